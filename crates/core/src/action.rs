@@ -1,0 +1,118 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Concept, DeedId, GameTime, NpcId, PlaceId, ThingId, ThingSeen};
+
+/// What a character means their body to do next.
+///
+/// It rests on what they believe, so the thing may not be there, or the friend not in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Action {
+    /// Walk to `place`.
+    Go { place: PlaceId },
+    /// Look around here for things of a `kind`.
+    Search { kind: Concept },
+    /// Look around here for `who`.
+    Seek { who: NpcId },
+    /// Pick up a `thing` that lies here.
+    Take { thing: ThingId, kind: Concept },
+    /// Buy from the stock `thing` that is on sale here.
+    Buy { thing: ThingId, kind: Concept },
+    /// Take a carried `thing` in hand.
+    Equip { thing: ThingId, kind: Concept },
+    /// Put a carried `thing` down here, and remember doing so.
+    Put { thing: ThingId, kind: Concept },
+    /// Leave a carried `thing` here without noticing.
+    Mislay { thing: ThingId, kind: Concept },
+    /// Put a carried `thing` on sale here.
+    Offer { thing: ThingId, kind: Concept },
+    /// Do a `deed`, which `lasts` this long.
+    Perform { deed: DeedId, lasts: GameTime },
+    /// Do nothing, which `lasts` this long.
+    Wait { lasts: GameTime },
+    /// Ask `who` for a thing of a `kind`: to lend one, or to say where one is.
+    Ask { who: NpcId, kind: Concept },
+    /// Talk with `who`, and hear what they know of a `topic`.
+    Chat { who: NpcId, topic: Concept },
+    /// Put up a notice that asks for a thing of a `kind`.
+    PostQuest { kind: Concept },
+}
+
+impl Action {
+    /// The thing that the action is done to, if there is one, and its kind.
+    pub fn thing(self) -> Option<(ThingId, Concept)> {
+        match self {
+            Self::Take { thing, kind }
+            | Self::Buy { thing, kind }
+            | Self::Equip { thing, kind }
+            | Self::Put { thing, kind }
+            | Self::Mislay { thing, kind }
+            | Self::Offer { thing, kind } => Some((thing, kind)),
+            _ => None,
+        }
+    }
+
+    /// The other character whom the action is about, if there is one.
+    pub fn person(self) -> Option<NpcId> {
+        match self {
+            Self::Seek { who } | Self::Ask { who, .. } | Self::Chat { who, .. } => Some(who),
+            _ => None,
+        }
+    }
+}
+
+/// How an [`Action`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It was carried out.
+    Done,
+    /// It was not, and nothing changed hands.
+    Failed(Failure),
+}
+
+/// Why an [`Action`] failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The thing or person is not here. The character corrects their memory.
+    NotThere,
+    /// There is no way to the place.
+    NoRoute,
+    /// The character has too few coins.
+    TooDear,
+    /// The character does not carry what the action needs.
+    Lacking,
+    /// The character can carry no more.
+    HandsFull,
+    /// Something else stood in the way.
+    Blocked,
+}
+
+/// What a body tells its mind when an action has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Report {
+    /// What was tried.
+    pub action: Action,
+    /// How it went.
+    pub outcome: Outcome,
+    /// The thing that was picked up, bought, taken in hand or put down.
+    pub handled: Option<ThingSeen>,
+    /// The tool that wore out.
+    pub broke: Option<ThingSeen>,
+}
+
+impl Report {
+    /// The kind of thing that this place has just been looked over for.
+    pub fn searched_for(&self) -> Option<Concept> {
+        match (self.action, self.outcome) {
+            (Action::Search { kind }, Outcome::Done)
+            | (
+                Action::Take { kind, .. } | Action::Buy { kind, .. },
+                Outcome::Failed(Failure::NotThere),
+            ) => Some(kind),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Concept, Concepts, DeedId, GameTime};
+
+/// What everyone knows without having to remember it: the kinds of things, and what deeds do.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Catalog {
+    /// The kinds of things and places.
+    pub concepts: Concepts,
+    /// Indexed by [`DeedId`].
+    pub deeds: Vec<DeedDef>,
+}
+
+/// How things of one kind are kept and sold.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Goods {
+    /// Coins for one.
+    pub price: u32,
+    /// How many are bought at a time.
+    pub lot: u16,
+    /// The most that one place keeps on sale.
+    pub stock: u16,
+    /// Whether one is as good as another, so that those carried make a single pile.
+    pub bulk: bool,
+    /// How long one takes to rot or rust away, if it does.
+    pub lasts: Option<GameTime>,
+}
+
+/// Creates a [`DeedId`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeedDef {
+    /// What content calls it.
+    pub key: String,
+    /// What someone who does it is said to do.
+    pub name: String,
+    /// How long it takes. `None` is until the routine moves on.
+    pub lasts: Option<GameTime>,
+    /// Whether it is done asleep: unseen by others, and consolidating memory.
+    pub sleep: bool,
+    /// The kind of tool that must be carried.
+    pub tool: Option<Concept>,
+    /// The share of the tool's life that it takes, on average.
+    pub wear: f32,
+    /// What must be carried, and is used up.
+    pub uses: Vec<(Concept, u16)>,
+    /// What comes of it.
+    pub makes: Vec<(Concept, u16)>,
+    /// Whether what it makes goes on sale there, rather than being carried.
+    pub for_sale: bool,
+    /// The coins that it earns.
+    pub earns: u32,
+}
+
+impl Catalog {
+    /// The definition of `deed`.
+    pub fn deed(&self, deed: DeedId) -> Option<&DeedDef> {
+        self.deeds.get(deed.index())
+    }
+}
+
+impl Default for Goods {
+    fn default() -> Self {
+        Self { price: 1, lot: 1, stock: 10, bulk: false, lasts: None }
+    }
+}

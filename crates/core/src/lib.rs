@@ -1,0 +1,26 @@
+//! The words that every other townsfolk crate shares: ids, game time, concepts, keyed randomness,
+//! work units, and the actions and sights that pass between a mind and its body.
+//!
+//! This crate must never know how a mind decides or how the stage keeps the truth.
+
+mod action;
+mod catalog;
+mod concepts;
+mod ids;
+mod meter;
+mod rng;
+mod roster;
+mod time;
+mod view;
+
+pub use action::{Action, Failure, Outcome, Report};
+pub use catalog::{Catalog, DeedDef, Goods};
+pub use concepts::{ConceptDef, Concepts};
+pub use ids::{
+    Concept, DeedId, Holder, NpcId, PlaceId, SettlementId, Subject, SubjectKind, ThingId,
+};
+pub use meter::Meter;
+pub use rng::{Purpose, Rng};
+pub use roster::Roster;
+pub use time::{GameTime, TimeError};
+pub use view::{Looks, PlaceSeen, ThingSeen, View};

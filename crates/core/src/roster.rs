@@ -1,0 +1,80 @@
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{NpcId, Subject};
+
+/// Hands out [`NpcId`]s, and knows which of them are still good.
+///
+/// The free list is saved too, so a loaded world hands out the ids that an unbroken run would.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Roster {
+    /// The generation now living in each slot, or 0.
+    living: Vec<u8>,
+    /// The ids that vacant slots will be given next.
+    free: VecDeque<NpcId>,
+}
+
+impl Roster {
+    /// A new id, or `None` if all 2²⁴ slots are taken.
+    pub fn enrol(&mut self) -> Option<NpcId> {
+        let id = match self.free.pop_front() {
+            Some(id) => id,
+            None if self.living.len() < NpcId::SLOTS as usize => {
+                self.living.push(0);
+                NpcId::first_in(self.living.len() as u32 - 1)
+            }
+            None => return None,
+        };
+        *self.living.get_mut(id.slot())? = id.generation();
+        Some(id)
+    }
+
+    /// Makes `id` stale for good.
+    pub fn strike_off(&mut self, id: NpcId) {
+        if self.contains(id) {
+            self.living[id.slot()] = 0;
+            // A slot that has run through its generations is retired, so no id comes round again.
+            let next = id.generation().checked_add(1);
+            self.free.extend(next.map(|generation| NpcId::new(id.slot() as u32, generation)));
+        }
+    }
+
+    /// Whether `id` was handed out and has not been struck off.
+    pub fn contains(&self, id: NpcId) -> bool {
+        id.generation() != 0 && self.living.get(id.slot()) == Some(&id.generation())
+    }
+
+    /// False for a character who has been struck off, true for any other subject.
+    pub fn admits(&self, subject: Subject) -> bool {
+        subject.npc().is_none_or(|npc| self.contains(npc))
+    }
+
+    /// The living ids, by slot.
+    pub fn iter(&self) -> impl Iterator<Item = NpcId> + '_ {
+        (0..)
+            .zip(&self.living)
+            .filter(|(_, generation)| **generation != 0)
+            .map(|(slot, generation)| NpcId::new(slot, *generation))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn no_id_comes_round_again() {
+        let mut roster = Roster::default();
+        let mut given = BTreeSet::new();
+        for _ in 0..600 {
+            let id = roster.enrol().unwrap();
+            assert!(given.insert(id) && roster.contains(id));
+            roster.strike_off(id);
+            assert!(!roster.contains(id));
+        }
+        assert_eq!(roster.living.len(), 3, "each slot serves 255 times");
+    }
+}

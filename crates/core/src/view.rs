@@ -1,0 +1,58 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Concept, NpcId, PlaceId, ThingId};
+
+/// All that a character can sense at one moment. A mind gets this, and never the stage.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// Where they stand, or where they set out from.
+    pub here: PlaceSeen,
+    /// The coins in their purse.
+    pub coins: u32,
+    /// What they carry.
+    pub carried: Vec<ThingSeen>,
+    /// The things that they noticed here, which may not be all there are.
+    pub things: Vec<ThingSeen>,
+    /// The people that they noticed here, which may not be all there are.
+    pub people: Vec<NpcId>,
+    /// Places one route away.
+    pub exits: Vec<PlaceId>,
+}
+
+impl View {
+    /// The most things that a search turns up. If it finds fewer, there are no others.
+    pub const SOUGHT: usize = 8;
+}
+
+/// A place, as it appears.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlaceSeen {
+    /// Which place.
+    pub id: PlaceId,
+    /// What kind of place.
+    pub kind: Concept,
+}
+
+/// A thing, as it appears.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ThingSeen {
+    /// Which thing.
+    pub id: ThingId,
+    /// How many are in the pile.
+    pub count: u16,
+    /// What may stay in the memory.
+    pub looks: Looks,
+}
+
+/// What a memory keeps of a thing's appearance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Looks {
+    /// What it is.
+    pub kind: Concept,
+    /// Whose it is.
+    pub owner: Option<NpcId>,
+    /// Per cent of its life left.
+    pub condition: u8,
+    /// Whether it is on sale.
+    pub on_sale: bool,
+}
