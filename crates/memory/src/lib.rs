@@ -1,0 +1,40 @@
+//! One character's memory: a directed graph whose nodes and edges fade in closed form.
+//!
+//! A [`Memory`] is a small mutable recent part in front of immutable [`Page`]s, which are rkyv
+//! archives read in place. No pass ever decays it: strength is worked out when read.
+//!
+//! This crate must never know what is true, or why anything is being remembered.
+//!
+//! ```
+//! use townsfolk_core::{Concept, GameTime, Subject};
+//! use townsfolk_memory::{Link, Memory, MemoryParams, Prefer, Strength};
+//!
+//! let [smith, iron] = [1, 2].map(|number| Subject::from(Concept(number)));
+//! let mut memory = Memory::new(MemoryParams::default())?;
+//! memory.implant(GameTime::ZERO, Link::new(smith, iron), Strength::Fading(10.0));
+//!
+//! assert!(memory.recall(GameTime::days(7), smith, Prefer::Best, None).is_some());
+//! assert!(memory.recall(GameTime::days(14), smith, Prefer::Best, None).is_none());
+//! # Ok::<(), townsfolk_memory::ParamError>(())
+//! ```
+
+mod consolidate;
+mod graph;
+mod learn;
+mod node;
+mod page;
+mod params;
+mod recall;
+mod record;
+mod share;
+mod trace;
+
+pub use graph::Memory;
+pub use learn::{Link, Opinion};
+pub use node::Source;
+pub use page::{Page, PageError};
+pub use params::{MemoryParams, ParamError};
+pub use recall::{Prefer, Recollection};
+pub use record::{MemoryRecord, RestoreError};
+pub use share::Telling;
+pub use trace::Strength;

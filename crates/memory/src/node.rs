@@ -1,0 +1,75 @@
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use townsfolk_core::{Looks, NpcId, Subject};
+
+use crate::trace::{Stamp, Trace};
+
+/// A [`Subject`] as its bits, which is how nodes are sorted and pages are divided.
+pub(crate) type Key = u64;
+
+/// A node without its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Node {
+    pub(crate) trace: Trace,
+    /// The latest expiry of any edge into or out of it. A node with no edge left is gone, and this
+    /// says when that will be without a list of the edges that lead in.
+    pub(crate) held_until: Stamp,
+    pub(crate) looks: Option<Looks>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Edge {
+    pub(crate) to: Key,
+    pub(crate) trace: Trace,
+    /// In hundredths.
+    pub(crate) opinion: i8,
+    pub(crate) source: Source,
+    /// It has been found false. Recall passes it over, but it stays until it fades, so that older
+    /// hearsay cannot bring the belief back.
+    pub(crate) refuted: bool,
+}
+
+/// A node of the recent part, with its edges, best opinion first. It hides any copy in a page.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Draft {
+    pub(crate) node: Node,
+    pub(crate) edges: SmallVec<[Edge; 2]>,
+    pub(crate) changed: Stamp,
+}
+
+/// How a belief was come by, the last time that it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Source {
+    /// With the character's own eyes.
+    Seen,
+    /// Written by a designer.
+    Authored,
+    /// From someone else.
+    Told(NpcId),
+}
+
+impl Edge {
+    pub(crate) fn target(&self) -> Option<Subject> {
+        Subject::from_bits(self.to)
+    }
+
+    pub(crate) fn opinion(&self) -> f32 {
+        f32::from(self.opinion) / 100.0
+    }
+
+    pub(crate) fn set_opinion(&mut self, opinion: f32) {
+        self.opinion = (opinion.clamp(-1.0, 1.0) * 100.0).round() as i8;
+    }
+}
+
+impl Draft {
+    /// Puts `edge` in place of any other to the same node, ahead of those of equal opinion.
+    pub(crate) fn set_edge(&mut self, edge: Edge) {
+        if let Some(old) = self.edges.iter().position(|old| old.to == edge.to) {
+            self.edges.remove(old);
+        }
+        let rank = self.edges.partition_point(|other| other.opinion > edge.opinion);
+        self.edges.insert(rank, edge);
+    }
+}

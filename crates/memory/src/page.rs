@@ -1,0 +1,283 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rkyv::rancor;
+use rkyv::util::AlignedVec;
+use townsfolk_core::{Concept, Looks, NpcId, Subject};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::node::{Draft, Edge, Key, Node, Source};
+use crate::trace::Trace;
+
+/// A run of long-term memory: an immutable rkyv archive that recall reads in place.
+///
+/// Cloning shares the bytes.
+#[derive(Clone)]
+pub struct Page {
+    /// Private to this file, where it is either archived or validated before it gets here.
+    bytes: Arc<AlignedVec<8>>,
+    digest: u64,
+}
+
+/// Why some bytes are not a [`Page`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PageError {
+    /// The program that wrote it and this one turn on different layout features of rkyv.
+    #[error("a memory page was written with other rkyv layout features than this program has")]
+    Layout,
+    /// It is not a well-formed archive.
+    #[error("a memory page is malformed")]
+    Malformed,
+}
+
+/// Only plain integers, which any bit pattern is valid for, so validation has nothing to walk.
+#[derive(Default, rkyv::Archive, rkyv::Serialize)]
+struct Body {
+    /// In order of key.
+    nodes: Vec<PackedNode>,
+    edges: Vec<PackedEdge>,
+    /// The owners and tellers that nodes and edges name, each once.
+    people: Vec<u32>,
+}
+
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct PackedNode {
+    /// The key, and above it the owner.
+    head: u64,
+    touched: u32,
+    held_until: u32,
+    /// The level, and above it [`HAS_LOOKS`] and [`ON_SALE`].
+    level: u16,
+    first_edge: u16,
+    kind: u16,
+    condition: u8,
+}
+
+#[derive(rkyv::Archive, rkyv::Serialize)]
+struct PackedEdge {
+    /// The target's key, and above it the source.
+    head: u64,
+    touched: u32,
+    /// The level, and above it [`REFUTED`].
+    level: u16,
+    opinion: i8,
+}
+
+const KEY_BITS: u32 = 51;
+const KEY: u64 = (1 << KEY_BITS) - 1;
+const LEVEL: u16 = (1 << Trace::LEVEL_BITS) - 1;
+const HAS_LOOKS: u16 = 1 << 13;
+const ON_SALE: u16 = 1 << 14;
+const REFUTED: u16 = 1 << 13;
+
+/// Above a key: no owner, or seen at first hand.
+const NO_ONE: u64 = 0;
+const AUTHORED: u64 = 1;
+/// Above a key: the first entry of [`Body::people`].
+const PEOPLE: u64 = 2;
+
+/// Opens every page, since a game can turn on rkyv features that change the layout under us: the
+/// width of an offset, the alignment of an integer, and which of its bytes comes first.
+fn fingerprint() -> [u8; 8] {
+    let one = rancor::ResultExt::always_ok(rkyv::to_bytes::<rancor::Panic>(&1u16));
+    let [width, align] = [size_of::<rkyv::Archived<usize>>(), align_of::<rkyv::Archived<u64>>()];
+    [b'P', b'A', b'G', b'E', width as u8, align as u8, one[0], one[1]]
+}
+
+impl Page {
+    /// Takes a copy of bytes that came from [`as_bytes`](Self::as_bytes), and validates it once.
+    ///
+    /// A flipped bit can leave a page well-formed. It cannot leave its [`digest`](Self::digest)
+    /// the same, and restoring a memory checks that.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, PageError> {
+        if !bytes.starts_with(&fingerprint()) {
+            return Err(if bytes.starts_with(b"PAGE") {
+                PageError::Layout
+            } else {
+                PageError::Malformed
+            });
+        }
+        let mut aligned = AlignedVec::with_capacity(bytes.len());
+        aligned.extend_from_slice(bytes);
+        let body = rkyv::access::<ArchivedBody, rancor::Failure>(&aligned)
+            .map_err(|_| PageError::Malformed)?;
+        if body.is_sound() { Ok(Self::seal(aligned)) } else { Err(PageError::Malformed) }
+    }
+
+    /// The archive, for saving.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The XXH3 hash of the bytes.
+    pub fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    /// The bytes that a node with `edges` edges takes.
+    pub(crate) const fn size_of(edges: usize) -> usize {
+        size_of::<ArchivedPackedNode>() + edges * size_of::<ArchivedPackedEdge>()
+    }
+
+    /// Archives `drafts`, which are in order of key. All but the last must fit in a megabyte.
+    pub(crate) fn build(drafts: &[(Key, Draft)]) -> Self {
+        let mut body = Body::default();
+        body.nodes.reserve(drafts.len());
+        body.edges.reserve(drafts.iter().map(|(_, draft)| draft.edges.len()).sum());
+        for (key, draft) in drafts {
+            body.push(*key, draft);
+        }
+        // Room for it all at once: growing would round the capacity up to a power of two.
+        let fingerprint = fingerprint();
+        let size = fingerprint.len()
+            + body.nodes.len() * size_of::<ArchivedPackedNode>()
+            + body.edges.len() * size_of::<ArchivedPackedEdge>()
+            + size_of_val(body.people.as_slice())
+            + size_of::<ArchivedBody>();
+        let mut bytes = AlignedVec::<8>::with_capacity(size);
+        bytes.extend_from_slice(&fingerprint);
+        let archived = rkyv::api::high::to_bytes_in::<_, rancor::Panic>(&body, bytes);
+        Self::seal(rancor::ResultExt::always_ok(archived))
+    }
+
+    fn seal(bytes: AlignedVec<8>) -> Self {
+        Self { digest: xxh3_64(&bytes), bytes: Arc::new(bytes) }
+    }
+
+    /// The node with `key`. Logarithmic time, and nothing is copied.
+    pub(crate) fn find(&self, key: Key) -> Option<Paged<'_>> {
+        let body = self.body();
+        let index = body.nodes.binary_search_by_key(&key, |node| node.head & KEY).ok()?;
+        Some(Paged { body, index })
+    }
+
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = Paged<'_>> {
+        let body = self.body();
+        (0..body.nodes.len()).map(move |index| Paged { body, index })
+    }
+
+    fn body(&self) -> &ArchivedBody {
+        rancor::ResultExt::always_ok(rkyv::access::<ArchivedBody, rancor::Panic>(&self.bytes))
+    }
+}
+
+impl fmt::Debug for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "page {:016x} of {} bytes", self.digest, self.bytes.len())
+    }
+}
+
+impl Body {
+    fn push(&mut self, key: Key, Draft { node, edges, .. }: &Draft) {
+        let owner =
+            node.looks.and_then(|looks| looks.owner).map_or(NO_ONE, |owner| self.name(owner));
+        let flags =
+            node.looks.map_or(0, |looks| HAS_LOOKS | if looks.on_sale { ON_SALE } else { 0 });
+        self.nodes.push(PackedNode {
+            head: key | owner << KEY_BITS,
+            touched: node.trace.touched,
+            held_until: node.held_until,
+            level: node.trace.level | flags,
+            first_edge: self.edges.len() as u16,
+            kind: node.looks.map_or(0, |looks| looks.kind.0),
+            condition: node.looks.map_or(0, |looks| looks.condition),
+        });
+        for edge in edges {
+            let source = match edge.source {
+                Source::Seen => NO_ONE,
+                Source::Authored => AUTHORED,
+                Source::Told(teller) => self.name(teller),
+            };
+            self.edges.push(PackedEdge {
+                head: edge.to | source << KEY_BITS,
+                touched: edge.trace.touched,
+                level: edge.trace.level | if edge.refuted { REFUTED } else { 0 },
+                opinion: edge.opinion,
+            });
+        }
+    }
+
+    /// The number that stands for `npc` in this page.
+    fn name(&mut self, npc: NpcId) -> u64 {
+        let known = self.people.iter().position(|bits| *bits == npc.to_bits());
+        let index = known.unwrap_or_else(|| {
+            self.people.push(npc.to_bits());
+            self.people.len() - 1
+        });
+        PEOPLE + index as u64
+    }
+}
+
+impl ArchivedBody {
+    /// What rkyv cannot check: that the integers make sense together.
+    fn is_sound(&self) -> bool {
+        let named = |head: u64| head >> KEY_BITS < PEOPLE || self.person(head).is_some();
+        let mut heads = (self.nodes.iter().map(|node| node.head))
+            .chain(self.edges.iter().map(|edge| edge.head));
+        heads.all(|head| Subject::from_bits(head & KEY).is_some() && named(head.into()))
+            && self
+                .nodes
+                .is_sorted_by(|a, b| a.head & KEY < b.head & KEY && a.first_edge <= b.first_edge)
+            && self
+                .nodes
+                .last()
+                .is_some_and(|last| usize::from(last.first_edge.to_native()) <= self.edges.len())
+    }
+
+    fn person(&self, head: u64) -> Option<NpcId> {
+        let index = (head >> KEY_BITS).checked_sub(PEOPLE)?;
+        NpcId::from_bits(self.people.get(index as usize)?.into())
+    }
+}
+
+/// One node, where it lies in its page.
+#[derive(Clone, Copy)]
+pub(crate) struct Paged<'a> {
+    body: &'a ArchivedBody,
+    index: usize,
+}
+
+impl Paged<'_> {
+    pub(crate) fn key(self) -> Key {
+        self.body.nodes[self.index].head & KEY
+    }
+
+    pub(crate) fn node(self) -> Node {
+        let packed = &self.body.nodes[self.index];
+        let looks = (packed.level & HAS_LOOKS != 0).then(|| Looks {
+            kind: Concept(packed.kind.into()),
+            owner: self.body.person(packed.head.into()),
+            condition: packed.condition,
+            on_sale: packed.level & ON_SALE != 0,
+        });
+        let trace = Trace { touched: packed.touched.into(), level: packed.level & LEVEL };
+        Node { trace, held_until: packed.held_until.into(), looks }
+    }
+
+    /// The positions of its edges, for [`edge`](Self::edge).
+    pub(crate) fn edges(self) -> Range<usize> {
+        let first =
+            |index: usize| Some(usize::from(self.body.nodes.get(index)?.first_edge.to_native()));
+        let [start, end] =
+            [self.index, self.index + 1].map(|index| first(index).unwrap_or(self.body.edges.len()));
+        start..end
+    }
+
+    pub(crate) fn edge(self, position: usize) -> Edge {
+        let packed = &self.body.edges[position];
+        let source = match self.body.person(packed.head.into()) {
+            Some(teller) => Source::Told(teller),
+            None if packed.head.to_native() >> KEY_BITS == AUTHORED => Source::Authored,
+            None => Source::Seen,
+        };
+        Edge {
+            to: packed.head & KEY,
+            trace: Trace { touched: packed.touched.into(), level: packed.level & LEVEL },
+            opinion: packed.opinion,
+            source,
+            refuted: packed.level & REFUTED != 0,
+        }
+    }
+}
