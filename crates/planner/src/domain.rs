@@ -1,0 +1,169 @@
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// The most variables that a method can have: its task's parameters, then what it picks.
+pub const MAX_VARIABLES: usize = 8;
+
+/// The arguments of a call, or the variables of a method.
+pub type Values<W> = SmallVec<[<W as Vocabulary>::Value; 3]>;
+
+/// What the planner needs of anything in a [`Vocabulary`].
+pub trait Word: Copy + Debug + PartialEq + Serialize + DeserializeOwned {}
+
+impl<T: Copy + Debug + PartialEq + Serialize + DeserializeOwned> Word for T {}
+
+/// The words that a domain is written in.
+pub trait Vocabulary: Clone + Debug {
+    /// What a variable holds.
+    type Value: Word;
+    /// A yes-or-no question to [`Beliefs`].
+    type Test: Word;
+    /// A question to [`Beliefs`] that has any number of answers.
+    type Query: Word;
+    /// A step that is carried out rather than decomposed.
+    type Action: Word;
+}
+
+/// All that the planner can ask of the one it plans for.
+pub trait Beliefs<W: Vocabulary> {
+    /// Whether `test` is believed to hold.
+    fn holds(&mut self, test: W::Test, args: &[W::Value]) -> bool;
+
+    /// The answers to `query`, best first. Each answer binds the same number of variables.
+    fn answers(
+        &mut self,
+        query: W::Query,
+        args: &[W::Value],
+        answers: &mut SmallVec<[Values<W>; 8]>,
+    );
+}
+
+/// Every task that can be planned.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Domain<W: Vocabulary> {
+    /// Indexed by [`TaskId`].
+    pub tasks: Vec<Task<W>>,
+}
+
+/// A task's position in its [`Domain`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TaskId(pub u16);
+
+/// Something to get done, and the ways of doing it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Task<W: Vocabulary> {
+    /// Its name.
+    pub name: String,
+    /// When it counts as done.
+    pub ending: Ending<W>,
+    /// In order of preference. With none left to try, the task fails.
+    pub methods: Vec<Method<W>>,
+}
+
+/// When a [`Task`] counts as done.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub enum Ending<W: Vocabulary> {
+    /// When a method has run to its end.
+    Once,
+    /// When this holds. After each method the task starts from the top, skipping what it has tried.
+    Until(Condition<W>),
+    /// When this no longer holds. After each method that succeeds the task starts afresh.
+    While(Condition<W>),
+}
+
+/// One way of doing a [`Task`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Method<W: Vocabulary> {
+    /// Its name, which explains to a reader why its steps are taken.
+    pub name: String,
+    /// Binds further variables. The method is tried with one answer after another.
+    pub pick: Option<Pick<W>>,
+    /// All must hold.
+    pub conditions: Vec<Condition<W>>,
+    /// Done in order. If one fails, so does the method.
+    pub steps: Vec<Step<W>>,
+}
+
+/// How a [`Method`] chooses what to work with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Pick<W: Vocabulary> {
+    /// Where the answers come from.
+    pub query: Call<W::Query, W>,
+    /// How many answers to try before giving the method up.
+    pub tries: u8,
+}
+
+/// A test, and the answer that it must give.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Condition<W: Vocabulary> {
+    /// The question.
+    pub test: Call<W::Test, W>,
+    /// The answer.
+    pub expected: bool,
+}
+
+/// One step of a [`Method`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub enum Step<W: Vocabulary> {
+    /// Carry this out.
+    Act(Call<W::Action, W>),
+    /// Decompose this when it is reached.
+    Task(Call<TaskId, W>),
+}
+
+/// A word with its arguments.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "T: Word")]
+pub struct Call<T, W: Vocabulary> {
+    /// The word.
+    pub word: T,
+    /// Its arguments.
+    pub args: Vec<Term<W::Value>>,
+}
+
+/// An argument as written.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Term<V> {
+    /// The method's variable with this number.
+    Variable(u8),
+    /// This value.
+    Constant(V),
+}
+
+impl<W: Vocabulary> Domain<W> {
+    /// The task with this id.
+    pub fn task(&self, id: TaskId) -> Option<&Task<W>> {
+        self.tasks.get(usize::from(id.0))
+    }
+}
+
+impl<T, W: Vocabulary> Call<T, W> {
+    /// The arguments' values, or `None` if one names a variable that is not there.
+    pub fn bind(&self, variables: &[W::Value]) -> Option<Values<W>> {
+        let value = |term: &Term<W::Value>| match term {
+            Term::Variable(number) => variables.get(usize::from(*number)).copied(),
+            Term::Constant(value) => Some(*value),
+        };
+        self.args.iter().map(value).collect()
+    }
+}
+
+impl<W: Vocabulary> Condition<W> {
+    pub(crate) fn is_met(&self, variables: &[W::Value], beliefs: &mut impl Beliefs<W>) -> bool {
+        self.test
+            .bind(variables)
+            .is_some_and(|args| beliefs.holds(self.test.word, &args) == self.expected)
+    }
+}
