@@ -1,0 +1,227 @@
+use townsfolk_core::{Action, Failure, GameTime, NpcId, Outcome, Report, Subject, ThingId};
+
+use crate::stage::Ground;
+use crate::{Body, Doing, Setting, Stage, Thing, ThingSpec, work};
+
+/// What came of [`Stage::finish`].
+#[derive(Debug)]
+pub enum Finish {
+    /// No action was due to end.
+    Nothing,
+    /// One has ended.
+    Ended(Report),
+    /// The body has reached another settlement. It must [enter](Stage::enter) that one's stage,
+    /// which finishes the journey.
+    Left(Body),
+}
+
+impl Stage {
+    /// Starts `npc` on `action`, in place of whatever they were doing.
+    ///
+    /// An action that plainly cannot be done is over at once. For a driven body the game knows
+    /// better than the stage what can be reached, and who is at hand.
+    pub fn begin(&mut self, npc: NpcId, action: Action, setting: &Setting<'_>) -> Option<Doing> {
+        let body = self.bodies.get_mut(&npc)?;
+        let lasts = match action {
+            Action::Go { place } => {
+                setting.atlas.travel_time(body.place, place).ok_or(Failure::NoRoute)
+            }
+            Action::Perform { deed, lasts } => work::check(body, deed, setting).map(|_| lasts),
+            Action::Ask { who, .. } | Action::Chat { who, .. }
+                if !self.ground.is_about(body.place, who) =>
+            {
+                Err(Failure::NotThere)
+            }
+            _ => Ok(usual_time(action)),
+        };
+        let (lasts, verdict) = match lasts {
+            Ok(lasts) => (lasts, None),
+            Err(Failure::NoRoute | Failure::NotThere) if body.driven => (usual_time(action), None),
+            Err(failure) => (GameTime::ZERO, Some(Outcome::Failed(failure))),
+        };
+        let out_of_sight = match action {
+            Action::Go { .. } => true,
+            Action::Perform { deed, .. } => {
+                setting.catalog.deed(deed).is_some_and(|deed| deed.sleep)
+            }
+            _ => false,
+        };
+        self.ground.set_about(body.place, npc, verdict.is_some() || !out_of_sight);
+        body.actions = body.actions.wrapping_add(1);
+        body.doing =
+            Some(Doing { action, serial: body.actions, ends: setting.now + lasts, verdict });
+        body.doing
+    }
+
+    /// Ends `npc`'s action if it is due. This is when it takes effect, so of two who reach for one
+    /// thing, the first to be finished gets it.
+    pub fn finish(&mut self, npc: NpcId, setting: &Setting<'_>) -> Finish {
+        let Some(body) = self
+            .bodies
+            .get_mut(&npc)
+            .filter(|body| body.due().is_some_and(|due| due <= setting.now))
+        else {
+            return Finish::Nothing;
+        };
+        let Some(Doing { action, verdict, .. }) = body.doing else { return Finish::Nothing };
+        let mut report = Report {
+            action,
+            outcome: verdict.unwrap_or(Outcome::Done),
+            handled: None,
+            broke: None,
+        };
+
+        if let (Action::Go { place }, Outcome::Done) = (action, report.outcome) {
+            body.place = place;
+            if place.settlement() != self.ground.settlement {
+                body.conclude(Outcome::Done, setting.now);
+                return self.bodies.remove(&npc).map_or(Finish::Nothing, Finish::Left);
+            }
+        }
+        body.doing = None;
+        self.ground.set_about(body.place, npc, true);
+
+        let mut effect = Effect {
+            npc,
+            body,
+            ground: &mut self.ground,
+            setting,
+            report: &mut report,
+            owed: None,
+        };
+        let done = if effect.report.outcome == Outcome::Done {
+            effect.apply(verdict.is_some())
+        } else {
+            Ok(())
+        };
+        let owed = effect.owed;
+        if let Err(failure) = done {
+            report.outcome = Outcome::Failed(failure);
+        }
+        body.focus = match action.person() {
+            Some(who) => Some(who.into()).filter(|_| report.outcome == Outcome::Done),
+            None => report.searched_for().map(Subject::from),
+        };
+        if let Some((seller, coins)) = owed {
+            self.pay(seller, coins);
+        }
+        Finish::Ended(report)
+    }
+}
+
+/// How long the small actions take.
+fn usual_time(action: Action) -> GameTime {
+    match action {
+        Action::Chat { .. } => GameTime::minutes(6),
+        Action::Search { .. } | Action::Ask { .. } | Action::PostQuest { .. } => {
+            GameTime::minutes(3)
+        }
+        Action::Buy { .. } | Action::Offer { .. } => GameTime::minutes(2),
+        Action::Wait { lasts } => lasts,
+        _ => GameTime::seconds(20),
+    }
+}
+
+/// One action taking effect.
+struct Effect<'a> {
+    npc: NpcId,
+    body: &'a mut Body,
+    ground: &'a mut Ground,
+    setting: &'a Setting<'a>,
+    report: &'a mut Report,
+    /// A seller, and what they are to be paid.
+    owed: Option<(NpcId, u32)>,
+}
+
+impl Effect<'_> {
+    /// Changes nothing if it fails. `vouched` is whether the game has said that the action was done.
+    fn apply(&mut self, vouched: bool) -> Result<(), Failure> {
+        let (place, setting) = (self.body.place, self.setting);
+        let handled = match self.report.action {
+            Action::Seek { who } if !vouched && !self.ground.is_about(place, who) => {
+                return Err(Failure::NotThere);
+            }
+            Action::Perform { deed, .. } => {
+                self.report.broke = work::perform(self.npc, self.body, self.ground, deed, setting)?;
+                return Ok(());
+            }
+            Action::Take { thing, .. } => self.take(thing)?,
+            Action::Buy { thing, .. } => self.buy(thing)?,
+            Action::Equip { thing, .. } => {
+                self.body.carried[self.body.position(thing, setting).ok_or(Failure::Lacking)?]
+            }
+            Action::Put { thing, .. } | Action::Mislay { thing, .. } => {
+                let thing = self.body.unstow(thing, setting).ok_or(Failure::Lacking)?;
+                self.ground.lay(place, thing, setting);
+                thing
+            }
+            Action::Offer { thing, .. } => self.offer(thing)?,
+            _ => return Ok(()),
+        };
+        self.report.handled = handled.seen(setting);
+        Ok(())
+    }
+
+    /// The position of `thing` here, if it is there to be had in this way and can be carried.
+    fn reach_for(&self, thing: ThingId, on_sale: bool) -> Result<usize, Failure> {
+        let position =
+            self.ground.position(self.body.place, thing, self.setting).ok_or(Failure::NotThere)?;
+        let spec =
+            self.ground.spot(self.body.place).ok_or(Failure::NotThere)?.things[position].spec;
+        if spec.on_sale != on_sale {
+            Err(Failure::Blocked)
+        } else if !self.body.has_room_for(spec.kind, self.setting) {
+            Err(Failure::HandsFull)
+        } else {
+            Ok(position)
+        }
+    }
+
+    fn take(&mut self, thing: ThingId) -> Result<Thing, Failure> {
+        let position = self.reach_for(thing, false)?;
+        let thing = self.ground.spot_mut(self.body.place).things.remove(position);
+        Ok(self.body.stow(thing, self.setting))
+    }
+
+    fn buy(&mut self, thing: ThingId) -> Result<Thing, Failure> {
+        let position = self.reach_for(thing, true)?;
+        let stock = &mut self.ground.spot_mut(self.body.place).things[position];
+        let goods = self.setting.catalog.concepts.goods(stock.spec.kind);
+        let seller = stock.spec.owner.filter(|owner| self.setting.roster.contains(*owner));
+        let price = if seller == Some(self.npc) { 0 } else { goods.price };
+        let affordable =
+            self.body.coins.checked_div(price).and_then(|count| u16::try_from(count).ok());
+        let count = goods.lot.min(stock.spec.count).min(affordable.unwrap_or(u16::MAX));
+        if count == 0 {
+            return Err(Failure::TooDear);
+        }
+        stock.spec.count -= count;
+        self.body.coins -= price * u32::from(count);
+        self.owed = seller.map(|seller| (seller, price * u32::from(count)));
+
+        let spec = ThingSpec {
+            owner: Some(self.npc),
+            count,
+            condition: stock.condition(self.setting),
+            ..stock.spec
+        };
+        let bought = self.ground.make(spec, self.setting.now);
+        Ok(self.body.stow(bought, self.setting))
+    }
+
+    fn offer(&mut self, thing: ThingId) -> Result<Thing, Failure> {
+        let position = self.body.position(thing, self.setting).ok_or(Failure::Lacking)?;
+        let carried = &mut self.body.carried[position];
+        let spec = ThingSpec {
+            owner: Some(self.npc),
+            condition: carried.condition(self.setting),
+            ..carried.spec
+        };
+        let (stock, shelved) = work::shelve(self.ground, self.body.place, spec, self.setting);
+        if shelved == 0 {
+            return Err(Failure::Blocked);
+        }
+        carried.spec.count -= shelved;
+        Ok(stock)
+    }
+}

@@ -1,0 +1,110 @@
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{GameTime, PlaceId, SettlementId};
+
+use crate::{Layout, PlaceDef};
+
+/// The map of the whole world. No step changes it, so every job can read it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Atlas {
+    layouts: Vec<Layout>,
+    sites: Vec<Site>,
+    /// The routes that lead from one settlement to another.
+    roads: BTreeMap<PlaceId, Vec<(PlaceId, GameTime)>>,
+}
+
+/// A settlement's entry in the [`Atlas`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Site {
+    /// What content and commands call it.
+    pub key: String,
+    /// What people call it.
+    pub name: String,
+    /// Which of the atlas's layouts it has.
+    pub layout: u16,
+}
+
+impl Atlas {
+    /// The most settlements that a world can have.
+    pub const SETTLEMENTS: usize = u16::MAX as usize;
+
+    /// A map with no settlements yet.
+    pub fn new(layouts: Vec<Layout>) -> Self {
+        Self { layouts, sites: Vec::new(), roads: BTreeMap::new() }
+    }
+
+    /// Adds a settlement. The caller keeps their number within [`Self::SETTLEMENTS`].
+    pub fn found(&mut self, site: Site) -> SettlementId {
+        self.sites.push(site);
+        SettlementId((self.sites.len() - 1) as u16)
+    }
+
+    /// Joins two settlements, both ways.
+    pub fn build_road(&mut self, one: PlaceId, other: PlaceId, time: GameTime) {
+        self.roads.entry(one).or_default().push((other, time));
+        self.roads.entry(other).or_default().push((one, time));
+    }
+
+    /// The settlements, in the order of their numbers.
+    pub fn sites(&self) -> &[Site] {
+        &self.sites
+    }
+
+    /// The places of `settlement`, in the order of their numbers.
+    pub fn places(&self, settlement: SettlementId) -> impl Iterator<Item = (PlaceId, &PlaceDef)> {
+        let places = self.layout(settlement).map_or(&[][..], Layout::places);
+        (0..=u16::MAX).map(move |index| PlaceId::new(settlement, index)).zip(places)
+    }
+
+    /// The definition of `place`.
+    pub fn place(&self, place: PlaceId) -> Option<&PlaceDef> {
+        self.layout(place.settlement())?.places().get(place.index())
+    }
+
+    /// The places one route from `place`, those in other settlements first.
+    pub fn exits(&self, place: PlaceId) -> impl Iterator<Item = (PlaceId, GameTime)> {
+        let local = self.place(place).into_iter().flat_map(|def| &def.routes);
+        let local =
+            local.map(move |(index, time)| (PlaceId::new(place.settlement(), *index), *time));
+        self.roads.get(&place).into_iter().flatten().copied().chain(local)
+    }
+
+    /// How long it takes to get `from` one place `to` another, if there is a way.
+    ///
+    /// Within a settlement this is a look-up, of the quickest way that stays in it.
+    pub fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
+        self.place(to)?;
+        let layout =
+            self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement());
+        layout.and_then(|layout| layout.travel_time(from.index(), to.index())).or_else(|| {
+            nearest_first(from, |place| self.exits(place))
+                .find(|(place, _)| *place == to)
+                .map(|(_, time)| time)
+        })
+    }
+
+    fn layout(&self, settlement: SettlementId) -> Option<&Layout> {
+        self.layouts.get(usize::from(self.sites.get(settlement.index())?.layout))
+    }
+}
+
+/// Dijkstra's search: all that can be reached from `start`, with the time to each, nearest first.
+pub(crate) fn nearest_first<P: Copy + Ord, I: Iterator<Item = (P, GameTime)>>(
+    start: P,
+    exits: impl Fn(P) -> I,
+) -> impl Iterator<Item = (P, GameTime)> {
+    let mut frontier = BinaryHeap::from([Reverse((GameTime::ZERO, start))]);
+    let mut reached = BTreeSet::new();
+    std::iter::from_fn(move || {
+        loop {
+            let Reverse((time, place)) = frontier.pop()?;
+            if reached.insert(place) {
+                let onward = exits(place).filter(|(next, _)| !reached.contains(next));
+                frontier.extend(onward.map(|(next, leg)| Reverse((time + leg, next))));
+                return Some((place, time));
+            }
+        }
+    })
+}

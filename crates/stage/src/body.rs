@@ -1,0 +1,115 @@
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{Action, Concept, GameTime, Outcome, PlaceId, Subject, ThingId};
+
+use crate::{Setting, Thing};
+
+/// The part of a character that is in the world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Body {
+    /// Where they are, or where they set out from.
+    pub(crate) place: PlaceId,
+    /// The coins in their purse.
+    pub coins: u32,
+    /// Whether the game carries out their actions, rather than the stage.
+    pub driven: bool,
+    pub(crate) carried: Vec<Thing>,
+    /// How many actions they have begun.
+    pub(crate) actions: u32,
+    pub(crate) doing: Option<Doing>,
+    /// What they have just been looking for, and so will not overlook.
+    pub(crate) focus: Option<Subject>,
+}
+
+/// An action under way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Doing {
+    /// What is being done.
+    pub action: Action,
+    /// Tells it from the same body's other actions.
+    pub serial: u32,
+    /// When it ends if the stage carries it out.
+    pub ends: GameTime,
+    /// How it has ended, if the game has said so or it could not begin.
+    pub verdict: Option<Outcome>,
+}
+
+impl Body {
+    /// The most things or piles that a body can carry.
+    pub const HANDS: usize = 16;
+
+    /// An idle, empty-handed body.
+    pub fn new(place: PlaceId, coins: u32) -> Self {
+        Self {
+            place,
+            coins,
+            driven: false,
+            carried: Vec::new(),
+            actions: 0,
+            doing: None,
+            focus: None,
+        }
+    }
+
+    /// Where they are, or where they set out from.
+    pub fn place(&self) -> PlaceId {
+        self.place
+    }
+
+    /// What they carry, which may include things that have rotted away.
+    pub fn carried(&self) -> &[Thing] {
+        &self.carried
+    }
+
+    /// The action under way.
+    pub fn doing(&self) -> Option<Doing> {
+        self.doing
+    }
+
+    /// When the action under way needs finishing. `None` if idle, or waiting for the game.
+    pub fn due(&self) -> Option<GameTime> {
+        self.doing.filter(|doing| doing.verdict.is_some() || !self.driven).map(|doing| doing.ends)
+    }
+
+    /// Takes the game's word for how the action under way ended.
+    pub fn conclude(&mut self, outcome: Outcome, now: GameTime) {
+        if let Some(doing) = &mut self.doing {
+            *doing = Doing { ends: now, verdict: Some(outcome), ..*doing };
+        }
+    }
+
+    /// Whether one more thing of `kind` can be carried.
+    pub fn has_room_for(&self, kind: Concept, setting: &Setting<'_>) -> bool {
+        self.pile_of(kind, setting).is_some()
+            || self.carried.iter().filter(|thing| thing.exists(setting)).count() < Self::HANDS
+    }
+
+    /// Adds `thing` to what is carried, and returns the thing or the pile that it now is.
+    pub(crate) fn stow(&mut self, mut thing: Thing, setting: &Setting<'_>) -> Thing {
+        self.carried.retain(|thing| thing.exists(setting));
+        thing.spec.on_sale = false;
+        match self.pile_of(thing.spec.kind, setting) {
+            Some(position) => {
+                self.carried[position].pile_on(thing.spec.count, thing.condition(setting), setting);
+                self.carried[position]
+            }
+            None => {
+                self.carried.push(thing);
+                thing
+            }
+        }
+    }
+
+    pub(crate) fn position(&self, id: ThingId, setting: &Setting<'_>) -> Option<usize> {
+        self.carried.iter().position(|thing| thing.id == id && thing.exists(setting))
+    }
+
+    pub(crate) fn unstow(&mut self, id: ThingId, setting: &Setting<'_>) -> Option<Thing> {
+        Some(self.carried.remove(self.position(id, setting)?))
+    }
+
+    fn pile_of(&self, kind: Concept, setting: &Setting<'_>) -> Option<usize> {
+        let pile =
+            self.carried.iter().position(|thing| thing.spec.kind == kind && thing.exists(setting));
+        pile.filter(|_| setting.catalog.concepts.goods(kind).bulk)
+    }
+}

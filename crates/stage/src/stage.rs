@@ -1,0 +1,217 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{
+    Catalog, GameTime, Holder, NpcId, PlaceId, Roster, SettlementId, ThingId, ThingSeen,
+};
+
+use crate::{Atlas, Body, Thing, ThingSpec};
+
+/// All that changes in one settlement. No two stages share anything, so they commit in parallel.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Stage {
+    pub(crate) ground: Ground,
+    pub(crate) bodies: BTreeMap<NpcId, Body>,
+    /// Takings that wait for a seller who is in another settlement.
+    till: BTreeMap<NpcId, u32>,
+}
+
+/// What a [`Stage`] reads and never changes.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting<'a> {
+    /// The kinds of things, and the deeds.
+    pub catalog: &'a Catalog,
+    /// The map.
+    pub atlas: &'a Atlas,
+    /// Who exists.
+    pub roster: &'a Roster,
+    /// The world's seed.
+    pub seed: u64,
+    /// The time.
+    pub now: GameTime,
+}
+
+/// A settlement's places, apart from its bodies so that both can be changed at once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Ground {
+    pub(crate) settlement: SettlementId,
+    /// Only as many as have been needed, by place number.
+    spots: Vec<Spot>,
+    /// How many things have come to be here.
+    made: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Spot {
+    pub(crate) things: Vec<Thing>,
+    /// Those here who are neither asleep nor on their way elsewhere, sorted.
+    pub(crate) about: Vec<NpcId>,
+}
+
+impl Stage {
+    /// An empty settlement.
+    pub fn new(settlement: SettlementId) -> Self {
+        Self { ground: Ground { settlement, ..Ground::default() }, ..Self::default() }
+    }
+
+    /// Which settlement this is.
+    pub fn settlement(&self) -> SettlementId {
+        self.ground.settlement
+    }
+
+    /// Everyone here, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = (NpcId, &Body)> {
+        self.bodies.iter().map(|(npc, body)| (*npc, body))
+    }
+
+    /// `npc`'s body, if it is here.
+    pub fn body(&self, npc: NpcId) -> Option<&Body> {
+        self.bodies.get(&npc)
+    }
+
+    /// `npc`'s body, if it is here.
+    pub fn body_mut(&mut self, npc: NpcId) -> Option<&mut Body> {
+        self.bodies.get_mut(&npc)
+    }
+
+    /// Brings in a body that is new, or that has [left](crate::Finish::Left) another stage.
+    pub fn enter(&mut self, npc: NpcId, mut body: Body) {
+        body.coins = body.coins.saturating_add(self.till.remove(&npc).unwrap_or(0));
+        self.ground.set_about(body.place, npc, body.doing.is_none());
+        self.bodies.insert(npc, body);
+    }
+
+    /// Takes `npc` out of the world. What they carried is left where they were.
+    pub fn remove(&mut self, npc: NpcId, setting: &Setting<'_>) {
+        if let Some(body) = self.bodies.remove(&npc) {
+            self.ground.set_about(body.place, npc, false);
+            body.carried.into_iter().for_each(|thing| self.ground.lay(body.place, thing, setting));
+        }
+    }
+
+    /// A new thing, which is nowhere until it is [placed](Self::place).
+    pub fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
+        self.ground.make(spec, now)
+    }
+
+    /// Puts `thing` at a place or in someone's hands, and returns the thing or the pile that it
+    /// now is. What its holder has no room for falls at their feet.
+    pub fn place(
+        &mut self,
+        thing: Thing,
+        holder: Holder,
+        setting: &Setting<'_>,
+    ) -> Option<ThingSeen> {
+        let place = match holder {
+            Holder::Npc(npc) => {
+                let body = self.bodies.get_mut(&npc)?;
+                if body.has_room_for(thing.spec.kind, setting) {
+                    return body.stow(thing, setting).seen(setting);
+                }
+                body.place
+            }
+            Holder::Place(place) => place,
+            _ => return None,
+        };
+        self.ground.lay(place, thing, setting);
+        thing.seen(setting)
+    }
+
+    /// Takes `thing` from `holder`, if it is there.
+    pub fn lift(&mut self, thing: ThingId, holder: Holder, setting: &Setting<'_>) -> Option<Thing> {
+        match holder {
+            Holder::Npc(npc) => self.bodies.get_mut(&npc)?.unstow(thing, setting),
+            Holder::Place(place) => {
+                let position = self.ground.position(place, thing, setting)?;
+                Some(self.ground.spot_mut(place).things.remove(position))
+            }
+            _ => None,
+        }
+    }
+
+    /// Passes a carried `thing` from one body to another, if both are here and there is room.
+    pub fn hand_over(
+        &mut self,
+        from: NpcId,
+        to: NpcId,
+        thing: ThingId,
+        setting: &Setting<'_>,
+    ) -> Option<ThingSeen> {
+        let kind = self.body(from)?.carried.iter().find(|carried| carried.id == thing)?.spec.kind;
+        self.body(to).filter(|body| body.has_room_for(kind, setting))?;
+        let thing = self.lift(thing, Holder::Npc(from), setting)?;
+        self.place(thing, Holder::Npc(to), setting)
+    }
+
+    /// What lies at `place`, which may include things that are gone.
+    pub fn things_at(&self, place: PlaceId) -> &[Thing] {
+        self.ground.spot(place).map_or(&[], |spot| &spot.things)
+    }
+
+    /// Everything in the settlement, which may include things that are gone.
+    pub fn things(&self) -> impl Iterator<Item = (&Thing, Holder)> {
+        let places =
+            (0..=u16::MAX).map(|index| Holder::Place(PlaceId::new(self.settlement(), index)));
+        let lying = self.ground.spots.iter().map(|spot| &spot.things).zip(places);
+        let carried = self.bodies.iter().map(|(npc, body)| (&body.carried, Holder::Npc(*npc)));
+        lying
+            .chain(carried)
+            .flat_map(|(things, holder)| things.iter().map(move |thing| (thing, holder)))
+    }
+
+    pub(crate) fn pay(&mut self, seller: NpcId, coins: u32) {
+        let purse = match self.bodies.get_mut(&seller) {
+            Some(body) => &mut body.coins,
+            None => self.till.entry(seller).or_default(),
+        };
+        *purse = purse.saturating_add(coins);
+    }
+}
+
+impl Ground {
+    pub(crate) fn spot(&self, place: PlaceId) -> Option<&Spot> {
+        self.spots.get(place.index())
+    }
+
+    pub(crate) fn spot_mut(&mut self, place: PlaceId) -> &mut Spot {
+        if self.spots.len() <= place.index() {
+            self.spots.resize_with(place.index() + 1, Spot::default);
+        }
+        &mut self.spots[place.index()]
+    }
+
+    pub(crate) fn is_about(&self, place: PlaceId, npc: NpcId) -> bool {
+        self.spot(place).is_some_and(|spot| spot.about.binary_search(&npc).is_ok())
+    }
+
+    pub(crate) fn set_about(&mut self, place: PlaceId, npc: NpcId, is_about: bool) {
+        let about = &mut self.spot_mut(place).about;
+        match (about.binary_search(&npc), is_about) {
+            (Err(position), true) => about.insert(position, npc),
+            (Ok(position), false) => _ = about.remove(position),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn position(
+        &self,
+        place: PlaceId,
+        id: ThingId,
+        setting: &Setting<'_>,
+    ) -> Option<usize> {
+        self.spot(place)?.things.iter().position(|thing| thing.id == id && thing.exists(setting))
+    }
+
+    pub(crate) fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
+        let id = ThingId::new(self.settlement, self.made);
+        self.made = self.made.wrapping_add(1);
+        Thing { id, spec, as_of: now }
+    }
+
+    /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.
+    pub(crate) fn lay(&mut self, place: PlaceId, thing: Thing, setting: &Setting<'_>) {
+        let things = &mut self.spot_mut(place).things;
+        things.retain(|thing| thing.spec.on_sale || thing.exists(setting));
+        things.push(thing);
+    }
+}

@@ -1,0 +1,77 @@
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{Concept, GameTime, Looks, NpcId, ThingId, ThingSeen};
+
+use crate::Setting;
+
+/// A thing, or a pile of like things. Its place or its carrier owns this record.
+///
+/// It decays in closed form, so it may be gone before anything has removed it: see
+/// [`seen`](Self::seen). Stock that sells out keeps its record, and so its id when restocked.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Thing {
+    pub(crate) id: ThingId,
+    pub(crate) spec: ThingSpec,
+    /// When the condition in `spec` held.
+    pub(crate) as_of: GameTime,
+}
+
+/// Creates a [`Thing`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ThingSpec {
+    /// What it is.
+    pub kind: Concept,
+    /// Whose it is.
+    pub owner: Option<NpcId>,
+    /// How many are in the pile.
+    pub count: u16,
+    /// The share of its life left, 0 to 1.
+    pub condition: f32,
+    /// Whether it is stock that must be bought.
+    pub on_sale: bool,
+}
+
+impl Thing {
+    /// Its handle.
+    pub fn id(&self) -> ThingId {
+        self.id
+    }
+
+    /// The same thing, now `owner`'s.
+    pub fn owned_by(mut self, owner: NpcId) -> Self {
+        self.spec.owner = Some(owner);
+        self
+    }
+
+    /// How it appears, or `None` if it has been used up, sold out or has rotted away.
+    pub fn seen(&self, setting: &Setting<'_>) -> Option<ThingSeen> {
+        let ThingSpec { kind, owner, count, on_sale, .. } = self.spec;
+        let condition = self.condition(setting);
+        let owner = owner.filter(|owner| setting.roster.contains(*owner));
+        let looks = Looks { kind, owner, condition: (condition * 100.0).ceil() as u8, on_sale };
+        (count > 0 && condition > 0.0).then_some(ThingSeen { id: self.id, count, looks })
+    }
+
+    pub(crate) fn exists(&self, setting: &Setting<'_>) -> bool {
+        self.spec.count > 0 && self.condition(setting) > 0.0
+    }
+
+    pub(crate) fn is_a(&self, kind: Concept, setting: &Setting<'_>) -> bool {
+        setting.catalog.concepts.is_a(self.spec.kind, kind) && self.exists(setting)
+    }
+
+    pub(crate) fn condition(&self, setting: &Setting<'_>) -> f32 {
+        let lasts = setting.catalog.concepts.goods(self.spec.kind).lasts;
+        self.spec.condition - lasts.map_or(0.0, |lasts| (setting.now - self.as_of).ratio(lasts))
+    }
+
+    /// Adds `count` more in `condition`. A pile's condition is the mean of what went into it.
+    pub(crate) fn pile_on(&mut self, count: u16, condition: f32, setting: &Setting<'_>) {
+        let old = if self.exists(setting) { self.spec.count } else { 0 };
+        let total = f32::from(old) + f32::from(count);
+        self.spec.condition = (self.condition(setting) * f32::from(old)
+            + condition * f32::from(count))
+            / total.max(1.0);
+        self.spec.count = old.saturating_add(count);
+        self.as_of = setting.now;
+    }
+}

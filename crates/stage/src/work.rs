@@ -1,0 +1,88 @@
+//! Deeds: what they need, wear out, use up and make.
+
+use townsfolk_core::{DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, ThingSeen};
+
+use crate::stage::Ground;
+use crate::{Body, Setting, Thing, ThingSpec};
+
+/// The definition of `deed`, if `body` carries all that it needs.
+pub(crate) fn check<'a>(
+    body: &Body,
+    deed: DeedId,
+    setting: &Setting<'a>,
+) -> Result<&'a DeedDef, Failure> {
+    let deed = setting.catalog.deed(deed).ok_or(Failure::Blocked)?;
+    let carries = |(kind, count): (_, u16)| {
+        let like = body.carried.iter().filter(|thing| thing.is_a(kind, setting));
+        like.map(|thing| u32::from(thing.spec.count)).sum::<u32>() >= count.into()
+    };
+    let mut needs = deed.tool.map(|tool| (tool, 1)).into_iter().chain(deed.uses.iter().copied());
+    if needs.all(carries) { Ok(deed) } else { Err(Failure::Lacking) }
+}
+
+/// Does `deed`, and returns the tool if it wore out.
+pub(crate) fn perform(
+    npc: NpcId,
+    body: &mut Body,
+    ground: &mut Ground,
+    deed: DeedId,
+    setting: &Setting<'_>,
+) -> Result<Option<ThingSeen>, Failure> {
+    let deed = check(body, deed, setting)?;
+
+    let mut broke = None;
+    if let Some(tool) =
+        deed.tool.and_then(|kind| body.carried.iter_mut().find(|thing| thing.is_a(kind, setting)))
+    {
+        let before = tool.seen(setting);
+        let luck = Rng::new(setting.seed, npc.to_bits(), Purpose::Wear, body.actions.into()).unit();
+        tool.spec.condition -= deed.wear * 2.0 * luck / f32::from(tool.spec.count);
+        broke = before.filter(|_| !tool.exists(setting));
+    }
+
+    for &(kind, mut count) in &deed.uses {
+        for thing in body.carried.iter_mut().filter(|thing| thing.is_a(kind, setting)) {
+            let used = count.min(thing.spec.count);
+            thing.spec.count -= used;
+            count -= used;
+        }
+    }
+    body.carried.retain(|thing| thing.exists(setting));
+
+    for &(kind, count) in &deed.makes {
+        let spec = ThingSpec { kind, owner: Some(npc), count, condition: 1.0, on_sale: false };
+        if deed.for_sale {
+            shelve(ground, body.place, spec, setting);
+        } else if body.has_room_for(kind, setting) {
+            body.stow(ground.make(spec, setting.now), setting);
+        } else {
+            let thing = ground.make(spec, setting.now);
+            ground.lay(body.place, thing, setting);
+        }
+    }
+    body.coins = body.coins.saturating_add(deed.earns);
+    Ok(broke)
+}
+
+/// Adds to the stock of one kind at `place`, as far as there is room. Returns that stock, and how
+/// many went in. A shelf belongs to whoever last found it empty.
+pub(crate) fn shelve(
+    ground: &mut Ground,
+    place: PlaceId,
+    spec: ThingSpec,
+    setting: &Setting<'_>,
+) -> (Thing, u16) {
+    let is_shelf = |thing: &Thing| thing.spec.on_sale && thing.spec.kind == spec.kind;
+    let position = ground.spot_mut(place).things.iter().position(is_shelf).unwrap_or_else(|| {
+        let empty = ground.make(ThingSpec { count: 0, on_sale: true, ..spec }, setting.now);
+        ground.lay(place, empty, setting);
+        ground.spot_mut(place).things.len() - 1
+    });
+    let shelf = &mut ground.spot_mut(place).things[position];
+    if !shelf.exists(setting) {
+        shelf.spec = ThingSpec { count: 0, on_sale: true, ..spec };
+    }
+    let room = setting.catalog.concepts.goods(spec.kind).stock.saturating_sub(shelf.spec.count);
+    shelf.pile_on(spec.count.min(room), spec.condition, setting);
+    (*shelf, spec.count.min(room))
+}
