@@ -1,0 +1,253 @@
+//! The planner's questions, answered from memory and from the senses alone.
+
+use smallvec::{SmallVec, smallvec};
+use townsfolk_core::{Concept, Holder, Looks, NpcId, PlaceId, Rng, Subject, ThingId, ThingSeen};
+use townsfolk_memory::{Memory, Recollection, Strength};
+use townsfolk_planner::{Beliefs, Values};
+
+use crate::mind::State;
+use crate::perceive::worth;
+use crate::{Identity, Query, Situation, Test, Value, Words};
+
+/// The opinion at which someone is a friend. As far below zero, they are an enemy.
+pub(crate) const FRIEND: f32 = 0.25;
+/// The opinion at which someone's things may be borrowed without asking.
+const CLOSE_FRIEND: f32 = 0.6;
+/// How many edges of one concept a question looks at, which bounds its cost.
+const REACH: usize = 32;
+
+pub(crate) struct Outlook<'a> {
+    pub(crate) memory: &'a Memory,
+    pub(crate) state: &'a State,
+    pub(crate) at: &'a Situation<'a>,
+    pub(crate) rng: &'a mut Rng,
+}
+
+/// A thing whose whereabouts are believed known.
+pub(crate) struct Known {
+    pub(crate) thing: ThingId,
+    kind: Concept,
+    pub(crate) at: Holder,
+    opinion: f32,
+}
+
+/// Answers, each with a score; the highest will be tried first.
+type Scored = SmallVec<[(f32, Value, Option<Value>); 16]>;
+
+impl Identity {
+    pub(crate) fn place(&self, value: Value) -> Option<PlaceId> {
+        match value {
+            Value::Place(place) => Some(place),
+            Value::Home => Some(self.home),
+            Value::Work => Some(self.work),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn opinion_of(memory: &Memory, at: &Situation<'_>, who: NpcId) -> f32 {
+    memory.belief(at.now, Concept::PERSON.into(), who.into()).map_or(0.0, |belief| belief.opinion)
+}
+
+/// The things of `kind`, or of any kind under it, whose whereabouts are believed known.
+pub(crate) fn things_of(
+    memory: &Memory,
+    at: &Situation<'_>,
+    kind: Concept,
+) -> impl Iterator<Item = Known> {
+    under(memory, at, kind).filter_map(|belief| {
+        let thing = belief.to.thing()?;
+        let holder = memory
+            .whereabouts(at.now, thing)
+            .filter(|holder| at.roster.admits((*holder).into()))?;
+        Some(Known { thing, kind: belief.from.concept()?, at: holder, opinion: belief.opinion })
+    })
+}
+
+/// What `kind`, or any kind under it, brings to mind.
+fn under(memory: &Memory, at: &Situation<'_>, kind: Concept) -> impl Iterator<Item = Recollection> {
+    at.catalog
+        .concepts
+        .family(kind)
+        .iter()
+        .flat_map(|kind| memory.associations(at.now, (*kind).into()).take(REACH))
+}
+
+impl Beliefs<Words> for Outlook<'_> {
+    fn holds(&mut self, test: Test, args: &[Value]) -> bool {
+        let (me, at) = (self.state.me, self.at);
+        match (test, args) {
+            (Test::Holds, &[Value::Kind(kind)]) => at.carried(kind).next().is_some(),
+            (Test::InHand, &[Value::Thing(thing, _)]) => self.state.in_hand == Some(thing),
+            (Test::At, &[place]) => me.place(place) == Some(at.view.here.id),
+            (Test::AtA, &[Value::Kind(kind)]) => at.catalog.concepts.is_a(at.view.here.kind, kind),
+            (Test::Abroad, []) => !self.is_near(me.home),
+            (Test::Sees, &[Value::Person(who)]) => at.view.people.contains(&who),
+            (Test::Likes, &[Value::Person(who)]) => self.opinion_of(who) >= FRIEND,
+            (Test::Mine, &[Value::Thing(thing, _)]) => {
+                self.looks(thing).is_some_and(|looks| looks.owner == Some(me.id))
+            }
+            (Test::OnSale, &[Value::Thing(thing, _)]) => {
+                self.looks(thing).is_some_and(|looks| looks.on_sale)
+            }
+            (Test::MayTake, &[Value::Thing(thing, _)]) => self.looks(thing).is_some_and(|looks| {
+                let owner =
+                    looks.owner.filter(|owner| *owner != me.id && at.roster.contains(*owner));
+                !looks.on_sale && owner.is_none_or(|owner| self.opinion_of(owner) >= CLOSE_FRIEND)
+            }),
+            (Test::CanBuy, &[Value::Thing(thing, kind)]) => {
+                self.looks(thing).is_some_and(|looks| {
+                    looks.on_sale
+                        && (looks.owner == Some(me.id)
+                            || at.view.coins >= at.catalog.concepts.goods(kind).price)
+                })
+            }
+            (Test::Stocked, &[Value::Kind(kind), Value::Number(least)]) => {
+                at.in_view(kind)
+                    .filter(|thing| thing.looks.on_sale)
+                    .map(|thing| f32::from(thing.count))
+                    .sum::<f32>()
+                    >= least
+            }
+            (Test::Searched, &[place, Value::Kind(kind)]) => {
+                let covers = |(searched, sought): &(PlaceId, Concept)| {
+                    Some(*searched) == me.place(place) && at.catalog.concepts.is_a(kind, *sought)
+                };
+                self.state.searched.iter().any(covers)
+            }
+            (Test::Wants, &[Value::Kind(kind)]) => self.state.wanted.contains(&kind),
+            (Test::TimeUp, []) => at.now >= self.state.slot_ends,
+            (Test::Chance, &[Value::Number(p)]) => self.rng.chance(p),
+            _ => false,
+        }
+    }
+
+    fn answers(
+        &mut self,
+        query: Query,
+        args: &[Value],
+        answers: &mut SmallVec<[Values<Words>; 8]>,
+    ) {
+        let mut scored = self.scored(query, args);
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        answers.extend(scored.into_iter().map(|(_, first, second)| match second {
+            Some(second) => smallvec![first, second],
+            None => smallvec![first],
+        }));
+    }
+}
+
+impl Outlook<'_> {
+    fn scored(&mut self, query: Query, args: &[Value]) -> Scored {
+        let (me, memory, at) = (self.state.me.id, self.memory, self.at);
+        let seen = |thing: &ThingSeen| {
+            (worth(thing.looks, me), Value::Thing(thing.id, thing.looks.kind), None)
+        };
+        let exits = at.view.exits.iter().copied();
+        match (query, args) {
+            // In the order carried, so that the tool taken in hand is the one that a deed wears.
+            (Query::Carried, &[Value::Kind(kind)]) => {
+                at.carried(kind).map(|thing| (0.0, seen(thing).1, None)).collect()
+            }
+            (Query::InView, &[Value::Kind(kind)]) => at.in_view(kind).map(seen).collect(),
+            (Query::Remembered, &[Value::Kind(kind)]) => {
+                let near = things_of(memory, at, kind).filter_map(|known| {
+                    let place =
+                        Subject::from(known.at).place().filter(|place| self.is_near(*place))?;
+                    Some((
+                        known.opinion,
+                        Value::Thing(known.thing, known.kind),
+                        Some(Value::Place(place)),
+                    ))
+                });
+                near.collect()
+            }
+            (Query::Carriers, &[Value::Kind(kind)]) => {
+                let carriers =
+                    things_of(memory, at, kind).filter_map(|known| Subject::from(known.at).npc());
+                carriers
+                    .filter(|who| *who != me)
+                    .map(|who| (self.opinion_of(who), Value::Person(who), None))
+                    .collect()
+            }
+            (Query::Places, &[Value::Kind(kind)]) => self.places(under(memory, at, kind)),
+            (Query::AnyPlace, &[Value::Kind(kind)]) => {
+                self.shaken(self.places(under(memory, at, kind)))
+            }
+            (Query::KinPlaces, &[Value::Kind(kind)]) => {
+                let wider = at.catalog.concepts.get(kind).and_then(|def| def.parent);
+                self.places(wider.into_iter().flat_map(|wider| under(memory, at, wider)))
+            }
+            (Query::Haunts, &[Value::Person(who)]) => {
+                self.places(memory.associations(at.now, who.into()).take(REACH))
+            }
+            (Query::Friends, []) => {
+                let liked = memory
+                    .associations(at.now, Concept::PERSON.into())
+                    .take(REACH)
+                    .take_while(|belief| belief.opinion >= FRIEND);
+                let friend = |belief: Recollection| {
+                    let who =
+                        belief.to.npc().filter(|who| *who != me && at.roster.contains(*who))?;
+                    Some((belief.opinion, Value::Person(who), None))
+                };
+                liked.filter_map(friend).collect()
+            }
+            (Query::Company, []) => {
+                let company = at
+                    .view
+                    .people
+                    .iter()
+                    .map(|who| (self.opinion_of(*who), Value::Person(*who), None));
+                self.shaken(company.filter(|(opinion, ..)| *opinion > -FRIEND).collect())
+            }
+            (Query::Exits, []) => {
+                let familiarity = |place: PlaceId| {
+                    memory.strength(at.now, place.into()).map_or(0.0, Strength::value)
+                };
+                let near = exits.filter(|place| self.is_near(*place));
+                self.shaken(
+                    near.map(|place| (-familiarity(place), Value::Place(place), None)).collect(),
+                )
+            }
+            (Query::Roads, []) => self.shaken(
+                exits
+                    .filter(|place| !self.is_near(*place))
+                    .map(|place| (0.0, Value::Place(place), None))
+                    .collect(),
+            ),
+            _ => Scored::new(),
+        }
+    }
+
+    /// The places in this settlement that `beliefs` lead to.
+    fn places(&self, beliefs: impl Iterator<Item = Recollection>) -> Scored {
+        let place = |belief: Recollection| {
+            Some((belief.opinion, belief.to.place().filter(|place| self.is_near(*place))?))
+        };
+        beliefs
+            .filter_map(place)
+            .map(|(opinion, place)| (opinion, Value::Place(place), None))
+            .collect()
+    }
+
+    /// Adds enough noise that any opinion can come first, though the better more often.
+    fn shaken(&mut self, mut scored: Scored) -> Scored {
+        scored.iter_mut().for_each(|(score, ..)| *score += 2.0 * self.rng.unit());
+        scored
+    }
+
+    fn is_near(&self, place: PlaceId) -> bool {
+        place.settlement() == self.at.view.here.id.settlement()
+    }
+
+    fn opinion_of(&self, who: NpcId) -> f32 {
+        opinion_of(self.memory, self.at, who)
+    }
+
+    fn looks(&self, thing: ThingId) -> Option<Looks> {
+        let seen =
+            self.at.view.carried.iter().chain(&self.at.view.things).find(|seen| seen.id == thing);
+        seen.map(|seen| seen.looks).or_else(|| self.memory.looks(self.at.now, thing))
+    }
+}

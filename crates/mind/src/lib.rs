@@ -1,0 +1,27 @@
+//! One character: perceive, choose, plan, answer.
+//!
+//! A [`Mind`] thinks on its own memory and on a [`View`](townsfolk_core::View) of what its body
+//! senses. It changes nothing but itself, and hands back a [`Thought`] for the world to commit.
+//!
+//! This crate must never know the stage, or any other mind. It cannot: it does not depend on them.
+
+mod beliefs;
+mod decide;
+mod mind;
+mod perceive;
+mod percept;
+mod prior;
+mod routine;
+mod rules;
+mod talk;
+mod think;
+mod verbs;
+mod vocabulary;
+
+pub use mind::{Identity, Mind, MindRecord};
+pub use percept::{Percept, Sight};
+pub use prior::Prior;
+pub use routine::{Routine, Slot};
+pub use rules::{Archetype, ArchetypeId, Goal, Rules};
+pub use think::{Lead, Note, Situation, Thought};
+pub use vocabulary::{Query, Signature, Test, Type, Value, Verb, Words};

@@ -1,0 +1,166 @@
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use townsfolk_core::{Concept, GameTime, Meter, NpcId, PlaceId, ThingId};
+use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
+use townsfolk_planner::Plan;
+
+use crate::{ArchetypeId, Percept, Prior, Rules, Words};
+
+/// All that goes on in one character's head.
+#[derive(Clone, Debug)]
+pub struct Mind {
+    pub(crate) memory: Memory,
+    pub(crate) state: State,
+}
+
+/// What a character can never forget.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    /// Who they are.
+    pub id: NpcId,
+    /// How they live.
+    pub archetype: ArchetypeId,
+    /// Where they sleep.
+    pub home: PlaceId,
+    /// Where they work.
+    pub work: PlaceId,
+}
+
+/// A [`Mind`] without the bytes of its memory's pages, for hashing and saving.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct MindRecord<'a> {
+    memory: MemoryRecord<'a>,
+    state: Cow<'a, State>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub(crate) me: Identity,
+    pub(crate) inbox: VecDeque<Percept>,
+    pub(crate) stance: Stance,
+    pub(crate) pursuit: Pursuit,
+    pub(crate) plan: Plan<Words>,
+    /// The number of the routine's slot that they are in, once they have first thought.
+    pub(crate) slot: Option<u64>,
+    pub(crate) slot_ends: GameTime,
+    pub(crate) in_hand: Option<ThingId>,
+    /// Where they have lately looked, and for what.
+    pub(crate) searched: SmallVec<[(PlaceId, Concept); 4]>,
+    /// The kinds of thing that they have posted quests for.
+    pub(crate) wanted: SmallVec<[Concept; 4]>,
+    /// How many times they have thought: the counter of their random draws.
+    pub(crate) thoughts: u64,
+    /// When memory is next to be consolidated, if they have not slept by then.
+    pub(crate) consolidate_by: GameTime,
+}
+
+/// What a mind is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Stance {
+    /// Units to decide with.
+    Deciding,
+    /// Its body to finish an action.
+    Acting { can_break_off: bool },
+    /// An answer.
+    Listening { to: NpcId, until: GameTime },
+}
+
+/// What the plan is for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Pursuit {
+    /// The goal of the routine's slot.
+    Routine,
+    /// Passing the rest of the slot.
+    Pastime {
+        /// The slot's goal failed, and is worth another try if something turns up.
+        thwarted: bool,
+        /// The pastime has led to an action since it was last begun.
+        acted: bool,
+    },
+}
+
+impl Mind {
+    /// A mind that knows `priors` and has yet to think.
+    pub fn new(
+        me: Identity,
+        mut memory: Memory,
+        priors: impl IntoIterator<Item = Prior>,
+        now: GameTime,
+    ) -> Self {
+        for prior in priors {
+            memory.implant(now, prior.link, prior.strength);
+        }
+        memory.consolidate(now, GameTime::ZERO, &mut Meter::new(u32::MAX), |_| true);
+        let state = State {
+            me,
+            inbox: VecDeque::new(),
+            stance: Stance::Deciding,
+            pursuit: Pursuit::Routine,
+            plan: Plan::default(),
+            slot: None,
+            slot_ends: GameTime::ZERO,
+            in_hand: None,
+            searched: SmallVec::new(),
+            wanted: SmallVec::new(),
+            thoughts: 0,
+            consolidate_by: now + Self::LONGEST_VIGIL,
+        };
+        Self { memory, state }
+    }
+
+    /// Who they are.
+    pub fn identity(&self) -> Identity {
+        self.state.me
+    }
+
+    /// What they remember.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// What they remember, for a game that has business there.
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.memory
+    }
+
+    /// Leaves `percept` for their next thought.
+    pub fn post(&mut self, percept: Percept) {
+        self.state.inbox.push_back(percept);
+    }
+
+    /// The name of the task that they have set out to do.
+    pub fn goal<'a>(&self, rules: &'a Rules) -> Option<&'a str> {
+        Some(&rules.domain.task(self.state.plan.goal()?)?.name)
+    }
+
+    /// The names of the methods that led to their action, outermost first.
+    pub fn reasons<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = &'a str> {
+        let methods = self.state.plan.methods();
+        let methods = methods
+            .filter_map(|(task, method)| rules.domain.task(task)?.methods.get(usize::from(method)));
+        methods.map(|method| method.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// This mind's record. It reads no page.
+    pub fn record(&self) -> MindRecord<'_> {
+        MindRecord { memory: self.memory.record(), state: Cow::Borrowed(&self.state) }
+    }
+
+    /// The mind that gave `record`, and whose memory gave `pages`.
+    pub fn restore(record: MindRecord<'_>, pages: Vec<Page>) -> Result<Self, RestoreError> {
+        Ok(Self {
+            memory: Memory::restore(record.memory, pages)?,
+            state: record.state.into_owned(),
+        })
+    }
+}
+
+impl MindRecord<'_> {
+    /// How many pages [`Mind::restore`] needs.
+    pub fn page_count(&self) -> usize {
+        self.memory.page_count()
+    }
+}

@@ -1,0 +1,196 @@
+//! What is seen becomes memory. These are the edges that a mind keeps, and what their opinions mean:
+//!
+//! | from | to | opinion |
+//! |---|---|---|
+//! | a kind of thing | a thing | how good it is |
+//! | a kind of thing | a place | how likely one is to be had there |
+//! | a thing | a place, or its carrier | |
+//! | a kind of place | a place | its appeal |
+//! | `person` | a character | friendliness |
+//! | a character | a place | how likely they are to be there |
+
+use smallvec::SmallVec;
+use townsfolk_core::{
+    Action, Concept, Failure, GameTime, Holder, Looks, NpcId, Outcome, PlaceId, Report, Subject,
+    ThingId, ThingSeen, View,
+};
+use townsfolk_memory::{Link, Opinion};
+
+use crate::Sight;
+use crate::beliefs::things_of;
+use crate::think::Thinker;
+
+/// The attention paid to one's surroundings in one action, however long it lasts.
+const GLANCE: GameTime = GameTime::seconds(60);
+/// The attention paid to a thing that one handles.
+const HANDLING: GameTime = GameTime::seconds(20);
+/// How many fruitless searches are kept in mind.
+const SEARCHES: usize = 32;
+
+/// How good a thing seems to `judge`, who is partial to their own.
+pub(crate) fn worth(looks: Looks, judge: NpcId) -> f32 {
+    f32::from(looks.condition) / 200.0 + if looks.owner == Some(judge) { 0.5 } else { 0.0 }
+}
+
+impl Thinker<'_> {
+    /// Learns from the action that has just ended, and from the view that it left.
+    pub(crate) fn take_in(&mut self, report: &Report) {
+        let view = self.at.view;
+        let here = view.here.id;
+        if let Some(tool) = report.broke {
+            self.write_off(tool.id, Holder::Npc(self.state.me.id));
+        }
+        if let Some(kind) = report.searched_for() {
+            self.take_stock(kind);
+        }
+        if let (Some(who), Outcome::Failed(Failure::NotThere)) =
+            (report.action.person(), report.outcome)
+        {
+            self.miss(who.into(), here);
+        }
+        match (report.action, report.handled) {
+            (Action::Take { thing, .. }, Some(taken)) if thing != taken.id => {
+                // It has gone into a pile that they already carried.
+                self.write_off(thing, Holder::Place(here));
+                self.state.searched.clear();
+            }
+            (Action::Take { .. } | Action::Buy { .. }, Some(thing)) => {
+                self.note_carried(thing);
+                self.state.searched.clear();
+            }
+            (Action::Equip { .. }, Some(thing)) => self.note_carried(thing),
+            (Action::Put { .. } | Action::Offer { .. }, Some(thing)) => {
+                self.notice([Sight::Thing(thing, Holder::Place(here))], HANDLING, None);
+            }
+            (Action::Mislay { .. }, _) => {}
+            (Action::Take { thing, .. } | Action::Buy { thing, .. }, None)
+                if report.outcome == Outcome::Failed(Failure::NotThere) =>
+            {
+                // The game's word that it is gone outweighs the stage's view.
+                self.look_around(Some(thing));
+                self.write_off(thing, Holder::Place(here));
+            }
+            _ => self.look_around(None),
+        }
+    }
+
+    fn look_around(&mut self, except: Option<ThingId>) {
+        let view = self.at.view;
+        let things = view.things.iter().filter(|thing| Some(thing.id) != except);
+        let things = things.map(|thing| Sight::Thing(*thing, Holder::Place(view.here.id)));
+        let people = view.people.iter().map(|who| Sight::Person(*who, view.here.id));
+        self.notice(
+            [Sight::Place(view.here)].into_iter().chain(things).chain(people),
+            GLANCE,
+            None,
+        );
+    }
+
+    /// Remembers `sights`, which shared `attention`. `opinion` replaces their own of each.
+    pub(crate) fn notice(
+        &mut self,
+        sights: impl IntoIterator<Item = Sight>,
+        attention: GameTime,
+        opinion: Option<f32>,
+    ) {
+        let judged =
+            |link: Link| opinion.map_or(link, |opinion| link.opinion(Opinion::Is(opinion)));
+        let mut links = SmallVec::<[Link; 32]>::new();
+        for sight in sights {
+            match sight {
+                Sight::Place(place) => links.push(judged(Link::new(place.kind, place.id))),
+                Sight::Person(who, place) => {
+                    links.push(judged(Link::new(Concept::PERSON, who)));
+                    links.push(Link::new(who, place).opinion(Opinion::Towards(1.0)));
+                }
+                Sight::Thing(ThingSeen { id, looks, .. }, holder) => {
+                    if self.is_wanted(looks.kind)
+                        && self.memory.whereabouts(self.at.now, id) != Some(holder)
+                    {
+                        self.try_again();
+                    }
+                    let worth = Opinion::Is(worth(looks, self.state.me.id));
+                    links.push(judged(Link::new(looks.kind, id).looks(looks).opinion(worth)));
+                    links.push(Link::new(id, holder));
+                    if let Holder::Place(place) = holder {
+                        let likelihood = if looks.on_sale { 1.0 } else { 0.5 };
+                        links.push(
+                            Link::new(looks.kind, place).opinion(Opinion::Towards(likelihood)),
+                        );
+                    }
+                }
+                Sight::Missing(subject, place) => self.miss(subject, place),
+            }
+        }
+        self.memory.observe(self.at.now, attention, &links);
+    }
+
+    /// Remembers having `thing`. One loaf is like another, so bulk goods are not remembered singly.
+    pub(crate) fn note_carried(&mut self, thing: ThingSeen) {
+        if !self.at.catalog.concepts.goods(thing.looks.kind).bulk
+            || self.memory.whereabouts(self.at.now, thing.id).is_some()
+        {
+            self.notice([Sight::Thing(thing, Holder::Npc(self.state.me.id))], HANDLING, None);
+        }
+    }
+
+    pub(crate) fn note_lent(&mut self, thing: ThingSeen, borrower: NpcId) {
+        self.notice([Sight::Thing(thing, Holder::Npc(borrower))], HANDLING, None);
+    }
+
+    pub(crate) fn is_wanted(&self, kind: Concept) -> bool {
+        self.state.wanted.iter().any(|wanted| self.at.catalog.concepts.is_a(kind, *wanted))
+    }
+
+    /// This place has been looked over for `kind`, so what was believed here and is not, is gone.
+    fn take_stock(&mut self, kind: Concept) {
+        let (now, here) = (self.at.now, self.at.view.here.id);
+        if self.at.in_view(kind).count() < View::SOUGHT {
+            self.write_off_unseen(kind, Holder::Place(here), &self.at.view.things);
+        }
+        for &each in self.at.catalog.concepts.family(kind) {
+            if self.at.in_view(each).next().is_none() {
+                self.memory.reconsider(now, each.into(), here.into(), Opinion::Towards(-1.0));
+            }
+        }
+        if self.state.searched.len() == SEARCHES {
+            self.state.searched.remove(0);
+        }
+        self.state.searched.push((here, kind));
+    }
+
+    /// Corrects the memory of each thing of `kind` that is believed with `holder`, and not in `seen`.
+    pub(crate) fn write_off_unseen(&mut self, kind: Concept, holder: Holder, seen: &[ThingSeen]) {
+        let believed = things_of(self.memory, self.at, kind)
+            .filter(|known| known.at == holder)
+            .map(|known| known.thing);
+        let gone: SmallVec<[ThingId; 8]> =
+            believed.filter(|id| seen.iter().all(|thing| thing.id != *id)).collect();
+        gone.into_iter().for_each(|thing| self.write_off(thing, holder));
+    }
+
+    fn miss(&mut self, subject: Subject, place: PlaceId) {
+        match subject.thing() {
+            Some(thing) => self.write_off(thing, Holder::Place(place)),
+            None => {
+                _ = self.memory.reconsider(
+                    self.at.now,
+                    subject,
+                    place.into(),
+                    Opinion::Towards(-1.0),
+                )
+            }
+        }
+    }
+
+    fn write_off(&mut self, thing: ThingId, holder: Holder) {
+        let now = self.at.now;
+        self.memory.refute(now, thing.into(), holder.into());
+        // A thing that cannot be found should not crowd out those that can.
+        if let Some(looks) =
+            self.memory.looks(now, thing).filter(|_| self.memory.whereabouts(now, thing).is_none())
+        {
+            self.memory.reconsider(now, looks.kind.into(), thing.into(), Opinion::Is(0.0));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{Concept, GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingSeen};
+use townsfolk_memory::Telling;
+
+/// Something that reaches a mind from outside, and waits in its inbox until it next thinks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Percept {
+    /// The game says that `sight` had their `attention`, and perhaps what `opinion` they formed.
+    Saw { sight: Sight, attention: GameTime, opinion: Option<f32> },
+    /// A question `from` someone on a `topic`; if they `need` one, a loan would do as well.
+    Question { from: NpcId, topic: Concept, need: bool },
+    /// The answer `from` someone to a question on a `topic`. A snub has no `telling`.
+    Answer { from: NpcId, topic: Concept, telling: Option<Telling> },
+    /// A `thing` has been put in their hands, `from` a character or else by the game.
+    Received { from: Option<NpcId>, thing: ThingSeen },
+}
+
+/// One thing noticed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Sight {
+    /// A place.
+    Place(PlaceSeen),
+    /// A thing, and where it is.
+    Thing(ThingSeen, Holder),
+    /// A character, and where they are.
+    Person(NpcId, PlaceId),
+    /// That a thing or a character is not at a place.
+    Missing(Subject, PlaceId),
+}

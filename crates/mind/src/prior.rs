@@ -1,0 +1,24 @@
+use serde::{Deserialize, Serialize};
+use townsfolk_core::Subject;
+use townsfolk_memory::{Link, Strength};
+
+/// A memory that a character starts life with.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Prior {
+    /// What is remembered.
+    pub link: Link,
+    /// How well.
+    pub strength: Strength,
+}
+
+impl Prior {
+    /// The same memory with its subjects replaced, or `None` if `rename` drops either end.
+    pub fn renamed(mut self, rename: impl Fn(Subject) -> Option<Subject>) -> Option<Self> {
+        self.link.from = rename(self.link.from)?;
+        self.link.to = rename(self.link.to)?;
+        if let Some(looks) = &mut self.link.looks {
+            looks.owner = looks.owner.and_then(|owner| rename(owner.into())?.npc());
+        }
+        Some(self)
+    }
+}

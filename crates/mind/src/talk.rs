@@ -1,0 +1,79 @@
+//! A conversation is a question and an answer, each a percept, so no job ever holds two minds.
+
+use smallvec::SmallVec;
+use townsfolk_core::{Concept, GameTime, Holder, NpcId, Subject};
+use townsfolk_memory::Telling;
+
+use crate::beliefs::{FRIEND, opinion_of};
+use crate::mind::Stance;
+use crate::think::Thinker;
+use crate::{Lead, Note, Percept};
+
+/// How long an answer is waited for.
+const PATIENCE: GameTime = GameTime::minutes(10);
+
+impl Thinker<'_> {
+    pub(crate) fn put_question(&mut self, to: NpcId, topic: Concept, need: bool) {
+        self.thought.said.push((to, Percept::Question { from: self.state.me.id, topic, need }));
+        self.state.stance = Stance::Listening { to, until: self.at.now + PATIENCE };
+    }
+
+    /// Answers without breaking off what they are doing. Enemies get nothing; a friend in need, or
+    /// the owner, gets the thing itself if it is not in use.
+    pub(crate) fn answer(&mut self, asker: NpcId, topic: Concept, need: bool) {
+        let (me, at) = (self.state.me.id, self.at);
+        let opinion = opinion_of(self.memory, at, asker);
+        let telling = (opinion > -FRIEND).then(|| {
+            // Patting their pockets, lest they claim to have what they have mislaid.
+            self.write_off_unseen(topic, Holder::Npc(me), &at.view.carried);
+            let family = at.catalog.concepts.family(topic);
+            self.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)))
+        });
+
+        let spare = at.carried(topic).find(|thing| {
+            let promised = self.thought.loans.iter().any(|(_, lent)| *lent == thing.id);
+            let free = !promised
+                && Some(thing.id) != self.state.in_hand
+                && !at.catalog.concepts.goods(thing.looks.kind).bulk;
+            free && (opinion >= FRIEND || thing.looks.owner == Some(asker))
+        });
+        if let Some(thing) = spare.filter(|_| need && telling.is_some()) {
+            self.thought.loans.push((asker, thing.id));
+            self.note_lent(*thing, asker);
+        }
+        self.thought.said.push((asker, Percept::Answer { from: me, topic, telling }));
+    }
+
+    pub(crate) fn listen(&mut self, teller: NpcId, topic: Concept, telling: Option<Telling>) {
+        if matches!(self.state.stance, Stance::Listening { to, .. } if to == teller) {
+            self.state.stance = Stance::Deciding;
+        }
+        let Some(telling) = telling else { return self.thought.notes.push(Note::Snubbed(teller)) };
+
+        let now = self.at.now;
+        let placed = telling.links().filter_map(|(from, to)| Some((from.thing()?, to.holder()?)));
+        let unknown: SmallVec<[_; 8]> = placed
+            .filter(|(thing, at)| self.memory.whereabouts(now, *thing) != Some(*at))
+            .collect();
+        self.memory.hear(now, teller, &telling);
+        // What they carry is no news, wherever the teller last saw it.
+        self.at.carried(topic).for_each(|thing| self.note_carried(*thing));
+
+        let believed = unknown
+            .into_iter()
+            .filter(|(thing, at)| self.memory.whereabouts(now, *thing) == Some(*at));
+        let leads = believed.filter(|(_, at)| {
+            *at != Holder::Npc(self.state.me.id) && self.at.roster.admits((*at).into())
+        });
+        let leads = leads.filter_map(|(thing, at)| {
+            Some(Lead { thing, kind: self.memory.looks(now, thing)?.kind, at })
+        });
+        // The most useful is one that they are after, and that lies where it can be fetched.
+        let lead = leads
+            .min_by_key(|lead| (!self.is_wanted(lead.kind), matches!(lead.at, Holder::Npc(_))));
+        if lead.is_some_and(|lead| self.is_wanted(lead.kind)) {
+            self.try_again();
+        }
+        self.thought.notes.push(Note::Heard { from: teller, topic, lead });
+    }
+}

@@ -1,0 +1,202 @@
+use townsfolk_core::{
+    Action, Catalog, Concept, GameTime, Holder, Meter, NpcId, Outcome, Purpose, Report, Rng,
+    Roster, ThingId, ThingSeen, View,
+};
+use townsfolk_memory::Memory;
+
+use crate::mind::{Stance, State};
+use crate::{Mind, Percept, Rules};
+
+/// All that a thinking mind is handed. None of it is anyone else's knowledge, or the stage.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    /// How characters behave.
+    pub rules: &'a Rules,
+    /// What everyone knows.
+    pub catalog: &'a Catalog,
+    /// Which ids are stale, so that memories of them read as forgotten.
+    pub roster: &'a Roster,
+    /// The world's seed.
+    pub seed: u64,
+    /// The time.
+    pub now: GameTime,
+    /// What their body senses.
+    pub view: &'a View,
+    /// The action that their body has just ended.
+    pub report: Option<Report>,
+}
+
+/// What one spell of thinking asks of the world.
+#[derive(Debug, Default)]
+pub struct Thought {
+    /// What the body is to do, in place of whatever it is doing.
+    pub action: Option<Action>,
+    /// When to think again even if nothing happens.
+    pub wake: Option<GameTime>,
+    /// Percepts for other minds.
+    pub said: Vec<(NpcId, Percept)>,
+    /// Carried things to hand to others.
+    pub loans: Vec<(NpcId, ThingId)>,
+    /// What the world may want to make known.
+    pub notes: Vec<Note>,
+}
+
+/// Something that happened in a mind.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Note {
+    /// They have posted a quest for a thing of this kind.
+    Posted(Concept),
+    /// They have the thing of this kind that they posted a quest for.
+    Solved(Concept),
+    /// They heard `from` someone on a `topic`, and perhaps gained a `lead`.
+    Heard { from: NpcId, topic: Concept, lead: Option<Lead> },
+    /// This person would not talk to them.
+    Snubbed(NpcId),
+    /// They were handed a `thing`, `from` a character or else by the game.
+    Received { from: Option<NpcId>, thing: ThingSeen },
+}
+
+/// News of where a thing is, which may be out of date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lead {
+    /// Which thing.
+    pub thing: ThingId,
+    /// What it is.
+    pub kind: Concept,
+    /// Where it is said to be.
+    pub at: Holder,
+}
+
+/// A mind at work. Perceiving, talking and deciding are its methods, each in a file of its own.
+pub(crate) struct Thinker<'a> {
+    pub(crate) memory: &'a mut Memory,
+    pub(crate) state: &'a mut State,
+    pub(crate) at: &'a Situation<'a>,
+    pub(crate) rng: Rng,
+    pub(crate) thought: &'a mut Thought,
+}
+
+/// Kept back from the inbox, so that no flood of percepts stops a character from deciding.
+const DECIDING_UNITS: u32 = 12;
+
+/// What has not changed for this long is folded into pages.
+const QUIET: GameTime = GameTime::hours(1);
+
+impl Mind {
+    /// An allowance with which every kind of thinking gets somewhere.
+    pub const ALLOWANCE: u32 = 48;
+
+    /// Someone who never sleeps consolidates this often all the same.
+    pub(crate) const LONGEST_VIGIL: GameTime = GameTime::days(2);
+
+    /// Takes in what has happened, and decides what to do if the body is free.
+    ///
+    /// Taking in the report is not metered: it is bounded by the size of a view. Whatever else
+    /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
+    pub fn think(&mut self, situation: &Situation<'_>, meter: &mut Meter, thought: &mut Thought) {
+        let rng = Rng::new(
+            situation.seed,
+            self.state.me.id.to_bits(),
+            Purpose::Whim,
+            self.state.thoughts,
+        );
+        self.state.thoughts = self.state.thoughts.wrapping_add(1);
+        Thinker { memory: &mut self.memory, state: &mut self.state, at: situation, rng, thought }
+            .think(meter);
+    }
+}
+
+impl Thinker<'_> {
+    fn think(&mut self, meter: &mut Meter) {
+        let now = self.at.now;
+        if let Some(report) = &self.at.report {
+            self.take_in(report);
+            self.carry_on(report);
+        }
+        self.read_inbox(meter);
+        self.close_quests();
+        if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
+            self.state.stance = Stance::Deciding;
+        }
+        if self.state.stance == Stance::Deciding {
+            self.decide(meter);
+        }
+        if self.state.consolidate_by <= now
+            && self.memory.consolidate(now, QUIET, meter, |subject| self.at.roster.admits(subject))
+        {
+            self.state.consolidate_by = now + Mind::LONGEST_VIGIL;
+        }
+
+        self.thought.wake = match self.state.stance {
+            _ if !self.state.inbox.is_empty() || self.state.consolidate_by <= now => Some(now),
+            Stance::Deciding => Some(now),
+            Stance::Listening { until, .. } => Some(until),
+            Stance::Acting { .. } => None,
+        };
+    }
+
+    /// Moves the plan on past the action that has ended.
+    fn carry_on(&mut self, report: &Report) {
+        self.state.stance = Stance::Deciding;
+        match (report.outcome, report.action) {
+            (Outcome::Done, Action::Ask { who, kind }) => self.put_question(who, kind, true),
+            (Outcome::Done, Action::Chat { who, topic }) => self.put_question(who, topic, false),
+            (Outcome::Done, Action::Equip { thing, .. }) => self.state.in_hand = Some(thing),
+            (Outcome::Done, Action::PostQuest { kind }) if !self.state.wanted.contains(&kind) => {
+                self.state.wanted.push(kind);
+                self.thought.notes.push(Note::Posted(kind));
+            }
+            (Outcome::Done, _) => {}
+            _ => self.state.plan.fail(),
+        }
+    }
+
+    fn read_inbox(&mut self, meter: &mut Meter) {
+        let mut affords = |percept: &mut Percept| {
+            let units = match percept {
+                Percept::Saw { .. } | Percept::Received { .. } => 3,
+                Percept::Question { .. } => 8,
+                Percept::Answer { .. } => 16,
+            };
+            meter.left() >= units + DECIDING_UNITS && meter.pay(units)
+        };
+        while let Some(percept) = self.state.inbox.pop_front_if(&mut affords) {
+            match percept {
+                Percept::Saw { sight, attention, opinion } => {
+                    self.notice([sight], attention, opinion)
+                }
+                Percept::Question { from, topic, need } => self.answer(from, topic, need),
+                Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
+                Percept::Received { from, thing } => {
+                    self.note_carried(thing);
+                    self.thought.notes.push(Note::Received { from, thing });
+                }
+            }
+        }
+    }
+
+    fn close_quests(&mut self) {
+        while let Some(position) =
+            self.state.wanted.iter().position(|kind| self.at.carried(*kind).next().is_some())
+        {
+            self.thought.notes.push(Note::Solved(self.state.wanted.remove(position)));
+            self.try_again();
+        }
+    }
+}
+
+impl Situation<'_> {
+    pub(crate) fn is_a(&self, thing: &ThingSeen, kind: Concept) -> bool {
+        self.catalog.concepts.is_a(thing.looks.kind, kind)
+    }
+
+    pub(crate) fn carried(&self, kind: Concept) -> impl Iterator<Item = &ThingSeen> {
+        self.view.carried.iter().filter(move |thing| self.is_a(thing, kind))
+    }
+
+    pub(crate) fn in_view(&self, kind: Concept) -> impl Iterator<Item = &ThingSeen> {
+        self.view.things.iter().filter(move |thing| self.is_a(thing, kind))
+    }
+}
