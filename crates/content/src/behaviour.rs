@@ -1,0 +1,208 @@
+//! `[task.*]`, `[archetype.*]` and `[memory]`.
+
+use townsfolk_core::GameTime;
+use townsfolk_memory::MemoryParams;
+use townsfolk_mind::{Archetype, Routine, Rules, Slot, Verb, Words};
+use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task};
+
+use crate::calls::{Language, Scope};
+use crate::catalog::Lexicon;
+use crate::checker::{Checker, Entry, Section};
+use crate::schema::{self, Text};
+
+/// How many answers a method tries unless it says otherwise.
+const TRIES: u8 = 3;
+
+pub(crate) fn rules<'a>(
+    check: &mut Checker<'a>,
+    lexicon: &Lexicon<'a>,
+    archetypes: &Section<'a, schema::Archetype>,
+) -> Rules {
+    let tasks = check.section("task", u16::MAX.into(), |file| &file.task);
+    let scopes = tasks.entries.iter().map(|entry| parameters(check, entry)).collect();
+    let language = Language { lexicon, tasks: &tasks, scopes };
+    let world = check.single("memory", |file| &file.memory);
+    let memory = memory_params(check, MemoryParams::default(), world);
+    let tasks = tasks
+        .entries
+        .iter()
+        .zip(&language.scopes)
+        .map(|(entry, scope)| task(check, &language, entry, scope));
+    Rules {
+        domain: Domain { tasks: tasks.collect() },
+        archetypes: archetypes
+            .entries
+            .iter()
+            .map(|entry| archetype(check, &language, entry, memory))
+            .collect(),
+    }
+}
+
+/// `params` with what `table` overrides.
+pub(crate) fn memory_params(
+    check: &mut Checker<'_>,
+    mut params: MemoryParams,
+    table: Option<&schema::Memory>,
+) -> MemoryParams {
+    let Some(table) = table else { return params };
+    macro_rules! set {
+        ($($field:ident = $read:expr),*) => {$(
+            if let Some(written) = &table.$field
+                && let Some(value) = $read(written)
+            {
+                let mut changed = params;
+                changed.$field = value;
+                params = check.accept(written, changed.check()).map_or(params, |()| changed);
+            }
+        )*};
+    }
+    fn plain<T: Copy>(written: &toml::Spanned<T>) -> Option<T> {
+        Some(*written.get_ref())
+    }
+    set!(
+        half_life = |text| check.time(text),
+        forget_threshold = plain,
+        scale = plain,
+        influence_rate = plain,
+        sensory_capacity = plain
+    );
+    params
+}
+
+fn parameters(check: &mut Checker<'_>, entry: &Entry<'_, schema::Task>) -> Scope {
+    let mut scope = Scope::default();
+    for parameter in &check.enter(entry).takes {
+        check.accept(parameter, scope.declare_parameter(parameter.get_ref()));
+    }
+    scope
+}
+
+fn task(
+    check: &mut Checker<'_>,
+    language: &Language<'_>,
+    entry: &Entry<'_, schema::Task>,
+    scope: &Scope,
+) -> Task<Words> {
+    let def = check.enter(entry);
+    if Verb::ALL.iter().any(|verb| verb.name == entry.key.get_ref()) {
+        check
+            .report(entry.key, format!("`{}` is an action; give the task another name", entry.key));
+    }
+    if def.steps.is_some() != def.method.is_empty() {
+        check.report(entry.key, format!("the task `{}` needs either `do` or methods", entry.key));
+    }
+    let mut condition = |text: &Text| check.accept(text, language.condition(text.get_ref(), scope));
+    let ending = match (&def.until, &def.repeat_while) {
+        (None, None) => None,
+        (Some(until), None) => condition(until).map(Ending::Until),
+        (None, Some(going)) => condition(going).map(Ending::While),
+        (Some(_), Some(going)) => {
+            check.accept(going, Err("a task can have `until` or `while`, not both"))
+        }
+    };
+    let plain = |texts| Method {
+        name: String::new(),
+        pick: None,
+        conditions: Vec::new(),
+        steps: steps(check, language, texts, scope),
+    };
+    let mut methods = Vec::from_iter(def.steps.as_deref().map(plain));
+    methods.extend(def.method.iter().filter_map(|def| method(check, language, def, scope.clone())));
+    Task { name: entry.key(), ending: ending.unwrap_or(Ending::Once), methods }
+}
+
+fn method(
+    check: &mut Checker<'_>,
+    language: &Language<'_>,
+    def: &schema::Method,
+    mut scope: Scope,
+) -> Option<Method<Words>> {
+    let tries = def.tries.as_ref().map_or(TRIES, |tries| check.count(tries, "`tries`"));
+    let pick = match (&def.pick, &def.tries) {
+        // If this is wrong its variables are unknown, and every use of them would be reported too.
+        (Some(text), _) => Some(Pick {
+            query: check.accept(text, language.pick(text.get_ref(), &mut scope))?,
+            tries,
+        }),
+        (None, Some(tries)) => {
+            check.accept(tries, Err("`tries` needs a `pick` whose answers to try"))
+        }
+        (None, None) => None,
+    };
+    let conditions = def
+        .when
+        .iter()
+        .filter_map(|text| check.accept(text, language.condition(text.get_ref(), &scope)))
+        .collect();
+    Some(Method {
+        name: def.name.clone(),
+        pick,
+        conditions,
+        steps: steps(check, language, &def.steps, &scope),
+    })
+}
+
+fn steps(
+    check: &mut Checker<'_>,
+    language: &Language<'_>,
+    texts: &[Text],
+    scope: &Scope,
+) -> Vec<Step<Words>> {
+    texts
+        .iter()
+        .filter_map(|text| check.accept(text, language.step(text.get_ref(), scope)))
+        .collect()
+}
+
+fn archetype(
+    check: &mut Checker<'_>,
+    language: &Language<'_>,
+    entry: &Entry<'_, schema::Archetype>,
+    memory: MemoryParams,
+) -> Archetype {
+    let def = check.enter(entry);
+    let mut slots: Vec<Slot> = Vec::new();
+    for written in &def.routine {
+        let Some(slot) = slot(check, language, written) else { continue };
+        if slots.iter().any(|other| other.at == slot.at) {
+            check.report(&written.at, format!("this routine already has a goal at {}", written.at));
+        }
+        slots.push(slot);
+    }
+    slots.sort_by_key(|slot| slot.at);
+    Archetype {
+        key: entry.key(),
+        routine: Routine { slots },
+        pastime: def
+            .pastime
+            .as_ref()
+            .and_then(|text| check.accept(text, language.goal(text.get_ref()))),
+        works_at: def.works_at.as_ref().and_then(|kind| language.lexicon.find(check, kind)),
+        coins: def.coins,
+        memory: memory_params(check, memory, def.memory.as_ref()),
+    }
+}
+
+fn slot(check: &mut Checker<'_>, language: &Language<'_>, def: &schema::Slot) -> Option<Slot> {
+    let at = check.accept(
+        &def.at,
+        time_of_day(def.at.get_ref())
+            .ok_or_else(|| format!("write a time of day like `07:30`, not `{}`", def.at)),
+    );
+    let give_or_take = def.give_or_take.as_ref().map_or(Some(GameTime::ZERO), |text| {
+        match text.get_ref().parse() {
+            Ok(fuzz) if fuzz > GameTime::hours(12) => {
+                check.accept(text, Err("`give_or_take` can be at most 12h"))
+            }
+            other => check.accept(text, other),
+        }
+    });
+    let goal = check.accept(&def.goal, language.goal(def.goal.get_ref()));
+    Some(Slot { at: at?, give_or_take: give_or_take?, goal: goal? })
+}
+
+fn time_of_day(text: &str) -> Option<GameTime> {
+    let (hour, minute) = text.trim().split_once(':').filter(|(_, minute)| minute.len() == 2)?;
+    let (hour, minute): (u64, u64) = (hour.parse().ok()?, minute.parse().ok()?);
+    (hour < 24 && minute < 60).then(|| GameTime::minutes(hour * 60 + minute))
+}

@@ -1,0 +1,131 @@
+//! `[concept.*]` and `[deed.*]`.
+
+use townsfolk_core::{Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods};
+
+use crate::checker::{Checker, Entry, Section, in_order};
+use crate::schema::{self, Table, Text};
+
+/// The key of [`Concept::PERSON`], which content need not define.
+const PERSON: &str = "person";
+
+/// The names that the rest of content can use for concepts and deeds.
+pub(crate) struct Lexicon<'a> {
+    concepts: Section<'a, schema::Concept>,
+    deeds: Section<'a, schema::Deed>,
+}
+
+impl<'a> Lexicon<'a> {
+    pub(crate) fn gather(check: &mut Checker<'a>) -> Self {
+        let limit = u16::MAX.into();
+        Self {
+            concepts: check.section("concept", limit, |file| &file.concept),
+            deeds: check.section("deed", limit, |file| &file.deed),
+        }
+    }
+
+    pub(crate) fn concept(&self, key: &str) -> Result<Concept, String> {
+        if key == PERSON {
+            Ok(Concept::PERSON)
+        } else {
+            self.concepts.find(key).map(|position| Concept(position as u16 + 1))
+        }
+    }
+
+    pub(crate) fn deed(&self, key: &str) -> Result<DeedId, String> {
+        self.deeds.find(key).map(|position| DeedId(position as u16))
+    }
+
+    pub(crate) fn find(&self, check: &mut Checker<'_>, name: &Text) -> Option<Concept> {
+        check.accept(name, self.concept(name.get_ref()))
+    }
+
+    pub(crate) fn catalog(&self, check: &mut Checker<'_>) -> Catalog {
+        let person = ConceptDef {
+            key: PERSON.to_owned(),
+            name: "people".to_owned(),
+            parent: None,
+            goods: Goods::default(),
+        };
+        let concepts = self.concepts.entries.iter().map(|entry| self.concept_def(check, entry));
+        Catalog {
+            concepts: Concepts::from(Vec::from_iter([person].into_iter().chain(concepts))),
+            deeds: self.deeds.entries.iter().map(|entry| self.deed_def(check, entry)).collect(),
+        }
+    }
+
+    fn concept_def(
+        &self,
+        check: &mut Checker<'_>,
+        entry: &Entry<'_, schema::Concept>,
+    ) -> ConceptDef {
+        let def = check.enter(entry);
+        if entry.key.get_ref() == PERSON {
+            check.report(entry.key, "the concept `person` is built in");
+        }
+        let parent = |def: &&schema::Concept| {
+            Some(self.concepts.entries[self.concepts.position(def.is_a.as_ref()?.get_ref())?].def)
+        };
+        let lineage: Vec<_> =
+            std::iter::successors(Some(def), parent).take(Concepts::DEPTH).collect();
+        if lineage.len() == Concepts::DEPTH {
+            check.report(
+                entry.key,
+                format!(
+                    "`is_a` goes round in a circle from `{}`, or is {} deep",
+                    entry.key,
+                    Concepts::DEPTH
+                ),
+            );
+        }
+        // Each is checked here, where it is written, and only read where it is inherited.
+        def.lot.iter().for_each(|lot| _ = check.count(lot, "`lot`"));
+        def.lasts.iter().for_each(|lasts| _ = check.time(lasts));
+
+        let plain = Goods::default();
+        let goods = Goods {
+            price: lineage.iter().find_map(|def| def.price).unwrap_or(plain.price),
+            lot: lineage
+                .iter()
+                .find_map(|def| def.lot.as_ref())
+                .map_or(plain.lot, |lot| *lot.get_ref()),
+            stock: lineage.iter().find_map(|def| def.stock).unwrap_or(plain.stock),
+            bulk: lineage.iter().find_map(|def| def.bulk).unwrap_or(plain.bulk),
+            lasts: lineage.iter().find_map(|def| def.lasts.as_ref()?.get_ref().parse().ok()),
+        };
+        let parent = def.is_a.as_ref().and_then(|parent| self.find(check, parent));
+        ConceptDef { key: entry.key(), name: entry.name_or_key(&def.name), parent, goods }
+    }
+
+    fn deed_def(&self, check: &mut Checker<'_>, entry: &Entry<'_, schema::Deed>) -> DeedDef {
+        let def = check.enter(entry);
+        if let (Some(wear), None) = (&def.wear, &def.tool) {
+            check.report(wear, "`wear` needs a `tool` to wear out");
+        }
+        DeedDef {
+            key: entry.key(),
+            name: entry.name_or_key(&def.name),
+            lasts: def.lasts.as_ref().and_then(|lasts| check.time(lasts)),
+            sleep: def.sleep,
+            tool: def.tool.as_ref().and_then(|tool| self.find(check, tool)),
+            wear: def
+                .wear
+                .as_ref()
+                .and_then(|wear| check.number(wear, "`wear`", 0.0..=1.0))
+                .unwrap_or(0.0),
+            uses: self.amounts(check, &def.uses),
+            makes: self.amounts(check, &def.makes),
+            for_sale: def.for_sale,
+            earns: def.earns,
+        }
+    }
+
+    fn amounts(
+        &self,
+        check: &mut Checker<'_>,
+        table: &Table<toml::Spanned<u16>>,
+    ) -> Vec<(Concept, u16)> {
+        let amount =
+            |(kind, count)| Some((self.find(check, kind)?, check.count(count, "an amount")));
+        in_order(table).into_iter().filter_map(amount).collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! Collects problems while definitions are built, so that one mistake does not hide the next.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use toml::Spanned;
+use townsfolk_core::GameTime;
+
+use crate::Problem;
+use crate::schema::{File, Number, Table, Text};
+use crate::source::Source;
+
+pub(crate) struct Checker<'a> {
+    sources: &'a [Source],
+    files: &'a [File],
+    /// The file that positions now refer to.
+    file: usize,
+    pub(crate) problems: Vec<Problem>,
+}
+
+/// All the entries of one sort, from every file, in the order written.
+pub(crate) struct Section<'a, T> {
+    /// What one is called in a message.
+    what: &'static str,
+    pub(crate) entries: Vec<Entry<'a, T>>,
+    positions: BTreeMap<&'a str, usize>,
+}
+
+pub(crate) struct Entry<'a, T> {
+    file: usize,
+    pub(crate) key: &'a Text,
+    pub(crate) def: &'a T,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(sources: &'a [Source], files: &'a [File]) -> Self {
+        Self { sources, files, file: 0, problems: Vec::new() }
+    }
+
+    /// Gathers one table from every file. There may be at most `limit` entries.
+    pub(crate) fn section<T>(
+        &mut self,
+        what: &'static str,
+        limit: usize,
+        table: impl Fn(&File) -> &Table<T>,
+    ) -> Section<'a, T> {
+        let mut section = Section { what, entries: Vec::new(), positions: BTreeMap::new() };
+        for (file, parsed) in self.files.iter().enumerate() {
+            self.file = file;
+            for (key, def) in in_order(table(parsed)) {
+                if let Some(first) = section.position(key.get_ref()) {
+                    let other = &self.sources[section.entries[first].file].name;
+                    self.report(key, format!("the {what} `{key}` is already defined in {other}"));
+                } else if section.entries.len() == limit {
+                    self.report(key, format!("there can be at most {limit} of these"));
+                    return section;
+                } else {
+                    if !is_key(key.get_ref()) {
+                        self.report(
+                            key,
+                            format!(
+                                "`{key}` cannot name a {what}; use letters, digits, `_` and `-`"
+                            ),
+                        );
+                    }
+                    section.positions.insert(key.get_ref(), section.entries.len());
+                    section.entries.push(Entry { file, key, def });
+                }
+            }
+        }
+        section
+    }
+
+    /// The table that at most one file may have. Positions then refer to that file.
+    pub(crate) fn single<T>(
+        &mut self,
+        what: &str,
+        table: impl Fn(&File) -> &Option<Spanned<T>>,
+    ) -> Option<&'a T> {
+        let mut found = self
+            .files
+            .iter()
+            .enumerate()
+            .filter_map(|(file, parsed)| Some((file, table(parsed).as_ref()?)));
+        let (first, def) = found.next()?;
+        for (file, again) in found {
+            self.file = file;
+            self.report(
+                again,
+                format!("`[{what}]` is already given in {}", self.sources[first].name),
+            );
+        }
+        self.file = first;
+        Some(def.get_ref())
+    }
+
+    /// Has positions refer to the file of `entry`.
+    pub(crate) fn enter<'e, T>(&mut self, entry: &Entry<'e, T>) -> &'e T {
+        self.file = entry.file;
+        entry.def
+    }
+
+    pub(crate) fn report<T>(&mut self, at: &Spanned<T>, message: impl Display) {
+        self.problems.push(self.sources[self.file].problem(at.span().start, message.to_string()));
+    }
+
+    /// The value of `result`, or else `None` and a report.
+    pub(crate) fn accept<T, U>(
+        &mut self,
+        at: &Spanned<T>,
+        result: Result<U, impl Display>,
+    ) -> Option<U> {
+        result.map_err(|message| self.report(at, message)).ok()
+    }
+
+    /// The position in `section` of the entry that `name` refers to.
+    pub(crate) fn find<T>(&mut self, section: &Section<'_, T>, name: &Text) -> Option<usize> {
+        self.accept(name, section.find(name.get_ref()))
+    }
+
+    /// A span of time that is more than nothing.
+    pub(crate) fn time(&mut self, text: &Text) -> Option<GameTime> {
+        self.accept(text, span(text.get_ref()))
+    }
+
+    pub(crate) fn number(
+        &mut self,
+        number: &Number,
+        what: &str,
+        range: RangeInclusive<f32>,
+    ) -> Option<f32> {
+        let value = *number.get_ref();
+        let message =
+            || format!("{what} must be from {} to {}, not {value}", range.start(), range.end());
+        self.accept(number, range.contains(&value).then_some(value).ok_or_else(message))
+    }
+
+    pub(crate) fn count<N: Copy + Into<u16>>(&mut self, count: &Spanned<N>, what: &str) -> N {
+        if (*count.get_ref()).into() == 0 {
+            self.report(count, format!("{what} must be at least 1"));
+        }
+        *count.get_ref()
+    }
+}
+
+impl<T> Section<'_, T> {
+    pub(crate) fn position(&self, key: &str) -> Option<usize> {
+        self.positions.get(key).copied()
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.positions.keys().copied()
+    }
+
+    pub(crate) fn find(&self, key: &str) -> Result<usize, String> {
+        self.position(key).ok_or_else(|| unknown(self.what, key, self.keys()))
+    }
+}
+
+impl<T> Entry<'_, T> {
+    pub(crate) fn key(&self) -> String {
+        self.key.get_ref().clone()
+    }
+
+    /// `name`, or else the key made readable.
+    pub(crate) fn name_or_key(&self, name: &Option<String>) -> String {
+        name.clone().unwrap_or_else(|| self.key.get_ref().replace('_', " "))
+    }
+}
+
+/// A table's entries in the order written.
+pub(crate) fn in_order<T>(table: &Table<T>) -> Vec<(&Text, &T)> {
+    let mut entries = Vec::from_iter(table);
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries
+}
+
+pub(crate) fn is_key(text: &str) -> bool {
+    !text.is_empty()
+        && text.chars().all(|c| {
+            matches!(c, '_' | '-')
+                || c.is_ascii_alphanumeric()
+                || !(c.is_ascii() || c.is_whitespace())
+        })
+}
+
+pub(crate) fn span(text: &str) -> Result<GameTime, String> {
+    match text.parse::<GameTime>() {
+        Ok(GameTime::ZERO) => Err(format!("`{text}` is no time at all")),
+        Ok(time) if time > GameTime::LIMIT => {
+            Err(format!("`{text}` is longer than a world can last, which is {}", GameTime::LIMIT))
+        }
+        other => other.map_err(|error| error.to_string()),
+    }
+}
+
+/// Says that there is no such thing as `name`, and suggests the nearest of those that are `known`.
+pub(crate) fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> String {
+    let lower = name.to_lowercase();
+    let likeness =
+        |key: &'k str| (strsim::normalized_damerau_levenshtein(&lower, &key.to_lowercase()), key);
+    match known
+        .map(likeness)
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+    {
+        Some((_, nearest)) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
+        None => format!("there is no {what} `{name}`"),
+    }
+}

@@ -1,0 +1,115 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::Catalog;
+use townsfolk_mind::{Prior, Rules};
+use townsfolk_stage::Layout;
+
+use crate::catalog::Lexicon;
+use crate::checker::Checker;
+use crate::folk::{Folk, Surroundings};
+use crate::geography::Geography;
+use crate::schema::File;
+use crate::source::{Source, read_folder};
+use crate::{ContentError, Founding, Growth, Problem, behaviour, village};
+
+/// All that a designer wrote, checked and ready to make a world from.
+#[derive(Clone, Debug)]
+pub struct Content(Definitions);
+
+/// What is inside [`Content`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Definitions {
+    /// The kinds of things, and the deeds.
+    pub catalog: Catalog,
+    /// How characters behave.
+    pub rules: Rules,
+    /// The places of each settlement that was written.
+    pub layouts: Vec<Layout>,
+    /// For each layout, what everyone who lives in it knows.
+    pub lore: Vec<Vec<Prior>>,
+    /// The settlements, people and things that were written.
+    pub founding: Founding,
+    /// How to make more.
+    pub growth: Option<Growth>,
+}
+
+impl Content {
+    /// The built-in village.
+    pub fn village() -> Self {
+        Self::from_files(village::FILES).expect("the built-in village is checked by the tests")
+    }
+
+    /// The built-in village as pairs of a file's name and its text, to add to or to change.
+    pub fn village_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+        village::FILES.into_iter()
+    }
+
+    /// Reads every `.toml` file in and under `folder`, in order of name.
+    pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, ContentError> {
+        Self::compile(&folder.as_ref().display().to_string(), &read_folder(folder.as_ref())?)
+    }
+
+    /// Reads pairs of a file's name and its TOML text, in the order given.
+    pub fn from_files(
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<Self, ContentError> {
+        let sources: Vec<_> = files
+            .into_iter()
+            .map(|(name, text)| Source::new(name.as_ref(), text.as_ref()))
+            .collect();
+        Self::compile("content", &sources)
+    }
+
+    /// For the `townsfolk` crate, which makes worlds of it.
+    #[doc(hidden)]
+    pub fn definitions(&self) -> &Definitions {
+        &self.0
+    }
+
+    fn compile(origin: &str, sources: &[Source]) -> Result<Self, ContentError> {
+        let files = parse(sources)?;
+        let check = &mut Checker::new(sources, &files);
+        let lexicon = &Lexicon::gather(check);
+        let catalog = lexicon.catalog(check);
+        let archetypes = &check.section("archetype", u16::MAX.into(), |file| &file.archetype);
+        let rules = behaviour::rules(check, lexicon, archetypes);
+        let geography = &Geography::gather(check, lexicon);
+        if geography.is_empty() {
+            check
+                .problems
+                .push(Problem::in_file(origin, "a world needs at least one `[place.NAME]`"));
+        }
+        let folk = Folk::gather(
+            check,
+            Surroundings { lexicon, catalog: &catalog, geography, archetypes, rules: &rules },
+        );
+        let lore = folk.lore(check);
+        let founding = Founding {
+            sites: geography.sites(),
+            roads: geography.roads.clone(),
+            people: folk.people(check),
+            things: folk.things(),
+        };
+        let growth = Growth::gather(check, geography, &founding);
+
+        if !check.problems.is_empty() {
+            return Err(ContentError::new(std::mem::take(&mut check.problems)));
+        }
+        let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
+        Ok(Self(Definitions { catalog, rules, layouts, lore, founding, growth }))
+    }
+}
+
+/// If a file cannot be parsed nothing is checked, since all that it defines would seem to be missing.
+fn parse(sources: &[Source]) -> Result<Vec<File>, ContentError> {
+    let mut problems = Vec::new();
+    let mut parse = |source: &Source| {
+        let problem = |error: toml::de::Error| {
+            source.problem(error.span().map_or(0, |span| span.start), error.message().to_owned())
+        };
+        toml::from_str(&source.text).map_err(|error| problems.push(problem(error))).ok()
+    };
+    let files = sources.iter().filter_map(&mut parse).collect();
+    if problems.is_empty() { Ok(files) } else { Err(ContentError::new(problems)) }
+}

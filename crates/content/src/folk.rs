@@ -1,0 +1,285 @@
+//! `[person.*]` and `[thing.*]`, and the memories that people start with.
+
+use toml::Spanned;
+use townsfolk_core::{
+    Catalog, Concept, Holder, Looks, NpcId, PlaceId, SettlementId, Subject, ThingId,
+};
+use townsfolk_memory::{Link, Opinion, Strength};
+use townsfolk_mind::{ArchetypeId, Identity, Prior, Rules};
+use townsfolk_stage::{Body, ThingSpec};
+
+use crate::behaviour::memory_params;
+use crate::catalog::Lexicon;
+use crate::checker::{Checker, Entry, Section, in_order};
+use crate::geography::Geography;
+use crate::schema::{self, Text};
+use crate::{PersonPlan, ThingPlan};
+
+/// The strength of a written memory that gives none.
+const STRENGTH: f32 = 8.0;
+/// The opinion on a written memory that gives none.
+const OPINION: f32 = 0.5;
+
+/// What people and things refer to.
+pub(crate) struct Surroundings<'a> {
+    pub(crate) lexicon: &'a Lexicon<'a>,
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) geography: &'a Geography<'a>,
+    pub(crate) archetypes: &'a Section<'a, schema::Archetype>,
+    pub(crate) rules: &'a Rules,
+}
+
+pub(crate) struct Folk<'a> {
+    around: Surroundings<'a>,
+    people: Section<'a, schema::Person>,
+    things: Section<'a, schema::Thing>,
+    /// For each of `people`, unless it is faulty.
+    identities: Vec<Option<Identity>>,
+    /// For each of `things`, unless it is faulty.
+    plans: Vec<Option<ThingPlan>>,
+}
+
+impl<'a> Folk<'a> {
+    pub(crate) fn gather<'f: 'a>(check: &mut Checker<'f>, around: Surroundings<'a>) -> Self {
+        let people = check.section("person", 1 << 20, |file| &file.person);
+        let things = check.section("thing", 1 << 24, |file| &file.thing);
+        let mut folk = Self { around, people, things, identities: Vec::new(), plans: Vec::new() };
+        folk.identities = (0..)
+            .zip(&folk.people.entries)
+            .map(|(number, entry)| folk.identity(check, number, entry))
+            .collect();
+        let mut loads = vec![0; folk.identities.len()];
+        folk.plans = (0..)
+            .zip(&folk.things.entries)
+            .map(|(number, entry)| folk.thing(check, number, entry, &mut loads))
+            .collect();
+        folk
+    }
+
+    pub(crate) fn things(&self) -> Vec<ThingPlan> {
+        self.plans.iter().flatten().copied().collect()
+    }
+
+    pub(crate) fn people(&self, check: &mut Checker<'_>) -> Vec<PersonPlan> {
+        let mut belongings = vec![Vec::new(); self.identities.len()];
+        for plan in self.plans.iter().flatten() {
+            if let Holder::Npc(carrier) = plan.holder {
+                belongings[carrier.slot()]
+                    .extend(thing_links(plan, Some(plan.holder), 1.0).map(fading));
+            }
+        }
+        let entries = self.people.entries.iter().zip(&self.identities).zip(belongings);
+        entries
+            .filter_map(|((entry, identity), priors)| self.person(check, entry, *identity, priors))
+            .collect()
+    }
+
+    /// For each settlement, what all who live there know.
+    pub(crate) fn lore(&self, check: &mut Checker<'_>) -> Vec<Vec<Prior>> {
+        let mut lore = vec![Vec::new(); self.around.geography.layouts.len()];
+        for (entry, lore) in self.around.geography.settlements.entries.iter().zip(&mut lore) {
+            for written in &check.enter(entry).remembers {
+                match (&written.get_ref().thing, &written.get_ref().person) {
+                    (None, None) => lore.extend(self.remembered(check, written).into_iter().flatten()),
+                    _ => check.report(written, "a whole settlement can remember a `place` or a `kind`, but not one thing or person"),
+                }
+            }
+        }
+        lore
+    }
+
+    fn identity(
+        &self,
+        check: &mut Checker<'_>,
+        number: u32,
+        entry: &Entry<'_, schema::Person>,
+    ) -> Option<Identity> {
+        let def = check.enter(entry);
+        let archetype = check.find(self.around.archetypes, &def.archetype);
+        let home = self.around.geography.find(check, &def.home);
+        let work = def.work.as_ref().map(|work| self.around.geography.find(check, work));
+        let (archetype, home) = (archetype?, home?);
+        let places = &self.around.geography.layouts[home.settlement().index()];
+        let usual = self.around.rules.archetypes[archetype].workplace(
+            home,
+            places.iter().map(|place| place.kind),
+            self.around.catalog,
+        );
+        Some(Identity {
+            id: NpcId::first_in(number),
+            archetype: ArchetypeId(archetype as u16),
+            home,
+            work: work.unwrap_or(Some(usual))?,
+        })
+    }
+
+    fn thing(
+        &self,
+        check: &mut Checker<'_>,
+        number: u32,
+        entry: &Entry<'_, schema::Thing>,
+        loads: &mut [usize],
+    ) -> Option<ThingPlan> {
+        let def = check.enter(entry);
+        let kind = self.around.lexicon.find(check, &def.kind);
+        let owner = def.owner.as_ref().and_then(|owner| self.npc(check, owner));
+        let count = def.count.as_ref().map_or(1, |count| check.count(count, "`count`"));
+        let condition = def
+            .condition
+            .as_ref()
+            .and_then(|condition| check.number(condition, "`condition`", 0.01..=1.0));
+        let holder = match (&def.at, &def.carried_by) {
+            (Some(place), None) => Holder::Place(self.around.geography.find(check, place)?),
+            (None, Some(name)) => {
+                let carrier = self.npc(check, name)?;
+                loads[carrier.slot()] += 1;
+                if loads[carrier.slot()] > Body::HANDS {
+                    check
+                        .report(name, format!("no one can carry more than {} things", Body::HANDS));
+                } else if def.on_sale {
+                    check.report(name, "what is on sale must be `at` a place");
+                }
+                Holder::Npc(carrier)
+            }
+            _ => check.accept(
+                entry.key,
+                Err(format!("the thing `{}` needs either `at` or `carried_by`", entry.key)),
+            )?,
+        };
+        let owner = owner.or(Subject::from(holder).npc());
+        let spec = ThingSpec {
+            kind: kind?,
+            owner,
+            count,
+            condition: condition.unwrap_or(1.0),
+            on_sale: def.on_sale,
+        };
+        Some(ThingPlan { id: ThingId::new(SettlementId(0), number), spec, holder })
+    }
+
+    fn person(
+        &self,
+        check: &mut Checker<'_>,
+        entry: &Entry<'_, schema::Person>,
+        identity: Option<Identity>,
+        mut priors: Vec<Prior>,
+    ) -> Option<PersonPlan> {
+        let def = check.enter(entry);
+        for (name, opinion) in in_order(&def.likes) {
+            let (other, opinion) =
+                (self.npc(check, name), check.number(opinion, "an opinion", -1.0..=1.0));
+            if name == entry.key {
+                check.report(name, "`likes` is for other people");
+            }
+            let (Some(other), Some(opinion)) =
+                (other.and_then(|other| self.identities[other.slot()]), opinion)
+            else {
+                continue;
+            };
+            // Whoever cares about someone, either way, knows where they work and live.
+            let links = [
+                judged(Concept::PERSON, other.id, opinion),
+                judged(other.id, other.home, 0.3),
+                judged(other.id, other.work, 0.6),
+            ];
+            priors.extend(links.map(|link| Prior { link, strength: Strength::Permanent }));
+        }
+        for written in &def.remembers {
+            priors.extend(self.remembered(check, written).into_iter().flatten());
+        }
+        let archetype =
+            identity.and_then(|identity| self.around.rules.archetype(identity.archetype));
+        let memory = memory_params(
+            check,
+            archetype.map(|archetype| archetype.memory).unwrap_or_default(),
+            def.memory.as_ref(),
+        );
+        let coins = def.coins.unwrap_or(archetype?.coins);
+        Some(PersonPlan {
+            key: entry.key(),
+            name: entry.name_or_key(&def.name),
+            identity: identity?,
+            coins,
+            memory,
+            stranger: def.stranger,
+            priors,
+        })
+    }
+
+    /// One entry of a `remembers` list. It need not be true.
+    fn remembered(
+        &self,
+        check: &mut Checker<'_>,
+        written: &Spanned<schema::Remembered>,
+    ) -> Option<Vec<Prior>> {
+        let def = written.get_ref();
+        let opinion = def
+            .opinion
+            .as_ref()
+            .and_then(|opinion| check.number(opinion, "an opinion", -1.0..=1.0))
+            .unwrap_or(OPINION);
+        let strength = match &def.strength {
+            Some(strength) if def.permanent => {
+                check.accept(strength, Err("a permanent memory has no `strength`"))?
+            }
+            Some(strength) => Strength::Fading(check.number(strength, "`strength`", 0.0..=10.0)?),
+            None if def.permanent => Strength::Permanent,
+            None => Strength::Fading(STRENGTH),
+        };
+        let at = match (&def.at, &def.with) {
+            (Some(place), None) => Some(Holder::Place(self.around.geography.find(check, place)?)),
+            (None, Some(carrier)) => Some(Holder::Npc(self.npc(check, carrier)?)),
+            (None, None) => None,
+            (Some(_), Some(_)) => check.accept(
+                written,
+                Err("a thing is remembered `at` a place or `with` a person, not both"),
+            )?,
+        };
+        let links = match (&def.thing, &def.person, &def.place, &def.kind, at) {
+            (Some(thing), None, None, None, _) => {
+                thing_links(self.plans[check.find(&self.things, thing)?].as_ref()?, at, opinion)
+                    .collect()
+            }
+            (None, Some(person), None, None, Some(Holder::Place(place))) => {
+                let person = self.npc(check, person)?;
+                vec![Link::new(Concept::PERSON, person), judged(person, place, opinion)]
+            }
+            (None, None, Some(place), None, None) => {
+                let place: PlaceId = self.around.geography.find(check, place)?;
+                vec![judged(self.around.geography.kind(place), place, opinion)]
+            }
+            (None, None, None, Some(kind), Some(Holder::Place(place))) => {
+                vec![judged(self.around.lexicon.find(check, kind)?, place, opinion)]
+            }
+            _ => check.accept(
+                written,
+                Err("a memory is a `place`, a `thing`, or a `person` or `kind` `at` a place"),
+            )?,
+        };
+        Some(links.into_iter().map(|link| Prior { link, strength }).collect())
+    }
+
+    fn npc(&self, check: &mut Checker<'_>, name: &Text) -> Option<NpcId> {
+        check.find(&self.people, name).map(|position| NpcId::first_in(position as u32))
+    }
+}
+
+fn judged(from: impl Into<Subject>, to: impl Into<Subject>, opinion: f32) -> Link {
+    Link::new(from, to).opinion(Opinion::Is(opinion))
+}
+
+fn fading(link: Link) -> Prior {
+    Prior { link, strength: Strength::Fading(STRENGTH) }
+}
+
+fn thing_links(
+    plan: &ThingPlan,
+    at: Option<Holder>,
+    opinion: f32,
+) -> impl Iterator<Item = Link> + use<> {
+    let ThingSpec { kind, owner, condition, on_sale, .. } = plan.spec;
+    let looks = Looks { kind, owner, condition: (condition * 100.0).ceil() as u8, on_sale };
+    [judged(kind, plan.id, opinion).looks(looks)]
+        .into_iter()
+        .chain(at.map(|at| Link::new(plan.id, at)))
+}

@@ -1,0 +1,171 @@
+//! `[growth]`: more settlements on the pattern of the first, under new names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{GameTime, Holder, PlaceId, Purpose, Rng, SettlementId, Subject};
+use townsfolk_stage::Site;
+
+use crate::checker::Checker;
+use crate::geography::Geography;
+use crate::{Founding, PersonPlan, ThingPlan};
+
+/// Settlements lie on a grid this wide, each with a road to the one before and the one above.
+const GRID: u16 = 8;
+/// How many names are drawn before one that is taken gets a number.
+const DRAWS: usize = 20;
+const FIRST: SettlementId = SettlementId(0);
+
+/// How content makes more settlements.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Growth {
+    /// The first settlement, and those who live in it.
+    pattern: Founding,
+    gate: PlaceId,
+    road: GameTime,
+    given_names: Vec<String>,
+    family_names: Vec<Vec<String>>,
+    settlement_names: Vec<Vec<String>>,
+}
+
+/// The keys that a world has given out, so that generated ones are unique.
+#[derive(Debug, Default)]
+pub struct Taken {
+    /// Of settlements.
+    pub settlements: BTreeSet<String>,
+    /// Of people.
+    pub people: BTreeSet<String>,
+}
+
+impl Growth {
+    pub(crate) fn gather(
+        check: &mut Checker<'_>,
+        geography: &Geography<'_>,
+        written: &Founding,
+    ) -> Option<Self> {
+        let def = check.single("growth", |file| &file.growth)?;
+        let (gate, road) = (geography.find(check, &def.gate), check.time(&def.road));
+        if gate.is_some_and(|gate| gate.settlement() != FIRST) {
+            check.report(
+                &def.gate,
+                "the gate must be in the first settlement, which is the one that is copied",
+            );
+        }
+        if def.given_names.get_ref().is_empty() {
+            check.report(&def.given_names, "there must be at least one name");
+        }
+        for parts in [&def.family_names, &def.settlement_names] {
+            if parts.get_ref().is_empty() || parts.get_ref().iter().any(Vec::is_empty) {
+                check.report(
+                    parts,
+                    "there must be at least one list of parts, and something in each",
+                );
+            }
+        }
+        let mut pattern = written.clone();
+        pattern.people.retain(|person| person.identity.home.settlement() == FIRST);
+        Some(Self {
+            pattern,
+            gate: gate?,
+            road: road?,
+            given_names: def.given_names.get_ref().clone(),
+            family_names: def.family_names.get_ref().clone(),
+            settlement_names: def.settlement_names.get_ref().clone(),
+        })
+    }
+
+    /// The most people that one settlement is given.
+    pub fn capacity(&self) -> usize {
+        self.pattern.people.len()
+    }
+
+    /// Settlement number `id`, with the first `people` of the pattern under new names.
+    ///
+    /// `copies` are the settlements that have the first one's layout so far, in order.
+    pub fn settlement(
+        &self,
+        seed: u64,
+        id: SettlementId,
+        people: usize,
+        copies: &[SettlementId],
+        taken: &mut Taken,
+    ) -> Founding {
+        let mut rng = Rng::new(seed, id.0.into(), Purpose::Founding, 0);
+        let (key, name) =
+            fresh(&mut taken.settlements, || compound(&self.settlement_names, &mut rng));
+
+        let (count, width) = (copies.len(), usize::from(GRID));
+        let neighbours =
+            [count.checked_sub(1).filter(|_| count % width != 0), count.checked_sub(width)];
+        let road = |other: usize| {
+            (
+                self.gate.moved_to(id),
+                self.gate.moved_to(copies[other]),
+                self.road.scaled(0.75 + rng.unit() / 2.0),
+            )
+        };
+        let roads = neighbours.into_iter().flatten().map(road).collect();
+
+        let moved = |place: PlaceId| (place.settlement() == FIRST).then(|| place.moved_to(id));
+        let mut families = BTreeMap::new();
+        let people = self.pattern.people.iter().take(people).map(|model| {
+            // Those who share a last name in the pattern share one here.
+            let family = families
+                .entry(model.name.rsplit(' ').next())
+                .or_insert_with(|| compound(&self.family_names, &mut rng));
+            let (key, name) = fresh(&mut taken.people, || {
+                format!("{} {family}", rng.choose(&self.given_names).map_or("", String::as_str))
+            });
+            let mut identity = model.identity;
+            identity.home = identity.home.moved_to(id);
+            identity.work = moved(identity.work).unwrap_or(identity.home);
+            let rename = |subject: Subject| {
+                subject.place().map_or(Some(subject), |place| moved(place).map(Subject::from))
+            };
+            let priors = model.priors.iter().filter_map(|prior| prior.renamed(rename)).collect();
+            let coins = (model.coins as f32 * (0.5 + rng.unit())) as u32;
+            PersonPlan { key, name, identity, coins, priors, ..*model }
+        });
+        let people = people.collect();
+
+        let things = self.pattern.things.iter().filter_map(|model| {
+            let holder = Subject::from(model.holder)
+                .place()
+                .map_or(Some(model.holder), |place| moved(place).map(Holder::Place))?;
+            let mut spec = model.spec;
+            spec.condition *= 0.6 + 0.4 * rng.unit();
+            Some(ThingPlan { spec, holder, ..*model })
+        });
+        Founding {
+            sites: vec![Site { key, name, layout: FIRST.0 }],
+            roads,
+            people,
+            things: things.collect(),
+        }
+    }
+}
+
+/// One part from each list, joined.
+fn compound(parts: &[Vec<String>], rng: &mut Rng) -> String {
+    parts.iter().filter_map(|choices| rng.choose(choices)).map(String::as_str).collect()
+}
+
+/// A key that is not `taken`, and the name that it is made from.
+fn fresh(taken: &mut BTreeSet<String>, mut draw: impl FnMut() -> String) -> (String, String) {
+    let mut attempt = 0;
+    loop {
+        let name = draw();
+        let mut key: String = name
+            .to_lowercase()
+            .chars()
+            .map(|c| if c.is_alphanumeric() { c } else { '_' })
+            .collect();
+        if attempt >= DRAWS {
+            key = format!("{key}_{}", taken.len() + attempt - DRAWS);
+        }
+        if taken.insert(key.clone()) {
+            return (key, name);
+        }
+        attempt += 1;
+    }
+}

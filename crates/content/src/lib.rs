@@ -1,0 +1,25 @@
+//! TOML to checked definitions, the built-in village, and the growing of more settlements like it.
+//!
+//! Loading reports every problem that it can find in one run, each with its file and line.
+//! `docs/content.md` describes the files.
+//!
+//! This crate must never know a running world: it hands over a [`Founding`], and that is all.
+
+mod behaviour;
+mod calls;
+mod catalog;
+mod checker;
+mod content;
+mod folk;
+mod founding;
+mod geography;
+mod growth;
+mod problem;
+mod schema;
+mod source;
+mod village;
+
+pub use content::{Content, Definitions};
+pub use founding::{Founding, PersonPlan, ThingPlan};
+pub use growth::{Growth, Taken};
+pub use problem::{ContentError, Problem};

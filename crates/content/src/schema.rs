@@ -1,0 +1,175 @@
+//! The files as written. Whatever can turn out to be wrong later keeps its position.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+pub(crate) type Text = Spanned<String>;
+pub(crate) type Number = Spanned<f32>;
+pub(crate) type Table<T> = BTreeMap<Text, T>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct File {
+    pub(crate) memory: Option<Spanned<Memory>>,
+    pub(crate) growth: Option<Spanned<Growth>>,
+    pub(crate) concept: Table<Concept>,
+    pub(crate) deed: Table<Deed>,
+    pub(crate) task: Table<Task>,
+    pub(crate) archetype: Table<Archetype>,
+    pub(crate) settlement: Table<Settlement>,
+    pub(crate) place: Table<Place>,
+    pub(crate) thing: Table<Thing>,
+    pub(crate) person: Table<Person>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Memory {
+    pub(crate) half_life: Option<Text>,
+    pub(crate) forget_threshold: Option<Number>,
+    pub(crate) scale: Option<Number>,
+    pub(crate) influence_rate: Option<Number>,
+    pub(crate) sensory_capacity: Option<Spanned<u8>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Growth {
+    pub(crate) gate: Text,
+    pub(crate) road: Text,
+    pub(crate) given_names: Spanned<Vec<String>>,
+    pub(crate) family_names: Spanned<Vec<Vec<String>>>,
+    pub(crate) settlement_names: Spanned<Vec<Vec<String>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Concept {
+    pub(crate) name: Option<String>,
+    pub(crate) is_a: Option<Text>,
+    pub(crate) price: Option<u32>,
+    pub(crate) lot: Option<Spanned<u16>>,
+    pub(crate) stock: Option<u16>,
+    pub(crate) bulk: Option<bool>,
+    pub(crate) lasts: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Deed {
+    pub(crate) name: Option<String>,
+    pub(crate) lasts: Option<Text>,
+    pub(crate) sleep: bool,
+    pub(crate) tool: Option<Text>,
+    pub(crate) wear: Option<Number>,
+    pub(crate) uses: Table<Spanned<u16>>,
+    pub(crate) makes: Table<Spanned<u16>>,
+    pub(crate) for_sale: bool,
+    pub(crate) earns: u32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Task {
+    pub(crate) takes: Vec<Text>,
+    pub(crate) until: Option<Text>,
+    #[serde(rename = "while")]
+    pub(crate) repeat_while: Option<Text>,
+    /// Short for a single method with no name and no conditions.
+    #[serde(rename = "do")]
+    pub(crate) steps: Option<Vec<Text>>,
+    pub(crate) method: Vec<Method>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Method {
+    pub(crate) name: String,
+    pub(crate) pick: Option<Text>,
+    pub(crate) tries: Option<Spanned<u8>>,
+    pub(crate) when: Vec<Text>,
+    #[serde(rename = "do")]
+    pub(crate) steps: Vec<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Archetype {
+    pub(crate) works_at: Option<Text>,
+    pub(crate) coins: u32,
+    pub(crate) pastime: Option<Text>,
+    pub(crate) routine: Vec<Slot>,
+    pub(crate) memory: Option<Memory>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Slot {
+    pub(crate) at: Text,
+    pub(crate) give_or_take: Option<Text>,
+    pub(crate) goal: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settlement {
+    pub(crate) name: Option<String>,
+    pub(crate) remembers: Vec<Spanned<Remembered>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Place {
+    pub(crate) name: Option<String>,
+    pub(crate) kind: Text,
+    pub(crate) settlement: Option<Text>,
+    #[serde(default)]
+    pub(crate) routes: Table<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Thing {
+    pub(crate) kind: Text,
+    pub(crate) at: Option<Text>,
+    pub(crate) carried_by: Option<Text>,
+    pub(crate) owner: Option<Text>,
+    pub(crate) count: Option<Spanned<u16>>,
+    pub(crate) condition: Option<Number>,
+    #[serde(default)]
+    pub(crate) on_sale: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Person {
+    pub(crate) name: Option<String>,
+    pub(crate) archetype: Text,
+    pub(crate) home: Text,
+    pub(crate) work: Option<Text>,
+    pub(crate) coins: Option<u32>,
+    pub(crate) memory: Option<Memory>,
+    #[serde(default)]
+    pub(crate) stranger: bool,
+    #[serde(default)]
+    pub(crate) likes: Table<Number>,
+    #[serde(default)]
+    pub(crate) remembers: Vec<Spanned<Remembered>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Remembered {
+    pub(crate) thing: Option<Text>,
+    pub(crate) person: Option<Text>,
+    pub(crate) place: Option<Text>,
+    pub(crate) kind: Option<Text>,
+    pub(crate) at: Option<Text>,
+    pub(crate) with: Option<Text>,
+    pub(crate) opinion: Option<Number>,
+    pub(crate) strength: Option<Number>,
+    #[serde(default)]
+    pub(crate) permanent: bool,
+}
