@@ -259,6 +259,18 @@ macro_rules! subject_variants {
 
 subject_variants!(Concept(Concept) concept, Place(PlaceId) place, Npc(NpcId) npc, Thing(ThingId) thing);
 
+impl From<PlaceId> for Holder {
+    fn from(place: PlaceId) -> Self {
+        Self::Place(place)
+    }
+}
+
+impl From<NpcId> for Holder {
+    fn from(npc: NpcId) -> Self {
+        Self::Npc(npc)
+    }
+}
+
 impl From<Holder> for Subject {
     fn from(holder: Holder) -> Self {
         match holder {

@@ -30,6 +30,11 @@ impl Roster {
         Some(id)
     }
 
+    /// How many more ids can be handed out.
+    pub fn room(&self) -> usize {
+        (NpcId::SLOTS as usize).saturating_sub(self.living.len()) + self.free.len()
+    }
+
     /// Makes `id` stale for good.
     pub fn strike_off(&mut self, id: NpcId) {
         if self.contains(id) {

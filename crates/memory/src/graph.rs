@@ -82,11 +82,7 @@ impl Memory {
     }
 
     /// The edges from `subject` that are not forgotten, refuted or not, best opinion first.
-    pub(crate) fn edges(
-        &self,
-        curve: Curve,
-        subject: Subject,
-    ) -> impl DoubleEndedIterator<Item = Edge> {
+    pub(crate) fn edges(&self, curve: Curve, subject: Subject) -> impl Iterator<Item = Edge> {
         self.entry(curve, subject)
             .into_iter()
             .flat_map(Entry::edges)
@@ -137,7 +133,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub(crate) fn edges(self) -> impl DoubleEndedIterator<Item = Edge> + use<'a> {
+    pub(crate) fn edges(self) -> impl Iterator<Item = Edge> + use<'a> {
         let positions: Range<usize> = match self {
             Self::Recent(draft) => 0..draft.edges.len(),
             Self::Paged(paged) => paged.edges(),

@@ -34,6 +34,17 @@ pub enum Prefer {
     Neutral,
 }
 
+impl Prefer {
+    /// The preferred one of `beliefs`, which come best first.
+    pub fn choose(self, mut beliefs: impl Iterator<Item = Recollection>) -> Option<Recollection> {
+        match self {
+            Self::Best => beliefs.next(),
+            Self::Worst => beliefs.last(),
+            Self::Neutral => beliefs.min_by(|a, b| a.opinion.abs().total_cmp(&b.opinion.abs())),
+        }
+    }
+}
+
 impl Memory {
     /// All that `cue` brings to mind, best opinion first. Lazy, and allocates nothing.
     pub fn associations(&self, now: GameTime, cue: Subject) -> impl Iterator<Item = Recollection> {
@@ -48,14 +59,8 @@ impl Memory {
         prefer: Prefer,
         kind: Option<SubjectKind>,
     ) -> Option<Recollection> {
-        let mut all = self
-            .recollections(self.curve(now), cue)
-            .filter(|belief| kind.is_none_or(|kind| belief.to.kind() == kind));
-        match prefer {
-            Prefer::Best => all.next(),
-            Prefer::Worst => all.next_back(),
-            Prefer::Neutral => all.min_by(|a, b| a.opinion.abs().total_cmp(&b.opinion.abs())),
-        }
+        let all = self.associations(now, cue);
+        prefer.choose(all.filter(|belief| kind.is_none_or(|kind| belief.to.kind() == kind)))
     }
 
     /// The belief that leads `from` one subject `to` another, if it is held.
@@ -92,7 +97,7 @@ impl Memory {
         &self,
         curve: Curve,
         cue: Subject,
-    ) -> impl DoubleEndedIterator<Item = Recollection> {
+    ) -> impl Iterator<Item = Recollection> {
         self.edges(curve, cue).filter_map(move |edge| recollect(curve, cue, edge))
     }
 }

@@ -116,7 +116,7 @@ impl Thinker<'_> {
             self.carry_on(report);
         }
         self.read_inbox(meter);
-        self.close_quests();
+        self.close_quests(&self.at.view.carried);
         if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
             self.state.stance = Stance::Deciding;
         }
@@ -172,15 +172,16 @@ impl Thinker<'_> {
                 Percept::Received { from, thing } => {
                     self.note_carried(thing);
                     self.thought.notes.push(Note::Received { from, thing });
+                    self.close_quests(&[thing]);
                 }
             }
         }
     }
 
-    fn close_quests(&mut self) {
-        while let Some(position) =
-            self.state.wanted.iter().position(|kind| self.at.carried(*kind).next().is_some())
-        {
+    fn close_quests(&mut self, had: &[ThingSeen]) {
+        let at = self.at;
+        let is_met = |kind: &Concept| had.iter().any(|thing| at.is_a(thing, *kind));
+        while let Some(position) = self.state.wanted.iter().position(is_met) {
             self.thought.notes.push(Note::Solved(self.state.wanted.remove(position)));
             self.try_again();
         }

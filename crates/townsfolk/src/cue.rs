@@ -1,0 +1,77 @@
+use townsfolk_core::{GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingId};
+use townsfolk_mind::{Percept, Sight};
+
+use crate::{CueError, Stale, World};
+
+/// Something that the game's own sensors say a character has noticed.
+///
+/// It is believed as given, so it can be a trick of the light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cue {
+    subject: Subject,
+    place: PlaceId,
+    is_there: bool,
+    attention: GameTime,
+    opinion: Option<f32>,
+}
+
+impl Cue {
+    /// `thing` lies at `place`.
+    pub fn thing(thing: ThingId, place: PlaceId) -> Self {
+        Self::new(thing.into(), place)
+    }
+
+    /// `who` is at `place`.
+    pub fn person(who: NpcId, place: PlaceId) -> Self {
+        Self::new(who.into(), place)
+    }
+
+    /// There is such a `place`.
+    pub fn place(place: PlaceId) -> Self {
+        Self::new(place.into(), place)
+    }
+
+    /// `thing` is not at `place`. The thing need not still exist.
+    pub fn missing(thing: ThingId, place: PlaceId) -> Self {
+        Self { is_there: false, ..Self::new(thing.into(), place) }
+    }
+
+    /// How long it held their attention, which decides how long it is remembered. Default 10 s.
+    pub fn attention(self, attention: GameTime) -> Self {
+        Self { attention, ..self }
+    }
+
+    /// What they now think of it, from -1 to 1. By default they judge for themselves.
+    pub fn opinion(self, opinion: f32) -> Self {
+        Self { opinion: Some(opinion), ..self }
+    }
+
+    fn new(subject: Subject, place: PlaceId) -> Self {
+        Self { subject, place, is_there: true, attention: GameTime::seconds(10), opinion: None }
+    }
+}
+
+impl World {
+    /// Has `npc` notice `cue`. They take it in when they next think, in the next step if it has room.
+    pub fn perceive(&mut self, npc: NpcId, cue: Cue) -> Result<(), CueError> {
+        if let Some(opinion) = cue.opinion.filter(|opinion| !(-1.0..=1.0).contains(opinion)) {
+            return Err(CueError::Opinion(opinion));
+        }
+        let percept = Percept::Saw {
+            sight: self.sight(cue)?,
+            attention: cue.attention,
+            opinion: cue.opinion,
+        };
+        Ok(self.deliver(npc, percept, self.now())?)
+    }
+
+    fn sight(&self, Cue { subject, place, is_there, .. }: Cue) -> Result<Sight, Stale> {
+        let kind = self.place_def(place)?.kind;
+        Ok(match subject {
+            _ if !is_there => Sight::Missing(subject, place),
+            Subject::Thing(thing) => Sight::Thing(self.locate(thing)?.seen, Holder::Place(place)),
+            Subject::Npc(who) => self.character(who).map(|_| Sight::Person(who, place))?,
+            _ => Sight::Place(PlaceSeen { id: place, kind }),
+        })
+    }
+}

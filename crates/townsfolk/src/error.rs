@@ -1,0 +1,135 @@
+//! A call that returns an error has changed nothing.
+
+use std::io;
+use std::path::PathBuf;
+
+use townsfolk_core::{GameTime, NpcId, PlaceId, ThingId};
+use townsfolk_scheduler::Budget;
+use townsfolk_store::FormatError;
+
+use crate::{IntentId, QuestId};
+
+/// A handle to something that is not in this world, or is no longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stale {
+    /// A character.
+    #[error("{0:?} has been despawned, or is from another world")]
+    Npc(NpcId),
+    /// A place.
+    #[error("{0:?} is not in this world")]
+    Place(PlaceId),
+    /// A thing.
+    #[error("{0:?} has been used up, sold out or removed, or is from another world")]
+    Thing(ThingId),
+    /// A quest.
+    #[error("that quest has been closed, or is from another world")]
+    Quest(QuestId),
+    /// An intent.
+    #[error("that intent has been answered, replaced by a later one, or handed to the stage")]
+    Intent(IntentId),
+}
+
+/// Why time did not advance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StepError {
+    /// The time asked for has already passed.
+    #[error("time cannot run backwards, from {now} to {to}")]
+    Backwards {
+        /// The world's time.
+        now: GameTime,
+        /// The time asked for.
+        to: GameTime,
+    },
+    /// The time asked for is past [`GameTime::LIMIT`].
+    #[error("a world cannot live past {}", GameTime::LIMIT)]
+    PastLimit,
+    /// The budget is under [`Budget::MIN`], so no one could ever think.
+    #[error("a budget of {} units is too small for one thought; the least is {}", .0.as_units(), Budget::MIN.as_units())]
+    BudgetTooSmall(Budget),
+}
+
+/// Why a character was not added.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpawnError {
+    /// The key is empty.
+    #[error("a character's key cannot be empty")]
+    EmptyKey,
+    /// Another character has this key.
+    #[error("there is already a character with the key `{0}`")]
+    KeyTaken(String),
+    /// The content has no archetype with this key.
+    #[error("there is no archetype `{0}`")]
+    UnknownArchetype(String),
+    /// The world has as many characters as it can.
+    #[error("the world has no room for another character")]
+    Full,
+    /// Their home or their workplace is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a cue was not taken in.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CueError {
+    /// The opinion is NaN or out of range.
+    #[error("an opinion must be from -1 to 1, not {0}")]
+    Opinion(f32),
+    /// Who saw it, or what they saw, is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a thing was not added, moved or handed in.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ThingError {
+    /// The content has no concept with this key.
+    #[error("there is no kind of thing `{0}`")]
+    UnknownKind(String),
+    /// The condition is NaN or out of range.
+    #[error("a thing's condition must be above 0 and at most 1, not {0}")]
+    Condition(f32),
+    /// The count is 0.
+    #[error("a pile must have at least one thing in it")]
+    EmptyPile,
+    /// This character can carry no more.
+    #[error("{0:?} can carry no more")]
+    HandsFull(NpcId),
+    /// The thing is not what the quest asks for.
+    #[error("the quest asks for `{wanted}`, not `{given}`")]
+    NotWanted {
+        /// The key of the kind asked for.
+        wanted: String,
+        /// The key of the thing's kind.
+        given: String,
+    },
+    /// A handle is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a world file was not written. Any file that was there is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct SaveError {
+    /// The file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: io::Error,
+}
+
+/// Why a world file was not loaded.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load {}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct LoadError {
+    /// The file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: FormatError,
+}

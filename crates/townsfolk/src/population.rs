@@ -1,0 +1,159 @@
+use std::sync::Arc;
+
+use townsfolk_core::{NpcId, PlaceId, Subject};
+use townsfolk_memory::Memory;
+use townsfolk_mind::{Identity, Mind, Prior};
+use townsfolk_scheduler::Urgency;
+use townsfolk_stage::Body;
+
+use crate::world::{Character, Resident};
+use crate::{SpawnError, Stale, World};
+
+/// Creates a character.
+#[derive(Clone, Debug)]
+pub struct NpcDef {
+    key: String,
+    archetype: String,
+    name: Option<String>,
+    home: PlaceId,
+    work: Option<PlaceId>,
+    coins: Option<u32>,
+    stranger: bool,
+}
+
+impl NpcDef {
+    /// A character who is known by the unique `key`, and lives as the content's `archetype` does.
+    pub fn new(key: impl Into<String>, archetype: impl Into<String>) -> Self {
+        Self {
+            key: key.into(),
+            archetype: archetype.into(),
+            name: None,
+            home: PlaceId::default(),
+            work: None,
+            coins: None,
+            stranger: false,
+        }
+    }
+
+    /// What people call them. By default, their key.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Where they sleep, and where they appear. By default, the world's first place.
+    pub fn home(self, home: PlaceId) -> Self {
+        Self { home, ..self }
+    }
+
+    /// Where they work. By default, the first place in their settlement that suits their archetype.
+    pub fn work(self, work: PlaceId) -> Self {
+        Self { work: Some(work), ..self }
+    }
+
+    /// The coins in their purse. By default, their archetype's.
+    pub fn coins(self, coins: u32) -> Self {
+        Self { coins: Some(coins), ..self }
+    }
+
+    /// Starts them with no memories at all, rather than with what everyone in their settlement knows.
+    pub fn stranger(self) -> Self {
+        Self { stranger: true, ..self }
+    }
+}
+
+/// A character who has an id, and is otherwise ready to move in.
+pub(crate) struct Newcomer {
+    pub(crate) key: String,
+    pub(crate) name: String,
+    pub(crate) identity: Identity,
+    pub(crate) coins: u32,
+    pub(crate) memory: Memory,
+    pub(crate) stranger: bool,
+}
+
+impl World {
+    /// Adds a character, off-screen and at home. They first think in the next step.
+    pub fn spawn(&mut self, def: NpcDef) -> Result<NpcId, SpawnError> {
+        let NpcDef { key, archetype, name, home, work, coins, stranger } = def;
+        if key.is_empty() {
+            return Err(SpawnError::EmptyKey);
+        } else if self.keys.contains_key(&key) {
+            return Err(SpawnError::KeyTaken(key));
+        }
+        let frozen = &*self.frozen;
+        let unknown = || SpawnError::UnknownArchetype(archetype.clone());
+        let (archetype, usual) = frozen.rules.find_archetype(&archetype).ok_or_else(unknown)?;
+        let memory = Memory::new(usual.memory).map_err(|_| unknown())?;
+        let kinds = frozen.atlas.places(home.settlement()).map(|(_, place)| place.kind);
+        let work = work.unwrap_or_else(|| usual.workplace(home, kinds, &frozen.catalog));
+        let coins = coins.unwrap_or(usual.coins);
+        self.place_def(home).and(self.place_def(work))?;
+
+        let id = Arc::make_mut(&mut self.frozen).roster.enrol().ok_or(SpawnError::Full)?;
+        let (name, identity) =
+            (name.unwrap_or_else(|| key.clone()), Identity { id, archetype, home, work });
+        self.move_in(Newcomer { key, name, identity, coins, memory, stranger }, []);
+        Ok(id)
+    }
+
+    /// Takes a character out of the world, and out of everyone's memory.
+    ///
+    /// What they carried is left where they were, what they owned is no one's, and their quests
+    /// are withdrawn.
+    pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
+        let settlement = self.settlement_of(npc)?;
+        self.withdraw_quests(npc);
+        let (stage, setting) = self.stage_mut(settlement);
+        stage.remove(npc, &setting);
+        if let Some(character) = self.residents.slot(npc.slot()).character.take() {
+            self.keys.remove(&character.key);
+        }
+        self.ledger.timers.cancel(npc.slot() as u32);
+        Arc::make_mut(&mut self.frozen).roster.strike_off(npc);
+        Ok(())
+    }
+
+    pub(crate) fn move_in(&mut self, newcomer: Newcomer, priors: impl IntoIterator<Item = Prior>) {
+        let Newcomer { key, name, identity, coins, memory, stranger } = newcomer;
+        let Identity { id, home, .. } = identity;
+        let settlement = home.settlement();
+        let layout = self
+            .frozen
+            .atlas
+            .sites()
+            .get(settlement.index())
+            .map(|site| site.layout)
+            .filter(|_| !stranger);
+        let lore = layout
+            .and_then(|layout| self.frozen.lore.get(usize::from(layout)))
+            .into_iter()
+            .flatten();
+        // Lore is written for the settlement that has the layout's number, and others are its copies.
+        let localise = |subject: Subject| match subject.place() {
+            Some(place) if Some(place.settlement().0) == layout => {
+                Some(place.moved_to(settlement).into())
+            }
+            _ => Some(subject),
+        };
+        let mind = Mind::new(
+            identity,
+            memory,
+            lore.filter_map(|prior| prior.renamed(localise)).chain(priors),
+            self.now(),
+        );
+
+        self.stages.slot(settlement.index()).enter(id, Body::new(home, coins));
+        self.keys.insert(key.clone(), id);
+        let character = Some(Box::new(Character { key, name, mind, watched: false }));
+        *self.residents.slot(id.slot()) = Resident { settlement, character };
+        self.wake(id, self.now(), Urgency::Routine);
+    }
+
+    /// Takes a traveller into the settlement that they have reached.
+    pub(crate) fn land(&mut self, npc: NpcId, body: Body) {
+        let settlement = body.place().settlement();
+        body.carried().iter().for_each(|thing| self.note_export(thing.id(), settlement));
+        self.residents.slot(npc.slot()).settlement = settlement;
+        self.stages.slot(settlement.index()).enter(npc, body);
+    }
+}

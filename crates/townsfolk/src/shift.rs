@@ -1,0 +1,143 @@
+//! The jobs that the pool runs.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use townsfolk_core::{GameTime, Meter, NpcId, Report, View};
+use townsfolk_mind::{Mind, Percept, Situation, Thought};
+use townsfolk_scheduler::Job;
+use townsfolk_stage::{Body, Doing, Finish, Stage};
+
+use crate::world::{Character, Frozen};
+
+/// The turns that one settlement's characters take in one wave of a step.
+///
+/// They go through the phases together: all sense, then all think, then all commit, each time in
+/// the order that they were picked. So who else thinks, and on which thread, changes no thought.
+pub(crate) struct Shift {
+    pub(crate) frozen: Arc<Frozen>,
+    pub(crate) now: GameTime,
+    pub(crate) stage: Stage,
+    pub(crate) turns: SmallVec<[Box<Turn>; 4]>,
+    pub(crate) phase: Phase,
+}
+
+/// What a [`Shift`] does when it is next run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Phase {
+    /// All three phases in one go, which saves two meetings of the threads.
+    Whole,
+    Sense,
+    Think,
+    Commit,
+}
+
+/// One character's turn. Emptied and used again, to keep its buffers.
+#[derive(Default)]
+pub(crate) struct Turn {
+    pub(crate) character: Option<Box<Character>>,
+    /// Copied out of the character by the job, which has them in cache.
+    pub(crate) npc: Option<NpcId>,
+    pub(crate) watched: bool,
+    view: View,
+    pub(crate) report: Option<Report>,
+    /// Their body, if it has left for another settlement. They think once it has landed.
+    pub(crate) left: Option<Body>,
+    pub(crate) thought: Thought,
+    pub(crate) units: u32,
+    pub(crate) began: Option<Doing>,
+    /// When their body next needs a turn.
+    pub(crate) due: Option<GameTime>,
+    pub(crate) driven: bool,
+}
+
+impl Turn {
+    /// The units for all that is not metered by the mind: the timer, ending an action, looking
+    /// about, remembering the view, and the commit. Each has a bound of its own.
+    pub(crate) const BASE_UNITS: u32 = 16;
+    /// The most that a turn can cost.
+    pub(crate) const MOST_UNITS: u32 = Self::BASE_UNITS + Mind::ALLOWANCE;
+}
+
+impl Job for Shift {
+    fn run(&mut self) {
+        match self.phase {
+            Phase::Sense => self.sense(),
+            Phase::Think => self.think(),
+            Phase::Commit => self.commit(),
+            Phase::Whole => {
+                self.sense();
+                self.think();
+                self.commit();
+            }
+        }
+    }
+}
+
+impl Shift {
+    /// Ends the actions that are due, and then works out what each character sees.
+    fn sense(&mut self) {
+        let setting = self.frozen.setting(self.now);
+        for turn in &mut self.turns {
+            turn.npc = turn.character.as_ref().map(|character| character.mind.identity().id);
+            turn.watched = turn.character.as_ref().is_some_and(|character| character.watched);
+            match turn.npc.map(|npc| self.stage.finish(npc, &setting)) {
+                Some(Finish::Ended(report)) => turn.report = Some(report),
+                Some(Finish::Left(body)) => turn.left = Some(body),
+                Some(Finish::Nothing) | None => {}
+            }
+        }
+        for turn in &mut self.turns {
+            let Some(Character { mind, .. }) = turn.character.as_deref() else { continue };
+            self.stage.look(
+                mind.identity().id,
+                mind.memory().params().sensory_capacity,
+                &setting,
+                &mut turn.view,
+            );
+        }
+    }
+
+    /// Touches no stage, so a crowd's thinking can be split between jobs.
+    fn think(&mut self) {
+        let Frozen { rules, catalog, roster, seed, .. } = &*self.frozen;
+        for turn in &mut self.turns {
+            let mut meter = Meter::new(Mind::ALLOWANCE);
+            if let (Some(character), None) = (&mut turn.character, &turn.left) {
+                let situation = Situation {
+                    rules,
+                    catalog,
+                    roster,
+                    seed: *seed,
+                    now: self.now,
+                    view: &turn.view,
+                    report: turn.report,
+                };
+                character.mind.think(&situation, &mut meter, &mut turn.thought);
+            }
+            turn.units = Turn::BASE_UNITS + meter.spent();
+        }
+    }
+
+    fn commit(&mut self) {
+        let setting = self.frozen.setting(self.now);
+        for turn in &mut self.turns {
+            let Some(npc) = turn.npc else { continue };
+            for (borrower, thing) in turn.thought.loans.drain(..) {
+                if let Some(thing) = self.stage.hand_over(npc, borrower, thing, &setting) {
+                    turn.thought
+                        .said
+                        .push((borrower, Percept::Received { from: Some(npc), thing }));
+                }
+            }
+            turn.began = turn
+                .thought
+                .action
+                .take()
+                .and_then(|action| self.stage.begin(npc, action, &setting));
+            let body = turn.left.as_ref().or_else(|| self.stage.body(npc));
+            turn.due = body.and_then(Body::due);
+            turn.driven = body.is_some_and(|body| body.driven);
+        }
+    }
+}

@@ -1,0 +1,289 @@
+use std::io;
+use std::mem::take;
+use std::num::NonZeroUsize;
+use std::ops::AddAssign;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use townsfolk_core::{GameTime, NpcId, SettlementId};
+use townsfolk_mind::Percept;
+use townsfolk_scheduler::{Budget, Job, Pool, Urgency};
+use townsfolk_stage::Stage;
+
+use crate::shift::{Phase, Shift, Turn};
+use crate::{StepError, World};
+
+/// What a step did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The work done, which is never more than the budget.
+    pub units: u64,
+    /// How many characters thought.
+    pub thoughts: u64,
+    /// How many of them chose a new action.
+    pub decisions: u64,
+    /// If the budget left anyone waiting, how long ago the first of them fell due.
+    pub backlog: Option<GameTime>,
+}
+
+/// The threads, and the buffers that one step leaves for the next.
+pub(crate) struct Workshop {
+    /// Only ever reached through `&mut`. The lock is what lets a `World` be shared between threads.
+    pool: Mutex<Pool<Shift>>,
+    picked: Vec<(SettlementId, usize)>,
+    shifts: Vec<Shift>,
+    #[expect(clippy::vec_box, reason = "turns are large, and move between jobs")]
+    spare: Vec<Box<Turn>>,
+    mail: Vec<(NpcId, Percept)>,
+}
+
+/// The grid that [`World::live`] steps on.
+const GRID: GameTime = GameTime::minutes(1);
+/// What a turn sets going is never due before this long after, so it lands in a later step.
+const TICK: GameTime = GameTime::millis(1);
+/// Fewer turns than this are over before a sleeping worker could be woken.
+const FEW: usize = 16;
+/// A settlement with more turns than this has its thinking split into jobs of this size.
+const CROWD: usize = 32;
+/// The most turns in a wave, which bounds the buffers.
+const WAVE: u64 = 4_096;
+
+const _: () = assert!(Turn::MOST_UNITS as u64 == Budget::MIN.as_units());
+
+impl World {
+    /// Advances time by `elapsed`, and lets those who are due think, as far as `budget` allows.
+    ///
+    /// Whoever does not fit waits for a later step: driven characters go first, and no one waits
+    /// for ever. A character thinks at most once in a step, so keep steps to a game minute or less;
+    /// [`live`](Self::live) does. Characters who are not due cost nothing.
+    ///
+    /// Afterwards, read [`intents`](Self::intents) and [`events`](Self::events).
+    pub fn step(&mut self, elapsed: GameTime, budget: Budget) -> Result<StepReport, StepError> {
+        self.step_to(self.now() + elapsed, budget)
+    }
+
+    /// As [`step`](Self::step), for a game that keeps the time itself.
+    pub fn step_to(&mut self, time: GameTime, budget: Budget) -> Result<StepReport, StepError> {
+        self.check_time(time)?;
+        if budget < Budget::MIN {
+            return Err(StepError::BudgetTooSmall(budget));
+        }
+        let report = self.advance(time, budget);
+        self.publish();
+        Ok(report)
+    }
+
+    /// Lives through `span` with no budget, stepping on each whole game minute. This is baking.
+    ///
+    /// The report and the events cover the whole span. Driven characters wait for the game.
+    pub fn live(&mut self, span: GameTime) -> Result<StepReport, StepError> {
+        let end = self.now() + span;
+        self.check_time(end)?;
+        let mut report = StepReport::default();
+        while self.now() < end {
+            let next = (self.now().as_millis() / GRID.as_millis() + 1) * GRID.as_millis();
+            report += self.advance(GameTime::millis(next).min(end), Budget::UNLIMITED);
+        }
+        self.publish();
+        Ok(report)
+    }
+
+    fn check_time(&self, to: GameTime) -> Result<(), StepError> {
+        match self.now() {
+            now if to < now => Err(StepError::Backwards { now, to }),
+            _ if to > GameTime::LIMIT => Err(StepError::PastLimit),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each wave reserves the most that its turns could cost, and the next spends what they left.
+    /// A counter shared between threads would fill the budget in one, but not repeatably.
+    fn advance(&mut self, now: GameTime, budget: Budget) -> StepReport {
+        self.ledger.now = now;
+        let mut report = StepReport::default();
+        while self
+            .pick(((budget.as_units() - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE))
+        {
+            self.form_shifts();
+            self.workshop.run();
+            report += self.take_back();
+        }
+        report.backlog = self
+            .ledger
+            .timers
+            .waiting_since(now.as_millis())
+            .map(|due| now - GameTime::millis(due));
+        report
+    }
+
+    /// Takes up to `room` due timers. False if there were none.
+    fn pick(&mut self, room: u64) -> bool {
+        let Self { ledger, residents, workshop, .. } = self;
+        let due =
+            std::iter::from_fn(|| ledger.timers.pop(ledger.now.as_millis())).take(room as usize);
+        let located =
+            due.filter_map(|slot| Some((residents.get(slot as usize)?.settlement, slot as usize)));
+        workshop.picked.clear();
+        workshop.picked.extend(located);
+        // Stable, so that within a settlement the more urgent still go first.
+        workshop.picked.sort_by_key(|(settlement, _)| *settlement);
+        !workshop.picked.is_empty()
+    }
+
+    /// Lends the picked characters, and their stages, to one shift for each settlement.
+    fn form_shifts(&mut self) {
+        let Workshop { picked, shifts, spare, .. } = &mut self.workshop;
+        for group in picked.chunk_by(|a, b| a.0 == b.0) {
+            let turns = group.iter().map(|(_, slot)| {
+                let mut turn = spare.pop().unwrap_or_default();
+                turn.character = self.residents.slot(*slot).character.take();
+                turn
+            });
+            shifts.push(Shift {
+                frozen: Arc::clone(&self.frozen),
+                now: self.ledger.now,
+                stage: take(self.stages.slot(group[0].0.index())),
+                turns: turns.collect(),
+                phase: if group.len() > CROWD { Phase::Sense } else { Phase::Whole },
+            });
+        }
+    }
+
+    /// The serial part of the commit: timers, news, and whatever crosses between minds or stages.
+    fn take_back(&mut self) -> StepReport {
+        let mut report = StepReport::default();
+        let mut shifts = take(&mut self.workshop.shifts);
+        for shift in &mut shifts {
+            let settlement = shift.stage.settlement();
+            *self.stages.slot(settlement.index()) = take(&mut shift.stage);
+        }
+        for mut turn in shifts.drain(..).flat_map(|shift| shift.turns) {
+            report.units += u64::from(turn.units);
+            report.thoughts += u64::from(turn.left.is_none());
+            report.decisions += u64::from(turn.began.is_some());
+            self.end_turn(&mut turn);
+            self.workshop.spare.push(turn);
+        }
+        self.workshop.shifts = shifts;
+
+        let mut mail = take(&mut self.workshop.mail);
+        for (to, percept) in mail.drain(..) {
+            // What is said to someone who has been despawned goes unheard.
+            let _ = self.deliver(to, percept, self.now() + TICK);
+        }
+        self.workshop.mail = mail;
+        report
+    }
+
+    fn end_turn(&mut self, turn: &mut Turn) {
+        let Some(npc) = turn.npc else { return };
+        self.residents.slot(npc.slot()).character = turn.character.take();
+        if let Some(body) = turn.left.take() {
+            self.land(npc, body);
+        }
+        self.record_turn(npc, turn);
+        self.workshop.mail.append(&mut turn.thought.said);
+        if let Some(due) = turn.due.into_iter().chain(turn.thought.wake.take()).min() {
+            let urgency = if turn.driven { Urgency::Pressing } else { Urgency::Routine };
+            self.wake(npc, due.max(self.now() + TICK), urgency);
+        }
+    }
+}
+
+impl Workshop {
+    pub(crate) fn set_threads(&mut self, threads: NonZeroUsize) -> io::Result<()> {
+        self.pool = Mutex::new(Pool::new(threads)?);
+        Ok(())
+    }
+
+    /// Takes every shift through all its phases.
+    fn run(&mut self) {
+        if self.picked.len() < FEW {
+            return self.shifts.iter_mut().for_each(Job::run);
+        }
+        let pool = self.pool.get_mut().unwrap_or_else(PoisonError::into_inner);
+        pool.run(&mut self.shifts);
+
+        let mut crowds: Vec<Shift> =
+            self.shifts.extract_if(.., |shift| shift.phase == Phase::Sense).collect();
+        let sizes: Vec<usize> = crowds.iter().map(|crowd| crowd.turns.len()).collect();
+        let mut parts = Vec::new();
+        for crowd in &mut crowds {
+            let mut turns = take(&mut crowd.turns).into_iter();
+            while turns.len() > 0 {
+                let (frozen, turns) =
+                    (Arc::clone(&crowd.frozen), turns.by_ref().take(CROWD).collect());
+                parts.push(Shift {
+                    frozen,
+                    now: crowd.now,
+                    stage: Stage::default(),
+                    turns,
+                    phase: Phase::Think,
+                });
+            }
+        }
+        pool.run(&mut parts);
+
+        let mut turns = parts.into_iter().flat_map(|part| part.turns);
+        for (crowd, size) in crowds.iter_mut().zip(sizes) {
+            crowd.turns.extend(turns.by_ref().take(size));
+            crowd.phase = Phase::Commit;
+        }
+        pool.run(&mut crowds);
+        self.shifts.append(&mut crowds);
+    }
+}
+
+impl Default for Workshop {
+    fn default() -> Self {
+        Self {
+            pool: Mutex::new(Pool::inline()),
+            picked: Vec::new(),
+            shifts: Vec::new(),
+            spare: Vec::new(),
+            mail: Vec::new(),
+        }
+    }
+}
+
+impl AddAssign for StepReport {
+    /// Adds the work of a later step, whose backlog replaces this one's.
+    fn add_assign(&mut self, later: Self) {
+        self.units += later.units;
+        self.thoughts += later.thoughts;
+        self.decisions += later.decisions;
+        self.backlog = later.backlog;
+    }
+}
+
+#[cfg(all(test, feature = "content"))]
+mod tests {
+    use super::*;
+    use crate::table::VISITS;
+    use crate::{Content, WorldDef};
+
+    /// The report of one step, and how often it touched a character or a stage.
+    fn counted_step(world: &mut World) -> (StepReport, u64) {
+        VISITS.set(0);
+        let report = world.step(GameTime::seconds(1), Budget::UNLIMITED).unwrap();
+        (report, VISITS.get())
+    }
+
+    #[test]
+    fn a_step_with_no_one_due_does_the_same_work_for_100_as_for_100_000() {
+        let content = Content::village();
+        let [few, many] = [100, 100_000].map(|npcs| {
+            let mut world = World::new(&content, WorldDef::seeded(1).npcs(npcs)).unwrap();
+            let (busy, visits) = counted_step(&mut world);
+            assert!(
+                busy.thoughts == npcs as u64 && visits > busy.thoughts,
+                "the counters see work"
+            );
+            while counted_step(&mut world).0.thoughts > 0 {}
+            // Everyone is now asleep until morning.
+            counted_step(&mut world)
+        });
+        assert_eq!(few, many);
+        assert_eq!(many, (StepReport::default(), 0));
+    }
+}

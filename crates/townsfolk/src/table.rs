@@ -1,0 +1,44 @@
+/// A world's characters or its stages, by number.
+///
+/// No step may visit everyone. All access goes through here so that a test can count the visits.
+#[derive(Debug)]
+pub(crate) struct Table<T>(Vec<T>);
+
+#[cfg(test)]
+thread_local! {
+    pub(crate) static VISITS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
+fn visit() {
+    #[cfg(test)]
+    VISITS.set(VISITS.get() + 1);
+}
+
+impl<T: Default> Table<T> {
+    pub(crate) fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        visit();
+        self.0.get(index)
+    }
+
+    pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        visit();
+        self.0.get_mut(index)
+    }
+
+    /// The entry at `index`, which the table grows to have.
+    pub(crate) fn slot(&mut self, index: usize) -> &mut T {
+        visit();
+        if self.0.len() <= index {
+            self.0.resize_with(index + 1, T::default);
+        }
+        &mut self.0[index]
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().inspect(|_| visit())
+    }
+}

@@ -1,0 +1,222 @@
+use townsfolk_core::{Concept, Holder, NpcId, PlaceId, SettlementId, Subject, ThingId, ThingSeen};
+use townsfolk_mind::Percept;
+use townsfolk_stage::{Thing, ThingSpec};
+
+use crate::{Stale, ThingError, World};
+
+/// Creates a thing, or a pile of like things.
+#[derive(Clone, Debug)]
+pub struct ThingDef {
+    kind: String,
+    holder: Holder,
+    owner: Option<NpcId>,
+    count: u16,
+    condition: f32,
+    on_sale: bool,
+}
+
+/// A thing, as it really is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ThingInfo {
+    /// Its handle.
+    pub id: ThingId,
+    /// What it is.
+    pub kind: Concept,
+    /// Where it is.
+    pub holder: Holder,
+    /// Whose it is.
+    pub owner: Option<NpcId>,
+    /// How many are in the pile.
+    pub count: u16,
+    /// The share of its life left, from 0 to 1.
+    pub condition: f32,
+    /// Whether it is stock that must be bought.
+    pub on_sale: bool,
+}
+
+/// A thing that has been found.
+pub(crate) struct Located {
+    settlement: SettlementId,
+    holder: Holder,
+    pub(crate) seen: ThingSeen,
+}
+
+impl ThingDef {
+    /// One thing of the content's `kind`, new and no one's, with `holder`.
+    pub fn new(kind: impl Into<String>, holder: impl Into<Holder>) -> Self {
+        Self {
+            kind: kind.into(),
+            holder: holder.into(),
+            owner: None,
+            count: 1,
+            condition: 1.0,
+            on_sale: false,
+        }
+    }
+
+    /// Whose it is.
+    pub fn owner(self, owner: NpcId) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
+    /// How many are in the pile.
+    pub fn count(self, count: u16) -> Self {
+        Self { count, ..self }
+    }
+
+    /// The share of its life left: above 0, and at most 1.
+    pub fn condition(self, condition: f32) -> Self {
+        Self { condition, ..self }
+    }
+
+    /// Makes it stock that must be bought, if it lies at a place.
+    pub fn on_sale(self) -> Self {
+        Self { on_sale: true, ..self }
+    }
+}
+
+impl ThingInfo {
+    fn new(ThingSeen { id, count, looks }: ThingSeen, holder: Holder) -> Self {
+        let condition = f32::from(looks.condition) / 100.0;
+        Self {
+            id,
+            kind: looks.kind,
+            holder,
+            owner: looks.owner,
+            count,
+            condition,
+            on_sale: looks.on_sale,
+        }
+    }
+}
+
+impl World {
+    /// Adds a thing. No one knows of it until they see it, or are handed it.
+    ///
+    /// Bulk goods handed to someone join the pile that they carry, and the handle is that pile's.
+    pub fn add_thing(&mut self, def: ThingDef) -> Result<ThingId, ThingError> {
+        let ThingDef { kind, holder, owner, count, condition, on_sale } = def;
+        let kind = self.concept(&kind).ok_or(ThingError::UnknownKind(kind))?;
+        if !(condition > 0.0 && condition <= 1.0) {
+            return Err(ThingError::Condition(condition));
+        } else if count == 0 {
+            return Err(ThingError::EmptyPile);
+        }
+        owner.map(|owner| self.character(owner)).transpose()?;
+        let settlement = self.check_room(holder, kind)?;
+        let (stage, setting) = self.stage_mut(settlement);
+        let thing = stage.make(ThingSpec { kind, owner, count, condition, on_sale }, setting.now);
+        Ok(self.set_down(thing, holder, settlement))
+    }
+
+    /// Moves a thing. Those who remember it elsewhere go on doing so.
+    ///
+    /// Returns its handle, which changes only if it joins a carried pile.
+    pub fn move_thing(
+        &mut self,
+        thing: ThingId,
+        to: impl Into<Holder>,
+    ) -> Result<ThingId, ThingError> {
+        self.relocate(thing, to.into(), |thing| thing)
+    }
+
+    /// Takes a thing out of the world, as when the player pockets it.
+    pub fn remove_thing(&mut self, thing: ThingId) -> Result<(), Stale> {
+        self.lift(thing).map(|_| ())
+    }
+
+    /// Where and how a thing really is. The time goes with the number of things in its settlement.
+    pub fn thing(&self, thing: ThingId) -> Result<ThingInfo, Stale> {
+        self.locate(thing).map(|found| ThingInfo::new(found.seen, found.holder))
+    }
+
+    /// What really lies at `place`.
+    pub fn things_at(&self, place: PlaceId) -> Result<impl Iterator<Item = ThingInfo>, Stale> {
+        self.place_def(place)?;
+        let things = self
+            .stages
+            .get(place.settlement().index())
+            .map_or(&[][..], |stage| stage.things_at(place));
+        Ok(self.infos(things, Holder::Place(place)))
+    }
+
+    /// What `npc` really carries.
+    pub fn carried_by(&self, npc: NpcId) -> Result<impl Iterator<Item = ThingInfo>, Stale> {
+        Ok(self.infos(self.body(npc)?.carried(), Holder::Npc(npc)))
+    }
+
+    pub(crate) fn locate(&self, id: ThingId) -> Result<Located, Stale> {
+        let origin = id.origin();
+        let abroad =
+            self.exports.range((origin, SettlementId(0))..=(origin, SettlementId(u16::MAX)));
+        let found =
+            [origin].into_iter().chain(abroad.map(|(_, host)| *host)).find_map(|settlement| {
+                let (thing, holder) = self
+                    .stages
+                    .get(settlement.index())?
+                    .things()
+                    .find(|(thing, _)| thing.id() == id)?;
+                Some(Located { settlement, holder, seen: thing.seen(&self.setting())? })
+            });
+        found.ok_or(Stale::Thing(id))
+    }
+
+    pub(crate) fn note_export(&mut self, thing: ThingId, host: SettlementId) {
+        if thing.origin() != host {
+            self.exports.insert((thing.origin(), host));
+        }
+    }
+
+    /// Moves `thing`, with a `change` on the way.
+    pub(crate) fn relocate(
+        &mut self,
+        thing: ThingId,
+        to: Holder,
+        change: impl FnOnce(Thing) -> Thing,
+    ) -> Result<ThingId, ThingError> {
+        let found = self.locate(thing)?;
+        let settlement = if found.holder == to {
+            found.settlement
+        } else {
+            self.check_room(to, found.seen.looks.kind)?
+        };
+        let thing = change(self.lift(thing)?);
+        Ok(self.set_down(thing, to, settlement))
+    }
+
+    /// The settlement that `holder` is in, if it can take a thing of `kind`.
+    fn check_room(&self, holder: Holder, kind: Concept) -> Result<SettlementId, ThingError> {
+        let place = match Subject::from(holder) {
+            Subject::Npc(npc) if !self.body(npc)?.has_room_for(kind, &self.setting()) => {
+                return Err(ThingError::HandsFull(npc));
+            }
+            Subject::Npc(npc) => self.body(npc)?.place(),
+            other => other.place().unwrap_or_default(),
+        };
+        self.place_def(place)?;
+        Ok(place.settlement())
+    }
+
+    fn lift(&mut self, thing: ThingId) -> Result<Thing, Stale> {
+        let Located { settlement, holder, .. } = self.locate(thing)?;
+        let (stage, setting) = self.stage_mut(settlement);
+        stage.lift(thing, holder, &setting).ok_or(Stale::Thing(thing))
+    }
+
+    fn set_down(&mut self, thing: Thing, holder: Holder, settlement: SettlementId) -> ThingId {
+        self.note_export(thing.id(), settlement);
+        let (stage, setting) = self.stage_mut(settlement);
+        let placed = stage.place(thing, holder, &setting);
+        if let (Holder::Npc(npc), Some(thing)) = (holder, placed) {
+            // The caller has checked the handle.
+            let _ = self.deliver(npc, Percept::Received { from: None, thing }, self.now());
+        }
+        placed.map_or(thing.id(), |placed| placed.id)
+    }
+
+    fn infos(&self, things: &[Thing], holder: Holder) -> impl Iterator<Item = ThingInfo> {
+        let setting = self.setting();
+        things.iter().filter_map(move |thing| Some(ThingInfo::new(thing.seen(&setting)?, holder)))
+    }
+}

@@ -1,0 +1,194 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{Catalog, GameTime, NpcId, PlaceId, Roster, SettlementId};
+use townsfolk_mind::{Mind, Percept, Prior, Rules};
+use townsfolk_scheduler::{Timers, Urgency};
+use townsfolk_stage::{Atlas, Body, PlaceDef, Setting, Stage};
+
+use crate::Stale;
+use crate::event::Outbox;
+use crate::quest::Board;
+use crate::step::Workshop;
+use crate::table::Table;
+
+/// A population of characters, and the places and things that they live among.
+///
+/// Plain data goes in, [`step`](Self::step) advances time, and plain data comes out. The same seed
+/// and the same calls give the same world, whatever the number of threads and wherever it was
+/// saved and loaded. Nothing that takes `&self` has any effect on it.
+pub struct World {
+    pub(crate) frozen: Arc<Frozen>,
+    pub(crate) ledger: Ledger,
+    /// By the slot of their id.
+    pub(crate) residents: Table<Resident>,
+    /// By settlement.
+    pub(crate) stages: Table<Stage>,
+
+    // The rest is not saved: it is rebuilt on loading, or belongs to one run.
+    pub(crate) keys: BTreeMap<String, NpcId>,
+    /// Pairs of a settlement, and another to which things made in it have been carried.
+    pub(crate) exports: BTreeSet<(SettlementId, SettlementId)>,
+    pub(crate) outbox: Outbox,
+    pub(crate) workshop: Workshop,
+}
+
+/// What every job reads. It changes only between steps, when no job holds it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Frozen {
+    pub(crate) seed: u64,
+    pub(crate) catalog: Catalog,
+    pub(crate) rules: Rules,
+    pub(crate) atlas: Atlas,
+    pub(crate) roster: Roster,
+    /// For each layout, what everyone who lives in it knows.
+    pub(crate) lore: Vec<Vec<Prior>>,
+    /// The hash of the content that the world was made from.
+    pub(crate) content_digest: u64,
+    /// How that content makes more settlements. Bytes, since a game may build without `content`.
+    pub(crate) growth: Vec<u8>,
+}
+
+/// What changes from step to step, and belongs to no one character or settlement.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    pub(crate) now: GameTime,
+    pub(crate) timers: Timers,
+    pub(crate) board: Board,
+}
+
+/// A slot for one character.
+#[derive(Debug, Default)]
+pub(crate) struct Resident {
+    /// Whose stage has their body.
+    pub(crate) settlement: SettlementId,
+    /// `None` if the slot is vacant, or while they are away in a job.
+    pub(crate) character: Option<Box<Character>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Character {
+    pub(crate) key: String,
+    pub(crate) name: String,
+    pub(crate) mind: Mind,
+    pub(crate) watched: bool,
+}
+
+impl World {
+    pub(crate) fn empty(frozen: Frozen, ledger: Ledger) -> Self {
+        Self {
+            frozen: Arc::new(frozen),
+            ledger,
+            residents: Table::new(),
+            stages: Table::new(),
+            keys: BTreeMap::new(),
+            exports: BTreeSet::new(),
+            outbox: Outbox::default(),
+            workshop: Workshop::default(),
+        }
+    }
+
+    /// The time since the world's first midnight.
+    pub fn now(&self) -> GameTime {
+        self.ledger.now
+    }
+
+    /// The seed that the world was made with.
+    pub fn seed(&self) -> u64 {
+        self.frozen.seed
+    }
+
+    /// Has steps use `threads` threads, of which the caller's is one. A world starts with one, and
+    /// then starts none of its own. The number changes nothing but speed.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) -> io::Result<()> {
+        self.workshop.set_threads(threads)
+    }
+
+    pub(crate) fn setting(&self) -> Setting<'_> {
+        self.frozen.setting(self.ledger.now)
+    }
+
+    pub(crate) fn character(&self, npc: NpcId) -> Result<&Character, Stale> {
+        let character =
+            self.residents.get(npc.slot()).and_then(|resident| resident.character.as_deref());
+        character.filter(|_| self.frozen.roster.contains(npc)).ok_or(Stale::Npc(npc))
+    }
+
+    pub(crate) fn character_mut(&mut self, npc: NpcId) -> Result<&mut Character, Stale> {
+        let character = self
+            .residents
+            .get_mut(npc.slot())
+            .and_then(|resident| resident.character.as_deref_mut());
+        character.filter(|_| self.frozen.roster.contains(npc)).ok_or(Stale::Npc(npc))
+    }
+
+    pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
+        let resident = self.residents.get(npc.slot()).filter(|_| self.frozen.roster.contains(npc));
+        resident.map(|resident| resident.settlement).ok_or(Stale::Npc(npc))
+    }
+
+    pub(crate) fn body(&self, npc: NpcId) -> Result<&Body, Stale> {
+        self.stages
+            .get(self.settlement_of(npc)?.index())
+            .and_then(|stage| stage.body(npc))
+            .ok_or(Stale::Npc(npc))
+    }
+
+    pub(crate) fn body_mut(&mut self, npc: NpcId) -> Result<&mut Body, Stale> {
+        let settlement = self.settlement_of(npc)?;
+        self.stages
+            .get_mut(settlement.index())
+            .and_then(|stage| stage.body_mut(npc))
+            .ok_or(Stale::Npc(npc))
+    }
+
+    pub(crate) fn place_def(&self, place: PlaceId) -> Result<&PlaceDef, Stale> {
+        self.frozen.atlas.place(place).ok_or(Stale::Place(place))
+    }
+
+    /// A settlement's stage, with what it needs to read.
+    pub(crate) fn stage_mut(&mut self, settlement: SettlementId) -> (&mut Stage, Setting<'_>) {
+        (self.stages.slot(settlement.index()), self.frozen.setting(self.ledger.now))
+    }
+
+    pub(crate) fn wake(&mut self, npc: NpcId, due: GameTime, urgency: Urgency) {
+        self.ledger.timers.wake(npc.slot() as u32, due.as_millis(), urgency);
+    }
+
+    /// Leaves `percept` with `npc`, and has them woken for it at `due`.
+    pub(crate) fn deliver(
+        &mut self,
+        npc: NpcId,
+        percept: Percept,
+        due: GameTime,
+    ) -> Result<(), Stale> {
+        let urgency = if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt };
+        self.character_mut(npc)?.mind.post(percept);
+        self.wake(npc, due, urgency);
+        Ok(())
+    }
+}
+
+impl Frozen {
+    pub(crate) fn setting(&self, now: GameTime) -> Setting<'_> {
+        Setting {
+            catalog: &self.catalog,
+            atlas: &self.atlas,
+            roster: &self.roster,
+            seed: self.seed,
+            now,
+        }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("now", &self.now())
+            .field("npcs", &self.keys.len())
+            .finish_non_exhaustive()
+    }
+}
