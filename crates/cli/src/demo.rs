@@ -1,0 +1,115 @@
+//! Watches a whole village, and tells the day of whoever had the best story in it.
+
+use std::cmp::Reverse;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use townsfolk::{
+    Action, Concept, Content, Event, EventKind, GameTime, NpcId, Outcome, World, WorldDef,
+};
+
+use crate::diary;
+use crate::narrate::Narrator;
+use crate::output::{Output, count};
+
+/// Days lived before anyone is watched, so that the story is the simulation's and not the designer's.
+const PAST: u64 = 10;
+/// The most days to watch for a story.
+const PATIENCE: u64 = 60;
+
+/// Someone needed a thing, looked for a friend, was told where one was, fetched it, and got to work.
+struct Story {
+    npc: NpcId,
+    friend: NpcId,
+    kind: Concept,
+    /// How many actions it took, from first setting out.
+    length: usize,
+}
+
+pub(crate) fn run(seed: u64) -> Result<Output> {
+    let mut world = World::new(&Content::village(), WorldDef::seeded(seed))?;
+    world.live(GameTime::days(PAST))?;
+    let cast: Vec<NpcId> = world.npcs().map(|npc| npc.id).collect();
+    cast.iter().try_for_each(|npc| world.watch(*npc, true))?;
+
+    let mut found = None;
+    while found.is_none() && world.now() < GameTime::days(PAST + PATIENCE) {
+        let report = world.live(GameTime::days(1))?;
+        let stories = cast.iter().filter_map(|npc| story(*npc, world.events()));
+        // Long enough for a setback or two, and short enough to read.
+        found = stories
+            .max_by_key(|story| Reverse(story.length.abs_diff(12)))
+            .map(|story| (story, report));
+    }
+    let (story, report) = found.with_context(|| {
+        format!("no one went looking for anything in {PATIENCE} days; try another --seed")
+    })?;
+
+    let (who, narrator) = (world.npc(story.npc)?, Narrator::new(&world, story.npc)?);
+    let (village, day, summary) =
+        (world.place(who.home)?.settlement_name, world.now().as_days(), world.summary());
+    let diary = diary::of(&world, story.npc, world.events())?;
+    let mut lines = vec![
+        format!(
+            "{village}, day {day}. Its {} people have been left to themselves since day 1.",
+            summary.npcs
+        ),
+        format!(
+            "Today {}, {}, needs {} and cannot find one. {} has seen one.",
+            who.name,
+            who.archetype,
+            narrator.kind(story.kind),
+            narrator.name(story.friend)
+        ),
+    ];
+    lines.extend(diary.lines);
+    lines.extend([
+        String::new(),
+        format!(
+            "That was one life of {}. Between them they made {} decisions today, on {} memories.",
+            summary.npcs,
+            count(report.decisions),
+            count(summary.memories)
+        ),
+        format!(
+            "None of it is scripted: `demo --seed {}` tells another story.",
+            seed.wrapping_add(1)
+        ),
+    ]);
+    let json = json!({ "seed": seed, "day": day, "id": who.key, "name": who.name, "friend": narrator.name(story.friend), "diary": diary.json });
+    Ok(Output { lines, json })
+}
+
+/// The first story in `npc`'s part of `events`.
+fn story(npc: NpcId, events: &[Event]) -> Option<Story> {
+    let (mut pursuing, mut length) = ("", 0);
+    let (mut sought, mut asked, mut told, mut fetched) = (None, None, None, None);
+    for event in events.iter().filter(|event| event.npc == npc) {
+        match event.kind {
+            EventKind::Began { ref goal, action, .. } => {
+                if goal != pursuing {
+                    (pursuing, length, sought, asked, told, fetched) =
+                        (goal, 0, None, None, None, None);
+                }
+                length += 1;
+                if let (Action::Perform { .. }, Some((friend, kind))) = (action, fetched) {
+                    return Some(Story { npc, friend, kind, length });
+                }
+            }
+            EventKind::Ended { action, outcome: Outcome::Done, .. } => match action {
+                Action::Seek { who } => sought = Some(who),
+                Action::Ask { who, .. } => asked = sought.filter(|sought| *sought == who),
+                Action::Take { thing, kind } | Action::Buy { thing, kind } => {
+                    fetched =
+                        told.filter(|(_, lead)| *lead == thing).map(|(friend, _)| (friend, kind));
+                }
+                _ => {}
+            },
+            EventKind::Heard { from, lead: Some(lead), .. } if asked == Some(from) => {
+                told = Some((from, lead.thing))
+            }
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,93 @@
+use anyhow::Result;
+use serde_json::{Value, json};
+use townsfolk::{Action, Event, EventKind, GameTime, NpcId, World};
+
+use crate::narrate::Narrator;
+use crate::output::{Output, clock, moment};
+use crate::{inspect, unattended};
+
+/// One action, and what came of it.
+struct Entry {
+    time: GameTime,
+    goal: String,
+    action: String,
+    place: String,
+    reason: Option<String>,
+    results: Vec<String>,
+}
+
+pub(crate) fn run(mut world: World, name: &str) -> Result<Output> {
+    let npc = inspect::find(&world, name)?;
+    unattended(&mut world, None)?;
+    world.watch(npc, true)?;
+    let start = world.now();
+    world.live(GameTime::days(1))?;
+
+    let who = world.npc(npc)?;
+    let mut output = of(&world, npc, world.events())?;
+    output.lines.insert(0, format!("{}, {}, from {}", who.name, who.archetype, moment(start)));
+    Ok(output)
+}
+
+/// `npc`'s part of `events`, as a diary.
+pub(crate) fn of(world: &World, npc: NpcId, events: &[Event]) -> Result<Output> {
+    let entries =
+        entries(&Narrator::new(world, npc)?, events.iter().filter(|event| event.npc == npc));
+    let json = |entry: &Entry| {
+        json!({
+            "time": entry.time.as_seconds(), "clock": clock(entry.time), "goal": entry.goal, "action": entry.action,
+            "place": entry.place, "reason": entry.reason, "results": entry.results,
+        })
+    };
+    Ok(Output { lines: lines(&entries), json: Value::from_iter(entries.iter().map(json)) })
+}
+
+fn entries<'a>(narrator: &Narrator<'_>, events: impl Iterator<Item = &'a Event>) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    // Whether the last entry asks for something, and has yet to get anything worth telling.
+    let mut asking = false;
+    for event in events {
+        if let EventKind::Began { action, goal, reasons, .. } = &event.kind {
+            if let Some(unanswered) =
+                entries.last_mut().filter(|entry| asking && entry.results.is_empty())
+            {
+                unanswered.results.push("and learns nothing new".to_owned());
+            }
+            asking = matches!(action, Action::Ask { .. });
+            entries.push(Entry {
+                time: event.time,
+                goal: goal.clone(),
+                action: narrator.action(*action),
+                place: narrator.place(event.place),
+                reason: reasons.last().cloned(),
+                results: Vec::new(),
+            });
+        } else if let Some(entry) = entries.last_mut() {
+            entry.results.extend(narrator.result(&event.kind));
+        }
+    }
+    entries
+}
+
+/// Goals become headings, a reason is given when it changes, and a repeated action is told once.
+fn lines(entries: &[Entry]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for pursuit in entries.chunk_by(|a, b| a.goal == b.goal) {
+        lines.extend([String::new(), pursuit[0].goal.replace('_', " ")]);
+        let mut given = None;
+        for run in pursuit.chunk_by(|a, b| a.action == b.action && a.results.is_empty()) {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            let times = if run.len() > 1 { format!(" (x{})", run.len()) } else { String::new() };
+            let what = format!("{}{times}", first.action);
+            let why = first.reason.as_deref().filter(|_| given != Some(&first.reason));
+            lines.push(format!(
+                "  {}  {what:44} {}",
+                clock(first.time),
+                why.map(|why| format!("[{why}]")).unwrap_or_default()
+            ));
+            lines.extend(last.results.iter().map(|result| format!("           {result}")));
+            given = Some(&first.reason);
+        }
+    }
+    lines
+}

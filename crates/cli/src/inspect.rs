@@ -1,0 +1,174 @@
+//! `inspect` and `cast`.
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+use townsfolk::{
+    Concept, GameTime, NpcId, NpcInfo, Recollection, Source, Strength, Subject, World,
+};
+
+use crate::narrate::Narrator;
+use crate::output::{Output, count, moment, table};
+
+pub(crate) fn world(world: &World) -> Output {
+    let (summary, now) = (world.summary(), world.now());
+    let hash = format!("{:016x}", world.state_hash());
+    let days: Value = match now == GameTime::days(now.as_days()) {
+        true => now.as_days().into(),
+        false => (now.as_millis() as f64 / GameTime::days(1).as_millis() as f64).into(),
+    };
+    let rows = [
+        ("time", moment(now)),
+        ("seed", world.seed().to_string()),
+        ("people", count(summary.npcs)),
+        ("settlements", count(summary.settlements)),
+        ("things", count(summary.things)),
+        ("memories", count(summary.memories)),
+        ("memory pages", count(summary.pages)),
+        ("ties", count(summary.ties)),
+        ("open quests", count(world.quests().len() as u64)),
+        ("state hash", hash.clone()),
+    ];
+    Output {
+        lines: table(&rows.map(|(name, value)| [name.to_owned(), value])),
+        json: json!({
+            "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
+            "seed": world.seed(), "settlements": summary.settlements, "things": summary.things, "pages": summary.pages,
+            "quests": world.quests().len(),
+        }),
+    }
+}
+
+pub(crate) fn cast(world: &World) -> Output {
+    let people: Vec<Value> = world.npcs().map(|npc| person(world, &npc)).collect();
+    let columns = ["id", "name", "archetype", "settlement", "place"];
+    let rows = people
+        .iter()
+        .map(|person| columns.map(|column| person[column].as_str().unwrap_or_default().to_owned()));
+    Output {
+        lines: table(&Vec::from_iter([columns.map(str::to_uppercase)].into_iter().chain(rows))),
+        json: people.into(),
+    }
+}
+
+pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
+    let npc = world.npc(find(world, name)?)?;
+    let narrator = Narrator::new(world, npc.id)?;
+    let subjects = world.memories(npc.id)?;
+    let mut beliefs = Vec::new();
+    for subject in &subjects {
+        beliefs.extend(world.associations(npc.id, *subject)?);
+    }
+    let carried: Vec<String> =
+        world.carried_by(npc.id)?.map(|thing| narrator.pile(&thing)).collect();
+    let action = npc.action.map(|action| narrator.action(action));
+    let is_tie =
+        |belief: &&Recollection| belief.from == Concept::PERSON.into() && belief.opinion != 0.0;
+
+    let mut lines =
+        vec![format!("{}, {}, on {}", npc.name, npc.archetype, moment(world.now())), String::new()];
+    let rows = [
+        ("id", npc.key.to_owned()),
+        ("home", narrator.place(npc.home)),
+        ("work", narrator.place(npc.work)),
+        ("place", narrator.place(npc.place)),
+        ("goal", npc.goal.unwrap_or("none").to_owned()),
+        ("action", action.clone().unwrap_or_else(|| "none".to_owned())),
+        (
+            "carries",
+            Vec::from_iter(carried.iter().cloned().chain([format!("{} coins", npc.coins)]))
+                .join(", "),
+        ),
+        ("memories", format!("{}, joined by {} beliefs", subjects.len(), beliefs.len())),
+    ];
+    lines.extend(table(&rows.map(|(name, value)| [name.to_owned(), value])));
+    lines.push(String::new());
+    let header = ["THINKING OF", "BRINGS TO MIND", "OPINION", "STRENGTH", "AGE", "SOURCE"]
+        .map(str::to_owned);
+    lines.extend(table(&Vec::from_iter(
+        [header].into_iter().chain(beliefs.iter().map(|belief| row(&narrator, belief))),
+    )));
+
+    let mut json = person(world, &npc);
+    let more = json!({
+        "home": narrator.place(npc.home), "work": narrator.place(npc.work), "goal": npc.goal, "action": action,
+        "coins": npc.coins, "carries": carried, "memories": subjects.len(), "ties": beliefs.iter().filter(is_tie).count(),
+        "beliefs": Vec::from_iter(beliefs.iter().map(|belief| belief_json(&narrator, belief))),
+    });
+    if let (Value::Object(json), Value::Object(more)) = (&mut json, more) {
+        json.extend(more);
+    }
+    Ok(Output { lines, json })
+}
+
+/// The one character with this id, or else this name, or else this word in their name.
+pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
+    if let Some(npc) = world.find_npc(name) {
+        return Ok(npc);
+    }
+    let wanted = name.trim().to_lowercase();
+    let tests: [&dyn Fn(&NpcInfo<'_>) -> bool; 3] = [
+        &|npc| npc.name.to_lowercase() == wanted,
+        &|npc| npc.key.to_lowercase() == wanted,
+        &|npc| npc.name.to_lowercase().split(' ').any(|word| word == wanted),
+    ];
+    for test in tests {
+        match Vec::from_iter(world.npcs().filter(test)).as_slice() {
+            [] => {}
+            [only] => return Ok(only.id),
+            several => {
+                let some = Vec::from_iter(several.iter().take(5).map(|npc| npc.key)).join(", ");
+                bail!(
+                    "{} people are called `{name}`; give an id, such as one of: {some}",
+                    several.len()
+                );
+            }
+        }
+    }
+    bail!("there is no one called `{name}`; `townsfolk cast` lists everyone")
+}
+
+fn person(world: &World, npc: &NpcInfo<'_>) -> Value {
+    let place = world.place(npc.place).ok();
+    json!({
+        "id": npc.key, "name": npc.name, "archetype": npc.archetype,
+        "place": place.map(|place| place.name), "settlement": place.map(|place| place.settlement_name),
+    })
+}
+
+fn row(narrator: &Narrator<'_>, belief: &Recollection) -> [String; 6] {
+    let strength = match belief.strength {
+        Strength::Permanent => "permanent".to_owned(),
+        fading => format!("{:.1}", fading.value()),
+    };
+    let age = GameTime::minutes(belief.age.as_seconds() / 60).to_string();
+    let opinion = if matches!(belief.from, Subject::Thing(_)) {
+        String::new()
+    } else {
+        format!("{:+.2}", belief.opinion)
+    };
+    [
+        narrator.subject(belief.from),
+        narrator.subject(belief.to),
+        opinion,
+        strength,
+        age,
+        source(narrator, belief.source),
+    ]
+}
+
+fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Value {
+    let rounded = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
+    json!({
+        "from": narrator.subject(belief.from), "to": narrator.subject(belief.to), "opinion": rounded(belief.opinion),
+        "strength": rounded(belief.strength.value()), "permanent": belief.strength == Strength::Permanent,
+        "age": belief.age.as_seconds(), "source": source(narrator, belief.source),
+    })
+}
+
+fn source(narrator: &Narrator<'_>, source: Source) -> String {
+    match source {
+        Source::Told(teller) => format!("told by {}", narrator.name(teller)),
+        Source::Authored => "authored".to_owned(),
+        _ => "seen".to_owned(),
+    }
+}

@@ -1,0 +1,100 @@
+//! The `townsfolk` command. `docs/commands.md` describes it.
+//!
+//! It uses nothing that a game could not: only the public API of the `townsfolk` crate.
+
+mod bake;
+mod demo;
+mod diary;
+mod inspect;
+mod narrate;
+mod output;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use townsfolk::{Control, World};
+
+use crate::output::Output;
+
+/// Bakes the lives of game characters, and looks into them.
+#[derive(Parser)]
+#[command(name = "townsfolk", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON value instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake the built-in village, and show a day in it
+    Demo {
+        /// Another seed tells another story
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Live some days, and write a world file
+    Bake(bake::Args),
+    /// Sum up a world, or show one character's mind
+    Inspect {
+        /// A world file
+        file: PathBuf,
+        /// A character's id or name
+        npc: Option<String>,
+    },
+    /// List who is in a world
+    Cast {
+        /// A world file
+        file: PathBuf,
+    },
+    /// Show a character's next day, lived on a copy
+    Diary {
+        /// A world file
+        file: PathBuf,
+        /// A character's id or name
+        npc: String,
+    },
+}
+
+fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    let Err(error) = run(command).and_then(|output| Ok(output.print(json)?)) else {
+        return ExitCode::SUCCESS;
+    };
+    // A reader that has seen enough, such as `head`, is no failure.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(2)
+}
+
+fn run(command: Command) -> Result<Output> {
+    match command {
+        Command::Demo { seed } => demo::run(seed),
+        Command::Bake(args) => bake::run(args),
+        Command::Inspect { file, npc: None } => Ok(inspect::world(&World::load(file)?)),
+        Command::Inspect { file, npc: Some(npc) } => inspect::mind(&World::load(file)?, &npc),
+        Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
+        Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
+    }
+}
+
+/// Readies a world to live with no game attached, on `threads` threads or else one for each core.
+fn unattended(world: &mut World, threads: Option<NonZeroUsize>) -> Result<()> {
+    let driven: Vec<_> =
+        world.npcs().filter(|npc| npc.control == Control::Driven).map(|npc| npc.id).collect();
+    driven.into_iter().try_for_each(|npc| world.set_control(npc, Control::OffScreen))?;
+    let threads =
+        threads.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    world.set_threads(threads).with_context(|| format!("cannot start {threads} threads"))
+}

@@ -1,0 +1,130 @@
+//! English for what a character does. The nouns, and the names of deeds and methods, are content's.
+
+use townsfolk::{
+    Action, ClosedBy, Concept, EventKind, Failure, Holder, Lead, NpcId, Outcome, PlaceId,
+    SettlementId, Stale, Subject, ThingInfo, World,
+};
+
+/// Tells things from one character's side.
+pub(crate) struct Narrator<'a> {
+    world: &'a World,
+    npc: NpcId,
+    home: SettlementId,
+}
+
+impl<'a> Narrator<'a> {
+    pub(crate) fn new(world: &'a World, npc: NpcId) -> Result<Self, Stale> {
+        Ok(Self { world, npc, home: world.npc(npc)?.home.settlement() })
+    }
+
+    pub(crate) fn action(&self, action: Action) -> String {
+        match action {
+            Action::Go { place } => format!("walks to {}", self.place(place)),
+            Action::Search { kind } => format!("looks for {}", self.kind(kind)),
+            Action::Seek { who } => format!("looks for {}", self.name(who)),
+            Action::Take { kind, .. } => format!("picks up {}", self.kind(kind)),
+            Action::Buy { kind, .. } => format!("buys {}", self.kind(kind)),
+            Action::Equip { kind, .. } => format!("readies {}", self.kind(kind)),
+            Action::Put { kind, .. } => format!("puts down {}", self.kind(kind)),
+            Action::Mislay { kind, .. } => {
+                format!("leaves {} behind without noticing", self.kind(kind))
+            }
+            Action::Offer { kind, .. } => format!("puts {} on sale", self.kind(kind)),
+            Action::Perform { deed, .. } => {
+                self.world.deed_name(deed).unwrap_or("is busy").to_owned()
+            }
+            Action::Wait { .. } => "passes the time".to_owned(),
+            Action::Ask { who, kind } => format!("asks {} for {}", self.name(who), self.kind(kind)),
+            Action::Chat { who, topic } => {
+                format!("talks with {} about {}", self.name(who), self.kind(topic))
+            }
+            Action::PostQuest { kind } => {
+                format!("pins up a notice asking for {}", self.kind(kind))
+            }
+            other => format!("{other:?}"),
+        }
+    }
+
+    /// What came of an action, or befell them during it, if that is worth telling.
+    pub(crate) fn result(&self, event: &EventKind) -> Option<String> {
+        Some(match *event {
+            EventKind::Ended { action, outcome: Outcome::Failed(failure), .. } => {
+                match (failure, action.person()) {
+                    (Failure::NotThere, Some(who)) => format!("{} is not there", self.name(who)),
+                    (Failure::NotThere, None) => "but it is gone".to_owned(),
+                    (Failure::NoRoute, _) => "but there is no way there".to_owned(),
+                    (Failure::TooDear, _) => "but cannot pay".to_owned(),
+                    (Failure::Lacking, _) => "but lacks what that takes".to_owned(),
+                    (Failure::HandsFull, _) => "but can carry no more".to_owned(),
+                    _ => "but cannot".to_owned(),
+                }
+            }
+            EventKind::Heard { from, lead: Some(lead), .. } => {
+                format!("{}: \"{}\"", self.name(from), self.lead(from, lead))
+            }
+            EventKind::Snubbed { by, .. } => format!("{} turns away", self.name(by)),
+            EventKind::Received { from: Some(from), kind, .. } => {
+                format!("{} hands over {}", self.name(from), self.kind(kind))
+            }
+            EventKind::WoreOut { kind, .. } => format!("the {} breaks", self.bare_kind(kind)),
+            EventKind::QuestPosted(quest) => format!("the reward is {} coins", quest.reward),
+            EventKind::QuestClosed { quest, by: ClosedBy::Giver, .. } => {
+                format!("the notice for {} can come down", self.kind(quest.wants))
+            }
+            _ => return None,
+        })
+    }
+
+    fn lead(&self, teller: NpcId, Lead { kind, at, .. }: Lead) -> String {
+        match at {
+            Holder::Npc(who) if who == teller => format!("I have {} myself.", self.kind(kind)),
+            Holder::Npc(who) => format!("{} has {}.", self.name(who), self.kind(kind)),
+            at => format!("There was {} at {}.", self.kind(kind), self.subject(at.into())),
+        }
+    }
+
+    pub(crate) fn subject(&self, subject: Subject) -> String {
+        match subject {
+            Subject::Concept(concept) => self.bare_kind(concept),
+            Subject::Place(place) => self.place(place),
+            Subject::Npc(npc) => self.name(npc).to_owned(),
+            Subject::Thing(thing) => {
+                let kind = self.world.believed_kind(self.npc, thing).ok().flatten();
+                let number = format!("{thing:?}").replace("thing ", "#");
+                format!(
+                    "{} {number}",
+                    kind.map_or_else(|| "thing".to_owned(), |kind| self.bare_kind(kind))
+                )
+            }
+            other => format!("{other:?}"),
+        }
+    }
+
+    pub(crate) fn pile(&self, thing: &ThingInfo) -> String {
+        match thing.count {
+            1 => self.kind(thing.kind).to_owned(),
+            count => format!("{} x{count}", self.bare_kind(thing.kind)),
+        }
+    }
+
+    /// A place's name, with its settlement's if that is not home.
+    pub(crate) fn place(&self, place: PlaceId) -> String {
+        match self.world.place(place) {
+            Ok(info) if place.settlement() == self.home => info.name.to_owned(),
+            Ok(info) => format!("{} of {}", info.name, info.settlement_name),
+            Err(_) => "somewhere".to_owned(),
+        }
+    }
+
+    pub(crate) fn name(&self, npc: NpcId) -> &'a str {
+        self.world.npc(npc).map_or("someone", |npc| npc.name)
+    }
+
+    pub(crate) fn kind(&self, kind: Concept) -> &'a str {
+        self.world.concept_name(kind).unwrap_or("something")
+    }
+
+    fn bare_kind(&self, kind: Concept) -> String {
+        self.world.concept_key(kind).unwrap_or("thing").replace('_', " ")
+    }
+}

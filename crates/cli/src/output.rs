@@ -1,0 +1,47 @@
+use std::io::{self, BufWriter, Write};
+
+use serde_json::Value;
+use townsfolk::GameTime;
+
+/// A command's result, both for people and for scripts. Nothing is printed until it is whole.
+pub(crate) struct Output {
+    pub(crate) lines: Vec<String>,
+    pub(crate) json: Value,
+}
+
+impl Output {
+    pub(crate) fn print(&self, json: bool) -> io::Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        if json {
+            writeln!(out, "{:#}", self.json)?;
+        } else {
+            self.lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+        }
+        out.flush()
+    }
+}
+
+/// `rows` with their columns lined up.
+pub(crate) fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    rows.iter()
+        .map(|row| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect())
+        .collect()
+}
+
+pub(crate) fn clock(time: GameTime) -> String {
+    let (hour, minute) = time.clock();
+    format!("{hour:02}:{minute:02}")
+}
+
+/// People count days from 1.
+pub(crate) fn moment(time: GameTime) -> String {
+    format!("day {}, {}", time.as_days() + 1, clock(time))
+}
+
+/// `number` with its thousands marked.
+pub(crate) fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
