@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, NpcId, PlaceId, ThingId};
+use crate::{Concept, Failure, NpcId, Outcome, PlaceId, Report, ThingId};
 
 /// All that a character can sense at one moment. A mind gets this, and never the stage.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,15 @@ pub struct View {
 impl View {
     /// The most things that a search turns up. If it finds fewer, there are no others.
     pub const SOUGHT: usize = 8;
+
+    /// Removes what `report` says is not here. The game's word outweighs the stage's.
+    pub fn agree_with(&mut self, report: &Report) {
+        if report.outcome == Outcome::Failed(Failure::NotThere) {
+            self.things
+                .retain(|seen| report.action.thing().is_none_or(|(thing, _)| thing != seen.id));
+            self.people.retain(|who| report.action.person() != Some(*who));
+        }
+    }
 }
 
 /// A place, as it appears.

@@ -91,13 +91,21 @@ impl Curve {
         if trace.is_permanent() {
             return NEVER;
         }
-        let halvings = libm::log2f(f32::from(trace.level) / Trace::STEPS / self.threshold);
+        let halvings = libm::log2f(self.headroom(trace));
         let life = (halvings * self.half_life + 1.0) as Stamp;
         trace.touched.saturating_add(life).min(NEVER - 1)
     }
 
     pub(crate) fn keeps(self, trace: Trace) -> bool {
-        self.now < self.expiry(trace)
+        // Most traces have whole half-lives to spare, which the float's exponent shows without a logarithm.
+        let whole_halvings = (self.headroom(trace).to_bits() >> 23) as f32 - 127.0;
+        (self.now.saturating_sub(trace.touched) as f32) < whole_halvings * self.half_life
+            || self.now < self.expiry(trace)
+    }
+
+    /// How many times stronger than the threshold `trace` was when touched.
+    fn headroom(self, trace: Trace) -> f32 {
+        f32::from(trace.level) / Trace::STEPS / self.threshold
     }
 
     /// `trace`, touched now and stronger by `gain`.

@@ -110,12 +110,13 @@ impl Beliefs<Words> for Outlook<'_> {
                     >= least
             }
             (Test::Searched, &[place, Value::Kind(kind)]) => {
-                let covers = |(searched, sought): &(PlaceId, Concept)| {
-                    Some(*searched) == me.place(place) && at.catalog.concepts.is_a(kind, *sought)
-                };
-                self.state.searched.iter().any(covers)
+                me.place(place).is_some_and(|place| self.has_enquired(place.into(), kind))
+            }
+            (Test::Asked, &[Value::Person(who), Value::Kind(kind)]) => {
+                self.has_enquired(who.into(), kind)
             }
             (Test::Wants, &[Value::Kind(kind)]) => self.state.wanted.contains(&kind),
+            (Test::HasCoins, &[Value::Number(least)]) => at.view.coins as f32 >= least,
             (Test::TimeUp, []) => at.now >= self.state.slot_ends,
             (Test::Chance, &[Value::Number(p)]) => self.rng.chance(p),
             _ => false,
@@ -235,6 +236,14 @@ impl Outlook<'_> {
     fn shaken(&mut self, mut scored: Scored) -> Scored {
         scored.iter_mut().for_each(|(score, ..)| *score += 2.0 * self.rng.unit());
         scored
+    }
+
+    fn has_enquired(&self, of: Subject, kind: Concept) -> bool {
+        let concepts = &self.at.catalog.concepts;
+        self.state
+            .enquiries
+            .iter()
+            .any(|(tried, sought)| *tried == of && concepts.is_a(kind, *sought))
     }
 
     fn is_near(&self, place: PlaceId) -> bool {

@@ -40,6 +40,7 @@ impl<'a> Thinker<'a> {
                     Meaning::Do(action) => return self.act(action),
                     Meaning::AlreadySo => {}
                     Meaning::Impossible => self.state.plan.fail(),
+                    Meaning::GiveUp => self.state.plan.give_up(),
                 },
                 _ if now >= self.state.slot_ends => self.begin_next_slot(archetype),
                 end => {
@@ -95,7 +96,7 @@ impl<'a> Thinker<'a> {
         }
         self.state.pursuit = pursuit;
         self.state.in_hand = None;
-        self.state.searched.clear();
+        self.state.enquiries.clear();
     }
 
     fn act(&mut self, action: Action) {

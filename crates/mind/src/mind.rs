@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{Concept, GameTime, Meter, NpcId, PlaceId, ThingId};
+use townsfolk_core::{Concept, GameTime, Meter, NpcId, PlaceId, Subject, ThingId};
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_planner::Plan;
 
@@ -47,8 +47,8 @@ pub(crate) struct State {
     pub(crate) slot: Option<u64>,
     pub(crate) slot_ends: GameTime,
     pub(crate) in_hand: Option<ThingId>,
-    /// Where they have lately looked, and for what.
-    pub(crate) searched: SmallVec<[(PlaceId, Concept); 4]>,
+    /// Where they have lately looked or whom they have asked, and for what.
+    pub(crate) enquiries: SmallVec<[(Subject, Concept); 4]>,
     /// The kinds of thing that they have posted quests for.
     pub(crate) wanted: SmallVec<[Concept; 4]>,
     /// How many times they have thought: the counter of their random draws.
@@ -103,7 +103,7 @@ impl Mind {
             slot: None,
             slot_ends: GameTime::ZERO,
             in_hand: None,
-            searched: SmallVec::new(),
+            enquiries: SmallVec::new(),
             wanted: SmallVec::new(),
             thoughts: 0,
             consolidate_by: now + Self::LONGEST_VIGIL,

@@ -24,8 +24,8 @@ use crate::think::Thinker;
 const GLANCE: GameTime = GameTime::seconds(60);
 /// The attention paid to a thing that one handles.
 const HANDLING: GameTime = GameTime::seconds(20);
-/// How many fruitless searches are kept in mind.
-const SEARCHES: usize = 32;
+/// How many fruitless enquiries are kept in mind.
+const ENQUIRIES: usize = 32;
 
 /// How good a thing seems to `judge`, who is partial to their own.
 pub(crate) fn worth(looks: Looks, judge: NpcId) -> f32 {
@@ -43,41 +43,35 @@ impl Thinker<'_> {
         if let Some(kind) = report.searched_for() {
             self.take_stock(kind);
         }
-        if let (Some(who), Outcome::Failed(Failure::NotThere)) =
-            (report.action.person(), report.outcome)
-        {
-            self.miss(who.into(), here);
+        if report.outcome == Outcome::Failed(Failure::NotThere) {
+            let thing = report.action.thing().map(|(thing, _)| Subject::from(thing));
+            if let Some(sought) = thing.or(report.action.person().map(Subject::from)) {
+                self.miss(sought, here);
+            }
         }
         match (report.action, report.handled) {
             (Action::Take { thing, .. }, Some(taken)) if thing != taken.id => {
                 // It has gone into a pile that they already carried.
                 self.write_off(thing, Holder::Place(here));
-                self.state.searched.clear();
+                self.state.enquiries.clear();
             }
             (Action::Take { .. } | Action::Buy { .. }, Some(thing)) => {
                 self.note_carried(thing);
-                self.state.searched.clear();
+                self.state.enquiries.clear();
             }
             (Action::Equip { .. }, Some(thing)) => self.note_carried(thing),
             (Action::Put { .. } | Action::Offer { .. }, Some(thing)) => {
                 self.notice([Sight::Thing(thing, Holder::Place(here))], HANDLING, None);
             }
             (Action::Mislay { .. }, _) => {}
-            (Action::Take { thing, .. } | Action::Buy { thing, .. }, None)
-                if report.outcome == Outcome::Failed(Failure::NotThere) =>
-            {
-                // The game's word that it is gone outweighs the stage's view.
-                self.look_around(Some(thing));
-                self.write_off(thing, Holder::Place(here));
-            }
-            _ => self.look_around(None),
+            _ => self.look_around(),
         }
     }
 
-    fn look_around(&mut self, except: Option<ThingId>) {
+    fn look_around(&mut self) {
         let view = self.at.view;
-        let things = view.things.iter().filter(|thing| Some(thing.id) != except);
-        let things = things.map(|thing| Sight::Thing(*thing, Holder::Place(view.here.id)));
+        let things =
+            view.things.iter().map(|thing| Sight::Thing(*thing, Holder::Place(view.here.id)));
         let people = view.people.iter().map(|who| Sight::Person(*who, view.here.id));
         self.notice(
             [Sight::Place(view.here)].into_iter().chain(things).chain(people),
@@ -153,10 +147,15 @@ impl Thinker<'_> {
                 self.memory.reconsider(now, each.into(), here.into(), Opinion::Towards(-1.0));
             }
         }
-        if self.state.searched.len() == SEARCHES {
-            self.state.searched.remove(0);
+        self.note_enquiry(here.into(), kind);
+    }
+
+    /// Keeps in mind that a place has been searched, or a person asked, for `kind`.
+    pub(crate) fn note_enquiry(&mut self, of: Subject, kind: Concept) {
+        if self.state.enquiries.len() >= ENQUIRIES {
+            self.state.enquiries.remove(0);
         }
-        self.state.searched.push((here, kind));
+        self.state.enquiries.push((of, kind));
     }
 
     /// Corrects the memory of each thing of `kind` that is believed with `holder`, and not in `seen`.

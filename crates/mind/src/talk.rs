@@ -15,6 +15,9 @@ const PATIENCE: GameTime = GameTime::minutes(10);
 impl Thinker<'_> {
     pub(crate) fn put_question(&mut self, to: NpcId, topic: Concept, need: bool) {
         self.thought.said.push((to, Percept::Question { from: self.state.me.id, topic, need }));
+        if need {
+            self.note_enquiry(to.into(), topic);
+        }
         self.state.stance = Stance::Listening { to, until: self.at.now + PATIENCE };
     }
 

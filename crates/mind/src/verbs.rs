@@ -11,6 +11,8 @@ pub(crate) enum Meaning {
     AlreadySo,
     /// The step fails without being tried.
     Impossible,
+    /// The task fails.
+    GiveUp,
 }
 
 /// The least that a deed without a set length lasts, when begun at the very end of its slot.
@@ -44,6 +46,7 @@ impl Thinker<'_> {
             (Verb::Ask, &[Value::Person(who), Value::Kind(kind)]) => Action::Ask { who, kind },
             (Verb::Chat, &[Value::Person(who), Value::Kind(topic)]) => Action::Chat { who, topic },
             (Verb::PostQuest, &[Value::Kind(kind)]) => Action::PostQuest { kind },
+            (Verb::GiveUp, []) => return Meaning::GiveUp,
             _ => return Meaning::Impossible,
         })
     }

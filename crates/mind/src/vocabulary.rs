@@ -110,10 +110,14 @@ words! {
         MayTake = "may_take"(Thing);
         /// They believe that it is on sale, and that they can pay for it.
         CanBuy = "can_buy"(Thing);
+        /// They have at least this many coins.
+        HasCoins = "has_coins"(Number);
         /// They see at least this many of this kind on sale.
         Stocked = "stocked"(Kind, Number);
         /// They have looked over this place for this kind, since the goal began or they last got something.
         Searched = "searched"(Place, Kind);
+        /// They have asked this person for this kind, in that same time.
+        Asked = "asked"(Person, Kind);
         /// They have a quest open for this kind.
         Wants = "wants"(Kind);
         /// The routine has moved on.
@@ -184,7 +188,7 @@ words! {
         Chat = "chat"(Person, Kind);
         /// Post a quest for a thing of a kind.
         PostQuest = "post_quest"(Kind);
-        /// Give this method up.
-        Fail = "fail"();
+        /// Fail the whole task, trying no other method.
+        GiveUp = "give_up"();
     }
 }

@@ -94,6 +94,13 @@ impl<W: Vocabulary> Plan<W> {
         }
     }
 
+    /// The innermost task fails, with no other method tried.
+    pub fn give_up(&mut self) {
+        if let Some(frame) = self.stack.last_mut() {
+            frame.progress = Progress::Choosing(u16::MAX);
+        }
+    }
+
     /// Decomposes as far as the next action.
     pub fn advance(
         &mut self,

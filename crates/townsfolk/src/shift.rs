@@ -95,6 +95,7 @@ impl Shift {
                 &setting,
                 &mut turn.view,
             );
+            turn.report.iter().for_each(|report| turn.view.agree_with(report));
         }
     }
 

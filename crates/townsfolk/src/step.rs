@@ -265,7 +265,7 @@ mod tests {
     /// The report of one step, and how often it touched a character or a stage.
     fn counted_step(world: &mut World) -> (StepReport, u64) {
         VISITS.set(0);
-        let report = world.step(GameTime::seconds(1), Budget::UNLIMITED).unwrap();
+        let report = world.step(GameTime::seconds(1), Budget::UNLIMITED).expect("time passes");
         (report, VISITS.get())
     }
 
