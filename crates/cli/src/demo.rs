@@ -4,9 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use townsfolk::{
-    Action, Concept, Content, Event, EventKind, GameTime, NpcId, Outcome, World, WorldDef,
-};
+use townsfolk::{Action, Concept, Content, EventKind, GameTime, NpcId, Outcome, World, WorldDef};
 
 use crate::diary;
 use crate::narrate::Narrator;
@@ -15,9 +13,11 @@ use crate::output::{Output, count};
 /// Days lived before anyone is watched, so that the story is the simulation's and not the designer's.
 const PAST: u64 = 10;
 /// The most days to watch for a story.
-const PATIENCE: u64 = 60;
+const PATIENCE: u64 = 365;
+/// The least opinion of a friend.
+const FRIEND: f32 = 0.25;
 
-/// Someone needed a thing, looked for a friend, was told where one was, fetched it, and got to work.
+/// Someone needed a tool, looked for a friend, was told where one was, fetched it, and got to work.
 struct Story {
     npc: NpcId,
     friend: NpcId,
@@ -35,7 +35,7 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
     let mut found = None;
     while found.is_none() && world.now() < GameTime::days(PAST + PATIENCE) {
         let report = world.live(GameTime::days(1))?;
-        let stories = cast.iter().filter_map(|npc| story(*npc, world.events()));
+        let stories = cast.iter().filter_map(|npc| story(&world, *npc));
         // Long enough for a setback or two, and short enough to read.
         found = stories
             .max_by_key(|story| Reverse(story.length.abs_diff(12)))
@@ -80,29 +80,34 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
     Ok(Output { lines, json })
 }
 
-/// The first story in `npc`'s part of `events`.
-fn story(npc: NpcId, events: &[Event]) -> Option<Story> {
+/// The first story in `npc`'s part of the world's events.
+fn story(world: &World, npc: NpcId) -> Option<Story> {
+    let known: Vec<_> = world.associations(npc, Concept::PERSON).ok()?.collect();
+    let is_friend =
+        |who: NpcId| known.iter().any(|belief| belief.to == who.into() && belief.opinion >= FRIEND);
     let (mut pursuing, mut length) = ("", 0);
-    let (mut sought, mut asked, mut told, mut fetched) = (None, None, None, None);
-    for event in events.iter().filter(|event| event.npc == npc) {
+    let [mut sought, mut asked] = [None; 2];
+    let (mut told, mut fetched, mut readied) = (None, None, None);
+    for event in world.events().iter().filter(|event| event.npc == npc) {
         match event.kind {
             EventKind::Began { ref goal, action, .. } => {
                 if goal != pursuing {
-                    (pursuing, length, sought, asked, told, fetched) =
-                        (goal, 0, None, None, None, None);
+                    (pursuing, length) = (goal, 0);
+                    (sought, asked, told, fetched, readied) = (None, None, None, None, None);
                 }
                 length += 1;
-                if let (Action::Perform { .. }, Some((friend, kind))) = (action, fetched) {
+                if let (Action::Perform { .. }, Some((friend, kind))) = (action, readied) {
                     return Some(Story { npc, friend, kind, length });
                 }
             }
             EventKind::Ended { action, outcome: Outcome::Done, .. } => match action {
-                Action::Seek { who } => sought = Some(who),
+                Action::Seek { who } => sought = Some(who).filter(|who| is_friend(*who)),
                 Action::Ask { who, .. } => asked = sought.filter(|sought| *sought == who),
                 Action::Take { thing, kind } | Action::Buy { thing, kind } => {
                     fetched =
                         told.filter(|(_, lead)| *lead == thing).map(|(friend, _)| (friend, kind));
                 }
+                Action::Equip { kind, .. } => readied = fetched.filter(|(_, got)| *got == kind),
                 _ => {}
             },
             EventKind::Heard { from, lead: Some(lead), .. } if asked == Some(from) => {

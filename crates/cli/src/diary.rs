@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Action, Event, EventKind, GameTime, NpcId, World};
+use townsfolk::{Action, Event, EventKind, GameTime, NpcId, Outcome, World};
 
 use crate::narrate::Narrator;
 use crate::output::{Output, clock, moment};
@@ -63,6 +63,9 @@ fn entries<'a>(narrator: &Narrator<'_>, events: impl Iterator<Item = &'a Event>)
                 results: Vec::new(),
             });
         } else if let Some(entry) = entries.last_mut() {
+            if let EventKind::Ended { action, outcome: Outcome::Failed(_), .. } = event.kind {
+                entry.action = narrator.attempt(action);
+            }
             entry.results.extend(narrator.result(&event.kind));
         }
     }

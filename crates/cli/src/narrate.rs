@@ -45,13 +45,25 @@ impl<'a> Narrator<'a> {
         }
     }
 
+    /// An action that came to nothing, where telling it as done would mislead.
+    pub(crate) fn attempt(&self, action: Action) -> String {
+        match action {
+            Action::Take { kind, .. } => format!("goes to pick up {}", self.kind(kind)),
+            Action::Buy { kind, .. } => format!("goes to buy {}", self.kind(kind)),
+            Action::Ask { who, .. } | Action::Chat { who, .. } => {
+                format!("turns to {}", self.name(who))
+            }
+            other => self.action(other),
+        }
+    }
+
     /// What came of an action, or befell them during it, if that is worth telling.
     pub(crate) fn result(&self, event: &EventKind) -> Option<String> {
         Some(match *event {
             EventKind::Ended { action, outcome: Outcome::Failed(failure), .. } => {
                 match (failure, action.person()) {
                     (Failure::NotThere, Some(who)) => format!("{} is not there", self.name(who)),
-                    (Failure::NotThere, None) => "but it is gone".to_owned(),
+                    (Failure::NotThere, None) => "but there is none".to_owned(),
                     (Failure::NoRoute, _) => "but there is no way there".to_owned(),
                     (Failure::TooDear, _) => "but cannot pay".to_owned(),
                     (Failure::Lacking, _) => "but lacks what that takes".to_owned(),

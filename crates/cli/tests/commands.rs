@@ -1,0 +1,190 @@
+//! The command, run as a script would run it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use townsfolk::Content;
+
+struct Shell(TempDir);
+
+impl Shell {
+    fn new() -> Self {
+        Self(tempfile::tempdir().expect("a folder"))
+    }
+
+    /// Arguments are split at spaces, and `+` is a space within one.
+    fn run(&self, line: &str) -> Output {
+        let args = line.split(' ').map(|arg| arg.replace('+', " "));
+        Command::new(env!("CARGO_BIN_EXE_townsfolk"))
+            .args(args)
+            .current_dir(&self.0)
+            .output()
+            .expect("it starts")
+    }
+
+    #[track_caller]
+    fn text(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{line}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        String::from_utf8(output.stdout).expect("UTF-8")
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).expect("one JSON value")
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).expect("a file")
+    }
+
+    /// Writes the village to `folder`, with `more` in a file beside it.
+    fn content(&self, folder: &str, more: &str) {
+        let folder = self.0.path().join(folder);
+        fs::create_dir(&folder).expect("a folder");
+        for (name, text) in Content::village_files().chain(Some(("zz.toml", ""))) {
+            fs::write(folder.join(name), if text.is_empty() { more } else { text })
+                .expect("a file");
+        }
+    }
+}
+
+#[test]
+fn the_demo_tells_a_story_and_each_seed_another() {
+    let shell = Shell::new();
+    let mut stories = BTreeSet::new();
+    for seed in 1..=4 {
+        let demo = shell.json(&format!("demo --seed {seed}"));
+        let diary = Vec::from_iter(
+            demo["diary"].as_array().unwrap().iter().map(|entry| entry["action"].as_str().unwrap()),
+        );
+        let friend = demo["friend"].as_str().unwrap();
+        let mut rest = diary.iter();
+        for beats in [
+            vec![format!("looks for {friend}")],
+            vec![format!("asks {friend} for")],
+            vec!["picks up".into(), "buys".into()],
+            vec!["readies".into()],
+        ] {
+            assert!(
+                rest.any(|action| beats.iter().any(|beat| action.starts_with(beat))),
+                "{beats:?} in {diary:?}"
+            );
+        }
+        assert!(stories.insert(diary.join("\n")));
+    }
+    assert_eq!(shell.text("demo"), shell.text("demo --seed 1"));
+}
+
+#[test]
+fn a_bake_goes_on_from_its_file_as_if_it_had_never_stopped() {
+    let shell = Shell::new();
+    let straight = shell.json("bake --npcs 120 --days 2 --out straight --seed 5 --threads 1");
+    let first = shell.json("bake --npcs 120 --days 0.5 --out w --seed 5 --threads 8");
+    let second = shell.json("bake --from w --days 1.5 --out w --threads 2");
+    assert_eq!(
+        (&straight["npcs"], &straight["days"], &first["days"]),
+        (&120.into(), &2.into(), &0.5.into())
+    );
+    assert!(shell.read("w") == shell.read("straight"));
+    assert_eq!(
+        first["decisions"].as_u64().unwrap() + second["decisions"].as_u64().unwrap(),
+        straight["decisions"]
+    );
+    assert_eq!(second["pages_read"], first["pages_written"]);
+
+    let inspected = shell.json("inspect w");
+    for key in ["npcs", "days", "memories", "ties", "state_hash"] {
+        assert!(!inspected[key].is_null() && inspected[key] == straight[key], "{key}");
+    }
+    assert_eq!(shell.json("bake --from w --npcs 200 --days 0 --out w")["npcs"], 200);
+}
+
+#[test]
+fn a_folder_of_the_village_bakes_the_same_world() {
+    let shell = Shell::new();
+    shell.content("mine", "# Nothing.");
+    assert_eq!(
+        shell.json("bake mine --days 1 --out a")["state_hash"],
+        shell.json("bake --days 1 --out b")["state_hash"]
+    );
+    assert_eq!(shell.json("bake mine --from b --days 1 --out b")["days"], 2);
+}
+
+#[test]
+fn anyone_in_the_cast_can_be_looked_into_by_id_or_name() {
+    let shell = Shell::new();
+    shell.json("bake --npcs 100 --days 1 --out w");
+    let before = shell.read("w");
+    let cast = shell.json("cast w");
+    assert_eq!(
+        (cast.as_array().unwrap().len(), &cast[0]["settlement"]),
+        (100, &"Aldermere".into())
+    );
+    for person in [&cast[1], &cast[99]] {
+        let [id, name, _, _] =
+            ["id", "name", "archetype", "place"].map(|key| person[key].as_str().unwrap());
+        let diary = shell.json(&format!("diary w {id}"));
+        assert_eq!(diary, shell.json(&format!("diary w {}", name.replace(' ', "+"))));
+        let entries = diary.as_array().unwrap();
+        assert!(
+            entries.len() >= 24
+                && entries.iter().all(|entry| ["goal", "action", "place"]
+                    .iter()
+                    .all(|key| entry[key].is_string()))
+        );
+        assert!(entries.is_sorted_by_key(|entry| entry["time"].as_u64().unwrap()));
+        assert!(shell.json(&format!("inspect w {id}"))["memories"].as_u64().unwrap() > 20);
+        assert!(shell.text(&format!("inspect w {id}")).starts_with(name));
+    }
+    assert!(shell.read("w") == before, "looking changes nothing");
+}
+
+#[test]
+fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
+    let shell = Shell::new();
+    shell.json("bake --days 0 --out w");
+    shell.content("bad", "[thing.x]\nkind = 'hamer'\nat = 'inn'");
+    shell.content("other", "[concept.wand]");
+    let before = shell.read("w");
+    fs::write(shell.0.path().join("cut"), &before[..before.len() - 1]).unwrap();
+    for (line, cause) in [
+        ("bake --from gone --days 1 --out w", "cannot load gone"),
+        ("bake --from cut --days 1 --out w", "cut short"),
+        ("bake --from bad/zz.toml --days 1 --out w", "not a townsfolk world file"),
+        ("bake gone --days 1 --out w", "gone: cannot read this folder"),
+        (
+            "bake bad --days 1 --out w",
+            "zz.toml:2: there is no concept `hamer`; did you mean `hammer`?",
+        ),
+        ("bake other --from w --days 1 --out w", "made from other content"),
+        ("bake --from w --seed 9 --days 1 --out w", "has seed 1"),
+        ("bake --from w --npcs 9 --days 1 --out w", "already has 42 people"),
+        ("bake --days -1 --out w", "time cannot run backwards"),
+        ("bake --days NaN --out w", "must be a number"),
+        ("bake --days 1e30 --out w", "cannot live past day 36500"),
+        ("bake --days 1 --npcs 0 --out w", "1 or more"),
+        ("bake --days 1 --npcs 99999999999 --out w", "can have at most"),
+        ("bake --days 1 --threads 0 --out w", "1 or more"),
+        ("bake --days 1 --out gone/w", "there is no folder gone"),
+        ("bake --days 1 --out bad", "it is a folder"),
+        ("diary w nobody", "no one called `nobody`"),
+        ("inspect w Furrow", "4 people are called `Furrow`"),
+        ("cast gone --json", "cannot load gone"),
+    ] {
+        let output = shell.run(line);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && output.stdout.is_empty() && stderr.contains(cause),
+            "{line}: {stderr}"
+        );
+        assert!(shell.read("w") == before, "{line}");
+    }
+}

@@ -1,0 +1,177 @@
+//! Ordinary mistakes in content, and what is said about them.
+
+use std::path::Path;
+
+use townsfolk_content::Content;
+use townsfolk_core::{Purpose, Rng};
+use townsfolk_mind::{Query, Test, Verb};
+
+const BASE: &str = r#"
+[concept]
+house = {}
+hammer = {}
+[place.cottage]
+kind = "house"
+[task.get]
+takes = ["$what: kind"]
+do = ["search($what)"]
+[archetype.smith]
+[person.flynn]
+archetype = "smith"
+home = "cottage"
+"#;
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    let error =
+        Content::from_files([("base.toml", BASE), ("a.toml", text)]).expect_err("a mistake");
+    assert_eq!(error.to_string(), expected);
+}
+
+#[test]
+fn a_misspelt_name_gets_a_suggestion() {
+    check(
+        "[thing.x]\nkind = 'hamer'\nat = 'cottage'",
+        "a.toml:2: there is no concept `hamer`; did you mean `hammer`?",
+    );
+    check(
+        "[task.t]\ndo = ['serch(hammer)']",
+        "a.toml:2: there is no action or task `serch`; did you mean `search`?",
+    );
+    check(
+        "[task.t]\ntakes = ['$who: person']\ndo = ['seek($whom)']",
+        "a.toml:3: there is no variable `$whom`; did you mean `$who`?",
+    );
+}
+
+#[test]
+fn every_problem_is_reported_in_one_run() {
+    check(
+        "[person.x]\narchetype = 'wizard'\nhome = 'tower'\nlikes = { flynn = 2 }",
+        "the content has 3 problems:
+  a.toml:2: there is no archetype `wizard`
+  a.toml:3: there is no place `tower`
+  a.toml:4: an opinion must be from -1 to 1, not 2",
+    );
+}
+
+#[test]
+fn calls_are_type_checked() {
+    check("[task.t]\ndo = ['get']", "a.toml:2: `get` takes a kind, but is given 0");
+    check(
+        "[task.t]\ntakes = ['$x: kind']\ndo = ['go($x)']",
+        "a.toml:3: `$x` is a kind, but a place is needed here",
+    );
+    check(
+        "[task.t]\ndo = ['get(hammer']",
+        "a.toml:2: cannot read `get(hammer`; write it like `name(first, second)`",
+    );
+    check(
+        "[[task.t.method]]\npick = '$x in remembered(hammer)'",
+        "a.toml:2: `remembered` gives a thing and a place, so name one variable for each",
+    );
+    check("[task.t]\nuntil = 'time_up'", "a.toml:1: the task `t` needs either `do` or methods");
+}
+
+#[test]
+fn nan_and_numbers_out_of_range_are_refused() {
+    check("[memory]\nscale = nan", "a.toml:2: `scale` must be from 0 to 10, not NaN");
+    check(
+        "[thing.x]\nkind = 'hammer'\nat = 'cottage'\ncondition = nan",
+        "a.toml:4: `condition` must be from 0.01 to 1, not NaN",
+    );
+    check(
+        "[[task.t.method]]\nwhen = ['chance(NaN)']",
+        "a.toml:2: `NaN` is not a number of 0 or more",
+    );
+    check("[deed.d]\nlasts = '0m'", "a.toml:2: `0m` is no time at all");
+    check(
+        "[archetype.a]\nroutine = [{ at = '25:00', goal = 'get(hammer)' }]",
+        "a.toml:2: write a time of day like `07:30`, not `25:00`",
+    );
+}
+
+#[test]
+fn contradictions_are_refused() {
+    check("[concept.hammer]", "a.toml:1: the concept `hammer` is already defined in base.toml");
+    check(
+        "[concept.a]\nis_a = 'a'",
+        "a.toml:1: `is_a` goes round in a circle from `a`, or is 16 deep",
+    );
+    check(
+        "[place]\na = { kind = 'house', routes = { b = '1m' } }\nb = { kind = 'house', routes = { a = '2m' } }",
+        "a.toml:3: `a` gives this route as 1m",
+    );
+}
+
+#[test]
+fn bad_toml_and_unknown_fields_give_their_line() {
+    for text in ["\n\n[place.x\n", "\n[place.x]\nknid = 'house'"] {
+        let error = Content::from_files([("a.toml", text)]).unwrap_err();
+        assert_eq!(error.problems()[0].line, Some(3), "{error}");
+    }
+}
+
+#[test]
+fn the_embedded_village_is_its_folder() {
+    let folder =
+        Content::from_folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("village")).unwrap();
+    assert!(format!("{folder:?}") == format!("{:?}", Content::village()));
+}
+
+#[test]
+fn files_saved_on_windows_mean_the_same() {
+    let windows = Content::village_files()
+        .map(|(name, text)| (name, format!("\u{feff}{}", text.replace('\n', "\r\n"))));
+    assert!(
+        format!("{:?}", Content::from_files(windows).unwrap())
+            == format!("{:?}", Content::village())
+    );
+}
+
+#[test]
+fn a_folder_that_is_missing_empty_or_not_text_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let message = |path: &Path| Content::from_folder(path).unwrap_err().to_string();
+    assert!(message(&folder.path().join("nowhere")).contains("nowhere: cannot read this folder"));
+    assert!(message(folder.path()).ends_with("there is no .toml file in this folder"));
+    std::fs::write(folder.path().join("a.toml"), b"\xff\xfe[\0").unwrap();
+    assert!(message(folder.path()).ends_with("a.toml: this is not UTF-8 text; save it as UTF-8"));
+}
+
+#[test]
+fn a_village_with_lines_lost_or_swapped_loads_or_says_where_it_is_wrong() {
+    let mut refused = 0;
+    for seed in 0..150 {
+        let mut rng = Rng::new(seed, 0, Purpose::Whim, 0);
+        let mut files = Vec::from_iter(
+            Content::village_files().map(|(name, text)| (name, Vec::from_iter(text.lines()))),
+        );
+        let file = rng.below(files.len());
+        let lines = &mut files[file].1;
+        let (one, other) = (rng.below(lines.len()), rng.below(lines.len()));
+        lines.swap(one, other);
+        lines.remove(rng.below(lines.len()));
+        if let Err(error) =
+            Content::from_files(files.iter().map(|(name, lines)| (name, lines.join("\n"))))
+        {
+            assert!(error.problems().iter().all(|problem| problem.line.is_some()), "{error}");
+            refused += 1;
+        }
+    }
+    assert!((50..150).contains(&refused), "{refused}");
+}
+
+#[test]
+fn the_reference_lists_every_word() {
+    let reference = include_str!("../../../docs/content.md");
+    let names = (Test::ALL.iter().map(|word| word.name))
+        .chain(Query::ALL.iter().map(|word| word.name))
+        .chain(Verb::ALL.iter().map(|word| word.name));
+    for name in names {
+        assert!(
+            [format!("`{name}("), format!("`{name}`")].iter().any(|form| reference.contains(form)),
+            "{name}"
+        );
+    }
+}

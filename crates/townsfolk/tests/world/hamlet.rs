@@ -1,0 +1,76 @@
+//! A small world to set scenes in, and a terse way to tell what happened there.
+
+use townsfolk::{Action, Content, EventKind, GameTime, NpcId, Outcome, PlaceId, World, WorldDef};
+
+pub(crate) struct Hamlet {
+    pub(crate) world: World,
+    pub(crate) flynn: NpcId,
+}
+
+/// `more` goes on from the end of `hamlet.toml`, and so begins inside Flynn's table.
+pub(crate) fn content(more: &str) -> Content {
+    let scene = format!("{}{more}", include_str!("hamlet.toml"));
+    let shared = Content::village_files()
+        .filter(|(name, _)| matches!(*name, "concepts.toml" | "getting.toml"));
+    let mut files: Vec<(&str, &str)> = shared.collect();
+    files.push(("hamlet.toml", &scene));
+    Content::from_files(files).unwrap_or_else(|error| panic!("{error}"))
+}
+
+impl Hamlet {
+    /// The hamlet a minute before Flynn starts work.
+    pub(crate) fn new(more: &str) -> Self {
+        let mut world = World::new(&content(more), WorldDef::seeded(1)).expect("a world");
+        let flynn = world.find_npc("flynn").expect("Flynn");
+        world.live(GameTime::minutes(8 * 60 - 1)).expect("time passes");
+        world.watch(flynn, true).expect("Flynn");
+        Self { world, flynn }
+    }
+
+    pub(crate) fn place(&self, key: &str) -> PlaceId {
+        self.world.find_place(key).expect("a place")
+    }
+
+    /// Lives on, and tells what Flynn did up to his first stroke of work.
+    pub(crate) fn tell(&mut self, hours: u64) -> String {
+        self.world.live(GameTime::hours(hours)).expect("time passes");
+        let mut story = Vec::new();
+        for event in self.world.events().iter().filter(|event| event.npc == self.flynn) {
+            story.push(match &event.kind {
+                EventKind::Began { action: Action::Wait { .. }, .. } => continue,
+                EventKind::Began { action, .. } => self.word(*action),
+                EventKind::Ended { outcome: Outcome::Failed(failure), .. } => {
+                    format!("{failure:?}")
+                }
+                EventKind::Received { .. } => "received".to_owned(),
+                EventKind::Snubbed { .. } => "snubbed".to_owned(),
+                EventKind::QuestClosed { by, .. } => format!("closed by {by:?}"),
+                _ => continue,
+            });
+            if story.last().is_some_and(|word| word == "forge") {
+                break;
+            }
+        }
+        story.join(", ")
+    }
+
+    pub(crate) fn word(&self, action: Action) -> String {
+        let verb = format!("{action:?}").split(' ').next().unwrap_or_default().to_lowercase();
+        match (action, action.person()) {
+            (Action::Go { place }, _) => {
+                format!("go {}", self.world.place(place).expect("a place").key)
+            }
+            (Action::Perform { deed, .. }, _) => {
+                self.world.deed_key(deed).expect("a deed").to_owned()
+            }
+            (_, Some(who)) => format!("{verb} {}", self.world.npc(who).expect("someone").key),
+            _ => verb,
+        }
+    }
+}
+
+pub(crate) fn reloaded(world: &World) -> World {
+    let mut bytes = Vec::new();
+    world.save_to(&mut bytes).expect("saves");
+    World::load_from(std::io::Cursor::new(bytes)).expect("loads")
+}

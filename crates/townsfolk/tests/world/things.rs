@@ -1,0 +1,62 @@
+//! The truth about things: contested, worn out, rotted and carried abroad.
+
+use townsfolk::{Content, GameTime, Holder, Stale, ThingDef, ThingError, World, WorldDef};
+
+use crate::hamlet::{Hamlet, reloaded};
+
+#[test]
+fn of_two_who_reach_for_one_hammer_one_gets_it() {
+    let mut hamlet = Hamlet::new(
+        r#"remembers = [{ thing = "hammer", at = "square" }]
+        [person.twin]
+        archetype = "smith"
+        home = "cottage"
+        remembers = [{ thing = "hammer", at = "square" }]
+        [thing.hammer]
+        kind = "hammer"
+        at = "square""#,
+    );
+    hamlet.world.live(GameTime::minutes(12)).unwrap();
+    let carried = hamlet.world.npcs().map(|npc| hamlet.world.carried_by(npc.id).unwrap().count());
+    assert_eq!(Vec::from_iter(carried), [1, 0]);
+    assert_eq!(hamlet.world.summary().things, 1);
+}
+
+#[test]
+fn food_rots_with_no_one_looking() {
+    let mut hamlet = Hamlet::new("");
+    let barn = hamlet.place("barn");
+    let fish = hamlet.world.add_thing(ThingDef::new("fish", barn).count(5)).unwrap();
+    hamlet.world.live(GameTime::hours(36)).unwrap();
+    assert_eq!(hamlet.world.thing(fish).unwrap().condition, 0.5);
+    hamlet.world.live(GameTime::hours(36)).unwrap();
+    assert_eq!(hamlet.world.thing(fish), Err(Stale::Thing(fish)));
+    assert_eq!(hamlet.world.things_at(barn).unwrap().count(), 0);
+}
+
+#[test]
+fn bulk_goods_pile_up_and_hands_fill() {
+    let Hamlet { mut world, flynn } = Hamlet::new("");
+    let [pile, more] =
+        [2, 3].map(|count| world.add_thing(ThingDef::new("bread", flynn).count(count)).unwrap());
+    assert_eq!((more, world.thing(pile).unwrap().count), (pile, 5));
+    (0..15).for_each(|_| _ = world.add_thing(ThingDef::new("hoe", flynn)).unwrap());
+    assert_eq!(world.add_thing(ThingDef::new("hoe", flynn)), Err(ThingError::HandsFull(flynn)));
+
+    let cottage = world.npc(flynn).unwrap().place;
+    world.despawn(flynn).unwrap();
+    assert_eq!(world.things_at(cottage).unwrap().count(), 16, "nothing is lost with him");
+}
+
+#[test]
+fn a_thing_is_found_in_whichever_settlement_it_has_reached() {
+    let mut world = World::new(&Content::village(), WorldDef::seeded(1).npcs(200)).unwrap();
+    let (near, far) = (world.find_place("barn").unwrap(), world.places().last().unwrap());
+    assert_eq!(world.find_place(&format!("{}/{}", far.settlement_key, far.key)), Some(far.id));
+    let far = far.id;
+    let thing = world.add_thing(ThingDef::new("saw", near)).unwrap();
+    assert_eq!(world.move_thing(thing, far), Ok(thing));
+    assert_eq!(reloaded(&world).thing(thing).unwrap().holder, Holder::Place(far));
+    world.remove_thing(thing).unwrap();
+    assert_eq!(world.remove_thing(thing), Err(Stale::Thing(thing)));
+}

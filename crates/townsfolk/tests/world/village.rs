@@ -1,0 +1,178 @@
+//! The built-in village, left to itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use townsfolk::{
+    Action, Content, Event, EventKind, Failure, GameTime, NpcDef, NpcId, Outcome, Source, World,
+    WorldDef,
+};
+
+fn watched(seed: u64, npcs: usize) -> World {
+    let mut world =
+        World::new(&Content::village(), WorldDef::seeded(seed).npcs(npcs)).expect("a world");
+    for npc in Vec::from_iter(world.npcs().map(|npc| npc.id)) {
+        world.watch(npc, true).expect("someone");
+    }
+    world
+}
+
+/// Lives a day, and checks that everyone made dozens of decisions, ate and went to bed.
+#[track_caller]
+fn live_a_good_day(world: &mut World) {
+    world.live(GameTime::days(1)).expect("time passes");
+    let mut days: BTreeMap<NpcId, [u32; 3]> = BTreeMap::new();
+    for event in world.events() {
+        let [decisions, meals, nights] = days.entry(event.npc).or_default();
+        *decisions += u32::from(matches!(event.kind, EventKind::Began { .. }));
+        *meals += u32::from(deed_done(world, event) == Some("eat"));
+        *nights += u32::from(deed_done(world, event) == Some("sleep"));
+    }
+    for npc in world.npcs() {
+        let [decisions, meals, nights] = days[&npc.id];
+        assert!(
+            decisions >= 24 && meals >= 2 && nights >= 1,
+            "{} on {}: {:?}",
+            npc.key,
+            world.now(),
+            days[&npc.id]
+        );
+    }
+}
+
+fn deed_done<'a>(world: &'a World, event: &Event) -> Option<&'a str> {
+    match event.kind {
+        EventKind::Ended {
+            action: Action::Perform { deed, .. }, outcome: Outcome::Done, ..
+        } => world.deed_key(deed),
+        _ => None,
+    }
+}
+
+#[test]
+fn it_has_its_trades_places_and_people() {
+    let world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
+    assert!(BTreeSet::from_iter(world.npcs().map(|npc| npc.archetype)).len() >= 8);
+    assert!(world.places().count() >= 15 && world.npcs().count() >= 40);
+    let minds = BTreeSet::from_iter(world.npcs().map(|npc| world.memories(npc.id).unwrap()));
+    assert_eq!(minds.len(), world.npcs().count(), "no two start out knowing the same");
+}
+
+#[test]
+fn everyone_has_full_days_in_settlements_of_any_size() {
+    for npcs in [1, 7, 43, 500] {
+        let mut world = watched(2, npcs);
+        assert_eq!(BTreeSet::from_iter(world.npcs().map(|npc| npc.name)).len(), npcs);
+        (0..2).for_each(|_| live_a_good_day(&mut world));
+    }
+}
+
+#[test]
+fn characters_with_no_memories_at_all_get_through_a_day() {
+    let trades = BTreeSet::from_iter(watched(1, 42).npcs().map(|npc| npc.archetype.to_owned()));
+    for (seed, neighbours) in [(1, 0), (2, 0), (3, 42), (4, 42)] {
+        let mut world = watched(seed, neighbours);
+        for trade in &trades {
+            let home = world.find_place("almshouse").unwrap();
+            let npc = world
+                .spawn(NpcDef::new(format!("new_{trade}"), trade).home(home).stranger())
+                .unwrap();
+            assert_eq!(world.memories(npc).unwrap(), []);
+            world.watch(npc, true).unwrap();
+        }
+        live_a_good_day(&mut world);
+        assert!(
+            world.npcs().all(|npc| world.memories(npc.id).unwrap().len() > 3),
+            "and they learn"
+        );
+    }
+}
+
+#[test]
+fn life_does_not_freeze_into_a_loop() {
+    let mut world = watched(3, 42);
+    world.live(GameTime::days(100)).unwrap();
+    let settled = world.summary();
+
+    let mut seen = BTreeMap::<String, u32>::new();
+    for _ in 0..20 {
+        live_a_good_day(&mut world);
+        for event in world.events() {
+            let what = match (&event.kind, deed_done(&world, event)) {
+                (_, Some(deed)) => deed.split('_').next().unwrap(),
+                (
+                    EventKind::Ended {
+                        action: Action::Take { .. },
+                        outcome: Outcome::Failed(Failure::NotThere),
+                        ..
+                    },
+                    _,
+                ) => "stale memory",
+                (
+                    EventKind::Ended { action: Action::Buy { .. }, outcome: Outcome::Done, .. },
+                    _,
+                ) => "sale",
+                (EventKind::Ended { action: Action::Ask { .. }, .. }, _) => "question",
+                (EventKind::WoreOut { .. }, _) => "breakage",
+                _ => continue,
+            };
+            *seen.entry(what.to_owned()).or_default() += 1;
+        }
+    }
+    for what in [
+        "stale memory",
+        "sale",
+        "question",
+        "breakage",
+        "forge",
+        "make",
+        "till",
+        "grind",
+        "bake",
+        "brew",
+        "weave",
+    ] {
+        assert!(seen.get(what).is_some_and(|count| *count >= 5), "{what}: {seen:?}");
+    }
+    let now = world.summary();
+    assert!(
+        now.things < settled.things * 3 / 2 && now.memories < settled.memories * 5 / 4,
+        "{settled:?}, then {now:?}"
+    );
+    assert!(
+        world.quests().all(|quest| world.now() - quest.posted < GameTime::days(30)),
+        "no one is stuck for good"
+    );
+}
+
+#[test]
+fn travellers_go_between_settlements_and_bring_back_news() {
+    let mut world = watched(1, 126);
+    world.live(GameTime::days(4)).unwrap();
+    let home = |npc| world.npc(npc).unwrap().home.settlement();
+    let abroad = world.events().iter().filter(|event| event.place.settlement() != home(event.npc));
+    let journeys = BTreeSet::from_iter(
+        abroad.map(|event| (home(event.npc).index(), event.place.settlement().index())),
+    );
+    assert_eq!(
+        Vec::from_iter(journeys),
+        [(0, 1), (1, 0), (1, 2), (2, 1)],
+        "each to its neighbours"
+    );
+    assert!(
+        world.npcs().all(|npc| npc.place.settlement() == home(npc.id)),
+        "and all are back by midnight"
+    );
+
+    let has_foreign_news = |npc: NpcId| {
+        let beliefs = world
+            .memories(npc)
+            .unwrap()
+            .into_iter()
+            .flat_map(|cue| world.associations(npc, cue).unwrap());
+        beliefs.into_iter().any(|belief| {
+            matches!(belief.source, Source::Told(_))
+                && belief.to.place().is_some_and(|place| place.settlement() != home(npc))
+        })
+    };
+    assert!(world.npcs().any(|npc| npc.archetype != "pedlar" && has_foreign_news(npc.id)));
+}
