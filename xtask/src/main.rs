@@ -1,0 +1,49 @@
+//! The repository's chores: `cargo xtask CHORE`.
+#![allow(clippy::print_stdout, reason = "this is a command")]
+
+mod tidy;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+const USAGE: &str = "usage: cargo xtask CHORE
+
+  tidy   check the crates against docs/architecture.md, and the sources against the house rules
+  loom   check the thread pool's synchronisation under loom";
+
+fn main() -> Result<()> {
+    let root =
+        Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask is not in a workspace")?;
+    match Vec::from_iter(std::env::args().skip(1)).as_slice() {
+        [chore] if chore == "tidy" => tidy::run(root),
+        [chore] if chore == "loom" => loom(root),
+        _ => bail!(USAGE),
+    }
+}
+
+/// Lints the code that only loom builds, then runs it. A folder of its own keeps `--cfg loom` from
+/// invalidating the usual build.
+fn loom(root: &Path) -> Result<()> {
+    let steps: [&[&str]; 2] = [&["clippy", "--", "--deny", "warnings"], &["test"]];
+    for step in steps {
+        let status = Command::new(env!("CARGO"))
+            .current_dir(root)
+            .env("RUSTFLAGS", "--cfg loom")
+            .arg(step[0])
+            .args([
+                "--package",
+                "townsfolk-scheduler",
+                "--test",
+                "loom",
+                "--target-dir",
+                "target/loom",
+            ])
+            .args(&step[1..])
+            .status()
+            .context("cannot run cargo")?;
+        ensure!(status.success(), "`cargo {}` failed under loom", step[0]);
+    }
+    Ok(())
+}

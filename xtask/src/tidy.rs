@@ -1,0 +1,180 @@
+//! The rules that neither the compiler nor clippy can check.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use toml::Table;
+
+/// Past this, a file has more than one job.
+const LONGEST_FILE: usize = 600;
+const LONGEST_EXAMPLE: usize = 59;
+
+/// The repository's text files, by their path from its root.
+type Tree = BTreeMap<String, String>;
+
+pub(crate) fn run(root: &Path) -> Result<()> {
+    let mut tree = Tree::new();
+    for start in ["README.md", "docs", "crates", "xtask"] {
+        read(root, start, &mut tree)?;
+    }
+    let faults =
+        [layering(&tree)?, sources(&tree), content_in_code(&tree)?, readme(&tree)?].concat();
+    faults.iter().for_each(|fault| println!("{fault}"));
+    ensure!(faults.is_empty(), "{} things to tidy", faults.len());
+    println!("{} files are tidy", tree.len());
+    Ok(())
+}
+
+fn read(root: &Path, name: &str, tree: &mut Tree) -> Result<()> {
+    let path = root.join(name);
+    if path.is_dir() {
+        for entry in fs::read_dir(&path)? {
+            read(root, &format!("{name}/{}", entry?.file_name().to_string_lossy()), tree)?;
+        }
+    } else if [".rs", ".toml", ".md"].iter().any(|ending| name.ends_with(ending)) {
+        tree.insert(name.to_owned(), fs::read_to_string(&path).with_context(|| name.to_owned())?);
+    }
+    Ok(())
+}
+
+fn file<'a>(tree: &'a Tree, name: &str) -> Result<&'a str> {
+    tree.get(name).map(String::as_str).with_context(|| format!("{name} is missing"))
+}
+
+/// Each crate depends only on what its row in the architecture page allows.
+fn layering(tree: &Tree) -> Result<Vec<String>> {
+    let mut allowed = BTreeMap::new();
+    for line in file(tree, "docs/architecture.md")?.lines() {
+        if let ["", name, _, _, uses, ""] = Vec::from_iter(line.split('|').map(str::trim))[..] {
+            allowed.insert(name.trim_matches('`'), BTreeSet::from_iter(uses.split(", ")));
+        }
+    }
+    let mut faults = Vec::new();
+    for (path, text) in tree {
+        let Some(name) =
+            path.strip_prefix("crates/").and_then(|rest| rest.strip_suffix("/Cargo.toml"))
+        else {
+            continue;
+        };
+        let Some(allowed) = allowed.get(name) else {
+            faults.push(format!("{path}: `{name}` has no row in docs/architecture.md"));
+            continue;
+        };
+        let manifest: Table = text.parse().with_context(|| path.clone())?;
+        let dependencies = manifest.get("dependencies").and_then(|table| table.as_table());
+        let ours = dependencies
+            .into_iter()
+            .flat_map(Table::keys)
+            .filter(|key| key.starts_with("townsfolk"));
+        let forbidden = ours
+            .map(|key| key.trim_start_matches("townsfolk-"))
+            .filter(|used| !allowed.contains(used));
+        faults.extend(forbidden.map(|used| format!("{path}: `{name}` may not use `{used}`")));
+    }
+    Ok(faults)
+}
+
+fn sources(tree: &Tree) -> Vec<String> {
+    // In halves, so that this file passes.
+    let unfinished = [["TO", "DO"], ["FIX", "ME"], ["todo", "!"], ["unimplemented", "!"]]
+        .map(|halves| halves.concat());
+    let mut faults = Vec::new();
+    for (path, text) in tree {
+        if path.ends_with(".rs") && text.lines().count() > LONGEST_FILE {
+            faults.push(format!("{path}: over {LONGEST_FILE} lines; split it"));
+        }
+        let opening =
+            || Vec::from_iter(text.lines().map_while(|line| line.strip_prefix("//!"))).concat();
+        if path.ends_with("/lib.rs") && !opening().contains("must never") {
+            faults.push(format!("{path}: open with the crate's job, and what it must never know"));
+        }
+        faults.extend(
+            unfinished
+                .iter()
+                .filter(|mark| text.contains(*mark))
+                .map(|mark| format!("{path}: has a {mark}")),
+        );
+    }
+    faults
+}
+
+/// Outside tests and examples, no Rust spells out the key of anything in the village.
+fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
+    let mut keys = BTreeSet::new();
+    for (path, text) in tree.iter().filter(|(path, _)| path.starts_with("crates/content/village/"))
+    {
+        let file: Table = text.parse().with_context(|| path.clone())?;
+        let tables = ["concept", "archetype", "place", "person"]
+            .into_iter()
+            .filter_map(|table| file.get(table)?.as_table());
+        keys.extend(tables.flat_map(Table::keys).map(|key| format!("\"{key}\"")));
+    }
+    let mut faults = Vec::new();
+    for (path, text) in
+        tree.iter().filter(|(path, _)| path.starts_with("crates/") && path.contains("/src/"))
+    {
+        let code = text
+            .lines()
+            .take_while(|line| *line != "mod tests {")
+            .filter(|line| !line.trim_start().starts_with("//"));
+        let named = code.flat_map(|line| keys.iter().filter(|key| line.contains(*key)));
+        faults.extend(named.map(|key| format!("{path}: names {key}, which is content")));
+    }
+    Ok(faults)
+}
+
+/// The README shows the example that is run, and that example stays short.
+fn readme(tree: &Tree) -> Result<Vec<String>> {
+    let path = "crates/townsfolk/examples/game_loop.rs";
+    let example = file(tree, path)?;
+    let code = &example[example.find("use ").unwrap_or(0)..];
+    let faults = [
+        (!file(tree, "README.md")?.contains(code))
+            .then(|| format!("README.md: its example differs from {path}")),
+        (example.lines().count() > LONGEST_EXAMPLE)
+            .then(|| format!("{path}: over {LONGEST_EXAMPLE} lines")),
+    ];
+    Ok(faults.into_iter().flatten().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tree<const N: usize>(files: [(&str, &str); N]) -> Tree {
+        files.into_iter().map(|(path, text)| (path.to_owned(), text.to_owned())).collect()
+    }
+
+    #[test]
+    fn a_mind_that_could_see_the_stage_is_caught() {
+        let tree = tree([
+            ("docs/architecture.md", "| `mind` | thinks | the truth | core, memory |"),
+            (
+                "crates/mind/Cargo.toml",
+                "[dependencies]\nserde = '1'\ntownsfolk-core = '1'\ntownsfolk-stage = '1'",
+            ),
+            ("crates/new/Cargo.toml", ""),
+        ]);
+        assert_eq!(
+            layering(&tree).unwrap(),
+            [
+                "crates/mind/Cargo.toml: `mind` may not use `stage`",
+                "crates/new/Cargo.toml: `new` has no row in docs/architecture.md"
+            ]
+        );
+    }
+
+    #[test]
+    fn content_is_caught_in_code_but_not_in_its_tests() {
+        let tree = tree([
+            ("crates/content/village/a.toml", "[concept]\nhammer = {}\nhoe = {}"),
+            ("crates/mind/src/a.rs", "find(\"hammer\");\nmod tests {\nfind(\"hoe\");"),
+        ]);
+        assert_eq!(
+            content_in_code(&tree).unwrap(),
+            ["crates/mind/src/a.rs: names \"hammer\", which is content"]
+        );
+    }
+}
