@@ -84,7 +84,7 @@ impl Beliefs<Words> for Outlook<'_> {
             (Test::Abroad, []) => !self.is_near(me.home),
             (Test::Sees, &[Value::Person(who)]) => at.view.people.contains(&who),
             (Test::Likes, &[Value::Person(who)]) => self.opinion_of(who) >= FRIEND,
-            (Test::Mine, &[Value::Thing(thing, _)]) => {
+            (Test::Owns, &[Value::Thing(thing, _)]) => {
                 self.looks(thing).is_some_and(|looks| looks.owner == Some(me.id))
             }
             (Test::OnSale, &[Value::Thing(thing, _)]) => {

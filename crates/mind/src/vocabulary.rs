@@ -103,7 +103,7 @@ words! {
         /// This person is a friend.
         Likes = "likes"(Person);
         /// They believe that this thing is theirs.
-        Mine = "mine"(Thing);
+        Owns = "owns"(Thing);
         /// They believe that this thing is on sale.
         OnSale = "on_sale"(Thing);
         /// They believe that it is not on sale, and is theirs, no one's, or a close friend's.
