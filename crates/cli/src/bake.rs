@@ -104,6 +104,9 @@ fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
 fn check_destination(out: &Path) -> Result<()> {
     let cannot = || format!("cannot write {}", out.display());
     ensure!(!out.is_dir(), "{}: it is a folder", cannot());
+    let is_content =
+        out.extension().is_some_and(|extension| extension == "toml" || extension == "ftl");
+    ensure!(!(is_content && out.exists()), "{}: it is a content file", cannot());
     let path = std::path::absolute(out).with_context(cannot)?;
     let folder = path.parent().unwrap_or(&path);
     ensure!(

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use townsfolk::{Action, Concept, Content, EventKind, GameTime, NpcId, Outcome, World, WorldDef};
+use townsfolk::{Action, Concept, Content, GameTime, NewsKind, NpcId, Outcome, World, WorldDef};
 
 use crate::diary;
 use crate::narrate::Narrator;
@@ -48,7 +48,7 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
     let (who, narrator) = (world.npc(story.npc)?, Narrator::new(&world, story.npc)?);
     let (village, day, summary) =
         (world.place(who.home)?.settlement_name, world.now().as_days(), world.summary());
-    let diary = diary::of(&world, story.npc, world.events())?;
+    let diary = diary::of(&world, story.npc, world.news())?;
     let mut lines = vec![
         format!(
             "{village}, day {day}. Its {} people have been left to themselves since day 1.",
@@ -77,10 +77,10 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
         ),
     ]);
     let json = json!({ "seed": seed, "day": day, "id": who.key, "name": who.name, "friend": narrator.name(story.friend), "diary": diary.json });
-    Ok(Output { lines, json })
+    Ok(Output::new(lines, json))
 }
 
-/// The first story in `npc`'s part of the world's events.
+/// The first story in `npc`'s part of the world's news.
 fn story(world: &World, npc: NpcId) -> Option<Story> {
     let known: Vec<_> = world.associations(npc, Concept::PERSON).ok()?.collect();
     let is_friend =
@@ -88,9 +88,9 @@ fn story(world: &World, npc: NpcId) -> Option<Story> {
     let (mut pursuing, mut length) = ("", 0);
     let [mut sought, mut asked] = [None; 2];
     let (mut told, mut fetched, mut readied) = (None, None, None);
-    for event in world.events().iter().filter(|event| event.npc == npc) {
-        match event.kind {
-            EventKind::Began { ref goal, action, .. } => {
+    for item in world.news().iter().filter(|item| item.npc == npc) {
+        match item.kind {
+            NewsKind::Began { ref goal, action, .. } => {
                 if goal != pursuing {
                     (pursuing, length) = (goal, 0);
                     (sought, asked, told, fetched, readied) = (None, None, None, None, None);
@@ -100,7 +100,7 @@ fn story(world: &World, npc: NpcId) -> Option<Story> {
                     return Some(Story { npc, friend, kind, length });
                 }
             }
-            EventKind::Ended { action, outcome: Outcome::Done, .. } => match action {
+            NewsKind::Ended { action, outcome: Outcome::Done, .. } => match action {
                 Action::Seek { who } => sought = Some(who).filter(|who| is_friend(*who)),
                 Action::Ask { who, .. } => asked = sought.filter(|sought| *sought == who),
                 Action::Take { thing, kind } | Action::Buy { thing, kind } => {
@@ -110,7 +110,7 @@ fn story(world: &World, npc: NpcId) -> Option<Story> {
                 Action::Equip { kind, .. } => readied = fetched.filter(|(_, got)| *got == kind),
                 _ => {}
             },
-            EventKind::Heard { from, lead: Some(lead), .. } if asked == Some(from) => {
+            NewsKind::Heard { from, lead: Some(lead), .. } if asked == Some(from) => {
                 told = Some((from, lead.thing))
             }
             _ => {}

@@ -1,13 +1,13 @@
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Action, Event, EventKind, GameTime, NpcId, Outcome, World};
+use townsfolk::{Action, GameTime, News, NewsKind, NpcId, Outcome, World};
 
 use crate::narrate::Narrator;
 use crate::output::{Output, clock, moment};
 use crate::{inspect, unattended};
 
 /// One action, and what came of it.
-struct Entry {
+pub(crate) struct Entry {
     time: GameTime,
     goal: String,
     action: String,
@@ -24,30 +24,39 @@ pub(crate) fn run(mut world: World, name: &str) -> Result<Output> {
     world.live(GameTime::days(1))?;
 
     let who = world.npc(npc)?;
-    let mut output = of(&world, npc, world.events())?;
+    let mut output = of(&world, npc, world.news())?;
     output.lines.insert(0, format!("{}, {}, from {}", who.name, who.archetype, moment(start)));
     Ok(output)
 }
 
-/// `npc`'s part of `events`, as a diary.
-pub(crate) fn of(world: &World, npc: NpcId, events: &[Event]) -> Result<Output> {
-    let entries =
-        entries(&Narrator::new(world, npc)?, events.iter().filter(|event| event.npc == npc));
+/// `npc`'s part of `news`, as a diary.
+pub(crate) fn of(world: &World, npc: NpcId, news: &[News]) -> Result<Output> {
+    let entries = entries(&Narrator::new(world, npc)?, news.iter().filter(|item| item.npc == npc));
     let json = |entry: &Entry| {
         json!({
             "time": entry.time.as_seconds(), "clock": clock(entry.time), "goal": entry.goal, "action": entry.action,
             "place": entry.place, "reason": entry.reason, "results": entry.results,
         })
     };
-    Ok(Output { lines: lines(&entries), json: Value::from_iter(entries.iter().map(json)) })
+    Ok(Output::new(lines(&entries), Value::from_iter(entries.iter().map(json))))
 }
 
-fn entries<'a>(narrator: &Narrator<'_>, events: impl Iterator<Item = &'a Event>) -> Vec<Entry> {
+impl Entry {
+    /// All of it on one line, as a scenario reads it.
+    pub(crate) fn line(&self) -> String {
+        format!("{}: {} {}", self.goal, self.action, self.results.join(" ")).trim_end().to_owned()
+    }
+}
+
+pub(crate) fn entries<'a>(
+    narrator: &Narrator<'_>,
+    news: impl Iterator<Item = &'a News>,
+) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     // Whether the last entry asks for something, and has yet to get anything worth telling.
     let mut asking = false;
-    for event in events {
-        if let EventKind::Began { action, goal, reasons, .. } = &event.kind {
+    for item in news {
+        if let NewsKind::Began { action, goal, reasons, .. } = &item.kind {
             if let Some(unanswered) =
                 entries.last_mut().filter(|entry| asking && entry.results.is_empty())
             {
@@ -55,18 +64,18 @@ fn entries<'a>(narrator: &Narrator<'_>, events: impl Iterator<Item = &'a Event>)
             }
             asking = matches!(action, Action::Ask { .. });
             entries.push(Entry {
-                time: event.time,
+                time: item.time,
                 goal: goal.clone(),
                 action: narrator.action(*action),
-                place: narrator.place(event.place),
+                place: narrator.place(item.place),
                 reason: reasons.last().cloned(),
                 results: Vec::new(),
             });
         } else if let Some(entry) = entries.last_mut() {
-            if let EventKind::Ended { action, outcome: Outcome::Failed(_), .. } = event.kind {
+            if let NewsKind::Ended { action, outcome: Outcome::Failed(_), .. } = item.kind {
                 entry.action = narrator.attempt(action);
             }
-            entry.results.extend(narrator.result(&event.kind));
+            entry.results.extend(narrator.result(&item.kind));
         }
     }
     entries

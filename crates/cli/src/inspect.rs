@@ -24,18 +24,19 @@ pub(crate) fn world(world: &World) -> Output {
         ("things", count(summary.things)),
         ("memories", count(summary.memories)),
         ("memory pages", count(summary.pages)),
+        ("events", format!("{}, in {} versions", count(summary.events), count(summary.accounts))),
         ("ties", count(summary.ties)),
         ("open quests", count(world.quests().len() as u64)),
         ("state hash", hash.clone()),
     ];
-    Output {
-        lines: table(&rows.map(|(name, value)| [name.to_owned(), value])),
-        json: json!({
+    Output::new(
+        table(&rows.map(|(name, value)| [name.to_owned(), value])),
+        json!({
             "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
             "seed": world.seed(), "settlements": summary.settlements, "things": summary.things, "pages": summary.pages,
-            "quests": world.quests().len(),
+            "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts,
         }),
-    }
+    )
 }
 
 pub(crate) fn cast(world: &World) -> Output {
@@ -44,10 +45,10 @@ pub(crate) fn cast(world: &World) -> Output {
     let rows = people
         .iter()
         .map(|person| columns.map(|column| person[column].as_str().unwrap_or_default().to_owned()));
-    Output {
-        lines: table(&Vec::from_iter([columns.map(str::to_uppercase)].into_iter().chain(rows))),
-        json: people.into(),
-    }
+    Output::new(
+        table(&Vec::from_iter([columns.map(str::to_uppercase)].into_iter().chain(rows))),
+        people,
+    )
 }
 
 pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
@@ -97,7 +98,7 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
     if let (Value::Object(json), Value::Object(more)) = (&mut json, more) {
         json.extend(more);
     }
-    Ok(Output { lines, json })
+    Ok(Output::new(lines, json))
 }
 
 /// The one character with this id, or else this name, or else this word in their name.
@@ -169,6 +170,7 @@ fn source(narrator: &Narrator<'_>, source: Source) -> String {
     match source {
         Source::Told(teller) => format!("told by {}", narrator.name(teller)),
         Source::Authored => "authored".to_owned(),
+        Source::Invented => "made up".to_owned(),
         _ => "seen".to_owned(),
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! It uses nothing that a game could not: only the public API of the `townsfolk` crate.
 
+mod ask;
 mod bake;
 mod demo;
 mod diary;
 mod inspect;
 mod narrate;
 mod output;
+mod scenario;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -60,22 +62,38 @@ enum Command {
         /// A character's id or name
         npc: String,
     },
+    /// Hear what a character would say of a thing, a person, a place or an event
+    Ask {
+        /// A world file
+        file: PathBuf,
+        /// A character's id or name
+        npc: String,
+        /// A person, a place, a kind of thing or of event, an event's number, or `news`
+        topic: String,
+    },
+    /// Run scenario files
+    Test {
+        /// A scenario, or a folder of them [default: the built-in scenes]
+        path: Option<PathBuf>,
+    },
 }
 
 fn main() -> ExitCode {
     let Cli { command, json } = Cli::parse();
-    let Err(error) = run(command).and_then(|output| Ok(output.print(json)?)) else {
-        return ExitCode::SUCCESS;
-    };
-    // A reader that has seen enough, such as `head`, is no failure.
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
+    let printed = run(command).and_then(|output| match output.print(json) {
+        // A reader that has seen enough, such as `head`, is no failure.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => Ok(output.ok),
+    });
+    match printed {
+        Ok(ok) => ExitCode::from(u8::from(!ok)),
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::from(2)
+        }
     }
-    let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(2)
 }
 
 fn run(command: Command) -> Result<Output> {
@@ -86,6 +104,8 @@ fn run(command: Command) -> Result<Output> {
         Command::Inspect { file, npc: Some(npc) } => inspect::mind(&World::load(file)?, &npc),
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
+        Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
+        Command::Test { path } => scenario::run(path.as_deref()),
     }
 }
 

@@ -1,8 +1,8 @@
 //! English for what a character does. The nouns, and the names of deeds and methods, are content's.
 
 use townsfolk::{
-    Action, ClosedBy, Concept, EventKind, Failure, Holder, Lead, NpcId, Outcome, PlaceId,
-    SettlementId, Stale, Subject, ThingInfo, World,
+    Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, PlaceId,
+    SettlementId, Source, Stale, Subject, ThingInfo, World,
 };
 
 /// Tells things from one character's side.
@@ -30,6 +30,11 @@ impl<'a> Narrator<'a> {
                 format!("leaves {} behind without noticing", self.kind(kind))
             }
             Action::Offer { kind, .. } => format!("puts {} on sale", self.kind(kind)),
+            Action::Steal { kind, .. } => format!("steals {}", self.kind(kind)),
+            Action::Cause { event, to: Some(who) } => {
+                format!("starts {} with {}", self.kind(event), self.name(who))
+            }
+            Action::Cause { event, .. } => format!("is at the heart of {}", self.kind(event)),
             Action::Perform { deed, .. } => {
                 self.world.deed_name(deed).unwrap_or("is busy").to_owned()
             }
@@ -58,9 +63,9 @@ impl<'a> Narrator<'a> {
     }
 
     /// What came of an action, or befell them during it, if that is worth telling.
-    pub(crate) fn result(&self, event: &EventKind) -> Option<String> {
-        Some(match *event {
-            EventKind::Ended { action, outcome: Outcome::Failed(failure), .. } => {
+    pub(crate) fn result(&self, item: &NewsKind) -> Option<String> {
+        Some(match *item {
+            NewsKind::Ended { action, outcome: Outcome::Failed(failure), .. } => {
                 match (failure, action.person()) {
                     (Failure::NotThere, Some(who)) => format!("{} is not there", self.name(who)),
                     (Failure::NotThere, None) => "but there is none".to_owned(),
@@ -71,16 +76,23 @@ impl<'a> Narrator<'a> {
                     _ => "but cannot".to_owned(),
                 }
             }
-            EventKind::Heard { from, lead: Some(lead), .. } => {
+            NewsKind::Heard { from, lead: Some(lead), .. } => {
                 format!("{}: \"{}\"", self.name(from), self.lead(from, lead))
             }
-            EventKind::Snubbed { by, .. } => format!("{} turns away", self.name(by)),
-            EventKind::Received { from: Some(from), kind, .. } => {
+            NewsKind::Learnt { source: Source::Invented, ref said, .. } => {
+                format!("decides to say: \"{}\"", self.world.say(said))
+            }
+            NewsKind::Learnt { ref said, .. } if said.iter().any(|said| said.event.is_some()) => {
+                format!("can now tell: \"{}\"", self.world.say(said))
+            }
+            NewsKind::FoundOut { liar, .. } => format!("so {} was lying", self.name(liar)),
+            NewsKind::Snubbed { by, .. } => format!("{} turns away", self.name(by)),
+            NewsKind::Received { from: Some(from), kind, .. } => {
                 format!("{} hands over {}", self.name(from), self.kind(kind))
             }
-            EventKind::WoreOut { kind, .. } => format!("the {} breaks", self.bare_kind(kind)),
-            EventKind::QuestPosted(quest) => format!("the reward is {} coins", quest.reward),
-            EventKind::QuestClosed { quest, by: ClosedBy::Giver, .. } => {
+            NewsKind::WoreOut { kind, .. } => format!("the {} breaks", self.bare_kind(kind)),
+            NewsKind::QuestPosted(quest) => format!("the reward is {} coins", quest.reward),
+            NewsKind::QuestClosed { quest, by: ClosedBy::Giver, .. } => {
                 format!("the notice for {} can come down", self.kind(quest.wants))
             }
             _ => return None,
@@ -107,6 +119,12 @@ impl<'a> Narrator<'a> {
                     "{} {number}",
                     kind.map_or_else(|| "thing".to_owned(), |kind| self.bare_kind(kind))
                 )
+            }
+            Subject::Account(account) => {
+                let belief = self.world.belief(self.npc, account.event).ok().flatten();
+                let kind = belief
+                    .and_then(|belief| belief.parts.first().map(|part| self.bare_kind(part.kind)));
+                format!("{} #{}", kind.as_deref().unwrap_or("event"), account.event.0)
             }
             other => format!("{other:?}"),
         }

@@ -7,9 +7,15 @@ use townsfolk::GameTime;
 pub(crate) struct Output {
     pub(crate) lines: Vec<String>,
     pub(crate) json: Value,
+    /// False for a plain no, such as a scenario that failed.
+    pub(crate) ok: bool,
 }
 
 impl Output {
+    pub(crate) fn new(lines: Vec<String>, json: impl Into<Value>) -> Self {
+        Self { lines, json: json.into(), ok: true }
+    }
+
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         if json {

@@ -45,6 +45,18 @@ pub(crate) fn memory_params(
     table: Option<&schema::Memory>,
 ) -> MemoryParams {
     let Some(table) = table else { return params };
+    if let Some(preset) = &table.preset {
+        let presets = [
+            ("good", MemoryParams::good()),
+            ("medium", MemoryParams::medium()),
+            ("poor", MemoryParams::poor()),
+        ];
+        let found = presets
+            .iter()
+            .find(|(name, _)| name == preset.get_ref())
+            .ok_or("a `preset` is `good`, `medium` or `poor`");
+        params.scale = check.accept(preset, found).map_or(params.scale, |(_, preset)| preset.scale);
+    }
     macro_rules! set {
         ($($field:ident = $read:expr),*) => {$(
             if let Some(written) = &table.$field
@@ -64,7 +76,10 @@ pub(crate) fn memory_params(
         forget_threshold = plain,
         scale = plain,
         influence_rate = plain,
-        sensory_capacity = plain
+        sensory_capacity = plain,
+        attention_span = |text| check.time(text),
+        fuzzy_nodes = plain,
+        fuzzy_edges = plain
     );
     params
 }

@@ -1,12 +1,12 @@
 //! `[concept.*]` and `[deed.*]`.
 
-use townsfolk_core::{Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods};
+use townsfolk_core::{Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods, Presence};
 
 use crate::checker::{Checker, Entry, Section, in_order};
-use crate::schema::{self, Table, Text};
+use crate::schema::{self, Number, Table, Text};
 
-/// The key of [`Concept::PERSON`], which content need not define.
-const PERSON: &str = "person";
+/// The keys and names of [`Concept::PERSON`] and [`Concept::EVENT`], which content need not define.
+const BUILT_IN: [(&str, &str); 2] = [("person", "people"), ("event", "the news")];
 
 /// The names that the rest of content can use for concepts and deeds.
 pub(crate) struct Lexicon<'a> {
@@ -16,7 +16,7 @@ pub(crate) struct Lexicon<'a> {
 
 impl<'a> Lexicon<'a> {
     pub(crate) fn gather(check: &mut Checker<'a>) -> Self {
-        let limit = u16::MAX.into();
+        let limit = usize::from(u16::MAX) - BUILT_IN.len();
         Self {
             concepts: check.section("concept", limit, |file| &file.concept),
             deeds: check.section("deed", limit, |file| &file.deed),
@@ -24,11 +24,12 @@ impl<'a> Lexicon<'a> {
     }
 
     pub(crate) fn concept(&self, key: &str) -> Result<Concept, String> {
-        if key == PERSON {
-            Ok(Concept::PERSON)
-        } else {
-            self.concepts.find(key).map(|position| Concept(position as u16 + 1))
-        }
+        let built_in = BUILT_IN.iter().position(|(built_in, _)| *built_in == key);
+        let position = built_in.map_or_else(
+            || self.concepts.find(key).map(|position| position + BUILT_IN.len()),
+            Ok,
+        )?;
+        Ok(Concept(position as u16))
     }
 
     pub(crate) fn deed(&self, key: &str) -> Result<DeedId, String> {
@@ -40,15 +41,17 @@ impl<'a> Lexicon<'a> {
     }
 
     pub(crate) fn catalog(&self, check: &mut Checker<'_>) -> Catalog {
-        let person = ConceptDef {
-            key: PERSON.to_owned(),
-            name: "people".to_owned(),
+        let (goods, presence) = Default::default();
+        let built_in = BUILT_IN.map(|(key, name)| ConceptDef {
+            key: key.to_owned(),
+            name: name.to_owned(),
             parent: None,
-            goods: Goods::default(),
-        };
+            goods,
+            presence,
+        });
         let concepts = self.concepts.entries.iter().map(|entry| self.concept_def(check, entry));
         Catalog {
-            concepts: Concepts::from(Vec::from_iter([person].into_iter().chain(concepts))),
+            concepts: Concepts::from(Vec::from_iter(built_in.into_iter().chain(concepts))),
             deeds: self.deeds.entries.iter().map(|entry| self.deed_def(check, entry)).collect(),
         }
     }
@@ -59,8 +62,8 @@ impl<'a> Lexicon<'a> {
         entry: &Entry<'_, schema::Concept>,
     ) -> ConceptDef {
         let def = check.enter(entry);
-        if entry.key.get_ref() == PERSON {
-            check.report(entry.key, "the concept `person` is built in");
+        if BUILT_IN.iter().any(|(key, _)| key == entry.key.get_ref()) {
+            check.report(entry.key, format!("the concept `{}` is built in", entry.key));
         }
         let parent = |def: &&schema::Concept| {
             Some(self.concepts.entries[self.concepts.position(def.is_a.as_ref()?.get_ref())?].def)
@@ -79,7 +82,17 @@ impl<'a> Lexicon<'a> {
         }
         // Each is checked here, where it is written, and only read where it is inherited.
         def.lot.iter().for_each(|lot| _ = check.count(lot, "`lot`"));
-        def.lasts.iter().for_each(|lasts| _ = check.time(lasts));
+        def.lasts.iter().chain(&def.reach).for_each(|time| _ = check.time(time));
+        let numbers = [
+            (&def.salience, "`salience`", 0.01..=100.0),
+            (&def.striking, "`striking`", 0.0..=1.0),
+            (&def.opinion, "`opinion`", -1.0..=1.0),
+            (&def.noticed, "`noticed`", 0.0..=1.0),
+            (&def.recognised, "`recognised`", 0.0..=1.0),
+        ];
+        for (number, what, range) in numbers {
+            number.as_ref().map(|number| check.number(number, what, range));
+        }
 
         let plain = Goods::default();
         let goods = Goods {
@@ -93,7 +106,13 @@ impl<'a> Lexicon<'a> {
             lasts: lineage.iter().find_map(|def| def.lasts.as_ref()?.get_ref().parse().ok()),
         };
         let parent = def.is_a.as_ref().and_then(|parent| self.find(check, parent));
-        ConceptDef { key: entry.key(), name: entry.name_or_key(&def.name), parent, goods }
+        ConceptDef {
+            key: entry.key(),
+            name: entry.name_or_key(&def.name),
+            parent,
+            goods,
+            presence: presence(&lineage),
+        }
     }
 
     fn deed_def(&self, check: &mut Checker<'_>, entry: &Entry<'_, schema::Deed>) -> DeedDef {
@@ -116,6 +135,9 @@ impl<'a> Lexicon<'a> {
             makes: self.amounts(check, &def.makes),
             for_sale: def.for_sale,
             earns: def.earns,
+            fogs: def.fogs.as_ref().and_then(|fog| {
+                check.number(&fog.times, "`times`", 0.01..=100.0).zip(check.time(&fog.lasts))
+            }),
         }
     }
 
@@ -127,5 +149,26 @@ impl<'a> Lexicon<'a> {
         let amount =
             |(kind, count)| Some((self.find(check, kind)?, check.count(count, "an amount")));
         in_order(table).into_iter().filter_map(amount).collect()
+    }
+}
+
+/// Each field from the nearest concept of `lineage` that gives it.
+fn presence(lineage: &[&schema::Concept]) -> Presence {
+    let plain = Presence::default();
+    let number = |field: fn(&schema::Concept) -> &Option<Number>, plain: f32| {
+        lineage.iter().find_map(|def| field(def).as_ref()).map_or(plain, |number| *number.get_ref())
+    };
+    Presence {
+        salience: number(|def| &def.salience, plain.salience),
+        indoors: lineage.iter().find_map(|def| def.indoors).unwrap_or(plain.indoors),
+        striking: number(|def| &def.striking, plain.striking),
+        opinion: number(|def| &def.opinion, plain.opinion),
+        reach: lineage
+            .iter()
+            .find_map(|def| def.reach.as_ref()?.get_ref().parse().ok())
+            .unwrap_or(plain.reach),
+        felt: lineage.iter().find_map(|def| def.felt).unwrap_or(plain.felt),
+        noticed: number(|def| &def.noticed, plain.noticed),
+        recognised: number(|def| &def.recognised, plain.recognised),
     }
 }

@@ -11,7 +11,7 @@ use crate::folk::{Folk, Surroundings};
 use crate::geography::Geography;
 use crate::schema::File;
 use crate::source::{Source, read_folder};
-use crate::{ContentError, Founding, Growth, Problem, behaviour, village};
+use crate::{ContentError, Founding, Growth, Problem, behaviour, speech, village};
 
 /// All that a designer wrote, checked and ready to make a world from.
 #[derive(Clone, Debug)]
@@ -30,6 +30,10 @@ pub struct Definitions {
     pub lore: Vec<Vec<Prior>>,
     /// The settlements, people and things that were written.
     pub founding: Founding,
+    /// Whether faint memories can come back wrong.
+    pub false_recall: bool,
+    /// Fluent text. A later message replaces an earlier one.
+    pub speech: Vec<String>,
     /// How to make more.
     pub growth: Option<Growth>,
 }
@@ -37,20 +41,35 @@ pub struct Definitions {
 impl Content {
     /// The built-in village.
     pub fn village() -> Self {
-        Self::from_files(village::FILES).expect("the built-in village is checked by the tests")
+        Self::from_files(Self::village_files())
+            .expect("the built-in village is checked by the tests")
     }
 
     /// The built-in village as pairs of a file's name and its text, to add to or to change.
     pub fn village_files() -> impl Iterator<Item = (&'static str, &'static str)> {
-        village::FILES.into_iter()
+        village::FILES.iter().copied()
     }
 
-    /// Reads every `.toml` file in and under `folder`, in order of name.
+    /// Reads every `.toml` and `.ftl` file in and under `folder`, in order of name, except scenarios.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, ContentError> {
-        Self::compile(&folder.as_ref().display().to_string(), &read_folder(folder.as_ref())?)
+        Self::compile(&folder.as_ref().display().to_string(), &Self::sources(folder.as_ref())?)
     }
 
-    /// Reads pairs of a file's name and its TOML text, in the order given.
+    /// The files that [`from_folder`](Self::from_folder) reads, as pairs of a name and a text.
+    pub fn folder_files(folder: impl AsRef<Path>) -> Result<Vec<(String, String)>, ContentError> {
+        Ok(Self::sources(folder.as_ref())?
+            .into_iter()
+            .map(|source| (source.name, source.text))
+            .collect())
+    }
+
+    /// The built-in scenarios, as pairs of a file's name and its text.
+    pub fn scene_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+        village::SCENES.iter().copied()
+    }
+
+    /// Reads pairs of a file's name and its text, in the order given: Fluent if the name ends in
+    /// `.ftl`, and otherwise TOML.
     pub fn from_files(
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Self, ContentError> {
@@ -65,6 +84,14 @@ impl Content {
     #[doc(hidden)]
     pub fn definitions(&self) -> &Definitions {
         &self.0
+    }
+
+    fn sources(folder: &Path) -> Result<Vec<Source>, Problem> {
+        let is_scenario = |source: &Source| {
+            source.text.contains("scene")
+                && toml::from_str::<File>(&source.text).is_ok_and(|file| file.scene.is_some())
+        };
+        Ok(read_folder(folder)?.into_iter().filter(|source| !is_scenario(source)).collect())
     }
 
     fn compile(origin: &str, sources: &[Source]) -> Result<Self, ContentError> {
@@ -93,11 +120,26 @@ impl Content {
         };
         let growth = Growth::gather(check, geography, &founding);
 
+        let false_recall = check
+            .single("world", |file| &file.world)
+            .and_then(|world| world.false_recall)
+            .unwrap_or(true);
+        let speech = speech::gather(sources, &mut check.problems);
+
         if !check.problems.is_empty() {
             return Err(ContentError::new(std::mem::take(&mut check.problems)));
         }
         let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
-        Ok(Self(Definitions { catalog, rules, layouts, lore, founding, growth }))
+        Ok(Self(Definitions {
+            catalog,
+            rules,
+            layouts,
+            lore,
+            founding,
+            false_recall,
+            speech,
+            growth,
+        }))
     }
 }
 
@@ -108,7 +150,8 @@ fn parse(sources: &[Source]) -> Result<Vec<File>, ContentError> {
         let problem = |error: toml::de::Error| {
             source.problem(error.span().map_or(0, |span| span.start), error.message().to_owned())
         };
-        toml::from_str(&source.text).map_err(|error| problems.push(problem(error))).ok()
+        let text = if source.is_speech() { "" } else { &source.text };
+        toml::from_str(text).map_err(|error| problems.push(problem(error))).ok()
     };
     let files = sources.iter().filter_map(&mut parse).collect();
     if problems.is_empty() { Ok(files) } else { Err(ContentError::new(problems)) }

@@ -57,7 +57,7 @@ impl<'a> Folk<'a> {
     }
 
     pub(crate) fn things(&self) -> Vec<ThingPlan> {
-        self.plans.iter().flatten().copied().collect()
+        self.plans.iter().flatten().cloned().collect()
     }
 
     pub(crate) fn people(&self, check: &mut Checker<'_>) -> Vec<PersonPlan> {
@@ -154,7 +154,12 @@ impl<'a> Folk<'a> {
             condition: condition.unwrap_or(1.0),
             on_sale: def.on_sale,
         };
-        Some(ThingPlan { id: ThingId::new(SettlementId(0), number), spec, holder })
+        Some(ThingPlan {
+            key: Some(entry.key()),
+            id: ThingId::new(SettlementId(0), number),
+            spec,
+            holder,
+        })
     }
 
     fn person(

@@ -40,8 +40,10 @@ pub struct PersonPlan {
 }
 
 /// One thing of a [`Founding`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ThingPlan {
+    /// What content calls it, unless it is a copy.
+    pub key: Option<String>,
     /// What memories call it.
     pub id: ThingId,
     /// What it is.

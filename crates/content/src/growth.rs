@@ -134,7 +134,7 @@ impl Growth {
                 .map_or(Some(model.holder), |place| moved(place).map(Holder::Place))?;
             let mut spec = model.spec;
             spec.condition *= 0.6 + 0.4 * rng.unit();
-            Some(ThingPlan { spec, holder, ..*model })
+            Some(ThingPlan { key: None, spec, holder, ..*model })
         });
         Founding {
             sites: vec![Site { key, name, layout: FIRST.0 }],

@@ -17,6 +17,7 @@ mod growth;
 mod problem;
 mod schema;
 mod source;
+mod speech;
 mod village;
 
 pub use content::{Content, Definitions};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
 pub(crate) type Text = Spanned<String>;
@@ -14,6 +15,11 @@ pub(crate) type Table<T> = BTreeMap<Text, T>;
 pub(crate) struct File {
     pub(crate) memory: Option<Spanned<Memory>>,
     pub(crate) growth: Option<Spanned<Growth>>,
+    pub(crate) world: Option<Spanned<World>>,
+    /// These two make the file a scenario, which `townsfolk test` reads.
+    pub(crate) scene: Option<IgnoredAny>,
+    #[serde(rename = "step")]
+    _steps: Option<IgnoredAny>,
     pub(crate) concept: Table<Concept>,
     pub(crate) deed: Table<Deed>,
     pub(crate) task: Table<Task>,
@@ -26,7 +32,17 @@ pub(crate) struct File {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(crate) struct World {
+    pub(crate) false_recall: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Memory {
+    pub(crate) preset: Option<Text>,
+    pub(crate) attention_span: Option<Text>,
+    pub(crate) fuzzy_nodes: Option<Number>,
+    pub(crate) fuzzy_edges: Option<Number>,
     pub(crate) half_life: Option<Text>,
     pub(crate) forget_threshold: Option<Number>,
     pub(crate) scale: Option<Number>,
@@ -53,6 +69,14 @@ pub(crate) struct Concept {
     pub(crate) lot: Option<Spanned<u16>>,
     pub(crate) stock: Option<u16>,
     pub(crate) bulk: Option<bool>,
+    pub(crate) salience: Option<Number>,
+    pub(crate) indoors: Option<bool>,
+    pub(crate) striking: Option<Number>,
+    pub(crate) opinion: Option<Number>,
+    pub(crate) reach: Option<Text>,
+    pub(crate) felt: Option<bool>,
+    pub(crate) noticed: Option<Number>,
+    pub(crate) recognised: Option<Number>,
     pub(crate) lasts: Option<Text>,
 }
 
@@ -68,6 +92,14 @@ pub(crate) struct Deed {
     pub(crate) makes: Table<Spanned<u16>>,
     pub(crate) for_sale: bool,
     pub(crate) earns: u32,
+    pub(crate) fogs: Option<Fog>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fog {
+    pub(crate) times: Number,
+    pub(crate) lasts: Text,
 }
 
 #[derive(Default, Deserialize)]

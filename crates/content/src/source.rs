@@ -18,6 +18,11 @@ impl Source {
         Self { name: name.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
     }
 
+    /// Whether it is a Fluent file, rather than TOML.
+    pub(crate) fn is_speech(&self) -> bool {
+        self.name.to_lowercase().ends_with(".ftl")
+    }
+
     /// A problem with the text that starts at byte `offset`.
     pub(crate) fn problem(&self, offset: usize, message: String) -> Problem {
         let breaks = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
@@ -25,7 +30,7 @@ impl Source {
     }
 }
 
-/// Every `.toml` file in and under `folder`, in order of name. Hidden ones are passed over.
+/// Every `.toml` and `.ftl` file in and under `folder`, in order of name. Hidden ones are passed over.
 pub(crate) fn read_folder(folder: &Path) -> Result<Vec<Source>, Problem> {
     if folder.is_file() {
         return Err(Problem::in_file(
@@ -35,7 +40,7 @@ pub(crate) fn read_folder(folder: &Path) -> Result<Vec<Source>, Problem> {
     }
     let mut sources = Vec::new();
     gather(folder, DEPTH, &mut sources)?;
-    if sources.is_empty() {
+    if sources.iter().all(Source::is_speech) {
         return Err(Problem::in_file(folder.display(), "there is no .toml file in this folder"));
     }
     Ok(sources)
@@ -57,7 +62,9 @@ fn gather(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<(), 
     for path in paths {
         if path.is_dir() {
             gather(&path, depth, sources)?;
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        } else if path.extension().is_some_and(|extension| {
+            ["toml", "ftl"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        }) {
             let name = path.display().to_string();
             let bytes = fs::read(&path).map_err(|error| {
                 Problem::in_file(&name, format!("cannot read this file: {error}"))

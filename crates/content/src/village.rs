@@ -1,20 +1,18 @@
-//! The built-in village, embedded so that the command runs with nothing beside it.
+//! The built-in village and scenarios, embedded so that the command runs with nothing beside it.
 
 macro_rules! embed {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../village/", $name)))),*]
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../", $folder, "/", $name)))),*]
     };
 }
 
 /// In order of name, as the folder would be read.
-pub(crate) const FILES: [(&str, &str); 9] = embed![
-    "concepts.toml",
-    "daily.toml",
-    "getting.toml",
-    "growth.toml",
-    "people.toml",
-    "places.toml",
-    "routines.toml",
-    "things.toml",
-    "trades.toml"
+pub(crate) const FILES: &[(&str, &str)] = embed!["village":
+    "concepts.toml", "daily.toml", "events.ftl", "events.toml", "getting.toml", "growth.toml",
+    "people.toml", "places.toml", "routines.toml", "things.toml", "trades.toml"
+];
+
+pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
+    "dead_witness.toml", "flynns_day.toml", "frog_attack.toml", "gem_trade.toml",
+    "living_witness.toml", "masked_thief.toml", "taken_back.toml"
 ];

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, DeedId, GameTime, NpcId, PlaceId, ThingId, ThingSeen};
+use crate::{Concept, DeedId, GameTime, NpcId, Part, PlaceId, ThingId, ThingSeen};
 
 /// What a character means their body to do next.
 ///
@@ -27,6 +27,10 @@ pub enum Action {
     Mislay { thing: ThingId, kind: Concept },
     /// Put a carried `thing` on sale here.
     Offer { thing: ThingId, kind: Concept },
+    /// Make off with one of a `thing` that lies here, which those who notice see as an `event`.
+    Steal { thing: ThingId, kind: Concept, event: Concept },
+    /// Bring about an `event` of this kind, perhaps `to` someone who is here.
+    Cause { event: Concept, to: Option<NpcId> },
     /// Do a `deed`, which `lasts` this long.
     Perform { deed: DeedId, lasts: GameTime },
     /// Do nothing, which `lasts` this long.
@@ -45,6 +49,7 @@ impl Action {
         match self {
             Self::Take { thing, kind }
             | Self::Buy { thing, kind }
+            | Self::Steal { thing, kind, .. }
             | Self::Equip { thing, kind }
             | Self::Put { thing, kind }
             | Self::Mislay { thing, kind }
@@ -57,6 +62,7 @@ impl Action {
     pub fn person(self) -> Option<NpcId> {
         match self {
             Self::Seek { who } | Self::Ask { who, .. } | Self::Chat { who, .. } => Some(who),
+            Self::Cause { to, .. } => to,
             _ => None,
         }
     }
@@ -101,6 +107,8 @@ pub struct Report {
     pub handled: Option<ThingSeen>,
     /// The tool that wore out.
     pub broke: Option<ThingSeen>,
+    /// The event that it was, if it was one.
+    pub caused: Option<Part>,
 }
 
 impl Report {
@@ -109,7 +117,7 @@ impl Report {
         match (self.action, self.outcome) {
             (Action::Search { kind }, Outcome::Done)
             | (
-                Action::Take { kind, .. } | Action::Buy { kind, .. },
+                Action::Take { kind, .. } | Action::Buy { kind, .. } | Action::Steal { kind, .. },
                 Outcome::Failed(Failure::NotThere),
             ) => Some(kind),
             _ => None,

@@ -26,6 +26,27 @@ pub struct Goods {
     pub lasts: Option<GameTime>,
 }
 
+/// How things, places or events of one kind strike the senses.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Presence {
+    /// Of a thing: how much likelier it is to catch the eye than a person is.
+    pub salience: f32,
+    /// Of a place: whether its walls hide what happens elsewhere, and what happens in it.
+    pub indoors: bool,
+    /// Of an event: how long it is remembered and how much it is talked of, 0 to 1.
+    pub striking: f32,
+    /// Of an event: what people think of it, -1 to 1. Under 0, its doer keeps it secret.
+    pub opinion: f32,
+    /// Of an event: the longest walk from which it can be made out.
+    pub reach: GameTime,
+    /// Of an event: whether it is felt rather than seen, and so through walls and in sleep.
+    pub felt: bool,
+    /// Of an event: the chance that someone within reach notices it.
+    pub noticed: f32,
+    /// Of an event: the chance that someone on the spot who notices it sees who did it.
+    pub recognised: f32,
+}
+
 /// Creates a [`DeedId`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DeedDef {
@@ -49,12 +70,29 @@ pub struct DeedDef {
     pub for_sale: bool,
     /// The coins that it earns.
     pub earns: u32,
+    /// How many times faster the doer forgets afterwards, and for how long.
+    pub fogs: Option<(f32, GameTime)>,
 }
 
 impl Catalog {
     /// The definition of `deed`.
     pub fn deed(&self, deed: DeedId) -> Option<&DeedDef> {
         self.deeds.get(deed.index())
+    }
+}
+
+impl Default for Presence {
+    fn default() -> Self {
+        Self {
+            salience: 1.0,
+            indoors: false,
+            striking: 0.3,
+            opinion: 0.0,
+            reach: GameTime::ZERO,
+            felt: false,
+            noticed: 1.0,
+            recognised: 1.0,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, Goods};
+use crate::{Concept, Goods, Presence};
 
 /// The names of a world's concepts, and which is a kind of which.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub struct ConceptDef {
     pub parent: Option<Concept>,
     /// How things of this kind are kept and sold.
     pub goods: Goods,
+    /// How things, places or events of this kind strike the senses.
+    pub presence: Presence,
 }
 
 impl Concepts {
@@ -36,6 +38,11 @@ impl Concepts {
     /// How things of the kind `concept` are kept and sold.
     pub fn goods(&self, concept: Concept) -> Goods {
         self.get(concept).map(|def| def.goods).unwrap_or_default()
+    }
+
+    /// How things, places or events of the kind `concept` strike the senses.
+    pub fn presence(&self, concept: Concept) -> Presence {
+        self.get(concept).map(|def| def.presence).unwrap_or_default()
     }
 
     /// The concept that content calls `key`.
@@ -94,6 +101,7 @@ mod tests {
             name: key.into(),
             parent: parent.map(Concept),
             goods: Goods::default(),
+            presence: Presence::default(),
         };
         let concepts = Concepts::from(vec![
             def("item", None),

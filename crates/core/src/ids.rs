@@ -138,8 +138,10 @@ impl fmt::Debug for ThingId {
 pub struct Concept(#[doc(hidden)] pub u16);
 
 impl Concept {
-    /// The one concept that every world has: characters are remembered under it.
+    /// Every world has it, and characters are remembered under it.
     pub const PERSON: Self = Self(0);
+    /// Every world has it: kinds of event lie under it, and so do a character's accounts of them.
+    pub const EVENT: Self = Self(1);
 
     /// The concept's number, for indexing arrays.
     pub fn index(self) -> usize {
@@ -158,152 +160,24 @@ impl DeedId {
     }
 }
 
-/// Where a thing is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Holder {
-    /// It lies at a place.
-    Place(PlaceId),
-    /// Someone carries it.
-    Npc(NpcId),
-}
-
-/// Anything that can be thought of.
+/// Something that happened, or is said to have. No handle is ever given out twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Subject {
-    /// A kind of thing or place.
-    Concept(Concept),
-    /// One place.
-    Place(PlaceId),
-    /// One character.
-    Npc(NpcId),
-    /// One thing.
-    Thing(ThingId),
+pub struct EventId(#[doc(hidden)] pub u32);
+
+/// One version of an event, as perceived or as told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AccountId {
+    /// The event that it is a version of.
+    pub event: EventId,
+    #[doc(hidden)]
+    pub number: u16,
 }
 
-/// The variants of [`Subject`], for filtering.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SubjectKind {
-    /// Concepts.
-    Concept,
-    /// Places.
-    Place,
-    /// Characters.
-    Npc,
-    /// Things.
-    Thing,
-}
-
-impl Subject {
-    /// Which variant this is.
-    pub fn kind(self) -> SubjectKind {
-        match self {
-            Self::Concept(_) => SubjectKind::Concept,
-            Self::Place(_) => SubjectKind::Place,
-            Self::Npc(_) => SubjectKind::Npc,
-            Self::Thing(_) => SubjectKind::Thing,
-        }
-    }
-
-    /// The subject as a number that sorts by kind first. It is never 0, and its top bit is clear.
-    pub fn to_bits(self) -> u64 {
-        let (tag, high, low): (u64, u16, u32) = match self {
-            Self::Concept(concept) => (1, 0, concept.0.into()),
-            Self::Place(place) => (2, place.settlement.0, place.index.into()),
-            Self::Npc(npc) => (3, 0, npc.to_bits()),
-            Self::Thing(thing) => (4, thing.origin.0, thing.serial),
-        };
-        tag << 48 | u64::from(high) << 32 | u64::from(low)
-    }
-
-    /// The subject that [`to_bits`](Self::to_bits) made this number from, if one could have.
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        let (high, low) = (SettlementId((bits >> 32) as u16), bits as u32);
-        match (bits >> 48, high.0) {
-            (1, 0) => Some(Concept(low.try_into().ok()?).into()),
-            (2, _) => Some(PlaceId::new(high, low.try_into().ok()?).into()),
-            (3, 0) => Some(NpcId::from_bits(low)?.into()),
-            (4, _) => Some(ThingId::new(high, low).into()),
-            _ => None,
-        }
-    }
-
-    /// The subject as somewhere for a thing to be, if it is a place or a character.
-    pub fn holder(self) -> Option<Holder> {
-        match self {
-            Self::Place(place) => Some(Holder::Place(place)),
-            Self::Npc(npc) => Some(Holder::Npc(npc)),
-            Self::Concept(_) | Self::Thing(_) => None,
-        }
-    }
-}
-
-macro_rules! subject_variants {
-    ($($variant:ident($id:ty) $getter:ident),*) => {$(
-        impl From<$id> for Subject {
-            fn from(id: $id) -> Self {
-                Self::$variant(id)
-            }
-        }
-
-        impl Subject {
-            #[doc = concat!("The [`", stringify!($id), "`] inside, if that is what this is.")]
-            pub fn $getter(self) -> Option<$id> {
-                if let Self::$variant(id) = self { Some(id) } else { None }
-            }
-        }
-    )*};
-}
-
-subject_variants!(Concept(Concept) concept, Place(PlaceId) place, Npc(NpcId) npc, Thing(ThingId) thing);
-
-impl From<PlaceId> for Holder {
-    fn from(place: PlaceId) -> Self {
-        Self::Place(place)
-    }
-}
-
-impl From<NpcId> for Holder {
-    fn from(npc: NpcId) -> Self {
-        Self::Npc(npc)
-    }
-}
-
-impl From<Holder> for Subject {
-    fn from(holder: Holder) -> Self {
-        match holder {
-            Holder::Place(place) => place.into(),
-            Holder::Npc(npc) => npc.into(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn subjects_survive_as_bits_and_keep_their_order() {
-        let far = SettlementId(u16::MAX);
-        let subjects: [Subject; 5] = [
-            Concept(0).into(),
-            Concept(u16::MAX).into(),
-            PlaceId::new(far, 7).into(),
-            NpcId::first_in(0).into(),
-            ThingId::new(far, u32::MAX).into(),
-        ];
-        assert!(subjects.map(Subject::to_bits).is_sorted());
-        for subject in subjects {
-            assert_eq!(Subject::from_bits(subject.to_bits()), Some(subject));
-        }
-    }
-
-    #[test]
-    fn bits_that_no_subject_makes_are_refused() {
-        for bits in [0, 1 << 48 | 1 << 16, 3 << 48 | 5, 5 << 48, u64::MAX] {
-            assert_eq!(Subject::from_bits(bits), None, "{bits:#x}");
-        }
-    }
+/// Something of the game's own for characters to remember: a colour, a song, a password.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Notion {
+    /// What kind of thing it is.
+    pub kind: Concept,
+    /// The game's number for it.
+    pub number: u32,
 }

@@ -6,21 +6,23 @@
 mod action;
 mod catalog;
 mod concepts;
+mod event;
 mod ids;
 mod meter;
 mod rng;
 mod roster;
+mod subject;
 mod time;
 mod view;
 
 pub use action::{Action, Failure, Outcome, Report};
-pub use catalog::{Catalog, DeedDef, Goods};
+pub use catalog::{Catalog, DeedDef, Goods, Presence};
 pub use concepts::{ConceptDef, Concepts};
-pub use ids::{
-    Concept, DeedId, Holder, NpcId, PlaceId, SettlementId, Subject, SubjectKind, ThingId,
-};
+pub use event::{Part, Parts};
+pub use ids::{AccountId, Concept, DeedId, EventId, Notion, NpcId, PlaceId, SettlementId, ThingId};
 pub use meter::Meter;
 pub use rng::{Purpose, Rng};
 pub use roster::Roster;
+pub use subject::{Holder, Subject, SubjectKind};
 pub use time::{GameTime, TimeError};
 pub use view::{Looks, PlaceSeen, ThingSeen, View};

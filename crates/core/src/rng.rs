@@ -21,6 +21,10 @@ pub enum Purpose {
     Wear = 5,
     /// The making of a generated settlement.
     Founding = 6,
+    /// Whether a faint memory comes back wrong, and as what.
+    Recall = 7,
+    /// Who notices how much of an event.
+    Witness = 8,
 }
 
 impl Rng {
@@ -59,6 +63,30 @@ impl Rng {
         items.get(self.below(items.len()))
     }
 
+    /// Moves `count` of `items` to the front and returns them, each drawn from those left with a
+    /// chance in proportion to its `weight`.
+    pub fn draw<'a, T>(
+        &mut self,
+        items: &'a mut [T],
+        count: usize,
+        weight: impl Fn(&T) -> f32,
+    ) -> &'a mut [T] {
+        if count >= items.len() {
+            return items;
+        }
+        for drawn in 0..count {
+            let rest = &mut items[drawn..];
+            let mut mark = self.unit() * rest.iter().map(&weight).sum::<f32>();
+            let passes = |item: &T| {
+                mark -= weight(item);
+                mark < 0.0
+            };
+            let chosen = rest.iter().position(passes).unwrap_or(0);
+            rest.swap(0, chosen);
+        }
+        &mut items[..count]
+    }
+
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
@@ -84,6 +112,24 @@ mod tests {
         assert_eq!(first(1, 2, Purpose::Whim, 4), 7145124451967309505);
         assert_eq!(first(2, 1, Purpose::Whim, 4), 4324025306052279555);
         assert_eq!(first(1, 2, Purpose::Glance, 3), 9813719337593546122);
+    }
+
+    #[test]
+    fn draws_follow_their_weights() {
+        let mut firsts = [0; 3];
+        for counter in 0..8_000 {
+            let mut items = [(0, 1.0), (1, 1.0), (2, 6.0)];
+            firsts[Rng::new(0, 0, Purpose::Glance, counter).draw(&mut items, 1, |item| item.1)
+                [0]
+            .0] += 1;
+        }
+        assert!(
+            firsts
+                .iter()
+                .zip([1_000, 1_000, 6_000i32])
+                .all(|(count, expected)| (count - expected).abs() < 120),
+            "{firsts:?}"
+        );
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::Memory;
 use crate::graph::{Entry, Shelf};
 use crate::node::{Draft, Key};
 use crate::page::Page;
-use crate::trace::{Curve, NEVER, stamp};
+use crate::trace::{Curve, NEVER};
 
 /// Pages are filled to no more than this, unless one node alone is larger.
 const PAGE_BYTES: usize = 4_096;
@@ -30,8 +30,10 @@ impl Memory {
         meter: &mut Meter,
         exists: impl Fn(Subject) -> bool,
     ) -> bool {
+        self.wind_back(now);
         let curve = self.curve(now);
-        let is_quiet = |draft: &Draft| draft.changed.saturating_add(stamp(quiet)) <= curve.now;
+        let since = (now >= quiet).then(|| self.clock.read(now - quiet));
+        let is_quiet = |draft: &Draft| since.is_some_and(|since| draft.changed <= since);
         loop {
             let gaining = self
                 .drafts
@@ -97,7 +99,7 @@ impl Memory {
     }
 
     /// Archives `nodes` as pages of even size, at `position` in the directory.
-    fn shelve(&mut self, curve: Curve, mut position: usize, nodes: Vec<(Key, Draft)>) {
+    pub(crate) fn shelve(&mut self, curve: Curve, mut position: usize, nodes: Vec<(Key, Draft)>) {
         let size = |(_, draft): &(Key, Draft)| Page::size_of(draft.edges.len());
         let mut rest = nodes.as_slice();
         while let Some((first, _)) = rest.first() {

@@ -1,7 +1,9 @@
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Subject};
 
+use crate::clock::Clock;
 use crate::node::{Draft, Edge, Key, Node};
 use crate::page::{Page, Paged};
 use crate::trace::{Curve, Stamp};
@@ -14,6 +16,9 @@ use crate::{MemoryParams, ParamError};
 #[derive(Clone, Debug)]
 pub struct Memory {
     pub(crate) params: MemoryParams,
+    pub(crate) clock: Clock,
+    /// Working memory: the nodes that are being thought of now.
+    pub(crate) active: SmallVec<[Key; 12]>,
     /// The keys of the recent part, sorted. Apart from `drafts`, so a search stays in cache.
     pub(crate) keys: Vec<Key>,
     pub(crate) drafts: Vec<Draft>,
@@ -45,7 +50,14 @@ impl Memory {
     /// An empty memory.
     pub fn new(params: MemoryParams) -> Result<Self, ParamError> {
         params.check()?;
-        Ok(Self { params, keys: Vec::new(), drafts: Vec::new(), directory: Vec::new() })
+        Ok(Self {
+            params,
+            clock: Clock::new(params.half_life),
+            active: SmallVec::new(),
+            keys: Vec::new(),
+            drafts: Vec::new(),
+            directory: Vec::new(),
+        })
     }
 
     /// How this memory works.
@@ -59,7 +71,7 @@ impl Memory {
     }
 
     pub(crate) fn curve(&self, now: GameTime) -> Curve {
-        Curve::new(&self.params, now)
+        Curve::new(self.clock.read(now), self.clock.half_life(), self.params.forget_threshold)
     }
 
     /// The position of the shelf that answers for `key`, or 0 if there is none yet.

@@ -29,8 +29,10 @@ pub struct Link {
 pub enum Opinion {
     /// It becomes this.
     Is(f32),
-    /// It starts at this, and an opinion already held stays.
+    /// It becomes this, unless an opinion other than 0 is already held.
     AtFirst(f32),
+    /// It falls to this, if it is higher.
+    AtMost(f32),
     /// It moves a quarter of the way to this, starting from 0.
     Towards(f32),
 }
@@ -60,7 +62,8 @@ impl Opinion {
     fn applied_to(self, held: Option<f32>) -> f32 {
         match self {
             Self::Is(opinion) => opinion,
-            Self::AtFirst(opinion) => held.unwrap_or(opinion),
+            Self::AtFirst(opinion) => held.filter(|held| *held != 0.0).unwrap_or(opinion),
+            Self::AtMost(limit) => held.unwrap_or(0.0).min(limit),
             Self::Towards(target) => held.unwrap_or(0.0) * 0.75 + target * 0.25,
         }
     }
@@ -70,10 +73,12 @@ impl Memory {
     /// Takes in `links` that were seen together, and attended to for `attention`.
     ///
     /// Each node gains `seconds / nodes * scale / 10`, and each edge the same over the number of
-    /// edges, up to a strength of 10.
+    /// edges, up to a strength of 10. Seconds past the attention span do not count.
     pub fn observe(&mut self, now: GameTime, attention: GameTime, links: &[Link]) {
         let curve = self.curve(now);
-        let total = attention.ratio(GameTime::seconds(1)) * self.params.scale / 10.0;
+        let total = attention.min(self.params.attention_span).ratio(GameTime::seconds(1))
+            * self.params.scale
+            / 10.0;
         let mut nodes: SmallVec<[Subject; 64]> =
             links.iter().flat_map(|link| [link.from, link.to]).collect();
         nodes.sort_unstable_by_key(|subject| subject.to_bits());
@@ -98,12 +103,7 @@ impl Memory {
     pub fn refute(&mut self, now: GameTime, from: Subject, to: Subject) {
         let curve = self.curve(now);
         if let Some(edge) = self.edge(curve, from, to) {
-            self.put_edge(
-                curve,
-                from,
-                to,
-                Edge { refuted: true, trace: curve.reinforced(edge.trace, 0.0), ..edge },
-            );
+            self.put_edge(curve, from, to, edge.refuted_at(curve));
         }
     }
 
@@ -122,31 +122,50 @@ impl Memory {
         true
     }
 
-    /// Makes an edge permanent. False if it is not believed now.
-    pub fn bind(&mut self, now: GameTime, from: Subject, to: Subject) -> bool {
-        let curve = self.curve(now);
-        let Some(edge) = self.edge(curve, from, to).filter(|edge| !edge.refuted) else {
-            return false;
-        };
-        self.adopt(curve, &Link::new(from, to), edge.source, Strength::Permanent);
-        true
+    /// Takes in `subjects` one after another, so that each brings the next to mind, and not the one
+    /// before: a recipe is remembered forwards.
+    pub fn observe_in_order(&mut self, now: GameTime, attention: GameTime, subjects: &[Subject]) {
+        let links: SmallVec<[Link; 4]> =
+            subjects.windows(2).map(|pair| Link::new(pair[0], pair[1])).collect();
+        self.observe(now, attention, &links);
     }
 
-    /// Lets a permanent edge fade from full strength. False if it is not believed now.
-    ///
-    /// This reads every page, to find what else holds the two nodes.
-    pub fn release(&mut self, now: GameTime, from: Subject, to: Subject) -> bool {
+    /// Makes `subjects` all that is in working memory. What is being thought of is recalled rightly,
+    /// however faint it is.
+    pub fn focus(&mut self, subjects: impl IntoIterator<Item = Subject>) {
+        self.active.clear();
+        self.active.extend(subjects.into_iter().map(Subject::to_bits));
+    }
+
+    /// Goes over a belief again, which strengthens it by `gain` and leaves its source alone.
+    pub fn rehearse(&mut self, now: GameTime, from: Subject, to: Subject, gain: f32) {
         let curve = self.curve(now);
-        let Some(edge) = self.edge(curve, from, to).filter(|edge| !edge.refuted) else {
-            return false;
-        };
-        if edge.trace.is_permanent() {
-            let trace = Trace::new(curve.now, Strength::Fading(Strength::Permanent.value()));
-            self.put_edge(curve, from, to, Edge { trace, ..edge });
-            self.recount_holds(curve, from);
-            self.recount_holds(curve, to);
+        if let Some(edge) = self.edge(curve, from, to).filter(|edge| !edge.refuted && gain > 0.0) {
+            self.put_edge(
+                curve,
+                from,
+                to,
+                Edge { trace: curve.reinforced(edge.trace, gain), ..edge },
+            );
+            let node = &mut self.draft(curve, to).node;
+            node.trace = curve.reinforced(node.trace, gain);
         }
-        true
+    }
+
+    /// Learns `link` from `source` with some force of feeling. `impact`, from 0 to 1, lengthens the
+    /// memory's own half-life, at the most 256 times.
+    pub fn impress(
+        &mut self,
+        now: GameTime,
+        link: Link,
+        source: Source,
+        strength: Strength,
+        impact: f32,
+    ) {
+        let curve = self.curve(now);
+        self.connect(curve, &link, source, |trace| curve.raised(trace, strength).deepened(impact));
+        let node = &mut self.draft(curve, link.to).node;
+        node.trace = curve.raised(node.trace, strength).deepened(impact);
     }
 
     /// Learns `link` from somewhere other than the senses.
@@ -170,15 +189,29 @@ impl Memory {
         if !curve.keeps(trace) {
             return;
         }
+        let (mut exact, secret) = old.map_or((false, false), |edge| (edge.exact, edge.secret));
         if link.is_whereabouts() {
-            let rivals = self.recollections(curve, link.from).map(|belief| belief.to);
-            let rivals: SmallVec<[Subject; 2]> =
-                rivals.filter(|to| *to != link.to && to.holder().is_some()).collect();
+            let to = link.to.to_bits();
+            let others = self.entry(curve, link.from).into_iter().flat_map(|entry| entry.edges());
+            let rivals: SmallVec<[Edge; 2]> = others
+                .filter(|edge| edge.to != to && !edge.refuted && curve.keeps(edge.trace))
+                .collect();
             for rival in rivals {
-                self.refute(GameTime::seconds(curve.now.into()), link.from, rival);
+                if let Some(holder) = rival.target().filter(|target| target.holder().is_some()) {
+                    exact |= rival.exact;
+                    self.put_edge(curve, link.from, holder, rival.refuted_at(curve));
+                }
             }
         }
-        let mut edge = Edge { to: link.to.to_bits(), trace, opinion: 0, source, refuted: false };
+        let mut edge = Edge {
+            to: link.to.to_bits(),
+            trace,
+            opinion: 0,
+            source,
+            refuted: false,
+            exact,
+            secret,
+        };
         edge.set_opinion(link.opinion.applied_to(old.map(|edge| edge.opinion())));
         self.put_edge(curve, link.from, link.to, edge);
         if link.looks.is_some() {
@@ -187,7 +220,7 @@ impl Memory {
     }
 
     /// Stores `edge`, and holds both its nodes for as long as it will last.
-    fn put_edge(&mut self, curve: Curve, from: Subject, to: Subject, edge: Edge) {
+    pub(crate) fn put_edge(&mut self, curve: Curve, from: Subject, to: Subject, edge: Edge) {
         let expiry = curve.expiry(edge.trace);
         let target = &mut self.draft(curve, to).node;
         target.held_until = target.held_until.max(expiry);
@@ -198,24 +231,6 @@ impl Memory {
             let faintest = (0..draft.edges.len())
                 .min_by_key(|position| curve.expiry(draft.edges[*position].trace));
             draft.edges.remove(faintest.unwrap_or(0));
-        }
-    }
-
-    /// Works out afresh how long `subject` is held, after an edge has lost some of its life.
-    fn recount_holds(&mut self, curve: Curve, subject: Subject) {
-        let key = subject.to_bits();
-        let touching = self.entries().flat_map(|(from, entry)| {
-            entry.edges().filter(move |edge| from == key || edge.to == key)
-        });
-        let (mut held_until, mut bound) = (0, false);
-        for edge in touching {
-            held_until = held_until.max(curve.expiry(edge.trace));
-            bound |= edge.trace.is_permanent();
-        }
-        let node = &mut self.draft(curve, subject).node;
-        node.held_until = held_until;
-        if node.trace.is_permanent() && !bound {
-            node.trace = Trace::new(curve.now, Strength::Fading(Strength::Permanent.value()));
         }
     }
 }

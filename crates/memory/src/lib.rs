@@ -18,7 +18,11 @@
 //! # Ok::<(), townsfolk_memory::ParamError>(())
 //! ```
 
+mod account;
+mod clock;
 mod consolidate;
+mod control;
+mod fuzzy;
 mod graph;
 mod learn;
 mod node;
@@ -29,6 +33,9 @@ mod record;
 mod share;
 mod trace;
 
+pub use account::{Account, Accounts};
+pub use control::Mark;
+pub use fuzzy::Haze;
 pub use graph::Memory;
 pub use learn::{Link, Opinion};
 pub use node::Source;

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{Looks, NpcId, Subject};
 
-use crate::trace::{Stamp, Trace};
+use crate::trace::{Curve, Stamp, Trace};
 
 /// A [`Subject`] as its bits, which is how nodes are sorted and pages are divided.
 pub(crate) type Key = u64;
@@ -27,6 +27,10 @@ pub(crate) struct Edge {
     /// It has been found false. Recall passes it over, but it stays until it fades, so that older
     /// hearsay cannot bring the belief back.
     pub(crate) refuted: bool,
+    /// It is never recalled wrongly.
+    pub(crate) exact: bool,
+    /// It is never told.
+    pub(crate) secret: bool,
 }
 
 /// A node of the recent part, with its edges, best opinion first. It hides any copy in a page.
@@ -47,6 +51,8 @@ pub enum Source {
     Authored,
     /// From someone else.
     Told(NpcId),
+    /// They made it up, and know it.
+    Invented,
 }
 
 impl Edge {
@@ -56,6 +62,11 @@ impl Edge {
 
     pub(crate) fn opinion(&self) -> f32 {
         f32::from(self.opinion) / 100.0
+    }
+
+    /// The same edge, found false at this moment. It is no stronger, and lasts no longer.
+    pub(crate) fn refuted_at(self, curve: Curve) -> Self {
+        Self { refuted: true, trace: curve.restamped(self.trace), ..self }
     }
 
     pub(crate) fn set_opinion(&mut self, opinion: f32) {

@@ -53,6 +53,7 @@ struct PackedNode {
     first_edge: u16,
     kind: u16,
     condition: u8,
+    durability: u8,
 }
 
 #[derive(rkyv::Archive, rkyv::Serialize)]
@@ -60,9 +61,10 @@ struct PackedEdge {
     /// The target's key, and above it the source.
     head: u64,
     touched: u32,
-    /// The level, and above it [`REFUTED`].
+    /// The level, and above it [`REFUTED`], [`EXACT`] and [`SECRET`].
     level: u16,
     opinion: i8,
+    durability: u8,
 }
 
 const KEY_BITS: u32 = 51;
@@ -71,12 +73,15 @@ const LEVEL: u16 = (1 << Trace::LEVEL_BITS) - 1;
 const HAS_LOOKS: u16 = 1 << 13;
 const ON_SALE: u16 = 1 << 14;
 const REFUTED: u16 = 1 << 13;
+const EXACT: u16 = 1 << 14;
+const SECRET: u16 = 1 << 15;
 
 /// Above a key: no owner, or seen at first hand.
 const NO_ONE: u64 = 0;
 const AUTHORED: u64 = 1;
+const INVENTED: u64 = 2;
 /// Above a key: the first entry of [`Body::people`].
-const PEOPLE: u64 = 2;
+const PEOPLE: u64 = 3;
 
 /// Opens every page, since a game can turn on rkyv features that change the layout under us: the
 /// width of an offset, the alignment of an integer, and which of its bytes comes first.
@@ -169,12 +174,15 @@ impl fmt::Debug for Page {
     }
 }
 
+fn flag(set: bool, bit: u16) -> u16 {
+    if set { bit } else { 0 }
+}
+
 impl Body {
     fn push(&mut self, key: Key, Draft { node, edges, .. }: &Draft) {
         let owner =
             node.looks.and_then(|looks| looks.owner).map_or(NO_ONE, |owner| self.name(owner));
-        let flags =
-            node.looks.map_or(0, |looks| HAS_LOOKS | if looks.on_sale { ON_SALE } else { 0 });
+        let flags = node.looks.map_or(0, |looks| HAS_LOOKS | flag(looks.on_sale, ON_SALE));
         self.nodes.push(PackedNode {
             head: key | owner << KEY_BITS,
             touched: node.trace.touched,
@@ -183,17 +191,23 @@ impl Body {
             first_edge: self.edges.len() as u16,
             kind: node.looks.map_or(0, |looks| looks.kind.0),
             condition: node.looks.map_or(0, |looks| looks.condition),
+            durability: node.trace.durability,
         });
         for edge in edges {
             let source = match edge.source {
                 Source::Seen => NO_ONE,
                 Source::Authored => AUTHORED,
+                Source::Invented => INVENTED,
                 Source::Told(teller) => self.name(teller),
             };
             self.edges.push(PackedEdge {
                 head: edge.to | source << KEY_BITS,
                 touched: edge.trace.touched,
-                level: edge.trace.level | if edge.refuted { REFUTED } else { 0 },
+                level: edge.trace.level
+                    | flag(edge.refuted, REFUTED)
+                    | flag(edge.exact, EXACT)
+                    | flag(edge.secret, SECRET),
+                durability: edge.trace.durability,
                 opinion: edge.opinion,
             });
         }
@@ -252,7 +266,11 @@ impl Paged<'_> {
             condition: packed.condition,
             on_sale: packed.level & ON_SALE != 0,
         });
-        let trace = Trace { touched: packed.touched.into(), level: packed.level & LEVEL };
+        let trace = Trace {
+            touched: packed.touched.into(),
+            level: packed.level & LEVEL,
+            durability: packed.durability,
+        };
         Node { trace, held_until: packed.held_until.into(), looks }
     }
 
@@ -267,17 +285,23 @@ impl Paged<'_> {
 
     pub(crate) fn edge(self, position: usize) -> Edge {
         let packed = &self.body.edges[position];
-        let source = match self.body.person(packed.head.into()) {
-            Some(teller) => Source::Told(teller),
-            None if packed.head.to_native() >> KEY_BITS == AUTHORED => Source::Authored,
-            None => Source::Seen,
+        let source = match packed.head.to_native() >> KEY_BITS {
+            NO_ONE => Source::Seen,
+            INVENTED => Source::Invented,
+            _ => self.body.person(packed.head.into()).map_or(Source::Authored, Source::Told),
         };
         Edge {
             to: packed.head & KEY,
-            trace: Trace { touched: packed.touched.into(), level: packed.level & LEVEL },
+            trace: Trace {
+                touched: packed.touched.into(),
+                level: packed.level & LEVEL,
+                durability: packed.durability,
+            },
             opinion: packed.opinion,
             source,
             refuted: packed.level & REFUTED != 0,
+            exact: packed.level & EXACT != 0,
+            secret: packed.level & SECRET != 0,
         }
     }
 }

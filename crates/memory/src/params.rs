@@ -16,6 +16,12 @@ pub struct MemoryParams {
     pub influence_rate: f32,
     /// How many of the things and people in view are taken in at a glance, 1 to 10. Default 7.
     pub sensory_capacity: u8,
+    /// The most attention that one action or one sighting gets, however long it lasts. Default 60 s.
+    pub attention_span: GameTime,
+    /// The strength under which a node may be recalled wrongly, 0 to 10. Default 5.
+    pub fuzzy_nodes: f32,
+    /// The strength under which an edge may be recalled wrongly, 0 to 10. Default 5.
+    pub fuzzy_edges: f32,
 }
 
 /// A parameter that is out of its range.
@@ -25,8 +31,8 @@ pub struct MemoryParams {
 pub struct ParamError {
     /// The parameter's name.
     pub name: &'static str,
-    range: &'static str,
-    value: String,
+    pub(crate) range: &'static str,
+    pub(crate) value: String,
 }
 
 impl Default for MemoryParams {
@@ -37,11 +43,29 @@ impl Default for MemoryParams {
             scale: 7.0,
             influence_rate: 0.3,
             sensory_capacity: 7,
+            attention_span: GameTime::seconds(60),
+            fuzzy_nodes: 5.0,
+            fuzzy_edges: 5.0,
         }
     }
 }
 
 impl MemoryParams {
+    /// As well as Li, Balint and Allbeck's best players: a `scale` of 9.
+    pub fn good() -> Self {
+        Self { scale: 9.0, ..Self::default() }
+    }
+
+    /// The default: a `scale` of 7.
+    pub fn medium() -> Self {
+        Self::default()
+    }
+
+    /// As badly as their worst players: a `scale` of 3.
+    pub fn poor() -> Self {
+        Self { scale: 3.0, ..Self::default() }
+    }
+
     /// Finds the first parameter that is out of range or NaN.
     pub fn check(&self) -> Result<(), ParamError> {
         macro_rules! require {
@@ -57,7 +81,11 @@ impl MemoryParams {
                 }
             };
         }
-        require!(half_life, "at least 1s", half_life >= GameTime::seconds(1));
+        require!(
+            half_life,
+            "from 1s to 365d",
+            (GameTime::seconds(1)..=GameTime::days(365)).contains(&half_life)
+        );
         require!(
             forget_threshold,
             "above 0 and under 10",
@@ -66,6 +94,8 @@ impl MemoryParams {
         require!(scale, "from 0 to 10", (0.0..=10.0).contains(&scale));
         require!(influence_rate, "from -1 to 1", (-1.0..=1.0).contains(&influence_rate));
         require!(sensory_capacity, "from 1 to 10", (1..=10).contains(&sensory_capacity));
+        require!(fuzzy_nodes, "from 0 to 10", (0.0..=10.0).contains(&fuzzy_nodes));
+        require!(fuzzy_edges, "from 0 to 10", (0.0..=10.0).contains(&fuzzy_edges));
         Ok(())
     }
 }

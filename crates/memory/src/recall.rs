@@ -1,7 +1,7 @@
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
 use crate::node::{Edge, Source};
-use crate::trace::Curve;
+use crate::trace::{Curve, NEVER};
 use crate::{Memory, Strength};
 
 /// One belief, as it stands now: thinking of `from` brings `to` to mind.
@@ -20,6 +20,10 @@ pub struct Recollection {
     pub age: GameTime,
     /// How it was come by.
     pub source: Source,
+    /// Whether it can never be recalled wrongly.
+    pub exact: bool,
+    /// Whether it is never told.
+    pub secret: bool,
 }
 
 /// Which of a cue's recollections to recall.
@@ -46,9 +50,11 @@ impl Prefer {
 }
 
 impl Memory {
-    /// All that `cue` brings to mind, best opinion first. Lazy, and allocates nothing.
+    /// All that `cue` brings to mind, best opinion first, as stored: see [`misremember`](Self::misremember).
+    /// Lazy, and allocates nothing.
     pub fn associations(&self, now: GameTime, cue: Subject) -> impl Iterator<Item = Recollection> {
-        self.recollections(self.curve(now), cue)
+        let curve = self.curve(now);
+        self.edges(curve, cue).filter_map(move |edge| self.recollection(now, curve, cue, edge))
     }
 
     /// One thing that `cue` brings to mind, of the given `kind` if there is one.
@@ -66,7 +72,7 @@ impl Memory {
     /// The belief that leads `from` one subject `to` another, if it is held.
     pub fn belief(&self, now: GameTime, from: Subject, to: Subject) -> Option<Recollection> {
         let curve = self.curve(now);
-        recollect(curve, from, self.edge(curve, from, to)?)
+        self.recollection(now, curve, from, self.edge(curve, from, to)?)
     }
 
     /// Where `thing` is believed to be.
@@ -93,22 +99,37 @@ impl Memory {
             .filter_map(|(key, _)| Subject::from_bits(key))
     }
 
-    pub(crate) fn recollections(
-        &self,
-        curve: Curve,
-        cue: Subject,
-    ) -> impl Iterator<Item = Recollection> {
-        self.edges(curve, cue).filter_map(move |edge| recollect(curve, cue, edge))
+    /// When the belief that leads `from` one subject `to` another will be forgotten, as things stand.
+    /// That is `now` if it is not held, and past [`GameTime::LIMIT`] if it is permanent.
+    pub fn expiry(&self, now: GameTime, from: Subject, to: Subject) -> GameTime {
+        let curve = self.curve(now);
+        match self
+            .edge(curve, from, to)
+            .filter(|edge| !edge.refuted)
+            .map(|edge| curve.expiry(edge.trace))
+        {
+            None => now,
+            Some(NEVER) => GameTime::millis(u64::MAX),
+            Some(expiry) => self.clock.time_of(expiry),
+        }
     }
-}
 
-fn recollect(curve: Curve, from: Subject, edge: Edge) -> Option<Recollection> {
-    Some(Recollection {
-        from,
-        to: edge.target().filter(|_| !edge.refuted)?,
-        opinion: edge.opinion(),
-        strength: curve.strength(edge.trace),
-        age: GameTime::seconds(curve.now.saturating_sub(edge.trace.touched).into()),
-        source: edge.source,
-    })
+    fn recollection(
+        &self,
+        now: GameTime,
+        curve: Curve,
+        from: Subject,
+        edge: Edge,
+    ) -> Option<Recollection> {
+        Some(Recollection {
+            from,
+            to: edge.target().filter(|_| !edge.refuted)?,
+            opinion: edge.opinion(),
+            strength: curve.strength(edge.trace),
+            age: GameTime::seconds((now - self.clock.time_of(edge.trace.touched)).as_seconds()),
+            source: edge.source,
+            exact: edge.exact,
+            secret: edge.secret,
+        })
+    }
 }

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::graph::Shelf;
 use crate::node::{Draft, Key};
 use crate::trace::Stamp;
@@ -13,6 +14,8 @@ use crate::{Memory, MemoryParams, Page, ParamError};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MemoryRecord<'a> {
     params: MemoryParams,
+    clock: Cow<'a, Clock>,
+    active: Cow<'a, [Key]>,
     keys: Cow<'a, [Key]>,
     drafts: Cow<'a, [Draft]>,
     directory: Vec<ShelfRecord>,
@@ -57,6 +60,8 @@ impl Memory {
         };
         MemoryRecord {
             params: self.params,
+            clock: Cow::Borrowed(&self.clock),
+            active: Cow::Borrowed(&self.active),
             keys: Cow::Borrowed(&self.keys),
             drafts: Cow::Borrowed(&self.drafts),
             directory: self.directory.iter().map(listed).collect(),
@@ -65,7 +70,7 @@ impl Memory {
 
     /// The memory that gave `record` and `pages`.
     pub fn restore(record: MemoryRecord<'_>, pages: Vec<Page>) -> Result<Self, RestoreError> {
-        let MemoryRecord { params, keys, drafts, directory } = record;
+        let MemoryRecord { params, clock, active, keys, drafts, directory } = record;
         params.check()?;
         if !directory.iter().map(|shelf| shelf.digest).eq(pages.iter().map(Page::digest)) {
             return Err(RestoreError::WrongPages);
@@ -80,6 +85,13 @@ impl Memory {
         let directory = shelves
             .map(|(ShelfRecord { first, expiry, .. }, page)| Shelf { first, expiry, page })
             .collect();
-        Ok(Self { params, keys: keys.into_owned(), drafts: drafts.into_owned(), directory })
+        Ok(Self {
+            params,
+            clock: clock.into_owned(),
+            active: active.as_ref().into(),
+            keys: keys.into_owned(),
+            drafts: drafts.into_owned(),
+            directory,
+        })
     }
 }

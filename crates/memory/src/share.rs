@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Looks, NpcId, Subject};
 
-use crate::trace::{Curve, Stamp};
-use crate::{Link, Memory, Opinion, Source, Strength};
+use crate::trace::Curve;
+use crate::{Haze, Link, Memory, Opinion, Source, Strength};
 
 /// What one character says to another about some cues: a copy, so no job needs two minds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ struct Claim {
     strength: f32,
     looks: Option<Looks>,
     /// When the teller saw it for themselves, if they did.
-    seen: Option<Stamp>,
+    seen: Option<GameTime>,
 }
 
 impl Telling {
@@ -30,6 +30,11 @@ impl Telling {
     /// repeat a thing to each other cannot keep it alive for ever.
     const CARRIES: f32 = 0.8;
 
+    /// Drops what is said about `listener`, who has no use for an opinion or the haunts of themselves.
+    pub fn omit(&mut self, listener: NpcId) {
+        self.claims.retain(|claim| claim.from != listener.into() && claim.to != listener.into());
+    }
+
     /// The edges told, as pairs of a cue and what it leads to.
     pub fn links(&self) -> impl Iterator<Item = (Subject, Subject)> {
         self.claims.iter().map(|claim| (claim.from, claim.to))
@@ -39,55 +44,24 @@ impl Telling {
 impl Memory {
     /// What hangs from `cues`, best first, down to places and no further.
     ///
-    /// The cues share [`Telling::LIMIT`] between them. Cycles are followed once.
-    pub fn tell(&self, now: GameTime, cues: impl ExactSizeIterator<Item = Subject>) -> Telling {
-        let curve = self.curve(now);
-        let mut telling = Telling::default();
-        let mut visited = SmallVec::new();
+    /// The cues share [`Telling::LIMIT`] between them, and cycles are followed once. Secrets are
+    /// kept, and so are accounts of events, which travel as gossip. With a `haze`, where a thing is
+    /// may be told wrongly.
+    pub fn tell(
+        &self,
+        now: GameTime,
+        cues: impl ExactSizeIterator<Item = Subject>,
+        haze: Option<Haze<'_>>,
+    ) -> Telling {
+        let mut teller =
+            Teller { memory: self, now, haze, visited: SmallVec::new(), claims: Vec::new() };
         for (cues_left, cue) in (1..=cues.len()).rev().zip(cues) {
-            let told = telling.claims.len();
+            let told = teller.claims.len();
             // Never under two edges: a thing and where it is.
             let share = ((Telling::LIMIT - told) / cues_left).max(2);
-            self.tell_from(
-                curve,
-                cue,
-                (told + share).min(Telling::LIMIT),
-                &mut visited,
-                &mut telling,
-            );
+            teller.follow(cue, (told + share).min(Telling::LIMIT));
         }
-        telling
-    }
-
-    fn tell_from(
-        &self,
-        curve: Curve,
-        cue: Subject,
-        limit: usize,
-        visited: &mut SmallVec<[Subject; Telling::LIMIT]>,
-        telling: &mut Telling,
-    ) {
-        if visited.contains(&cue) {
-            return;
-        }
-        visited.push(cue);
-        for belief in self.recollections(curve, cue) {
-            if telling.claims.len() >= limit {
-                return;
-            }
-            telling.claims.push(Claim {
-                from: cue,
-                to: belief.to,
-                opinion: belief.opinion,
-                strength: belief.strength.value(),
-                looks: self.entry(curve, belief.to).and_then(|entry| entry.node().looks),
-                seen: (belief.source == Source::Seen)
-                    .then(|| curve.now - belief.age.as_seconds() as Stamp),
-            });
-            if belief.to.place().is_none() {
-                self.tell_from(curve, belief.to, limit, visited, telling);
-            }
-        }
+        Telling { claims: teller.claims }
     }
 
     /// Takes in what `teller` said. Their opinions are multiplied by the influence rate.
@@ -110,7 +84,7 @@ impl Memory {
         }
     }
 
-    fn is_news(&self, curve: Curve, link: &Link, seen: Option<Stamp>) -> bool {
+    fn is_news(&self, curve: Curve, link: &Link, seen: Option<GameTime>) -> bool {
         let to = link.to.to_bits();
         self.edges(curve, link.from).all(|edge| {
             let same = edge.to == to;
@@ -118,8 +92,53 @@ impl Memory {
             match (same, edge.refuted) {
                 (true, false) => false,
                 (false, refuted) if refuted || !rival => true,
-                _ => seen.is_some_and(|seen| seen > edge.trace.touched),
+                _ => seen.is_some_and(|seen| seen > self.clock.time_of(edge.trace.touched)),
             }
         })
+    }
+}
+
+/// A walk through a memory that gathers claims.
+struct Teller<'a> {
+    memory: &'a Memory,
+    now: GameTime,
+    haze: Option<Haze<'a>>,
+    visited: SmallVec<[Subject; Telling::LIMIT]>,
+    claims: Vec<Claim>,
+}
+
+impl Teller<'_> {
+    fn follow(&mut self, cue: Subject, limit: usize) {
+        if self.visited.contains(&cue) {
+            return;
+        }
+        self.visited.push(cue);
+        let Self { memory, now, haze, .. } = *self;
+        for belief in memory
+            .associations(now, cue)
+            .filter(|belief| !belief.secret && belief.to.account().is_none())
+        {
+            if self.claims.len() >= limit {
+                return;
+            }
+            let hazy = haze.filter(|_| cue.thing().is_some());
+            let Some(belief) =
+                hazy.map_or(Some(belief), |haze| memory.misremember(now, belief, haze))
+            else {
+                continue;
+            };
+            self.claims.push(Claim {
+                from: cue,
+                to: belief.to,
+                opinion: belief.opinion,
+                strength: belief.strength.value(),
+                looks: belief.to.thing().and_then(|thing| memory.looks(now, thing)),
+                seen: (belief.source == Source::Seen)
+                    .then(|| GameTime::seconds((now - belief.age).as_seconds())),
+            });
+            if belief.to.place().is_none() {
+                self.follow(belief.to, limit);
+            }
+        }
     }
 }

@@ -1,17 +1,10 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::GameTime;
 
-use crate::MemoryParams;
-
-/// A moment in whole seconds, which is as fine as memory gets.
+/// A reading of the character's [`Clock`](crate::clock::Clock), in whole seconds.
 pub(crate) type Stamp = u32;
 
 /// The expiry of what never fades.
 pub(crate) const NEVER: Stamp = Stamp::MAX;
-
-pub(crate) fn stamp(time: GameTime) -> Stamp {
-    time.min(GameTime::LIMIT).as_seconds() as Stamp
-}
 
 /// How strong a node or an edge was when last touched. [`Curve`] says how strong it is now.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +12,8 @@ pub(crate) struct Trace {
     pub(crate) touched: Stamp,
     /// Strength in steps of 1/800, or [`Self::PERMANENT`].
     pub(crate) level: u16,
+    /// Its own half-life is the character's, doubled for every 16 of this.
+    pub(crate) durability: u8,
 }
 
 /// How vivid a memory is.
@@ -32,28 +27,51 @@ pub enum Strength {
 }
 
 impl Strength {
+    /// As vivid as a memory that fades can be.
+    pub const FULL: Self = Self::Fading(10.0);
+
     /// The strength from 0 to 10. A permanent memory counts as 10.
     pub fn value(self) -> f32 {
         match self {
             Self::Fading(value) => value,
-            Self::Permanent => Trace::FULL,
+            Self::Permanent => 10.0,
         }
     }
 }
 
+/// 2^(n/16).
+const SIXTEENTHS: [f32; 16] = {
+    let (mut table, mut power, mut n) = ([1.0; 16], 1.0f64, 1);
+    while n < 16 {
+        power *= 1.044_273_782_427_413_8;
+        table[n] = power as f32;
+        n += 1;
+    }
+    table
+};
+
 impl Trace {
     pub(crate) const LEVEL_BITS: u32 = 13;
     const PERMANENT: u16 = (1 << Self::LEVEL_BITS) - 1;
-    const FULL: f32 = 10.0;
     const STEPS: f32 = 800.0;
+    const MOST_DURABLE: u8 = 128;
 
-    pub(crate) fn new(now: Stamp, strength: Strength) -> Self {
+    /// The same memory, touched `now` and left with `strength`.
+    pub(crate) fn with(self, now: Stamp, strength: Strength) -> Self {
         let level = match strength {
             // Rounded up, so that touching a memory never brings its expiry nearer.
-            Strength::Fading(value) => (value.clamp(0.0, Self::FULL) * Self::STEPS).ceil() as u16,
+            Strength::Fading(value) => (value.clamp(0.0, 10.0) * Self::STEPS).ceil() as u16,
             Strength::Permanent => Self::PERMANENT,
         };
-        Self { touched: now, level }
+        Self { touched: now, level, ..self }
+    }
+
+    /// The same memory, at least as durable as one made with `impact`, from 0 to 1. Squared, so
+    /// that only what is really striking lasts for years.
+    pub(crate) fn deepened(self, impact: f32) -> Self {
+        let durability =
+            (impact.clamp(0.0, 1.0) * impact.clamp(0.0, 1.0) * f32::from(Self::MOST_DURABLE)) as u8;
+        Self { durability: self.durability.max(durability), ..self }
     }
 
     pub(crate) fn is_permanent(self) -> bool {
@@ -66,22 +84,24 @@ impl Trace {
 pub(crate) struct Curve {
     pub(crate) now: Stamp,
     half_life: f32,
-    threshold: f32,
+    /// The threshold as a level.
+    floor: f32,
 }
 
 impl Curve {
-    pub(crate) fn new(params: &MemoryParams, now: GameTime) -> Self {
-        let half_life = params.half_life.ratio(GameTime::seconds(1));
-        Self { now: stamp(now), half_life, threshold: params.forget_threshold }
+    /// The durability gained by meeting a memory again after a whole half-life or more.
+    const SPACING: f32 = 8.0;
+
+    pub(crate) fn new(now: Stamp, half_life: f32, threshold: f32) -> Self {
+        Self { now, half_life, floor: threshold * Trace::STEPS }
     }
 
     pub(crate) fn strength(self, trace: Trace) -> Strength {
         if trace.is_permanent() {
             return Strength::Permanent;
         }
-        let elapsed = self.now.saturating_sub(trace.touched) as f32;
         Strength::Fading(
-            f32::from(trace.level) / Trace::STEPS * libm::exp2f(-elapsed / self.half_life),
+            f32::from(trace.level) / Trace::STEPS * libm::exp2f(-self.half_lives(trace)),
         )
     }
 
@@ -91,34 +111,62 @@ impl Curve {
         if trace.is_permanent() {
             return NEVER;
         }
-        let halvings = libm::log2f(self.headroom(trace));
-        let life = (halvings * self.half_life + 1.0) as Stamp;
-        trace.touched.saturating_add(life).min(NEVER - 1)
+        let halvings = libm::log2f(f32::from(trace.level) / self.floor);
+        self.after(trace, halvings)
+    }
+
+    /// No later than [`expiry`](Self::expiry), by less than a half-life, and quicker to work out:
+    /// a float's exponent is its logarithm rounded down.
+    pub(crate) fn earliest_expiry(self, trace: Trace) -> Stamp {
+        if trace.is_permanent() {
+            return NEVER;
+        }
+        self.after(trace, ((f32::from(trace.level) / self.floor).to_bits() >> 23) as f32 - 127.0)
     }
 
     pub(crate) fn keeps(self, trace: Trace) -> bool {
-        // Most traces have whole half-lives to spare, which the float's exponent shows without a logarithm.
-        let whole_halvings = (self.headroom(trace).to_bits() >> 23) as f32 - 127.0;
-        (self.now.saturating_sub(trace.touched) as f32) < whole_halvings * self.half_life
-            || self.now < self.expiry(trace)
+        self.now < self.earliest_expiry(trace) || self.now < self.expiry(trace)
     }
 
-    /// How many times stronger than the threshold `trace` was when touched.
-    fn headroom(self, trace: Trace) -> f32 {
-        f32::from(trace.level) / Trace::STEPS / self.threshold
-    }
-
-    /// `trace`, touched now and stronger by `gain`.
+    /// `trace`, met again now and stronger by `gain`.
+    ///
+    /// Rehearsal also lengthens its half-life, the more the longer it has been left. Going over it
+    /// again within an eighth of a half-life adds nothing.
     pub(crate) fn reinforced(self, trace: Trace, gain: f32) -> Trace {
-        match self.strength(trace) {
-            Strength::Fading(value) => Trace::new(self.now, Strength::Fading(value + gain)),
-            Strength::Permanent => Trace::new(self.now, Strength::Permanent),
-        }
+        let Strength::Fading(value) = self.strength(trace) else { return self.restamped(trace) };
+        let spacing = if trace.level == 0 {
+            0
+        } else {
+            (self.half_lives(trace).min(1.0) * Self::SPACING) as u8
+        };
+        let durability = trace.durability.saturating_add(spacing).min(Trace::MOST_DURABLE);
+        Trace { durability, ..trace.with(self.now, Strength::Fading(value + gain)) }
     }
 
     /// `trace`, touched now and at least as strong as `floor`.
     pub(crate) fn raised(self, trace: Trace, floor: Strength) -> Trace {
         let strength = self.strength(trace);
-        Trace::new(self.now, if floor > strength { floor } else { strength })
+        trace.with(self.now, if floor > strength { floor } else { strength })
+    }
+
+    /// `trace`, touched now and otherwise as it was.
+    pub(crate) fn restamped(self, trace: Trace) -> Trace {
+        trace.with(self.now, self.strength(trace))
+    }
+
+    fn own_half_life(self, trace: Trace) -> f32 {
+        self.half_life
+            * SIXTEENTHS[usize::from(trace.durability % 16)]
+            * f32::from(1u16 << (trace.durability / 16))
+    }
+
+    fn half_lives(self, trace: Trace) -> f32 {
+        self.now.saturating_sub(trace.touched) as f32 / self.own_half_life(trace)
+    }
+
+    fn after(self, trace: Trace, halvings: f32) -> Stamp {
+        let life =
+            if halvings < 0.0 { 0 } else { (halvings * self.own_half_life(trace) + 1.0) as Stamp };
+        trace.touched.saturating_add(life).min(NEVER - 1)
     }
 }

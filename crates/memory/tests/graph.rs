@@ -5,7 +5,8 @@ use townsfolk_core::{
     ThingId,
 };
 use townsfolk_memory::{
-    Link, Memory, MemoryParams, Opinion, Page, PageError, Prefer, RestoreError, Source, Strength,
+    Link, Mark, Memory, MemoryParams, Opinion, Page, PageError, Prefer, RestoreError, Source,
+    Strength,
 };
 
 const START: GameTime = GameTime::ZERO;
@@ -47,7 +48,7 @@ fn sleep(memory: &mut Memory, now: GameTime) {
 }
 
 fn share(teller: &Memory, listener: &mut Memory, now: GameTime) {
-    listener.hear(now, npc(7), &teller.tell(now, [HAMMER].into_iter()));
+    listener.hear(now, npc(7), &teller.tell(now, [HAMMER].into_iter(), None));
 }
 
 /// `count` hammers, each at one of ten places, under 50 concepts.
@@ -104,16 +105,19 @@ fn a_node_goes_with_its_last_edge() {
 fn a_permanent_memory_lasts_until_released() {
     let mut memory = blank();
     see_hammer(&mut memory, START, place(0));
-    assert!(memory.bind(START, HAMMER, thing(0).into()));
+    assert!(memory.mark(START, HAMMER, thing(0).into(), Mark::Permanent(true)));
     let later = GameTime::days(3_650);
     sleep(&mut memory, later);
     assert_eq!(
         memory.recall(later, HAMMER, Prefer::Best, None).unwrap().strength,
         Strength::Permanent
     );
-    assert!(!memory.bind(later, thing(0).into(), place(0).into()), "too late for that one");
+    assert!(
+        !memory.mark(later, thing(0).into(), place(0).into(), Mark::Permanent(true)),
+        "too late for that one"
+    );
 
-    assert!(memory.release(later, HAMMER, thing(0).into()));
+    assert!(memory.mark(later, HAMMER, thing(0).into(), Mark::Permanent(false)));
     assert_eq!(memory.strength(later + GameTime::hours(36), HAMMER), Some(Strength::Fading(5.0)));
     assert_eq!(memory.subjects(later + GameTime::days(11)).count(), 0);
 }

@@ -2,11 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::{Concept, Holder, Looks, NpcId, PlaceId, Rng, Subject, ThingId, ThingSeen};
-use townsfolk_memory::{Memory, Recollection, Strength};
+use townsfolk_memory::{Haze, Memory, Recollection, Strength};
 use townsfolk_planner::{Beliefs, Values};
 
 use crate::mind::State;
 use crate::perceive::worth;
+use crate::testimony::Witness;
 use crate::{Identity, Query, Situation, Test, Value, Words};
 
 /// The opinion at which someone is a friend. As far below zero, they are an enemy.
@@ -49,23 +50,31 @@ pub(crate) fn opinion_of(memory: &Memory, at: &Situation<'_>, who: NpcId) -> f32
     memory.belief(at.now, Concept::PERSON.into(), who.into()).map_or(0.0, |belief| belief.opinion)
 }
 
-/// The things of `kind`, or of any kind under it, whose whereabouts are believed known.
+/// The things of `kind`, or of any kind under it, whose whereabouts are believed known. With a
+/// `haze`, as they come back rather than as they are stored.
 pub(crate) fn things_of(
     memory: &Memory,
     at: &Situation<'_>,
     kind: Concept,
+    haze: Option<Haze<'_>>,
 ) -> impl Iterator<Item = Known> {
-    under(memory, at, kind).filter_map(|belief| {
+    under(memory, at, kind).filter_map(move |belief| {
         let thing = belief.to.thing()?;
-        let holder = memory
-            .whereabouts(at.now, thing)
-            .filter(|holder| at.roster.admits((*holder).into()))?;
+        let stored =
+            memory.associations(at.now, belief.to).find(|belief| belief.to.holder().is_some())?;
+        let recalled =
+            haze.map_or(Some(stored), |haze| memory.misremember(at.now, stored, haze))?;
+        let holder = recalled.to.holder().filter(|_| at.roster.admits(recalled.to))?;
         Some(Known { thing, kind: belief.from.concept()?, at: holder, opinion: belief.opinion })
     })
 }
 
 /// What `kind`, or any kind under it, brings to mind.
-fn under(memory: &Memory, at: &Situation<'_>, kind: Concept) -> impl Iterator<Item = Recollection> {
+pub(crate) fn under(
+    memory: &Memory,
+    at: &Situation<'_>,
+    kind: Concept,
+) -> impl Iterator<Item = Recollection> {
     at.catalog
         .concepts
         .family(kind)
@@ -152,7 +161,7 @@ impl Outlook<'_> {
             }
             (Query::InView, &[Value::Kind(kind)]) => at.in_view(kind).map(seen).collect(),
             (Query::Remembered, &[Value::Kind(kind)]) => {
-                let near = things_of(memory, at, kind).filter_map(|known| {
+                let near = things_of(memory, at, kind, at.haze(me)).filter_map(|known| {
                     let place =
                         Subject::from(known.at).place().filter(|place| self.is_near(*place))?;
                     Some((
@@ -164,8 +173,8 @@ impl Outlook<'_> {
                 near.collect()
             }
             (Query::Carriers, &[Value::Kind(kind)]) => {
-                let carriers =
-                    things_of(memory, at, kind).filter_map(|known| Subject::from(known.at).npc());
+                let carriers = things_of(memory, at, kind, at.haze(me))
+                    .filter_map(|known| Subject::from(known.at).npc());
                 carriers
                     .filter(|who| *who != me)
                     .map(|who| (self.opinion_of(who), Value::Person(who), None))
@@ -193,6 +202,23 @@ impl Outlook<'_> {
                     Some((belief.opinion, Value::Person(who), None))
                 };
                 liked.filter_map(friend).collect()
+            }
+            (Query::Enemies, []) => {
+                let disliked = memory
+                    .associations(at.now, Concept::PERSON.into())
+                    .filter(|belief| belief.opinion <= -FRIEND);
+                let enemy = |belief: Recollection| {
+                    Some((
+                        -belief.opinion,
+                        Value::Person(belief.to.npc().filter(|who| at.roster.contains(*who))?),
+                        None,
+                    ))
+                };
+                disliked.filter_map(enemy).take(REACH).collect()
+            }
+            (Query::Suspects, &[Value::Kind(kind)]) => {
+                let suspects = Witness { memory, me, at }.suspects(kind);
+                suspects.map(|(who, certainty)| (certainty, Value::Person(who), None)).collect()
             }
             (Query::Company, []) => {
                 let company = at

@@ -104,6 +104,7 @@ impl<'a> Thinker<'a> {
             && self.at.catalog.deed(deed).is_some_and(|deed| deed.sleep)
         {
             self.state.consolidate_by = self.at.now;
+            self.memory.focus([]);
         }
         if let Pursuit::Pastime { acted, .. } = &mut self.state.pursuit {
             *acted = true;

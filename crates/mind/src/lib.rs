@@ -7,21 +7,30 @@
 
 mod beliefs;
 mod decide;
+mod gossip;
+mod inbox;
 mod mind;
 mod perceive;
 mod percept;
 mod prior;
 mod routine;
 mod rules;
+mod speech;
 mod talk;
+mod testimony;
 mod think;
 mod verbs;
 mod vocabulary;
+mod when;
 
+pub use inbox::Overloaded;
 pub use mind::{Identity, Mind, MindRecord};
 pub use percept::{Percept, Sight};
 pub use prior::Prior;
 pub use routine::{Routine, Slot};
 pub use rules::{Archetype, ArchetypeId, Goal, Rules};
+pub use speech::Utterance;
+pub use testimony::Belief;
 pub use think::{Lead, Note, Situation, Thought};
 pub use vocabulary::{Query, Signature, Test, Type, Value, Verb, Words};
+pub use when::{DayPart, When};

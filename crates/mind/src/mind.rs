@@ -1,13 +1,13 @@
 use std::borrow::Cow;
-use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{Concept, GameTime, Meter, NpcId, PlaceId, Subject, ThingId};
+use townsfolk_core::{AccountId, Concept, GameTime, Meter, NpcId, PlaceId, Subject, ThingId};
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_planner::Plan;
 
-use crate::{ArchetypeId, Percept, Prior, Rules, Words};
+use crate::inbox::Inbox;
+use crate::{ArchetypeId, Overloaded, Percept, Prior, Rules, Sight, Words};
 
 /// All that goes on in one character's head.
 #[derive(Clone, Debug)]
@@ -39,7 +39,11 @@ pub struct MindRecord<'a> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct State {
     pub(crate) me: Identity,
-    pub(crate) inbox: VecDeque<Percept>,
+    pub(crate) inbox: Inbox,
+    /// The game's cues that are in working memory, and since when.
+    pub(crate) watching: Vec<(Sight, GameTime)>,
+    /// What they have lately told to whom, so as not to repeat themselves.
+    pub(crate) told: Vec<(NpcId, AccountId)>,
     pub(crate) stance: Stance,
     pub(crate) pursuit: Pursuit,
     pub(crate) plan: Plan<Words>,
@@ -96,7 +100,9 @@ impl Mind {
         memory.consolidate(now, GameTime::ZERO, &mut Meter::new(u32::MAX), |_| true);
         let state = State {
             me,
-            inbox: VecDeque::new(),
+            inbox: Inbox::default(),
+            watching: Vec::new(),
+            told: Vec::new(),
             stance: Stance::Deciding,
             pursuit: Pursuit::Routine,
             plan: Plan::default(),
@@ -127,8 +133,24 @@ impl Mind {
     }
 
     /// Leaves `percept` for their next thought.
-    pub fn post(&mut self, percept: Percept) {
-        self.state.inbox.push_back(percept);
+    pub fn post(&mut self, percept: Percept) -> Result<(), Overloaded> {
+        self.state.inbox.post(percept)
+    }
+
+    /// The accounts that they hold, and when each will be forgotten.
+    pub fn accounts(&self, now: GameTime) -> impl Iterator<Item = (AccountId, GameTime)> {
+        let held = self
+            .memory
+            .associations(now, Concept::EVENT.into())
+            .filter_map(|belief| belief.to.account());
+        held.map(move |account| {
+            (account, self.memory.expiry(now, Concept::EVENT.into(), account.into()))
+        })
+    }
+
+    /// The accounts that have reached them, and that they have yet to take in.
+    pub fn unread_accounts(&self) -> impl Iterator<Item = AccountId> {
+        self.state.inbox.accounts()
     }
 
     /// The name of the task that they have set out to do.

@@ -8,11 +8,13 @@
 //! | a kind of place | a place | its appeal |
 //! | `person` | a character | friendliness |
 //! | a character | a place | how likely they are to be there |
+//! | a kind of thing | the next in a recipe | |
+//! | `event` | an account | what they think of it |
 
 use smallvec::SmallVec;
 use townsfolk_core::{
-    Action, Concept, Failure, GameTime, Holder, Looks, NpcId, Outcome, PlaceId, Report, Subject,
-    ThingId, ThingSeen, View,
+    Action, Concept, DeedId, Failure, GameTime, Holder, Looks, NpcId, Outcome, PlaceId, Report,
+    Subject, ThingId, ThingSeen, View,
 };
 use townsfolk_memory::{Link, Opinion};
 
@@ -20,10 +22,12 @@ use crate::Sight;
 use crate::beliefs::things_of;
 use crate::think::Thinker;
 
-/// The attention paid to one's surroundings in one action, however long it lasts.
-const GLANCE: GameTime = GameTime::seconds(60);
+/// The least attention that anything noticed at all has had.
+const INSTANT: GameTime = GameTime::seconds(1);
 /// The attention paid to a thing that one handles.
 const HANDLING: GameTime = GameTime::seconds(20);
+/// The strength that a memory gains from having led its owner astray.
+const JOG: f32 = 1.0;
 /// How many fruitless enquiries are kept in mind.
 const ENQUIRIES: usize = 32;
 
@@ -40,6 +44,15 @@ impl Thinker<'_> {
         if let Some(tool) = report.broke {
             self.write_off(tool.id, Holder::Npc(self.state.me.id));
         }
+        match (report.action, report.outcome) {
+            (Action::Perform { deed, .. }, Outcome::Done) => self.practise(deed),
+            (Action::Go { .. }, Outcome::Done) => {
+                while let Some(&(sight, _)) = self.state.watching.last() {
+                    self.stop_watching(sight);
+                }
+            }
+            _ => {}
+        }
         if let Some(kind) = report.searched_for() {
             self.take_stock(kind);
         }
@@ -50,12 +63,14 @@ impl Thinker<'_> {
             }
         }
         match (report.action, report.handled) {
-            (Action::Take { thing, .. }, Some(taken)) if thing != taken.id => {
-                // It has gone into a pile that they already carried.
+            (Action::Take { thing, kind }, Some(pile))
+                if thing != pile.id && self.at.catalog.concepts.goods(kind).bulk =>
+            {
+                // It has all gone into a pile that they already carried.
                 self.write_off(thing, Holder::Place(here));
                 self.state.enquiries.clear();
             }
-            (Action::Take { .. } | Action::Buy { .. }, Some(thing)) => {
+            (Action::Take { .. } | Action::Buy { .. } | Action::Steal { .. }, Some(thing)) => {
                 self.note_carried(thing);
                 self.state.enquiries.clear();
             }
@@ -75,9 +90,77 @@ impl Thinker<'_> {
         let people = view.people.iter().map(|who| Sight::Person(*who, view.here.id));
         self.notice(
             [Sight::Place(view.here)].into_iter().chain(things).chain(people),
-            GLANCE,
+            self.memory.params().attention_span,
             None,
         );
+        self.refocus();
+    }
+
+    /// What doing a deed does to memory: its recipe sinks in, and drink fogs it.
+    fn practise(&mut self, deed: DeedId) {
+        let Some(deed) = self.at.catalog.deed(deed) else { return };
+        if !deed.makes.is_empty() {
+            let recipe: SmallVec<[Subject; 4]> =
+                deed.uses.iter().chain(&deed.makes).map(|(kind, _)| (*kind).into()).collect();
+            self.memory.observe_in_order(self.at.now, HANDLING, &recipe);
+        }
+        if let Some((factor, span)) = deed.fogs {
+            self.memory.fog(self.at.now, factor, span);
+            self.note_holdings();
+        }
+    }
+
+    /// Takes in one of the game's cues, which may have waited while other things happened.
+    pub(crate) fn glimpse(&mut self, sight: Sight, attention: GameTime, opinion: Option<f32>) {
+        let carried = self.at.view.carried.iter().find(|thing| sight.subject() == thing.id.into());
+        let sight =
+            carried.map_or(sight, |thing| Sight::Thing(*thing, Holder::Npc(self.state.me.id)));
+        self.notice([sight], attention.max(INSTANT), opinion);
+    }
+
+    /// Sensory memory: as many of `sights` as there is room for, by salience, enter working memory.
+    pub(crate) fn begin_watching(&mut self, mut sights: Vec<Sight>) {
+        let (at, watching) = (self.at, &mut self.state.watching);
+        watching.retain(|(sight, _)| at.roster.admits(sight.subject()));
+        sights.retain(|sight| {
+            watching.iter().all(|(watched, _)| watched.subject() != sight.subject())
+        });
+        let room =
+            usize::from(self.memory.params().sensory_capacity).saturating_sub(watching.len());
+        let salience = |sight: &Sight| match sight {
+            Sight::Thing(thing, _) => at.catalog.concepts.presence(thing.looks.kind).salience,
+            _ => 1.0,
+        };
+        for &mut sight in self.rng.draw(&mut sights, room, salience) {
+            self.state.watching.push((sight, at.now));
+            self.glimpse(sight, INSTANT, None);
+        }
+        self.refocus();
+    }
+
+    /// A last look, worth this cue's share of the time that it has lingered in working memory.
+    pub(crate) fn stop_watching(&mut self, sight: Sight) {
+        let watching = &mut self.state.watching;
+        let Some(position) =
+            watching.iter().position(|(watched, _)| watched.subject() == sight.subject())
+        else {
+            return;
+        };
+        let share = 1.0 / watching.len() as f32;
+        let linger =
+            (self.at.now - watching.remove(position).1).min(self.memory.params().attention_span);
+        self.glimpse(sight, linger.scaled(share), None);
+        self.refocus();
+    }
+
+    /// Working memory is what is in view.
+    fn refocus(&mut self) {
+        let View { things, people, .. } = self.at.view;
+        let seen = things
+            .iter()
+            .map(|thing| thing.id.into())
+            .chain(people.iter().map(|who| (*who).into()));
+        self.memory.focus(seen.chain(self.state.watching.iter().map(|(sight, _)| sight.subject())));
     }
 
     /// Remembers `sights`, which shared `attention`. `opinion` replaces their own of each.
@@ -103,7 +186,7 @@ impl Thinker<'_> {
                     {
                         self.try_again();
                     }
-                    let worth = Opinion::Is(worth(looks, self.state.me.id));
+                    let worth = Opinion::AtFirst(worth(looks, self.state.me.id));
                     links.push(judged(Link::new(looks.kind, id).looks(looks).opinion(worth)));
                     links.push(Link::new(id, holder));
                     if let Holder::Place(place) = holder {
@@ -126,10 +209,6 @@ impl Thinker<'_> {
         {
             self.notice([Sight::Thing(thing, Holder::Npc(self.state.me.id))], HANDLING, None);
         }
-    }
-
-    pub(crate) fn note_lent(&mut self, thing: ThingSeen, borrower: NpcId) {
-        self.notice([Sight::Thing(thing, Holder::Npc(borrower))], HANDLING, None);
     }
 
     pub(crate) fn is_wanted(&self, kind: Concept) -> bool {
@@ -160,7 +239,7 @@ impl Thinker<'_> {
 
     /// Corrects the memory of each thing of `kind` that is believed with `holder`, and not in `seen`.
     pub(crate) fn write_off_unseen(&mut self, kind: Concept, holder: Holder, seen: &[ThingSeen]) {
-        let believed = things_of(self.memory, self.at, kind)
+        let believed = things_of(self.memory, self.at, kind, None)
             .filter(|known| known.at == holder)
             .map(|known| known.thing);
         let gone: SmallVec<[ThingId; 8]> =
@@ -185,11 +264,19 @@ impl Thinker<'_> {
     fn write_off(&mut self, thing: ThingId, holder: Holder) {
         let now = self.at.now;
         self.memory.refute(now, thing.into(), holder.into());
-        // A thing that cannot be found should not crowd out those that can.
-        if let Some(looks) =
-            self.memory.looks(now, thing).filter(|_| self.memory.whereabouts(now, thing).is_none())
-        {
-            self.memory.reconsider(now, looks.kind.into(), thing.into(), Opinion::Is(0.0));
+        match (self.memory.whereabouts(now, thing), self.memory.looks(now, thing)) {
+            // They had misremembered, and being wrong jogs the memory.
+            (Some(elsewhere), _) => self.memory.rehearse(now, thing.into(), elsewhere.into(), JOG),
+            // A thing that cannot be found should not crowd out those that can.
+            (None, Some(looks)) => {
+                _ = self.memory.reconsider(
+                    now,
+                    looks.kind.into(),
+                    thing.into(),
+                    Opinion::AtMost(0.0),
+                )
+            }
+            (None, None) => {}
         }
     }
 }

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingSeen};
-use townsfolk_memory::Telling;
+use townsfolk_core::{
+    AccountId, Concept, GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingSeen,
+};
+use townsfolk_memory::{Source, Telling};
 
 /// Something that reaches a mind from outside, and waits in its inbox until it next thinks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -8,6 +10,12 @@ use townsfolk_memory::Telling;
 pub enum Percept {
     /// The game says that `sight` had their `attention`, and perhaps what `opinion` they formed.
     Saw { sight: Sight, attention: GameTime, opinion: Option<f32> },
+    /// The game says that these have come into view.
+    Entered(Vec<Sight>),
+    /// The game says that this has left their view, and how it looked at the last.
+    Left(Sight),
+    /// An `account` of an event has reached them from some `source`.
+    Account { account: AccountId, source: Source },
     /// A question `from` someone on a `topic`; if they `need` one, a loan would do as well.
     Question { from: NpcId, topic: Concept, need: bool },
     /// The answer `from` someone to a question on a `topic`. A snub has no `telling`.
@@ -17,7 +25,7 @@ pub enum Percept {
 }
 
 /// One thing noticed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Sight {
     /// A place.
     Place(PlaceSeen),
@@ -27,4 +35,16 @@ pub enum Sight {
     Person(NpcId, PlaceId),
     /// That a thing or a character is not at a place.
     Missing(Subject, PlaceId),
+}
+
+impl Sight {
+    /// What was seen, or missed.
+    pub(crate) fn subject(self) -> Subject {
+        match self {
+            Self::Place(place) => place.id.into(),
+            Self::Thing(thing, _) => thing.id.into(),
+            Self::Person(who, _) => who.into(),
+            Self::Missing(subject, _) => subject,
+        }
+    }
 }

@@ -17,6 +17,8 @@ impl Thinker<'_> {
         self.thought.said.push((to, Percept::Question { from: self.state.me.id, topic, need }));
         if need {
             self.note_enquiry(to.into(), topic);
+        } else {
+            self.gossip(to);
         }
         self.state.stance = Stance::Listening { to, until: self.at.now + PATIENCE };
     }
@@ -30,7 +32,7 @@ impl Thinker<'_> {
             // Patting their pockets, lest they claim to have what they have mislaid.
             self.write_off_unseen(topic, Holder::Npc(me), &at.view.carried);
             let family = at.catalog.concepts.family(topic);
-            self.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)))
+            self.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)), at.haze(me))
         });
 
         let spare = at.carried(topic).find(|thing| {
@@ -42,7 +44,9 @@ impl Thinker<'_> {
         });
         if let Some(thing) = spare.filter(|_| need && telling.is_some()) {
             self.thought.loans.push((asker, thing.id));
-            self.note_lent(*thing, asker);
+        }
+        if !need && telling.is_some() {
+            self.gossip(asker);
         }
         self.thought.said.push((asker, Percept::Answer { from: me, topic, telling }));
     }
@@ -51,14 +55,27 @@ impl Thinker<'_> {
         if matches!(self.state.stance, Stance::Listening { to, .. } if to == teller) {
             self.state.stance = Stance::Deciding;
         }
-        let Some(telling) = telling else { return self.thought.notes.push(Note::Snubbed(teller)) };
+        let Some(mut telling) = telling else {
+            return self.thought.notes.push(Note::Snubbed(teller));
+        };
 
         let now = self.at.now;
+        telling.omit(self.state.me.id);
         let placed = telling.links().filter_map(|(from, to)| Some((from.thing()?, to.holder()?)));
         let unknown: SmallVec<[_; 8]> = placed
             .filter(|(thing, at)| self.memory.whereabouts(now, *thing) != Some(*at))
             .collect();
         self.memory.hear(now, teller, &telling);
+        if self.state.enquiries.contains(&(teller.into(), topic)) {
+            // They asked, so they are listening hard.
+            let params = self.memory.params();
+            let gain = params.attention_span.as_seconds() as f32 * params.scale
+                / 10.0
+                / (2 * unknown.len()) as f32;
+            unknown.iter().for_each(|(thing, at)| {
+                self.memory.rehearse(now, (*thing).into(), (*at).into(), gain)
+            });
+        }
         // What they carry is no news, wherever the teller last saw it.
         self.at.carried(topic).for_each(|thing| self.note_carried(*thing));
 

@@ -1,8 +1,8 @@
 use townsfolk_core::{
-    Action, Catalog, Concept, GameTime, Holder, Meter, NpcId, Outcome, Purpose, Report, Rng,
-    Roster, ThingId, ThingSeen, View,
+    AccountId, Action, Catalog, Concept, EventId, GameTime, Holder, Meter, NpcId, Outcome, Purpose,
+    Report, Rng, Roster, ThingId, ThingSeen, View,
 };
-use townsfolk_memory::Memory;
+use townsfolk_memory::{Account, Accounts, Haze, Memory, Source};
 
 use crate::mind::{Stance, State};
 use crate::{Mind, Percept, Rules};
@@ -16,6 +16,10 @@ pub struct Situation<'a> {
     pub catalog: &'a Catalog,
     /// Which ids are stale, so that memories of them read as forgotten.
     pub roster: &'a Roster,
+    /// The accounts of events, of which they can read those that they hold.
+    pub accounts: &'a Accounts,
+    /// Whether faint memories can come back wrong in this world.
+    pub false_recall: bool,
     /// The world's seed.
     pub seed: u64,
     /// The time.
@@ -35,6 +39,8 @@ pub struct Thought {
     pub wake: Option<GameTime>,
     /// Percepts for other minds.
     pub said: Vec<(NpcId, Percept)>,
+    /// Accounts to store, each for someone to hold, with where it will have come from.
+    pub accounts: Vec<(NpcId, Account, Source)>,
     /// Carried things to hand to others.
     pub loans: Vec<(NpcId, ThingId)>,
     /// What the world may want to make known.
@@ -51,6 +57,13 @@ pub enum Note {
     Solved(Concept),
     /// They heard `from` someone on a `topic`, and perhaps gained a `lead`.
     Heard { from: NpcId, topic: Concept, lead: Option<Lead> },
+    /// They hold an `account` `until` then, which may be now. If it has just been `read`, this is the
+    /// answer to its delivery.
+    Holds { account: AccountId, until: GameTime, read: bool },
+    /// They have learnt something of an `event` from some `source`.
+    Learnt { event: EventId, source: Source },
+    /// They have come to believe that a `liar` blamed another for an `event` of their own doing.
+    Exposed { liar: NpcId, event: EventId },
     /// This person would not talk to them.
     Snubbed(NpcId),
     /// They were handed a `thing`, `from` a character or else by the game.
@@ -96,15 +109,17 @@ impl Mind {
     /// Taking in the report is not metered: it is bounded by the size of a view. Whatever else
     /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
     pub fn think(&mut self, situation: &Situation<'_>, meter: &mut Meter, thought: &mut Thought) {
-        let rng = Rng::new(
-            situation.seed,
-            self.state.me.id.to_bits(),
-            Purpose::Whim,
-            self.state.thoughts,
-        );
+        self.thinker(situation, thought).think(meter);
+    }
+
+    pub(crate) fn thinker<'a>(
+        &'a mut self,
+        at: &'a Situation<'a>,
+        thought: &'a mut Thought,
+    ) -> Thinker<'a> {
+        let rng = Rng::new(at.seed, self.state.me.id.to_bits(), Purpose::Whim, self.state.thoughts);
         self.state.thoughts = self.state.thoughts.wrapping_add(1);
-        Thinker { memory: &mut self.memory, state: &mut self.state, at: situation, rng, thought }
-            .think(meter);
+        Thinker { memory: &mut self.memory, state: &mut self.state, at, rng, thought }
     }
 }
 
@@ -115,6 +130,8 @@ impl Thinker<'_> {
             self.take_in(report);
             self.carry_on(report);
         }
+        // Last as a rule, but first once overdue, lest a busy mind never get to it.
+        self.consolidate(now - QUIET, meter);
         self.read_inbox(meter);
         self.close_quests(&self.at.view.carried);
         if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
@@ -123,11 +140,7 @@ impl Thinker<'_> {
         if self.state.stance == Stance::Deciding {
             self.decide(meter);
         }
-        if self.state.consolidate_by <= now
-            && self.memory.consolidate(now, QUIET, meter, |subject| self.at.roster.admits(subject))
-        {
-            self.state.consolidate_by = now + Mind::LONGEST_VIGIL;
-        }
+        self.consolidate(now, meter);
 
         self.thought.wake = match self.state.stance {
             _ if !self.state.inbox.is_empty() || self.state.consolidate_by <= now => Some(now),
@@ -135,6 +148,16 @@ impl Thinker<'_> {
             Stance::Listening { until, .. } => Some(until),
             Stance::Acting { .. } => None,
         };
+    }
+
+    /// Consolidates memory, if that fell due by `due`.
+    fn consolidate(&mut self, due: GameTime, meter: &mut Meter) {
+        let Situation { now, roster, .. } = *self.at;
+        if self.state.consolidate_by <= due
+            && self.memory.consolidate(now, QUIET, meter, |subject| roster.admits(subject))
+        {
+            self.state.consolidate_by = now + Mind::LONGEST_VIGIL;
+        }
     }
 
     /// Moves the plan on past the action that has ended.
@@ -154,19 +177,15 @@ impl Thinker<'_> {
     }
 
     fn read_inbox(&mut self, meter: &mut Meter) {
-        let mut affords = |percept: &mut Percept| {
-            let units = match percept {
-                Percept::Saw { .. } | Percept::Received { .. } => 3,
-                Percept::Question { .. } => 8,
-                Percept::Answer { .. } => 16,
-            };
-            meter.left() >= units + DECIDING_UNITS && meter.pay(units)
-        };
-        while let Some(percept) = self.state.inbox.pop_front_if(&mut affords) {
+        let mut affords = |units| meter.left() >= units + DECIDING_UNITS && meter.pay(units);
+        while let Some(percept) = self.state.inbox.next_if(&mut affords) {
             match percept {
                 Percept::Saw { sight, attention, opinion } => {
-                    self.notice([sight], attention, opinion)
+                    self.glimpse(sight, attention, opinion)
                 }
+                Percept::Entered(sights) => self.begin_watching(sights),
+                Percept::Left(sight) => self.stop_watching(sight),
+                Percept::Account { account, source } => self.learn(account, source),
                 Percept::Question { from, topic, need } => self.answer(from, topic, need),
                 Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
                 Percept::Received { from, thing } => {
@@ -188,7 +207,11 @@ impl Thinker<'_> {
     }
 }
 
-impl Situation<'_> {
+impl<'a> Situation<'a> {
+    pub(crate) fn haze(&self, who: NpcId) -> Option<Haze<'a>> {
+        self.false_recall.then_some(Haze { seed: self.seed, who, concepts: &self.catalog.concepts })
+    }
+
     pub(crate) fn is_a(&self, thing: &ThingSeen, kind: Concept) -> bool {
         self.catalog.concepts.is_a(thing.looks.kind, kind)
     }

@@ -15,11 +15,18 @@ pub(crate) enum Meaning {
     GiveUp,
 }
 
+impl From<bool> for Meaning {
+    /// For a step that is taken in the head, whether it could be.
+    fn from(done: bool) -> Self {
+        if done { Self::AlreadySo } else { Self::Impossible }
+    }
+}
+
 /// The least that a deed without a set length lasts, when begun at the very end of its slot.
 const MOMENT: GameTime = GameTime::minutes(1);
 
 impl Thinker<'_> {
-    pub(crate) fn meaning(&self, verb: Verb, args: &[Value]) -> Meaning {
+    pub(crate) fn meaning(&mut self, verb: Verb, args: &[Value]) -> Meaning {
         let rest_of_slot = (self.state.slot_ends - self.at.now).max(MOMENT);
         Meaning::Do(match (verb, args) {
             (Verb::Go, &[place]) => match self.state.me.place(place) {
@@ -46,6 +53,15 @@ impl Thinker<'_> {
             (Verb::Ask, &[Value::Person(who), Value::Kind(kind)]) => Action::Ask { who, kind },
             (Verb::Chat, &[Value::Person(who), Value::Kind(topic)]) => Action::Chat { who, topic },
             (Verb::PostQuest, &[Value::Kind(kind)]) => Action::PostQuest { kind },
+            (Verb::Steal, &[Value::Thing(thing, kind), Value::Kind(event)]) => {
+                Action::Steal { thing, kind, event }
+            }
+            (Verb::Cause, &[Value::Kind(event)]) => Action::Cause { event, to: None },
+            (Verb::Confront, &[Value::Person(who), Value::Kind(event)]) => {
+                Action::Cause { event, to: Some(who) }
+            }
+            (Verb::Blame, &[Value::Person(who)]) => return self.blame(who).into(),
+            (Verb::Confess, []) => return self.confess().into(),
             (Verb::GiveUp, []) => return Meaning::GiveUp,
             _ => return Meaning::Impossible,
         })

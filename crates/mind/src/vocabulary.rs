@@ -146,6 +146,10 @@ words! {
         KinPlaces = "kin_places"(Kind) -> (Place);
         /// Their friends, best first.
         Friends = "friends"() -> (Person);
+        /// Their enemies, worst first.
+        Enemies = "enemies"() -> (Person);
+        /// Those whom they believe to have lately brought about an event of this kind, surest first.
+        Suspects = "suspects"(Kind) -> (Person);
         /// Those in view whom they do not dislike, in a random order.
         Company = "company"() -> (Person);
         /// Where in this settlement this person is to be found, likeliest first.
@@ -188,6 +192,16 @@ words! {
         Chat = "chat"(Person, Kind);
         /// Post a quest for a thing of a kind.
         PostQuest = "post_quest"(Kind);
+        /// Make off with a thing, which is an event of a kind.
+        Steal = "steal"(Thing, Kind);
+        /// Bring about an event of a kind.
+        Cause = "cause"(Kind);
+        /// Bring about an event of a kind, to a person who is here.
+        Confront = "confront"(Person, Kind);
+        /// Make up a story that a person did their latest secret deed, to tell from now on.
+        Blame = "blame"(Person);
+        /// Take back their latest lie.
+        Confess = "confess"();
         /// Fail the whole task, trying no other method.
         GiveUp = "give_up"();
     }

@@ -1,4 +1,6 @@
-use townsfolk_core::{Action, Failure, GameTime, NpcId, Outcome, Report, Subject, ThingId};
+use townsfolk_core::{
+    Action, Concept, Failure, GameTime, NpcId, Outcome, Part, Report, Subject, ThingId,
+};
 
 use crate::stage::Ground;
 use crate::{Body, Doing, Setting, Stage, Thing, ThingSpec, work};
@@ -27,7 +29,9 @@ impl Stage {
                 setting.atlas.travel_time(body.place, place).ok_or(Failure::NoRoute)
             }
             Action::Perform { deed, lasts } => work::check(body, deed, setting).map(|_| lasts),
-            Action::Ask { who, .. } | Action::Chat { who, .. }
+            Action::Ask { who, .. }
+            | Action::Chat { who, .. }
+            | Action::Cause { to: Some(who), .. }
                 if !self.ground.is_about(body.place, who) =>
             {
                 Err(Failure::NotThere)
@@ -69,6 +73,7 @@ impl Stage {
             outcome: verdict.unwrap_or(Outcome::Done),
             handled: None,
             broke: None,
+            caused: None,
         };
 
         if let (Action::Go { place }, Outcome::Done) = (action, report.outcome) {
@@ -113,9 +118,10 @@ impl Stage {
 fn usual_time(action: Action) -> GameTime {
     match action {
         Action::Chat { .. } => GameTime::minutes(6),
-        Action::Search { .. } | Action::Ask { .. } | Action::PostQuest { .. } => {
-            GameTime::minutes(3)
-        }
+        Action::Search { .. }
+        | Action::Ask { .. }
+        | Action::PostQuest { .. }
+        | Action::Cause { .. } => GameTime::minutes(3),
         Action::Buy { .. } | Action::Offer { .. } => GameTime::minutes(2),
         Action::Wait { lasts } => lasts,
         _ => GameTime::seconds(20),
@@ -137,15 +143,25 @@ impl Effect<'_> {
     /// Changes nothing if it fails. `vouched` is whether the game has said that the action was done.
     fn apply(&mut self, vouched: bool) -> Result<(), Failure> {
         let (place, setting) = (self.body.place, self.setting);
+        if self
+            .report
+            .action
+            .person()
+            .is_some_and(|who| !vouched && !self.ground.is_about(place, who))
+        {
+            return Err(Failure::NotThere);
+        }
         let handled = match self.report.action {
-            Action::Seek { who } if !vouched && !self.ground.is_about(place, who) => {
-                return Err(Failure::NotThere);
-            }
             Action::Perform { deed, .. } => {
                 self.report.broke = work::perform(self.npc, self.body, self.ground, deed, setting)?;
                 return Ok(());
             }
             Action::Take { thing, .. } => self.take(thing)?,
+            Action::Steal { thing, event, .. } => self.steal(thing, event)?,
+            Action::Cause { event, to } => {
+                self.cause(event, to, None);
+                return Ok(());
+            }
             Action::Buy { thing, .. } => self.buy(thing)?,
             Action::Equip { thing, .. } => {
                 self.body.carried[self.body.position(thing, setting).ok_or(Failure::Lacking)?]
@@ -162,51 +178,77 @@ impl Effect<'_> {
         Ok(())
     }
 
-    /// The position of `thing` here, if it is there to be had in this way and can be carried.
-    fn reach_for(&self, thing: ThingId, on_sale: bool) -> Result<usize, Failure> {
+    /// `thing`, if it lies here.
+    fn find(&mut self, thing: ThingId) -> Result<&mut Thing, Failure> {
         let position =
             self.ground.position(self.body.place, thing, self.setting).ok_or(Failure::NotThere)?;
-        let spec =
-            self.ground.spot(self.body.place).ok_or(Failure::NotThere)?.things[position].spec;
-        if spec.on_sale != on_sale {
-            Err(Failure::Blocked)
-        } else if !self.body.has_room_for(spec.kind, self.setting) {
-            Err(Failure::HandsFull)
-        } else {
-            Ok(position)
+        Ok(&mut self.ground.spot_mut(self.body.place).things[position])
+    }
+
+    /// Picks up `count` from the pile `thing`, as `owner`'s. All of a pile keeps its id, unless it is
+    /// stock, whose id stays with the shelf.
+    fn pick_up(
+        &mut self,
+        thing: ThingId,
+        count: u16,
+        owner: Option<NpcId>,
+    ) -> Result<Thing, Failure> {
+        let pile = *self.find(thing)?;
+        if !self.body.has_room_for(pile.spec.kind, count, self.setting) {
+            return Err(Failure::HandsFull);
         }
+        self.find(thing)?.spec.count -= count;
+        let spec = ThingSpec { owner, count, condition: pile.condition(self.setting), ..pile.spec };
+        let taken = if count == pile.spec.count && !pile.spec.on_sale {
+            self.ground.spot_mut(self.body.place).things.retain(|other| other.id != thing);
+            Thing { id: thing, spec, as_of: self.setting.now }
+        } else {
+            self.ground.make(spec, self.setting.now)
+        };
+        Ok(self.body.stow(taken, self.setting))
     }
 
     fn take(&mut self, thing: ThingId) -> Result<Thing, Failure> {
-        let position = self.reach_for(thing, false)?;
-        let thing = self.ground.spot_mut(self.body.place).things.remove(position);
-        Ok(self.body.stow(thing, self.setting))
+        let spec = self.find(thing)?.spec;
+        match spec {
+            spec if spec.on_sale => Err(Failure::Blocked),
+            spec if self.setting.catalog.concepts.goods(spec.kind).bulk => {
+                self.pick_up(thing, spec.count, spec.owner)
+            }
+            spec => self.pick_up(thing, 1, spec.owner),
+        }
+    }
+
+    fn steal(&mut self, thing: ThingId, event: Concept) -> Result<Thing, Failure> {
+        let ThingSpec { kind, owner, .. } = self.find(thing)?.spec;
+        let loot = self.pick_up(thing, 1, owner)?;
+        self.cause(event, owner, Some(kind));
+        Ok(loot)
+    }
+
+    fn cause(&mut self, event: Concept, victim: Option<NpcId>, object: Option<Concept>) {
+        let mut part = Part::new(event, self.setting.now);
+        (part.place, part.doer, part.victim, part.object) =
+            (Some(self.body.place), Some(self.npc), victim, object);
+        self.report.caused = Some(part);
     }
 
     fn buy(&mut self, thing: ThingId) -> Result<Thing, Failure> {
-        let position = self.reach_for(thing, true)?;
-        let stock = &mut self.ground.spot_mut(self.body.place).things[position];
-        let goods = self.setting.catalog.concepts.goods(stock.spec.kind);
-        let seller = stock.spec.owner.filter(|owner| self.setting.roster.contains(*owner));
+        let stock =
+            Some(self.find(thing)?.spec).filter(|spec| spec.on_sale).ok_or(Failure::Blocked)?;
+        let goods = self.setting.catalog.concepts.goods(stock.kind);
+        let seller = stock.owner.filter(|owner| self.setting.roster.contains(*owner));
         let price = if seller == Some(self.npc) { 0 } else { goods.price };
         let affordable =
             self.body.coins.checked_div(price).and_then(|count| u16::try_from(count).ok());
-        let count = goods.lot.min(stock.spec.count).min(affordable.unwrap_or(u16::MAX));
+        let count = goods.lot.min(stock.count).min(affordable.unwrap_or(u16::MAX));
         if count == 0 {
             return Err(Failure::TooDear);
         }
-        stock.spec.count -= count;
+        let bought = self.pick_up(thing, count, Some(self.npc))?;
         self.body.coins -= price * u32::from(count);
         self.owed = seller.map(|seller| (seller, price * u32::from(count)));
-
-        let spec = ThingSpec {
-            owner: Some(self.npc),
-            count,
-            condition: stock.condition(self.setting),
-            ..stock.spec
-        };
-        let bought = self.ground.make(spec, self.setting.now);
-        Ok(self.body.stow(bought, self.setting))
+        Ok(bought)
     }
 
     fn offer(&mut self, thing: ThingId) -> Result<Thing, Failure> {

@@ -77,10 +77,12 @@ impl Body {
         }
     }
 
-    /// Whether one more thing of `kind` can be carried.
-    pub fn has_room_for(&self, kind: Concept, setting: &Setting<'_>) -> bool {
-        self.pile_of(kind, setting).is_some()
-            || self.carried.iter().filter(|thing| thing.exists(setting)).count() < Self::HANDS
+    /// Whether `count` more of `kind` can be carried.
+    pub fn has_room_for(&self, kind: Concept, count: u16, setting: &Setting<'_>) -> bool {
+        match self.pile_of(kind, setting) {
+            Some(pile) => self.carried[pile].spec.count.checked_add(count).is_some(),
+            None => self.carried.iter().filter(|thing| thing.exists(setting)).count() < Self::HANDS,
+        }
     }
 
     /// Adds `thing` to what is carried, and returns the thing or the pile that it now is.

@@ -12,6 +12,7 @@ mod layout;
 mod look;
 mod stage;
 mod thing;
+mod witness;
 mod work;
 
 pub use act::Finish;
@@ -20,3 +21,4 @@ pub use body::{Body, Doing};
 pub use layout::{Layout, PlaceDef};
 pub use stage::{Setting, Stage};
 pub use thing::{Thing, ThingSpec};
+pub use witness::Happening;

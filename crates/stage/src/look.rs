@@ -1,3 +1,4 @@
+use smallvec::SmallVec;
 use townsfolk_core::{NpcId, PlaceSeen, Purpose, Rng, Subject, View};
 
 use crate::stage::Spot;
@@ -5,12 +6,14 @@ use crate::{Setting, Stage};
 
 /// The most exits that are noticed at once.
 const EXITS: usize = 12;
+/// The most things and people that compete for a glance.
+const CANDIDATES: usize = 32;
 
 impl Stage {
     /// Fills `view` with what `npc` senses.
     ///
     /// Everyone knows their own purse and load. Someone who is up and about also takes in
-    /// `capacity` of the things and people here, at random, and whatever they were looking for.
+    /// `capacity` of the things and people here, drawn by salience, and whatever they were looking for.
     pub fn look(&self, npc: NpcId, capacity: u8, setting: &Setting<'_>, view: &mut View) {
         view.carried.clear();
         view.things.clear();
@@ -59,7 +62,8 @@ impl Stage {
     }
 }
 
-/// Adds `capacity` of the cues at `spot` to `view`, in a time that does not depend on the crowd.
+/// Adds `capacity` of the cues at `spot` to `view`, drawn by salience, in a time that does not depend
+/// on the crowd.
 fn glance(
     npc: NpcId,
     spot: &Spot,
@@ -68,25 +72,34 @@ fn glance(
     setting: &Setting<'_>,
     view: &mut View,
 ) {
-    let me = spot.about.partition_point(|other| *other < npc);
-    let cues = spot.things.len() + spot.about.len().saturating_sub(1);
-    // Floyd's way of drawing without replacement.
-    let mut drawn = [usize::MAX; 16];
-    let first = cues.saturating_sub(capacity.min(drawn.len()));
-    for bound in first..cues {
-        let draw = rng.below(bound + 1);
-        let cue = if drawn.contains(&draw) { bound } else { draw };
-        drawn[bound - first] = cue;
-        if let Some(thing) = spot.things.get(cue) {
-            let new = thing.seen(setting).filter(|seen| !view.things.contains(seen));
-            view.things.extend(new);
+    let count = spot.things.len() + spot.about.len();
+    let mut cues = SmallVec::<[(usize, f32); CANDIDATES]>::new();
+    // Floyd's way of drawing without replacement, which takes them all if there are few enough.
+    let mut drawn = SmallVec::<[usize; CANDIDATES]>::new();
+    for bound in count.saturating_sub(CANDIDATES)..count {
+        let draw = if count > CANDIDATES {
+            Some(rng.below(bound + 1)).filter(|draw| !drawn.contains(draw))
         } else {
-            let other = cue - spot.things.len();
-            let new = spot
-                .about
-                .get(other + usize::from(other >= me))
-                .filter(|who| !view.people.contains(who));
-            view.people.extend(new);
+            None
+        };
+        let cue = draw.unwrap_or(bound);
+        drawn.push(cue);
+        let salience = match spot.things.get(cue) {
+            Some(thing) => thing
+                .exists(setting)
+                .then(|| setting.catalog.concepts.presence(thing.spec.kind).salience),
+            None => (spot.about[cue - spot.things.len()] != npc).then_some(1.0),
+        };
+        cues.extend(salience.map(|salience| (cue, salience)));
+    }
+    for &mut (cue, _) in rng.draw(&mut cues, capacity, |(_, salience)| *salience) {
+        match spot.things.get(cue) {
+            Some(thing) => {
+                view.things.extend(thing.seen(setting).filter(|seen| !view.things.contains(seen)))
+            }
+            None => view.people.extend(
+                Some(spot.about[cue - spot.things.len()]).filter(|who| !view.people.contains(who)),
+            ),
         }
     }
 }

@@ -105,7 +105,7 @@ impl Stage {
         let place = match holder {
             Holder::Npc(npc) => {
                 let body = self.bodies.get_mut(&npc)?;
-                if body.has_room_for(thing.spec.kind, setting) {
+                if body.has_room_for(thing.spec.kind, thing.spec.count, setting) {
                     return body.stow(thing, setting).seen(setting);
                 }
                 body.place
@@ -129,7 +129,7 @@ impl Stage {
         }
     }
 
-    /// Passes a carried `thing` from one body to another, if both are here and there is room.
+    /// Passes a carried `thing` from one body to another, if both are up and about at one place and there is room.
     pub fn hand_over(
         &mut self,
         from: NpcId,
@@ -137,8 +137,15 @@ impl Stage {
         thing: ThingId,
         setting: &Setting<'_>,
     ) -> Option<ThingSeen> {
-        let kind = self.body(from)?.carried.iter().find(|carried| carried.id == thing)?.spec.kind;
-        self.body(to).filter(|body| body.has_room_for(kind, setting))?;
+        let (giver, taker) = (self.body(from)?, self.body(to)?);
+        let ThingSpec { kind, count, .. } = giver.carried[giver.position(thing, setting)?].spec;
+        // Where a driven body is, the game knows better, and it has said that the two have met.
+        let together = giver.driven
+            || taker.driven
+            || [from, to].iter().all(|npc| self.ground.is_about(giver.place, *npc));
+        if !(together && taker.has_room_for(kind, count, setting)) {
+            return None;
+        }
         let thing = self.lift(thing, Holder::Npc(from), setting)?;
         self.place(thing, Holder::Npc(to), setting)
     }
@@ -211,7 +218,11 @@ impl Ground {
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.
     pub(crate) fn lay(&mut self, place: PlaceId, thing: Thing, setting: &Setting<'_>) {
         let things = &mut self.spot_mut(place).things;
-        things.retain(|thing| thing.spec.on_sale || thing.exists(setting));
+        let is_shelf = |thing: &Thing| {
+            thing.spec.on_sale
+                && thing.spec.owner.is_some_and(|owner| setting.roster.contains(owner))
+        };
+        things.retain(|thing| thing.exists(setting) || is_shelf(thing));
         things.push(thing);
     }
 }

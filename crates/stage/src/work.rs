@@ -53,7 +53,7 @@ pub(crate) fn perform(
         let spec = ThingSpec { kind, owner: Some(npc), count, condition: 1.0, on_sale: false };
         if deed.for_sale {
             shelve(ground, body.place, spec, setting);
-        } else if body.has_room_for(kind, setting) {
+        } else if body.has_room_for(kind, count, setting) {
             body.stow(ground.make(spec, setting.now), setting);
         } else {
             let thing = ground.make(spec, setting.now);
@@ -64,15 +64,17 @@ pub(crate) fn perform(
     Ok(broke)
 }
 
-/// Adds to the stock of one kind at `place`, as far as there is room. Returns that stock, and how
-/// many went in. A shelf belongs to whoever last found it empty.
+/// Adds to one seller's stock of one kind at `place`, as far as there is room. Returns that stock,
+/// and how many went in.
 pub(crate) fn shelve(
     ground: &mut Ground,
     place: PlaceId,
     spec: ThingSpec,
     setting: &Setting<'_>,
 ) -> (Thing, u16) {
-    let is_shelf = |thing: &Thing| thing.spec.on_sale && thing.spec.kind == spec.kind;
+    let is_shelf = |thing: &Thing| {
+        thing.spec.on_sale && (thing.spec.kind, thing.spec.owner) == (spec.kind, spec.owner)
+    };
     let position = ground.spot_mut(place).things.iter().position(is_shelf).unwrap_or_else(|| {
         let empty = ground.make(ThingSpec { count: 0, on_sale: true, ..spec }, setting.now);
         ground.lay(place, empty, setting);

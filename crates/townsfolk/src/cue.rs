@@ -37,6 +37,7 @@ impl Cue {
     }
 
     /// How long it held their attention, which decides how long it is remembered. Default 10 s.
+    /// It counts as at least a second, and at most their attention span.
     pub fn attention(self, attention: GameTime) -> Self {
         Self { attention, ..self }
     }
@@ -52,7 +53,8 @@ impl Cue {
 }
 
 impl World {
-    /// Has `npc` notice `cue`. They take it in when they next think, in the next step if it has room.
+    /// Has `npc` notice `cue`. They take in about 12 cues a step, and a repeat of one that is still
+    /// waiting only adds to its attention.
     pub fn perceive(&mut self, npc: NpcId, cue: Cue) -> Result<(), CueError> {
         if let Some(opinion) = cue.opinion.filter(|opinion| !(-1.0..=1.0).contains(opinion)) {
             return Err(CueError::Opinion(opinion));
@@ -62,7 +64,23 @@ impl World {
             attention: cue.attention,
             opinion: cue.opinion,
         };
-        Ok(self.deliver(npc, percept, self.now())?)
+        self.deliver(npc, percept, self.now())
+    }
+
+    /// `cues` have come into `npc`'s view, for a game that tracks that.
+    ///
+    /// They take in as many as their sensory capacity has room for, drawn by salience. Those stay in
+    /// working memory, and are recalled rightly, until they [leave](Self::leave_view) or the
+    /// character walks elsewhere. The cues' own attention and opinion are not used.
+    pub fn enter_view(&mut self, npc: NpcId, cues: &[Cue]) -> Result<(), CueError> {
+        let sights = cues.iter().map(|cue| self.sight(*cue)).collect::<Result<_, _>>()?;
+        self.deliver(npc, Percept::Entered(sights), self.now())
+    }
+
+    /// `cue` has left `npc`'s view, and this is their last look at it. The longer it was there and
+    /// the less else was, the better it is remembered.
+    pub fn leave_view(&mut self, npc: NpcId, cue: Cue) -> Result<(), CueError> {
+        self.deliver(npc, Percept::Left(self.sight(cue)?), self.now())
     }
 
     fn sight(&self, Cue { subject, place, is_there, .. }: Cue) -> Result<Sight, Stale> {

@@ -1,7 +1,7 @@
 //! Characters whom the game moves: intents out, outcomes in.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Action, GameTime, NpcId, Outcome};
+use townsfolk_core::{Action, Failure, GameTime, NpcId, Outcome};
 use townsfolk_scheduler::Urgency;
 
 use crate::{Stale, World};
@@ -48,6 +48,18 @@ impl World {
         if std::mem::replace(&mut body.driven, driven) == driven {
             return Ok(());
         }
+        if let Some(Action::Go { place }) = body
+            .doing()
+            .filter(|doing| !driven && doing.verdict.is_none())
+            .map(|doing| doing.action)
+        {
+            // The game may have known a way that the stage does not.
+            let (from, now) = (body.place(), self.now());
+            if self.frozen.atlas.travel_time(from, place).is_none() {
+                self.body_mut(npc)?.conclude(Outcome::Failed(Failure::NoRoute), now);
+            }
+        }
+        let body = self.body(npc)?;
         // With no action under way they are about to think, or are waiting for an answer.
         let due = if body.doing().is_some() { body.due() } else { Some(self.now()) };
         if let Some(due) = due {

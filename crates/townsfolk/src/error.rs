@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use townsfolk_core::{GameTime, NpcId, PlaceId, ThingId};
+use townsfolk_core::{EventId, GameTime, NpcId, PlaceId, Subject, ThingId};
+use townsfolk_memory::ParamError;
 use townsfolk_scheduler::Budget;
 use townsfolk_store::FormatError;
 
@@ -22,6 +23,9 @@ pub enum Stale {
     /// A thing.
     #[error("{0:?} has been used up, sold out or removed, or is from another world")]
     Thing(ThingId),
+    /// An event.
+    #[error("that event has been forgotten by everyone, or is from another world")]
+    Event(EventId),
     /// A quest.
     #[error("that quest has been closed, or is from another world")]
     Quest(QuestId),
@@ -78,7 +82,52 @@ pub enum CueError {
     /// The opinion is NaN or out of range.
     #[error("an opinion must be from -1 to 1, not {0}")]
     Opinion(f32),
+    /// The character has 256 different cues still to take in, at about 12 a step.
+    #[error("{0:?} has too many cues still to take in")]
+    Overloaded(NpcId),
     /// Who saw it, or what they saw, is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why an event was not recorded, witnessed or lied about.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EventError {
+    /// The content has no concept with this key.
+    #[error("there is no kind `{0}`")]
+    UnknownKind(String),
+    /// This concept does not lie under `event`.
+    #[error("`{0}` is not a kind of event")]
+    NotAnEvent(String),
+    /// An event has at most 32 parts, and a sub-event has none of its own.
+    #[error("an event can have at most 31 sub-events, and they can have none")]
+    TooManyParts,
+    /// The event has no part with this number.
+    #[error("the event has no part {0}")]
+    NoSuchPart(u8),
+    /// The world has recorded as many events as it can.
+    #[error("the world has no room for another event")]
+    Full,
+    /// A handle is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a memory was not changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MemoryError {
+    /// A parameter is NaN or out of range.
+    #[error(transparent)]
+    Param(#[from] ParamError),
+    /// The opinion is NaN or out of range.
+    #[error("an opinion must be from -1 to 1, not {0}")]
+    Opinion(f32),
+    /// This cannot be written as a plain belief: it is an event, or a concept from another world.
+    #[error("{0:?} cannot be implanted this way")]
+    Unsuitable(Subject),
+    /// A handle is not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
 }

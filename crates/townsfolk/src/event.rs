@@ -1,131 +1,289 @@
-use townsfolk_core::{Action, Concept, GameTime, NpcId, Outcome, PlaceId, ThingId};
-use townsfolk_mind::{Lead, Note};
+//! Things that happen, who sees them, and the stories that are told instead.
 
-use crate::shift::Turn;
-use crate::{ClosedBy, Intent, Quest, Stale, World};
+use std::collections::BTreeMap;
 
-/// Something that happened to a character.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Event {
-    /// When.
-    pub time: GameTime,
-    /// To whom.
-    pub npc: NpcId,
-    /// Where they were, or were setting out from.
-    pub place: PlaceId,
-    /// What.
-    pub kind: EventKind,
+use townsfolk_core::{Concept, EventId, GameTime, NpcId, Part, Parts, PlaceId, Purpose, Rng};
+use townsfolk_memory::{Account, Source};
+use townsfolk_stage::Happening;
+
+use crate::chronicle::Delivery;
+use crate::{EventError, NewsKind, Stale, World};
+
+/// Creates an event or a sub-event, or tells a story of one.
+#[derive(Clone, Debug)]
+pub struct EventDef {
+    kind: String,
+    place: PlaceId,
+    doer: Option<NpcId>,
+    victim: Option<NpcId>,
+    object: Option<String>,
+    count: u16,
+    ago: GameTime,
+    masked: bool,
+    parts: Vec<EventDef>,
 }
 
-/// What an [`Event`] was. Quests are reported for everyone, and the rest for those
-/// [watched](World::watch).
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's line covers its fields")]
-pub enum EventKind {
-    /// They posted a quest.
-    QuestPosted(Quest),
-    /// Their `quest` was closed `by` someone.
-    #[non_exhaustive]
-    QuestClosed { quest: Quest, by: ClosedBy },
-    /// They began an `action` for the task `goal`. The `reasons` name the methods that led to it,
-    /// outermost first.
-    #[non_exhaustive]
-    Began { action: Action, goal: String, reasons: Vec<String> },
-    /// Their `action` ended with an `outcome`.
-    #[non_exhaustive]
-    Ended { action: Action, outcome: Outcome },
-    /// They heard `from` someone on a `topic`, and perhaps gained a `lead`.
-    #[non_exhaustive]
-    Heard { from: NpcId, topic: Concept, lead: Option<Lead> },
-    /// They were snubbed `by` an enemy whom they spoke to.
-    #[non_exhaustive]
-    Snubbed { by: NpcId },
-    /// They were handed a `thing` of a `kind`, `from` a character or else by the game.
-    #[non_exhaustive]
-    Received { from: Option<NpcId>, thing: ThingId, kind: Concept },
-    /// Their tool, a `thing` of a `kind`, wore out.
-    #[non_exhaustive]
-    WoreOut { thing: ThingId, kind: Concept },
+/// How much of an event someone made out.
+#[derive(Clone, Debug, Default)]
+pub struct Glimpse {
+    parts: Option<Vec<u8>>,
+    recognised: Option<bool>,
+    implanted: bool,
 }
 
-/// What the last step gave the game, and what the next will.
-#[derive(Debug, Default)]
-pub(crate) struct Outbox {
-    pub(crate) intents: Vec<Intent>,
-    events: Vec<Event>,
-    /// Driven characters whose current action the game has yet to be told.
-    pub(crate) unannounced: Vec<NpcId>,
-    coming: Vec<Event>,
+/// The most parts that an event has, itself included.
+const PARTS: usize = 32;
+/// The most onlookers of an event that happens within a step, which bounds the commit.
+const ONLOOKERS: usize = 32;
+
+impl EventDef {
+    /// Something of the content's `kind` happens at `place`.
+    pub fn new(kind: impl Into<String>, place: PlaceId) -> Self {
+        Self {
+            kind: kind.into(),
+            place,
+            doer: None,
+            victim: None,
+            object: None,
+            count: 1,
+            ago: GameTime::ZERO,
+            masked: false,
+            parts: Vec::new(),
+        }
+    }
+
+    /// Who does it. They know that they did, and keep it secret if it is a shameful kind.
+    pub fn by(self, doer: NpcId) -> Self {
+        Self { doer: Some(doer), ..self }
+    }
+
+    /// Whom it is done to. They know only if they witness it, or hear of it.
+    pub fn to(self, victim: NpcId) -> Self {
+        Self { victim: Some(victim), ..self }
+    }
+
+    /// The content's kind of thing that it concerns.
+    pub fn object(self, kind: impl Into<String>) -> Self {
+        Self { object: Some(kind.into()), ..self }
+    }
+
+    /// How many there are: of wolves, say. Default 1.
+    pub fn count(self, count: u16) -> Self {
+        Self { count, ..self }
+    }
+
+    /// How long ago it happened. By default it is happening now.
+    pub fn ago(self, ago: GameTime) -> Self {
+        Self { ago, ..self }
+    }
+
+    /// No onlooker can tell who does it.
+    pub fn masked(self) -> Self {
+        Self { masked: true, ..self }
+    }
+
+    /// Adds a sub-event, which is noticed or missed on its own. They are numbered from 1.
+    pub fn part(mut self, part: Self) -> Self {
+        self.parts.push(part);
+        self
+    }
+}
+
+impl Glimpse {
+    /// Every part, and whoever did it unless they were masked.
+    pub fn whole() -> Self {
+        Self::default()
+    }
+
+    /// Only the parts with these numbers: 0 is the event itself.
+    pub fn of_parts(parts: impl IntoIterator<Item = u8>) -> Self {
+        Self { parts: Some(parts.into_iter().collect()), ..Self::default() }
+    }
+
+    /// Whether they saw who did it, masked or not.
+    pub fn recognised(self, recognised: bool) -> Self {
+        Self { recognised: Some(recognised), ..self }
+    }
+
+    /// Marks the memory as written by a designer, rather than seen.
+    pub fn implanted(self) -> Self {
+        Self { implanted: true, ..self }
+    }
 }
 
 impl World {
-    /// What happened in the last step, and since the one before, in order of time.
-    pub fn events(&self) -> &[Event] {
-        &self.outbox.events
+    /// Records an event, and has the stage work out who sees how much of it.
+    ///
+    /// That goes by where people are, whether they are awake or indoors, and the reach that content
+    /// gives each part's kind. It does not reach into other settlements.
+    pub fn happen(&mut self, def: EventDef) -> Result<EventId, EventError> {
+        let event = self.record(def)?;
+        self.show_onlookers(event, usize::MAX, Delivery::AtOnce);
+        Ok(event)
     }
 
-    /// Has [`events`](Self::events) report all that `npc` does, or stop. Watching changes nothing
-    /// in the world, and is not saved.
-    pub fn watch(&mut self, npc: NpcId, watched: bool) -> Result<(), Stale> {
-        self.character_mut(npc)?.watched = watched;
+    /// Records an event that so far only its doers know of, for the game to say who
+    /// [witnessed](Self::witness) it. It lasts while anyone remembers it, or else to the next step.
+    pub fn record(&mut self, def: EventDef) -> Result<EventId, EventError> {
+        let truth = self.happenings(&def)?;
+        self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)
+    }
+
+    /// Each of `witnesses` saw all of `event`, and knows it from now on.
+    pub fn witness(&mut self, event: EventId, witnesses: &[NpcId]) -> Result<(), EventError> {
+        witnesses.iter().try_for_each(|npc| self.character(*npc).map(|_| ()))?;
+        witnesses.iter().try_for_each(|npc| self.glimpse(event, *npc, Glimpse::whole()))
+    }
+
+    /// `npc` made out this much of `event`, and knows it from now on.
+    pub fn glimpse(
+        &mut self,
+        event: EventId,
+        npc: NpcId,
+        glimpse: Glimpse,
+    ) -> Result<(), EventError> {
+        self.character(npc)?;
+        let truth = self.ledger.chronicle.truth.get(&event).ok_or(Stale::Event(event))?;
+        if let Some(number) =
+            glimpse.parts.iter().flatten().find(|number| usize::from(**number) >= truth.len())
+        {
+            return Err(EventError::NoSuchPart(*number));
+        }
+        let noticed = truth.iter().filter(|happening| {
+            glimpse.parts.as_ref().is_none_or(|parts| parts.contains(&happening.part.number))
+        });
+        let parts = noticed.map(|&Happening { mut part, masked }| {
+            part.doer = part.doer.filter(|_| glimpse.recognised.unwrap_or(!masked));
+            part
+        });
+        let source = if glimpse.implanted { Source::Authored } else { Source::Seen };
+        self.give_own(npc, event, parts.collect(), source, Delivery::AtOnce);
         Ok(())
     }
 
-    /// Hands the game all that has gathered for it.
-    pub(crate) fn publish(&mut self) {
-        let mut outbox = std::mem::take(&mut self.outbox);
-        outbox.events.clear();
-        outbox.events.append(&mut outbox.coming);
-        outbox.unannounced.sort_unstable();
-        outbox.unannounced.dedup();
-        outbox.intents.clear();
-        outbox.intents.extend(outbox.unannounced.drain(..).filter_map(|npc| self.open_intent(npc)));
-        self.outbox = outbox;
+    /// `liar` makes up that `event` went as `story` says, and tells that in place of what they know.
+    ///
+    /// It spreads as other gossip does: when they meet someone, and talk.
+    pub fn lie(&mut self, liar: NpcId, event: EventId, story: EventDef) -> Result<(), EventError> {
+        let time = self
+            .event(event)?
+            .first()
+            .map(|part| part.time)
+            .filter(|_| story.ago == GameTime::ZERO);
+        let parts = self.happenings(&story)?.into_iter().map(|Happening { mut part, .. }| {
+            part.time = time.unwrap_or(part.time);
+            part
+        });
+        let parts = parts.collect();
+        Ok(self.with_mind(liar, |mind, at, thought| mind.lie(at, event, parts, thought))?)
     }
 
-    pub(crate) fn emit(&mut self, npc: NpcId, kind: EventKind) {
-        if let Ok(body) = self.body(npc) {
-            let event = Event { time: self.now(), npc, place: body.place(), kind };
-            self.outbox.coming.push(event);
+    /// `liar` makes up an event that never happened.
+    pub fn invent(&mut self, liar: NpcId, story: EventDef) -> Result<EventId, EventError> {
+        self.character(liar)?;
+        self.happenings(&story)?;
+        let event =
+            self.ledger.chronicle.record(Vec::new(), self.ledger.now).ok_or(EventError::Full)?;
+        self.lie(liar, event, story).map(|()| event)
+    }
+
+    /// `npc` takes back what they have said of `event`, and says no more of it. The retraction spreads
+    /// as gossip, and whoever hears it drops the accounts that began with `npc`.
+    ///
+    /// False if they know nothing of it.
+    pub fn retract(&mut self, npc: NpcId, event: EventId) -> Result<bool, Stale> {
+        self.with_mind(npc, |mind, at, thought| mind.retract(at, event, thought))
+    }
+
+    /// The events that have not been forgotten by everyone, oldest first.
+    pub fn events(&self) -> impl Iterator<Item = EventId> {
+        self.ledger.chronicle.truth.keys().copied()
+    }
+
+    /// What really happened, part by part. It is empty for an event that was invented.
+    pub fn event(&self, event: EventId) -> Result<Vec<Part>, Stale> {
+        let truth = self.ledger.chronicle.truth.get(&event).ok_or(Stale::Event(event))?;
+        Ok(truth.iter().map(|happening| happening.part).collect())
+    }
+
+    /// A character's own action was an event.
+    pub(crate) fn caused(&mut self, part: Part, due: GameTime) {
+        let Some(event) =
+            self.enter(vec![Happening { part, masked: false }], Delivery::Posted(due))
+        else {
+            return;
+        };
+        self.show_onlookers(event, ONLOOKERS, Delivery::Posted(due));
+        if let Some(doer) = part.doer {
+            self.emit(doer, NewsKind::Caused { event, kind: part.kind });
         }
     }
 
-    /// Makes known what came of a turn, and leaves it clear of that.
-    pub(crate) fn record_turn(&mut self, npc: NpcId, turn: &mut Turn) {
-        if let Some(report) = turn.report.take().filter(|_| turn.watched) {
-            self.emit(npc, EventKind::Ended { action: report.action, outcome: report.outcome });
-            if let Some(tool) = report.broke {
-                self.emit(npc, EventKind::WoreOut { thing: tool.id, kind: tool.looks.kind });
+    /// Records `truth`, and gives each doer the parts that they did.
+    fn enter(&mut self, truth: Vec<Happening>, delivery: Delivery) -> Option<EventId> {
+        let mut deeds = BTreeMap::<NpcId, Parts>::new();
+        for Happening { part, .. } in &truth {
+            part.doer.into_iter().for_each(|doer| deeds.entry(doer).or_default().push(*part));
+        }
+        let event = self.ledger.chronicle.record(truth, self.ledger.now)?;
+        deeds
+            .into_iter()
+            .for_each(|(doer, parts)| self.give_own(doer, event, parts, Source::Seen, delivery));
+        Some(event)
+    }
+
+    fn show_onlookers(&mut self, event: EventId, most: usize, delivery: Delivery) {
+        let mut seen = BTreeMap::new();
+        for happening in self.ledger.chronicle.truth.get(&event).into_iter().flatten() {
+            if let Some(stage) =
+                happening.part.place.and_then(|place| self.stages.get(place.settlement().index()))
+            {
+                stage.witness(event, *happening, &self.setting(), &mut seen);
             }
         }
-        for note in turn.thought.notes.drain(..) {
-            match note {
-                Note::Posted(kind) => self.post_quest(npc, kind),
-                Note::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
-                _ if !turn.watched => {}
-                Note::Heard { from, topic, lead } => {
-                    self.emit(npc, EventKind::Heard { from, topic, lead })
-                }
-                Note::Snubbed(by) => self.emit(npc, EventKind::Snubbed { by }),
-                Note::Received { from, thing } => self.emit(
-                    npc,
-                    EventKind::Received { from, thing: thing.id, kind: thing.looks.kind },
-                ),
-            }
-        }
-        let Some(doing) = turn.began.take() else { return };
-        if turn.driven {
-            self.outbox.unannounced.push(npc);
-        }
-        if turn.watched
-            && let Ok(character) = self.character(npc)
+        let mut seen = Vec::from_iter(seen);
+        for (npc, parts) in
+            Rng::new(self.seed(), 0, Purpose::Witness, event.0.into())
+                .draw(&mut seen, most, |_| 1.0)
         {
-            let (mind, rules) = (&character.mind, &self.frozen.rules);
-            let goal = mind.goal(rules).unwrap_or_default().to_owned();
-            let reasons = mind.reasons(rules).map(str::to_owned).collect();
-            self.emit(npc, EventKind::Began { action: doing.action, goal, reasons });
+            self.give_own(*npc, event, std::mem::take(parts), Source::Seen, delivery);
         }
+    }
+
+    fn give_own(
+        &mut self,
+        npc: NpcId,
+        event: EventId,
+        parts: Parts,
+        source: Source,
+        delivery: Delivery,
+    ) {
+        if let Some(time) = parts.first().map(|part| part.time) {
+            self.give_account(npc, Account::own(event, parts, time), source, delivery);
+        }
+    }
+
+    fn happenings(&self, def: &EventDef) -> Result<Vec<Happening>, EventError> {
+        if def.parts.len() >= PARTS || def.parts.iter().any(|part| !part.parts.is_empty()) {
+            return Err(EventError::TooManyParts);
+        }
+        let concept =
+            |key: &String| self.concept(key).ok_or_else(|| EventError::UnknownKind(key.clone()));
+        let happening = |(number, def): (u8, &EventDef)| {
+            let mut part = Part::new(concept(&def.kind)?, self.now() - def.ago);
+            if !self.is_a(part.kind, Concept::EVENT) {
+                return Err(EventError::NotAnEvent(def.kind.clone()));
+            }
+            self.place_def(def.place)?;
+            def.doer
+                .into_iter()
+                .chain(def.victim)
+                .try_for_each(|npc| self.character(npc).map(|_| ()))?;
+            (part.number, part.place, part.doer, part.victim, part.count) =
+                (number, Some(def.place), def.doer, def.victim, def.count);
+            part.object = def.object.as_ref().map(concept).transpose()?;
+            Ok(Happening { part, masked: def.masked })
+        };
+        (0..).zip([def].into_iter().chain(&def.parts)).map(happening).collect()
     }
 }

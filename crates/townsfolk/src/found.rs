@@ -61,6 +61,10 @@ impl World {
             rules: written.rules.clone(),
             atlas: Atlas::new(written.layouts.clone()),
             roster: Default::default(),
+            accounts: Default::default(),
+            false_recall: written.false_recall,
+            speech: written.speech.clone(),
+            things: BTreeMap::new(),
             lore: written.lore.clone(),
             content_digest: digest(content),
             growth: postcard::to_stdvec(&written.growth).unwrap_or_default(),
@@ -154,6 +158,7 @@ impl World {
                 .stages
                 .slot(settlement.index())
                 .make(ThingSpec { owner, ..plan.spec }, self.ledger.now);
+            frozen.things.extend(plan.key.map(|key| (key, thing.id())));
             made.insert(plan.id, thing.id());
             placings.push((settlement, thing, holder));
         }

@@ -64,6 +64,10 @@ pub struct Summary {
     pub memories: u64,
     /// Likings and dislikings of one person for another.
     pub ties: u64,
+    /// Events that someone remembers.
+    pub events: u64,
+    /// Versions of those events.
+    pub accounts: u64,
     /// Pages of long-term memory.
     pub pages: u64,
 }
@@ -139,6 +143,11 @@ impl World {
         self.frozen.catalog.concepts.find(key)
     }
 
+    /// Whether `concept` is `wider`, or lies under it in the ontology.
+    pub fn is_a(&self, concept: Concept, wider: Concept) -> bool {
+        self.frozen.catalog.concepts.is_a(concept, wider)
+    }
+
     /// What content calls `concept`.
     pub fn concept_key(&self, concept: Concept) -> Option<&str> {
         self.frozen.catalog.concepts.get(concept).map(|def| def.key.as_str())
@@ -162,7 +171,12 @@ impl World {
     /// Counts what is in the world. This reads every mind, so keep it out of a frame.
     pub fn summary(&self) -> Summary {
         let (now, setting) = (self.now(), self.setting());
-        let mut summary = Summary { npcs: self.keys.len() as u64, ..Summary::default() };
+        let mut summary = Summary {
+            npcs: self.keys.len() as u64,
+            events: self.events().count() as u64,
+            accounts: self.frozen.accounts.count() as u64,
+            ..Summary::default()
+        };
         for stage in self.stages.iter() {
             summary.settlements += 1;
             summary.things +=

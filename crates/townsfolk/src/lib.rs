@@ -9,9 +9,14 @@
 //! | advance time | [`World::step`] each frame; [`World::live`] to bake |
 //! | move characters yourself | [`World::set_control`], [`World::intents`], [`World::report`] |
 //! | tell characters what they see | [`World::perceive`] |
-//! | hear what happened | [`World::events`], [`World::quests`] |
+//! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
+//! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
+//! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
+//! | hear what happened | [`World::news`], [`World::quests`] |
 //! | keep it | [`World::save`] |
 
+mod chronicle;
+mod control;
 mod cue;
 mod drive;
 mod error;
@@ -19,6 +24,9 @@ mod event;
 #[cfg(feature = "content")]
 mod found;
 mod inspect;
+mod news;
+#[cfg(feature = "speech")]
+mod phrasebook;
 mod population;
 mod quest;
 mod recall;
@@ -31,11 +39,15 @@ mod world;
 
 pub use cue::Cue;
 pub use drive::{Control, Intent, IntentId};
-pub use error::{CueError, LoadError, SaveError, SpawnError, Stale, StepError, ThingError};
-pub use event::{Event, EventKind};
+pub use error::{
+    CueError, EventError, LoadError, MemoryError, SaveError, SpawnError, Stale, StepError,
+    ThingError,
+};
+pub use event::{EventDef, Glimpse};
 #[cfg(feature = "content")]
 pub use found::{GrowError, WorldDef};
 pub use inspect::{NpcInfo, PlaceInfo, Summary};
+pub use news::{News, NewsKind};
 pub use population::NpcDef;
 pub use quest::{ClosedBy, Quest, QuestId};
 pub use step::StepReport;
@@ -43,11 +55,11 @@ pub use things::{ThingDef, ThingInfo};
 #[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Problem};
 pub use townsfolk_core::{
-    Action, Concept, DeedId, Failure, GameTime, Holder, NpcId, Outcome, PlaceId, SettlementId,
-    Subject, SubjectKind, ThingId, TimeError,
+    AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, Holder, Notion, NpcId, Outcome,
+    Part, PlaceId, SettlementId, Subject, SubjectKind, ThingId, TimeError,
 };
-pub use townsfolk_memory::{Prefer, Recollection, Source, Strength};
-pub use townsfolk_mind::Lead;
+pub use townsfolk_memory::{MemoryParams, ParamError, Prefer, Recollection, Source, Strength};
+pub use townsfolk_mind::{Belief, DayPart, Lead, Utterance, When};
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_store::FormatError;
 pub use world::World;

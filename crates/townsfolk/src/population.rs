@@ -96,13 +96,14 @@ impl World {
         Ok(id)
     }
 
-    /// Takes a character out of the world, and out of everyone's memory.
+    /// Takes a character out of the world, and out of everyone's memory. What only they knew is lost.
     ///
     /// What they carried is left where they were, what they owned is no one's, and their quests
     /// are withdrawn.
     pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
         let settlement = self.settlement_of(npc)?;
         self.withdraw_quests(npc);
+        self.drop_holds(npc)?;
         let (stage, setting) = self.stage_mut(settlement);
         stage.remove(npc, &setting);
         if let Some(character) = self.residents.slot(npc.slot()).character.take() {

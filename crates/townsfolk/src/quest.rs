@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime, Holder, NpcId, PlaceId, ThingId};
 
-use crate::{EventKind, Stale, ThingError, World};
+use crate::{NewsKind, Stale, ThingError, World};
 
 /// A notice put up by a character who has tried everything else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,12 +85,12 @@ impl World {
         let quest = Quest { id, giver, wants, reward, place: body.place(), posted: self.now() };
         self.ledger.board.posted = id.serial.wrapping_add(1);
         self.ledger.board.open.insert((giver, wants), quest);
-        self.emit(giver, EventKind::QuestPosted(quest));
+        self.emit(giver, NewsKind::QuestPosted(quest));
     }
 
     pub(crate) fn close_quest(&mut self, giver: NpcId, wants: Concept, by: ClosedBy) {
         if let Some(quest) = self.ledger.board.open.remove(&(giver, wants)) {
-            self.emit(giver, EventKind::QuestClosed { quest, by });
+            self.emit(giver, NewsKind::QuestClosed { quest, by });
         }
     }
 

@@ -1,12 +1,16 @@
 //! Looking into a character's head.
 
-use townsfolk_core::{Concept, NpcId, Subject, SubjectKind, ThingId};
-use townsfolk_memory::{Prefer, Recollection};
+use townsfolk_core::{Concept, EventId, NpcId, Subject, SubjectKind, ThingId, View};
+use townsfolk_memory::{Haze, Prefer, Recollection};
+use townsfolk_mind::{Belief, Utterance};
 
+use crate::world::Frozen;
 use crate::{Stale, World};
 
 impl World {
     /// One thing that `cue` brings to `npc`'s mind, of the given `kind` if there is one.
+    ///
+    /// If it is faint, it may come back as something like it, or not at all.
     ///
     /// A concept brings up things, and places where they are found; a thing, where it is; a
     /// character, where they are usually met; and [`Concept::PERSON`], everyone known.
@@ -17,13 +21,22 @@ impl World {
         prefer: Prefer,
         kind: Option<SubjectKind>,
     ) -> Result<Option<Recollection>, Stale> {
-        Ok(prefer.choose(
+        let stored = prefer.choose(
             self.associations(npc, cue)?
                 .filter(|belief| kind.is_none_or(|kind| belief.to.kind() == kind)),
-        ))
+        );
+        let Frozen { seed, catalog, false_recall, roster, .. } = &*self.frozen;
+        let (memory, haze) = (
+            self.character(npc)?.mind.memory(),
+            Haze { seed: *seed, who: npc, concepts: &catalog.concepts },
+        );
+        let recalled = stored.and_then(|belief| {
+            if *false_recall { memory.misremember(self.now(), belief, haze) } else { Some(belief) }
+        });
+        Ok(recalled.filter(|belief| roster.admits(belief.to)))
     }
 
-    /// All that `cue` brings to `npc`'s mind, best opinion first.
+    /// All that `cue` brings to `npc`'s mind, best opinion first, as stored and so without false recall.
     pub fn associations(
         &self,
         npc: NpcId,
@@ -49,17 +62,34 @@ impl World {
         Ok(self.character(npc)?.mind.memory().looks(self.now(), thing).map(|looks| looks.kind))
     }
 
-    /// Binds `npc`'s belief that leads `from` one subject `to` another, so that it never fades, or
-    /// releases it to fade from full strength. False if they hold no such belief.
-    pub fn set_permanent(
-        &mut self,
-        npc: NpcId,
-        from: impl Into<Subject>,
-        to: impl Into<Subject>,
-        permanent: bool,
-    ) -> Result<bool, Stale> {
-        let (now, from, to) = (self.now(), from.into(), to.into());
-        let memory = self.character_mut(npc)?.mind.memory_mut();
-        Ok(if permanent { memory.bind(now, from, to) } else { memory.release(now, from, to) })
+    /// All that `cues` bring vividly to `npc`'s mind, by way of nothing that is faint.
+    pub fn reminded_of(&self, npc: NpcId, cues: &[Subject]) -> Result<Vec<Subject>, Stale> {
+        let (mut subjects, _) = self.character(npc)?.mind.memory().retrieve(self.now(), cues);
+        subjects.retain(|subject| self.frozen.roster.admits(*subject));
+        Ok(subjects)
+    }
+
+    /// What `npc` believes about `event`, secrets included, if they know anything of it.
+    pub fn belief(&self, npc: NpcId, event: EventId) -> Result<Option<Belief>, Stale> {
+        Ok(self
+            .character(npc)?
+            .mind
+            .belief(&self.frozen.situation(self.now(), &View::default()), event))
+    }
+
+    /// What `npc` would say if asked about `topic`: a thing, person, place, event, or a kind of any.
+    ///
+    /// They may be mistaken or lying, and they keep their secrets. Asking changes nothing, so they
+    /// say the same until their memory does. [`Concept::EVENT`] asks for their best news.
+    pub fn ask(&self, npc: NpcId, topic: impl Into<Subject>) -> Result<Vec<Utterance>, Stale> {
+        let (topic, view) = (topic.into(), View::default());
+        topic.npc().map(|who| self.character(who)).transpose()?;
+        let place_kind =
+            topic.place().map(|place| self.place_def(place)).transpose()?.map(|def| def.kind);
+        Ok(self.character(npc)?.mind.speak_of(
+            &self.frozen.situation(self.now(), &view),
+            topic,
+            place_kind,
+        ))
     }
 }

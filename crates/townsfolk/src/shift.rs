@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Meter, NpcId, Report, View};
-use townsfolk_mind::{Mind, Percept, Situation, Thought};
+use townsfolk_core::{GameTime, Holder, Meter, NpcId, Report, View};
+use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
 use townsfolk_scheduler::Job;
 use townsfolk_stage::{Body, Doing, Finish, Stage};
 
@@ -101,18 +101,12 @@ impl Shift {
 
     /// Touches no stage, so a crowd's thinking can be split between jobs.
     fn think(&mut self) {
-        let Frozen { rules, catalog, roster, seed, .. } = &*self.frozen;
         for turn in &mut self.turns {
             let mut meter = Meter::new(Mind::ALLOWANCE);
             if let (Some(character), None) = (&mut turn.character, &turn.left) {
                 let situation = Situation {
-                    rules,
-                    catalog,
-                    roster,
-                    seed: *seed,
-                    now: self.now,
-                    view: &turn.view,
                     report: turn.report,
+                    ..self.frozen.situation(self.now, &turn.view)
                 };
                 character.mind.think(&situation, &mut meter, &mut turn.thought);
             }
@@ -126,6 +120,11 @@ impl Shift {
             let Some(npc) = turn.npc else { continue };
             for (borrower, thing) in turn.thought.loans.drain(..) {
                 if let Some(thing) = self.stage.hand_over(npc, borrower, thing, &setting) {
+                    let sight = Sight::Thing(thing, Holder::Npc(borrower));
+                    turn.thought.said.push((
+                        npc,
+                        Percept::Saw { sight, attention: GameTime::seconds(20), opinion: None },
+                    ));
                     turn.thought
                         .said
                         .push((borrower, Percept::Received { from: Some(npc), thing }));

@@ -34,13 +34,15 @@ pub(crate) struct Workshop {
     shifts: Vec<Shift>,
     #[expect(clippy::vec_box, reason = "turns are large, and move between jobs")]
     spare: Vec<Box<Turn>>,
+    #[expect(clippy::vec_box, reason = "as for `spare`")]
+    ended: Vec<Box<Turn>>,
     mail: Vec<(NpcId, Percept)>,
 }
 
 /// The grid that [`World::live`] steps on.
 const GRID: GameTime = GameTime::minutes(1);
 /// What a turn sets going is never due before this long after, so it lands in a later step.
-const TICK: GameTime = GameTime::millis(1);
+pub(crate) const TICK: GameTime = GameTime::millis(1);
 /// Fewer turns than this are over before a sleeping worker could be woken.
 const FEW: usize = 16;
 /// A settlement with more turns than this has its thinking split into jobs of this size.
@@ -57,7 +59,7 @@ impl World {
     /// for ever. A character thinks at most once in a step, so keep steps to a game minute or less;
     /// [`live`](Self::live) does. Characters who are not due cost nothing.
     ///
-    /// Afterwards, read [`intents`](Self::intents) and [`events`](Self::events).
+    /// Afterwards, read [`intents`](Self::intents) and [`news`](Self::news).
     pub fn step(&mut self, elapsed: GameTime, budget: Budget) -> Result<StepReport, StepError> {
         self.step_to(self.now() + elapsed, budget)
     }
@@ -75,7 +77,7 @@ impl World {
 
     /// Lives through `span` with no budget, stepping on each whole game minute. This is baking.
     ///
-    /// The report and the events cover the whole span. Driven characters wait for the game.
+    /// The report and the news cover the whole span. Driven characters wait for the game.
     pub fn live(&mut self, span: GameTime) -> Result<StepReport, StepError> {
         let end = self.now() + span;
         self.check_time(end)?;
@@ -108,6 +110,7 @@ impl World {
             self.workshop.run();
             report += self.take_back();
         }
+        report.units += self.sweep(budget.as_units() - report.units);
         report.backlog = self
             .ledger
             .timers
@@ -152,19 +155,27 @@ impl World {
     /// The serial part of the commit: timers, news, and whatever crosses between minds or stages.
     fn take_back(&mut self) -> StepReport {
         let mut report = StepReport::default();
-        let mut shifts = take(&mut self.workshop.shifts);
-        for shift in &mut shifts {
+        // Every shift is gone before any turn ends, so that nothing shares what is frozen.
+        let mut turns = take(&mut self.workshop.ended);
+        for shift in self.workshop.shifts.drain(..) {
             let settlement = shift.stage.settlement();
-            *self.stages.slot(settlement.index()) = take(&mut shift.stage);
+            *self.stages.slot(settlement.index()) = shift.stage;
+            turns.extend(shift.turns);
         }
-        for mut turn in shifts.drain(..).flat_map(|shift| shift.turns) {
+        for turn in &mut turns {
+            // All are home before any turn ends, since one turn's event has others as witnesses.
+            if let Some(npc) = turn.npc {
+                self.residents.slot(npc.slot()).character = turn.character.take();
+            }
+        }
+        for turn in &mut turns {
             report.units += u64::from(turn.units);
             report.thoughts += u64::from(turn.left.is_none());
             report.decisions += u64::from(turn.began.is_some());
-            self.end_turn(&mut turn);
-            self.workshop.spare.push(turn);
+            self.end_turn(turn);
         }
-        self.workshop.shifts = shifts;
+        self.workshop.spare.append(&mut turns);
+        self.workshop.ended = turns;
 
         let mut mail = take(&mut self.workshop.mail);
         for (to, percept) in mail.drain(..) {
@@ -177,9 +188,11 @@ impl World {
 
     fn end_turn(&mut self, turn: &mut Turn) {
         let Some(npc) = turn.npc else { return };
-        self.residents.slot(npc.slot()).character = turn.character.take();
         if let Some(body) = turn.left.take() {
             self.land(npc, body);
+        }
+        if let Some(part) = turn.report.and_then(|report| report.caused) {
+            self.caused(part, self.now() + TICK);
         }
         self.record_turn(npc, turn);
         self.workshop.mail.append(&mut turn.thought.said);
@@ -241,6 +254,7 @@ impl Default for Workshop {
             picked: Vec::new(),
             shifts: Vec::new(),
             spare: Vec::new(),
+            ended: Vec::new(),
             mail: Vec::new(),
         }
     }

@@ -104,7 +104,7 @@ impl World {
             return Err(ThingError::EmptyPile);
         }
         owner.map(|owner| self.character(owner)).transpose()?;
-        let settlement = self.check_room(holder, kind)?;
+        let settlement = self.check_room(holder, kind, count)?;
         let (stage, setting) = self.stage_mut(settlement);
         let thing = stage.make(ThingSpec { kind, owner, count, condition, on_sale }, setting.now);
         Ok(self.set_down(thing, holder, settlement))
@@ -129,6 +129,11 @@ impl World {
     /// Where and how a thing really is. The time goes with the number of things in its settlement.
     pub fn thing(&self, thing: ThingId) -> Result<ThingInfo, Stale> {
         self.locate(thing).map(|found| ThingInfo::new(found.seen, found.holder))
+    }
+
+    /// The thing that content gave this key, which may be gone by now.
+    pub fn find_thing(&self, key: &str) -> Option<ThingId> {
+        self.frozen.things.get(key).copied()
     }
 
     /// What really lies at `place`.
@@ -179,16 +184,21 @@ impl World {
         let settlement = if found.holder == to {
             found.settlement
         } else {
-            self.check_room(to, found.seen.looks.kind)?
+            self.check_room(to, found.seen.looks.kind, found.seen.count)?
         };
         let thing = change(self.lift(thing)?);
         Ok(self.set_down(thing, to, settlement))
     }
 
-    /// The settlement that `holder` is in, if it can take a thing of `kind`.
-    fn check_room(&self, holder: Holder, kind: Concept) -> Result<SettlementId, ThingError> {
+    /// The settlement that `holder` is in, if it can take `count` of `kind`.
+    fn check_room(
+        &self,
+        holder: Holder,
+        kind: Concept,
+        count: u16,
+    ) -> Result<SettlementId, ThingError> {
         let place = match Subject::from(holder) {
-            Subject::Npc(npc) if !self.body(npc)?.has_room_for(kind, &self.setting()) => {
+            Subject::Npc(npc) if !self.body(npc)?.has_room_for(kind, count, &self.setting()) => {
                 return Err(ThingError::HandsFull(npc));
             }
             Subject::Npc(npc) => self.body(npc)?.place(),

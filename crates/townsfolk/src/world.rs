@@ -4,16 +4,18 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Catalog, GameTime, NpcId, PlaceId, Roster, SettlementId};
-use townsfolk_mind::{Mind, Percept, Prior, Rules};
+use townsfolk_core::{Catalog, GameTime, NpcId, PlaceId, Roster, SettlementId, ThingId, View};
+use townsfolk_memory::Accounts;
+use townsfolk_mind::{Mind, Percept, Prior, Rules, Situation};
 use townsfolk_scheduler::{Timers, Urgency};
 use townsfolk_stage::{Atlas, Body, PlaceDef, Setting, Stage};
 
-use crate::Stale;
-use crate::event::Outbox;
+use crate::chronicle::Chronicle;
+use crate::news::Outbox;
 use crate::quest::Board;
 use crate::step::Workshop;
 use crate::table::Table;
+use crate::{CueError, Stale};
 
 /// A population of characters, and the places and things that they live among.
 ///
@@ -34,9 +36,11 @@ pub struct World {
     pub(crate) exports: BTreeSet<(SettlementId, SettlementId)>,
     pub(crate) outbox: Outbox,
     pub(crate) workshop: Workshop,
+    #[cfg(feature = "speech")]
+    pub(crate) phrasebook: std::sync::OnceLock<crate::phrasebook::Phrasebook>,
 }
 
-/// What every job reads. It changes only between steps, when no job holds it.
+/// What every job reads. It changes only while no job holds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Frozen {
     pub(crate) seed: u64,
@@ -46,6 +50,13 @@ pub(crate) struct Frozen {
     pub(crate) roster: Roster,
     /// For each layout, what everyone who lives in it knows.
     pub(crate) lore: Vec<Vec<Prior>>,
+    /// The versions of events that are held. A step's commit adds to them.
+    pub(crate) accounts: Accounts,
+    pub(crate) false_recall: bool,
+    /// Fluent text.
+    pub(crate) speech: Vec<String>,
+    /// The things that content named.
+    pub(crate) things: BTreeMap<String, ThingId>,
     /// The hash of the content that the world was made from.
     pub(crate) content_digest: u64,
     /// How that content makes more settlements. Bytes, since a game may build without `content`.
@@ -58,6 +69,7 @@ pub(crate) struct Ledger {
     pub(crate) now: GameTime,
     pub(crate) timers: Timers,
     pub(crate) board: Board,
+    pub(crate) chronicle: Chronicle,
 }
 
 /// A slot for one character.
@@ -88,6 +100,8 @@ impl World {
             exports: BTreeSet::new(),
             outbox: Outbox::default(),
             workshop: Workshop::default(),
+            #[cfg(feature = "speech")]
+            phrasebook: Default::default(),
         }
     }
 
@@ -164,15 +178,30 @@ impl World {
         npc: NpcId,
         percept: Percept,
         due: GameTime,
-    ) -> Result<(), Stale> {
+    ) -> Result<(), CueError> {
         let urgency = if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt };
-        self.character_mut(npc)?.mind.post(percept);
+        self.character_mut(npc)?.mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
         self.wake(npc, due, urgency);
         Ok(())
     }
 }
 
 impl Frozen {
+    pub(crate) fn situation<'a>(&'a self, now: GameTime, view: &'a View) -> Situation<'a> {
+        let Self { rules, catalog, roster, accounts, false_recall, seed, .. } = self;
+        Situation {
+            rules,
+            catalog,
+            roster,
+            accounts,
+            false_recall: *false_recall,
+            seed: *seed,
+            now,
+            view,
+            report: None,
+        }
+    }
+
     pub(crate) fn setting(&self, now: GameTime) -> Setting<'_> {
         Setting {
             catalog: &self.catalog,

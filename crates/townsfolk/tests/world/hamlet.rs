@@ -1,6 +1,6 @@
 //! A small world to set scenes in, and a terse way to tell what happened there.
 
-use townsfolk::{Action, Content, EventKind, GameTime, NpcId, Outcome, PlaceId, World, WorldDef};
+use townsfolk::{Action, Content, GameTime, NewsKind, NpcId, Outcome, PlaceId, World, WorldDef};
 
 pub(crate) struct Hamlet {
     pub(crate) world: World,
@@ -35,16 +35,16 @@ impl Hamlet {
     pub(crate) fn tell(&mut self, hours: u64) -> String {
         self.world.live(GameTime::hours(hours)).expect("time passes");
         let mut story = Vec::new();
-        for event in self.world.events().iter().filter(|event| event.npc == self.flynn) {
-            story.push(match &event.kind {
-                EventKind::Began { action: Action::Wait { .. }, .. } => continue,
-                EventKind::Began { action, .. } => self.word(*action),
-                EventKind::Ended { outcome: Outcome::Failed(failure), .. } => {
+        for item in self.world.news().iter().filter(|item| item.npc == self.flynn) {
+            story.push(match &item.kind {
+                NewsKind::Began { action: Action::Wait { .. }, .. } => continue,
+                NewsKind::Began { action, .. } => self.word(*action),
+                NewsKind::Ended { outcome: Outcome::Failed(failure), .. } => {
                     format!("{failure:?}")
                 }
-                EventKind::Received { .. } => "received".to_owned(),
-                EventKind::Snubbed { .. } => "snubbed".to_owned(),
-                EventKind::QuestClosed { by, .. } => format!("closed by {by:?}"),
+                NewsKind::Received { .. } => "received".to_owned(),
+                NewsKind::Snubbed { .. } => "snubbed".to_owned(),
+                NewsKind::QuestClosed { by, .. } => format!("closed by {by:?}"),
                 _ => continue,
             });
             if story.last().is_some_and(|word| word == "forge") {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use townsfolk::{
-    Action, Content, Event, EventKind, Failure, GameTime, NpcDef, NpcId, Outcome, Source, World,
+    Action, Content, Failure, GameTime, News, NewsKind, NpcDef, NpcId, Outcome, Source, World,
     WorldDef,
 };
 
@@ -21,11 +21,11 @@ fn watched(seed: u64, npcs: usize) -> World {
 fn live_a_good_day(world: &mut World) {
     world.live(GameTime::days(1)).expect("time passes");
     let mut days: BTreeMap<NpcId, [u32; 3]> = BTreeMap::new();
-    for event in world.events() {
-        let [decisions, meals, nights] = days.entry(event.npc).or_default();
-        *decisions += u32::from(matches!(event.kind, EventKind::Began { .. }));
-        *meals += u32::from(deed_done(world, event) == Some("eat"));
-        *nights += u32::from(deed_done(world, event) == Some("sleep"));
+    for item in world.news() {
+        let [decisions, meals, nights] = days.entry(item.npc).or_default();
+        *decisions += u32::from(matches!(item.kind, NewsKind::Began { .. }));
+        *meals += u32::from(deed_done(world, item) == Some("eat"));
+        *nights += u32::from(deed_done(world, item) == Some("sleep"));
     }
     for npc in world.npcs() {
         let [decisions, meals, nights] = days[&npc.id];
@@ -39,9 +39,9 @@ fn live_a_good_day(world: &mut World) {
     }
 }
 
-fn deed_done<'a>(world: &'a World, event: &Event) -> Option<&'a str> {
-    match event.kind {
-        EventKind::Ended {
+fn deed_done<'a>(world: &'a World, item: &News) -> Option<&'a str> {
+    match item.kind {
+        NewsKind::Ended {
             action: Action::Perform { deed, .. }, outcome: Outcome::Done, ..
         } => world.deed_key(deed),
         _ => None,
@@ -96,23 +96,22 @@ fn life_does_not_freeze_into_a_loop() {
     let mut seen = BTreeMap::<String, u32>::new();
     for _ in 0..20 {
         live_a_good_day(&mut world);
-        for event in world.events() {
-            let what = match (&event.kind, deed_done(&world, event)) {
+        for item in world.news() {
+            let what = match (&item.kind, deed_done(&world, item)) {
                 (_, Some(deed)) => deed.split('_').next().unwrap(),
                 (
-                    EventKind::Ended {
+                    NewsKind::Ended {
                         action: Action::Take { .. },
                         outcome: Outcome::Failed(Failure::NotThere),
                         ..
                     },
                     _,
                 ) => "stale memory",
-                (
-                    EventKind::Ended { action: Action::Buy { .. }, outcome: Outcome::Done, .. },
-                    _,
-                ) => "sale",
-                (EventKind::Ended { action: Action::Ask { .. }, .. }, _) => "question",
-                (EventKind::WoreOut { .. }, _) => "breakage",
+                (NewsKind::Ended { action: Action::Buy { .. }, outcome: Outcome::Done, .. }, _) => {
+                    "sale"
+                }
+                (NewsKind::Ended { action: Action::Ask { .. }, .. }, _) => "question",
+                (NewsKind::WoreOut { .. }, _) => "breakage",
                 _ => continue,
             };
             *seen.entry(what.to_owned()).or_default() += 1;
@@ -149,9 +148,9 @@ fn travellers_go_between_settlements_and_bring_back_news() {
     let mut world = watched(1, 126);
     world.live(GameTime::days(4)).unwrap();
     let home = |npc| world.npc(npc).unwrap().home.settlement();
-    let abroad = world.events().iter().filter(|event| event.place.settlement() != home(event.npc));
+    let abroad = world.news().iter().filter(|item| item.place.settlement() != home(item.npc));
     let journeys = BTreeSet::from_iter(
-        abroad.map(|event| (home(event.npc).index(), event.place.settlement().index())),
+        abroad.map(|item| (home(item.npc).index(), item.place.settlement().index())),
     );
     assert_eq!(
         Vec::from_iter(journeys),

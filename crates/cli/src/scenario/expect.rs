@@ -1,0 +1,226 @@
+//! Checking an expectation, and saying in words what it was and what happened instead.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+use townsfolk::{Belief, Concept, NpcId, Subject};
+
+use super::play::Play;
+use super::schema::Expectation;
+
+/// How many people a failure names.
+const EXAMPLES: usize = 3;
+
+/// Whether someone meets one condition, and what is so of them.
+type Finding = (bool, String);
+
+impl Expectation {
+    /// `None` if it is met, or else what is so instead.
+    pub(crate) fn check(&self, play: &Play<'_>) -> Result<Option<String>> {
+        ensure!(
+            self.share.is_none_or(|share| share > 0.0 && share <= 1.0),
+            "a `share` must be above 0 and at most 1"
+        );
+        ensure!(
+            !self.conditions().is_empty(),
+            "this expects nothing of them, so it could never fail"
+        );
+        let excepted = play.people(&self.except)?;
+        let (mut meeting, mut failing, mut answers) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for npc in play.people(&self.who)?.into_iter().filter(|npc| !excepted.contains(npc)) {
+            if self.if_known && !self.is_known(play, npc)? {
+                continue;
+            }
+            if self.different_answers.is_some() {
+                answers.insert(self.answer(play, npc)?);
+            }
+            let findings = self.findings(play, npc)?;
+            let is_met = findings.iter().all(|(is_met, _)| *is_met);
+            let facts = Vec::from_iter(
+                findings.into_iter().filter(|finding| finding.0 == is_met).map(|(_, fact)| fact),
+            );
+            if is_met { &mut meeting } else { &mut failing }.push(format!(
+                "{} {}",
+                play.world.npc(npc)?.key,
+                facts.join(", and ")
+            ));
+        }
+
+        let (met, all) = (meeting.len(), meeting.len() + failing.len());
+        let least = self.at_least.unwrap_or(if self.at_most.is_some() { 0 } else { all });
+        let examples = |people: &[String]| {
+            Vec::from_iter(people.iter().take(EXAMPLES).map(|person| format!("\n  {person}")))
+                .concat()
+        };
+        Ok(if met < least && all == 1 {
+            failing.pop().or_else(|| Some("there was only one".to_owned()))
+        } else if met < least {
+            Some(format!("{met} of {all} did:{}", examples(&failing)))
+        } else if self.at_most.is_some_and(|most| met > most) {
+            Some(format!("{met} of {all} did:{}", examples(&meeting)))
+        } else {
+            let answers = Vec::from_iter(answers);
+            self.different_answers
+                .filter(|least| answers.len() < *least)
+                .map(|_| format!("there were {}:{}", answers.len(), examples(&answers)))
+        })
+    }
+
+    fn findings(&self, play: &Play<'_>, npc: NpcId) -> Result<Vec<Finding>> {
+        let world = &play.world;
+        let key = |who: NpcId| world.npc(who).map_or("someone", |npc| npc.key);
+        let mut findings = Vec::new();
+        if let Some(expected) = self.knows {
+            let knows = self.is_known(play, npc)?;
+            findings.push((
+                knows == expected,
+                if knows { "knew of it" } else { "did not know of it" }.to_owned(),
+            ));
+        }
+        if let Some(name) = &self.blames {
+            let expected = if name == "no one" { None } else { Some(play.person(name)?) };
+            let doer = self.belief(play, npc)?.and_then(|belief| belief.doer());
+            findings.push((doer == expected, format!("blamed {}", doer.map_or("no one", key))));
+        }
+        if let Some(name) = &self.heard_via {
+            let (group, tellers) = (
+                play.group(name)?,
+                self.belief(play, npc)?.map(|belief| belief.tellers).unwrap_or_default(),
+            );
+            let chain = Vec::from_iter(tellers.iter().map(|teller| key(*teller))).join(", then ");
+            let fact = if tellers.is_empty() {
+                "had not heard it from anyone".to_owned()
+            } else {
+                format!("had it by way of {chain}")
+            };
+            findings.push((tellers.iter().any(|teller| group.contains(teller)), fact));
+        }
+        for (text, expected) in [(&self.says, true), (&self.does_not_say, false)] {
+            if let Some(text) = text {
+                let answer = self.answer(play, npc)?;
+                findings.push((
+                    answer.to_lowercase().contains(&text.to_lowercase()) == expected,
+                    format!("said \"{answer}\""),
+                ));
+            }
+        }
+        if self.opinion_below.is_some() || self.opinion_above.is_some() {
+            let who = Subject::from(
+                self.topic(play, npc)?.npc().context("an opinion is `about` a person")?,
+            );
+            let opinion = world
+                .associations(npc, Concept::PERSON)?
+                .find(|belief| belief.to == who)
+                .map_or(0.0, |belief| belief.opinion);
+            let is_met = self.opinion_below.is_none_or(|limit| opinion < limit)
+                && self.opinion_above.is_none_or(|limit| opinion > limit);
+            findings.push((is_met, format!("had an opinion of {opinion}")));
+        }
+        if let Some(name) = &self.holds {
+            let kind = world.concept(name).with_context(|| format!("there is no kind `{name}`"))?;
+            let carried = Vec::from_iter(world.carried_by(npc)?.map(|thing| thing.kind));
+            let names = Vec::from_iter(carried.iter().filter_map(|kind| world.concept_key(*kind)))
+                .join(", ");
+            let fact = format!("carried {}", if carried.is_empty() { "nothing" } else { &names });
+            findings.push((carried.iter().any(|carried| world.is_a(*carried, kind)), fact));
+        }
+        if let Some(name) = &self.at {
+            let place = world.npc(npc)?.place;
+            findings
+                .push((place == play.place(name)?, format!("was at {}", world.place(place)?.key)));
+        }
+        if let Some(deeds) = &self.did {
+            findings.push(in_order(&play.diary(npc)?, deeds.iter()));
+        }
+        Ok(findings)
+    }
+
+    fn topic(&self, play: &Play<'_>, npc: NpcId) -> Result<Subject> {
+        play.topic(npc, self.about.as_ref().context("say what this is `about`")?)
+    }
+
+    fn is_known(&self, play: &Play<'_>, npc: NpcId) -> Result<bool> {
+        Ok(match self.topic(play, npc)? {
+            Subject::Event(event) => play.world.who_knows(event)?.contains(&npc),
+            other => play.world.memories(npc)?.contains(&other),
+        })
+    }
+
+    fn belief(&self, play: &Play<'_>, npc: NpcId) -> Result<Option<Belief>> {
+        Ok(play.world.belief(
+            npc,
+            self.topic(play, npc)?.event().context("this must be `about` an event's id")?,
+        )?)
+    }
+
+    fn answer(&self, play: &Play<'_>, npc: NpcId) -> Result<String> {
+        Ok(play.world.say(&play.world.ask(npc, self.topic(play, npc)?)?))
+    }
+
+    /// Each as it would follow "to".
+    fn conditions(&self) -> Vec<String> {
+        let conditions = [
+            self.knows
+                .map(|knows| if knows { "know of it" } else { "know nothing of it" }.to_owned()),
+            self.blames.as_ref().map(|who| format!("blame {who}")),
+            self.heard_via.as_ref().map(|who| format!("have heard by way of {who}")),
+            self.says.as_ref().map(|text| format!("say \"{text}\"")),
+            self.does_not_say.as_ref().map(|text| format!("not say \"{text}\"")),
+            self.opinion_below.map(|limit| format!("have an opinion below {limit}")),
+            self.opinion_above.map(|limit| format!("have an opinion above {limit}")),
+            self.holds.as_ref().map(|kind| format!("hold {kind}")),
+            self.at.as_ref().map(|place| format!("be at {place}")),
+            self.did
+                .as_ref()
+                .map(|deeds| format!("have done, in order, \"{}\"", deeds.join("\", \""))),
+            self.different_answers.map(|least| format!("give at least {least} different answers")),
+        ];
+        conditions.into_iter().flatten().collect()
+    }
+}
+
+/// Whether each of `deeds` is in a later line of `diary` than the one before.
+fn in_order<'a>(diary: &[String], deeds: impl Iterator<Item = &'a str>) -> Finding {
+    let mut rest = diary;
+    for deed in deeds {
+        match rest.iter().position(|line| line.contains(deed)) {
+            Some(found) => rest = &rest[found + 1..],
+            None if rest.is_empty() => {
+                return (false, format!("never got to \"{deed}\", and did nothing more"));
+            }
+            None => {
+                return (
+                    false,
+                    format!(
+                        "never got to \"{deed}\", and instead went on:\n  {}",
+                        rest[..rest.len().min(12)].join("\n  ")
+                    ),
+                );
+            }
+        }
+    }
+    (true, "did so".to_owned())
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.at_least, self.at_most) {
+            (Some(least), Some(most)) => write!(f, "{least} to {most} of ")?,
+            (Some(least), None) => write!(f, "at least {least} of ")?,
+            (None, Some(most)) => write!(f, "at most {most} of ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.who.join(", "))?;
+        if self.except.iter().next().is_some() {
+            write!(f, " except {}", self.except.join(", "))?;
+        }
+        write!(
+            f,
+            "{} to {}",
+            if self.if_known { " who know of it" } else { "" },
+            self.conditions().join(" and ")
+        )?;
+        self.about.iter().try_for_each(|about| write!(f, " (about {about})"))
+    }
+}

@@ -1,0 +1,215 @@
+//! One run of a scenario, on one seed.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use townsfolk::{
+    Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, PlaceId, Stale, Subject, World,
+    WorldDef,
+};
+
+use super::schema::{About, Count, Happening, Lie, Move, Names, Scene, Sighting, Step};
+use crate::narrate::Narrator;
+use crate::{ask, diary, inspect};
+
+pub(crate) struct Play<'a> {
+    pub(crate) world: World,
+    events: BTreeMap<&'a str, (EventId, &'a Happening)>,
+    news: BTreeMap<NpcId, Vec<News>>,
+}
+
+impl<'a> Play<'a> {
+    pub(crate) fn new(content: &Content, scene: &Scene, seed: u64) -> Result<Self> {
+        let def = WorldDef::seeded(seed);
+        let mut world = World::new(content, scene.npcs.map_or(def, |npcs| def.npcs(npcs)))?;
+        Vec::from_iter(world.npcs().map(|npc| npc.id))
+            .into_iter()
+            .try_for_each(|npc| world.watch(npc, true))?;
+        Ok(Self { world, events: BTreeMap::new(), news: BTreeMap::new() })
+    }
+
+    /// Takes `step`. If it is an expectation that is not met, says what is so instead.
+    pub(crate) fn step(
+        &mut self,
+        step: &'a Step,
+        counts: &mut BTreeMap<String, usize>,
+    ) -> Result<Option<String>> {
+        match step {
+            Step::Live(span) => self.live(span.parse()?)?,
+            Step::Happen(happening) => self.happen(happening)?,
+            Step::Witness(sighting) => self.witness(sighting)?,
+            Step::Lie(Lie { who, about, blames }) => {
+                let (liar, (event, truth)) = (self.person(who)?, self.event(about)?);
+                self.world.lie(liar, event, self.event_def(truth)?.by(self.person(blames)?))?;
+            }
+            Step::Retract(About { who, about }) => {
+                let (event, _) = self.event(about)?;
+                self.people(who)?
+                    .into_iter()
+                    .try_for_each(|npc| self.world.retract(npc, event).map(drop))?;
+            }
+            Step::Pin(about) => {
+                self.control(about, |world, npc, topic| world.pin(npc, topic, true).map(drop))?
+            }
+            Step::MakeExact(about) => self
+                .control(about, |world, npc, topic| world.make_exact(npc, topic, true).map(drop))?,
+            Step::ForbidTelling(about) => self.control(about, |world, npc, topic| {
+                world.forbid_telling(npc, topic, true).map(drop)
+            })?,
+            Step::Erase(about) => self.control(about, World::erase)?,
+            Step::Move(Move { thing, to }) => {
+                let thing = self
+                    .world
+                    .find_thing(thing)
+                    .with_context(|| format!("there is no thing `{thing}`"))?;
+                self.world.move_thing(thing, self.place(to)?)?;
+            }
+            Step::Dies(who) => {
+                self.people(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
+            }
+            Step::Count(Count { id, who, did }) => {
+                for npc in self.people(who)? {
+                    let matching = self
+                        .diary(npc)?
+                        .into_iter()
+                        .filter(|line| did.iter().any(|text| line.contains(text)));
+                    *counts.entry(id.clone()).or_default() += matching.count();
+                }
+            }
+            Step::Expect(expectation) => return expectation.check(self),
+            Step::ExpectRising(ids) => {
+                ensure!(ids.len() >= 2, "`expect_rising` takes at least two counts");
+                ids.iter().try_for_each(|id| {
+                    counts
+                        .get(id)
+                        .map(drop)
+                        .with_context(|| format!("no earlier step counts `{id}`"))
+                })?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn live(&mut self, span: GameTime) -> Result<()> {
+        self.world.live(span)?;
+        for item in self.world.news() {
+            self.news.entry(item.npc).or_default().push(item.clone());
+        }
+        Ok(())
+    }
+
+    fn happen(&mut self, happening: &'a Happening) -> Result<()> {
+        let def = self.event_def(happening)?;
+        let event = match &happening.witnesses {
+            None => self.world.happen(def)?,
+            Some(witnesses) => {
+                let (witnesses, event) = (self.people(witnesses)?, self.world.record(def)?);
+                self.world.witness(event, &witnesses).map(|()| event)?
+            }
+        };
+        let id = happening.id.as_ref().unwrap_or(&happening.kind);
+        ensure!(
+            self.events.insert(id, (event, happening)).is_none(),
+            "there is already an event `{id}`; give this one another `id`"
+        );
+        Ok(())
+    }
+
+    fn witness(&mut self, Sighting { who, about, parts, recognised }: &Sighting) -> Result<()> {
+        let glimpse = parts.clone().map_or_else(Glimpse::whole, Glimpse::of_parts);
+        let glimpse =
+            recognised.iter().fold(glimpse, |glimpse, recognised| glimpse.recognised(*recognised));
+        let (event, _) = self.event(about)?;
+        Ok(self
+            .people(who)?
+            .into_iter()
+            .try_for_each(|npc| self.world.glimpse(event, npc, glimpse.clone()))?)
+    }
+
+    fn control(
+        &mut self,
+        About { who, about }: &About,
+        call: impl Fn(&mut World, NpcId, Subject) -> Result<(), Stale>,
+    ) -> Result<()> {
+        for npc in self.people(who)? {
+            let topic = self.topic(npc, about)?;
+            call(&mut self.world, npc, topic)?;
+        }
+        Ok(())
+    }
+
+    fn event_def(&self, happening: &Happening) -> Result<EventDef> {
+        let mut def = EventDef::new(&happening.kind, self.place(&happening.at)?)
+            .count(happening.count.unwrap_or(1));
+        def = happening.by.iter().try_fold(def, |def, by| self.person(by).map(|by| def.by(by)))?;
+        def = happening.to.iter().try_fold(def, |def, to| self.person(to).map(|to| def.to(to)))?;
+        def = happening.object.iter().fold(def, EventDef::object);
+        def = happening
+            .parts
+            .iter()
+            .try_fold(def, |def, part| self.event_def(part).map(|part| def.part(part)))?;
+        Ok(if happening.masked { def.masked() } else { def })
+    }
+
+    /// What `npc` has done so far, as `townsfolk diary` would tell it, an action a line.
+    pub(crate) fn diary(&self, npc: NpcId) -> Result<Vec<String>> {
+        let entries = diary::entries(
+            &Narrator::new(&self.world, npc)?,
+            self.news.get(&npc).into_iter().flatten(),
+        );
+        Ok(entries.iter().map(diary::Entry::line).collect())
+    }
+
+    pub(crate) fn topic(&self, npc: NpcId, name: &str) -> Result<Subject> {
+        self.events
+            .get(name)
+            .map_or_else(|| ask::topic(&self.world, npc, name), |(event, _)| Ok((*event).into()))
+    }
+
+    pub(crate) fn person(&self, name: &str) -> Result<NpcId> {
+        inspect::find(&self.world, name)
+    }
+
+    pub(crate) fn place(&self, key: &str) -> Result<PlaceId> {
+        self.world.find_place(key).with_context(|| format!("there is no place `{key}`"))
+    }
+
+    pub(crate) fn people(&self, names: &Names) -> Result<Vec<NpcId>> {
+        let mut people =
+            names.iter().map(|name| self.group(name)).collect::<Result<Vec<_>>>()?.concat();
+        people.sort();
+        people.dedup();
+        Ok(people)
+    }
+
+    /// One person, `everyone`, or all with an `archetype:` or a home `settlement:`.
+    pub(crate) fn group(&self, name: &str) -> Result<Vec<NpcId>> {
+        let lives_in = |home: PlaceId, settlement: &str| {
+            settlement.parse() == Ok(home.settlement().index() + 1)
+                || self.world.place(home).is_ok_and(|home| home.settlement_key == settlement)
+        };
+        let everyone = self.world.npcs();
+        let group: Vec<NpcId> = match name.split_once(':') {
+            None if name == "everyone" => everyone.map(|npc| npc.id).collect(),
+            None => vec![self.person(name)?],
+            Some(("archetype", key)) => {
+                everyone.filter(|npc| npc.archetype == key).map(|npc| npc.id).collect()
+            }
+            Some(("settlement", key)) => {
+                everyone.filter(|npc| lives_in(npc.home, key)).map(|npc| npc.id).collect()
+            }
+            Some(_) => {
+                bail!("a group is `everyone`, `archetype:KEY` or `settlement:KEY`, not `{name}`")
+            }
+        };
+        ensure!(!group.is_empty(), "there is no one in `{name}`");
+        Ok(group)
+    }
+
+    fn event(&self, id: &str) -> Result<(EventId, &'a Happening)> {
+        self.events
+            .get(id)
+            .copied()
+            .with_context(|| format!("no earlier step has an event `{id}` happen"))
+    }
+}

@@ -1,0 +1,153 @@
+//! A scenario as written. Its other tables are content.
+
+use std::num::NonZeroU16;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+#[derive(Deserialize)]
+pub(crate) struct Scenario {
+    pub(crate) scene: Scene,
+    #[serde(default)]
+    pub(crate) step: Vec<Spanned<Step>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Scene {
+    pub(crate) name: Option<String>,
+    pub(crate) content: Names,
+    pub(crate) speech: Option<String>,
+    pub(crate) npcs: Option<usize>,
+    pub(crate) seeds: Option<NonZeroU16>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Step {
+    Live(String),
+    Happen(Happening),
+    Witness(Sighting),
+    Lie(Lie),
+    Retract(About),
+    Pin(About),
+    MakeExact(About),
+    ForbidTelling(About),
+    Erase(About),
+    Move(Move),
+    Dies(Names),
+    Count(Count),
+    Expect(Box<Expectation>),
+    ExpectRising(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Happening {
+    pub(crate) id: Option<String>,
+    pub(crate) kind: String,
+    pub(crate) at: String,
+    pub(crate) by: Option<String>,
+    pub(crate) to: Option<String>,
+    pub(crate) object: Option<String>,
+    pub(crate) count: Option<u16>,
+    #[serde(default)]
+    pub(crate) masked: bool,
+    pub(crate) witnesses: Option<Names>,
+    #[serde(default)]
+    pub(crate) parts: Vec<Happening>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sighting {
+    pub(crate) who: Names,
+    pub(crate) about: String,
+    pub(crate) parts: Option<Vec<u8>>,
+    pub(crate) recognised: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Lie {
+    pub(crate) who: String,
+    pub(crate) about: String,
+    pub(crate) blames: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct About {
+    pub(crate) who: Names,
+    pub(crate) about: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Move {
+    pub(crate) thing: String,
+    pub(crate) to: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Count {
+    pub(crate) id: String,
+    pub(crate) who: Names,
+    pub(crate) did: Names,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Expectation {
+    pub(crate) who: Names,
+    #[serde(default)]
+    pub(crate) except: Names,
+    pub(crate) about: Option<String>,
+    #[serde(default)]
+    pub(crate) if_known: bool,
+
+    pub(crate) knows: Option<bool>,
+    pub(crate) blames: Option<String>,
+    pub(crate) heard_via: Option<String>,
+    pub(crate) says: Option<String>,
+    pub(crate) does_not_say: Option<String>,
+    pub(crate) opinion_below: Option<f32>,
+    pub(crate) opinion_above: Option<f32>,
+    pub(crate) holds: Option<String>,
+    pub(crate) at: Option<String>,
+    pub(crate) did: Option<Names>,
+    pub(crate) different_answers: Option<usize>,
+
+    pub(crate) at_least: Option<usize>,
+    pub(crate) at_most: Option<usize>,
+    pub(crate) share: Option<f64>,
+}
+
+/// One text or several.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a text, or a list of texts")]
+pub(crate) enum Names {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Names {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        match self {
+            Self::One(name) => std::slice::from_ref(name).iter(),
+            Self::Many(names) => names.iter(),
+        }
+        .map(String::as_str)
+    }
+
+    pub(crate) fn join(&self, separator: &str) -> String {
+        Vec::from_iter(self.iter()).join(separator)
+    }
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self::Many(Vec::new())
+    }
+}

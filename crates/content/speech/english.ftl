@@ -1,0 +1,112 @@
+# How statements are put in English. Content's own .ftl files replace any of these by name, and can
+# add one for a particular kind, such as `happened-theft`. docs/speech.md lists the variables.
+
+language = en
+
+sentence = { $continues ->
+        [yes] and { $claim }.
+       *[no] { attribution }{ $claim }.
+    }
+
+attribution = { $source ->
+        [told] { hearsay }
+       *[own] { $certainty ->
+            [unsure] I seem to recall that{" "}
+            [fairly] I think{" "}
+           *[sure] {""}
+        }
+    }
+
+hearsay = { $teller-is ->
+        [unknown] I heard that{" "}
+       *[named] { $certainty ->
+            [unsure] if { $teller } is to be believed,{" "}
+           *[other] { $origin-is ->
+                [named] { $teller } had it from { $origin } that{" "}
+               *[unknown] { $teller } told me that{" "}
+            }
+        }
+    }
+
+## Pieces
+
+who = { $who-is ->
+        [speaker] I
+        [unknown] someone
+       *[named] { $who }
+    }
+
+whom = { $whom-is ->
+        [speaker] me
+        [unknown] someone
+       *[named] { $whom }
+    }
+
+object = { $object-is ->
+        [unknown] something
+       *[other] { $object }
+    }
+
+at-place = { $place-is ->
+        [unknown] {""}
+        [far] {" "}at { $place } in { $settlement }
+       *[near] {" "}at { $place }
+    }
+
+when = { $when ->
+        [just-now] {" "}just now
+        [today] { $part ->
+            [night] {" "}tonight
+           *[other] {" "}this { $part }
+        }
+        [yesterday] { $part ->
+            [night] {" "}last night
+           *[other] {" "}yesterday { $part }
+        }
+        [days] {" "}a few days ago
+        [last-week] {" "}last week
+        [weeks] {" "}some weeks ago
+        [months] {" "}months ago
+        [years] {" "}years ago
+       *[unknown] {""}
+    }
+
+where-and-when = { at-place }{ $continues ->
+        [yes] {""}
+       *[no] { when }
+    }
+
+## Claims
+
+dont-know = I know nothing about that
+cant-remember = I did know, but I can't remember
+
+thing-at = there was { $what }{ where-and-when }
+thing-with = { who } had { $what }{ when }
+kind-at = { $place } is the place for { $what }
+kind-next = { $what } goes to make { $object }
+
+person-at = you will often find { $who }{ at-place }
+person-opinion = { $attitude ->
+        [loves] { $who } is dear to me
+        [likes] I get on with { $who }
+        [dislikes] I don't care for { $who }
+        [hates] I can't abide { $who }
+       *[neutral] I know { $who } by sight
+    }
+place-opinion = { $attitude ->
+        [loves] I love { $place }
+        [likes] I like { $place }
+        [dislikes] I don't care for { $place }
+        [hates] I keep away from { $place }
+       *[neutral] I know { $place }
+    }
+
+happened = { $who-is ->
+        [unknown] there was { $what }{ where-and-when }
+       *[other] { who } caused { $what }{ where-and-when }
+    }
+retracted = { $who-is ->
+        [speaker] I take back what I said about { $what }
+       *[other] { who } has taken back that story of { $what }
+    }

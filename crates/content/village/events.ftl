@@ -1,0 +1,18 @@
+# How the village's kinds of event are told.
+
+happened-song = { who } gave us a song{ where-and-when }
+happened-quarrel = { $who-is ->
+        [unknown] there was shouting{ where-and-when }
+       *[other] { who } quarrelled with { whom }{ where-and-when }
+    }
+happened-brawl = { who } went for { whom }{ where-and-when }
+happened-theft = { $whom-is ->
+        [unknown] { who } stole { object }{ where-and-when }
+       *[other] { who } stole { object } from { whom }{ where-and-when }
+    }
+happened-accusation = { who } called { whom } a thief{ where-and-when }
+happened-injury = { who } got hurt{ where-and-when }
+happened-fire = { who } only just got out of a fire{ where-and-when }
+happened-rockfall = { who } got caught in a rockfall{ where-and-when }
+happened-ducking = { who } nearly drowned{ where-and-when }
+happened-wolves = { who } had to fight off wolves{ where-and-when }

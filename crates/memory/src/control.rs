@@ -1,0 +1,189 @@
+//! Changes that no character makes for themselves: a designer's, a quest's, or a drink's.
+
+use std::collections::BTreeMap;
+
+use townsfolk_core::{GameTime, Subject};
+
+use crate::clock::Clock;
+use crate::node::{Draft, Edge, Key};
+use crate::trace::{Curve, NEVER, Stamp};
+use crate::{Link, Memory, MemoryParams, ParamError, Strength};
+
+/// Something that can be switched on or off for one belief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// It never fades. Released, it fades from full strength.
+    Permanent(bool),
+    /// It is never recalled wrongly.
+    Exact(bool),
+    /// It is never told.
+    Secret(bool),
+}
+
+/// A clock that reads past this is wound back by half its range.
+const LATE: Stamp = Stamp::MAX / 8 * 7;
+
+impl Memory {
+    /// Marks the belief that leads `from` one subject `to` another. False if it is not held.
+    ///
+    /// Releasing a permanent one rewrites every page, to find what else holds its two nodes.
+    pub fn mark(&mut self, now: GameTime, from: Subject, to: Subject, mark: Mark) -> bool {
+        let curve = self.curve(now);
+        self.mark_each(curve, self.edge(curve, from, to).map(|edge| (from, to, edge)), mark)
+    }
+
+    /// Marks every belief that leads to or from a subject that `chosen` accepts. False if there is
+    /// none. It reads every page.
+    pub fn mark_all(
+        &mut self,
+        now: GameTime,
+        chosen: impl Fn(Subject) -> bool,
+        mark: Mark,
+    ) -> bool {
+        let curve = self.curve(now);
+        let edges = self.subjects(now).flat_map(|from| {
+            self.edges(curve, from).filter_map(move |edge| Some((from, edge.target()?, edge)))
+        });
+        let mut edges: Vec<_> =
+            edges.filter(|(from, to, _)| chosen(*from) || chosen(*to)).collect();
+        // So that the outcome does not depend on which of them are in pages.
+        edges.sort_by_key(|(from, ..)| *from);
+        self.mark_each(curve, edges, mark)
+    }
+
+    fn mark_each(
+        &mut self,
+        curve: Curve,
+        edges: impl IntoIterator<Item = (Subject, Subject, Edge)>,
+        mark: Mark,
+    ) -> bool {
+        let (mut marked, mut released) = (false, false);
+        // What has been found false can still be let go of.
+        for (from, to, edge) in
+            edges.into_iter().filter(|(.., edge)| !edge.refuted || mark == Mark::Permanent(false))
+        {
+            marked = true;
+            match mark {
+                Mark::Exact(exact) => self.put_edge(curve, from, to, Edge { exact, ..edge }),
+                Mark::Secret(secret) => self.put_edge(curve, from, to, Edge { secret, ..edge }),
+                Mark::Permanent(true) => {
+                    self.adopt(curve, &Link::new(from, to), edge.source, Strength::Permanent)
+                }
+                Mark::Permanent(false) if edge.trace.is_permanent() => {
+                    self.put_edge(
+                        curve,
+                        from,
+                        to,
+                        Edge { trace: edge.trace.with(curve.now, Strength::FULL), ..edge },
+                    );
+                    released = true;
+                }
+                Mark::Permanent(false) => {}
+            }
+        }
+        if released {
+            self.rewrite(curve, curve, |_, _| {});
+        }
+        marked
+    }
+
+    /// Forgets at once every subject that `erased` accepts, and all that only they held in mind.
+    /// It rewrites every page.
+    pub fn erase(&mut self, now: GameTime, erased: impl Fn(Subject) -> bool) {
+        let (curve, erased) = (self.curve(now), |key| Subject::from_bits(key).is_none_or(&erased));
+        self.rewrite(curve, curve, |key, draft| {
+            draft.edges.retain(|edge| !erased(key) && !erased(edge.to))
+        });
+    }
+
+    /// Sets how vivid `subject` itself is, if it is known. Its edges stay as they are.
+    pub fn set_strength(&mut self, now: GameTime, subject: Subject, strength: Strength) {
+        let curve = self.curve(now);
+        if self.entry(curve, subject).is_some() {
+            let node = &mut self.draft(curve, subject).node;
+            node.trace = node.trace.with(curve.now, strength);
+        }
+    }
+
+    /// Changes how this memory works from `now` on, and never backwards: what has been forgotten
+    /// stays forgotten.
+    ///
+    /// A new half-life only changes the rate of the memory's clock, and must be within a factor of
+    /// 1,000 of the first. A new forget threshold rewrites every page.
+    pub fn set_params(&mut self, now: GameTime, params: MemoryParams) -> Result<(), ParamError> {
+        params.check()?;
+        let rate = self.clock.rate_for(params.half_life);
+        if !(1.0 / Clock::RANGE..=Clock::RANGE).contains(&rate) {
+            let range = "within a factor of 1,000 of the character's first";
+            return Err(ParamError {
+                name: "half_life",
+                range,
+                value: params.half_life.to_string(),
+            });
+        }
+        let before = self.curve(now);
+        let old = std::mem::replace(&mut self.params, params);
+        if old.half_life != params.half_life {
+            self.clock.set_rate(now, rate);
+        }
+        if old.forget_threshold != params.forget_threshold {
+            self.rewrite(before, self.curve(now), |_, _| {});
+        }
+        Ok(())
+    }
+
+    /// Has everything fade `factor` times faster from `now` for `span`, in place of any earlier fog.
+    pub fn fog(&mut self, now: GameTime, factor: f32, span: GameTime) {
+        let sober = self.clock.rate_for(self.params.half_life);
+        if factor > 0.0 {
+            self.clock.set_rate(now, sober * factor);
+            self.clock.set_rate(now + span, sober);
+        }
+    }
+
+    /// A clock that has run fast for years would run out of stamps.
+    pub(crate) fn wind_back(&mut self, now: GameTime) {
+        let before = self.curve(now);
+        if before.now >= LATE {
+            let by = Stamp::MAX / 2;
+            self.clock.wind_back(by);
+            self.rewrite(before, self.curve(now), |_, draft| {
+                let traces = draft
+                    .edges
+                    .iter_mut()
+                    .map(|edge| &mut edge.trace)
+                    .chain([&mut draft.node.trace]);
+                traces.for_each(|trace| trace.touched = trace.touched.saturating_sub(by));
+            });
+        }
+    }
+
+    /// Takes what is remembered by the curve `before`, makes a `change` to each node, and pages what
+    /// is then remembered by the curve `after`, working out afresh how long each node is held.
+    fn rewrite(&mut self, before: Curve, after: Curve, change: impl Fn(Key, &mut Draft)) {
+        let living = self.entries().filter(|(_, entry)| before.now < entry.node().held_until);
+        let mut nodes: Vec<(Key, Draft)> =
+            living.map(|(key, entry)| (key, entry.to_draft())).collect();
+        let mut holds = BTreeMap::<Key, Stamp>::new();
+        for (key, draft) in &mut nodes {
+            draft.edges.retain(|edge| before.keeps(edge.trace));
+            change(*key, draft);
+            draft.edges.retain(|edge| after.keeps(edge.trace));
+            for (edge, end) in draft.edges.iter().flat_map(|edge| [(edge, *key), (edge, edge.to)]) {
+                let hold = holds.entry(end).or_default();
+                *hold = after.expiry(edge.trace).max(*hold);
+            }
+        }
+        nodes.retain_mut(|(key, Draft { node, .. })| {
+            node.held_until = holds.get(key).copied().unwrap_or(0);
+            if node.trace.is_permanent() && node.held_until != NEVER {
+                node.trace = node.trace.with(after.now, Strength::FULL);
+            }
+            node.held_until > 0
+        });
+        nodes.sort_unstable_by_key(|(key, _)| *key);
+        (self.keys, self.drafts, self.directory) = Default::default();
+        self.shelve(after, 0, nodes);
+    }
+}

@@ -1,0 +1,129 @@
+//! False recall. What is stored stays true to what was learnt; the error comes in reading it.
+
+use std::collections::BTreeSet;
+
+use smallvec::SmallVec;
+use townsfolk_core::{Concept, Concepts, GameTime, NpcId, Purpose, Rng, Subject};
+
+use crate::trace::Stamp;
+use crate::{Memory, Recollection, Strength};
+
+/// What decides which faint memories come back wrong, and as what.
+#[derive(Clone, Copy, Debug)]
+pub struct Haze<'a> {
+    /// The world's seed.
+    pub seed: u64,
+    /// Whose memory it is.
+    pub who: NpcId,
+    /// The ontology, in which to find something plausible.
+    pub concepts: &'a Concepts,
+}
+
+/// How many siblings a mistake is chosen among.
+const SIBLINGS: usize = 8;
+
+impl Memory {
+    /// The draws for a mistake, if `belief` comes back wrong.
+    ///
+    /// Under its fuzzy threshold, the edge is wrong with probability `1 - strength / threshold`, and
+    /// so is the node that it leads to. Each draws its luck when it is touched, and keeps it: a
+    /// fading memory turns false once, and then gives the same answer however often it is asked.
+    /// What is exact, or in working memory, is never wrong.
+    pub fn slip(&self, now: GameTime, belief: &Recollection, haze: Haze<'_>) -> Option<Rng> {
+        if belief.exact
+            || [belief.from, belief.to]
+                .iter()
+                .any(|end| end.place().is_none() && self.active.contains(&end.to_bits()))
+        {
+            return None;
+        }
+        let slips = |key: u64, touched: Stamp, strength: Strength, threshold: f32| {
+            let counter = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(touched);
+            let mut rng = Rng::new(haze.seed, haze.who.to_bits(), Purpose::Recall, counter);
+            (strength.value() < threshold && rng.chance(1.0 - strength.value() / threshold))
+                .then_some(rng)
+        };
+        let curve = self.curve(now);
+        let edge = self.edge(curve, belief.from, belief.to)?;
+        let node = self.entry(curve, belief.to)?.node().trace;
+        slips(
+            belief.from.to_bits().rotate_left(32) ^ edge.to,
+            edge.trace.touched,
+            belief.strength,
+            self.params.fuzzy_edges,
+        )
+        .or_else(|| slips(edge.to, node.touched, curve.strength(node), self.params.fuzzy_nodes))
+    }
+
+    /// `belief` as it comes back: itself, a plausible mistake, or `None` for "can't remember".
+    ///
+    /// A mistake is a sibling under the same concept or, failing that, under the next wider one. For
+    /// where a thing or a person is, it is where such a sibling is.
+    pub fn misremember(
+        &self,
+        now: GameTime,
+        belief: Recollection,
+        haze: Haze<'_>,
+    ) -> Option<Recollection> {
+        let Some(mut rng) = self.slip(now, &belief, haze) else { return Some(belief) };
+        let kind = match belief.from {
+            Subject::Concept(kind) => kind,
+            Subject::Thing(thing) => self.looks(now, thing)?.kind,
+            Subject::Npc(_) => Concept::PERSON,
+            Subject::Notion(notion) => notion.kind,
+            _ => return None,
+        };
+        let wider = haze
+            .concepts
+            .get(kind)
+            .and_then(|def| def.parent)
+            .map_or(&[][..], |wider| haze.concepts.family(wider));
+        let to = [&[kind], wider]
+            .into_iter()
+            .find_map(|kinds| rng.choose(&self.stand_ins(now, &belief, kinds)).copied())?;
+        Some(Recollection { to, ..belief })
+    }
+
+    /// What could be mistaken for `belief.to`, by way of `kinds`.
+    fn stand_ins(
+        &self,
+        now: GameTime,
+        belief: &Recollection,
+        kinds: &[Concept],
+    ) -> SmallVec<[Subject; SIBLINGS]> {
+        let open = |cue: Subject| {
+            self.associations(now, cue).filter(|other| !other.secret).map(|other| other.to)
+        };
+        let is_like = |other: &Subject| other.kind() == belief.to.kind();
+        let siblings = kinds.iter().flat_map(|kind| open((*kind).into()).take(4 * SIBLINGS));
+        let stand_ins = siblings.filter_map(|sibling| match belief.from {
+            Subject::Concept(_) => Some(sibling).filter(is_like),
+            from if sibling != from && sibling.kind() == from.kind() => open(sibling).find(is_like),
+            _ => None,
+        });
+        stand_ins.filter(|other| *other != belief.to).take(SIBLINGS).collect()
+    }
+
+    /// All that `cues` bring vividly to mind: the nodes reached, and the edges followed, through
+    /// nothing that is under a fuzzy threshold. The cost goes with the size of the answer.
+    pub fn retrieve(&self, now: GameTime, cues: &[Subject]) -> (Vec<Subject>, Vec<Recollection>) {
+        let is_vivid = |subject: &Subject| {
+            self.strength(now, *subject)
+                .is_some_and(|strength| strength.value() >= self.params.fuzzy_nodes)
+        };
+        let mut reached = BTreeSet::new();
+        let mut nodes: Vec<Subject> =
+            cues.iter().copied().filter(|cue| is_vivid(cue) && reached.insert(*cue)).collect();
+        let (mut edges, mut next) = (Vec::new(), 0);
+        while let Some(&node) = nodes.get(next) {
+            for belief in self.associations(now, node).filter(|belief| {
+                belief.strength.value() >= self.params.fuzzy_edges && is_vivid(&belief.to)
+            }) {
+                nodes.extend(reached.insert(belief.to).then_some(belief.to));
+                edges.push(belief);
+            }
+            next += 1;
+        }
+        (nodes, edges)
+    }
+}

@@ -1,0 +1,312 @@
+//! What a character would say if asked, as data. No language is built in.
+
+use townsfolk_core::{Concept, EventId, NpcId, Part, PlaceId, Subject};
+use townsfolk_memory::{Recollection, Source};
+
+use crate::beliefs::under;
+use crate::testimony::{Held, Witness, clarity};
+use crate::{Mind, Situation, When};
+
+/// One statement. Its `key` says which of the other fields it uses.
+///
+/// | key | says |
+/// |---|---|
+/// | `thing-at` | there is a `what` at `place` |
+/// | `thing-with` | `who` has a `what` |
+/// | `kind-at` | `place` is where to look for a `what` |
+/// | `kind-next` | `what` is made into `object` |
+/// | `person-opinion`, `place-opinion` | their `opinion` of `who`, or of `place` |
+/// | `person-at` | `who` is usually at `place` |
+/// | `happened` | an event of the kind `what`: `count` of them, by `who`, to `whom`, over an `object`, at `place` |
+/// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
+/// | `cant-remember`, `dont-know` | nothing |
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the table covers them")]
+pub struct Utterance {
+    pub key: &'static str,
+    /// Who says it.
+    pub speaker: NpcId,
+    pub who: Option<NpcId>,
+    pub whom: Option<NpcId>,
+    pub what: Option<Concept>,
+    pub object: Option<Concept>,
+    pub place: Option<PlaceId>,
+    pub count: u16,
+    /// The event spoken of.
+    pub event: Option<EventId>,
+    /// What they think of it, from -1 to 1.
+    pub opinion: f32,
+    /// How sure they sound, from 0 to 1.
+    pub certainty: f32,
+    /// Where they say that they have it from. A liar says that they saw it.
+    pub source: Source,
+    /// Whom they say that it passed through, from its first teller to its last.
+    pub tellers: Vec<NpcId>,
+    /// When it happened, or when they learnt it.
+    pub when: Option<When>,
+}
+
+/// The most events that are brought up about a person or a place.
+const ANECDOTES: usize = 2;
+
+impl Mind {
+    /// What they would say about `topic`. There is always at least one statement.
+    ///
+    /// If the topic is a place, the asker says what kind of place it is.
+    pub fn speak_of(
+        &self,
+        at: &Situation<'_>,
+        topic: Subject,
+        place_kind: Option<Concept>,
+    ) -> Vec<Utterance> {
+        let witness = Witness { memory: &self.memory, me: self.state.me.id, at };
+        let concepts = &at.catalog.concepts;
+        let said = match topic {
+            Subject::Event(event) => witness.of_event(event),
+            Subject::Account(account) => witness.of_event(account.event),
+            Subject::Concept(kind) if concepts.is_a(kind, Concept::EVENT) => {
+                witness.of_events(1, |part| concepts.is_a(part.kind, kind))
+            }
+            Subject::Concept(kind) => witness.of_kind(kind),
+            Subject::Thing(_) => Vec::from_iter(witness.of_thing(topic)),
+            Subject::Npc(who) => witness.of_person(who),
+            Subject::Place(place) => witness.of_place(place, place_kind),
+            _ => Vec::new(),
+        };
+        if said.is_empty() { vec![witness.say("dont-know")] } else { said }
+    }
+}
+
+impl Witness<'_> {
+    fn of_kind(self, kind: Concept) -> Vec<Utterance> {
+        let mut beliefs =
+            Vec::from_iter(under(self.memory, self.at, kind).filter(|belief| self.is_open(belief)));
+        beliefs.sort_by(|a, b| b.opinion.total_cmp(&a.opinion));
+        if let Some(friend) = beliefs.iter().find_map(|belief| belief.to.npc()) {
+            return self.of_person(friend);
+        }
+        let has_a_place = |belief: &&Recollection| {
+            belief
+                .to
+                .thing()
+                .is_some_and(|thing| self.memory.whereabouts(self.at.now, thing).is_some())
+        };
+        let thing = beliefs.iter().find(has_a_place).map(|belief| {
+            let recalled = self.recall(*belief).and_then(|recalled| self.of_thing(recalled.to));
+            recalled.unwrap_or_else(|| self.say("cant-remember"))
+        });
+        let place = || {
+            let belief =
+                self.recall(*beliefs.iter().find(|belief| belief.to.place().is_some())?)?;
+            Some(Utterance {
+                what: belief.from.concept(),
+                place: belief.to.place(),
+                when: None,
+                ..self.on("kind-at", &belief)
+            })
+        };
+        let next = beliefs.iter().find(|belief| belief.to.concept().is_some());
+        let next = next.map(|belief| Utterance {
+            what: belief.from.concept(),
+            object: belief.to.concept(),
+            when: None,
+            ..self.on("kind-next", belief)
+        });
+        thing.or_else(place).into_iter().chain(next).collect()
+    }
+
+    fn of_thing(self, thing: Subject) -> Option<Utterance> {
+        let kind = self.memory.looks(self.at.now, thing.thing()?)?.kind;
+        if self.memory.belief(self.at.now, kind.into(), thing).is_some_and(|belief| belief.secret) {
+            return None;
+        }
+        let stored = self
+            .memory
+            .associations(self.at.now, thing)
+            .find(|belief| belief.to.holder().is_some() && self.is_open(belief))?;
+        let Some(belief) = self.recall(stored) else { return Some(self.say("cant-remember")) };
+        let key = if belief.to.place().is_some() { "thing-at" } else { "thing-with" };
+        Some(Utterance {
+            what: Some(kind),
+            place: belief.to.place(),
+            who: belief.to.npc(),
+            ..self.on(key, &belief)
+        })
+    }
+
+    fn of_person(self, who: NpcId) -> Vec<Utterance> {
+        let known = self.memory.belief(self.at.now, Concept::PERSON.into(), who.into());
+        if known.is_some_and(|belief| belief.secret) {
+            return Vec::new();
+        }
+        let opinion = known.map(|belief| Utterance {
+            who: Some(who),
+            certainty: 1.0,
+            when: None,
+            ..self.on("person-opinion", &belief)
+        });
+        let haunt = self
+            .memory
+            .associations(self.at.now, who.into())
+            .find(|belief| belief.to.place().is_some() && self.is_open(belief));
+        let haunt = haunt.and_then(|belief| self.recall(belief));
+        let haunt = haunt.map(|belief| Utterance {
+            who: Some(who),
+            place: belief.to.place(),
+            ..self.on("person-at", &belief)
+        });
+        opinion
+            .into_iter()
+            .chain(haunt)
+            .chain(self.of_events(ANECDOTES, |part| [part.doer, part.victim].contains(&Some(who))))
+            .collect()
+    }
+
+    fn of_place(self, place: PlaceId, kind: Option<Concept>) -> Vec<Utterance> {
+        // Nothing leads from a place to what is there, so this reads the whole mind.
+        let cues = self.memory.subjects(self.at.now).filter(|cue| cue.npc().is_none());
+        let mut leading = Vec::from_iter(
+            cues.filter_map(|cue| self.memory.belief(self.at.now, cue, place.into())),
+        );
+        leading.retain(|belief| self.is_open(belief));
+        leading.sort_by(|a, b| {
+            b.strength.value().total_cmp(&a.strength.value()).then(a.from.cmp(&b.from))
+        });
+        let is_its_kind = |belief: &&Recollection| Some(belief.from) == kind.map(Subject::from);
+        let opinion = leading.iter().find(is_its_kind).map(|belief| Utterance {
+            place: Some(place),
+            when: None,
+            ..self.on("place-opinion", belief)
+        });
+        let thing = leading
+            .iter()
+            .filter_map(|belief| self.of_thing(belief.from))
+            .find(|said| said.place == Some(place));
+        opinion
+            .into_iter()
+            .chain(thing)
+            .chain(self.of_events(ANECDOTES, |part| part.place == Some(place)))
+            .collect()
+    }
+
+    /// Up to `count` of the events that have a `fitting` part as they would tell it, best news first.
+    fn of_events(self, count: usize, fitting: impl Fn(&Part) -> bool) -> Vec<Utterance> {
+        let tellable =
+            |held: &Held<'_>| held.account.parts.iter().any(&fitting) && self.would_tell(held);
+        let mut events = Vec::from_iter(
+            self.held()
+                .filter(tellable)
+                .map(|held| (self.newsworthiness(held.account, None), held.id.event)),
+        );
+        events.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+        let mut chosen = Vec::new();
+        for (_, event) in events {
+            if chosen.len() < count && !chosen.contains(&event) {
+                chosen.push(event);
+            }
+        }
+        chosen.into_iter().flat_map(|event| self.of_event(event)).collect()
+    }
+
+    fn of_event(self, event: EventId) -> Vec<Utterance> {
+        let happened = |part: &Part| Utterance {
+            who: part.doer,
+            whom: part.victim,
+            what: Some(part.kind),
+            object: part.object,
+            place: part.place,
+            count: part.count,
+            event: Some(event),
+            when: Some(When::of(part.time, self.at.now)),
+            ..self.say("happened")
+        };
+        let open = || self.held_of(event).filter(|held| !held.memory.secret);
+        if let Some(lie) = open().find(Held::is_own_lie) {
+            return lie
+                .account
+                .parts
+                .iter()
+                .map(|part| Utterance { opinion: lie.memory.opinion, ..happened(part) })
+                .collect();
+        }
+
+        let mut said = Vec::new();
+        if let Some(belief) = self.belief(event).filter(|belief| !belief.secret) {
+            let verdict = self.verdict(event);
+            for part in &belief.parts {
+                // Each part is credited to the best account that has it.
+                let has_it = |(held, _): &&(Held<'_>, f32)| {
+                    held.account.parts.iter().any(|other| other.number == part.number)
+                };
+                let Some((held, _)) = verdict.accounts.iter().find(has_it) else { continue };
+                let (source, tellers) = (held.memory.source, held.account.tellers.to_vec());
+                said.push(Utterance {
+                    opinion: belief.opinion,
+                    certainty: belief.certainty,
+                    source,
+                    tellers,
+                    ..happened(part)
+                });
+            }
+        }
+        said.extend(open().filter(|held| held.account.retracts).take(1).map(|held| Utterance {
+            who: held.origin().or(Some(self.me)),
+            what: held.account.parts.first().map(|part| part.kind),
+            event: Some(event),
+            tellers: held.account.tellers.to_vec(),
+            when: Some(When::of(held.account.dated, self.at.now)),
+            ..self.on("retracted", &held.memory)
+        }));
+        said
+    }
+
+    fn is_open(self, belief: &Recollection) -> bool {
+        !belief.secret && self.at.roster.admits(belief.to)
+    }
+
+    fn recall(self, belief: Recollection) -> Option<Recollection> {
+        let recalled = self
+            .at
+            .haze(self.me)
+            .map_or(Some(belief), |haze| self.memory.misremember(self.at.now, belief, haze));
+        recalled.filter(|recalled| self.at.roster.admits(recalled.to))
+    }
+
+    /// A statement that rests on `belief`.
+    fn on(self, key: &'static str, belief: &Recollection) -> Utterance {
+        let (tellers, trust) = if let Source::Told(teller) = belief.source {
+            (vec![teller], 0.7)
+        } else {
+            (Vec::new(), 1.0)
+        };
+        let learnt = self.at.now - belief.age;
+        Utterance {
+            opinion: belief.opinion,
+            certainty: trust * clarity(belief.strength.value()),
+            source: belief.source,
+            tellers,
+            when: (belief.source != Source::Authored).then(|| When::of(learnt, self.at.now)),
+            ..self.say(key)
+        }
+    }
+
+    fn say(self, key: &'static str) -> Utterance {
+        Utterance {
+            key,
+            speaker: self.me,
+            who: None,
+            whom: None,
+            what: None,
+            object: None,
+            place: None,
+            count: 1,
+            event: None,
+            opinion: 0.0,
+            certainty: 1.0,
+            source: Source::Seen,
+            tellers: Vec::new(),
+            when: None,
+        }
+    }
+}

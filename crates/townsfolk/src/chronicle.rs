@@ -1,0 +1,190 @@
+//! What really happened, and who holds which account of it until when.
+//!
+//! Forgetting happens at no particular moment, so no mind reports it. Each says instead when it
+//! will forget, and a timer then frees what no one else holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, View};
+use townsfolk_memory::{Account, Source};
+use townsfolk_mind::{Mind, Percept, Situation, Thought};
+use townsfolk_stage::Happening;
+
+use crate::{Stale, World};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Chronicle {
+    /// The true record of each event. That of one which never happened is empty.
+    pub(crate) truth: BTreeMap<EventId, Vec<Happening>>,
+    holds: BTreeMap<(AccountId, NpcId), Hold>,
+    /// When to look at a hold, or at an event that has had none yet.
+    timers: BTreeSet<(GameTime, AccountId, Option<NpcId>)>,
+    recorded: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Hold {
+    until: GameTime,
+    /// How many copies are in the holder's inbox.
+    unread: u16,
+}
+
+/// How an account gets into a mind.
+#[derive(Clone, Copy)]
+pub(crate) enum Delivery {
+    /// Before the game's call returns.
+    AtOnce,
+    /// By the inbox, at this time, so that a step's budget pays for it.
+    Posted(GameTime),
+}
+
+impl Chronicle {
+    /// Records an event. Unless someone comes to hold an account of it, the next step frees it.
+    pub(crate) fn record(&mut self, truth: Vec<Happening>, now: GameTime) -> Option<EventId> {
+        let event = EventId(self.recorded);
+        self.recorded = self.recorded.checked_add(1)?;
+        self.truth.insert(event, truth);
+        self.timers.insert((now, AccountId { event, number: 0 }, None));
+        Some(event)
+    }
+
+    fn holds_in(&self, first: AccountId, last: AccountId) -> impl Iterator<Item = (NpcId, Hold)> {
+        let from = self.holds.range((first, NpcId::first_in(0))..);
+        from.take_while(move |((account, _), _)| *account <= last)
+            .map(|((_, npc), hold)| (*npc, *hold))
+    }
+
+    fn holds_of(&self, event: EventId) -> impl Iterator<Item = (NpcId, Hold)> {
+        self.holds_in(AccountId { event, number: 0 }, AccountId { event, number: u16::MAX })
+    }
+}
+
+impl World {
+    /// Who holds any account of `event`, true or not, in order of id. No mind is read for this.
+    ///
+    /// It is empty for an event that everyone has forgotten.
+    pub fn who_knows(&self, event: EventId) -> Result<Vec<NpcId>, Stale> {
+        let chronicle = &self.ledger.chronicle;
+        if event.0 >= chronicle.recorded {
+            return Err(Stale::Event(event));
+        }
+        let holders = chronicle.holds_of(event).filter(|(_, hold)| hold.until > self.now());
+        Ok(BTreeSet::from_iter(holders.map(|(npc, _)| npc)).into_iter().collect())
+    }
+
+    /// Stores `account`, and has `npc` take it in. If they or the event are gone, nothing happens.
+    pub(crate) fn give_account(
+        &mut self,
+        npc: NpcId,
+        account: Account,
+        source: Source,
+        delivery: Delivery,
+    ) {
+        if !(self.frozen.roster.contains(npc)
+            && self.ledger.chronicle.truth.contains_key(&account.event))
+        {
+            return;
+        }
+        let Some(account) = Arc::make_mut(&mut self.frozen).accounts.intern(account) else {
+            return;
+        };
+        let hold = self.ledger.chronicle.holds.entry((account, npc)).or_default();
+        hold.unread = hold.unread.saturating_add(1);
+        // The handle has been checked, and only cues can overload an inbox.
+        match delivery {
+            Delivery::AtOnce => {
+                _ = self
+                    .with_mind(npc, |mind, at, thought| mind.learn(at, account, source, thought))
+            }
+            Delivery::Posted(due) => {
+                _ = self.deliver(npc, Percept::Account { account, source }, due)
+            }
+        }
+    }
+
+    /// Has `npc`'s mind do something outside a step, and commits what comes of it.
+    pub(crate) fn with_mind<T>(
+        &mut self,
+        npc: NpcId,
+        work: impl FnOnce(&mut Mind, &Situation<'_>, &mut Thought) -> T,
+    ) -> Result<T, Stale> {
+        let (frozen, now, mut thought) = (Arc::clone(&self.frozen), self.now(), Thought::default());
+        let character = self.character_mut(npc)?;
+        let (result, watched) = (
+            work(&mut character.mind, &frozen.situation(now, &View::default()), &mut thought),
+            character.watched,
+        );
+        drop(frozen);
+        self.commit_thought(npc, &mut thought, watched, Delivery::AtOnce);
+        Ok(result)
+    }
+
+    /// Makes a `change` to `npc`'s mind that may alter when its accounts are forgotten.
+    pub(crate) fn reindexing<T>(
+        &mut self,
+        npc: NpcId,
+        change: impl FnOnce(&mut Mind) -> T,
+    ) -> Result<T, Stale> {
+        let now = self.now();
+        let mind = &mut self.character_mut(npc)?.mind;
+        let mut holds: BTreeMap<AccountId, GameTime> =
+            mind.accounts(now).map(|(account, _)| (account, now)).collect();
+        let result = change(mind);
+        holds.extend(mind.accounts(now));
+        holds.into_iter().for_each(|(account, until)| self.note_hold(npc, account, until, false));
+        Ok(result)
+    }
+
+    /// `npc` is leaving the world.
+    pub(crate) fn drop_holds(&mut self, npc: NpcId) -> Result<(), Stale> {
+        let (now, mind) = (self.now(), &self.character(npc)?.mind);
+        let held = mind.accounts(now).map(|(account, _)| (account, false));
+        let all: Vec<_> =
+            held.chain(mind.unread_accounts().map(|account| (account, true))).collect();
+        all.into_iter().for_each(|(account, read)| self.note_hold(npc, account, now, read));
+        Ok(())
+    }
+
+    /// `npc` holds `account` until then. `read` is whether a copy has just left their inbox.
+    pub(crate) fn note_hold(
+        &mut self,
+        npc: NpcId,
+        account: AccountId,
+        until: GameTime,
+        read: bool,
+    ) {
+        let Chronicle { holds, timers, .. } = &mut self.ledger.chronicle;
+        if let Some(hold) = holds.get_mut(&(account, npc)) {
+            timers.remove(&(hold.until, account, Some(npc)));
+            timers.insert((until, account, Some(npc)));
+            *hold = Hold { until, unread: hold.unread.saturating_sub(read.into()) };
+        }
+    }
+
+    /// Frees what has been forgotten, at a unit a hold, and returns the units spent.
+    pub(crate) fn sweep(&mut self, units: u64) -> u64 {
+        let (now, chronicle) = (self.ledger.now, &mut self.ledger.chronicle);
+        let mut spent = 0;
+        while let Some(&(_, account, holder)) =
+            chronicle.timers.first().filter(|(due, ..)| *due <= now && spent < units)
+        {
+            chronicle.timers.pop_first();
+            spent += 1;
+            // A hold with a copy still unread gets a new timer when that is read.
+            if let Some(npc) = holder.filter(|npc| {
+                chronicle.holds.get(&(account, *npc)).is_some_and(|hold| hold.unread == 0)
+            }) {
+                chronicle.holds.remove(&(account, npc));
+            }
+            if chronicle.holds_in(account, account).next().is_none() {
+                Arc::make_mut(&mut self.frozen).accounts.remove(account);
+            }
+            if chronicle.holds_of(account.event).next().is_none() {
+                chronicle.truth.remove(&account.event);
+            }
+        }
+        spent
+    }
+}

@@ -1,0 +1,127 @@
+//! Reaching into a character's memory, for the quests that must work.
+//!
+//! Each of the marks applies to the beliefs that a character holds now about a subject: those that
+//! lead to it or from it or, for an event, their accounts of it. Each reads their whole mind.
+
+use std::sync::Arc;
+
+use townsfolk_core::{Concept, NpcId, Subject};
+use townsfolk_memory::{Link, Mark, MemoryParams, Opinion, Strength};
+
+use crate::{MemoryError, Stale, World};
+
+impl World {
+    /// Has what `npc` believes about `subject` never fade, or lets it fade again from full strength.
+    /// False if they know nothing of it.
+    pub fn pin(
+        &mut self,
+        npc: NpcId,
+        subject: impl Into<Subject>,
+        pinned: bool,
+    ) -> Result<bool, Stale> {
+        self.mark(npc, subject.into(), Mark::Permanent(pinned))
+    }
+
+    /// Has what `npc` believes about `subject` never come back wrong, however faint it gets.
+    /// False if they know nothing of it.
+    pub fn make_exact(
+        &mut self,
+        npc: NpcId,
+        subject: impl Into<Subject>,
+        exact: bool,
+    ) -> Result<bool, Stale> {
+        self.mark(npc, subject.into(), Mark::Exact(exact))
+    }
+
+    /// Has `npc` keep `subject` from everyone, the player included, or lets them speak of it again.
+    /// False if they know nothing of it.
+    pub fn forbid_telling(
+        &mut self,
+        npc: NpcId,
+        subject: impl Into<Subject>,
+        forbidden: bool,
+    ) -> Result<bool, Stale> {
+        self.mark(npc, subject.into(), Mark::Secret(forbidden))
+    }
+
+    /// Has `npc` forget `subject` at once, pinned or not. They can learn of it again.
+    pub fn erase(&mut self, npc: NpcId, subject: impl Into<Subject>) -> Result<(), Stale> {
+        let (now, subject) = (self.now(), subject.into());
+        self.reindexing(npc, |mind| mind.memory_mut().erase(now, |other| is_about(other, subject)))
+    }
+
+    /// Has thinking of `from` bring `to` to `npc`'s mind, vividly and with this `opinion`, true or not.
+    ///
+    /// From a thing to a place or a person says where it is. From one concept to another says what
+    /// comes next. To implant an event, see [`Glimpse::implanted`](crate::Glimpse::implanted).
+    pub fn implant(
+        &mut self,
+        npc: NpcId,
+        from: impl Into<Subject>,
+        to: impl Into<Subject>,
+        opinion: f32,
+    ) -> Result<(), MemoryError> {
+        if !(-1.0..=1.0).contains(&opinion) {
+            return Err(MemoryError::Opinion(opinion));
+        }
+        let (now, from, to) = (self.now(), from.into(), to.into());
+        // Each end also goes under its own kind, or it could never be brought to mind.
+        let filed = [self.filing(from)?, self.filing(to)?];
+        let memory = self.character_mut(npc)?.mind.memory_mut();
+        for link in
+            filed.into_iter().flatten().chain([Link::new(from, to).opinion(Opinion::Is(opinion))])
+        {
+            memory.implant(now, link, Strength::FULL);
+        }
+        Ok(())
+    }
+
+    /// How `npc`'s memory works.
+    pub fn memory_params(&self, npc: NpcId) -> Result<MemoryParams, Stale> {
+        Ok(*self.character(npc)?.mind.memory().params())
+    }
+
+    /// Changes how `npc`'s memory works from now on. What they have forgotten stays forgotten.
+    pub fn set_memory_params(
+        &mut self,
+        npc: NpcId,
+        params: MemoryParams,
+    ) -> Result<(), MemoryError> {
+        let now = self.now();
+        Ok(self.reindexing(npc, |mind| mind.memory_mut().set_params(now, params))??)
+    }
+
+    /// Whether faint memories can come back wrong, for everyone. They can unless content says not.
+    pub fn set_false_recall(&mut self, on: bool) {
+        Arc::make_mut(&mut self.frozen).false_recall = on;
+    }
+
+    fn mark(&mut self, npc: NpcId, subject: Subject, mark: Mark) -> Result<bool, Stale> {
+        let now = self.now();
+        self.reindexing(npc, |mind| {
+            mind.memory_mut().mark_all(now, |other| is_about(other, subject), mark)
+        })
+    }
+
+    /// The link from `subject`'s kind to it.
+    fn filing(&self, subject: Subject) -> Result<Option<Link>, MemoryError> {
+        Ok(match subject {
+            Subject::Concept(kind) if self.concept_key(kind).is_some() => None,
+            Subject::Notion(notion) if self.concept_key(notion.kind).is_some() => {
+                Some(Link::new(notion.kind, notion))
+            }
+            Subject::Place(place) => Some(Link::new(self.place_def(place)?.kind, place)),
+            Subject::Npc(who) => {
+                self.character(who).map(|_| Some(Link::new(Concept::PERSON, who)))?
+            }
+            Subject::Thing(thing) => self.locate(thing).map(|found| {
+                Some(Link::new(found.seen.looks.kind, thing).looks(found.seen.looks))
+            })?,
+            other => return Err(MemoryError::Unsuitable(other)),
+        })
+    }
+}
+
+fn is_about(node: Subject, subject: Subject) -> bool {
+    node == subject || node.account().is_some_and(|account| Subject::from(account.event) == subject)
+}
