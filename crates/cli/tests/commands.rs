@@ -31,7 +31,7 @@ impl Shell {
         assert!(
             output.status.success() && output.stderr.is_empty(),
             "{line}: {}",
-            String::from_utf8_lossy(&output.stderr)
+            String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat())
         );
         String::from_utf8(output.stdout).expect("UTF-8")
     }
@@ -148,6 +148,83 @@ fn anyone_in_the_cast_can_be_looked_into_by_id_or_name() {
 }
 
 #[test]
+fn anyone_can_be_asked_about_a_thing_a_person_a_place_or_the_news() {
+    let shell = Shell::new();
+    shell.json("bake --days 0 --out new");
+    assert_eq!(
+        shell.text("ask new wenna hammer"),
+        "Wenna Thorne: \"There was a hammer at the gardens.\"\n"
+    );
+    assert_eq!(shell.json("ask new tam hammers")["text"], "I know nothing about that.");
+    assert_eq!(
+        shell.json("ask new garth Edric+Marl")["text"],
+        "I can't abide Edric Marl. You will often find Edric Marl at Stony Field."
+    );
+
+    shell.json("bake --from new --days 12 --out w");
+    let news = shell.json("ask w barnaby news");
+    let event = &news["statements"][0]["event"];
+    assert_eq!(shell.json(&format!("ask w barnaby {event}")), news);
+    assert_eq!(shell.json("ask w barnaby the+Drowned+Bell"), shell.json("ask w barnaby inn"));
+}
+
+#[test]
+fn the_built_in_scenes_pass() {
+    let results = Shell::new().json("test");
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../content/scenes")).unwrap();
+    assert_eq!(results.as_array().unwrap().len(), folder.count(), "every scene is embedded");
+    assert!(
+        results
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|result| result["passed"] == true && result["name"].is_string())
+    );
+}
+
+#[test]
+fn a_failed_scenario_says_what_was_expected_and_what_happened() {
+    let shell = Shell::new();
+    let run = |steps: &str| {
+        shell
+            .content("mine", &format!("[scene]\nname = 'Mine'\ncontent = '.'\nseeds = 2\n{steps}"));
+        let output = shell.run("test mine");
+        fs::remove_dir_all(shell.0.path().join("mine")).unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap().replace('\\', "/"),
+        )
+    };
+    let theft = "[[step]]\nhappen = { kind = 'theft', at = 'inn', by = 'kit', witnesses = 'bo' }\n[[step]]\nexpect = ";
+    assert_eq!(
+        run(&format!("{theft}{{ who = 'bo', about = 'theft', blames = 'kit' }}")),
+        (0, "ok      Mine\n1 passed, 0 failed\n".to_owned())
+    );
+    let failure = "FAILED  Mine
+          mine/zz.toml:7: expected bo to blame pip (about theft), on 100% of seeds
+          but that was so on 0 of 2; on seed 1, bo blamed kit
+0 passed, 1 failed\n";
+    assert_eq!(
+        run(&format!("{theft}{{ who = 'bo', about = 'theft', blames = 'pip' }}")),
+        (1, failure.to_owned())
+    );
+
+    for (steps, cause) in [
+        (
+            format!("{theft}{{ who = 'boo', about = 'theft', knows = true }}"),
+            "zz.toml:7: there is no one called `boo`",
+        ),
+        (format!("{theft}{{ who = 'bo', about = 'theft' }}"), "could never fail"),
+        (format!("{theft}{{ who = 'bo', knwos = true }}"), "unknown field `knwos`"),
+        (format!("{theft}{{ who = 'bo', at = 'inn', share = nan }}"), "`share` must be"),
+        ("[[step]]\nlive = '1d'".to_owned(), "expects nothing"),
+    ] {
+        let (code, text) = run(&steps);
+        assert!(code == 2 && text.contains(cause), "{text}");
+    }
+}
+
+#[test]
 fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
     let shell = Shell::new();
     shell.json("bake --days 0 --out w");
@@ -175,6 +252,10 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
         ("bake --days 1 --threads 0 --out w", "1 or more"),
         ("bake --days 1 --out gone/w", "there is no folder gone"),
         ("bake --days 1 --out bad", "it is a folder"),
+        ("bake other --days 1 --out other/zz.toml", "it is a content file"),
+        ("ask w tam unicorn", "`unicorn` is not a person"),
+        ("ask w tam 999", "from another world"),
+        ("test gone", "cannot read gone"),
         ("diary w nobody", "no one called `nobody`"),
         ("inspect w Furrow", "4 people are called `Furrow`"),
         ("cast gone --json", "cannot load gone"),

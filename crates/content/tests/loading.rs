@@ -113,6 +113,14 @@ fn bad_toml_and_unknown_fields_give_their_line() {
 }
 
 #[test]
+fn bad_fluent_gives_its_line() {
+    let error =
+        Content::from_files([("base.toml", BASE), ("a.ftl", "fine = yes\n\nbroken = { $who")])
+            .unwrap_err();
+    assert_eq!((error.problems()[0].file.as_str(), error.problems()[0].line), ("a.ftl", Some(3)));
+}
+
+#[test]
 fn the_embedded_village_is_its_folder() {
     let folder =
         Content::from_folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("village")).unwrap();

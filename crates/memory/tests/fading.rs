@@ -148,13 +148,14 @@ fn retrieved(edges: usize, fuzzy_nodes: f32, fuzzy_edges: f32) -> (f32, f32) {
         let mut memory = memory_with(|params| {
             (params.fuzzy_nodes, params.fuzzy_edges) = (fuzzy_nodes, fuzzy_edges)
         });
+        let nodes = [(); 100].map(|()| Strength::Fading(1.0 + rng.below(10) as f32));
         let mut pairs = Vec::from_iter((0..10_000).filter(|pair| pair / 100 != pair % 100));
         rng.shuffle(&mut pairs);
         let mut strength = || Strength::Fading(1.0 + rng.below(10) as f32);
         pairs[..edges].iter().for_each(|pair| {
             memory.implant(START, Link::new(node(pair / 100), node(pair % 100)), strength())
         });
-        (0..100).for_each(|number| memory.set_strength(START, node(number), strength()));
+        (0..100).for_each(|number| memory.set_strength(START, node(number), nodes[number]));
         let (nodes, edges) = memory.retrieve(START, &[0, 1, 2, 3, 4].map(node));
         totals = (totals.0 + nodes.len() as f32 / 20.0, totals.1 + edges.len() as f32 / 20.0);
     }

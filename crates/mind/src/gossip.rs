@@ -1,6 +1,6 @@
 //! Accounts of events: taking them in, passing them on, making them up and taking them back.
 
-use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Parts};
+use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
 
 use crate::beliefs::opinion_of;
@@ -14,8 +14,12 @@ const VERSIONS: usize = 6;
 const TOLD: usize = 32;
 /// News worth less than this is not brought up.
 const STALE: f32 = 0.05;
+/// How much each recent telling of a story counts against another.
+const PALLING: f32 = 0.5;
 /// The share of an event's force that it has at second hand.
-const HEARSAY: f32 = 0.8;
+const HEARSAY: f32 = 0.7;
+/// The most tellers that an account can have, and still show someone up as a liar.
+const DIRECT: usize = 3;
 /// What being found out costs a liar in someone's opinion.
 const DISGRACE: f32 = 0.6;
 
@@ -84,25 +88,33 @@ impl Witness<'_> {
         !held.memory.secret && (held.is_own_lie() || held.account.retracts || is_believed())
     }
 
-    /// Whoever is believed to have done `event`, if they also started a story that another did.
+    /// Whoever is believed to have done a shameful `event`, if they also started a story that another
+    /// did. It takes a fairly direct account, since long chains garble who did what.
     fn liar(self, event: EventId) -> Option<NpcId> {
         let verdict = self.verdict(event);
+        let (lead, _) = verdict.accounts.first()?;
+        let is_shameful = |part: &Part| self.at.catalog.concepts.presence(part.kind).opinion < 0.0;
+        let is_proof =
+            lead.account.tellers.len() <= DIRECT && lead.account.parts.iter().any(is_shameful);
         let blames_another = |held: &Held<'_>| {
             held.origin() == verdict.doer
                 && held.account.doer().is_some_and(|doer| Some(doer) != verdict.doer)
         };
         verdict.doer.filter(|doer| {
-            *doer != self.me && verdict.accounts.iter().any(|(held, _)| blames_another(held))
+            is_proof
+                && *doer != self.me
+                && verdict.accounts.iter().any(|(held, _)| blames_another(held))
         })
     }
 
+    /// The same rumour by another route is no news, even if it has changed on the way.
     fn is_news(self, account: &Account) -> bool {
         let says_no_less = |held: &Held<'_>| {
             let has = |number| held.account.parts.iter().any(|part| part.number == number);
             held.account.tellers.first() == account.tellers.first()
                 && held.account.retracts == account.retracts
                 && held.account.dated >= account.dated
-                && account.doer().is_none_or(|doer| held.account.doer() == Some(doer))
+                && (account.doer().is_none() || held.account.doer().is_some())
                 && account.parts.iter().all(|part| has(part.number))
         };
         let adds_a_name =
@@ -171,7 +183,8 @@ impl Thinker<'_> {
         let secret = !is_meant_for_telling
             && (is_guilty || witness.held_of(id.event).any(|held| held.memory.secret));
 
-        let strength = Strength::Fading((3.0 + self.memory.params().scale).min(10.0) * force);
+        let strength =
+            Strength::Fading(self.memory.params().scale + if force < 1.0 { 1.0 } else { 3.0 });
         self.memory.impress(
             now,
             Link::new(Concept::EVENT, id).opinion(Opinion::Is(opinion)),
@@ -189,6 +202,15 @@ impl Thinker<'_> {
         for held in witness.held() {
             let worth =
                 witness.newsworthiness(held.account, Some(listener)) * (0.5 + self.rng.unit());
+            if worth <= bar {
+                continue;
+            }
+            // A story palls with telling, or one disaster would crowd out all else for weeks.
+            let worth = worth
+                / (1.0
+                    + self.state.told.iter().filter(|(_, told)| told.event == held.id.event).count()
+                        as f32
+                        * PALLING);
             let is_no_news = || {
                 held.account.tellers.contains(&listener)
                     || self.state.told.contains(&(listener, held.id))

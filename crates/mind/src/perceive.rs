@@ -27,7 +27,7 @@ const INSTANT: GameTime = GameTime::seconds(1);
 /// The attention paid to a thing that one handles.
 const HANDLING: GameTime = GameTime::seconds(20);
 /// The strength that a memory gains from having led its owner astray.
-const JOG: f32 = 1.0;
+const JOG: f32 = 4.0;
 /// How many fruitless enquiries are kept in mind.
 const ENQUIRIES: usize = 32;
 

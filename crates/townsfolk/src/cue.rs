@@ -36,7 +36,7 @@ impl Cue {
         Self { is_there: false, ..Self::new(thing.into(), place) }
     }
 
-    /// How long it held their attention, which decides how long it is remembered. Default 10 s.
+    /// How long it held their attention, which decides how long it is remembered. Default 30 s.
     /// It counts as at least a second, and at most their attention span.
     pub fn attention(self, attention: GameTime) -> Self {
         Self { attention, ..self }
@@ -48,7 +48,7 @@ impl Cue {
     }
 
     fn new(subject: Subject, place: PlaceId) -> Self {
-        Self { subject, place, is_there: true, attention: GameTime::seconds(10), opinion: None }
+        Self { subject, place, is_there: true, attention: GameTime::seconds(30), opinion: None }
     }
 }
 

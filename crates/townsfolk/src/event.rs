@@ -105,7 +105,7 @@ impl Glimpse {
         Self { recognised: Some(recognised), ..self }
     }
 
-    /// Marks the memory as written by a designer, rather than seen.
+    /// Marks the memory as written by a designer rather than seen, and so as no fresher than the event.
     pub fn implanted(self) -> Self {
         Self { implanted: true, ..self }
     }
@@ -258,8 +258,10 @@ impl World {
         source: Source,
         delivery: Delivery,
     ) {
-        if let Some(time) = parts.first().map(|part| part.time) {
-            self.give_account(npc, Account::own(event, parts, time), source, delivery);
+        if let Some(first) = parts.first() {
+            // What comes to light today is news, however long ago it happened.
+            let dated = if source == Source::Authored { first.time } else { self.now() };
+            self.give_account(npc, Account::own(event, parts, dated), source, delivery);
         }
     }
 

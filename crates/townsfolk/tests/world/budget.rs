@@ -1,6 +1,6 @@
 //! A step keeps its budget, the urgent go first, and no one starves.
 
-use townsfolk::{Budget, Content, Control, Cue, GameTime, World, WorldDef};
+use townsfolk::{Budget, Content, Control, Cue, CueError, GameTime, ThingDef, World, WorldDef};
 
 use crate::hamlet::{Hamlet, content};
 
@@ -44,16 +44,34 @@ fn a_driven_character_passes_a_crowd_that_woke_first() {
 #[test]
 fn a_flood_of_cues_is_spread_over_steps_and_does_not_stop_him_working() {
     let mut hamlet = Hamlet::new("[thing.hammer]\nkind = 'hammer'\ncarried_by = 'flynn'");
-    let (barn, gardens) = (hamlet.place("barn"), hamlet.place("gardens"));
-    for place in [gardens; 2_000].into_iter().chain([barn]) {
-        hamlet.world.perceive(hamlet.flynn, Cue::place(place)).unwrap();
+    let (barn, flynn) = (hamlet.place("barn"), hamlet.flynn);
+    let hoes = Vec::from_iter(
+        (0..257).map(|_| hamlet.world.add_thing(ThingDef::new("hoe", barn)).unwrap()),
+    );
+    for hoe in hoes[..256].iter().cycle().take(2_000) {
+        hamlet.world.perceive(flynn, Cue::thing(*hoe, barn)).unwrap();
     }
-    let knows_barn =
-        |hamlet: &Hamlet| hamlet.world.memories(hamlet.flynn).unwrap().contains(&barn.into());
-    assert_eq!(hamlet.tell(1), "go smithy, equip, forge");
-    assert!(!knows_barn(&hamlet));
-    hamlet.tell(3);
-    assert!(knows_barn(&hamlet));
+    assert_eq!(
+        hamlet.world.perceive(flynn, Cue::thing(hoes[256], barn)),
+        Err(CueError::Overloaded(flynn))
+    );
+
+    let known = |hamlet: &Hamlet| {
+        hamlet
+            .world
+            .memories(flynn)
+            .unwrap()
+            .iter()
+            .filter(|subject| subject.thing().is_some_and(|thing| hoes.contains(&thing)))
+            .count()
+    };
+    hamlet.world.live(GameTime::minutes(15)).unwrap();
+    assert!(
+        (100..200).contains(&known(&hamlet))
+            && hamlet.world.npc(flynn).unwrap().place == hamlet.place("smithy")
+    );
+    hamlet.tell(1);
+    assert_eq!(known(&hamlet), 256);
 }
 
 #[test]

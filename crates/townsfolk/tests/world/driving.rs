@@ -104,14 +104,14 @@ fn a_cue_is_believed_until_whom_it_names_is_despawned() {
         (flynn.into(), -0.75, Strength::Fading(7.0))
     );
 
-    assert_eq!(hamlet.world.set_permanent(leon, Concept::PERSON, flynn, true), Ok(true));
+    assert_eq!(hamlet.world.pin(leon, flynn, true), Ok(true));
     hamlet.world.despawn(flynn).unwrap();
     assert_eq!(recall(&hamlet, Concept::PERSON.into()), None, "a stale id reads as forgotten");
     assert!(!hamlet.world.memories(leon).unwrap().contains(&flynn.into()));
 }
 
 #[test]
-fn a_bound_memory_outlasts_the_rest() {
+fn a_pinned_memory_outlasts_the_rest() {
     let mut hamlet = Hamlet::new("[person.leon]\narchetype = 'idler'\nhome = 'barn'");
     let leon = hamlet.world.find_npc("leon").unwrap();
     let [smithy, gardens] = ["smithy", "gardens"].map(|key| hamlet.place(key));
@@ -120,11 +120,37 @@ fn a_bound_memory_outlasts_the_rest() {
         .into_iter()
         .for_each(|place| hamlet.world.perceive(leon, Cue::place(place)).unwrap());
     next(&mut hamlet);
-    assert_eq!(
-        hamlet.world.set_permanent(leon, hamlet.world.concept("smithy").unwrap(), smithy, true),
-        Ok(true)
-    );
+    assert_eq!(hamlet.world.pin(leon, smithy, true), Ok(true));
     hamlet.world.live(GameTime::days(14)).unwrap();
     let known = hamlet.world.memories(leon).unwrap();
     assert!(known.contains(&smithy.into()) && !known.contains(&gardens.into()));
+}
+
+#[test]
+fn a_cue_from_before_he_picked_it_up_does_not_put_it_back() {
+    let (mut hamlet, intent) = setting_out();
+    let (best, gardens) = (hamlet.world.find_thing("best").unwrap(), hamlet.place("gardens"));
+    hamlet.world.report(intent.id, Outcome::Done).unwrap();
+    let take = next(&mut hamlet).unwrap();
+    hamlet.world.perceive(hamlet.flynn, Cue::thing(best, gardens)).unwrap();
+    drive(&mut hamlet, take, &[Outcome::Done]);
+    assert_eq!(
+        hamlet.world.recall(hamlet.flynn, best, Prefer::Best, None).unwrap().unwrap().to,
+        hamlet.flynn.into()
+    );
+}
+
+#[test]
+fn a_way_that_only_the_game_knew_fails_when_he_is_handed_back() {
+    let mut hamlet = Hamlet::new(
+        "remembers = [{ thing = 'x', at = 'island' }]\n[thing.x]\nkind = 'hammer'\nat = 'island'\n[place.island]\nkind = 'wood'",
+    );
+    hamlet.world.set_control(hamlet.flynn, Control::Driven).unwrap();
+    let waiting = next(&mut hamlet).unwrap();
+    hamlet.world.step(GameTime::minutes(1), Budget::UNLIMITED).unwrap();
+    hamlet.world.report(waiting.id, Outcome::Done).unwrap();
+    hamlet.world.live(GameTime::minutes(1)).unwrap();
+    assert_eq!(hamlet.word(hamlet.world.npc(hamlet.flynn).unwrap().action.unwrap()), "go island");
+    hamlet.world.set_control(hamlet.flynn, Control::OffScreen).unwrap();
+    assert!(hamlet.tell(1).starts_with("NoRoute, go square"));
 }

@@ -3,7 +3,8 @@
 use std::fmt::{Debug, Display};
 
 use townsfolk::{
-    Budget, Content, Control, Cue, GameTime, NpcDef, Prefer, ThingDef, World, WorldDef,
+    Budget, Content, Control, Cue, EventDef, GameTime, Glimpse, MemoryParams, NpcDef, NpcId,
+    Prefer, ThingDef, World, WorldDef,
 };
 
 use crate::hamlet::Hamlet;
@@ -125,6 +126,38 @@ fn unknown_and_taken_names_are_refused() {
     check(&mut world, |world| world.grow(0), "already has 1 people");
     let mut village = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
     check(&mut village, |world| world.grow(usize::MAX), "can have at most");
+}
+
+#[test]
+fn events_and_memories_that_make_no_sense_are_refused() {
+    let Hamlet { mut world, flynn } = Hamlet::new("");
+    let (barn, hoe) = (world.find_place("barn").unwrap(), world.concept("hoe").unwrap());
+    let theft = world.record(EventDef::new("theft", barn).by(flynn)).unwrap();
+    check(
+        &mut world,
+        |world| world.happen(EventDef::new("heist", barn)),
+        "there is no kind `heist`",
+    );
+    check(
+        &mut world,
+        |world| world.invent(flynn, EventDef::new("hoe", barn)),
+        "`hoe` is not a kind of event",
+    );
+    check(&mut world, |world| world.glimpse(theft, flynn, Glimpse::of_parts([1])), "has no part 1");
+    check(
+        &mut world,
+        |world| world.witness(theft, &[flynn, NpcId::from_bits(u32::MAX).unwrap()]),
+        "has been despawned",
+    );
+    check(&mut world, |world| world.implant(flynn, hoe, barn, f32::NAN), "not NaN");
+    check(&mut world, |world| world.implant(flynn, hoe, theft, 0.0), "cannot be implanted");
+    let mut params = MemoryParams::good();
+    params.fuzzy_edges = f32::NAN;
+    check(
+        &mut world,
+        |world| world.set_memory_params(flynn, params),
+        "`fuzzy_edges` must be from 0 to 10, not NaN",
+    );
 }
 
 #[test]

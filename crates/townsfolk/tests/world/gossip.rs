@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use townsfolk::{Budget, Concept, Content, EventDef, EventId, GameTime, Glimpse, MemoryParams, NpcDef, NpcId, PlaceId, Source, Stale, World, WorldDef};
+use townsfolk::{
+    Budget, Concept, Content, Control, EventDef, EventId, GameTime, Glimpse, MemoryParams, NpcDef,
+    NpcId, PlaceId, Source, Stale, World, WorldDef,
+};
 
 use crate::hamlet::{Hamlet, reloaded};
 
@@ -21,9 +24,11 @@ impl Parlour {
         let Hamlet { mut world, flynn } = Hamlet::new("");
         world.set_false_recall(false);
         let square = world.find_place("square").expect("a square");
-        let theft = world.record(EventDef::new("theft", square).by(flynn).object("hammer")).expect("an event");
-        let hermit = world.find_place("cottage").expect("a cottage");
-        assert_eq!(world.npc(flynn).expect("Flynn").place, hermit);
+        let theft = world
+            .record(EventDef::new("theft", square).by(flynn).object("hammer"))
+            .expect("an event");
+        // So that he stays at home, rather than walk through the scene looking for a hammer.
+        world.set_control(flynn, Control::Driven).expect("Flynn");
         Self { world, thief: flynn, theft, square }
     }
 
@@ -46,22 +51,20 @@ impl Parlour {
     }
 }
 
-fn parlour() -> Parlour {
-    let mut parlour = Parlour::new();
-    // He would walk through the square to look for a hammer.
-    parlour.world.set_control(parlour.thief, townsfolk::Control::Driven).expect("Flynn");
-    parlour
-}
-
 #[test]
 fn a_witness_may_see_only_a_part_or_not_who_did_it() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let [ada, bea, cy] = ["Ada", "Bea", "Cy"].map(|key| parlour.add(key, "idler", "barn"));
-    let def = EventDef::new("theft", parlour.square).by(parlour.thief).to(ada).object("hammer").masked();
-    parlour.theft = parlour.world.record(def.part(EventDef::new("fire", parlour.square).by(cy))).unwrap();
+    let def =
+        EventDef::new("theft", parlour.square).by(parlour.thief).to(ada).object("hammer").masked();
+    parlour.theft =
+        parlour.world.record(def.part(EventDef::new("fire", parlour.square).by(cy))).unwrap();
     parlour.world.witness(parlour.theft, &[ada]).unwrap();
     parlour.world.glimpse(parlour.theft, bea, Glimpse::of_parts([0]).recognised(true)).unwrap();
-    assert_eq!(parlour.says(ada), "Someone stole a hammer from me at square just now. And Cy only just got out of a fire at square.");
+    assert_eq!(
+        parlour.says(ada),
+        "Someone stole a hammer from me at square just now. And Cy only just got out of a fire at square."
+    );
     assert_eq!(parlour.says(bea), "Flynn stole a hammer from Ada at square just now.");
     assert_eq!(parlour.says(cy), "I only just got out of a fire at square just now.");
     assert_eq!(parlour.says(parlour.thief), "I know nothing about that.");
@@ -70,7 +73,7 @@ fn a_witness_may_see_only_a_part_or_not_who_did_it() {
 
 #[test]
 fn word_takes_time_and_contact_and_names_its_tellers() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let [ada, bea] = ["Ada", "Bea"].map(|key| parlour.add(key, "talker", "barn"));
     let far = parlour.add("Far", "talker", "gardens");
     parlour.world.witness(parlour.theft, &[ada]).unwrap();
@@ -90,13 +93,16 @@ fn word_takes_time_and_contact_and_names_its_tellers() {
 
 /// How sure someone is who hears of the theft from two people, `witnesses` of whom saw it.
 fn certainty_after_two_tellers(witnesses: usize) -> (f32, usize) {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let tellers = ["Ada", "Bea"].map(|key| parlour.add(key, "talker", "barn"));
     parlour.world.witness(parlour.theft, &tellers[..witnesses]).expect("witnesses");
     parlour.pass(30);
     let listener = parlour.add("Cy", "talker", "barn");
     parlour.pass(120);
-    (parlour.certainty(listener), parlour.world.associations(listener, Concept::EVENT).expect("Cy").count())
+    (
+        parlour.certainty(listener),
+        parlour.world.associations(listener, Concept::EVENT).expect("Cy").count(),
+    )
 }
 
 #[test]
@@ -108,14 +114,14 @@ fn one_rumour_by_two_routes_counts_once_and_two_witnesses_count_twice() {
 
 #[test]
 fn the_more_striking_news_is_told_first_and_stale_news_not_at_all() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let ada = parlour.add("Ada", "idler", "barn");
-    let mut implant = |kind, days| {
-        let event = parlour.world.record(EventDef::new(kind, parlour.square).ago(GameTime::days(days))).unwrap();
-        parlour.world.glimpse(event, ada, Glimpse::whole().implanted()).map(|()| event).unwrap()
-    };
-    let stale = implant("quarrel", 0);
     parlour.pass(9 * 24 * 60);
+    let stale = parlour
+        .world
+        .record(EventDef::new("quarrel", parlour.square).ago(GameTime::days(9)))
+        .unwrap();
+    parlour.world.glimpse(stale, ada, Glimpse::whole().implanted()).unwrap();
     let [quarrel, fire] = ["quarrel", "fire"].map(|kind| {
         let event = parlour.world.record(EventDef::new(kind, parlour.square)).unwrap();
         parlour.world.witness(event, &[ada]).map(|()| event).unwrap()
@@ -124,7 +130,9 @@ fn the_more_striking_news_is_told_first_and_stale_news_not_at_all() {
     let mut heard = Vec::new();
     for _ in 0..120 {
         parlour.pass(1);
-        let known = [stale, quarrel, fire].into_iter().filter(|event| parlour.world.who_knows(*event).unwrap().contains(&bea));
+        let known = [stale, quarrel, fire]
+            .into_iter()
+            .filter(|event| parlour.world.who_knows(*event).unwrap().contains(&bea));
         heard.extend(Vec::from_iter(known.filter(|event| !heard.contains(event))));
     }
     assert_eq!((heard, parlour.world.who_knows(stale).unwrap()), (vec![fire, quarrel], vec![ada]));
@@ -132,7 +140,7 @@ fn the_more_striking_news_is_told_first_and_stale_news_not_at_all() {
 
 #[test]
 fn a_secret_is_kept_until_it_is_freed() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let [ada, bea] = ["Ada", "Bea"].map(|key| parlour.add(key, "talker", "barn"));
     parlour.world.witness(parlour.theft, &[ada]).unwrap();
     assert_eq!(parlour.world.forbid_telling(ada, parlour.theft, true), Ok(true));
@@ -146,17 +154,23 @@ fn a_secret_is_kept_until_it_is_freed() {
 
 #[test]
 fn an_invented_event_spreads_like_a_true_one() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let [ada, bea] = ["Ada", "Bea"].map(|key| parlour.add(key, "talker", "barn"));
-    parlour.theft = parlour.world.invent(ada, EventDef::new("brawl", parlour.square).by(parlour.thief).to(ada)).unwrap();
+    parlour.theft = parlour
+        .world
+        .invent(ada, EventDef::new("brawl", parlour.square).by(parlour.thief).to(ada))
+        .unwrap();
     parlour.pass(60);
     assert_eq!(parlour.says(bea), "Ada told me that flynn went for Ada at square this morning.");
-    assert_eq!((parlour.world.event(parlour.theft), parlour.world.belief(ada, parlour.theft)), (Ok(vec![]), Ok(None)));
+    assert_eq!(
+        (parlour.world.event(parlour.theft), parlour.world.belief(ada, parlour.theft)),
+        (Ok(vec![]), Ok(None))
+    );
 }
 
 #[test]
 fn an_event_is_freed_when_its_last_holder_forgets_unless_pinned() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     let ada = parlour.add("Ada", "idler", "barn");
     let [song, pinned] = [(); 2].map(|()| {
         let event = parlour.world.record(EventDef::new("song", parlour.square)).unwrap();
@@ -168,23 +182,39 @@ fn an_event_is_freed_when_its_last_holder_forgets_unless_pinned() {
     parlour.pass(1);
     assert_eq!(Vec::from_iter(parlour.world.events()), [song, pinned]);
     parlour.pass(20 * 24 * 60);
-    assert_eq!((Vec::from_iter(parlour.world.events()), parlour.world.summary().accounts), (vec![pinned], 1));
-    assert_eq!((parlour.world.event(unseen), parlour.world.who_knows(song)), (Err(Stale::Event(unseen)), Ok(vec![])));
+    assert_eq!(
+        (Vec::from_iter(parlour.world.events()), parlour.world.summary().accounts),
+        (vec![pinned], 1)
+    );
+    assert_eq!(
+        (parlour.world.event(unseen), parlour.world.who_knows(song)),
+        (Err(Stale::Event(unseen)), Ok(vec![]))
+    );
 }
 
 #[test]
 fn a_faint_account_can_blame_the_wrong_person_unless_made_exact() {
-    let mut parlour = parlour();
+    let mut parlour = Parlour::new();
     parlour.world.set_false_recall(true);
-    let witnesses = Vec::from_iter((0..60).map(|number| parlour.add(&format!("w{number}"), "idler", "barn")));
+    let witnesses =
+        Vec::from_iter((0..60).map(|number| parlour.add(&format!("w{number}"), "idler", "barn")));
     parlour.world.witness(parlour.theft, &witnesses).unwrap();
-    witnesses[..20].iter().for_each(|npc| _ = parlour.world.make_exact(*npc, parlour.theft, true).unwrap());
+    witnesses[..20]
+        .iter()
+        .for_each(|npc| _ = parlour.world.make_exact(*npc, parlour.theft, true).unwrap());
     parlour.world.live(GameTime::days(30)).unwrap();
 
-    let blamed = |world: &World, who: &[NpcId]| Vec::from_iter(who.iter().map(|npc| world.belief(*npc, parlour.theft).unwrap().unwrap().doer()));
+    let blamed = |world: &World, who: &[NpcId]| {
+        Vec::from_iter(
+            who.iter().map(|npc| world.belief(*npc, parlour.theft).unwrap().unwrap().doer()),
+        )
+    };
     assert_eq!(blamed(&parlour.world, &witnesses[..20]), [Some(parlour.thief); 20]);
     let hazy = BTreeSet::from_iter(blamed(&parlour.world, &witnesses[20..]));
-    assert!(hazy.contains(&None) && hazy.contains(&Some(parlour.thief)) && hazy.len() > 4, "{hazy:?}");
+    assert!(
+        hazy.contains(&None) && hazy.contains(&Some(parlour.thief)) && hazy.len() > 4,
+        "{hazy:?}"
+    );
     parlour.world.set_false_recall(false);
     assert_eq!(blamed(&parlour.world, &witnesses), [Some(parlour.thief); 60]);
 }
@@ -193,10 +223,15 @@ fn a_faint_account_can_blame_the_wrong_person_unless_made_exact() {
 fn check_index(world: &World) {
     let mut held = BTreeSet::new();
     for npc in world.npcs() {
-        let accounts = world.associations(npc.id, Concept::EVENT).expect("someone").filter_map(|belief| belief.to.account());
+        let accounts = world
+            .associations(npc.id, Concept::EVENT)
+            .expect("someone")
+            .filter_map(|belief| belief.to.account());
         held.extend(accounts.map(|account| (account.event, npc.id)));
     }
-    let indexed = world.events().flat_map(|event| world.who_knows(event).expect("an event").into_iter().map(move |npc| (event, npc)));
+    let indexed = world.events().flat_map(|event| {
+        world.who_knows(event).expect("an event").into_iter().map(move |npc| (event, npc))
+    });
     assert_eq!(BTreeSet::from_iter(indexed), held);
 }
 

@@ -10,8 +10,9 @@ pub(crate) struct Hamlet {
 /// `more` goes on from the end of `hamlet.toml`, and so begins inside Flynn's table.
 pub(crate) fn content(more: &str) -> Content {
     let scene = format!("{}{more}", include_str!("hamlet.toml"));
-    let shared = Content::village_files()
-        .filter(|(name, _)| matches!(*name, "concepts.toml" | "getting.toml"));
+    let shared = Content::village_files().filter(|(name, _)| {
+        name.starts_with("events") || matches!(*name, "concepts.toml" | "getting.toml")
+    });
     let mut files: Vec<(&str, &str)> = shared.collect();
     files.push(("hamlet.toml", &scene));
     Content::from_files(files).unwrap_or_else(|error| panic!("{error}"))
@@ -20,7 +21,11 @@ pub(crate) fn content(more: &str) -> Content {
 impl Hamlet {
     /// The hamlet a minute before Flynn starts work.
     pub(crate) fn new(more: &str) -> Self {
-        let mut world = World::new(&content(more), WorldDef::seeded(1)).expect("a world");
+        Self::seeded(more, 1)
+    }
+
+    pub(crate) fn seeded(more: &str, seed: u64) -> Self {
+        let mut world = World::new(&content(more), WorldDef::seeded(seed)).expect("a world");
         let flynn = world.find_npc("flynn").expect("Flynn");
         world.live(GameTime::minutes(8 * 60 - 1)).expect("time passes");
         world.watch(flynn, true).expect("Flynn");

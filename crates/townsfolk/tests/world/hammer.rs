@@ -211,3 +211,14 @@ fn a_quest_is_posted_once_and_goes_with_its_giver() {
     assert_eq!(hamlet.tell(1), "closed by Despawn");
     assert_eq!(hamlet.world.quests().len(), 0);
 }
+
+#[test]
+fn a_friend_who_walks_off_in_mid_question_neither_answers_nor_lends() {
+    let scene = with_a_neighbour_who_has_one(0.5).replace("idler", "early_bird");
+    let story = Hamlet::new(&format!(
+        "{scene}\n[archetype.early_bird]\nworks_at = 'square'\nroutine = [{{ at = '00:00', goal = 'loitering' }}, {{ at = '08:07', goal = 'leaving' }}]
+        [task.leaving]\nmethod = [{{ pick = '$way in exits()', do = ['go($way)', 'wait(1d)'] }}]"
+    ))
+    .tell(1);
+    assert!(story.starts_with("go square, seek leon, ask leon, NotThere"), "{story}");
+}

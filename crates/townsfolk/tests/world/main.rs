@@ -1,10 +1,13 @@
 //! The engine as a game sees it: through `World` alone.
+#![allow(clippy::print_stdout, reason = "some tests show their figures under --nocapture")]
 
 mod budget;
 mod driving;
 mod errors;
+mod gossip;
 mod hamlet;
 mod hammer;
+mod recall;
 mod repeatable;
 mod things;
 mod village;

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use townsfolk::{Content, Cue, GameTime, MemoryParams, Notion, NpcDef, NpcId, Prefer, Subject, ThingDef, World, WorldDef};
+use townsfolk::{
+    Content, Cue, GameTime, MemoryParams, Notion, NpcDef, NpcId, Prefer, Subject, ThingDef, World,
+    WorldDef,
+};
 
 use crate::hamlet::{Hamlet, reloaded};
 
@@ -10,7 +13,12 @@ use crate::hamlet::{Hamlet, reloaded};
 fn audience(count: usize) -> (Hamlet, Vec<NpcId>) {
     let mut hamlet = Hamlet::new("");
     let home = hamlet.place("cottage");
-    let spawn = |number| hamlet.world.spawn(NpcDef::new(format!("n{number}"), "idler").home(home)).expect("a newcomer");
+    let spawn = |number| {
+        hamlet
+            .world
+            .spawn(NpcDef::new(format!("n{number}"), "idler").home(home))
+            .expect("a newcomer")
+    };
     let audience = (0..count).map(spawn).collect();
     (hamlet, audience)
 }
@@ -28,7 +36,12 @@ fn only_so_many_cues_get_in_and_the_salient_more_often() {
     let (mut hamlet, audience) = audience(300);
     let barn = hamlet.place("barn");
     // Tools are twice as salient as anything else.
-    let things = Vec::from_iter(["hoe", "ore"].repeat(14).into_iter().map(|kind| (hamlet.world.add_thing(ThingDef::new(kind, barn)).unwrap(), kind)));
+    let things = Vec::from_iter(
+        ["hoe", "ore"]
+            .repeat(14)
+            .into_iter()
+            .map(|kind| (hamlet.world.add_thing(ThingDef::new(kind, barn)).unwrap(), kind)),
+    );
     let cues = Vec::from_iter(things.iter().map(|(thing, _)| Cue::thing(*thing, barn)));
     audience.iter().for_each(|npc| hamlet.world.enter_view(*npc, &cues).unwrap());
     pass(&mut hamlet.world, 1);
@@ -36,7 +49,8 @@ fn only_so_many_cues_get_in_and_the_salient_more_often() {
     let mut noticed = BTreeMap::<&str, f32>::new();
     for npc in audience {
         let known = hamlet.world.memories(npc).unwrap();
-        let known = Vec::from_iter(things.iter().filter(|(thing, _)| known.contains(&(*thing).into())));
+        let known =
+            Vec::from_iter(things.iter().filter(|(thing, _)| known.contains(&(*thing).into())));
         assert_eq!(known.len(), 7);
         known.into_iter().for_each(|(_, kind)| *noticed.entry(kind).or_default() += 1.0);
     }
@@ -52,14 +66,25 @@ fn a_cue_is_active_until_it_leaves_and_leaving_takes_a_last_look() {
     audience.iter().for_each(|npc| world.enter_view(*npc, &[Cue::thing(hoe, barn)]).unwrap());
     pass(world, 1);
     pass(world, 11);
-    let recall = |world: &World, npc| world.recall(npc, hoe, Prefer::Best, None).unwrap().map(|belief| (belief.to, belief.strength.value()));
-    assert!(audience.iter().all(|npc| recall(world, *npc).is_some_and(|(at, strength)| at == barn.into() && strength < 0.5)));
+    let recall = |world: &World, npc| {
+        world
+            .recall(npc, hoe, Prefer::Best, None)
+            .unwrap()
+            .map(|belief| (belief.to, belief.strength.value()))
+    };
+    assert!(audience.iter().all(|npc| {
+        recall(world, *npc).is_some_and(|(at, strength)| at == barn.into() && strength < 0.5)
+    }));
 
     *world = reloaded(world);
     world.leave_view(audience[0], Cue::thing(hoe, gardens)).unwrap();
     pass(world, 1);
     let stored = world.associations(audience[0], hoe).unwrap().next().unwrap();
-    assert_eq!((stored.to, (stored.strength.value() * 10.0).round()), (gardens.into(), 28.0), "12 s over 3 edges at scale 7");
+    assert_eq!(
+        (stored.to, (stored.strength.value() * 10.0).round()),
+        (gardens.into(), 28.0),
+        "12 s over 3 edges at scale 7"
+    );
 }
 
 #[test]
@@ -77,8 +102,14 @@ fn a_false_memory_makes_a_wrong_plan_which_fails_and_is_put_right() {
         Vec::from_iter((1..=30).map(story))
     };
     assert_eq!(stories(false), ["go barn, take, go smithy, equip, forge"; 30]);
-    let wrong = Vec::from_iter(stories(true).into_iter().filter(|story| story.starts_with("go gardens, take, NotThere")));
-    assert!(wrong.len() > 15 && wrong.iter().filter(|story| story.ends_with("forge")).count() * 10 > wrong.len() * 8, "{wrong:#?}");
+    let wrong = Vec::from_iter(
+        stories(true).into_iter().filter(|story| story.starts_with("go gardens, take, NotThere")),
+    );
+    assert!(
+        wrong.len() > 15
+            && wrong.iter().filter(|story| story.ends_with("forge")).count() * 10 > wrong.len() * 8,
+        "{wrong:#?}"
+    );
 }
 
 #[test]
@@ -86,20 +117,25 @@ fn a_memory_can_be_implanted_hushed_and_erased() {
     let (mut hamlet, audience) = audience(1);
     let (npc, [barn, gardens]) = (audience[0], ["barn", "gardens"].map(|key| hamlet.place(key)));
     let world = &mut hamlet.world;
-    let (hoe, tools) = (world.add_thing(ThingDef::new("hoe", barn)).unwrap(), world.concept("tool").unwrap());
+    let (hoe, tools) =
+        (world.add_thing(ThingDef::new("hoe", barn)).unwrap(), world.concept("tool").unwrap());
     world.implant(npc, hoe, gardens, 0.0).unwrap();
     assert_eq!(says(world, npc, tools), "There was a hoe at gardens.");
     world.forbid_telling(npc, hoe, true).unwrap();
     assert_eq!(says(&reloaded(world), npc, tools), "I know nothing about that.");
     world.pin(npc, hoe, true).unwrap();
     world.erase(npc, hoe).unwrap();
-    assert_eq!(world.memories(npc).unwrap(), [world.concept("garden").unwrap().into(), gardens.into()]);
+    assert_eq!(
+        world.memories(npc).unwrap(),
+        [world.concept("garden").unwrap().into(), gardens.into()]
+    );
 }
 
 #[test]
 fn a_games_own_notions_are_remembered_in_order() {
     let (Hamlet { mut world, .. }, audience) = audience(1);
-    let notes = [1, 2, 3].map(|number| Subject::from(Notion { kind: world.concept("song").unwrap(), number }));
+    let notes = [1, 2, 3]
+        .map(|number| Subject::from(Notion { kind: world.concept("song").unwrap(), number }));
     notes.windows(2).for_each(|pair| world.implant(audience[0], pair[0], pair[1], 0.0).unwrap());
     assert_eq!(world.reminded_of(audience[0], &notes[1..2]).unwrap(), notes[1..]);
 }
@@ -109,12 +145,22 @@ fn an_opinion_that_the_game_gave_outlasts_another_look() {
     let (mut hamlet, audience) = audience(1);
     let (npc, barn) = (audience[0], hamlet.place("barn"));
     let hoe = hamlet.world.add_thing(ThingDef::new("hoe", barn)).unwrap();
-    for cue in [Cue::thing(hoe, barn).opinion(-1.0), Cue::thing(hoe, barn).attention(GameTime::millis(16))] {
+    for cue in
+        [Cue::thing(hoe, barn).opinion(-1.0), Cue::thing(hoe, barn).attention(GameTime::millis(16))]
+    {
         hamlet.world.perceive(npc, cue).unwrap();
         pass(&mut hamlet.world, 1);
     }
     let kind = hamlet.world.concept("hoe").unwrap();
-    assert_eq!(hamlet.world.associations(npc, kind).unwrap().last().map(|belief| (belief.to, belief.opinion)), Some((hoe.into(), -1.0)));
+    assert_eq!(
+        hamlet
+            .world
+            .associations(npc, kind)
+            .unwrap()
+            .last()
+            .map(|belief| (belief.to, belief.opinion)),
+        Some((hoe.into(), -1.0))
+    );
 }
 
 #[test]
@@ -128,15 +174,25 @@ fn one_characters_memory_can_be_changed_while_the_world_runs() {
     hamlet.world.set_memory_params(audience[0], params).unwrap();
     let mut world = reloaded(&hamlet.world);
     pass(&mut world, 8 * 3_600);
-    assert_eq!(Vec::from_iter(audience.iter().map(|npc| world.memories(*npc).unwrap().contains(&barn.into()))), [false, true]);
+    assert_eq!(
+        Vec::from_iter(
+            audience.iter().map(|npc| world.memories(*npc).unwrap().contains(&barn.into()))
+        ),
+        [false, true]
+    );
     assert_eq!(world.memory_params(audience[0]), Ok(params));
 }
 
 #[test]
 fn contents_own_fluent_replaces_the_english_and_travels_with_the_world() {
-    let french = ("zz.ftl", "language = fr\nsentence = { $claim } !\ndont-know = je n'en sais rien");
+    let french =
+        ("zz.ftl", "language = fr\nsentence = { $claim } !\ndont-know = je n'en sais rien");
     let mut files = Vec::from_iter(Content::village_files());
     files.push(french);
-    let world = reloaded(&World::new(&Content::from_files(files).unwrap(), WorldDef::seeded(1)).unwrap());
-    assert_eq!(says(&world, world.find_npc("tam").unwrap(), world.concept("hammer").unwrap()), "Je n'en sais rien !");
+    let world =
+        reloaded(&World::new(&Content::from_files(files).unwrap(), WorldDef::seeded(1)).unwrap());
+    assert_eq!(
+        says(&world, world.find_npc("tam").unwrap(), world.concept("hammer").unwrap()),
+        "Je n'en sais rien !"
+    );
 }

@@ -1,6 +1,6 @@
 //! Same seed and inputs, same world.
 
-use townsfolk::{Budget, Content, Control, GameTime, NpcDef, Outcome, World, WorldDef};
+use townsfolk::{Budget, Content, Control, EventDef, GameTime, NpcDef, Outcome, World, WorldDef};
 
 use crate::hamlet::reloaded;
 
@@ -76,6 +76,11 @@ fn a_save_in_the_thick_of_things_changes_nothing() {
                 world.despawn(last).unwrap();
                 world.spawn(NpcDef::new(format!("new{step}"), "fisher")).unwrap();
             }
+            if step % 60 == 0 {
+                let (npc, place) =
+                    world.npcs().map(|npc| (npc.id, npc.place)).nth(step as usize / 60).unwrap();
+                world.happen(EventDef::new("wolves", place).by(npc)).unwrap();
+            }
             if save_every.is_some_and(|every| step % every == 0) {
                 world = reloaded(&world);
             }
@@ -94,7 +99,9 @@ fn looking_changes_nothing() {
         watched.live(GameTime::hours(1)).unwrap();
         assert!(
             watched.summary().memories > 0
-                && cast.iter().all(|npc| !watched.memories(*npc).unwrap().is_empty())
+                && cast
+                    .iter()
+                    .all(|npc| !watched.say(&watched.ask(*npc, cast[0]).unwrap()).is_empty())
         );
     }
     assert_eq!(watched.state_hash(), after(1, world(1, 42, 1)).state_hash());

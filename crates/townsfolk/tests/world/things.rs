@@ -60,3 +60,41 @@ fn a_thing_is_found_in_whichever_settlement_it_has_reached() {
     world.remove_thing(thing).unwrap();
     assert_eq!(world.remove_thing(thing), Err(Stale::Thing(thing)));
 }
+
+#[test]
+fn one_is_taken_from_a_heap_of_tools_and_a_pile_cannot_overflow() {
+    let mut hamlet = Hamlet::new(
+        "remembers = [{ thing = 'heap', at = 'barn' }]\n[thing.heap]\nkind = 'hammer'\nat = 'barn'\ncount = 5",
+    );
+    hamlet.tell(1);
+    let Hamlet { mut world, flynn } = hamlet;
+    assert_eq!(world.thing(world.find_thing("heap").unwrap()).unwrap().count, 4);
+    world.add_thing(ThingDef::new("ore", flynn).count(60_000)).unwrap();
+    assert_eq!(
+        world.add_thing(ThingDef::new("ore", flynn).count(60_000)),
+        Err(ThingError::HandsFull(flynn))
+    );
+}
+
+#[test]
+fn two_who_sell_at_one_place_each_have_their_own_stock() {
+    let mut hamlet = Hamlet::new(
+        r#"[deed.bake]
+        lasts = "1h"
+        makes = { bread = 1 }
+        for_sale = true
+        [task.baking]
+        do = ["perform(bake)"]
+        [archetype.baker]
+        routine = [{ at = "01:00", goal = "baking" }, { at = "23:00", goal = "resting" }]
+        [person.a]
+        archetype = "baker"
+        home = "barn"
+        [person.b]
+        archetype = "baker"
+        home = "barn""#,
+    );
+    hamlet.tell(1);
+    let owners = hamlet.world.things_at(hamlet.place("barn")).unwrap().map(|stock| stock.owner);
+    assert_eq!(Vec::from_iter(owners), ["a", "b"].map(|key| hamlet.world.find_npc(key)));
+}

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use townsfolk::{
-    Action, Content, Failure, GameTime, News, NewsKind, NpcDef, NpcId, Outcome, Source, World,
-    WorldDef,
+    Action, Concept, Content, Failure, GameTime, News, NewsKind, NpcDef, NpcId, Outcome, Source,
+    World, WorldDef,
 };
 
 fn watched(seed: u64, npcs: usize) -> World {
@@ -141,6 +141,58 @@ fn life_does_not_freeze_into_a_loop() {
         world.quests().all(|quest| world.now() - quest.posted < GameTime::days(30)),
         "no one is stuck for good"
     );
+}
+
+#[test]
+fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
+    let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
+    let mut live_to = |day| {
+        world.live(GameTime::days(day) - world.now()).unwrap();
+        let mut file = Vec::new();
+        world.save_to(&mut file).unwrap();
+        (world.summary(), file.len(), Vec::from_iter(world.events()))
+    };
+    let [(.., first_month), (early, early_size, _), (late, late_size, remembered)] =
+        [30, 90, 360].map(&mut live_to);
+    println!("day 90: {early:?}, {early_size} bytes; day 360: {late:?}, {late_size} bytes");
+    assert!(late.memories * 2 < early.memories * 3 && late_size * 2 < early_size * 3);
+
+    let survivors = Vec::from_iter(first_month.iter().filter(|event| remembered.contains(event)));
+    println!("{} of the first month's {} survive", survivors.len(), first_month.len());
+    assert!(survivors.len() >= 2 && survivors.len() * 4 < first_month.len());
+    for event in survivors {
+        assert!(
+            world.is_a(world.event(*event).unwrap()[0].kind, world.concept("disaster").unwrap())
+        );
+        assert!(!world.who_knows(*event).unwrap().is_empty());
+    }
+    let is_self_tie = |npc: NpcId| {
+        world.associations(npc, Concept::PERSON).unwrap().any(|belief| belief.to == npc.into())
+    };
+    assert!(!world.npcs().any(|npc| is_self_tie(npc.id)));
+}
+
+#[test]
+fn thirty_villagers_give_many_accounts_of_one_neighbour_and_stick_to_them() {
+    let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
+    world.live(GameTime::days(30) + GameTime::hours(15)).unwrap();
+    for neighbour in ["tam", "garth", "pip"].map(|key| world.find_npc(key).unwrap()) {
+        let villagers =
+            Vec::from_iter(world.npcs().map(|npc| npc.id).filter(|npc| *npc != neighbour).take(30));
+        let ask = || {
+            Vec::from_iter(
+                villagers.iter().map(|npc| world.say(&world.ask(*npc, neighbour).unwrap())),
+            )
+        };
+        let accounts = ask();
+        println!("{} different accounts", BTreeSet::from_iter(&accounts).len());
+        assert!(BTreeSet::from_iter(&accounts).len() >= 15, "{accounts:#?}");
+        assert!(
+            accounts.iter().all(|text| !text.contains(['{', '\n']) && !text.contains("  ")),
+            "{accounts:#?}"
+        );
+        assert_eq!(ask(), accounts);
+    }
 }
 
 #[test]
