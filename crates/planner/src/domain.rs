@@ -4,11 +4,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::Problem;
+
 /// The most variables that a method can have: its task's parameters, then what it picks.
 pub const MAX_VARIABLES: usize = 8;
 
 /// The arguments of a call, or the variables of a method.
 pub type Values<W> = SmallVec<[<W as Vocabulary>::Value; 3]>;
+
+/// An action with its arguments.
+pub type Act<W> = (<W as Vocabulary>::Action, Values<W>);
 
 /// What the planner needs of anything in a [`Vocabulary`].
 pub trait Word: Copy + Debug + PartialEq + Serialize + DeserializeOwned {}
@@ -25,6 +30,8 @@ pub trait Vocabulary: Clone + Debug {
     type Query: Word;
     /// A step that is carried out rather than decomposed.
     type Action: Word;
+    /// A goal that is reached by search: see [`Beliefs::pose`].
+    type Aim: Word;
 }
 
 /// All that the planner can ask of the one it plans for.
@@ -39,6 +46,28 @@ pub trait Beliefs<W: Vocabulary> {
         args: &[W::Value],
         answers: &mut SmallVec<[Values<W>; 8]>,
     );
+
+    /// Whether `test` is expected to hold once `planned` has been carried out. Only a task that
+    /// [looks ahead](Task::look_ahead) asks. By default, actions are expected to change nothing.
+    fn holds_after(&mut self, _planned: &[Act<W>], test: W::Test, args: &[W::Value]) -> bool {
+        self.holds(test, args)
+    }
+
+    /// The same for [`answers`](Self::answers).
+    fn answers_after(
+        &mut self,
+        _planned: &[Act<W>],
+        query: W::Query,
+        args: &[W::Value],
+        answers: &mut SmallVec<[Values<W>; 8]>,
+    ) {
+        self.answers(query, args, answers);
+    }
+
+    /// The problem of reaching `aim` from what is believed now. With none, the step fails.
+    fn pose(&mut self, _aim: W::Aim, _args: &[W::Value]) -> Option<Problem<Act<W>>> {
+        None
+    }
 }
 
 /// Every task that can be planned.
@@ -63,6 +92,10 @@ pub struct Task<W: Vocabulary> {
     pub ending: Ending<W>,
     /// In order of preference. With none left to try, the task fails.
     pub methods: Vec<Method<W>>,
+    /// Whether a method is begun only if its subtasks work out on what its actions are expected to
+    /// do. The look goes as far as the first search, loop or subtask that does not look ahead, and
+    /// the rest of the plan is decomposed when it is reached.
+    pub look_ahead: bool,
 }
 
 /// When a [`Task`] counts as done.
@@ -86,8 +119,14 @@ pub struct Method<W: Vocabulary> {
     pub name: String,
     /// Binds further variables. The method is tried with one answer after another.
     pub pick: Option<Pick<W>>,
-    /// All must hold.
+    /// All must hold for it to begin.
     pub conditions: Vec<Condition<W>>,
+    /// All must hold for it to begin, before each action under it, and at each
+    /// [review](crate::Plan::review). If one does not, the method fails.
+    pub keep: Vec<Condition<W>>,
+    /// Whether a [review](crate::Plan::review) lets it take over from a later method of its task,
+    /// or from itself with a later answer.
+    pub preempts: bool,
     /// Done in order. If one fails, so does the method.
     pub steps: Vec<Step<W>>,
 }
@@ -121,6 +160,8 @@ pub enum Step<W: Vocabulary> {
     Act(Call<W::Action, W>),
     /// Decompose this when it is reached.
     Task(Call<TaskId, W>),
+    /// Search for the cheapest actions that reach this, and carry them out.
+    Achieve(Call<W::Aim, W>),
 }
 
 /// A word with its arguments.
@@ -160,10 +201,15 @@ impl<T, W: Vocabulary> Call<T, W> {
     }
 }
 
-impl<W: Vocabulary> Condition<W> {
-    pub(crate) fn is_met(&self, variables: &[W::Value], beliefs: &mut impl Beliefs<W>) -> bool {
-        self.test
-            .bind(variables)
-            .is_some_and(|args| beliefs.holds(self.test.word, &args) == self.expected)
+impl<W: Vocabulary> Default for Method<W> {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            pick: None,
+            conditions: Vec::new(),
+            keep: Vec::new(),
+            preempts: false,
+            steps: Vec::new(),
+        }
     }
 }

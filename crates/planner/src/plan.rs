@@ -1,8 +1,12 @@
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use townsfolk_core::Meter;
 
-use crate::{Beliefs, Domain, Ending, Method, Step, Task, TaskId, Values, Vocabulary};
+use crate::explain::Notebook;
+use crate::frame::{Frame, Move, Progress};
+use crate::inquiry::{Inquiry, Tally};
+use crate::lookahead::Script;
+use crate::review::Reviewing;
+use crate::{Beliefs, Domain, Note, TaskId, Values, Vocabulary};
 
 /// The tasks that a character is in the middle of, outermost first.
 ///
@@ -11,7 +15,13 @@ use crate::{Beliefs, Domain, Ending, Method, Step, Task, TaskId, Values, Vocabul
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Plan<W: Vocabulary> {
-    stack: Vec<Frame<W>>,
+    pub(crate) course: Course<W>,
+    /// The stacks of goals that were interrupted, the latest last.
+    shelved: Vec<Vec<Frame<W>>>,
+    pub(crate) tally: Tally,
+    /// Not saved, since looking must change nothing.
+    #[serde(skip)]
+    pub(crate) notebook: Notebook<W>,
 }
 
 /// Where [`Plan::advance`] got to.
@@ -24,42 +34,21 @@ pub enum Next<W: Vocabulary> {
     Done,
     /// Every method has been tried.
     Failed,
+    /// The goal is given up, and a bound was met on the way, so there may have been a plan.
+    Limit,
     /// The units ran out. Advance again to go on.
     Paused,
 }
 
+/// The pursuit of one goal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-struct Frame<W: Vocabulary> {
-    task: TaskId,
-    args: Values<W>,
-    progress: Progress<W>,
-    /// The methods begun so far, each with what it picked. None is begun twice, so a task ends.
-    tried: Vec<(u16, Values<W>)>,
-    /// Whether an action has been handed out since the task last started afresh.
-    acted: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-enum Progress<W: Vocabulary> {
-    /// The task's ending is to be checked, and then its methods from the first.
-    Starting,
-    /// This method is the next to consider.
-    Choosing(u16),
-    Running {
-        method: u16,
-        variables: Values<W>,
-        step: u16,
-    },
-}
-
-/// What one move of the innermost task comes to.
-enum Move<W: Vocabulary> {
-    Stay,
-    Act(W::Action, Values<W>),
-    Enter(TaskId, Values<W>),
-    Leave { succeeded: bool },
+pub(crate) struct Course<W: Vocabulary> {
+    pub(crate) stack: Vec<Frame<W>>,
+    pub(crate) script: Script<W>,
+    pub(crate) reviewing: Option<Reviewing<W>>,
+    /// Whether the last thing to happen was that an action was handed out.
+    acting: bool,
 }
 
 impl<W: Vocabulary> Plan<W> {
@@ -67,38 +56,97 @@ impl<W: Vocabulary> Plan<W> {
     pub const DEPTH: usize = 24;
     /// The most that a single move costs. With fewer units than this a plan may never get on.
     pub const MOVE_UNITS: u32 = 3;
+    /// How many interrupted goals are kept. One more, and the oldest is dropped.
+    pub const INTERRUPTIONS: usize = 4;
+    /// The most moves between two actions. Depth alone would let a recursion that branches take
+    /// millions.
+    const MOVES: u16 = 16_384;
 
-    /// Drops what was being done, and sets out to do `task`.
+    /// Drops what was being done, with all that it had interrupted, and sets out to do `task`.
     pub fn begin(&mut self, task: TaskId, args: Values<W>) {
-        self.stack.clear();
-        self.stack.push(Frame::new(task, args));
+        self.shelved.clear();
+        self.turn_afresh();
+        self.course.stack.clear();
+        self.course.stack.push(Frame::new(task, args));
+    }
+
+    /// Sets aside what was being done, to [`resume`](Self::resume) later, and sets out to do `task`.
+    /// If an action is cut short by this, call [`break_off`](Self::break_off) first.
+    pub fn interrupt(&mut self, task: TaskId, args: Values<W>) {
+        self.turn_afresh();
+        let mut stack = std::mem::replace(&mut self.course.stack, vec![Frame::new(task, args)]);
+        let Some(frame) = stack.last_mut() else { return };
+        // What was searched for, or half foreseen, will be out of date.
+        if let Some(errand) = frame.errand() {
+            errand.start_over();
+        } else if let Progress::LookingAhead(_) = frame.progress {
+            frame.progress = Progress::Starting;
+        }
+        if self.shelved.len() >= Self::INTERRUPTIONS {
+            self.shelved.remove(0);
+        }
+        self.shelved.push(stack);
+    }
+
+    /// Goes back to the goal that was interrupted last, where it left off. If there is none, it
+    /// changes nothing and returns false.
+    pub fn resume(&mut self) -> bool {
+        let Some(stack) = self.shelved.pop() else { return false };
+        self.turn_afresh();
+        self.course.stack = stack;
+        true
     }
 
     /// The outermost task, unless the plan is over.
     pub fn goal(&self) -> Option<TaskId> {
-        self.stack.first().map(|frame| frame.task)
+        self.course.stack.first().map(|frame| frame.task)
     }
 
     /// The methods now running, outermost first: the reasons for the current action.
     pub fn methods(&self) -> impl Iterator<Item = (TaskId, u16)> {
-        self.stack.iter().filter_map(|frame| match frame.progress {
-            Progress::Running { method, .. } => Some((frame.task, method)),
-            Progress::Starting | Progress::Choosing(_) => None,
-        })
+        self.course.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.0)))
     }
 
-    /// The last action failed, so its method is given up.
+    /// The last action failed, so its method is given up. If the action came from a search, up to
+    /// three more searches try to do without it first.
     pub fn fail(&mut self) {
-        if let Some(frame) = self.stack.last_mut() {
-            frame.progress = Progress::Starting;
+        let errand = self.course.stack.last_mut().and_then(Frame::errand);
+        if errand.is_some_and(|errand| errand.repair()) {
+            self.course.turn();
+        } else {
+            self.course.fail(&mut self.notebook);
         }
     }
 
     /// The innermost task fails, with no other method tried.
     pub fn give_up(&mut self) {
-        if let Some(frame) = self.stack.last_mut() {
+        self.course.fail(&mut self.notebook);
+        if let Some(frame) = self.course.stack.last_mut() {
             frame.progress = Progress::Choosing(u16::MAX);
         }
+    }
+
+    /// The last action was cut short through no fault of its own, and is still to be done.
+    pub fn break_off(&mut self) {
+        let Course { stack, acting, reviewing, .. } = &mut self.course;
+        let Some(frame) = stack.last_mut().filter(|_| std::mem::take(acting)) else { return };
+        *reviewing = None;
+        match &mut frame.progress {
+            Progress::Running { errand: Some(errand), .. } => errand.start_over(),
+            Progress::Running { step, .. } => *step = step.saturating_sub(1),
+            _ => {}
+        }
+    }
+
+    /// Starts or stops keeping [`notes`](Self::notes), and drops those so far. It changes no
+    /// outcome and costs no units.
+    pub fn explain(&mut self, on: bool) {
+        self.notebook.0 = on.then(Default::default);
+    }
+
+    /// The methods that were tried and the conditions that failed, oldest first: the latest 256.
+    pub fn notes(&self) -> impl Iterator<Item = &Note<W>> {
+        self.notebook.0.iter().flatten()
     }
 
     /// Decomposes as far as the next action.
@@ -108,146 +156,94 @@ impl<W: Vocabulary> Plan<W> {
         beliefs: &mut impl Beliefs<W>,
         meter: &mut Meter,
     ) -> Next<W> {
-        while let Some(frame) = self.stack.last_mut() {
-            let task = domain.task(frame.task);
-            if !meter.pay(task.map_or(1, |task| frame.cost(task))) {
+        let Self { course, tally, notebook, .. } = self;
+        let inquiry = &mut Inquiry { domain, beliefs, notebook, tally };
+        (course.acting, course.reviewing) = (false, None);
+        while let Some((frame, outer)) = course.stack.split_last_mut() {
+            let (depth, task) = (outer.len(), domain.task(frame.task));
+            let cost = task.map_or(1, |task| frame.cost(task));
+            if !inquiry.tally.pay(meter, cost) {
                 return Next::Paused;
             }
-            match task.map_or(Move::Leave { succeeded: false }, |task| frame.proceed(task, beliefs))
-            {
+            if inquiry.tally.moves >= Self::MOVES {
+                inquiry.meet_limit(frame.site(depth));
+                course.stack.clear();
+                return Next::Limit;
+            }
+            // How often a search is resumed depends on the allowance, and must decide nothing.
+            inquiry.tally.moves += u16::from(cost > 0);
+            let made = task.map_or(Move::Leave { succeeded: false }, |task| {
+                frame.proceed(depth, task, &mut course.script, inquiry, meter)
+            });
+            match made {
                 Move::Stay => {}
-                Move::Act(action, args) => {
-                    self.stack.iter_mut().for_each(|frame| frame.acted = true);
-                    return Next::Act(action, args);
+                Move::Paused => return Next::Paused,
+                Move::Act((action, args)) => {
+                    if course.hand_out(inquiry) {
+                        return Next::Act(action, args);
+                    }
                 }
-                Move::Enter(task, args) if self.stack.len() < Self::DEPTH => {
-                    self.stack.push(Frame::new(task, args))
+                Move::Enter(task, args) if depth + 1 < Self::DEPTH => {
+                    course.stack.push(Frame::new(task, args));
                 }
-                Move::Enter(..) => self.fail(),
+                Move::Enter(..) => {
+                    inquiry.meet_limit(frame.site(depth));
+                    course.fail(inquiry.notebook);
+                }
                 Move::Leave { succeeded } => {
-                    self.stack.pop();
-                    match (succeeded, self.stack.is_empty()) {
+                    course.stack.pop();
+                    match (succeeded, depth) {
                         (true, _) => {}
-                        (false, true) => return Next::Failed,
-                        (false, false) => self.fail(),
+                        (false, 0) if inquiry.tally.met_limit => return Next::Limit,
+                        (false, 0) => return Next::Failed,
+                        (false, _) => course.fail(inquiry.notebook),
                     }
                 }
             }
         }
         Next::Done
     }
+
+    fn turn_afresh(&mut self) {
+        self.course.turn();
+        self.tally = Tally { owed: self.tally.owed, ..Tally::default() };
+    }
 }
 
 impl<W: Vocabulary> Default for Plan<W> {
     fn default() -> Self {
-        Self { stack: Vec::new() }
+        let course =
+            Course { stack: Vec::new(), script: Vec::new(), reviewing: None, acting: false };
+        Self { course, shelved: Vec::new(), tally: Tally::default(), notebook: Notebook::default() }
     }
 }
 
-impl<W: Vocabulary> Frame<W> {
-    fn new(task: TaskId, args: Values<W>) -> Self {
-        Self { task, args, progress: Progress::Starting, tried: Vec::new(), acted: false }
+impl<W: Vocabulary> Course<W> {
+    /// Things are not going as foreseen.
+    pub(crate) fn turn(&mut self) {
+        self.script.clear();
+        (self.reviewing, self.acting) = (None, false);
     }
 
-    fn cost(&self, task: &Task<W>) -> u32 {
-        let picks = |method: u16| {
-            task.methods.get(usize::from(method)).is_some_and(|method| method.pick.is_some())
-        };
-        match self.progress {
-            Progress::Choosing(method) if picks(method) => Plan::<W>::MOVE_UNITS,
-            _ => 1,
+    /// Gives up the innermost method.
+    pub(crate) fn fail(&mut self, notebook: &mut Notebook<W>) {
+        self.turn();
+        if let Some((frame, outer)) = self.stack.split_last_mut() {
+            frame.fail(outer.len(), notebook);
         }
     }
 
-    fn proceed(&mut self, task: &Task<W>, beliefs: &mut impl Beliefs<W>) -> Move<W> {
-        match &mut self.progress {
-            Progress::Starting => {
-                self.progress = Progress::Choosing(0);
-                match &task.ending {
-                    Ending::Until(goal) if goal.is_met(&self.args, beliefs) => {
-                        Move::Leave { succeeded: true }
-                    }
-                    Ending::While(going) if !going.is_met(&self.args, beliefs) => {
-                        Move::Leave { succeeded: true }
-                    }
-                    _ => Move::Stay,
-                }
-            }
-            &mut Progress::Choosing(number) => {
-                let Some(method) =
-                    task.methods.get(usize::from(number)).filter(|_| number < u16::MAX)
-                else {
-                    return Move::Leave { succeeded: false };
-                };
-                self.progress = match self.choose(number, method, beliefs) {
-                    Some(variables) => Progress::Running { method: number, variables, step: 0 },
-                    None => Progress::Choosing(number + 1),
-                };
-                Move::Stay
-            }
-            Progress::Running { method, variables, step } => {
-                let next = task
-                    .methods
-                    .get(usize::from(*method))
-                    .and_then(|method| method.steps.get(usize::from(*step)));
-                *step = step.saturating_add(1);
-                let bound = match next {
-                    Some(Step::Act(call)) => {
-                        call.bind(variables).map(|args| Move::Act(call.word, args))
-                    }
-                    Some(Step::Task(call)) => {
-                        call.bind(variables).map(|args| Move::Enter(call.word, args))
-                    }
-                    None => return self.complete(task),
-                };
-                bound.unwrap_or(Move::Leave { succeeded: false })
-            }
+    /// Whether an action may go out. If not, the outermost method that forbids it has failed.
+    fn hand_out(&mut self, inquiry: &mut Inquiry<'_, W, impl Beliefs<W>>) -> bool {
+        let mut frames = self.stack.iter().enumerate();
+        if let Some(depth) = frames.position(|(depth, frame)| !frame.is_kept(depth, inquiry)) {
+            self.stack.truncate(depth + 1);
+            self.fail(inquiry.notebook);
+            return false;
         }
-    }
-
-    /// The variables to begin `method` with, if it applies in some way that has not been tried.
-    fn choose(
-        &mut self,
-        number: u16,
-        method: &Method<W>,
-        beliefs: &mut impl Beliefs<W>,
-    ) -> Option<Values<W>> {
-        let tried =
-            || self.tried.iter().filter(|(method, _)| *method == number).map(|(_, picked)| picked);
-        let mut answers = SmallVec::new();
-        match &method.pick {
-            Some(pick) if tried().count() >= pick.tries.into() => return None,
-            Some(pick) => {
-                beliefs.answers(pick.query.word, &pick.query.bind(&self.args)?, &mut answers)
-            }
-            None => answers.push(SmallVec::new()),
-        }
-        let (picked, variables) = answers
-            .into_iter()
-            .filter(|answer| !tried().any(|old| old == answer))
-            .find_map(|answer| {
-                let variables: Values<W> = self.args.iter().chain(&answer).copied().collect();
-                method
-                    .conditions
-                    .iter()
-                    .all(|condition| condition.is_met(&variables, beliefs))
-                    .then_some((answer, variables))
-            })?;
-        self.tried.push((number, picked));
-        Some(variables)
-    }
-
-    /// A method has run to its end.
-    fn complete(&mut self, task: &Task<W>) -> Move<W> {
-        self.progress = Progress::Starting;
-        match task.ending {
-            Ending::Until(_) => Move::Stay,
-            Ending::While(_) if std::mem::take(&mut self.acted) => {
-                self.tried.clear();
-                Move::Stay
-            }
-            // A round of a loop that did nothing would be followed by others without end.
-            Ending::Once | Ending::While(_) => Move::Leave { succeeded: true },
-        }
+        self.stack.iter_mut().for_each(|frame| frame.acted = true);
+        self.acting = true;
+        (inquiry.tally.moves, inquiry.tally.met_limit) = (0, false);
+        true
     }
 }

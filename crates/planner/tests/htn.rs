@@ -25,6 +25,7 @@ impl Vocabulary for Toy {
     /// The rooms that it may be in.
     type Query = ();
     type Action = Verb;
+    type Aim = ();
 }
 
 #[derive(Clone, Default)]
@@ -53,11 +54,11 @@ fn has_key(expected: bool) -> Condition<Toy> {
 }
 
 fn method(steps: Vec<Step<Toy>>) -> Method<Toy> {
-    Method { name: String::new(), pick: None, conditions: Vec::new(), steps }
+    Method { steps, ..Method::default() }
 }
 
 fn task(ending: Ending<Toy>, methods: Vec<Method<Toy>>) -> Task<Toy> {
-    Task { name: String::new(), ending, methods }
+    Task { name: String::new(), ending, methods, look_ahead: false }
 }
 
 fn act(verb: Verb) -> Step<Toy> {
@@ -155,6 +156,6 @@ fn loops_and_recursions_that_do_nothing_end() {
         House::default(),
         "Done",
     );
-    check(vec![task(Ending::Once, vec![method(vec![enter(0)])])], House::default(), "Failed");
+    check(vec![task(Ending::Once, vec![method(vec![enter(0)])])], House::default(), "Limit");
     check(vec![task(Ending::Once, vec![method(vec![enter(7)])])], House::default(), "Failed");
 }

@@ -1,0 +1,25 @@
+//! Goal-oriented action planning: A* over packed states.
+//!
+//! `def` is what a game writes, and `tables` is what is worked out from it once. A search narrows
+//! that to what bears on its goal (`focus`), prices the goal (`estimate`), and expands states
+//! (`astar`) out of a `frontier`. `search` meters and saves it.
+
+mod astar;
+mod def;
+mod error;
+mod estimate;
+mod fact;
+mod focus;
+mod frontier;
+mod lists;
+mod named;
+mod problem;
+mod search;
+mod tables;
+
+pub use def::{ActionDef, ActionId, Actions, ActionsDef};
+pub use error::ProblemError;
+pub use fact::{Effect, Flag, Integer, Requirement, Symbol};
+pub use named::ProblemDef;
+pub use problem::{Limits, Problem};
+pub use search::{Bound, Search, Status};

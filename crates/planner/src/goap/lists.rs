@@ -1,0 +1,73 @@
+use serde::{Deserialize, Serialize};
+
+/// Numbered lists, end to end in one allocation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Lists<T> {
+    spans: Vec<(u32, u32)>,
+    items: Vec<T>,
+}
+
+impl<T: Copy> Lists<T> {
+    pub(super) fn with_capacity(lists: usize, items: usize) -> Self {
+        Self { spans: Vec::with_capacity(lists), items: Vec::with_capacity(items) }
+    }
+
+    /// Sorts `entries` into `count` lists by their numbers, keeping their order.
+    pub(super) fn grouped(count: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut spans = vec![(0, 0); count];
+        entries.clone().for_each(|(list, _)| spans[list as usize].1 += 1);
+        let mut total = 0;
+        for span in &mut spans {
+            (*span, total) = ((total, total), total + span.1);
+        }
+        let filler = entries.clone().next();
+        let mut items = filler.map_or(Vec::new(), |(_, item)| vec![item; total as usize]);
+        entries.for_each(|(list, item)| {
+            let end = &mut spans[list as usize].1;
+            items[*end as usize] = item;
+            *end += 1;
+        });
+        Self { spans, items }
+    }
+
+    /// Begins another list.
+    pub(super) fn open(&mut self) {
+        let end = self.items.len() as u32;
+        self.spans.push((end, end));
+    }
+
+    /// Adds to the last list.
+    pub(super) fn push(&mut self, item: T) {
+        self.items.push(item);
+        if let Some((_, end)) = self.spans.last_mut() {
+            *end = self.items.len() as u32;
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, list: u32) -> &[T] {
+        let span = self.spans.get(list as usize);
+        span.and_then(|&(start, end)| self.items.get(start as usize..end as usize)).unwrap_or(&[])
+    }
+
+    /// Every item, with the number of its list.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u32, T)> + Clone {
+        (0..self.spans.len() as u32)
+            .flat_map(|list| self.get(list).iter().map(move |item| (list, *item)))
+    }
+
+    pub(super) fn lists(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub(super) fn items(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl Lists<u32> {
+    /// For each number below `count`, the lists that it is in.
+    pub(super) fn inverted(&self, count: usize) -> Self {
+        Self::grouped(count, self.entries().map(|(list, item)| (item, list)))
+    }
+}
