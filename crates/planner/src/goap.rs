@@ -2,7 +2,8 @@
 //!
 //! `def` is what a game writes, and `tables` is what is worked out from it once. A search narrows
 //! that to what bears on its goal (`focus`), prices the goal (`estimate`), and expands states
-//! (`astar`) out of a `frontier`. `search` meters and saves it.
+//! (`astar`) out of a `frontier`, with a `sieve` to find the actions that can be taken. `search`
+//! meters and saves it.
 
 mod astar;
 mod def;
@@ -14,7 +15,9 @@ mod frontier;
 mod lists;
 mod named;
 mod problem;
+mod queue;
 mod search;
+mod sieve;
 mod tables;
 
 pub use def::{ActionDef, ActionId, Actions, ActionsDef};

@@ -1,11 +1,12 @@
 use std::ops::ControlFlow;
 
-use super::estimate::{Estimate, Landmarks};
+use super::estimate::{Bearing, Estimate};
 use super::fact::{Comparison, Kind};
 use super::focus::{Focus, Purpose, refill};
-use super::frontier::{Frontier, Node, Place};
+use super::frontier::{Frontier, Node};
 use super::problem::Terms;
-use super::tables::{Patch, Tables};
+use super::sieve::{BATCH, Sieve};
+use super::tables::{Patch, Shape, Tables};
 use super::{Bound, Status};
 
 /// Work is tallied in ticks of about five nanoseconds, as most of it comes in less than a unit.
@@ -27,10 +28,10 @@ pub(super) struct AStar {
     focus: Focus,
     estimate: Estimate,
     frontier: Frontier,
-    /// By operator. They are kept apart because every expansion reads them all.
-    gates: Vec<Patch>,
+    /// The operators' gates.
+    sieve: Sieve,
     operators: Vec<Operator>,
-    /// Whether a state is one word, and every operator is whole.
+    /// Whether a state is one word, every operator is whole, and there are no gauges.
     narrow: bool,
     overflowed: bool,
     /// The state being expanded, and then its successor.
@@ -42,7 +43,7 @@ pub(super) struct AStar {
 struct Operator {
     action: u32,
     cost: f64,
-    passes: Landmarks,
+    bearing: Bearing,
     write: Patch,
     whole: bool,
 }
@@ -56,19 +57,21 @@ impl AStar {
 
     /// Goes on until the search ends, or its totals reach `ticks` or `moves`.
     pub(super) fn run(&mut self, tables: &Tables, terms: &Terms, ticks: u64, moves: u64) {
-        while self.end.is_none() && self.ticks < ticks && self.moves < moves {
-            self.moves += 1;
-            let flow = match (self.moves, self.narrow) {
-                (1, _) => self.prepare(tables, terms),
-                (_, true) => self.expand(tables, terms, &mut [0; 2]),
-                (_, false) => {
-                    let mut scratch = std::mem::take(&mut self.scratch);
-                    let flow = self.expand(tables, terms, &mut scratch);
-                    self.scratch = scratch;
-                    flow
-                }
-            };
-            self.end = flow.break_value();
+        let goes_on = |it: &Self| it.end.is_none() && it.ticks < ticks && it.moves < moves;
+        if self.moves == 0 && goes_on(self) {
+            self.moves = 1;
+            self.end = self.prepare(tables, terms).break_value();
+        }
+        if self.narrow {
+            while goes_on(self) {
+                self.end = self.expand::<true>(tables, terms, &mut [0; 2]).break_value();
+            }
+        } else {
+            let mut scratch = std::mem::take(&mut self.scratch);
+            while goes_on(self) {
+                self.end = self.expand::<false>(tables, terms, &mut scratch).break_value();
+            }
+            self.scratch = scratch;
         }
     }
 
@@ -78,33 +81,7 @@ impl AStar {
             return ControlFlow::Break(Status::Unsolvable);
         }
         self.ticks += 2 * self.estimate.prepare(tables, terms, &self.focus) as u64;
-        self.gates.clear();
-        self.operators.clear();
-        self.narrow = tables.words == 1;
-        for &action in &self.focus.live {
-            let mut shape = tables.shapes[action as usize];
-            let purpose = match self.focus.roles[action as usize].purpose {
-                Purpose::Atom(atom) => Some(&tables.atoms[atom as usize]),
-                Purpose::Goal(part) => Some(&terms.goal[part as usize]),
-                Purpose::Nothing | Purpose::Several => None,
-            };
-            if let Some(only) = purpose
-                && (only.fact.kind, only.comparison) == (Kind::Flag, Comparison::Is)
-            {
-                shape.gate.include(only.fact, only.value ^ 1);
-            }
-            // Bits that nothing reads stay zero, so states that differ only there are one state.
-            shape.write.bits &= self.focus.read[shape.write.word];
-            self.narrow &= shape.whole;
-            self.gates.push(shape.gate);
-            self.operators.push(Operator {
-                action,
-                cost: terms.costs[action as usize].unwrap_or_default(),
-                passes: self.estimate.passed_by(action),
-                write: shape.write,
-                whole: shape.whole,
-            });
-        }
+        self.make_operators(tables, terms);
 
         refill(&mut self.scratch, 2 * tables.words, 0);
         let start = &mut self.scratch[..tables.words];
@@ -113,30 +90,57 @@ impl AStar {
         }
         let ahead = self.estimate.all();
         let price = self.estimate.price(ahead);
-        let root = Node { cost: 0.0, ahead, price, parent: 0, operator: 0, open: true };
-        self.frontier.clear();
-        self.frontier.open(self.frontier.find(start), start, root, price);
+        self.frontier.begin(start, Node { cost: 0.0, ahead, price, parent: 0, operator: 0 });
         ControlFlow::Continue(())
     }
 
-    /// Inlined into both of its calls, so that where a state is one word, the loops over words go.
+    fn make_operators(&mut self, tables: &Tables, terms: &Terms) {
+        self.sieve.clear(tables.words);
+        self.operators.clear();
+        self.narrow = tables.words == 1 && !self.estimate.has_gauges();
+        for (number, &action) in self.focus.live.iter().enumerate() {
+            let Shape { mut gate, mut write, whole } = tables.shapes[action as usize];
+            let purpose = match self.focus.roles[action as usize].purpose {
+                Purpose::Atom(atom) => Some(&tables.atoms[atom as usize]),
+                Purpose::Goal(part) => Some(&terms.goal[part as usize]),
+                Purpose::Nothing | Purpose::Several => None,
+            };
+            if let Some(only) = purpose
+                && (only.fact.kind, only.comparison) == (Kind::Flag, Comparison::Is)
+            {
+                gate.include(only.fact, only.value ^ 1);
+            }
+            // Most bits of a symbol are zero in every state, and need no sifting.
+            gate.mask &= gate.bits | tables.settable[gate.word] | terms.start[gate.word];
+            self.sieve.add(number, gate);
+
+            // Bits that nothing reads stay zero, so states that differ only there are one state.
+            write.bits &= self.focus.read[write.word];
+            let cost = terms.costs[action as usize].unwrap_or_default();
+            let bearing = self.estimate.bearing(action);
+            self.operators.push(Operator { action, cost, bearing, write, whole });
+            self.narrow &= whole;
+        }
+        self.sieve.seal();
+    }
+
+    /// Compiled twice, so that in a narrow search a state stays in a register.
     #[inline(always)]
-    fn expand(
+    fn expand<const NARROW: bool>(
         &mut self,
         tables: &Tables,
         terms: &Terms,
         scratch: &mut [u64],
     ) -> ControlFlow<Status> {
-        let Some(number) = self.frontier.close_next() else {
+        self.moves += 1;
+        let Some((number, node)) = self.frontier.close_next() else {
             let end =
                 if self.overflowed { Status::Limit(Bound::Overflow) } else { Status::Unsolvable };
             return ControlFlow::Break(end);
         };
         let words = scratch.len() / 2;
         let (state, next) = scratch.split_at_mut(words);
-        let at = |patch: &Patch| if words == 1 { 0 } else { patch.word };
         state.copy_from_slice(self.frontier.state(number, words));
-        let node = *self.frontier.node(number);
         // No plan misses a landmark, so most states need no closer look.
         if node.ahead == 0 && terms.goal.iter().all(|goal| goal.holds(state)) {
             self.trace(number);
@@ -146,43 +150,41 @@ impl AStar {
             return ControlFlow::Break(Status::Limit(Bound::Expansions));
         }
         self.expanded += 1;
-        self.ticks += 6 + self.gates.len() as u64 / 6;
+        self.ticks += 4 + self.sieve.rows() as u64 / 4;
 
-        for first in (0..self.gates.len()).step_by(u64::BITS as usize) {
-            // Which gates are open is hard to predict, so they are read without a branch.
-            let gates = &self.gates[first..self.gates.len().min(first + u64::BITS as usize)];
-            let mut open = gates.iter().rev().fold(0_u64, |open, gate| {
-                open << 1 | u64::from(state[at(gate)] & gate.mask == gate.bits)
-            });
+        for batch in 0..self.sieve.batches() {
+            let mut open = self.sieve.open(batch, state);
             while open != 0 {
-                let index = first + open.trailing_zeros() as usize;
+                let index = batch * BATCH + open.trailing_zeros() as usize;
                 open &= open - 1;
-                self.ticks += 1 + words as u64;
-                let operator = self.operators[index];
+                self.ticks += if NARROW { 2 } else { 3 + words as u64 / 2 };
+                let Operator { action, cost, bearing, write, whole } = self.operators[index];
+                let ahead = node.ahead & !bearing.passes;
+                if ahead & bearing.bars != 0 {
+                    continue;
+                }
                 next.copy_from_slice(state);
-                if operator.whole {
-                    let word = &mut next[at(&operator.write)];
-                    *word = *word & !operator.write.mask | operator.write.bits;
-                } else if !self.take(tables, operator.action, next) {
+                if NARROW || whole {
+                    let word = &mut next[if NARROW { 0 } else { write.word }];
+                    *word = *word & !write.mask | write.bits;
+                } else if !self.take(tables, action, next) {
                     continue;
                 }
 
-                let (cost, place) = (node.cost + operator.cost, self.frontier.find(next));
-                if matches!(place, Place::Known(known) if self.frontier.node(known).cost <= cost) {
-                    continue;
+                let (free, cost) = (cost == 0.0, node.cost + cost);
+                let Some(opening) = self.frontier.opening(next, cost) else { continue };
+                let price = match node.ahead ^ ahead {
+                    0 => node.price,
+                    passed => (node.price - self.estimate.price(passed)).max(0.0),
+                };
+                let left = if NARROW { price } else { price + self.estimate.gauge(next) };
+                if NARROW || left < f64::INFINITY {
+                    let child = Node { cost, ahead, price, parent: number, operator: index as u32 };
+                    self.frontier.open(opening, next, child, left * terms.weight, free);
                 }
-                let passed = node.ahead & operator.passes;
-                let price = (node.price - self.estimate.price(passed)).max(0.0);
-                let left = (price + self.estimate.gauge(next)) * terms.weight;
-                if left == f64::INFINITY {
-                    continue;
-                }
-                let (ahead, operator) = (node.ahead ^ passed, index as u32);
-                let child = Node { cost, ahead, price, parent: number, operator, open: true };
-                self.frontier.open(place, next, child, left);
-                if self.frontier.exceeds(terms.limits.bytes) {
-                    return ControlFlow::Break(Status::Limit(Bound::Memory));
-                }
+            }
+            if self.frontier.exceeds(terms.limits.bytes) {
+                return ControlFlow::Break(Status::Limit(Bound::Memory));
             }
         }
         ControlFlow::Continue(())

@@ -26,6 +26,15 @@ pub(super) struct Estimate {
 /// A set of landmarks, a bit for each.
 pub(super) type Landmarks = u64;
 
+/// What an action has to do with the landmarks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bearing {
+    /// Those that it is in.
+    pub(super) passes: Landmarks,
+    /// Those that can never be passed after it, as it uses up something that they need.
+    pub(super) bars: Landmarks,
+}
+
 /// The least that it costs to move an integer in the goal by one.
 #[derive(Clone, Copy, Debug)]
 struct Gauge {
@@ -39,7 +48,7 @@ struct Gauge {
 struct Share {
     /// What is left of the action's cost.
     cost: f64,
-    landmarks: Landmarks,
+    bearing: Bearing,
     /// How many of the atoms that it needs are not free.
     unmet: u32,
     /// The last round that met it.
@@ -77,25 +86,29 @@ impl Estimate {
         self.spread(tables);
 
         let mut read = 0;
-        for goal in terms.goal.iter().filter(|goal| !goal.holds(&terms.start)) {
+        for (part, _) in (0..).zip(&terms.goal).filter(|(_, goal)| !goal.holds(&terms.start)) {
+            let helpers = focus.helpers.get(part);
             while self.prices.len() < Landmarks::BITS as usize
-                && !tables.helpers(goal).any(|action| self.shares[action as usize].is_free())
+                && !helpers.iter().any(|&action| self.shares[action as usize].is_free())
             {
-                read += self.find_cut(tables, goal);
+                read += self.find_cut(tables, helpers);
+                self.find_bars(tables);
                 self.add_landmark(tables);
             }
         }
         read
     }
 
+    pub(super) fn has_gauges(&self) -> bool {
+        !self.gauges.is_empty()
+    }
+
     pub(super) fn all(&self) -> Landmarks {
         Landmarks::MAX.unbounded_shr(Landmarks::BITS - self.prices.len() as u32)
     }
 
-    /// The landmarks that `action` is in.
-    #[inline]
-    pub(super) fn passed_by(&self, action: u32) -> Landmarks {
-        self.shares[action as usize].landmarks
+    pub(super) fn bearing(&self, action: u32) -> Bearing {
+        self.shares[action as usize].bearing
     }
 
     #[inline]
@@ -150,14 +163,14 @@ impl Estimate {
         self.gauges.push(Gauge { fact: goal.fact, target: goal.value, rise, fall });
     }
 
-    /// Grows a zone of false atoms back from `goal`, through the actions with no cost left, and
+    /// Grows a zone of false atoms back from a goal's `helpers`, through the actions with no cost left, and
     /// gathers the actions that lead into it from outside. Every plan has to enter the zone, so
     /// they are a landmark. This is LM-cut, with depths that are not worked out again each round.
-    fn find_cut(&mut self, tables: &Tables, goal: &Requirement) -> usize {
+    fn find_cut(&mut self, tables: &Tables, helpers: &[u32]) -> usize {
         let Self { prices, shares, marks, stack, cut, .. } = self;
         let (round, mut read) = (prices.len() as u8 + 1, 0);
         cut.clear();
-        stack.extend(tables.helpers(goal));
+        helpers.iter().for_each(|&helper| stack.push(helper));
         while let Some(action) = stack.pop() {
             read += 1;
             let share = &mut shares[action as usize];
@@ -183,13 +196,31 @@ impl Estimate {
         read
     }
 
+    /// Finds what every action of the cut needs and nothing renews, and the actions that use it up.
+    fn find_bars(&mut self, tables: &Tables) {
+        let Some((&first, others)) = self.cut.split_first() else { return };
+        for atom in tables.needs.get(first) {
+            if tables.givers.get(*atom).iter().any(|&giver| self.shares[giver as usize].live)
+                || !others.iter().all(|&other| tables.needs.get(other).contains(atom))
+            {
+                continue;
+            }
+            let need = &tables.atoms[*atom as usize];
+            for (action, effect) in tables.changes.get(need.fact.number) {
+                if effect.change == Change::Set && !need.admits(effect.value) {
+                    self.shares[*action as usize].bearing.bars |= 1 << self.prices.len();
+                }
+            }
+        }
+    }
+
     fn add_landmark(&mut self, tables: &Tables) {
         let costs = self.cut.iter().map(|&action| self.shares[action as usize].cost);
         let price = costs.reduce(f64::min).unwrap_or_default();
         for &action in &self.cut {
             let share = &mut self.shares[action as usize];
             share.cost -= price;
-            share.landmarks |= 1 << self.prices.len();
+            share.bearing.passes |= 1 << self.prices.len();
             if share.is_free() {
                 self.stack.push(action);
             }

@@ -125,7 +125,7 @@ impl Requirement {
     }
 
     #[inline]
-    fn admits(&self, value: i32) -> bool {
+    pub(super) fn admits(&self, value: i32) -> bool {
         match self.comparison {
             Comparison::Is => value == self.value,
             Comparison::IsNot => value != self.value,

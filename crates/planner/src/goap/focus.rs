@@ -1,4 +1,5 @@
 use super::Requirement;
+use super::lists::Lists;
 use super::problem::Terms;
 use super::tables::Tables;
 
@@ -13,6 +14,8 @@ pub(super) struct Focus {
     pub(super) live: Vec<u32>,
     /// The bits of a state that the goal or one of those actions may read.
     pub(super) read: Vec<u64>,
+    /// By part of the goal, the actions that help towards it.
+    pub(super) helpers: Lists<u32>,
     wanted: Vec<u32>,
 }
 
@@ -47,16 +50,16 @@ impl Focus {
         refill(&mut self.depths, tables.atoms.len(), UNWANTED);
         refill(&mut self.read, tables.words, 0);
         self.live.clear();
-        self.wanted.clear();
+        self.helpers.clear();
         self.look_back(tables, terms);
         self.look_forward(tables);
-        terms.goal.iter().all(|goal| {
-            goal.holds(&terms.start) || tables.helpers(goal).any(|action| self.is_live(action))
+        (0..).zip(&terms.goal).all(|(part, goal)| {
+            goal.holds(&terms.start) || self.helpers.get(part).iter().any(|&it| self.is_live(it))
         })
     }
 
     #[inline]
-    pub(super) fn is_live(&self, action: u32) -> bool {
+    fn is_live(&self, action: u32) -> bool {
         let role = &self.roles[action as usize];
         role.purpose != Purpose::Nothing && role.beyond_reach == 0
     }
@@ -66,7 +69,9 @@ impl Focus {
     fn look_back(&mut self, tables: &Tables, terms: &Terms) {
         for (number, goal) in (0..).zip(&terms.goal) {
             self.will_read(goal);
+            self.helpers.open();
             for action in tables.helpers(goal) {
+                self.helpers.push(action);
                 self.employ(action, Purpose::Goal(number), tables, terms);
             }
         }
@@ -77,7 +82,7 @@ impl Focus {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn employ(&mut self, action: u32, purpose: Purpose, tables: &Tables, terms: &Terms) {
         let role = &mut self.roles[action as usize];
         if role.purpose != Purpose::Nothing {

@@ -1,8 +1,6 @@
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::estimate::Landmarks;
 use super::focus::refill;
+use super::queue::Queue;
 
 /// Every state met so far with the cheapest way to it, and the queue of those to expand.
 #[derive(Clone, Debug, Default)]
@@ -12,12 +10,13 @@ pub(super) struct Frontier {
     states: Vec<u64>,
     /// An open-addressed index of the states. It is never walked, so its order decides nothing.
     slots: Vec<u32>,
-    queue: BinaryHeap<Reverse<u128>>,
+    queue: Queue,
 }
 
-/// The cheapest known way to a state.
+/// A way to a state.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
+    /// Infinite once a cheaper way to the same state is known.
     pub(super) cost: f64,
     /// The landmarks that this way has not passed, and their price.
     pub(super) ahead: Landmarks,
@@ -25,27 +24,28 @@ pub(super) struct Node {
     pub(super) parent: u32,
     /// The operator that led here from the parent.
     pub(super) operator: u32,
-    /// Whether it has yet to be expanded at this cost.
-    pub(super) open: bool,
 }
 
-/// Where a state is, or would go.
+/// Where a new way to a state goes, and the dearer node that it replaces.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
-    Known(u32),
-    Vacant(usize),
+pub(super) struct Opening {
+    slot: usize,
+    dearer: Option<u32>,
 }
 
 const EMPTY: u32 = u32::MAX;
 /// Few enough to wipe for each search, and enough for most of a game's problems.
-const FIRST_SLOTS: usize = 512;
+const FIRST_SLOTS: usize = 1024;
 
 impl Frontier {
-    pub(super) fn clear(&mut self) {
+    /// Empties it, and starts it from `state`.
+    pub(super) fn begin(&mut self, state: &[u64], root: Node) {
         self.nodes.clear();
         self.states.clear();
         self.queue.clear();
         refill(&mut self.slots, FIRST_SLOTS, EMPTY);
+        let slot = hash(state) % FIRST_SLOTS;
+        self.open(Opening { slot, dearer: None }, state, root, root.price, false);
     }
 
     #[inline]
@@ -58,63 +58,56 @@ impl Frontier {
         &self.states[node as usize * words..][..words]
     }
 
-    /// Whether it has outgrown `bytes`, or the numbers that nodes have.
+    /// Whether it has outgrown `bytes`, or is near the end of the numbers that nodes have.
     #[inline]
     pub(super) fn exceeds(&self, bytes: u64) -> bool {
         let held = size_of_val(&*self.nodes)
             + size_of_val(&*self.states)
             + size_of_val(&*self.slots)
-            + size_of_val(self.queue.as_slice());
-        held as u64 > bytes || self.nodes.len() >= EMPTY as usize
+            + self.queue.bytes();
+        held as u64 > bytes || self.nodes.len() > EMPTY as usize / 2
     }
 
+    /// Where to record a way to `state`, unless one for `cost` or less is known.
     #[inline(always)]
-    pub(super) fn find(&self, state: &[u64]) -> Place {
+    pub(super) fn opening(&self, state: &[u64], cost: f64) -> Option<Opening> {
         let mut slot = hash(state);
         loop {
             slot &= self.slots.len() - 1;
             match self.slots[slot] {
-                EMPTY => return Place::Vacant(slot),
-                node if self.state(node, state.len()).iter().eq(state) => {
-                    return Place::Known(node);
+                EMPTY => return Some(Opening { slot, dearer: None }),
+                known if self.state(known, state.len()).iter().eq(state) => {
+                    let opening = Opening { slot, dearer: Some(known) };
+                    return (cost < self.node(known).cost).then_some(opening);
                 }
                 _ => slot += 1,
             }
         }
     }
 
-    /// Records a way to `state`, and queues it to be expanded with an estimate of `left` to go.
+    /// Records a way to `state`, and queues it with an estimate of `left` to go.
     #[inline(always)]
-    pub(super) fn open(&mut self, place: Place, state: &[u64], node: Node, left: f64) {
-        let number = match place {
-            Place::Known(number) => {
-                self.nodes[number as usize] = node;
-                number
-            }
-            Place::Vacant(slot) => {
-                let number = self.nodes.len() as u32;
-                self.slots[slot] = number;
-                self.nodes.push(node);
-                self.states.extend_from_slice(state);
-                if self.nodes.len() * 2 > self.slots.len() {
-                    self.grow(state.len());
-                }
-                number
-            }
-        };
-        // Floats that are not negative sort as their bits do. Ties go to the state that is nearest
-        // the goal, and then to the newest.
-        let ties = u64::from((left as f32).to_bits()) << 32 | u64::from(!number);
-        self.queue.push(Reverse(u128::from((node.cost + left).to_bits()) << 64 | u128::from(ties)));
+    pub(super) fn open(&mut self, at: Opening, state: &[u64], node: Node, left: f64, free: bool) {
+        if let Some(dearer) = at.dearer {
+            self.nodes[dearer as usize].cost = f64::INFINITY;
+        }
+        self.slots[at.slot] = self.nodes.len() as u32;
+        self.nodes.push(node);
+        self.states.extend_from_slice(state);
+        self.queue.push(node.cost + left, free);
+        if self.nodes.len() * 3 > self.slots.len() {
+            self.grow(state.len());
+        }
     }
 
     /// Takes the most promising node off the queue.
-    #[inline]
-    pub(super) fn close_next(&mut self) -> Option<u32> {
+    #[inline(always)]
+    pub(super) fn close_next(&mut self) -> Option<(u32, Node)> {
         loop {
-            let number = !(self.queue.pop()?.0 as u32);
-            if std::mem::take(&mut self.nodes[number as usize].open) {
-                return Some(number);
+            let number = self.queue.pop()?;
+            let node = *self.node(number);
+            if node.cost < f64::INFINITY {
+                return Some((number, node));
             }
         }
     }
@@ -123,7 +116,8 @@ impl Frontier {
     fn grow(&mut self, words: usize) {
         let count = self.slots.len() * 4;
         refill(&mut self.slots, count, EMPTY);
-        for (number, state) in (0..).zip(self.states.chunks_exact(words)) {
+        let ways = (0..).zip(&self.nodes).zip(self.states.chunks_exact(words));
+        for ((number, _), state) in ways.filter(|((_, node), _)| node.cost < f64::INFINITY) {
             let mut slot = hash(state) & (count - 1);
             while self.slots[slot] != EMPTY {
                 slot = (slot + 1) & (count - 1);

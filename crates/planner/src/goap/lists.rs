@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Numbered lists, end to end in one allocation.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Lists<T> {
     spans: Vec<(u32, u32)>,
     items: Vec<T>,
@@ -28,6 +28,11 @@ impl<T: Copy> Lists<T> {
             *end += 1;
         });
         Self { spans, items }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.spans.clear();
+        self.items.clear();
     }
 
     /// Begins another list.

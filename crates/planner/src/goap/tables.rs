@@ -13,6 +13,8 @@ pub(super) struct Tables {
     pub(super) rules: Rules,
     /// The length of a state.
     pub(super) words: usize,
+    /// The bits of a state that some action can set.
+    pub(super) settable: Vec<u64>,
     pub(super) atoms: Vec<Requirement>,
     /// By action, the atoms that it needs.
     pub(super) needs: Lists<u32>,
@@ -78,8 +80,14 @@ impl Tables {
             givers.open();
             helpers(&changes, atom).for_each(|action| givers.push(action));
         }
+        let words = rules.facts.last().map_or(0, |fact| fact.word()) + 1;
+        let mut settable = vec![0; words];
+        for Effect { fact, change, value } in rules.effects.items() {
+            settable[fact.word()] |= fact.bits(if *change == Change::Set { *value } else { -1 });
+        }
         Ok(Self {
-            words: rules.facts.last().map_or(0, |fact| fact.word()) + 1,
+            words,
+            settable,
             users: needs.inverted(atoms.len()),
             gives: givers.inverted(actions),
             shapes: (0..actions as u32).map(|action| rules.shape(action)).collect(),
