@@ -75,6 +75,8 @@ impl AStar {
         }
     }
 
+    // Kept out of `run`, whose loops need the registers.
+    #[inline(never)]
     fn prepare(&mut self, tables: &Tables, terms: &Terms) -> ControlFlow<Status> {
         self.ticks += (TICKS_PER_UNIT as usize + tables.size() + terms.goal.len()) as u64;
         if !self.focus.narrow(tables, terms) {
@@ -90,7 +92,8 @@ impl AStar {
         }
         let ahead = self.estimate.all();
         let price = self.estimate.price(ahead);
-        self.frontier.begin(start, Node { cost: 0.0, ahead, price, parent: 0, operator: 0 });
+        let root = Node { cost: 0.0, ahead, price, parent: 0, operator: 0 };
+        self.frontier.begin(start, root, self.operators.len());
         ControlFlow::Continue(())
     }
 

@@ -25,8 +25,8 @@ pub enum ProblemError {
     /// An integer would leave the range of `i32`.
     #[error("an integer fact would overflow")]
     Overflow,
-    /// There are over 2^24 facts, actions, requirements or effects.
-    #[error("there are over {MOST} facts, actions, requirements or effects")]
+    /// There are over 2^24 facts, actions, requirements, effects, or links between the last two.
+    #[error("there are over {MOST} facts, actions, requirements, effects or links between them")]
     TooLarge,
     /// Two actions have one name.
     #[error("duplicate action name `{0}`")]

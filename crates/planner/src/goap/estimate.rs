@@ -17,9 +17,11 @@ pub(super) struct Estimate {
     prices: Vec<f64>,
     /// By action.
     shares: Vec<Share>,
-    /// By atom.
-    marks: Vec<Mark>,
-    stack: Vec<u32>,
+    /// By atom: its depth, or 0 once it is *free*, in reach of actions with no cost left.
+    depths: Vec<u32>,
+    /// Free actions whose atoms have yet to be freed.
+    freed: Vec<u32>,
+    /// The actions that lead into the zone from outside it.
     cut: Vec<u32>,
 }
 
@@ -51,17 +53,10 @@ struct Share {
     bearing: Bearing,
     /// How many of the atoms that it needs are not free.
     unmet: u32,
-    /// The last round that met it.
-    round: u8,
+    /// The number of the last zone that it led into, or one more if it needs an atom in that zone.
+    /// Zones have even numbers, from 2.
+    zone: u8,
     live: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Mark {
-    /// Its depth, or 0 once it is *free*: within reach of actions with no cost left.
-    depth: u32,
-    /// The last round that had it in its zone.
-    round: u8,
 }
 
 impl Estimate {
@@ -69,11 +64,11 @@ impl Estimate {
     pub(super) fn prepare(&mut self, tables: &Tables, terms: &Terms, focus: &Focus) -> usize {
         self.gauges.clear();
         self.prices.clear();
-        self.marks.clear();
-        self.marks.extend(focus.depths.iter().map(|&depth| Mark { depth, round: 0 }));
+        self.depths.clone_from(&focus.depths);
         refill(&mut self.shares, tables.shapes.len(), Share::default());
+        let shares = &mut self.shares[..];
         for &action in &focus.live {
-            let share = &mut self.shares[action as usize];
+            let share = &mut shares[action as usize];
             share.cost = terms.costs[action as usize].unwrap_or_default();
             (share.unmet, share.live) = (focus.roles[action as usize].unmet, true);
         }
@@ -81,19 +76,27 @@ impl Estimate {
         for goal in terms.goal.iter().filter(|goal| goal.fact.kind == Kind::Integer) {
             self.add_gauge(tables, goal);
         }
-        self.stack.clear();
-        self.stack.extend(focus.live.iter().filter(|&&it| self.shares[it as usize].is_free()));
+        for &action in &focus.live {
+            if self.shares[action as usize].is_free() {
+                self.freed.push(action);
+            }
+        }
         self.spread(tables);
 
-        let mut read = 0;
+        let (mut zone, mut read) = (0, 0);
         for (part, _) in (0..).zip(&terms.goal).filter(|(_, goal)| !goal.holds(&terms.start)) {
             let helpers = focus.helpers.get(part);
-            while self.prices.len() < Landmarks::BITS as usize
-                && !helpers.iter().any(|&action| self.shares[action as usize].is_free())
-            {
-                read += self.find_cut(tables, helpers);
-                self.find_bars(tables);
-                self.add_landmark(tables);
+            while !self.is_full() && !helpers.iter().any(|&it| self.shares[it as usize].is_free()) {
+                zone += 2;
+                self.cut.clear();
+                admit(helpers, zone, &mut self.shares, &mut self.cut);
+                // Until something is freed, the next zone would only begin as this one has.
+                while self.freed.is_empty() && !self.is_full() {
+                    read += self.widen(tables, zone);
+                    self.find_bars(tables);
+                    self.add_landmark();
+                }
+                self.spread(tables);
             }
         }
         read
@@ -163,36 +166,36 @@ impl Estimate {
         self.gauges.push(Gauge { fact: goal.fact, target: goal.value, rise, fall });
     }
 
-    /// Grows a zone of false atoms back from a goal's `helpers`, through the actions with no cost left, and
-    /// gathers the actions that lead into it from outside. Every plan has to enter the zone, so
-    /// they are a landmark. This is LM-cut, with depths that are not worked out again each round.
-    fn find_cut(&mut self, tables: &Tables, helpers: &[u32]) -> usize {
-        let Self { prices, shares, marks, stack, cut, .. } = self;
-        let (round, mut read) = (prices.len() as u8 + 1, 0);
-        cut.clear();
-        helpers.iter().for_each(|&helper| stack.push(helper));
-        while let Some(action) = stack.pop() {
+    fn is_full(&self) -> bool {
+        self.prices.len() == Landmarks::BITS as usize
+    }
+
+    /// Grows a zone of false atoms back from the goal, until every action that leads into it has
+    /// some cost left. Every plan has to enter the zone, so those actions are a landmark. This is
+    /// LM-cut, with depths that are not worked out again for each cut.
+    fn widen(&mut self, tables: &Tables, zone: u8) -> usize {
+        let (shares, depths, cut) = (&mut self.shares[..], &self.depths[..], &mut self.cut);
+        let mut read = 0;
+        while let Some(&action) = cut.get(read) {
             read += 1;
-            let share = &mut shares[action as usize];
-            if !share.live || std::mem::replace(&mut share.round, round) == round {
-                continue;
-            }
-            if share.cost > 0.0 {
-                cut.push(action);
-                continue;
-            }
-            let rank = |atom: &&u32| match marks[**atom as usize] {
-                mark if mark.round == round => u32::MAX,
-                mark => mark.depth,
-            };
-            if let Some(&atom) = tables.needs.get(action).iter().max_by_key(rank)
-                && std::mem::replace(&mut marks[atom as usize].round, round) != round
+            let share = &shares[action as usize];
+            if share.cost == 0.0
+                && share.zone == zone
+                && let Some(&atom) =
+                    tables.needs.get(action).iter().max_by_key(|&&atom| depths[atom as usize])
             {
-                tables.givers.get(atom).iter().for_each(|&giver| stack.push(giver));
+                for &user in tables.users.get(atom) {
+                    shares[user as usize].zone = zone + 1;
+                }
+                admit(tables.givers.get(atom), zone, shares, cut);
             }
         }
-        let is_outside = |&atom: &u32| marks[atom as usize].round != round;
-        cut.retain(|&action| tables.needs.get(action).iter().all(is_outside));
+        let mut kept = 0;
+        for at in 0..read {
+            cut[kept] = cut[at];
+            kept += usize::from(shares[cut[at] as usize].zone == zone);
+        }
+        cut.truncate(kept);
         read
     }
 
@@ -214,33 +217,33 @@ impl Estimate {
         }
     }
 
-    fn add_landmark(&mut self, tables: &Tables) {
+    fn add_landmark(&mut self) {
         let costs = self.cut.iter().map(|&action| self.shares[action as usize].cost);
-        let price = costs.reduce(f64::min).unwrap_or_default();
+        let price = costs.reduce(|low, it| if it < low { it } else { low }).unwrap_or_default();
         for &action in &self.cut {
             let share = &mut self.shares[action as usize];
             share.cost -= price;
             share.bearing.passes |= 1 << self.prices.len();
             if share.is_free() {
-                self.stack.push(action);
+                self.freed.push(action);
             }
         }
         self.prices.push(price);
-        self.spread(tables);
     }
 
-    /// Frees all that follows from the free actions on the stack.
+    /// Frees all that follows from the actions that have been freed.
     fn spread(&mut self, tables: &Tables) {
-        while let Some(action) = self.stack.pop() {
+        let (shares, depths) = (&mut self.shares[..], &mut self.depths[..]);
+        while let Some(action) = self.freed.pop() {
             for &atom in tables.gives.get(action) {
-                if std::mem::take(&mut self.marks[atom as usize].depth) == 0 {
+                if std::mem::take(&mut depths[atom as usize]) == 0 {
                     continue;
                 }
                 for &user in tables.users.get(atom) {
-                    let share = &mut self.shares[user as usize];
+                    let share = &mut shares[user as usize];
                     share.unmet = share.unmet.saturating_sub(1);
                     if share.is_free() {
-                        self.stack.push(user);
+                        self.freed.push(user);
                     }
                 }
             }
@@ -248,9 +251,21 @@ impl Estimate {
     }
 }
 
+/// Adds to the cut those of `actions` that are live and new to the zone.
+#[inline(always)]
+fn admit(actions: &[u32], zone: u8, shares: &mut [Share], cut: &mut Vec<u32>) {
+    for &action in actions {
+        let share = &mut shares[action as usize];
+        if share.live && share.zone < zone {
+            share.zone = zone;
+            cut.push(action);
+        }
+    }
+}
+
 impl Share {
     #[inline]
     fn is_free(&self) -> bool {
-        self.live && self.unmet == 0 && self.cost == 0.0
+        self.unmet == 0 && self.cost == 0.0 && self.live
     }
 }

@@ -1,4 +1,3 @@
-use super::Requirement;
 use super::lists::Lists;
 use super::problem::Terms;
 use super::tables::Tables;
@@ -67,64 +66,59 @@ impl Focus {
     /// Finds the actions that help the goal, those that help them, and so on. Taking any other out
     /// of a plan leaves a plan.
     fn look_back(&mut self, tables: &Tables, terms: &Terms) {
-        for (number, goal) in (0..).zip(&terms.goal) {
-            self.will_read(goal);
-            self.helpers.open();
-            for action in tables.helpers(goal) {
-                self.helpers.push(action);
-                self.employ(action, Purpose::Goal(number), tables, terms);
+        let Self { roles, depths, live, read, helpers, wanted } = self;
+        let (roles, depths, read) = (&mut roles[..], &mut depths[..], &mut read[..]);
+        for goal in &terms.goal {
+            read[goal.fact.word()] |= goal.fact.mask();
+            helpers.open();
+            tables.helpers(goal).for_each(|action| helpers.push(action));
+        }
+        let mut parts = 0..terms.goal.len() as u32;
+        loop {
+            let (purpose, actions) = match wanted.pop() {
+                Some(atom) => (Purpose::Atom(atom), tables.givers.get(atom)),
+                None => match parts.next() {
+                    Some(part) => (Purpose::Goal(part), helpers.get(part)),
+                    None => return,
+                },
+            };
+            for &action in actions.iter().filter(|&&it| terms.costs[it as usize].is_some()) {
+                let role = &mut roles[action as usize];
+                if role.purpose != Purpose::Nothing {
+                    role.purpose = Purpose::Several;
+                    continue;
+                }
+                let mut unmet = 0;
+                for &atom in tables.needs.get(action) {
+                    let depth = &mut depths[atom as usize];
+                    if *depth == UNWANTED {
+                        let need = &tables.atoms[atom as usize];
+                        read[need.fact.word()] |= need.fact.mask();
+                        *depth = if need.holds(&terms.start) { 0 } else { UNREACHED };
+                        wanted.push(atom);
+                    }
+                    unmet += u32::from(*depth != 0);
+                }
+                *role = Role { purpose, unmet, beyond_reach: unmet };
+                if unmet == 0 {
+                    live.push(action);
+                }
             }
         }
-        while let Some(atom) = self.wanted.pop() {
-            for &action in tables.givers.get(atom) {
-                self.employ(action, Purpose::Atom(atom), tables, terms);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn employ(&mut self, action: u32, purpose: Purpose, tables: &Tables, terms: &Terms) {
-        let role = &mut self.roles[action as usize];
-        if role.purpose != Purpose::Nothing {
-            role.purpose = Purpose::Several;
-            return;
-        }
-        if terms.costs[action as usize].is_none() {
-            return;
-        }
-        let mut unmet = 0;
-        for &atom in tables.needs.get(action) {
-            if self.depths[atom as usize] == UNWANTED {
-                let need = &tables.atoms[atom as usize];
-                self.will_read(need);
-                self.depths[atom as usize] = if need.holds(&terms.start) { 0 } else { UNREACHED };
-                self.wanted.push(atom);
-            }
-            unmet += u32::from(self.depths[atom as usize] != 0);
-        }
-        self.roles[action as usize] = Role { purpose, unmet, beyond_reach: unmet };
-        if unmet == 0 {
-            self.live.push(action);
-        }
-    }
-
-    #[inline]
-    fn will_read(&mut self, requirement: &Requirement) {
-        self.read[requirement.fact.word()] |= requirement.fact.mask();
     }
 
     /// Spreads from the start, breadth first, with `live` as the queue.
     fn look_forward(&mut self, tables: &Tables) {
-        let mut taken = 0;
+        let (roles, depths, mut taken) = (&mut self.roles[..], &mut self.depths[..], 0);
         while let Some(&action) = self.live.get(taken) {
             taken += 1;
             for &atom in tables.gives.get(action) {
-                if self.depths[atom as usize] != UNREACHED {
+                if depths[atom as usize] != UNREACHED {
                     continue;
                 }
-                self.depths[atom as usize] = taken as u32;
+                depths[atom as usize] = taken as u32;
                 for &user in tables.users.get(atom) {
-                    let role = &mut self.roles[user as usize];
+                    let role = &mut roles[user as usize];
                     if role.beyond_reach == 1 {
                         self.live.push(user);
                     }

@@ -34,17 +34,17 @@ pub(super) struct Opening {
 }
 
 const EMPTY: u32 = u32::MAX;
-/// Few enough to wipe for each search, and enough for most of a game's problems.
-const FIRST_SLOTS: usize = 1024;
 
 impl Frontier {
-    /// Empties it, and starts it from `state`.
-    pub(super) fn begin(&mut self, state: &[u64], root: Node) {
+    /// Empties it, and starts it from `state`. The number of `operators` hints at how it will grow.
+    pub(super) fn begin(&mut self, state: &[u64], root: Node, operators: usize) {
         self.nodes.clear();
         self.states.clear();
         self.queue.clear();
-        refill(&mut self.slots, FIRST_SLOTS, EMPTY);
-        let slot = hash(state) % FIRST_SLOTS;
+        // Wiping a large index would be much of a small search, and growing one much of the next.
+        let slots = (operators * operators * 2).clamp(64, 2048).next_power_of_two();
+        refill(&mut self.slots, slots, EMPTY);
+        let slot = hash(state) & (slots - 1);
         self.open(Opening { slot, dearer: None }, state, root, root.price, false);
     }
 

@@ -51,8 +51,8 @@ impl<T: Copy> Lists<T> {
 
     #[inline]
     pub(super) fn get(&self, list: u32) -> &[T] {
-        let span = self.spans.get(list as usize);
-        span.and_then(|&(start, end)| self.items.get(start as usize..end as usize)).unwrap_or(&[])
+        let (start, end) = self.spans[list as usize];
+        &self.items[start as usize..end as usize]
     }
 
     /// Every item, with the number of its list.
@@ -61,8 +61,11 @@ impl<T: Copy> Lists<T> {
             .flat_map(|list| self.get(list).iter().map(move |item| (list, *item)))
     }
 
-    pub(super) fn lists(&self) -> usize {
-        self.spans.len()
+    /// Whether there are `count` lists, end to end. Those from a damaged save may not be.
+    pub(super) fn is_sound(&self, count: usize) -> bool {
+        let follow = |at, &(start, end): &(u32, u32)| (at == start && start <= end).then_some(end);
+        self.spans.len() == count
+            && self.spans.iter().try_fold(0, follow) == self.items.len().try_into().ok()
     }
 
     pub(super) fn items(&self) -> &[T] {

@@ -23,13 +23,12 @@ pub struct ProblemDef {
     actions: Vec<Action>,
 }
 
-// A misspelt `pre` would otherwise read as an action that needs nothing.
+// Other keys are let by, so none of these is optional: a misspelt `pre` would need nothing.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an action, with `name`, `cost`, `pre` and `effect`")]
+#[serde(expecting = "an action, with `name`, `cost`, `pre` and `effect`")]
 struct Action {
     name: String,
     cost: f64,
-    #[serde(default)]
     pre: Literals,
     effect: Literals,
 }

@@ -62,10 +62,10 @@ impl Sieve {
     /// Makes it ready for use, once the last gate is in.
     pub(super) fn seal(&mut self) {
         for Row { shuts, .. } in &mut self.rows {
-            let pair =
-                |at: usize| [0, 1, 2, 3].map(|it| shuts[at + it % 2] | shuts[at + 2 + it / 2]);
-            let (low, high) = (pair(0), pair(4));
-            *shuts = std::array::from_fn(|value| low[value % 4] | high[value / 4]);
+            let by_bit = *shuts;
+            for (value, gates) in shuts.iter_mut().enumerate() {
+                *gates = (0..4).fold(0, |gates, bit| gates | by_bit[2 * bit + (value >> bit & 1)]);
+            }
         }
     }
 

@@ -79,6 +79,10 @@ impl Tables {
         for atom in &atoms {
             givers.open();
             helpers(&changes, atom).for_each(|action| givers.push(action));
+            // Many thresholds on an integer that many actions change would multiply.
+            if givers.items().len() > MOST {
+                return Err(ProblemError::TooLarge);
+            }
         }
         let words = rules.facts.last().map_or(0, |fact| fact.word()) + 1;
         let mut settable = vec![0; words];
@@ -143,7 +147,8 @@ impl Rules {
         let mut last = None;
         let laid_out =
             self.facts.iter().all(|fact| *fact == Fact::after(last.replace(fact), fact.kind));
-        if !laid_out || [self.requirements.lists(), self.effects.lists()] != [self.costs.len(); 2] {
+        let actions = self.costs.len();
+        if !(laid_out && self.requirements.is_sound(actions) && self.effects.is_sound(actions)) {
             return Err(ProblemError::Foreign);
         }
         requirements.iter().try_for_each(|requirement| self.check_fact(requirement.fact))?;
