@@ -1,9 +1,9 @@
 //! Goal-oriented action planning: A* over packed states.
 //!
 //! `def` is what a game writes, and `tables` is what is worked out from it once. A search narrows
-//! that to what bears on its goal (`focus`), prices the goal (`estimate`), and expands states
-//! (`astar`) out of a `frontier`, with a `sieve` to find the actions that can be taken. `search`
-//! meters and saves it.
+//! that to what bears on its goal (`focus`), prices the goal (`estimate`), and tries to walk
+//! straight there (`probe`). Failing that, `astar` expands states out of a `frontier`, with a
+//! `sieve` to find the actions that can be taken. `search` meters and saves it.
 
 mod astar;
 mod def;
@@ -14,6 +14,7 @@ mod focus;
 mod frontier;
 mod lists;
 mod named;
+mod probe;
 mod problem;
 mod queue;
 mod search;

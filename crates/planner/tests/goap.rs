@@ -208,6 +208,16 @@ fn a_long_count_goes_straight_to_its_goal() -> Result<(), ProblemError> {
 }
 
 #[test]
+fn a_free_action_that_counts_up_is_not_followed_for_ever() -> Result<(), ProblemError> {
+    let mut def = Def::new();
+    let (wood, hut) = (def.integer(), def.flag());
+    def.action("build", 0.0).needs(wood.at_least(2)).does(wood.plus(-2)).does(hut.set(true));
+    def.action("gather", 0.0).does(wood.plus(1));
+    check(pose(def).want(hut.is(true))?, "gather gather build = 0");
+    Ok(())
+}
+
+#[test]
 fn an_overflow_is_a_limit_or_an_error() -> Result<(), ProblemError> {
     let (mut problem, coins) = purse(&[1 << 30]);
     check(problem.want(coins.at_least(i32::MAX))?, "Limit(Overflow)");

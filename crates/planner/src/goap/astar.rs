@@ -4,6 +4,7 @@ use super::estimate::{Bearing, Estimate};
 use super::fact::{Comparison, Kind};
 use super::focus::{Focus, Purpose, refill};
 use super::frontier::{Frontier, Node};
+use super::probe::probe;
 use super::problem::Terms;
 use super::sieve::{BATCH, Sieve};
 use super::tables::{Patch, Shape, Tables};
@@ -83,9 +84,12 @@ impl AStar {
             return ControlFlow::Break(Status::Unsolvable);
         }
         self.ticks += 2 * self.estimate.prepare(tables, terms, &self.focus) as u64;
-        self.make_operators(tables, terms);
-
         refill(&mut self.scratch, 2 * tables.words, 0);
+        if self.walk_straight(tables, terms) {
+            return ControlFlow::Break(Status::Found);
+        }
+
+        self.make_operators(tables, terms);
         let start = &mut self.scratch[..tables.words];
         for ((word, given), read) in start.iter_mut().zip(&terms.start).zip(&self.focus.read) {
             *word = given & read;
@@ -95,6 +99,25 @@ impl AStar {
         let root = Node { cost: 0.0, ahead, price, parent: 0, operator: 0 };
         self.frontier.begin(start, root, self.operators.len());
         ControlFlow::Continue(())
+    }
+
+    /// Whether a probe finds the plan. Each of its steps counts as an expansion.
+    fn walk_straight(&mut self, tables: &Tables, terms: &Terms) -> bool {
+        // What an action paid into a gauge may be wasted on overshooting it.
+        if self.estimate.has_gauges() {
+            return false;
+        }
+        let (live, state) = (&self.focus.live, &mut self.scratch[..tables.words]);
+        let arrived = probe(tables, terms, &self.estimate, live, state, &mut self.plan);
+        let steps = self.plan.len() as u64;
+        self.ticks += (steps + 1) * (1 + live.len() as u64 / 4);
+        let found = arrived && steps <= terms.limits.expansions;
+        if found {
+            self.expanded = steps;
+        } else {
+            self.plan.clear();
+        }
+        found
     }
 
     fn make_operators(&mut self, tables: &Tables, terms: &Terms) {

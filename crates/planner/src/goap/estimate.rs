@@ -110,6 +110,13 @@ impl Estimate {
         Landmarks::MAX.unbounded_shr(Landmarks::BITS - self.prices.len() as u32)
     }
 
+    /// Whether all of `action`'s cost went into the estimate, and it passes only what is `ahead`.
+    #[inline]
+    pub(super) fn is_exact(&self, action: u32, ahead: Landmarks) -> bool {
+        let Share { cost, bearing: Bearing { passes, .. }, .. } = self.shares[action as usize];
+        passes & !ahead == 0 && passes != 0 && cost == 0.0
+    }
+
     pub(super) fn bearing(&self, action: u32) -> Bearing {
         self.shares[action as usize].bearing
     }

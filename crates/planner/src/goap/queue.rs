@@ -79,3 +79,32 @@ impl Queue {
 fn heap_entry(total: u64, node: u32) -> Reverse<u128> {
     Reverse(u128::from(total) << 64 | u128::from(node))
 }
+
+#[cfg(test)]
+mod tests {
+    use townsfolk_core::{Purpose, Rng};
+
+    use super::*;
+
+    #[test]
+    fn every_node_comes_out_once_and_lowest_first() {
+        for distinct in [3, STACKS, 200] {
+            let mut rng = Rng::new(1, 0, Purpose::Founding, 0);
+            let (mut queue, mut waiting) = (Queue::default(), Vec::new());
+            for turn in 0..3000 {
+                if turn < 1500 && rng.chance(0.7) {
+                    let total = rng.below(distinct);
+                    queue.push(total as f64 / 10.0, rng.chance(0.1));
+                    waiting.push(Some(total));
+                } else {
+                    let lowest = waiting.iter().flatten().min().copied();
+                    assert_eq!(
+                        queue.pop().map(|node| waiting[node as usize].take()),
+                        lowest.map(Some)
+                    );
+                }
+            }
+            assert_eq!(queue.pop(), None);
+        }
+    }
+}
