@@ -1,6 +1,7 @@
 //! The repository's chores: `cargo xtask CHORE`.
 #![allow(clippy::print_stdout, reason = "this is a command")]
 
+mod cases;
 mod tidy;
 
 use std::path::Path;
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask CHORE
 
+  cases  run the known answers in a folder: cargo xtask cases DIR
   tidy   check the crates against docs/architecture.md, and the sources against the house rules
   loom   check the thread pool's synchronisation under loom";
 
@@ -17,6 +19,7 @@ fn main() -> Result<()> {
     let root =
         Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask is not in a workspace")?;
     match Vec::from_iter(std::env::args().skip(1)).as_slice() {
+        [chore, dir] if chore == "cases" => cases::run(Path::new(dir)),
         [chore] if chore == "tidy" => tidy::run(root),
         [chore] if chore == "loom" => loom(root),
         _ => bail!(USAGE),

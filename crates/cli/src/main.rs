@@ -9,6 +9,7 @@ mod diary;
 mod inspect;
 mod narrate;
 mod output;
+mod plan;
 mod scenario;
 
 use std::io::{self, Write};
@@ -71,6 +72,8 @@ enum Command {
         /// A person, a place, a kind of thing or of event, an event's number, or `news`
         topic: String,
     },
+    /// Find the cheapest plan for a problem
+    Plan(plan::Args),
     /// Run scenario files
     Test {
         /// A scenario, or a folder of them [default: the built-in scenes]
@@ -105,6 +108,7 @@ fn run(command: Command) -> Result<Output> {
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
+        Command::Plan(args) => plan::run(args),
         Command::Test { path } => scenario::run(path.as_deref()),
     }
 }

@@ -120,10 +120,11 @@ fn task(
         pick: None,
         conditions: Vec::new(),
         steps: steps(check, language, texts, scope),
+        ..Method::default()
     };
     let mut methods = Vec::from_iter(def.steps.as_deref().map(plain));
     methods.extend(def.method.iter().filter_map(|def| method(check, language, def, scope.clone())));
-    Task { name: entry.key(), ending: ending.unwrap_or(Ending::Once), methods }
+    Task { name: entry.key(), ending: ending.unwrap_or(Ending::Once), methods, look_ahead: false }
 }
 
 fn method(
@@ -154,6 +155,7 @@ fn method(
         pick,
         conditions,
         steps: steps(check, language, &def.steps, &scope),
+        ..Method::default()
     })
 }
 

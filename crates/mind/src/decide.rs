@@ -45,7 +45,7 @@ impl<'a> Thinker<'a> {
                 _ if now >= self.state.slot_ends => self.begin_next_slot(archetype),
                 end => {
                     let (thwarted, fruitful) = match self.state.pursuit {
-                        Pursuit::Routine => (end == Next::Failed, true),
+                        Pursuit::Routine => (end != Next::Done, true),
                         Pursuit::Pastime { thwarted, acted } => {
                             (thwarted, acted && end == Next::Done)
                         }

@@ -13,6 +13,7 @@ impl Vocabulary for Words {
     type Test = Test;
     type Query = Query;
     type Action = Verb;
+    type Aim = ();
 }
 
 /// What a task's variable can hold.

@@ -1,0 +1,221 @@
+//! The memory graph beside McNulty's design, written plainly: upkeep, size and recall.
+//!
+//! `cargo bench --package townsfolk-bench --bench memory` takes a minute or two.
+#![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::collections::BTreeMap;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use townsfolk_core::{
+    Concept, GameTime, Looks, Meter, NpcId, PlaceId, Purpose, Rng, SettlementId, Subject,
+    SubjectKind, ThingId,
+};
+use townsfolk_memory::{Link, Memory, MemoryParams, Opinion, Prefer, Strength};
+
+const CHARACTERS: u32 = 10_000;
+const NODES: u32 = 200;
+/// Twice a real second, at 90 times game speed.
+const PASSES: u32 = 1_920;
+/// The things that each character sees again in the day, of the 160 that they know.
+const SEEN: u32 = 30;
+
+/// Counts the bytes that are allocated and not yet freed.
+struct Counting;
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+
+#[expect(unsafe_code, reason = "an allocator can be written no other way")]
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // Only one thread allocates, so this need not pay for an atomic addition.
+        LIVE.store(LIVE.load(Relaxed) + layout.size(), Relaxed);
+        // SAFETY: the caller keeps `alloc`'s contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE.store(LIVE.load(Relaxed) - layout.size(), Relaxed);
+        // SAFETY: the caller keeps `dealloc`'s contract.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// A mind of `nodes` nodes and twice as many edges, as a village's are shaped: a tenth are kinds, a
+/// tenth places, and the rest things. Each thing hangs from a kind and lies at a place, and each kind
+/// is found at four places. Some memories are faint enough to be forgotten within the day.
+fn links(nodes: u32, who: u32) -> Vec<(Link, f32)> {
+    let mut rng = Rng::new(1, who, Purpose::Whim, 0);
+    let kinds = nodes / 10;
+    let place = |number: u32| PlaceId::new(SettlementId(0), (number % kinds) as u16);
+    let mut links = Vec::new();
+    for number in 0..kinds * 8 {
+        let (kind, thing) =
+            (Concept((number % kinds) as u16), ThingId::new(SettlementId(0), number));
+        let looks = Looks {
+            kind,
+            owner: Some(NpcId::first_in(rng.below(40) as u32)),
+            condition: 80,
+            on_sale: false,
+        };
+        let strength = 0.11 + 9.8 * rng.unit() * rng.unit();
+        links
+            .push((Link::new(kind, thing).looks(looks).opinion(Opinion::Is(rng.unit())), strength));
+        links.push((Link::new(thing, place(rng.below(kinds as usize) as u32)), strength));
+    }
+    links.extend(
+        (0..kinds * 4).map(|number| (Link::new(Concept((number / 4) as u16), place(number)), 5.0)),
+    );
+    links
+}
+
+fn mind(links: &[(Link, f32)]) -> Memory {
+    let mut memory = Memory::new(MemoryParams::default()).expect("the defaults are in range");
+    links.iter().for_each(|(link, strength)| {
+        memory.implant(GameTime::ZERO, *link, Strength::Fading(*strength))
+    });
+    sleep(&mut memory, GameTime::ZERO);
+    memory
+}
+
+fn sleep(memory: &mut Memory, now: GameTime) {
+    assert!(memory.consolidate(now, GameTime::ZERO, &mut Meter::new(u32::MAX), |_| true));
+}
+
+/// McNulty 4.4: a list of nodes, each with its list of edges, all decayed at every update.
+struct Eager(Vec<EagerNode>);
+
+struct EagerNode {
+    _subject: Subject,
+    active: bool,
+    strength: f32,
+    edges: Vec<EagerEdge>,
+}
+
+struct EagerEdge {
+    _to: u32,
+    strength: f32,
+    _opinion: f32,
+}
+
+impl Eager {
+    fn new(links: &[(Link, f32)]) -> Self {
+        let (mut nodes, mut positions) = (Vec::new(), BTreeMap::new());
+        for &(link, strength) in links {
+            let [from, to] = [link.from, link.to].map(|subject| {
+                *positions.entry(subject).or_insert_with(|| {
+                    nodes.push(EagerNode {
+                        _subject: subject,
+                        active: false,
+                        strength,
+                        edges: Vec::new(),
+                    });
+                    nodes.len() - 1
+                })
+            });
+            nodes[from].edges.push(EagerEdge { _to: to as u32, strength, _opinion: 0.0 });
+        }
+        Self(nodes)
+    }
+
+    /// Kinder to the baseline than the thesis: the factor is worked out once, and no node is removed.
+    fn decay(&mut self, factor: f32) {
+        for node in self.0.iter_mut().filter(|node| !node.active) {
+            node.strength *= factor;
+            node.edges.retain_mut(|edge| {
+                edge.strength *= factor;
+                edge.strength >= 0.1
+            });
+        }
+    }
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn upkeep() {
+    let mut minds = Vec::from_iter((0..CHARACTERS).map(|who| mind(&links(NODES, who))));
+    // Both designs must take in what is seen, so neither is timed for it. It leaves pages to rewrite.
+    for (who, memory) in (0..).zip(&mut minds) {
+        let (links, mut rng) = (links(NODES, who), Rng::new(1, who, Purpose::Glance, 0));
+        for _ in 0..SEEN {
+            let thing = 2 * rng.below(NODES as usize * 8 / 10);
+            memory.observe(
+                GameTime::hours(12),
+                GameTime::seconds(10),
+                &[links[thing].0, links[thing + 1].0],
+            );
+        }
+    }
+    let ours = timed(|| minds.iter_mut().for_each(|memory| sleep(memory, GameTime::days(1))));
+
+    let mut graphs = Vec::from_iter((0..CHARACTERS).map(|who| Eager::new(&links(NODES, who))));
+    let factor = 0.5f32.powf(24.0 / 36.0 / PASSES as f32);
+    let theirs = timed(|| {
+        (0..PASSES)
+            .for_each(|_| black_box(&mut graphs).iter_mut().for_each(|graph| graph.decay(factor)))
+    });
+    println!("upkeep of {CHARACTERS} minds of {NODES} nodes for a game day");
+    println!("  decaying every graph {PASSES} times  {theirs:.2?}");
+    println!("  consolidating once                {ours:.2?}");
+    println!("  {:.0} times less (wanted: 100)", theirs.as_secs_f64() / ours.as_secs_f64());
+}
+
+fn size() {
+    println!("bytes for a node with two edges, indexes included (wanted: 64 at most)");
+    for nodes in [NODES, 10_000] {
+        let links = links(nodes, 0);
+        let before = LIVE.load(Relaxed);
+        let memory = Box::new(mind(&links));
+        let bytes = LIVE.load(Relaxed) - before;
+        assert_eq!(
+            (memory.subjects(GameTime::ZERO).count(), links.len()),
+            (nodes as usize, 2 * nodes as usize)
+        );
+        println!("  in a mind of {nodes:>6} nodes  {:.1}", bytes as f64 / f64::from(nodes));
+    }
+}
+
+/// The best thing of a random kind, and then where it is.
+fn recall() {
+    const RECALLS: u32 = 200_000;
+    let minds = [NODES, 10_000].map(|nodes| (nodes, mind(&links(nodes, 0))));
+    let mut best = [Duration::MAX; 2];
+    for round in 0..15 {
+        for ((nodes, memory), best) in minds.iter().zip(&mut best) {
+            let (mut rng, now) = (Rng::new(1, 0, Purpose::Whim, round), GameTime::hours(1));
+            *best = (*best).min(timed(|| {
+                for _ in 0..RECALLS {
+                    let kind = Concept(rng.below(*nodes as usize / 10) as u16);
+                    let thing = memory
+                        .recall(now, kind.into(), Prefer::Best, Some(SubjectKind::Thing))
+                        .and_then(|belief| belief.to.thing());
+                    black_box(memory.whereabouts(now, thing.expect("every kind has things")));
+                }
+            }));
+        }
+    }
+    println!("recalling the best thing of a kind, and where it is");
+    minds.iter().zip(best).for_each(|((nodes, _), best)| {
+        println!("  in a mind of {nodes:>6} nodes  {:.0?}", best / RECALLS)
+    });
+    println!(
+        "  {:.2} times as long (wanted: under 3)",
+        best[1].as_secs_f64() / best[0].as_secs_f64()
+    );
+}
+
+fn main() {
+    size();
+    recall();
+    upkeep();
+}

@@ -1,0 +1,1 @@
+//! The benchmarks are in `benches/`. The engine must never depend on this crate.
