@@ -174,6 +174,8 @@ fn size() {
     println!("bytes for a node with two edges, indexes included (wanted: 64 at most)");
     for nodes in [NODES, 10_000] {
         let links = links(nodes, 0);
+        // rkyv keeps a scratch buffer for each thread, which is no part of a mind.
+        drop(mind(&links));
         let before = LIVE.load(Relaxed);
         let memory = Box::new(mind(&links));
         let bytes = LIVE.load(Relaxed) - before;

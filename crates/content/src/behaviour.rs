@@ -2,12 +2,12 @@
 
 use townsfolk_core::GameTime;
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{Archetype, Routine, Rules, Slot, Verb, Words};
-use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task};
+use townsfolk_mind::{Archetype, Reaction, Routine, Rules, Slot, Words};
+use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task, TaskId};
 
-use crate::calls::{Language, Scope};
+use crate::calls::{Language, Scope, step_words};
 use crate::catalog::Lexicon;
-use crate::checker::{Checker, Entry, Section};
+use crate::checker::{Checker, Entry, Section, in_order};
 use crate::schema::{self, Text};
 
 /// How many answers a method tries unless it says otherwise.
@@ -30,6 +30,11 @@ pub(crate) fn rules<'a>(
         .map(|(entry, scope)| task(check, &language, entry, scope));
     Rules {
         domain: Domain { tasks: tasks.collect() },
+        plain_tasks: (0..=u16::MAX)
+            .zip(&language.scopes)
+            .filter(|(_, scope)| scope.is_empty())
+            .map(|(task, _)| TaskId(task))
+            .collect(),
         archetypes: archetypes
             .entries
             .iter()
@@ -99,7 +104,7 @@ fn task(
     scope: &Scope,
 ) -> Task<Words> {
     let def = check.enter(entry);
-    if Verb::ALL.iter().any(|verb| verb.name == entry.key.get_ref()) {
+    if step_words().any(|word| word == entry.key.get_ref()) {
         check
             .report(entry.key, format!("`{}` is an action; give the task another name", entry.key));
     }
@@ -124,7 +129,12 @@ fn task(
     };
     let mut methods = Vec::from_iter(def.steps.as_deref().map(plain));
     methods.extend(def.method.iter().filter_map(|def| method(check, language, def, scope.clone())));
-    Task { name: entry.key(), ending: ending.unwrap_or(Ending::Once), methods, look_ahead: false }
+    Task {
+        name: entry.key(),
+        ending: ending.unwrap_or(Ending::Once),
+        methods,
+        look_ahead: def.look_ahead,
+    }
 }
 
 fn method(
@@ -145,18 +155,14 @@ fn method(
         }
         (None, None) => None,
     };
-    let conditions = def
-        .when
-        .iter()
-        .filter_map(|text| check.accept(text, language.condition(text.get_ref(), &scope)))
-        .collect();
-    Some(Method {
-        name: def.name.clone(),
-        pick,
-        conditions,
-        steps: steps(check, language, &def.steps, &scope),
-        ..Method::default()
-    })
+    let [conditions, keep] = [&def.when, &def.keep].map(|texts| {
+        texts
+            .iter()
+            .filter_map(|text| check.accept(text, language.condition(text.get_ref(), &scope)))
+            .collect()
+    });
+    let steps = steps(check, language, &def.steps, &scope);
+    Some(Method { name: def.name.clone(), pick, conditions, keep, preempts: def.preempts, steps })
 }
 
 fn steps(
@@ -195,9 +201,40 @@ fn archetype(
             .as_ref()
             .and_then(|text| check.accept(text, language.goal(text.get_ref()))),
         works_at: def.works_at.as_ref().and_then(|kind| language.lexicon.find(check, kind)),
+        retry_after: def.retry_after.as_ref().and_then(|time| check.time(time)),
+        reactions: in_order(&def.reactions)
+            .into_iter()
+            .filter_map(|(on, goal)| reaction(check, language, on, goal))
+            .collect(),
+        knows: def
+            .knows
+            .iter()
+            .filter_map(|deed| check.accept(deed, language.lexicon.deed(deed.get_ref())))
+            .collect(),
+        thrift: def
+            .thrift
+            .as_ref()
+            .and_then(|thrift| check.number(thrift, "`thrift`", 0.0..=1_000.0))
+            .unwrap_or(2.0),
+        fussiness: def
+            .fussiness
+            .as_ref()
+            .and_then(|fussiness| check.number(fussiness, "`fussiness`", 0.0..=100.0))
+            .unwrap_or(1.0),
         coins: def.coins,
         memory: memory_params(check, memory, def.memory.as_ref()),
     }
+}
+
+fn reaction(
+    check: &mut Checker<'_>,
+    language: &Language<'_>,
+    on: &Text,
+    goal: &Text,
+) -> Option<Reaction> {
+    let (on, goal) =
+        (language.lexicon.find(check, on), check.accept(goal, language.goal(goal.get_ref())));
+    Some(Reaction { on: on?, goal: goal? })
 }
 
 fn slot(check: &mut Checker<'_>, language: &Language<'_>, def: &schema::Slot) -> Option<Slot> {

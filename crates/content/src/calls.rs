@@ -1,6 +1,6 @@
 //! The little language inside tasks: `get(hammer)`, `not at(home)`, `$who in friends()`.
 
-use townsfolk_mind::{Goal, Query, Signature, Test, Type, Value, Verb, Words};
+use townsfolk_mind::{Aim, Goal, Query, Signature, Test, Type, Value, Verb, Words};
 use townsfolk_planner::{Call, Condition, MAX_VARIABLES, Step, TaskId, Term};
 
 use crate::catalog::Lexicon;
@@ -30,6 +30,10 @@ pub(crate) struct Language<'a> {
 pub(crate) struct Scope(Vec<(String, Type)>);
 
 impl Scope {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Adds a parameter, written `$what: kind`.
     pub(crate) fn declare_parameter(&mut self, text: &str) -> Result<(), String> {
         let (name, kind) = text
@@ -102,20 +106,19 @@ impl Language<'_> {
 
     pub(crate) fn step(&self, text: &str, scope: &Scope) -> Result<Step<Words>, String> {
         let (name, args) = split(text)?;
+        if let Ok(aim) = word("action", Aim::ALL, name) {
+            return Ok(Step::Achieve(self.call(aim.word, name, aim.takes, &args, scope)?));
+        }
         match (word("action", Verb::ALL, name), self.tasks.position(name)) {
             (Ok(verb), _) => Ok(Step::Act(self.call(verb.word, name, verb.takes, &args, scope)?)),
             (_, Some(task)) => Ok(Step::Task(self.task_call(task, name, &args, scope)?)),
-            _ => Err(unknown(
-                "action or task",
-                name,
-                self.tasks.keys().chain(Verb::ALL.iter().map(|verb| verb.name)),
-            )),
+            _ => Err(unknown("action or task", name, self.tasks.keys().chain(step_words()))),
         }
     }
 
     pub(crate) fn goal(&self, text: &str) -> Result<Goal, String> {
         let (name, args) = split(text)?;
-        if word("action", Verb::ALL, name).is_ok() {
+        if step_words().any(|word| word == name) {
             return Err(format!(
                 "a goal is a task, and `{name}` is an action; define a task with `do = [\"{text}\"]`"
             ));
@@ -175,6 +178,11 @@ impl Language<'_> {
             }
         }
     }
+}
+
+/// The steps that are built in.
+pub(crate) fn step_words<'a>() -> impl Iterator<Item = &'a str> {
+    Verb::ALL.iter().map(|verb| verb.name).chain(Aim::ALL.iter().map(|aim| aim.name))
 }
 
 /// `name(a, b)` or a bare `name`, as its name and its arguments.

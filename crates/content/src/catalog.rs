@@ -125,6 +125,7 @@ impl<'a> Lexicon<'a> {
             name: entry.name_or_key(&def.name),
             lasts: def.lasts.as_ref().and_then(|lasts| check.time(lasts)),
             sleep: def.sleep,
+            at: def.at.as_ref().and_then(|kind| self.find(check, kind)),
             tool: def.tool.as_ref().and_then(|tool| self.find(check, tool)),
             wear: def
                 .wear

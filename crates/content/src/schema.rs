@@ -86,6 +86,7 @@ pub(crate) struct Deed {
     pub(crate) name: Option<String>,
     pub(crate) lasts: Option<Text>,
     pub(crate) sleep: bool,
+    pub(crate) at: Option<Text>,
     pub(crate) tool: Option<Text>,
     pub(crate) wear: Option<Number>,
     pub(crate) uses: Table<Spanned<u16>>,
@@ -112,6 +113,7 @@ pub(crate) struct Task {
     /// Short for a single method with no name and no conditions.
     #[serde(rename = "do")]
     pub(crate) steps: Option<Vec<Text>>,
+    pub(crate) look_ahead: bool,
     pub(crate) method: Vec<Method>,
 }
 
@@ -122,6 +124,8 @@ pub(crate) struct Method {
     pub(crate) pick: Option<Text>,
     pub(crate) tries: Option<Spanned<u8>>,
     pub(crate) when: Vec<Text>,
+    pub(crate) keep: Vec<Text>,
+    pub(crate) preempts: bool,
     #[serde(rename = "do")]
     pub(crate) steps: Vec<Text>,
 }
@@ -132,6 +136,11 @@ pub(crate) struct Archetype {
     pub(crate) works_at: Option<Text>,
     pub(crate) coins: u32,
     pub(crate) pastime: Option<Text>,
+    pub(crate) retry_after: Option<Text>,
+    pub(crate) reactions: Table<Text>,
+    pub(crate) knows: Vec<Text>,
+    pub(crate) thrift: Option<Number>,
+    pub(crate) fussiness: Option<Number>,
     pub(crate) routine: Vec<Slot>,
     pub(crate) memory: Option<Memory>,
 }

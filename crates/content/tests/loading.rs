@@ -4,7 +4,7 @@ use std::path::Path;
 
 use townsfolk_content::Content;
 use townsfolk_core::{Purpose, Rng};
-use townsfolk_mind::{Query, Test, Verb};
+use townsfolk_mind::{Aim, Query, Test, Verb};
 
 const BASE: &str = r#"
 [concept]
@@ -175,7 +175,8 @@ fn the_reference_lists_every_word() {
     let reference = include_str!("../../../docs/content.md");
     let names = (Test::ALL.iter().map(|word| word.name))
         .chain(Query::ALL.iter().map(|word| word.name))
-        .chain(Verb::ALL.iter().map(|word| word.name));
+        .chain(Verb::ALL.iter().map(|word| word.name))
+        .chain(Aim::ALL.iter().map(|word| word.name));
     for name in names {
         assert!(
             [format!("`{name}("), format!("`{name}`")].iter().any(|form| reference.contains(form)),

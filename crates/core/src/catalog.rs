@@ -1,6 +1,8 @@
+use std::fmt::Debug;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, Concepts, DeedId, GameTime};
+use crate::{Concept, Concepts, DeedId, GameTime, PlaceId};
 
 /// What everyone knows without having to remember it: the kinds of things, and what deeds do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +60,8 @@ pub struct DeedDef {
     pub lasts: Option<GameTime>,
     /// Whether it is done asleep: unseen by others, and consolidating memory.
     pub sleep: bool,
+    /// The kind of place that it must be done at.
+    pub at: Option<Concept>,
     /// The kind of tool that must be carried.
     pub tool: Option<Concept>,
     /// The share of the tool's life that it takes, on average.
@@ -72,6 +76,21 @@ pub struct DeedDef {
     pub earns: u32,
     /// How many times faster the doer forgets afterwards, and for how long.
     pub fogs: Option<(f32, GameTime)>,
+}
+
+/// How long it takes to get about, which everyone knows of the places that they know.
+///
+/// A trait so that a mind can ask without being handed the map.
+pub trait Ways: Debug + Sync {
+    /// How long it takes to get `from` one place `to` another, if there is a way.
+    fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime>;
+}
+
+impl DeedDef {
+    /// What must be carried: the tool, and what is used up.
+    pub fn needs(&self) -> impl Iterator<Item = (Concept, u16)> {
+        self.tool.map(|tool| (tool, 1)).into_iter().chain(self.uses.iter().copied())
+    }
 }
 
 impl Catalog {

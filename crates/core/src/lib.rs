@@ -16,7 +16,7 @@ mod time;
 mod view;
 
 pub use action::{Action, Failure, Outcome, Report};
-pub use catalog::{Catalog, DeedDef, Goods, Presence};
+pub use catalog::{Catalog, DeedDef, Goods, Presence, Ways};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts};
 pub use ids::{AccountId, Concept, DeedId, EventId, Notion, NpcId, PlaceId, SettlementId, ThingId};

@@ -7,6 +7,8 @@ use crate::{Concept, Failure, NpcId, Outcome, PlaceId, Report, ThingId};
 pub struct View {
     /// Where they stand, or where they set out from.
     pub here: PlaceSeen,
+    /// Whether they have set out, and have yet to arrive.
+    pub on_the_way: bool,
     /// The coins in their purse.
     pub coins: u32,
     /// What they carry.

@@ -112,18 +112,14 @@ impl Memory {
                 room
             };
             let (page, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
-            let expiries = page.iter().flat_map(|(_, draft)| {
-                draft
-                    .edges
-                    .iter()
-                    .map(|edge| curve.expiry(edge.trace))
-                    .chain([draft.node.held_until])
-            });
-            let shelf = Shelf {
-                first: *first,
-                expiry: expiries.min().unwrap_or(NEVER),
-                page: Page::build(page),
-            };
+            let mut expiry =
+                page.iter().map(|(_, draft)| draft.node.held_until).min().unwrap_or(NEVER);
+            for edge in page.iter().flat_map(|(_, draft)| &draft.edges) {
+                if curve.earliest_expiry(edge.trace) < expiry {
+                    expiry = expiry.min(curve.expiry(edge.trace));
+                }
+            }
+            let shelf = Shelf { first: *first, expiry, page: Page::build(page) };
             self.directory.insert(position, shelf);
             position += 1;
             rest = later;

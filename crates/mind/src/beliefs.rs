@@ -3,12 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::{Concept, Holder, Looks, NpcId, PlaceId, Rng, Subject, ThingId, ThingSeen};
 use townsfolk_memory::{Haze, Memory, Recollection, Strength};
-use townsfolk_planner::{Beliefs, Values};
+use townsfolk_planner::{Act, Beliefs, Problem, Values};
 
 use crate::mind::State;
 use crate::perceive::worth;
 use crate::testimony::Witness;
-use crate::{Identity, Query, Situation, Test, Value, Words};
+use crate::{Aim, Identity, Query, Situation, Test, Value, Words};
 
 /// The opinion at which someone is a friend. As far below zero, they are an enemy.
 pub(crate) const FRIEND: f32 = 0.25;
@@ -27,9 +27,9 @@ pub(crate) struct Outlook<'a> {
 /// A thing whose whereabouts are believed known.
 pub(crate) struct Known {
     pub(crate) thing: ThingId,
-    kind: Concept,
+    pub(crate) kind: Concept,
     pub(crate) at: Holder,
-    opinion: f32,
+    pub(crate) opinion: f32,
 }
 
 /// Answers, each with a score; the highest will be tried first.
@@ -60,13 +60,21 @@ pub(crate) fn things_of(
 ) -> impl Iterator<Item = Known> {
     under(memory, at, kind).filter_map(move |belief| {
         let thing = belief.to.thing()?;
-        let stored =
-            memory.associations(at.now, belief.to).find(|belief| belief.to.holder().is_some())?;
-        let recalled =
-            haze.map_or(Some(stored), |haze| memory.misremember(at.now, stored, haze))?;
-        let holder = recalled.to.holder().filter(|_| at.roster.admits(recalled.to))?;
+        let holder = whereabouts(memory, at, thing, haze)?;
         Some(Known { thing, kind: belief.from.concept()?, at: holder, opinion: belief.opinion })
     })
+}
+
+fn whereabouts(
+    memory: &Memory,
+    at: &Situation<'_>,
+    thing: ThingId,
+    haze: Option<Haze<'_>>,
+) -> Option<Holder> {
+    let stored =
+        memory.associations(at.now, thing.into()).find(|belief| belief.to.holder().is_some())?;
+    let recalled = haze.map_or(Some(stored), |haze| memory.misremember(at.now, stored, haze))?;
+    recalled.to.holder().filter(|_| at.roster.admits(recalled.to))
 }
 
 /// What `kind`, or any kind under it, brings to mind.
@@ -99,11 +107,13 @@ impl Beliefs<Words> for Outlook<'_> {
             (Test::OnSale, &[Value::Thing(thing, _)]) => {
                 self.looks(thing).is_some_and(|looks| looks.on_sale)
             }
-            (Test::MayTake, &[Value::Thing(thing, _)]) => self.looks(thing).is_some_and(|looks| {
-                let owner =
-                    looks.owner.filter(|owner| *owner != me.id && at.roster.contains(*owner));
-                !looks.on_sale && owner.is_none_or(|owner| self.opinion_of(owner) >= CLOSE_FRIEND)
-            }),
+            (Test::MayTake, &[Value::Thing(thing, _)]) => {
+                self.looks(thing).is_some_and(|looks| self.may_take(looks))
+            }
+            (Test::ThinksAt, &[Value::Thing(thing, _), place]) => {
+                whereabouts(self.memory, at, thing, at.haze(me.id))
+                    .is_some_and(|holder| me.place(place).map(Holder::Place) == Some(holder))
+            }
             (Test::CanBuy, &[Value::Thing(thing, kind)]) => {
                 self.looks(thing).is_some_and(|looks| {
                     looks.on_sale
@@ -130,6 +140,14 @@ impl Beliefs<Words> for Outlook<'_> {
             (Test::Chance, &[Value::Number(p)]) => self.rng.chance(p),
             _ => false,
         }
+    }
+
+    fn holds_after(&mut self, planned: &[Act<Words>], test: Test, args: &[Value]) -> bool {
+        self.foresee(planned, test, args).unwrap_or_else(|| self.holds(test, args))
+    }
+
+    fn pose(&mut self, aim: Aim, args: &[Value]) -> Option<Problem<Act<Words>>> {
+        self.problem(aim, args)
     }
 
     fn answers(
@@ -264,7 +282,7 @@ impl Outlook<'_> {
         scored
     }
 
-    fn has_enquired(&self, of: Subject, kind: Concept) -> bool {
+    pub(crate) fn has_enquired(&self, of: Subject, kind: Concept) -> bool {
         let concepts = &self.at.catalog.concepts;
         self.state
             .enquiries
@@ -272,15 +290,22 @@ impl Outlook<'_> {
             .any(|(tried, sought)| *tried == of && concepts.is_a(kind, *sought))
     }
 
-    fn is_near(&self, place: PlaceId) -> bool {
+    pub(crate) fn is_near(&self, place: PlaceId) -> bool {
         place.settlement() == self.at.view.here.id.settlement()
     }
 
-    fn opinion_of(&self, who: NpcId) -> f32 {
+    pub(crate) fn opinion_of(&self, who: NpcId) -> f32 {
         opinion_of(self.memory, self.at, who)
     }
 
-    fn looks(&self, thing: ThingId) -> Option<Looks> {
+    pub(crate) fn may_take(&self, looks: Looks) -> bool {
+        let owner = looks
+            .owner
+            .filter(|owner| *owner != self.state.me.id && self.at.roster.contains(*owner));
+        !looks.on_sale && owner.is_none_or(|owner| self.opinion_of(owner) >= CLOSE_FRIEND)
+    }
+
+    pub(crate) fn looks(&self, thing: ThingId) -> Option<Looks> {
         let seen =
             self.at.view.carried.iter().chain(&self.at.view.things).find(|seen| seen.id == thing);
         seen.map(|seen| seen.looks).or_else(|| self.memory.looks(self.at.now, thing))

@@ -1,14 +1,14 @@
 //! The routine proposes a goal, and the plan turns it into the next action.
 
-use townsfolk_core::{Action, GameTime, Meter};
-use townsfolk_planner::{Next, Plan};
+use townsfolk_core::{Action, GameTime, Meter, Part};
+use townsfolk_planner::{Domain, Next, Plan, Review};
 
 use crate::beliefs::Outlook;
 use crate::mind::{Pursuit, Stance};
 use crate::routine::Timetable;
 use crate::think::Thinker;
 use crate::verbs::Meaning;
-use crate::{Archetype, Goal};
+use crate::{Archetype, Goal, Reaction, Words};
 
 /// How long past its slot a goal may run, so that a late breakfast still gets eaten.
 const GRACE: GameTime = GameTime::hours(1);
@@ -22,19 +22,22 @@ impl<'a> Thinker<'a> {
             return self.act(Action::Wait { lasts: IDLE });
         };
         let now = self.at.now;
-        let overrun = if self.state.pursuit == Pursuit::Routine { GRACE } else { GameTime::ZERO };
+        let overrun = if self.state.pursuit == Pursuit::Routine || self.state.aside {
+            GRACE
+        } else {
+            GameTime::ZERO
+        };
         if self.state.slot.is_none() || now >= self.state.slot_ends + overrun {
             self.begin_next_slot(archetype);
+        } else if archetype.retry_after.is_some()
+            && self.slot_goal().is_some_and(|goal| self.state.setbacks.allows(goal, now))
+        {
+            self.try_again();
         }
 
         // Paid here as well as in the planner, so that a run of empty goals cannot go on for free.
         while meter.pay(1) {
-            let mut plan = std::mem::take(&mut self.state.plan);
-            let mut outlook =
-                Outlook { memory: self.memory, state: self.state, at: self.at, rng: &mut self.rng };
-            let next = plan.advance(&self.at.rules.domain, &mut outlook, meter);
-            self.state.plan = plan;
-            match next {
+            match self.with_plan(|plan, domain, outlook| plan.advance(domain, outlook, meter)) {
                 Next::Paused => return,
                 Next::Act(verb, args) => match self.meaning(verb, &args) {
                     Meaning::Do(action) => return self.act(action),
@@ -42,35 +45,110 @@ impl<'a> Thinker<'a> {
                     Meaning::Impossible => self.state.plan.fail(),
                     Meaning::GiveUp => self.state.plan.give_up(),
                 },
-                _ if now >= self.state.slot_ends => self.begin_next_slot(archetype),
                 end => {
-                    let (thwarted, fruitful) = match self.state.pursuit {
-                        Pursuit::Routine => (end != Next::Done, true),
-                        Pursuit::Pastime { thwarted, acted } => {
-                            (thwarted, acted && end == Next::Done)
-                        }
-                    };
-                    self.begin(
-                        archetype.pastime.as_ref(),
-                        Pursuit::Pastime { thwarted, acted: false },
-                    );
-                    if !fruitful {
-                        return self
-                            .act(Action::Wait { lasts: IDLE.min(self.state.slot_ends - now) });
+                    if let Some(lasts) = self.move_on(archetype, end == Next::Done) {
+                        return self.act(Action::Wait { lasts });
                     }
                 }
             }
         }
     }
 
+    /// A goal is over, so another is taken up. Says how long to wait first, if there is nothing to do.
+    fn move_on(&mut self, archetype: &'a Archetype, done: bool) -> Option<GameTime> {
+        let now = self.at.now;
+        if self.state.aside && self.state.plan.resume() {
+            self.state.aside = self.state.plan.is_interruption();
+            return None;
+        }
+        let (thwarted, fruitful) = match (self.state.pursuit, self.slot_goal()) {
+            (Pursuit::Routine, Some(goal)) if !self.state.aside => {
+                match archetype.retry_after.filter(|_| !done) {
+                    Some(first) => _ = self.state.setbacks.fail(goal.clone(), now, first),
+                    None => self.state.setbacks.forget(goal),
+                }
+                (!done, true)
+            }
+            (Pursuit::Routine, _) => (false, true),
+            (Pursuit::Pastime { thwarted, acted }, _) => (thwarted, acted && done),
+        };
+        if now >= self.state.slot_ends {
+            self.begin_next_slot(archetype);
+            return None;
+        }
+        self.begin(archetype.pastime.as_ref(), Pursuit::Pastime { thwarted, acted: false });
+        (!fruitful).then(|| IDLE.min(self.state.slot_ends - now))
+    }
+
+    /// Checks the plan against what has been learnt in the middle of an action, which may be cut short.
+    pub(crate) fn review(&mut self, meter: &mut Meter) {
+        let is_acting = matches!(self.state.stance, Stance::Acting { .. });
+        let review = is_acting
+            .then(|| self.with_plan(|plan, domain, outlook| plan.review(domain, outlook, meter)));
+        self.state.doubtful = review == Some(Review::Paused);
+        if review == Some(Review::Changed) {
+            self.state.stance = Stance::Deciding;
+        }
+    }
+
+    /// Breaks off for the first of their reactions that any of `parts` calls for, if it is happening now.
+    pub(crate) fn react(&mut self, parts: &[Part]) {
+        let at = self.at;
+        let calls_for = |reaction: &&Reaction| {
+            parts.iter().any(|part| {
+                at.now - part.time < IDLE && at.catalog.concepts.is_a(part.kind, reaction.on)
+            })
+        };
+        if let Some(reaction) =
+            self.archetype().and_then(|archetype| archetype.reactions.iter().find(calls_for))
+        {
+            self.turn_aside(&reaction.goal);
+            self.thought.wake = Some(at.now);
+        }
+    }
+
+    /// Sets what they are doing aside for `goal`.
+    pub(crate) fn turn_aside(&mut self, goal: &Goal) {
+        if let Some(archetype) = self
+            .archetype()
+            .filter(|_| self.state.slot.is_none() || self.at.now >= self.state.slot_ends + GRACE)
+        {
+            self.begin_next_slot(archetype);
+        }
+        if matches!(
+            std::mem::replace(&mut self.state.stance, Stance::Deciding),
+            Stance::Acting { .. }
+        ) {
+            self.state.plan.break_off();
+        }
+        self.state.plan.interrupt(goal.task, goal.args.as_slice().into());
+        self.state.aside = true;
+    }
+
+    fn with_plan<T>(
+        &mut self,
+        work: impl FnOnce(&mut Plan<Words>, &Domain<Words>, &mut Outlook<'_>) -> T,
+    ) -> T {
+        let mut plan = std::mem::take(&mut self.state.plan);
+        let mut outlook =
+            Outlook { memory: self.memory, state: self.state, at: self.at, rng: &mut self.rng };
+        let result = work(&mut plan, &self.at.rules.domain, &mut outlook);
+        self.state.plan = plan;
+        result
+    }
+
+    fn slot_goal(&self) -> Option<&'a Goal> {
+        Some(&self.timetable(self.archetype()?).slot(self.state.slot?)?.goal)
+    }
+
     /// Something has turned up, so a goal that failed in this slot gets another try.
     pub(crate) fn try_again(&mut self) {
-        let Pursuit::Pastime { thwarted: true, .. } = self.state.pursuit else { return };
-        let slot = self
-            .archetype()
-            .zip(self.state.slot)
-            .and_then(|(archetype, slot)| self.timetable(archetype).slot(slot));
-        self.begin(slot.map(|slot| &slot.goal), Pursuit::Routine);
+        if self.state.aside
+            || !matches!(self.state.pursuit, Pursuit::Pastime { thwarted: true, .. })
+        {
+            return;
+        }
+        self.begin(self.slot_goal(), Pursuit::Routine);
         if self.state.stance == (Stance::Acting { can_break_off: true }) {
             self.state.stance = Stance::Deciding;
         }
@@ -92,9 +170,9 @@ impl<'a> Thinker<'a> {
     fn begin(&mut self, goal: Option<&Goal>, pursuit: Pursuit) {
         match goal {
             Some(goal) => self.state.plan.begin(goal.task, goal.args.as_slice().into()),
-            None => self.state.plan = Plan::default(),
+            None => self.state.plan.clear(),
         }
-        self.state.pursuit = pursuit;
+        (self.state.pursuit, self.state.aside) = (pursuit, false);
         self.state.in_hand = None;
         self.state.enquiries.clear();
     }

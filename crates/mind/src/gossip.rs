@@ -140,6 +140,12 @@ impl Thinker<'_> {
         {
             let known_liar = self.witness().liar(id.event);
             self.remember(id, account, source);
+            if source == Source::Seen
+                && !account.retracts
+                && account.doer() != Some(self.state.me.id)
+            {
+                self.react(&account.parts);
+            }
             self.thought.notes.push(Note::Learnt { event: id.event, source });
             if let Some(liar) =
                 self.witness().liar(id.event).filter(|liar| known_liar != Some(*liar))

@@ -52,7 +52,10 @@ impl Inbox {
         let queue = if self.talk.is_empty() { &mut self.senses } else { &mut self.talk };
         queue.pop_front_if(|percept| {
             affords(match percept {
-                Percept::Saw { .. } | Percept::Left(_) | Percept::Received { .. } => 3,
+                Percept::Saw { .. }
+                | Percept::Left(_)
+                | Percept::Received { .. }
+                | Percept::Order(_) => 3,
                 Percept::Account { .. } => 6,
                 Percept::Question { .. } => 12,
                 Percept::Answer { .. } | Percept::Entered(_) => 16,

@@ -5,8 +5,11 @@
 //!
 //! This crate must never know the stage, or any other mind. It cannot: it does not depend on them.
 
+mod aims;
 mod beliefs;
 mod decide;
+mod explain;
+mod foresight;
 mod gossip;
 mod inbox;
 mod mind;
@@ -28,9 +31,9 @@ pub use mind::{Identity, Mind, MindRecord};
 pub use percept::{Percept, Sight};
 pub use prior::Prior;
 pub use routine::{Routine, Slot};
-pub use rules::{Archetype, ArchetypeId, Goal, Rules};
+pub use rules::{Archetype, ArchetypeId, Goal, Reaction, Rules};
 pub use speech::Utterance;
 pub use testimony::Belief;
 pub use think::{Lead, Note, Situation, Thought};
-pub use vocabulary::{Query, Signature, Test, Type, Value, Verb, Words};
+pub use vocabulary::{Aim, Query, Signature, Test, Type, Value, Verb, Words};
 pub use when::{DayPart, When};

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, GameTime, Meter, NpcId, PlaceId, Subject, ThingId};
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
-use townsfolk_planner::Plan;
+use townsfolk_planner::{Backoff, Plan};
 
 use crate::inbox::Inbox;
-use crate::{ArchetypeId, Overloaded, Percept, Prior, Rules, Sight, Words};
+use crate::{ArchetypeId, Goal, Overloaded, Percept, Prior, Rules, Sight, Words};
 
 /// All that goes on in one character's head.
 #[derive(Clone, Debug)]
@@ -47,6 +47,11 @@ pub(crate) struct State {
     pub(crate) stance: Stance,
     pub(crate) pursuit: Pursuit,
     pub(crate) plan: Plan<Words>,
+    /// Whether the goal in hand has interrupted another, or none.
+    pub(crate) aside: bool,
+    /// Whether beliefs have changed since the action in hand was chosen.
+    pub(crate) doubtful: bool,
+    pub(crate) setbacks: Backoff<Goal>,
     /// The number of the routine's slot that they are in, once they have first thought.
     pub(crate) slot: Option<u64>,
     pub(crate) slot_ends: GameTime,
@@ -106,6 +111,9 @@ impl Mind {
             stance: Stance::Deciding,
             pursuit: Pursuit::Routine,
             plan: Plan::default(),
+            aside: false,
+            doubtful: false,
+            setbacks: Backoff::default(),
             slot: None,
             slot_ends: GameTime::ZERO,
             in_hand: None,

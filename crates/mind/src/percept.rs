@@ -4,6 +4,8 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Source, Telling};
 
+use crate::Goal;
+
 /// Something that reaches a mind from outside, and waits in its inbox until it next thinks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -16,6 +18,8 @@ pub enum Percept {
     Left(Sight),
     /// An `account` of an event has reached them from some `source`.
     Account { account: AccountId, source: Source },
+    /// The game wants this done, before they go on with what they were doing.
+    Order(Goal),
     /// A question `from` someone on a `topic`; if they `need` one, a loan would do as well.
     Question { from: NpcId, topic: Concept, need: bool },
     /// The answer `from` someone to a question on a `topic`. A snub has no `telling`.

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Catalog, Concept, PlaceId};
+use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId};
 use townsfolk_memory::MemoryParams;
 use townsfolk_planner::{Domain, TaskId};
 
@@ -10,6 +10,8 @@ use crate::{Routine, Value, Words};
 pub struct Rules {
     /// Every task.
     pub domain: Domain<Words>,
+    /// The tasks that take no parameters.
+    pub plain_tasks: Vec<TaskId>,
     /// Indexed by [`ArchetypeId`].
     pub archetypes: Vec<Archetype>,
 }
@@ -27,6 +29,16 @@ pub struct Archetype {
     pub routine: Routine,
     /// What they do when the routine's goal is over before its time.
     pub pastime: Option<Goal>,
+    /// How long after failing a goal is tried again within its slot, doubling with each failure.
+    pub retry_after: Option<GameTime>,
+    /// What they break off to do when they see an event.
+    pub reactions: Vec<Reaction>,
+    /// The deeds that they will think of doing to come by things or coins.
+    pub knows: Vec<DeedId>,
+    /// The minutes that they would spend to save a coin.
+    pub thrift: f32,
+    /// How many times its base cost is added for getting a thing that they think worthless.
+    pub fussiness: f32,
     /// The kind of place that they work at, unless given one.
     pub works_at: Option<Concept>,
     /// The coins that they start with, unless given some.
@@ -35,8 +47,17 @@ pub struct Archetype {
     pub memory: MemoryParams,
 }
 
-/// A task with its arguments.
+/// What someone does on seeing an event, before going back to what they were doing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reaction {
+    /// The kind of event.
+    pub on: Concept,
+    /// What to do.
+    pub goal: Goal,
+}
+
+/// A task with its arguments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     /// The task.
     pub task: TaskId,
@@ -66,6 +87,15 @@ impl Rules {
     /// The archetype with this id.
     pub fn archetype(&self, id: ArchetypeId) -> Option<&Archetype> {
         self.archetypes.get(usize::from(id.0))
+    }
+
+    /// The goal of doing the task that content calls `name`, if that takes no parameters.
+    pub fn plain_goal(&self, name: &str) -> Option<Goal> {
+        let task = self
+            .plain_tasks
+            .iter()
+            .find(|id| self.domain.task(**id).is_some_and(|task| task.name == name))?;
+        Some(Goal { task: *task, args: Vec::new() })
     }
 
     /// The archetype that content calls `key`.

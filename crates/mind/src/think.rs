@@ -1,6 +1,6 @@
 use townsfolk_core::{
     AccountId, Action, Catalog, Concept, EventId, GameTime, Holder, Meter, NpcId, Outcome, Purpose,
-    Report, Rng, Roster, ThingId, ThingSeen, View,
+    Report, Rng, Roster, ThingId, ThingSeen, View, Ways,
 };
 use townsfolk_memory::{Account, Accounts, Haze, Memory, Source};
 
@@ -14,6 +14,8 @@ pub struct Situation<'a> {
     pub rules: &'a Rules,
     /// What everyone knows.
     pub catalog: &'a Catalog,
+    /// How long it takes to get about.
+    pub ways: &'a dyn Ways,
     /// Which ids are stale, so that memories of them read as forgotten.
     pub roster: &'a Roster,
     /// The accounts of events, of which they can read those that they hold.
@@ -137,13 +139,21 @@ impl Thinker<'_> {
         if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
             self.state.stance = Stance::Deciding;
         }
+        if self.state.doubtful {
+            self.review(meter);
+        }
         if self.state.stance == Stance::Deciding {
             self.decide(meter);
         }
         self.consolidate(now, meter);
 
         self.thought.wake = match self.state.stance {
-            _ if !self.state.inbox.is_empty() || self.state.consolidate_by <= now => Some(now),
+            _ if !self.state.inbox.is_empty()
+                || self.state.doubtful
+                || self.state.consolidate_by <= now =>
+            {
+                Some(now)
+            }
             Stance::Deciding => Some(now),
             Stance::Listening { until, .. } => Some(until),
             Stance::Acting { .. } => None,
@@ -162,8 +172,13 @@ impl Thinker<'_> {
 
     /// Moves the plan on past the action that has ended.
     fn carry_on(&mut self, report: &Report) {
-        self.state.stance = Stance::Deciding;
+        // An action that was broken off can end before the next has been chosen.
+        let was_awaited = matches!(
+            std::mem::replace(&mut self.state.stance, Stance::Deciding),
+            Stance::Acting { .. }
+        );
         match (report.outcome, report.action) {
+            _ if !was_awaited => {}
             (Outcome::Done, Action::Ask { who, kind }) => self.put_question(who, kind, true),
             (Outcome::Done, Action::Chat { who, topic }) => self.put_question(who, topic, false),
             (Outcome::Done, Action::Equip { thing, .. }) => self.state.in_hand = Some(thing),
@@ -179,12 +194,14 @@ impl Thinker<'_> {
     fn read_inbox(&mut self, meter: &mut Meter) {
         let mut affords = |units| meter.left() >= units + DECIDING_UNITS && meter.pay(units);
         while let Some(percept) = self.state.inbox.next_if(&mut affords) {
+            self.state.doubtful |= !matches!(percept, Percept::Question { .. });
             match percept {
                 Percept::Saw { sight, attention, opinion } => {
                     self.glimpse(sight, attention, opinion)
                 }
                 Percept::Entered(sights) => self.begin_watching(sights),
                 Percept::Left(sight) => self.stop_watching(sight),
+                Percept::Order(goal) => self.turn_aside(&goal),
                 Percept::Account { account, source } => self.learn(account, source),
                 Percept::Question { from, topic, need } => self.answer(from, topic, need),
                 Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),

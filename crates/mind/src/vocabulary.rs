@@ -13,7 +13,7 @@ impl Vocabulary for Words {
     type Test = Test;
     type Query = Query;
     type Action = Verb;
-    type Aim = ();
+    type Aim = Aim;
 }
 
 /// What a task's variable can hold.
@@ -105,6 +105,8 @@ words! {
         Likes = "likes"(Person);
         /// They believe that this thing is theirs.
         Owns = "owns"(Thing);
+        /// As it comes back to them, this thing is at this place.
+        ThinksAt = "thinks_at"(Thing, Place);
         /// They believe that this thing is on sale.
         OnSale = "on_sale"(Thing);
         /// They believe that it is not on sale, and is theirs, no one's, or a close friend's.
@@ -205,5 +207,15 @@ words! {
         Confess = "confess"();
         /// Fail the whole task, trying no other method.
         GiveUp = "give_up"();
+    }
+}
+
+words! {
+    /// A step that is reached by searching for the cheapest actions.
+    Aim {
+        /// Come to hold a thing of a kind.
+        Have = "plan_to_have"(Kind);
+        /// Get what a deed needs, and do it at a place.
+        Do = "plan_to_do"(Deed, Place);
     }
 }

@@ -64,10 +64,20 @@ impl<W: Vocabulary> Plan<W> {
 
     /// Drops what was being done, with all that it had interrupted, and sets out to do `task`.
     pub fn begin(&mut self, task: TaskId, args: Values<W>) {
+        self.clear();
+        self.course.stack.push(Frame::new(task, args));
+    }
+
+    /// Drops what was being done, with all that it had interrupted.
+    pub fn clear(&mut self) {
         self.shelved.clear();
         self.turn_afresh();
         self.course.stack.clear();
-        self.course.stack.push(Frame::new(task, args));
+    }
+
+    /// Whether there is a goal to [`resume`](Self::resume).
+    pub fn is_interruption(&self) -> bool {
+        !self.shelved.is_empty()
     }
 
     /// Sets aside what was being done, to [`resume`](Self::resume) later, and sets out to do `task`.

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, PlaceId, SettlementId};
+use townsfolk_core::{GameTime, PlaceId, SettlementId, Ways};
 
 use crate::{Layout, PlaceDef};
 
@@ -87,6 +87,12 @@ impl Atlas {
 
     fn layout(&self, settlement: SettlementId) -> Option<&Layout> {
         self.layouts.get(usize::from(self.sites.get(settlement.index())?.layout))
+    }
+}
+
+impl Ways for Atlas {
+    fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
+        Self::travel_time(self, from, to)
     }
 }
 

@@ -1,5 +1,5 @@
 use smallvec::SmallVec;
-use townsfolk_core::{NpcId, PlaceSeen, Purpose, Rng, Subject, View};
+use townsfolk_core::{Action, NpcId, PlaceSeen, Purpose, Rng, Subject, View};
 
 use crate::stage::Spot;
 use crate::{Setting, Stage};
@@ -12,7 +12,7 @@ const CANDIDATES: usize = 32;
 impl Stage {
     /// Fills `view` with what `npc` senses.
     ///
-    /// Everyone knows their own purse and load. Someone who is up and about also takes in
+    /// Everyone knows their own purse and load, and the ways on. Someone who is up and about also takes in
     /// `capacity` of the things and people here, drawn by salience, and whatever they were looking for.
     pub fn look(&self, npc: NpcId, capacity: u8, setting: &Setting<'_>, view: &mut View) {
         view.carried.clear();
@@ -22,8 +22,19 @@ impl Stage {
         let Some(body) = self.body(npc) else { return };
         let kind = setting.atlas.place(body.place).map(|place| place.kind).unwrap_or_default();
         view.here = PlaceSeen { id: body.place, kind };
+        view.on_the_way = body.doing.is_some_and(|doing| matches!(doing.action, Action::Go { .. }));
         view.coins = body.coins;
         view.carried.extend(body.carried.iter().filter_map(|thing| thing.seen(setting)));
+
+        let mut rng = Rng::new(setting.seed, npc.to_bits(), Purpose::Glance, body.actions.into());
+        for (count, (exit, _)) in setting.atlas.exits(body.place).enumerate() {
+            // Reservoir sampling.
+            if count < EXITS {
+                view.exits.push(exit);
+            } else if let Some(dropped) = view.exits.get_mut(rng.below(count + 1)) {
+                *dropped = exit;
+            }
+        }
 
         let Some(spot) =
             self.ground.spot(body.place).filter(|_| self.ground.is_about(body.place, npc))
@@ -49,16 +60,7 @@ impl Stage {
             _ => {}
         }
 
-        let mut rng = Rng::new(setting.seed, npc.to_bits(), Purpose::Glance, body.actions.into());
         glance(npc, spot, capacity.into(), &mut rng, setting, view);
-        for (count, (exit, _)) in setting.atlas.exits(body.place).enumerate() {
-            // Reservoir sampling.
-            if count < EXITS {
-                view.exits.push(exit);
-            } else if let Some(dropped) = view.exits.get_mut(rng.below(count + 1)) {
-                *dropped = exit;
-            }
-        }
     }
 }
 

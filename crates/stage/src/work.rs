@@ -5,7 +5,7 @@ use townsfolk_core::{DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, Thi
 use crate::stage::Ground;
 use crate::{Body, Setting, Thing, ThingSpec};
 
-/// The definition of `deed`, if `body` carries all that it needs.
+/// The definition of `deed`, if `body` is at the right place and carries all that it needs.
 pub(crate) fn check<'a>(
     body: &Body,
     deed: DeedId,
@@ -16,8 +16,16 @@ pub(crate) fn check<'a>(
         let like = body.carried.iter().filter(|thing| thing.is_a(kind, setting));
         like.map(|thing| u32::from(thing.spec.count)).sum::<u32>() >= count.into()
     };
-    let mut needs = deed.tool.map(|tool| (tool, 1)).into_iter().chain(deed.uses.iter().copied());
-    if needs.all(carries) { Ok(deed) } else { Err(Failure::Lacking) }
+    let is_at = |kind| {
+        setting
+            .atlas
+            .place(body.place)
+            .is_some_and(|place| setting.catalog.concepts.is_a(place.kind, kind))
+    };
+    if !deed.at.is_none_or(is_at) {
+        return Err(Failure::Blocked);
+    }
+    if deed.needs().all(carries) { Ok(deed) } else { Err(Failure::Lacking) }
 }
 
 /// Does `deed`, and returns the tool if it wore out.

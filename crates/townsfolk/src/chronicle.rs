@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{AccountId, EventId, GameTime, NpcId, View};
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Percept, Situation, Thought};
+use townsfolk_scheduler::Urgency;
 use townsfolk_stage::Happening;
 
 use crate::{Stale, World};
@@ -117,6 +118,13 @@ impl World {
             character.watched,
         );
         drop(frozen);
+        if let Some(due) = thought.wake {
+            self.wake(
+                npc,
+                due,
+                if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt },
+            );
+        }
         self.commit_thought(npc, &mut thought, watched, Delivery::AtOnce);
         Ok(result)
     }

@@ -114,6 +114,18 @@ pub enum EventError {
     Stale(#[from] Stale),
 }
 
+/// Why a character was not given a goal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GoalError {
+    /// The content has no such task, or it takes parameters.
+    #[error("there is no task `{0}` that takes no parameters")]
+    UnknownTask(String),
+    /// The character is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
 /// Why a memory was not changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

@@ -9,6 +9,7 @@
 //! | advance time | [`World::step`] each frame; [`World::live`] to bake |
 //! | move characters yourself | [`World::set_control`], [`World::intents`], [`World::report`] |
 //! | tell characters what they see | [`World::perceive`] |
+//! | give someone a goal, and see how they go about it | [`World::interrupt`], [`World::explain_plan`] |
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
 //! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
@@ -23,6 +24,7 @@ mod error;
 mod event;
 #[cfg(feature = "content")]
 mod found;
+mod goals;
 mod inspect;
 mod news;
 #[cfg(feature = "speech")]
@@ -40,8 +42,8 @@ mod world;
 pub use cue::Cue;
 pub use drive::{Control, Intent, IntentId};
 pub use error::{
-    CueError, EventError, LoadError, MemoryError, SaveError, SpawnError, Stale, StepError,
-    ThingError,
+    CueError, EventError, GoalError, LoadError, MemoryError, SaveError, SpawnError, Stale,
+    StepError, ThingError,
 };
 pub use event::{EventDef, Glimpse};
 #[cfg(feature = "content")]

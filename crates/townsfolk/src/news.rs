@@ -81,7 +81,10 @@ impl World {
     /// Has [`news`](Self::news) report all that `npc` does, or stop. Watching changes nothing
     /// in the world, and is not saved.
     pub fn watch(&mut self, npc: NpcId, watched: bool) -> Result<(), Stale> {
-        self.character_mut(npc)?.watched = watched;
+        let character = self.character_mut(npc)?;
+        if std::mem::replace(&mut character.watched, watched) != watched {
+            character.mind.keep_notes(watched);
+        }
         Ok(())
     }
 

@@ -188,10 +188,11 @@ impl World {
 
 impl Frozen {
     pub(crate) fn situation<'a>(&'a self, now: GameTime, view: &'a View) -> Situation<'a> {
-        let Self { rules, catalog, roster, accounts, false_recall, seed, .. } = self;
+        let Self { rules, catalog, atlas: ways, roster, accounts, false_recall, seed, .. } = self;
         Situation {
             rules,
             catalog,
+            ways,
             roster,
             accounts,
             false_recall: *false_recall,

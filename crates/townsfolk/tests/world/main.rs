@@ -7,6 +7,7 @@ mod errors;
 mod gossip;
 mod hamlet;
 mod hammer;
+mod planning;
 mod recall;
 mod repeatable;
 mod things;
