@@ -19,10 +19,7 @@ pub(crate) fn run(world: &World, npc: &str, about: &str) -> Result<Output> {
 /// What `text` names, to `npc`. Keys come before names, and their own settlement before others.
 pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
     let plain = text.trim().to_lowercase();
-    let bare = ["a ", "an ", "the "]
-        .iter()
-        .find_map(|article| plain.strip_prefix(article))
-        .unwrap_or(&plain);
+    let bare = without_article(&plain);
     let key = bare.replace(' ', "_");
     let home = world.npc(npc)?.home.settlement();
     let local = || {
@@ -36,9 +33,13 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
     };
     let kind =
         || [text, &key, key.trim_end_matches('s')].into_iter().find_map(|key| world.concept(key));
+    let is_called = |kind: &Concept| {
+        world.concept_name(*kind).is_some_and(|name| without_article(&name.to_lowercase()) == bare)
+    };
     let found = (world.find_npc(text).map(Subject::from))
         .or_else(|| local().map(Subject::from))
         .or_else(|| kind().map(Subject::from))
+        .or_else(|| world.concepts().find(is_called).map(Subject::from))
         .or_else(|| world.find_thing(text).map(Subject::from))
         .or_else(|| world.find_place(text).map(Subject::from))
         .or_else(|| (key == "news").then_some(Concept::EVENT.into()));
@@ -56,6 +57,10 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
         return Ok(inspect::find(world, text)?.into());
     }
     bail!("`{text}` is not a person, a place, a kind of thing or a kind of event in this world")
+}
+
+fn without_article(text: &str) -> &str {
+    ["a ", "an ", "the "].iter().find_map(|article| text.strip_prefix(article)).unwrap_or(text)
 }
 
 fn statement(world: &World, said: &Utterance) -> Value {

@@ -209,6 +209,10 @@ fn a_failed_scenario_says_what_was_expected_and_what_happened() {
         (1, failure.to_owned())
     );
 
+    let (code, text) =
+        run(&format!("{theft}{{ who = 'pip', about = 'theft', if_known = true, blames = 'kit' }}"));
+    assert!(code == 1 && text.contains("but no one knew of it"), "{text}");
+
     for (steps, cause) in [
         (
             format!("{theft}{{ who = 'boo', about = 'theft', knows = true }}"),
@@ -217,6 +221,15 @@ fn a_failed_scenario_says_what_was_expected_and_what_happened() {
         (format!("{theft}{{ who = 'bo', about = 'theft' }}"), "could never fail"),
         (format!("{theft}{{ who = 'bo', knwos = true }}"), "unknown field `knwos`"),
         (format!("{theft}{{ who = 'bo', at = 'inn', share = nan }}"), "`share` must be"),
+        (format!("{theft}{{ who = 'bo', except = 'bo', at = 'inn' }}"), "expected of no one"),
+        (format!("{theft}{{ who = 'bo', about = 'theft', says = '' }}"), "could never fail"),
+        (format!("{theft}{{ who = 'bo', at = 'inn' }}\nlive = '1h'"), "is a header missing?"),
+        (
+            format!(
+                "{theft}{{ who = 'bo', at = 'inn' }}\n[[step]]\npin = {{ who = 'pip', about = 'theft' }}"
+            ),
+            "this step does nothing",
+        ),
         ("[[step]]\nlive = '1d'".to_owned(), "expects nothing"),
     ] {
         let (code, text) = run(&steps);

@@ -5,7 +5,11 @@ language = en
 
 sentence = { $continues ->
         [yes] and { $claim }.
-       *[no] { attribution }{ $claim }.
+       *[no] { $key ->
+            [person-opinion] { $claim }.
+            [place-opinion] { $claim }.
+           *[other] { attribution }{ $claim }.
+        }
     }
 
 attribution = { $source ->
@@ -32,12 +36,14 @@ hearsay = { $teller-is ->
 
 who = { $who-is ->
         [speaker] I
+        [teller] they
         [unknown] someone
        *[named] { $who }
     }
 
 whom = { $whom-is ->
         [speaker] me
+        [teller] them
         [unknown] someone
        *[named] { $whom }
     }
@@ -108,5 +114,5 @@ happened = { $who-is ->
     }
 retracted = { $who-is ->
         [speaker] I take back what I said about { $what }
-       *[other] { who } has taken back that story of { $what }
+       *[other] { who } took back that story of { $what }
     }

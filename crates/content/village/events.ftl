@@ -1,6 +1,8 @@
 # How the village's kinds of event are told.
 
-happened-song = { who } gave us a song{ where-and-when }
+thing-at-berries = there were berries{ where-and-when }
+
+happened-song = { who } sang{ where-and-when }
 happened-quarrel = { $who-is ->
         [unknown] there was shouting{ where-and-when }
        *[other] { who } quarrelled with { whom }{ where-and-when }
@@ -12,7 +14,16 @@ happened-theft = { $whom-is ->
     }
 happened-accusation = { who } called { whom } a thief{ where-and-when }
 happened-injury = { who } got hurt{ where-and-when }
-happened-fire = { who } only just got out of a fire{ where-and-when }
-happened-rockfall = { who } got caught in a rockfall{ where-and-when }
+happened-fire = { $who-is ->
+        [unknown] there was a fire
+       *[other] { who } only just got out of a fire
+    }{ where-and-when }
+happened-rockfall = { $who-is ->
+        [unknown] there was a rockfall
+       *[other] { who } got caught in a rockfall
+    }{ where-and-when }
 happened-ducking = { who } nearly drowned{ where-and-when }
-happened-wolves = { who } had to fight off wolves{ where-and-when }
+happened-wolves = { $who-is ->
+        [unknown] wolves attacked
+       *[other] { who } had to fight off wolves
+    }{ where-and-when }

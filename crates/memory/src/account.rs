@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Parts};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Parts};
 
-/// One version of an event, as perceived or as told. Nothing in it says whether it is true.
+/// One version of an event, as perceived or as told. Nothing that is told says whether it is true.
 ///
 /// A memory holds only its id, so all who have the same version by the same route share one copy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Account {
     pub dated: GameTime,
     /// Whether it says that its first teller takes back all that they said before.
     pub retracts: bool,
+    /// Keeps one's own lie apart from an equal account of what one saw. Telling it drops this.
+    pub invented: bool,
 }
 
 /// Every account that anyone holds, each stored once.
@@ -33,7 +35,7 @@ impl Account {
 
     /// One's own account.
     pub fn own(event: EventId, parts: Parts, dated: GameTime) -> Self {
-        Self { event, parts, tellers: SmallVec::new(), dated, retracts: false }
+        Self { event, parts, tellers: SmallVec::new(), dated, retracts: false, invented: false }
     }
 
     /// The account that a listener gets from `teller`.
@@ -42,12 +44,23 @@ impl Account {
             self.tellers.remove(1);
         }
         self.tellers.push(teller);
+        self.invented = false;
         self
     }
 
-    /// Who is said to have done it: the doer of the first part that has one.
-    pub fn doer(&self) -> Option<NpcId> {
-        self.parts.iter().find_map(|part| part.doer)
+    /// The part with this `number`, if it has it.
+    pub fn part(&self, number: u8) -> Option<&Part> {
+        self.parts.iter().find(|part| part.number == number)
+    }
+
+    /// Who is said to have done the part with this `number`.
+    pub fn doer(&self, number: u8) -> Option<NpcId> {
+        self.part(number)?.doer
+    }
+
+    /// Whether `who` is said to have done any part of it.
+    pub fn accuses(&self, who: NpcId) -> bool {
+        self.parts.iter().any(|part| part.doer == Some(who))
     }
 }
 

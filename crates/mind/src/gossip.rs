@@ -4,7 +4,7 @@ use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
 
 use crate::beliefs::opinion_of;
-use crate::testimony::{Held, Witness};
+use crate::testimony::{Held, Verdict, Witness};
 use crate::think::Thinker;
 use crate::{Mind, Note, Situation, Thought};
 
@@ -40,7 +40,19 @@ impl Mind {
         self.thinker(at, thought).lie(event, parts);
     }
 
-    /// Takes back what they have said of `event`. False if they know nothing of it.
+    /// Starts telling what they believe of `event`, but with `scapegoat` as the doer of their own
+    /// parts in it, or else of its first. False if they believe nothing of it.
+    pub fn frame(
+        &mut self,
+        at: &Situation<'_>,
+        event: EventId,
+        scapegoat: NpcId,
+        thought: &mut Thought,
+    ) -> bool {
+        self.thinker(at, thought).frame(event, scapegoat)
+    }
+
+    /// Takes back what they have said of `event`. False if they can have said nothing of it.
     pub fn retract(&mut self, at: &Situation<'_>, event: EventId, thought: &mut Thought) -> bool {
         self.thinker(at, thought).retract(event)
     }
@@ -80,48 +92,59 @@ impl Witness<'_> {
 
     /// Whether they would pass `held` on: it is no secret, and they believe it or mean to deceive.
     pub(crate) fn would_tell(self, held: &Held<'_>) -> bool {
-        let is_believed = || {
-            let verdict = self.verdict(held.id.event);
+        let is_believed = |part: &Part| {
+            let verdict = self.verdict(held.id.event, part.number);
             verdict.accounts.iter().any(|(other, _)| other.id == held.id)
-                && held.account.doer().is_none_or(|doer| verdict.doer == Some(doer))
+                && part.doer.is_none_or(|doer| verdict.doer == Some(doer))
         };
-        !held.memory.secret && (held.is_own_lie() || held.account.retracts || is_believed())
+        !held.memory.secret
+            && (held.is_own_lie()
+                || held.account.retracts
+                || held.account.parts.iter().all(is_believed))
     }
 
-    /// Whoever is believed to have done a shameful `event`, if they also started a story that another
-    /// did. It takes a fairly direct account, since long chains garble who did what.
-    fn liar(self, event: EventId) -> Option<NpcId> {
-        let verdict = self.verdict(event);
-        let (lead, _) = verdict.accounts.first()?;
-        let is_shameful = |part: &Part| self.at.catalog.concepts.presence(part.kind).opinion < 0.0;
-        let is_proof =
-            lead.account.tellers.len() <= DIRECT && lead.account.parts.iter().any(is_shameful);
-        let blames_another = |held: &Held<'_>| {
-            held.origin() == verdict.doer
-                && held.account.doer().is_some_and(|doer| Some(doer) != verdict.doer)
-        };
-        verdict.doer.filter(|doer| {
-            is_proof
-                && *doer != self.me
-                && verdict.accounts.iter().any(|(held, _)| blames_another(held))
+    /// Whoever is believed to have done a shameful one of `parts`, if they also started a story that
+    /// another did. It takes a fairly direct account, since long chains garble who did what.
+    fn liar(self, event: EventId, parts: &[Part]) -> Option<NpcId> {
+        parts.iter().filter(|part| self.is_shameful(part)).find_map(|part| {
+            let Verdict { accounts, doer, .. } = self.verdict(event, part.number);
+            let is_direct = accounts.first()?.0.account.tellers.len() <= DIRECT;
+            let blames_another = |held: &Held<'_>| {
+                held.origin() == doer
+                    && held.account.doer(part.number).is_some_and(|named| Some(named) != doer)
+            };
+            doer.filter(|doer| {
+                is_direct
+                    && *doer != self.me
+                    && accounts.iter().any(|(held, _)| blames_another(held))
+            })
         })
+    }
+
+    fn is_shameful(self, part: &Part) -> bool {
+        self.at.catalog.concepts.presence(part.kind).opinion < 0.0
     }
 
     /// The same rumour by another route is no news, even if it has changed on the way.
     fn is_news(self, account: &Account) -> bool {
-        let says_no_less = |held: &Held<'_>| {
-            let has = |number| held.account.parts.iter().any(|part| part.number == number);
-            held.account.tellers.first() == account.tellers.first()
-                && held.account.retracts == account.retracts
-                && held.account.dated >= account.dated
-                && (account.doer().is_none() || held.account.doer().is_some())
-                && account.parts.iter().all(|part| has(part.number))
+        let held = || self.held_of(account.event).map(|held| held.account);
+        let says_no_less = |other: &Account| {
+            let covers = |part: &Part| {
+                other
+                    .part(part.number)
+                    .is_some_and(|known| known.doer.is_some() || part.doer.is_none())
+            };
+            other.tellers.first() == account.tellers.first()
+                && other.retracts == account.retracts
+                && other.dated >= account.dated
+                && account.parts.iter().all(covers)
         };
-        let adds_a_name =
-            self.held_of(account.event).all(|held| held.account.doer() != account.doer());
+        let is_novel = |part: &Part| {
+            held().all(|other| other.part(part.number).is_none_or(|known| known.doer != part.doer))
+        };
         !account.tellers.contains(&self.me)
-            && !self.held_of(account.event).any(|held| says_no_less(&held))
-            && (account.retracts || adds_a_name || self.held_of(account.event).count() < VERSIONS)
+            && !held().any(says_no_less)
+            && (account.retracts || account.parts.iter().any(is_novel) || held().count() < VERSIONS)
     }
 }
 
@@ -138,17 +161,16 @@ impl Thinker<'_> {
             .get(id)
             .filter(|account| !is_hearsay || self.witness().is_news(account))
         {
-            let known_liar = self.witness().liar(id.event);
+            let known_liar = self.witness().liar(id.event, &account.parts);
             self.remember(id, account, source);
-            if source == Source::Seen
-                && !account.retracts
-                && account.doer() != Some(self.state.me.id)
-            {
+            if source == Source::Seen && !account.retracts && !account.accuses(self.state.me.id) {
                 self.react(&account.parts);
             }
             self.thought.notes.push(Note::Learnt { event: id.event, source });
-            if let Some(liar) =
-                self.witness().liar(id.event).filter(|liar| known_liar != Some(*liar))
+            if let Some(liar) = self
+                .witness()
+                .liar(id.event, &account.parts)
+                .filter(|liar| known_liar != Some(*liar))
             {
                 let opinion = Opinion::Is(opinion_of(self.memory, self.at, liar) - DISGRACE);
                 self.memory.impress(
@@ -179,11 +201,13 @@ impl Thinker<'_> {
             .parts
             .first()
             .map_or(0.0, |part| self.at.catalog.concepts.presence(part.kind).opinion);
-        let opinion = usual * (1.0 + 0.5 * liking(victim)) + 0.25 * liking(account.doer());
+        let opinion = usual * (1.0 + 0.5 * liking(victim))
+            + 0.25 * liking(account.parts.iter().find_map(|part| part.doer));
 
         let force = if matches!(source, Source::Told(_)) { HEARSAY } else { 1.0 };
         let impact = witness.striking(account) * force + if victim == me { 0.1 } else { 0.0 };
-        let is_guilty = usual < 0.0 && account.doer() == me && account.tellers.is_empty();
+        let is_guilty = account.tellers.is_empty()
+            && account.parts.iter().any(|part| part.doer == me && witness.is_shameful(part));
         let is_meant_for_telling =
             source == Source::Invented || account.retracts && account.tellers.is_empty();
         let secret = !is_meant_for_telling
@@ -223,7 +247,7 @@ impl Thinker<'_> {
             };
             // No one is told to their face what they are said to have done.
             if worth > bar
-                && held.account.doer() != Some(listener)
+                && !held.account.accuses(listener)
                 && !is_no_news()
                 && witness.would_tell(&held)
             {
@@ -252,19 +276,31 @@ impl Thinker<'_> {
     pub(crate) fn blame(&mut self, who: NpcId) -> bool {
         let witness = self.witness();
         let is_own_secret = |held: &Held<'_>| {
-            held.memory.secret && held.origin().is_none() && held.account.doer() == Some(witness.me)
+            held.memory.secret && held.origin().is_none() && held.account.accuses(witness.me)
         };
         let latest = witness.held().filter(is_own_secret).max_by_key(|held| held.account.dated);
         let has_no_story =
             |held: &Held<'_>| witness.held_of(held.id.event).all(|other| !other.is_own_lie());
         let Some(Held { account, .. }) = latest.filter(has_no_story) else { return false };
-        if account.parts.iter().any(|part| part.victim == Some(who)) {
-            return false;
+        let (event, is_victim) =
+            (account.event, account.parts.iter().any(|part| part.victim == Some(who)));
+        !is_victim && self.frame(event, who)
+    }
+
+    fn frame(&mut self, event: EventId, scapegoat: NpcId) -> bool {
+        let mut parts: Parts = self.witness().findings(event).map(|(part, ..)| part).collect();
+        let me = Some(self.state.me.id);
+        let is_guilty = parts.iter().any(|part| part.doer == me);
+        for (position, part) in parts.iter_mut().enumerate() {
+            if part.doer == me || position == 0 && !is_guilty {
+                part.doer = Some(scapegoat);
+            }
         }
-        let (event, mut parts) = (account.event, account.parts.clone());
-        parts.iter_mut().for_each(|part| part.doer = part.doer.map(|_| who));
-        self.lie(event, parts);
-        true
+        let has_a_story = !parts.is_empty();
+        if has_a_story {
+            self.lie(event, parts);
+        }
+        has_a_story
     }
 
     /// Takes back their latest lie. False if they have none.
@@ -280,7 +316,7 @@ impl Thinker<'_> {
         });
         self.thought.accounts.push((
             self.state.me.id,
-            Account::own(event, parts, self.at.now),
+            Account { invented: true, ..Account::own(event, parts, self.at.now) },
             Source::Invented,
         ));
     }
@@ -289,6 +325,7 @@ impl Thinker<'_> {
         let said = self
             .witness()
             .held_of(event)
+            .filter(|held| !held.memory.secret)
             .max_by_key(|held| (held.is_own_lie(), held.origin().is_none()));
         let Some(parts) = said.map(|held| held.account.parts.clone()) else { return false };
         self.hush(event, |held| held.is_own_lie());

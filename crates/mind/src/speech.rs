@@ -231,25 +231,17 @@ impl Witness<'_> {
                 .collect();
         }
 
-        let mut said = Vec::new();
-        if let Some(belief) = self.belief(event).filter(|belief| !belief.secret) {
-            let verdict = self.verdict(event);
-            for part in &belief.parts {
-                // Each part is credited to the best account that has it.
-                let has_it = |(held, _): &&(Held<'_>, f32)| {
-                    held.account.parts.iter().any(|other| other.number == part.number)
-                };
-                let Some((held, _)) = verdict.accounts.iter().find(has_it) else { continue };
-                let (source, tellers) = (held.memory.source, held.account.tellers.to_vec());
-                said.push(Utterance {
-                    opinion: belief.opinion,
-                    certainty: belief.certainty,
-                    source,
-                    tellers,
-                    ..happened(part)
-                });
-            }
-        }
+        let findings = self.findings(event).filter(|(_, lead, _)| !lead.memory.secret);
+        let mut said =
+            Vec::from_iter(findings.map(|(part, Held { account, memory, .. }, certainty)| {
+                Utterance {
+                    opinion: memory.opinion,
+                    certainty,
+                    source: memory.source,
+                    tellers: account.tellers.to_vec(),
+                    ..happened(&part)
+                }
+            }));
         said.extend(open().filter(|held| held.account.retracts).take(1).map(|held| Utterance {
             who: held.origin().or(Some(self.me)),
             what: held.account.parts.first().map(|part| part.kind),

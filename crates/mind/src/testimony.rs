@@ -1,5 +1,7 @@
 //! From the accounts that a character holds of an event, to what they believe happened.
 
+use std::collections::BTreeSet;
+
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Memory, Recollection, Source};
@@ -43,7 +45,7 @@ pub(crate) struct Held<'a> {
     pub(crate) memory: Recollection,
 }
 
-/// The accounts of one event that still count, each with its weight, the most believed first.
+/// The accounts of one part of an event that still count, each with its weight, the most believed first.
 pub(crate) struct Verdict<'a> {
     pub(crate) accounts: SmallVec<[(Held<'a>, f32); 4]>,
     pub(crate) doer: Option<NpcId>,
@@ -65,7 +67,7 @@ impl Mind {
 }
 
 impl Belief {
-    /// Who they believe did it.
+    /// Who they believe did the first part that they know the doer of.
     pub fn doer(&self) -> Option<NpcId> {
         self.parts.iter().find_map(|part| part.doer)
     }
@@ -98,7 +100,8 @@ impl<'a> Witness<'a> {
         })
     }
 
-    pub(crate) fn verdict(self, event: EventId) -> Verdict<'a> {
+    /// What to make of the part of `event` with this `number`.
+    pub(crate) fn verdict(self, event: EventId, number: u8) -> Verdict<'a> {
         let all: SmallVec<[Held<'a>; 4]> =
             self.held_of(event).filter(|held| !held.is_own_lie()).collect();
         let is_withdrawn = |held: &Held<'_>| {
@@ -109,14 +112,15 @@ impl<'a> Witness<'a> {
             };
             held.account.retracts || held.origin().is_some() && all.iter().any(takes_back)
         };
-        let standing = || all.iter().filter(|held| !is_withdrawn(held));
+        let standing =
+            || all.iter().filter(|held| held.account.part(number).is_some() && !is_withdrawn(held));
+        let named = |held: &Held<'_>| held.account.doer(number);
         let weigh = |held: &Held<'a>| {
-            let doer = held.account.doer();
             let interest = match held.origin() {
                 // No one needs telling what they did themselves.
-                Some(_) if doer == Some(self.me) => 0.0,
+                Some(_) if named(held) == Some(self.me) => 0.0,
                 origin @ Some(_)
-                    if doer != origin && standing().any(|other| other.account.doer() == origin) =>
+                    if named(held) != origin && standing().any(|other| named(other) == origin) =>
                 {
                     INTERESTED
                 }
@@ -132,7 +136,7 @@ impl<'a> Witness<'a> {
             let mut origins = SmallVec::<[Option<NpcId>; 4]>::new();
             let mut doubt = 1.0;
             for (held, weight) in
-                accounts.iter().filter(|(held, _)| doer.is_none() || held.account.doer() == doer)
+                accounts.iter().filter(|(held, _)| doer.is_none() || named(held) == doer)
             {
                 if !origins.contains(&held.origin()) {
                     origins.push(held.origin());
@@ -144,12 +148,12 @@ impl<'a> Witness<'a> {
         let accused = accounts
             .iter()
             .rev()
-            .filter_map(|(held, _)| held.account.doer())
+            .filter_map(|(held, _)| named(held))
             .map(|doer| support(Some(doer)));
         let likeliest =
             accused.filter(|(_, certainty)| *certainty > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
         let (doer, certainty) = likeliest.unwrap_or_else(|| support(None));
-        accounts.sort_by_key(|(held, _)| held.account.doer() != doer);
+        accounts.sort_by_key(|(held, _)| named(held) != doer);
         Verdict { accounts, doer, certainty }
     }
 
@@ -161,25 +165,37 @@ impl<'a> Witness<'a> {
         ends.map_or(1.0, |(first, last)| trust(first).min(trust(last))) * retold
     }
 
+    /// Each part of `event` that they believe in, in order, with the account that it mostly rests on
+    /// and how sure of it they are.
+    pub(crate) fn findings(self, event: EventId) -> impl Iterator<Item = (Part, Held<'a>, f32)> {
+        let numbers: BTreeSet<u8> = self
+            .held_of(event)
+            .flat_map(|held| &held.account.parts)
+            .map(|part| part.number)
+            .collect();
+        numbers.into_iter().filter_map(move |number| {
+            let Verdict { accounts, doer, certainty } = self.verdict(event, number);
+            let (lead, _) = *accounts.first()?;
+            let mut part = self.recalled(&lead).into_iter().find(|part| part.number == number)?;
+            part.doer = part.doer.filter(|_| doer.is_some());
+            let victims = accounts.iter().filter_map(|(held, _)| held.account.part(number)?.victim);
+            part.victim = victims.into_iter().find(|who| self.at.roster.contains(*who));
+            Some((part, lead, certainty * clarity(lead.memory.strength.value())))
+        })
+    }
+
     pub(crate) fn belief(self, event: EventId) -> Option<Belief> {
-        let Verdict { accounts, doer, certainty } = self.verdict(event);
-        let mut parts: Vec<Part> = Vec::new();
-        for (held, _) in &accounts {
-            for mut part in self.recalled(held) {
-                part.doer = part.doer.filter(|_| held.account.doer() == doer);
-                match parts.binary_search_by_key(&part.number, |known| known.number) {
-                    Ok(known) => parts[known].victim = parts[known].victim.or(part.victim),
-                    Err(position) => parts.insert(position, part),
-                }
-            }
-        }
-        let lead = accounts
-            .first()
-            .map(|(held, _)| *held)
-            .or_else(|| self.held_of(event).find(|held| held.account.retracts))?;
-        let Recollection { source, opinion, secret, strength, .. } = lead.memory;
-        let certainty = if parts.is_empty() { self.credence(lead.account) } else { certainty }
-            * clarity(strength.value());
+        let findings = Vec::from_iter(self.findings(event));
+        let chief = findings.iter().find(|(part, ..)| part.doer.is_some()).or(findings.first());
+        let retraction = || {
+            self.held_of(event)
+                .find(|held| held.account.retracts)
+                .map(|held| (held, self.credence(held.account)))
+        };
+        let (lead, certainty) =
+            chief.map(|(_, lead, certainty)| (*lead, *certainty)).or_else(retraction)?;
+        let Recollection { source, opinion, secret, .. } = lead.memory;
+        let parts = findings.into_iter().map(|(part, ..)| part).collect();
         Some(Belief {
             event,
             parts,
@@ -198,7 +214,6 @@ impl<'a> Witness<'a> {
         let mut parts = held.account.parts.clone();
         if let Some(mut rng) = at.haze(me).and_then(|haze| memory.slip(at.now, &held.memory, haze))
         {
-            let doer = held.account.doer();
             let people = memory
                 .associations(at.now, Concept::PERSON.into())
                 .filter_map(|belief| belief.to.npc());
@@ -213,7 +228,7 @@ impl<'a> Witness<'a> {
             let stand_in = stand_in.filter(|_| rng.chance(0.5));
             for part in &mut parts {
                 match part.doer {
-                    Some(_) if doer != Some(me) => part.doer = stand_in,
+                    Some(doer) if doer != me => part.doer = stand_in,
                     _ => part.place = None,
                 }
             }
@@ -225,17 +240,17 @@ impl<'a> Witness<'a> {
         parts
     }
 
-    /// Who is believed to have lately done something of this `kind`, and how surely.
+    /// Who is believed to have lately done something of this `kind`, and how surely. To act on a
+    /// secret would give it away.
     pub(crate) fn suspects(self, kind: Concept) -> impl Iterator<Item = (NpcId, f32)> {
         let is_of_kind = move |part: &Part| {
             self.at.now - part.time < LATELY && self.at.catalog.concepts.is_a(part.kind, kind)
         };
-        let beliefs = self
-            .held()
-            .filter(move |held| held.account.parts.iter().any(is_of_kind))
-            .filter_map(move |held| self.belief(held.id.event));
-        beliefs.filter_map(move |belief| {
-            Some((belief.doer().filter(|who| *who != self.me)?, belief.certainty))
+        let lately = self.held().filter(move |held| held.account.parts.iter().any(is_of_kind));
+        let findings = lately.flat_map(move |held| self.findings(held.id.event));
+        let open = findings.filter(move |(part, lead, _)| is_of_kind(part) && !lead.memory.secret);
+        open.filter_map(move |(part, _, certainty)| {
+            Some((part.doer.filter(|who| *who != self.me)?, certainty))
         })
     }
 }

@@ -1,16 +1,24 @@
 //! Reaching into a character's memory, for the quests that must work.
 //!
-//! Each of the marks applies to the beliefs that a character holds now about a subject: those that
-//! lead to it or from it or, for an event, their accounts of it. Each reads their whole mind.
+//! Each call applies to what a character knows of a subject now, and reads their whole mind.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use townsfolk_core::{Concept, NpcId, Subject};
+use townsfolk_core::{Concept, NpcId, Part, Subject};
 use townsfolk_memory::{Link, Mark, MemoryParams, Opinion, Strength};
 
 use crate::{MemoryError, Stale, World};
 
 impl World {
+    /// Whether `npc` remembers anything of `subject`, secret or not.
+    ///
+    /// Here and in the calls that follow, a subject covers the accounts of events that involve it,
+    /// and a kind covers the kinds, things and events under it.
+    pub fn knows_of(&self, npc: NpcId, subject: impl Into<Subject>) -> Result<bool, Stale> {
+        Ok(!self.nodes_about(npc, subject.into())?.is_empty())
+    }
+
     /// Has what `npc` believes about `subject` never fade, or lets it fade again from full strength.
     /// False if they know nothing of it.
     pub fn pin(
@@ -46,8 +54,8 @@ impl World {
 
     /// Has `npc` forget `subject` at once, pinned or not. They can learn of it again.
     pub fn erase(&mut self, npc: NpcId, subject: impl Into<Subject>) -> Result<(), Stale> {
-        let (now, subject) = (self.now(), subject.into());
-        self.reindexing(npc, |mind| mind.memory_mut().erase(now, |other| is_about(other, subject)))
+        let (now, nodes) = (self.now(), self.nodes_about(npc, subject.into())?);
+        self.reindexing(npc, |mind| mind.memory_mut().erase(now, |node| nodes.contains(&node)))
     }
 
     /// Has thinking of `from` bring `to` to `npc`'s mind, vividly and with this `opinion`, true or not.
@@ -97,10 +105,44 @@ impl World {
     }
 
     fn mark(&mut self, npc: NpcId, subject: Subject, mark: Mark) -> Result<bool, Stale> {
-        let now = self.now();
+        let (now, nodes) = (self.now(), self.nodes_about(npc, subject)?);
         self.reindexing(npc, |mind| {
-            mind.memory_mut().mark_all(now, |other| is_about(other, subject), mark)
+            mind.memory_mut().mark_all(now, |node| nodes.contains(&node), mark)
         })
+    }
+
+    fn nodes_about(&self, npc: NpcId, subject: Subject) -> Result<BTreeSet<Subject>, Stale> {
+        let (now, memory) = (self.now(), self.character(npc)?.mind.memory());
+        let is_under =
+            |kind: Concept| subject.concept().is_some_and(|wider| self.is_a(kind, wider));
+        let involves = |part: &Part| {
+            let named = [
+                part.doer.map(Subject::from),
+                part.victim.map(Subject::from),
+                part.place.map(Subject::from),
+            ];
+            is_under(part.kind)
+                || part.object.is_some_and(is_under)
+                || named.contains(&Some(subject))
+        };
+        let is_about = |node: &Subject| match *node {
+            _ if *node == subject => true,
+            Subject::Concept(kind) => is_under(kind),
+            Subject::Notion(notion) => is_under(notion.kind),
+            Subject::Thing(thing) => {
+                memory.looks(now, thing).is_some_and(|looks| is_under(looks.kind))
+            }
+            Subject::Account(id) => {
+                subject == id.event.into()
+                    || self
+                        .frozen
+                        .accounts
+                        .get(id)
+                        .is_some_and(|account| account.parts.iter().any(involves))
+            }
+            _ => false,
+        };
+        Ok(memory.subjects(now).filter(is_about).collect())
     }
 
     /// The link from `subject`'s kind to it.
@@ -120,8 +162,4 @@ impl World {
             other => return Err(MemoryError::Unsuitable(other)),
         })
     }
-}
-
-fn is_about(node: Subject, subject: Subject) -> bool {
-    node == subject || node.account().is_some_and(|account| Subject::from(account.event) == subject)
 }

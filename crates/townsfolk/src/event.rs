@@ -178,6 +178,13 @@ impl World {
         Ok(self.with_mind(liar, |mind, at, thought| mind.lie(at, event, parts, thought))?)
     }
 
+    /// `liar` starts telling what they believe of `event`, but with `scapegoat` as the doer of their
+    /// own parts in it, or else of its first. False if they believe nothing of it.
+    pub fn frame(&mut self, liar: NpcId, event: EventId, scapegoat: NpcId) -> Result<bool, Stale> {
+        self.character(scapegoat)?;
+        self.with_mind(liar, |mind, at, thought| mind.frame(at, event, scapegoat, thought))
+    }
+
     /// `liar` makes up an event that never happened.
     pub fn invent(&mut self, liar: NpcId, story: EventDef) -> Result<EventId, EventError> {
         self.character(liar)?;
@@ -190,7 +197,7 @@ impl World {
     /// `npc` takes back what they have said of `event`, and says no more of it. The retraction spreads
     /// as gossip, and whoever hears it drops the accounts that began with `npc`.
     ///
-    /// False if they know nothing of it.
+    /// False if they know nothing of it, or have kept it all secret.
     pub fn retract(&mut self, npc: NpcId, event: EventId) -> Result<bool, Stale> {
         self.with_mind(npc, |mind, at, thought| mind.retract(at, event, thought))
     }

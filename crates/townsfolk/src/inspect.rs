@@ -138,6 +138,13 @@ impl World {
         places.find(|(_, def)| def.key == key).map(|(place, _)| place)
     }
 
+    /// Every concept.
+    pub fn concepts(&self) -> impl Iterator<Item = Concept> {
+        (0..=u16::MAX)
+            .map(Concept)
+            .take_while(|concept| self.frozen.catalog.concepts.get(*concept).is_some())
+    }
+
     /// The concept that content calls `key`.
     pub fn concept(&self, key: &str) -> Option<Concept> {
         self.frozen.catalog.concepts.find(key)

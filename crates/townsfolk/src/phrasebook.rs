@@ -69,7 +69,10 @@ impl World {
                 .chain(letters)
                 .collect::<String>()
         });
-        Vec::from_iter(sentences).join(" ")
+        // Two like events on one day come out in the same words.
+        let mut sentences = Vec::from_iter(sentences);
+        sentences.dedup();
+        sentences.join(" ")
     }
 
     fn arguments(&self, said: &Utterance) -> FluentArgs<'_> {
@@ -85,6 +88,9 @@ impl World {
             } else {
                 name.map_or("unknown", |_| "named")
             };
+            let is_teller =
+                role.starts_with("who") && name.is_some() && who == teller && origin.is_none();
+            let is = if is_teller { "teller" } else { is };
             args.set(role, name.unwrap_or_default());
             args.set(format!("{role}-is"), is);
         }
@@ -107,6 +113,7 @@ impl World {
         }
         args.set("when", said.when.map_or("unknown", When::key));
         args.set("part", said.when.and_then(When::part).map_or("unknown", DayPart::key));
+        args.set("key", said.key);
         args.set("count", said.count);
         args.set("source", if teller.is_some() { "told" } else { "own" });
         args.set("certainty", band(said.certainty, &[(0.85, "sure"), (0.55, "fairly")], "unsure"));

@@ -7,17 +7,25 @@ use anyhow::{Context, Result, ensure};
 use townsfolk::{Belief, Concept, NpcId, Subject};
 
 use super::play::Play;
-use super::schema::Expectation;
+use super::schema::{Expectation, Names};
 
 /// How many people a failure names.
 const EXAMPLES: usize = 3;
+
+/// How an expectation fared on one seed.
+pub(crate) enum Check {
+    Met,
+    /// It was only of those who know, and no one does.
+    NoOne,
+    /// This is so instead.
+    Missed(String),
+}
 
 /// Whether someone meets one condition, and what is so of them.
 type Finding = (bool, String);
 
 impl Expectation {
-    /// `None` if it is met, or else what is so instead.
-    pub(crate) fn check(&self, play: &Play<'_>) -> Result<Option<String>> {
+    pub(crate) fn check(&self, play: &Play<'_>) -> Result<Check> {
         ensure!(
             self.share.is_none_or(|share| share > 0.0 && share <= 1.0),
             "a `share` must be above 0 and at most 1"
@@ -26,9 +34,21 @@ impl Expectation {
             !self.conditions().is_empty(),
             "this expects nothing of them, so it could never fail"
         );
-        let excepted = play.people(&self.except)?;
+        let texts = self
+            .says
+            .iter()
+            .chain(&self.does_not_say)
+            .map(String::as_str)
+            .chain(self.did.iter().flat_map(Names::iter));
+        let is_hollow = texts.into_iter().any(str::is_empty)
+            || self.did.as_ref().is_some_and(|deeds| deeds.iter().next().is_none())
+            || self.at_least == Some(0) && self.at_most.is_none();
+        ensure!(!is_hollow, "with an empty text or list, or `at_least = 0`, this could never fail");
+        let (mut people, excepted) = (play.people(&self.who)?, play.people(&self.except)?);
+        people.retain(|npc| !excepted.contains(npc));
+        ensure!(!people.is_empty(), "this is expected of no one, so it could never fail");
         let (mut meeting, mut failing, mut answers) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for npc in play.people(&self.who)?.into_iter().filter(|npc| !excepted.contains(npc)) {
+        for npc in people {
             if self.if_known && !self.is_known(play, npc)? {
                 continue;
             }
@@ -53,7 +73,7 @@ impl Expectation {
             Vec::from_iter(people.iter().take(EXAMPLES).map(|person| format!("\n  {person}")))
                 .concat()
         };
-        Ok(if met < least && all == 1 {
+        let instead = if met < least && all == 1 {
             failing.pop().or_else(|| Some("there was only one".to_owned()))
         } else if met < least {
             Some(format!("{met} of {all} did:{}", examples(&failing)))
@@ -64,7 +84,8 @@ impl Expectation {
             self.different_answers
                 .filter(|least| answers.len() < *least)
                 .map(|_| format!("there were {}:{}", answers.len(), examples(&answers)))
-        })
+        };
+        Ok(instead.map_or(if all == 0 { Check::NoOne } else { Check::Met }, Check::Missed))
     }
 
     fn findings(&self, play: &Play<'_>, npc: NpcId) -> Result<Vec<Finding>> {
@@ -141,10 +162,7 @@ impl Expectation {
     }
 
     fn is_known(&self, play: &Play<'_>, npc: NpcId) -> Result<bool> {
-        Ok(match self.topic(play, npc)? {
-            Subject::Event(event) => play.world.who_knows(event)?.contains(&npc),
-            other => play.world.memories(npc)?.contains(&other),
-        })
+        Ok(play.world.knows_of(npc, self.topic(play, npc)?)?)
     }
 
     fn belief(&self, play: &Play<'_>, npc: NpcId) -> Result<Option<Belief>> {

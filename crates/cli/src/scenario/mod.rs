@@ -12,6 +12,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 use townsfolk::Content;
 
+use self::expect::Check;
 use self::play::Play;
 use self::schema::{Scenario, Step};
 use crate::output::Output;
@@ -27,6 +28,8 @@ struct Script {
 struct Tally {
     /// By step, the seeds on which an expectation was not met, and what happened instead.
     misses: BTreeMap<usize, Vec<(u64, String)>>,
+    /// By step, how many seeds had no one for an expectation to be about.
+    vacant: BTreeMap<usize, u64>,
     counts: BTreeMap<String, usize>,
 }
 
@@ -57,6 +60,14 @@ pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
     }
     lines.push(format!("{} passed, {failed} failed", scripts.len() - failed));
     Ok(Output { ok: failed == 0, ..Output::new(lines, results) })
+}
+
+fn plainly(message: &str) -> &str {
+    if message.starts_with("wanted exactly 1 element") {
+        "a `[[step]]` does exactly one thing; is a header missing?"
+    } else {
+        message
+    }
 }
 
 /// The file at `path`, or the scenarios in and under that folder.
@@ -90,7 +101,10 @@ fn gather(path: &Path, depth: u8) -> Result<Vec<Script>> {
     }
     // One that does not parse may be a scenario, so it is kept to be reported.
     scripts.retain(|script| {
-        script.text.parse::<toml::Table>().map_or(true, |table| table.contains_key("scene"))
+        script
+            .text
+            .parse::<toml::Table>()
+            .map_or(true, |table| table.contains_key("scene") || table.contains_key("step"))
     });
     Ok(scripts)
 }
@@ -99,7 +113,11 @@ impl Script {
     /// Its name, its counts and its failures. A mistake in the file is an error, not a failure.
     fn test(&self) -> Result<(String, BTreeMap<String, usize>, Vec<String>)> {
         let Scenario { scene, step: steps } = toml::from_str(&self.text).map_err(|error| {
-            anyhow!("{}: {}", self.at(error.span().map_or(0, |span| span.start)), error.message())
+            anyhow!(
+                "{}: {}",
+                self.at(error.span().map_or(0, |span| span.start)),
+                plainly(error.message())
+            )
         })?;
         let checks = |step: &toml::Spanned<Step>| {
             matches!(step.get_ref(), Step::Expect(_) | Step::ExpectRising(_))
@@ -116,11 +134,16 @@ impl Script {
         for seed in 1..=seeds {
             let mut play = Play::new(&content, &scene, seed).with_context(|| self.path.clone())?;
             for (number, step) in steps.iter().enumerate() {
-                let miss = play
+                match play
                     .step(step.get_ref(), &mut tally.counts)
-                    .with_context(|| self.at(step.span().start))?;
-                miss.into_iter()
-                    .for_each(|miss| tally.misses.entry(number).or_default().push((seed, miss)));
+                    .with_context(|| self.at(step.span().start))?
+                {
+                    Check::Met => {}
+                    Check::NoOne => *tally.vacant.entry(number).or_default() += 1,
+                    Check::Missed(instead) => {
+                        tally.misses.entry(number).or_default().push((seed, instead))
+                    }
+                }
             }
         }
         let failures = steps.iter().enumerate().filter_map(|(number, step)| {
@@ -175,6 +198,9 @@ impl Script {
 impl Tally {
     fn failure(&self, number: usize, step: &Step, seeds: u64) -> Option<String> {
         match step {
+            Step::Expect(expectation) if self.vacant.get(&number) == Some(&seeds) => {
+                Some(format!("expected {expectation}\nbut no one knew of it"))
+            }
             Step::Expect(expectation) => {
                 let misses = self.misses.get(&number)?;
                 let (met, share) = (seeds - misses.len() as u64, expectation.share.unwrap_or(1.0));

@@ -8,13 +8,14 @@ use townsfolk::{
     WorldDef,
 };
 
+use super::expect::Check;
 use super::schema::{About, Count, Happening, Lie, Move, Names, Scene, Sighting, Step};
 use crate::narrate::Narrator;
 use crate::{ask, diary, inspect};
 
 pub(crate) struct Play<'a> {
     pub(crate) world: World,
-    events: BTreeMap<&'a str, (EventId, &'a Happening)>,
+    events: BTreeMap<&'a str, (EventId, &'a Happening, GameTime)>,
     news: BTreeMap<NpcId, Vec<News>>,
 }
 
@@ -33,30 +34,36 @@ impl<'a> Play<'a> {
         &mut self,
         step: &'a Step,
         counts: &mut BTreeMap<String, usize>,
-    ) -> Result<Option<String>> {
+    ) -> Result<Check> {
         match step {
             Step::Live(span) => self.live(span.parse()?)?,
             Step::Happen(happening) => self.happen(happening)?,
             Step::Witness(sighting) => self.witness(sighting)?,
             Step::Lie(Lie { who, about, blames }) => {
-                let (liar, (event, truth)) = (self.person(who)?, self.event(about)?);
-                self.world.lie(liar, event, self.event_def(truth)?.by(self.person(blames)?))?;
+                let (liar, (event, ..), scapegoat) =
+                    (self.person(who)?, self.event(about)?, self.person(blames)?);
+                ensure!(
+                    self.world.frame(liar, event, scapegoat)?,
+                    "{who} knows nothing of `{about}` to lie about"
+                );
             }
-            Step::Retract(About { who, about }) => {
-                let (event, _) = self.event(about)?;
-                self.people(who)?
-                    .into_iter()
-                    .try_for_each(|npc| self.world.retract(npc, event).map(drop))?;
+            Step::Retract(about) => {
+                let (event, ..) = self.event(&about.about)?;
+                self.control(about, |world, npc, _| world.retract(npc, event))?;
             }
             Step::Pin(about) => {
-                self.control(about, |world, npc, topic| world.pin(npc, topic, true).map(drop))?
+                self.control(about, |world, npc, topic| world.pin(npc, topic, true))?
             }
-            Step::MakeExact(about) => self
-                .control(about, |world, npc, topic| world.make_exact(npc, topic, true).map(drop))?,
-            Step::ForbidTelling(about) => self.control(about, |world, npc, topic| {
-                world.forbid_telling(npc, topic, true).map(drop)
+            Step::MakeExact(about) => {
+                self.control(about, |world, npc, topic| world.make_exact(npc, topic, true))?
+            }
+            Step::ForbidTelling(about) => {
+                self.control(about, |world, npc, topic| world.forbid_telling(npc, topic, true))?
+            }
+            Step::Erase(about) => self.control(about, |world, npc, topic| {
+                let knew = world.knows_of(npc, topic)?;
+                world.erase(npc, topic).map(|()| knew)
             })?,
-            Step::Erase(about) => self.control(about, World::erase)?,
             Step::Move(Move { thing, to }) => {
                 let thing = self
                     .world
@@ -87,7 +94,7 @@ impl<'a> Play<'a> {
                 })?;
             }
         }
-        Ok(None)
+        Ok(Check::Met)
     }
 
     fn live(&mut self, span: GameTime) -> Result<()> {
@@ -109,7 +116,7 @@ impl<'a> Play<'a> {
         };
         let id = happening.id.as_ref().unwrap_or(&happening.kind);
         ensure!(
-            self.events.insert(id, (event, happening)).is_none(),
+            self.events.insert(id, (event, happening, self.world.now())).is_none(),
             "there is already an event `{id}`; give this one another `id`"
         );
         Ok(())
@@ -119,22 +126,37 @@ impl<'a> Play<'a> {
         let glimpse = parts.clone().map_or_else(Glimpse::whole, Glimpse::of_parts);
         let glimpse =
             recognised.iter().fold(glimpse, |glimpse, recognised| glimpse.recognised(*recognised));
-        let (event, _) = self.event(about)?;
+        let (mut event, happening, time) = self.event(about)?;
+        if self.world.event(event).is_err() {
+            // No one remembered it, so the world has let it go.
+            event = self.world.record(self.event_def(happening)?.ago(self.world.now() - time))?;
+            self.events
+                .values_mut()
+                .filter(|known| std::ptr::eq(known.1, happening))
+                .for_each(|known| known.0 = event);
+        }
         Ok(self
             .people(who)?
             .into_iter()
             .try_for_each(|npc| self.world.glimpse(event, npc, glimpse.clone()))?)
     }
 
+    /// Makes a `call` for each of them, which says whether it did anything.
     fn control(
         &mut self,
         About { who, about }: &About,
-        call: impl Fn(&mut World, NpcId, Subject) -> Result<(), Stale>,
+        call: impl Fn(&mut World, NpcId, Subject) -> Result<bool, Stale>,
     ) -> Result<()> {
+        let mut changed = false;
         for npc in self.people(who)? {
             let topic = self.topic(npc, about)?;
-            call(&mut self.world, npc, topic)?;
+            changed |= call(&mut self.world, npc, topic)?;
         }
+        ensure!(
+            changed,
+            "this step does nothing: {} has nothing on `{about}` that it could apply to",
+            who.join(", ")
+        );
         Ok(())
     }
 
@@ -163,7 +185,7 @@ impl<'a> Play<'a> {
     pub(crate) fn topic(&self, npc: NpcId, name: &str) -> Result<Subject> {
         self.events
             .get(name)
-            .map_or_else(|| ask::topic(&self.world, npc, name), |(event, _)| Ok((*event).into()))
+            .map_or_else(|| ask::topic(&self.world, npc, name), |(event, ..)| Ok((*event).into()))
     }
 
     pub(crate) fn person(&self, name: &str) -> Result<NpcId> {
@@ -206,7 +228,7 @@ impl<'a> Play<'a> {
         Ok(group)
     }
 
-    fn event(&self, id: &str) -> Result<(EventId, &'a Happening)> {
+    fn event(&self, id: &str) -> Result<(EventId, &'a Happening, GameTime)> {
         self.events
             .get(id)
             .copied()

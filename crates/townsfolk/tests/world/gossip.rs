@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use townsfolk::{
     Budget, Concept, Content, Control, EventDef, EventId, GameTime, Glimpse, MemoryParams, NpcDef,
-    NpcId, PlaceId, Source, Stale, World, WorldDef,
+    NpcId, PlaceId, Source, Stale, Subject, World, WorldDef,
 };
 
 use crate::hamlet::{Hamlet, reloaded};
@@ -161,7 +161,7 @@ fn an_invented_event_spreads_like_a_true_one() {
         .invent(ada, EventDef::new("brawl", parlour.square).by(parlour.thief).to(ada))
         .unwrap();
     parlour.pass(60);
-    assert_eq!(parlour.says(bea), "Ada told me that flynn went for Ada at square this morning.");
+    assert_eq!(parlour.says(bea), "Ada told me that flynn went for them at square this morning.");
     assert_eq!(
         (parlour.world.event(parlour.theft), parlour.world.belief(ada, parlour.theft)),
         (Ok(vec![]), Ok(None))
@@ -269,4 +269,95 @@ proptest! {
         world.step(GameTime::seconds(1), Budget::UNLIMITED).unwrap();
         prop_assert_eq!((world.summary().events, world.summary().accounts), (0, 0));
     }
+}
+
+#[test]
+fn each_part_has_its_own_doer_and_a_shameful_one_is_hidden() {
+    let mut parlour = Parlour::new();
+    let [ada, bea, cy] = ["Ada", "Bea", "Cy"].map(|key| parlour.add(key, "idler", "barn"));
+    let theft = EventDef::new("theft", parlour.square).by(ada).object("hoe");
+    let def = EventDef::new("song", parlour.square)
+        .by(ada)
+        .part(theft)
+        .part(EventDef::new("injury", parlour.square).by(bea));
+    parlour.theft = parlour.world.record(def).unwrap();
+    parlour.world.witness(parlour.theft, &[bea]).unwrap();
+    [0, 1].into_iter().for_each(|part| {
+        parlour.world.glimpse(parlour.theft, cy, Glimpse::of_parts([part])).unwrap()
+    });
+    assert_eq!(parlour.says(ada), "I know nothing about that.");
+    assert_eq!(
+        parlour.says(bea),
+        "Ada sang at square just now. And Ada stole a hoe at square. And I got hurt at square."
+    );
+    assert_eq!(parlour.says(cy), "Ada sang at square just now. And Ada stole a hoe at square.");
+
+    assert_eq!(
+        parlour.world.retract(ada, parlour.theft),
+        Ok(false),
+        "she has said nothing to take back"
+    );
+    assert_eq!(parlour.world.frame(ada, parlour.theft, cy), Ok(true));
+    assert_eq!(parlour.says(ada), "Cy sang at square just now. And Cy stole a hoe at square.");
+}
+
+#[test]
+fn a_lie_that_happens_to_be_true_does_not_erase_what_was_seen() {
+    let mut parlour = Parlour::new();
+    let ada = parlour.add("Ada", "idler", "barn");
+    assert_eq!(
+        parlour.world.frame(ada, parlour.theft, parlour.thief),
+        Ok(false),
+        "she knows nothing yet"
+    );
+    parlour.world.witness(parlour.theft, &[ada]).unwrap();
+    parlour.world.frame(ada, parlour.theft, parlour.thief).unwrap();
+    assert_eq!(
+        parlour.world.belief(ada, parlour.theft).unwrap().unwrap().doer(),
+        Some(parlour.thief)
+    );
+}
+
+#[test]
+fn hushing_or_erasing_a_person_a_place_or_a_kind_covers_the_events_that_involve_it() {
+    for topic in 0..4 {
+        let mut parlour = Parlour::new();
+        let ada = parlour.add("Ada", "idler", "barn");
+        parlour.world.witness(parlour.theft, &[ada]).unwrap();
+        let [theft, tool] =
+            ["theft", "tool"].map(|key| Subject::from(parlour.world.concept(key).unwrap()));
+        let topic = [parlour.thief.into(), parlour.square.into(), theft, tool][topic];
+        assert_eq!(parlour.world.forbid_telling(ada, topic, true), Ok(true));
+        assert_eq!(parlour.says(ada), "I know nothing about that.");
+        parlour.world.erase(ada, topic).unwrap();
+        assert_eq!(
+            (parlour.world.knows_of(ada, topic), parlour.world.who_knows(parlour.theft)),
+            (Ok(false), Ok(vec![parlour.thief]))
+        );
+    }
+}
+
+#[test]
+fn a_warden_acts_on_what_he_has_seen_unless_it_is_a_secret() {
+    let accusations = |secret| {
+        let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
+        let [thief, perrin, hild] =
+            ["barnaby", "perrin", "hild"].map(|key| world.find_npc(key).unwrap());
+        let theft = world
+            .record(EventDef::new("theft", world.find_place("inn").unwrap()).by(thief))
+            .unwrap();
+        world.witness(theft, &[perrin, hild]).unwrap();
+        [perrin, hild]
+            .into_iter()
+            .for_each(|warden| _ = world.forbid_telling(warden, theft, secret).unwrap());
+        world.live(GameTime::days(2)).unwrap();
+        let parts = world.events().flat_map(|event| world.event(event).unwrap());
+        parts
+            .filter(|part| {
+                Some(part.kind) == world.concept("accusation") && part.victim == Some(thief)
+            })
+            .count()
+    };
+    let [open, secret] = [false, true].map(accusations);
+    assert!(open > 0 && secret == 0, "{open}, {secret}");
 }

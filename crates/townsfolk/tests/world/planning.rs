@@ -74,6 +74,13 @@ fn a_search_that_is_paused_across_a_save_comes_to_the_same() {
         let mut world = smelter().world;
         let (mut undecided, finn) = (0, world.find_npc("finn").unwrap());
         for _ in 0..400 {
+            // Taking these in leaves him few units a turn to think with.
+            for place in Vec::from_iter(world.places().map(|place| place.id)) {
+                world
+                    .leave_view(finn, Cue::place(place))
+                    .and(world.leave_view(finn, Cue::place(place)))
+                    .unwrap();
+            }
             world.step(GameTime::seconds(20), Budget::MIN).unwrap();
             undecided += u32::from(world.npc(finn).is_ok_and(|finn| {
                 finn.goal == Some("job") && finn.action.is_none() && finn.place == finn.home
