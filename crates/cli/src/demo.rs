@@ -13,7 +13,7 @@ use crate::output::{Output, count};
 /// Days lived before anyone is watched, so that the story is the simulation's and not the designer's.
 const PAST: u64 = 10;
 /// The most days to watch for a story.
-const PATIENCE: u64 = 365;
+const PATIENCE: u64 = 1_000;
 /// The least opinion of a friend.
 const FRIEND: f32 = 0.25;
 
@@ -101,6 +101,7 @@ fn story(world: &World, npc: NpcId) -> Option<Story> {
                 }
             }
             NewsKind::Ended { action, outcome: Outcome::Done, .. } => match action {
+                Action::Search { .. } => told = None,
                 Action::Seek { who } => sought = Some(who).filter(|who| is_friend(*who)),
                 Action::Ask { who, .. } => asked = sought.filter(|sought| *sought == who),
                 Action::Take { thing, kind } | Action::Buy { thing, kind } => {
@@ -110,6 +111,8 @@ fn story(world: &World, npc: NpcId) -> Option<Story> {
                 Action::Equip { kind, .. } => readied = fetched.filter(|(_, got)| *got == kind),
                 _ => {}
             },
+            // The lead was no good, or they remembered it wrongly.
+            NewsKind::Ended { .. } => told = None,
             NewsKind::Heard { from, lead: Some(lead), .. } if asked == Some(from) => {
                 told = Some((from, lead.thing))
             }

@@ -114,6 +114,19 @@ impl Beliefs<Words> for Outlook<'_> {
                 whereabouts(self.memory, at, thing, at.haze(me.id))
                     .is_some_and(|holder| me.place(place).map(Holder::Place) == Some(holder))
             }
+            (Test::HasLost, &[Value::Kind(kind)]) => {
+                under(self.memory, at, kind).filter_map(|belief| belief.to.thing()).any(|thing| {
+                    let is_own = |looks: Looks| {
+                        looks.owner == Some(me.id) && !looks.on_sale && looks.condition > 0
+                    };
+                    let is_placed = |holder| {
+                        holder != Holder::Npc(me.id)
+                            || at.carried(kind).any(|carried| carried.id == thing)
+                    };
+                    self.memory.looks(at.now, thing).is_some_and(is_own)
+                        && !self.memory.whereabouts(at.now, thing).is_some_and(is_placed)
+                })
+            }
             (Test::CanBuy, &[Value::Thing(thing, kind)]) => {
                 self.looks(thing).is_some_and(|looks| {
                     looks.on_sale

@@ -41,7 +41,9 @@ impl Thinker<'_> {
     pub(crate) fn take_in(&mut self, report: &Report) {
         let view = self.at.view;
         let here = view.here.id;
-        if let Some(tool) = report.broke {
+        if let Some(mut tool) = report.broke {
+            tool.looks.condition = 0;
+            self.note_carried(tool);
             self.write_off(tool.id, Holder::Npc(self.state.me.id));
         }
         match (report.action, report.outcome) {
@@ -153,11 +155,12 @@ impl Thinker<'_> {
         self.refocus();
     }
 
-    /// Working memory is what is in view.
+    /// Working memory is what is in view or in hand.
     fn refocus(&mut self) {
-        let View { things, people, .. } = self.at.view;
+        let View { things, carried, people, .. } = self.at.view;
         let seen = things
             .iter()
+            .chain(carried)
             .map(|thing| thing.id.into())
             .chain(people.iter().map(|who| (*who).into()));
         self.memory.focus(seen.chain(self.state.watching.iter().map(|(sight, _)| sight.subject())));
@@ -208,6 +211,7 @@ impl Thinker<'_> {
             || self.memory.whereabouts(self.at.now, thing.id).is_some()
         {
             self.notice([Sight::Thing(thing, Holder::Npc(self.state.me.id))], HANDLING, None);
+            self.refocus();
         }
     }
 

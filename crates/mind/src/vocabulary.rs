@@ -107,6 +107,8 @@ words! {
         Owns = "owns"(Thing);
         /// As it comes back to them, this thing is at this place.
         ThinksAt = "thinks_at"(Thing, Place);
+        /// They remember owning one of this kind, and have found it gone from where they left it.
+        HasLost = "has_lost"(Kind);
         /// They believe that this thing is on sale.
         OnSale = "on_sale"(Thing);
         /// They believe that it is not on sale, and is theirs, no one's, or a close friend's.

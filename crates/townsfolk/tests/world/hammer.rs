@@ -222,3 +222,19 @@ fn a_friend_who_walks_off_in_mid_question_neither_answers_nor_lends() {
     .tell(1);
     assert!(story.starts_with("go square, seek leon, ask leon, NotThere"), "{story}");
 }
+
+#[test]
+fn he_asks_after_his_own_lost_hammer_before_he_pays_for_another() {
+    check(
+        r#"likes = { chester = 0.8 }
+        remembers = [{ thing = "own", at = "smithy", opinion = 0.9 }, { thing = "stock", at = "gardens" }]
+        [person.chester]
+        archetype = "idler"
+        home = "square"
+        remembers = [{ thing = "own", at = "barn", permanent = true }]
+        [thing]
+        own = { kind = "hammer", at = "barn", owner = "flynn" }
+        stock = { kind = "hammer", at = "gardens", on_sale = true }"#,
+        "go smithy, take, NotThere, go square, seek chester, ask chester, go barn, take, go smithy, equip, forge",
+    );
+}
