@@ -160,6 +160,17 @@ impl DeedId {
     }
 }
 
+/// A household, a guild, a faction or a settlement's people. No handle is ever given out twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct GroupId(#[doc(hidden)] pub u32);
+
+impl GroupId {
+    /// The group's number, for indexing arrays.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// Something that happened, or is said to have. No handle is ever given out twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EventId(#[doc(hidden)] pub u32);

@@ -19,7 +19,9 @@ pub use action::{Action, Failure, Outcome, Report};
 pub use catalog::{Catalog, DeedDef, Goods, Presence, Ways};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts};
-pub use ids::{AccountId, Concept, DeedId, EventId, Notion, NpcId, PlaceId, SettlementId, ThingId};
+pub use ids::{
+    AccountId, Concept, DeedId, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId,
+};
 pub use meter::Meter;
 pub use rng::{Purpose, Rng};
 pub use roster::Roster;

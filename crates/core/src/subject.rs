@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{AccountId, Concept, EventId, Notion, NpcId, PlaceId, SettlementId, ThingId};
+use crate::{AccountId, Concept, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId};
 
 /// Where a thing is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub enum Holder {
 pub enum Subject {
     /// A kind of thing or place.
     Concept(Concept),
+    /// One group.
+    Group(GroupId),
     /// One place.
     Place(PlaceId),
     /// One character.
@@ -38,6 +40,8 @@ pub enum Subject {
 pub enum SubjectKind {
     /// Concepts.
     Concept,
+    /// Groups.
+    Group,
     /// Places.
     Place,
     /// Characters.
@@ -57,6 +61,7 @@ impl Subject {
     pub fn kind(self) -> SubjectKind {
         match self {
             Self::Concept(_) => SubjectKind::Concept,
+            Self::Group(_) => SubjectKind::Group,
             Self::Place(_) => SubjectKind::Place,
             Self::Npc(_) => SubjectKind::Npc,
             Self::Thing(_) => SubjectKind::Thing,
@@ -70,6 +75,7 @@ impl Subject {
     pub fn to_bits(self) -> u64 {
         let (tag, high, low): (u64, u16, u32) = match self {
             Self::Concept(concept) => (1, 0, concept.0.into()),
+            Self::Group(group) => (1, 1, group.0),
             Self::Place(place) => (2, place.settlement().0, place.index() as u32),
             Self::Npc(npc) => (3, 0, npc.to_bits()),
             Self::Thing(thing) => (4, thing.origin().0, thing.serial()),
@@ -85,6 +91,7 @@ impl Subject {
         let (high, low) = (SettlementId((bits >> 32) as u16), bits as u32);
         match (bits >> 48, high.0) {
             (1, 0) => Some(Concept(low.try_into().ok()?).into()),
+            (1, 1) => Some(GroupId(low).into()),
             (2, _) => Some(PlaceId::new(high, low.try_into().ok()?).into()),
             (3, 0) => Some(NpcId::from_bits(low)?.into()),
             (4, _) => Some(ThingId::new(high, low).into()),
@@ -124,7 +131,7 @@ macro_rules! subject_variants {
 
 subject_variants!(
     Concept(Concept) concept, Place(PlaceId) place, Npc(NpcId) npc, Thing(ThingId) thing,
-    Event(EventId) event, Account(AccountId) account, Notion(Notion) notion
+    Event(EventId) event, Account(AccountId) account, Notion(Notion) notion, Group(GroupId) group
 );
 
 impl From<PlaceId> for Holder {
@@ -155,9 +162,10 @@ mod tests {
     #[test]
     fn subjects_survive_as_bits_and_keep_their_order() {
         let far = SettlementId(u16::MAX);
-        let subjects: [Subject; 8] = [
+        let subjects: [Subject; 9] = [
             Concept(0).into(),
             Concept(u16::MAX).into(),
+            GroupId(u32::MAX).into(),
             PlaceId::new(far, 7).into(),
             NpcId::first_in(0).into(),
             ThingId::new(far, u32::MAX).into(),

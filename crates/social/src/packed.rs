@@ -1,0 +1,116 @@
+//! The small forms that ties are kept in.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{GameTime, Subject};
+
+use crate::TieKind;
+
+/// A kind and an entity, in that order. In the index, a bit between them marks a tie as ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Key(u64);
+
+/// A weight or a certainty. Nothing but 0 is kept as 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fraction(i16);
+
+/// A moment, in whole seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Stamp(u32);
+
+impl Key {
+    const ENDED: u64 = 1 << 51;
+    const KIND: u32 = 52;
+
+    pub(crate) fn new(kind: TieKind, subject: Subject) -> Self {
+        Self(u64::from(kind.0) << Self::KIND | subject.to_bits())
+    }
+
+    /// That `subject` is named in a belief or a lie.
+    pub(crate) fn mention(subject: Subject) -> Self {
+        Self::new(TieKind::MENTION, subject)
+    }
+
+    /// That it is named once less, and so perhaps no longer.
+    pub(crate) fn unmention(subject: Subject) -> Self {
+        Self::mention(subject).ended()
+    }
+
+    pub(crate) fn kind(self) -> TieKind {
+        TieKind((self.0 >> Self::KIND) as u16)
+    }
+
+    pub(crate) fn subject(self) -> Option<Subject> {
+        Subject::from_bits(self.0 % Self::ENDED)
+    }
+
+    pub(crate) fn ended(self) -> Self {
+        Self(self.0 | Self::ENDED)
+    }
+
+    pub(crate) fn is_ended(self) -> bool {
+        self.0 & Self::ENDED != 0
+    }
+
+    /// The least key of `kind`.
+    pub(crate) fn first(kind: TieKind) -> Self {
+        Self(u64::from(kind.0) << Self::KIND)
+    }
+
+    /// The greatest key of `kind`.
+    pub(crate) fn last(kind: TieKind) -> Self {
+        Self(Self::first(kind).0 | ((1 << Self::KIND) - 1))
+    }
+}
+
+impl Fraction {
+    pub(crate) const ZERO: Self = Self(0);
+
+    pub(crate) fn new(value: f32) -> Self {
+        let steps = (value.clamp(-1.0, 1.0) * 10_000.0).round() as i16;
+        Self(if steps == 0 && value != 0.0 { value.signum() as i16 } else { steps })
+    }
+
+    pub(crate) fn get(self) -> f32 {
+        f32::from(self.0) / 10_000.0
+    }
+}
+
+impl Stamp {
+    pub(crate) fn new(time: GameTime) -> Self {
+        Self(time.as_seconds().try_into().unwrap_or(u32::MAX))
+    }
+
+    pub(crate) fn get(self) -> GameTime {
+        GameTime::seconds(self.0.into())
+    }
+
+    /// The share that is left at `now` of what was whole at this moment.
+    pub(crate) fn retention(self, now: GameTime, half_life: Option<GameTime>) -> f32 {
+        // std's exp2 may differ by platform, which would break replays.
+        half_life.map_or(1.0, |half_life| {
+            libm::exp2f(-(Self::new(now).get() - self.get()).ratio(half_life))
+        })
+    }
+}
+
+/// Where in `sorted` the items lie whose `key` is from `first` to `last`.
+pub(crate) fn span<T, K: Ord>(
+    sorted: &[T],
+    key: impl Fn(&T) -> K,
+    first: K,
+    last: K,
+) -> Range<usize> {
+    let start = sorted.partition_point(|item| key(item) < first);
+    start..start + sorted[start..].partition_point(|item| key(item) <= last)
+}
+
+/// Inserts `item`, growing `list` by an eighth where `Vec` would double it. There are millions of
+/// these lists, and they change seldom.
+pub(crate) fn insert<T>(list: &mut Vec<T>, position: usize, item: T) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len() / 8 + 2);
+    }
+    list.insert(position, item);
+}

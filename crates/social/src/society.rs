@@ -1,0 +1,369 @@
+//! Every entity's circle, and the index that is kept in step with them.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use townsfolk_core::{GameTime, GroupId, NpcId, Subject};
+
+use crate::customs::Group;
+use crate::packed::{Key, insert};
+use crate::{Circle, Customs, Kinds, Moment, SocialParams, Tie, TieError, TieKind};
+
+/// Entities, and all their ties and beliefs. Any [`Subject`] can be one.
+///
+/// It keeps no clock, so each call is told the time, which must not run backwards.
+#[derive(Clone, Debug)]
+pub struct Society {
+    pub(crate) customs: Arc<Customs>,
+    /// By the slot of their id.
+    people: Vec<Option<Node>>,
+    others: BTreeMap<Subject, Node>,
+    /// Each kind, with each entity that has or had a tie of it.
+    pub(crate) holders: BTreeSet<Key>,
+    group_keys: BTreeMap<String, GroupId>,
+    /// Whose circle was out on loan when an entity that it names was removed, and which entity.
+    unpurged: Vec<(Subject, Subject)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) who: Subject,
+    /// `None` while it is lent, and for a group, whose circle is among the customs.
+    circle: Option<Circle>,
+    /// Each tie to this entity, as its kind and its holder, in order.
+    pub(crate) inbound: Vec<Key>,
+    pub(crate) dead: bool,
+}
+
+impl Society {
+    /// A society with no one in it.
+    pub fn new(kinds: Kinds) -> Self {
+        Self::with(Customs { kinds, groups: Vec::new() })
+    }
+
+    pub(crate) fn with(customs: Customs) -> Self {
+        let (people, others, holders, group_keys, unpurged) = Default::default();
+        Self { customs: Arc::new(customs), people, others, holders, group_keys, unpurged }
+    }
+
+    /// What a circle needs beside itself. A change to a group copies it, if a clone is still held.
+    pub fn customs(&self) -> &Arc<Customs> {
+        &self.customs
+    }
+
+    /// The kinds of tie.
+    pub fn kinds(&self) -> &Kinds {
+        &self.customs.kinds
+    }
+
+    /// Adds an entity with no ties, unless it is here already. Groups come from
+    /// [`add_group`](Self::add_group).
+    pub fn add(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
+        match entity.into() {
+            entity if self.contains(entity) => Ok(()),
+            group @ Subject::Group(_) => Err(TieError::UnknownEntity(group)),
+            entity => self.enter(Circle::new(entity), false),
+        }
+    }
+
+    /// Adds a group with a unique `key`. Its members are those with a `member` tie to it.
+    pub fn add_group(
+        &mut self,
+        key: impl Into<String>,
+        name: impl Into<String>,
+    ) -> Result<GroupId, TieError> {
+        let (key, name) = (key.into(), name.into());
+        if key.is_empty() || self.group_keys.contains_key(&key) {
+            return Err(TieError::KeyTaken(key));
+        }
+        let group =
+            GroupId(self.customs.groups.len().try_into().map_err(|_| TieError::Full("groups"))?);
+        Arc::make_mut(&mut self.customs).groups.push(Group { key, name, circle: None });
+        self.enter(Circle::new(group.into()), false).map(|()| group)
+    }
+
+    /// Takes an entity out, with every tie, belief and lie that names it, past or present.
+    /// The cost follows how many those are.
+    pub fn remove(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
+        let entity = entity.into();
+        let mut circle = self.take(entity)?;
+        let named =
+            circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::unmention));
+        circle = Circle { changed: named.collect(), ..Circle::new(entity) };
+        self.reindex(&mut circle);
+        let node = match entity {
+            Subject::Npc(npc) => self.people.get_mut(npc.slot()).and_then(Option::take),
+            _ => self.others.remove(&entity),
+        };
+        if let Some(group) = entity.group().and_then(|group| self.customs.groups.get(group.index()))
+        {
+            self.group_keys.remove(&group.key);
+        }
+        for holder in node.into_iter().flat_map(|node| node.inbound).filter_map(Key::subject) {
+            if self.change(GameTime::ZERO, holder, |circle, _| circle.purge(entity)).is_err() {
+                self.unpurged.push((holder, entity));
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks an entity as dead. Every tie stays, both ways, but it gets no more messages, and what
+    /// it thought counts towards no reputation.
+    pub fn bury(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
+        self.node_mut(entity.into()).map(|node| node.dead = true)
+    }
+
+    /// Whether `entity` has been added, and not removed. The dead are still here.
+    pub fn contains(&self, entity: impl Into<Subject>) -> bool {
+        self.node(entity.into()).is_ok()
+    }
+
+    /// The group with this key.
+    pub fn find_group(&self, key: &str) -> Option<GroupId> {
+        self.group_keys.get(key).copied()
+    }
+
+    /// A group's key and its name.
+    pub fn group_names(&self, group: GroupId) -> Option<(&str, &str)> {
+        let group = self.customs.groups.get(group.index()).filter(|_| self.contains(group))?;
+        Some((&group.key, &group.name))
+    }
+
+    /// Makes `tie` true, in place of any of its kind or of a rival kind. A weight of 0 ends it.
+    pub fn set(&mut self, now: GameTime, tie: Tie) -> Result<(), TieError> {
+        self.check(tie)?;
+        if let (TieKind::MEMBER, Some(inner), Some(outer)) =
+            (tie.kind, tie.from.group(), tie.to.group())
+            && tie.weight > 0.0
+        {
+            self.check_nesting(inner, outer)?;
+        }
+        self.change(now, tie.from, |circle, at| circle.set(at, tie.kind, tie.to, tie.weight))
+    }
+
+    /// Moves a tie by `step`'s weight, as [`Circle::nudge`] does.
+    pub fn nudge(&mut self, now: GameTime, step: Tie) -> Result<(), TieError> {
+        self.check(step)?;
+        if step.kind == TieKind::MEMBER {
+            return Err(TieError::Membership);
+        }
+        self.change(now, step.from, |circle, at| circle.nudge(at, step.kind, step.to, step.weight))
+    }
+
+    /// Has `believer` be sure of `tie`, true or not. A weight of 0 has them be sure that it is not so.
+    pub fn believe(
+        &mut self,
+        now: GameTime,
+        believer: impl Into<Subject>,
+        tie: Tie,
+    ) -> Result<(), TieError> {
+        self.check(tie)?;
+        self.change(now, believer.into(), |circle, at| circle.believe(at, tie))
+    }
+
+    /// Has `liar` tell `tie` from now on, in place of what they know of it.
+    pub fn lie(
+        &mut self,
+        now: GameTime,
+        liar: impl Into<Subject>,
+        tie: Tie,
+    ) -> Result<(), TieError> {
+        self.check(tie)?;
+        self.change(now, liar.into(), |circle, at| circle.lie(at, tie, GameTime::millis(u64::MAX)))
+    }
+
+    /// Has `liar` stop lying about the tie that `tie` names, whatever its weight. False if they were not.
+    pub fn stop_lying(
+        &mut self,
+        now: GameTime,
+        liar: impl Into<Subject>,
+        tie: Tie,
+    ) -> Result<bool, TieError> {
+        self.check(tie)?;
+        self.change(now, liar.into(), |circle, at| {
+            circle.stop_lying(at, tie.from, tie.kind, tie.to)
+        })
+    }
+
+    /// Changes how `entity` deals with others.
+    pub fn set_params(
+        &mut self,
+        entity: impl Into<Subject>,
+        params: SocialParams,
+    ) -> Result<(), TieError> {
+        params.check()?;
+        self.change(GameTime::ZERO, entity.into(), |circle, _| circle.params = params)
+    }
+
+    /// Has `entity` [tidy](Circle::tidy) its circle.
+    pub fn tidy(&mut self, now: GameTime, entity: impl Into<Subject>) -> Result<(), TieError> {
+        self.change(now, entity.into(), Circle::tidy)
+    }
+
+    /// All that `entity` knows.
+    pub fn circle(&self, entity: impl Into<Subject>) -> Result<&Circle, TieError> {
+        let entity = entity.into();
+        let circle = match entity {
+            Subject::Group(group) => self.customs.circle(group),
+            _ => self.node(entity)?.circle.as_ref(),
+        };
+        circle.ok_or(TieError::UnknownEntity(entity))
+    }
+
+    /// Hands out a character's circle, to be changed on any thread. Until it is
+    /// [taken back](Self::take_back), they have no ties here.
+    pub fn lend(&mut self, npc: NpcId) -> Result<Circle, TieError> {
+        self.take(npc.into())
+    }
+
+    /// Takes back a circle, and indexes what has changed in it. Whatever in that names an entity
+    /// that is not here is dropped.
+    pub fn take_back(&mut self, mut circle: Circle) {
+        let owner = circle.owner;
+        self.unpurged
+            .extract_if(.., |(holder, _)| *holder == owner)
+            .for_each(|(_, gone)| circle.purge(gone));
+        if self.contains(owner) {
+            self.reindex(&mut circle);
+            if let Ok(home) = self.home(owner) {
+                *home = Some(circle);
+            }
+        }
+    }
+
+    /// Whether both ends and the kind of `tie` are known, and its weight is in range.
+    pub fn check(&self, tie: Tie) -> Result<(), TieError> {
+        self.node(tie.from).and(self.node(tie.to))?;
+        self.kinds().get(tie.kind)?;
+        if tie.kind == TieKind::MEMBER && tie.to.group().is_none() {
+            return Err(TieError::NotAGroup(tie.to));
+        }
+        TieError::check("weight", tie.weight, -1.0)
+    }
+
+    pub(crate) fn change<T>(
+        &mut self,
+        now: GameTime,
+        entity: Subject,
+        change: impl FnOnce(&mut Circle, Moment<'_>) -> T,
+    ) -> Result<T, TieError> {
+        let mut circle = self.take(entity)?;
+        let result = change(&mut circle, self.customs.at(now));
+        self.take_back(circle);
+        Ok(result)
+    }
+
+    /// Gives `circle`'s owner a node. What is in the circle is not yet indexed.
+    pub(crate) fn enter(&mut self, circle: Circle, dead: bool) -> Result<(), TieError> {
+        let who = circle.owner;
+        let node = Node { who, circle: None, inbound: Vec::new(), dead };
+        match who {
+            Subject::Npc(npc) => {
+                self.people.resize(self.people.len().max(npc.slot() + 1), None);
+                match &mut self.people[npc.slot()] {
+                    Some(_) => return Err(TieError::SlotTaken(who)),
+                    vacant => *vacant = Some(node),
+                }
+            }
+            Subject::Group(group) => {
+                let def =
+                    self.customs.groups.get(group.index()).ok_or(TieError::UnknownEntity(who))?;
+                self.group_keys.insert(def.key.clone(), group);
+                self.others.insert(who, node);
+            }
+            _ => _ = self.others.insert(who, node),
+        }
+        self.home(who).map(|home| *home = Some(circle))
+    }
+
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.people.iter().flatten().chain(self.others.values())
+    }
+
+    pub(crate) fn node(&self, entity: Subject) -> Result<&Node, TieError> {
+        let node = match entity {
+            Subject::Npc(npc) => self.people.get(npc.slot()).and_then(Option::as_ref),
+            _ => self.others.get(&entity),
+        };
+        node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
+    }
+
+    fn node_mut(&mut self, entity: Subject) -> Result<&mut Node, TieError> {
+        let node = match entity {
+            Subject::Npc(npc) => self.people.get_mut(npc.slot()).and_then(Option::as_mut),
+            _ => self.others.get_mut(&entity),
+        };
+        node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
+    }
+
+    /// Where `entity`'s circle is kept.
+    fn home(&mut self, entity: Subject) -> Result<&mut Option<Circle>, TieError> {
+        let Subject::Group(group) = entity else { return Ok(&mut self.node_mut(entity)?.circle) };
+        let group = Arc::make_mut(&mut self.customs).groups.get_mut(group.index());
+        group.map(|group| &mut group.circle).ok_or(TieError::UnknownEntity(entity))
+    }
+
+    fn take(&mut self, entity: Subject) -> Result<Circle, TieError> {
+        self.home(entity)?.take().ok_or(TieError::UnknownEntity(entity))
+    }
+
+    /// Brings the index into step with what has changed in `circle`.
+    fn reindex(&mut self, circle: &mut Circle) {
+        // Purging adds to the changes.
+        while !circle.changed.is_empty() {
+            let mut changed = std::mem::take(&mut circle.changed);
+            changed.sort_unstable();
+            changed.dedup();
+            changed.into_iter().for_each(|key| self.reindex_one(circle, key));
+        }
+    }
+
+    fn reindex_one(&mut self, circle: &mut Circle, key: Key) {
+        let (kind, Some(other)) = (key.kind(), key.subject()) else { return };
+        let filed = Key::new(kind, circle.owner);
+        let entry = if kind == TieKind::MENTION {
+            (!key.is_ended() || circle.mentions().any(|named| named == other)).then_some(filed)
+        } else {
+            if circle.slots(Some(kind), None).next().is_some() {
+                self.holders.insert(filed);
+            } else {
+                self.holders.remove(&filed);
+            }
+            circle
+                .find(key)
+                .ok()
+                .map(|position| if circle.ties[position].ended { filed.ended() } else { filed })
+        };
+        let Ok(Node { inbound, .. }) = self.node_mut(other) else { return circle.purge(other) };
+        for candidate in [filed, filed.ended()] {
+            match (inbound.binary_search(&candidate), entry == Some(candidate)) {
+                (Err(position), true) => insert(inbound, position, candidate),
+                (Ok(position), false) => _ = inbound.remove(position),
+                _ => {}
+            }
+        }
+    }
+
+    /// Refuses to put `inner` within `outer` if `outer` is, however indirectly, within `inner`.
+    fn check_nesting(&self, inner: GroupId, outer: GroupId) -> Result<(), TieError> {
+        let mut reached_from = BTreeMap::from([(outer, None)]);
+        let mut queue = VecDeque::from([outer]);
+        while let Some(group) = queue.pop_front() {
+            if group == inner {
+                let way_back =
+                    std::iter::successors(Some(inner), |group| *reached_from.get(group)?);
+                let keys = way_back
+                    .chain([inner])
+                    .filter_map(|group| Some(self.group_names(group)?.0.to_owned()));
+                return Err(TieError::Cycle(Vec::from_iter(keys).into_iter().rev().collect()));
+            }
+            for (wider, _) in self.circle(group)?.memberships(self.customs.at(GameTime::ZERO)) {
+                reached_from.entry(wider).or_insert_with(|| {
+                    queue.push_back(wider);
+                    Some(group)
+                });
+            }
+        }
+        Ok(())
+    }
+}
