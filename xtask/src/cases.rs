@@ -12,7 +12,8 @@ use townsfolk_planner::{Limits, ProblemDef, Search, Status};
 const LIMITS: Limits = Limits { expansions: 5_000_000, bytes: 1 << 30 };
 
 pub(crate) fn run(dir: &Path) -> Result<()> {
-    let verdicts = planning(&dir.join("planning"))?;
+    let mut verdicts = planning(&dir.join("planning"))?;
+    verdicts.extend(crate::ties::verdicts(&dir.join("ties")));
     for (name, verdict) in &verdicts {
         match verdict {
             Ok(remark) => println!("ok     {name}: {remark}"),

@@ -3,6 +3,7 @@
 
 mod cases;
 mod tidy;
+mod ties;
 
 use std::path::Path;
 use std::process::Command;

@@ -36,10 +36,11 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
     let is_called = |kind: &Concept| {
         world.concept_name(*kind).is_some_and(|name| without_article(&name.to_lowercase()) == bare)
     };
-    let found = (world.find_npc(text).map(Subject::from))
+    let found = (world.find_entity(text).filter(|entity| entity.npc().is_some()))
         .or_else(|| local().map(Subject::from))
         .or_else(|| kind().map(Subject::from))
         .or_else(|| world.concepts().find(is_called).map(Subject::from))
+        .or_else(|| world.find_group(&key).or_else(|| world.find_group(text)).map(Subject::from))
         .or_else(|| world.find_thing(text).map(Subject::from))
         .or_else(|| world.find_place(text).map(Subject::from))
         .or_else(|| (key == "news").then_some(Concept::EVENT.into()));
@@ -56,7 +57,9 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
     }) {
         return Ok(inspect::find(world, text)?.into());
     }
-    bail!("`{text}` is not a person, a place, a kind of thing or a kind of event in this world")
+    bail!(
+        "`{text}` is not a person, a group, a place, a kind of thing or a kind of event in this world"
+    )
 }
 
 fn without_article(text: &str) -> &str {
@@ -64,9 +67,10 @@ fn without_article(text: &str) -> &str {
 }
 
 fn statement(world: &World, said: &Utterance) -> Value {
-    let id = |who: NpcId| world.npc(who).ok().map(|npc| npc.key);
+    let id = |who: NpcId| world.entity_key(who);
     let kind = |kind: Option<Concept>| kind.and_then(|kind| world.concept_key(kind));
     let rounded = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
+    let tie = said.tie.map(|tie| json!({ "from": world.entity_key(tie.from), "kind": world.tie_kind_key(tie.kind), "to": world.entity_key(tie.to), "weight": rounded(tie.weight) }));
     let source = match said.source {
         Source::Told(_) => "told",
         Source::Authored => "authored",
@@ -77,6 +81,6 @@ fn statement(world: &World, said: &Utterance) -> Value {
         "object": kind(said.object), "place": said.place.and_then(|place| world.place(place).ok()).map(|place| place.name),
         "count": said.count, "event": said.event.map(|event| event.0), "opinion": rounded(said.opinion),
         "certainty": rounded(said.certainty), "source": source, "tellers": Vec::from_iter(said.tellers.iter().map(|who| id(*who))),
-        "when": said.when.map(|when| when.key()), "part_of_day": said.when.and_then(|when| when.part()).map(|part| part.key()),
+        "tie": tie, "when": said.when.map(|when| when.key()), "part_of_day": said.when.and_then(|when| when.part()).map(|part| part.key()),
     })
 }

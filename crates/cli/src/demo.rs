@@ -14,7 +14,7 @@ use crate::output::{Output, count};
 const PAST: u64 = 10;
 /// The most days to watch for a story.
 const PATIENCE: u64 = 1_000;
-/// The least opinion of a friend.
+/// The least regard for a friend.
 const FRIEND: f32 = 0.25;
 
 /// Someone needed a tool, looked for a friend, was told where one was, fetched it, and got to work.
@@ -82,9 +82,7 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
 
 /// The first story in `npc`'s part of the world's news.
 fn story(world: &World, npc: NpcId) -> Option<Story> {
-    let known: Vec<_> = world.associations(npc, Concept::PERSON).ok()?.collect();
-    let is_friend =
-        |who: NpcId| known.iter().any(|belief| belief.to == who.into() && belief.opinion >= FRIEND);
+    let is_friend = |who: NpcId| world.regard(npc, who).is_ok_and(|regard| regard >= FRIEND);
     let (mut pursuing, mut length) = ("", 0);
     let [mut sought, mut asked] = [None; 2];
     let (mut told, mut fetched, mut readied) = (None, None, None);

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use townsfolk::{
-    Concept, GameTime, NpcId, NpcInfo, Recollection, Source, Strength, Subject, World,
+    GameTime, NpcId, NpcInfo, Recollection, Source, Strength, Subject, TieQuery, World,
 };
 
 use crate::narrate::Narrator;
@@ -26,6 +26,7 @@ pub(crate) fn world(world: &World) -> Output {
         ("memory pages", count(summary.pages)),
         ("events", format!("{}, in {} versions", count(summary.events), count(summary.accounts))),
         ("ties", count(summary.ties)),
+        ("groups", count(summary.groups)),
         ("open quests", count(world.quests().len() as u64)),
         ("state hash", hash.clone()),
     ];
@@ -34,7 +35,7 @@ pub(crate) fn world(world: &World) -> Output {
         json!({
             "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
             "seed": world.seed(), "settlements": summary.settlements, "things": summary.things, "pages": summary.pages,
-            "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts,
+            "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts, "groups": summary.groups,
         }),
     )
 }
@@ -62,9 +63,10 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
     let carried: Vec<String> =
         world.carried_by(npc.id)?.map(|thing| narrator.pile(&thing)).collect();
     let action = npc.action.map(|action| narrator.action(action));
-    let is_tie =
-        |belief: &&Recollection| belief.from == Concept::PERSON.into() && belief.opinion != 0.0;
-
+    let ties = world.ties(TieQuery::all().from(npc.id))?.len();
+    let groups = Vec::from_iter(
+        world.groups_of(npc.id)?.into_iter().filter_map(|group| world.entity_name(group)),
+    );
     let mut lines =
         vec![format!("{}, {}, on {}", npc.name, npc.archetype, moment(world.now())), String::new()];
     let rows = [
@@ -79,6 +81,8 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
             Vec::from_iter(carried.iter().cloned().chain([format!("{} coins", npc.coins)]))
                 .join(", "),
         ),
+        ("groups", groups.join(", ")),
+        ("ties", format!("{ties}, which `townsfolk ties --from {}` lists", npc.key)),
         ("memories", format!("{}, joined by {} beliefs", subjects.len(), beliefs.len())),
     ];
     lines.extend(table(&rows.map(|(name, value)| [name.to_owned(), value])));
@@ -92,7 +96,7 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
     let mut json = person(world, &npc);
     let more = json!({
         "home": narrator.place(npc.home), "work": narrator.place(npc.work), "goal": npc.goal, "action": action,
-        "coins": npc.coins, "carries": carried, "memories": subjects.len(), "ties": beliefs.iter().filter(is_tie).count(),
+        "coins": npc.coins, "carries": carried, "memories": subjects.len(), "ties": ties, "groups": groups,
         "beliefs": Vec::from_iter(beliefs.iter().map(|belief| belief_json(&narrator, belief))),
     });
     if let (Value::Object(json), Value::Object(more)) = (&mut json, more) {
@@ -105,6 +109,9 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
 pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
     if let Some(npc) = world.find_npc(name) {
         return Ok(npc);
+    }
+    if world.find_entity(name).and_then(Subject::npc).is_some() {
+        bail!("`{name}` is dead");
     }
     let wanted = name.trim().to_lowercase();
     let tests: [&dyn Fn(&NpcInfo<'_>) -> bool; 3] = [
@@ -126,6 +133,11 @@ pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
         }
     }
     bail!("there is no one called `{name}`; `townsfolk cast` lists everyone")
+}
+
+/// Whatever has this key, or else the one character with this name.
+pub(crate) fn entity(world: &World, name: &str) -> Result<Subject> {
+    world.find_entity(name).map_or_else(|| Ok(find(world, name)?.into()), Ok)
 }
 
 fn person(world: &World, npc: &NpcInfo<'_>) -> Value {

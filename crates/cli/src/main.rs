@@ -1,16 +1,19 @@
 //! The `townsfolk` command. `docs/commands.md` describes it.
 //!
-//! It uses nothing that a game could not: only the public API of the `townsfolk` crate.
+//! It uses nothing that a game could not: only the public API of the `townsfolk` crate, and of
+//! the crates that work alone.
 
 mod ask;
 mod bake;
 mod demo;
 mod diary;
+mod graph;
 mod inspect;
 mod narrate;
 mod output;
 mod plan;
 mod scenario;
+mod ties;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -69,9 +72,11 @@ enum Command {
         file: PathBuf,
         /// A character's id or name
         npc: String,
-        /// A person, a place, a kind of thing or of event, an event's number, or `news`
+        /// A person, a group, a place, a kind of thing or of event, an event's number, or `news`
         topic: String,
     },
+    /// List the ties in a world file or a CSV file, true or believed
+    Ties(ties::Args),
     /// Find the cheapest plan for a problem
     Plan(plan::Args),
     /// Run scenario files
@@ -83,7 +88,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { command, json } = Cli::parse();
-    let printed = run(command).and_then(|output| match output.print(json) {
+    let printed = run(command, json).and_then(|output| match output.print(json) {
         // A reader that has seen enough, such as `head`, is no failure.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(error).context("cannot write to standard output")
@@ -99,7 +104,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> Result<Output> {
+fn run(command: Command, json: bool) -> Result<Output> {
     match command {
         Command::Demo { seed } => demo::run(seed),
         Command::Bake(args) => bake::run(args),
@@ -108,6 +113,7 @@ fn run(command: Command) -> Result<Output> {
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
+        Command::Ties(args) => ties::run(&args, json),
         Command::Plan(args) => plan::run(args),
         Command::Test { path } => scenario::run(path.as_deref()),
     }

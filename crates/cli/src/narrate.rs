@@ -1,8 +1,8 @@
 //! English for what a character does. The nouns, and the names of deeds and methods, are content's.
 
 use townsfolk::{
-    Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, PlaceId,
-    SettlementId, Source, Stale, Subject, ThingInfo, World,
+    Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, Payment, PlaceId,
+    Reception, SettlementId, Source, Stale, Subject, ThingInfo, Utterance, World,
 };
 
 /// Tells things from one character's side.
@@ -22,6 +22,7 @@ impl<'a> Narrator<'a> {
             Action::Go { place } => format!("walks to {}", self.place(place)),
             Action::Search { kind } => format!("looks for {}", self.kind(kind)),
             Action::Seek { who } => format!("looks for {}", self.name(who)),
+            Action::Greet { who } => format!("greets {}", self.name(who)),
             Action::Take { kind, .. } => format!("picks up {}", self.kind(kind)),
             Action::Buy { kind, .. } => format!("buys {}", self.kind(kind)),
             Action::Equip { kind, .. } => format!("readies {}", self.kind(kind)),
@@ -55,7 +56,7 @@ impl<'a> Narrator<'a> {
         match action {
             Action::Take { kind, .. } => format!("goes to pick up {}", self.kind(kind)),
             Action::Buy { kind, .. } => format!("goes to buy {}", self.kind(kind)),
-            Action::Ask { who, .. } | Action::Chat { who, .. } => {
+            Action::Ask { who, .. } | Action::Greet { who } | Action::Chat { who, .. } => {
                 format!("turns to {}", self.name(who))
             }
             other => self.action(other),
@@ -85,7 +86,22 @@ impl<'a> Narrator<'a> {
             NewsKind::Learnt { ref said, .. } if said.iter().any(|said| said.event.is_some()) => {
                 format!("can now tell: \"{}\"", self.world.say(said))
             }
-            NewsKind::FoundOut { liar, .. } => format!("so {} was lying", self.name(liar)),
+            NewsKind::Told {
+                claim, reception: Reception::Adopted | Reception::Overturned, ..
+            } => {
+                let teller = claim.teller?;
+                format!(
+                    "{}: \"{}\"",
+                    self.name(teller),
+                    self.world.say(&[Utterance::of_tie(teller, claim.tie)])
+                )
+            }
+            NewsKind::Paid(Payment { seller, price, usual, .. }) if price != usual => {
+                format!("{} asks {price} coins, and not {usual}", self.name(seller))
+            }
+            NewsKind::FoundOut { liar, .. } | NewsKind::CaughtOut { liar, .. } => {
+                format!("so {} was lying", self.name(liar))
+            }
             NewsKind::Snubbed { by, .. } => format!("{} turns away", self.name(by)),
             NewsKind::Received { from: Some(from), kind, .. } => {
                 format!("{} hands over {}", self.name(from), self.kind(kind))
@@ -147,7 +163,7 @@ impl<'a> Narrator<'a> {
     }
 
     pub(crate) fn name(&self, npc: NpcId) -> &'a str {
-        self.world.npc(npc).map_or("someone", |npc| npc.name)
+        self.world.entity_name(npc).unwrap_or("someone")
     }
 
     pub(crate) fn kind(&self, kind: Concept) -> &'a str {

@@ -48,6 +48,24 @@ whom = { $whom-is ->
        *[named] { $whom }
     }
 
+who-be = { $who-is ->
+    [speaker] I am
+    [teller] they are
+    [group] { $who } are
+   *[other] { who } is
+}
+whom-be = { $whom-is ->
+    [speaker] I am
+    [teller] they are
+    [group] { $whom } are
+   *[other] { whom } is
+}
+whose-kind = { $who-is ->
+    [speaker] my { $kind }
+    [teller] their { $kind }
+    [group] { $kind } to { $who }
+   *[other] { who }'s { $kind }
+}
 object = { $object-is ->
         [unknown] something
        *[other] { $object }
@@ -112,6 +130,41 @@ happened = { $who-is ->
         [unknown] there was { $what }{ where-and-when }
        *[other] { who } caused { $what }{ where-and-when }
     }
+tie = { whom-be } { $holds ->
+    [no] not{" "}
+   *[yes] {""}
+}{ whose-kind }
+tie-past = { $whom-is ->
+    [speaker] I
+    [teller] they
+   *[other] { whom }
+} used to be { whose-kind }
+tie-likes = { who-be } { $attitude ->
+    [loves] devoted to
+    [likes] fond of
+    [dislikes] no friend to
+    [hates] set against
+   *[neutral] indifferent to
+} { whom }
+tie-past-likes = { who } used to { $holds ->
+    [no] bear { whom } a grudge
+   *[yes] be fond of { whom }
+}
+tie-bond = { $holds ->
+    [no] nothing binds { $who-is ->
+        [speaker] me
+        [teller] them
+       *[other] { $who }
+    } to { whom }
+   *[yes] { who } would stand by { whom }
+}
+tie-past-bond = { who } used to stand by { whom }
+tie-member = { who-be } { $holds ->
+    [no] not{" "}
+   *[yes] {""}
+}with { whom }
+tie-past-member = { who } used to be with { whom }
+
 retracted = { $who-is ->
         [speaker] I take back what I said about { $what }
        *[other] { who } took back that story of { $what }

@@ -1,13 +1,16 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
-use townsfolk_core::GameTime;
+use townsfolk_core::{Concepts, GameTime};
 use townsfolk_memory::MemoryParams;
 use townsfolk_mind::{Archetype, Reaction, Routine, Rules, Slot, Words};
 use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task, TaskId};
 
+use townsfolk_social::SocialParams;
+
 use crate::calls::{Language, Scope, step_words};
 use crate::catalog::Lexicon;
 use crate::checker::{Checker, Entry, Section, in_order};
+use crate::customs::{judgements, manners, social_params};
 use crate::schema::{self, Text};
 
 /// How many answers a method tries unless it says otherwise.
@@ -16,6 +19,7 @@ const TRIES: u8 = 3;
 pub(crate) fn rules<'a>(
     check: &mut Checker<'a>,
     lexicon: &Lexicon<'a>,
+    concepts: &Concepts,
     archetypes: &Section<'a, schema::Archetype>,
 ) -> Rules {
     let tasks = check.section("task", u16::MAX.into(), |file| &file.task);
@@ -23,6 +27,8 @@ pub(crate) fn rules<'a>(
     let language = Language { lexicon, tasks: &tasks, scopes };
     let world = check.single("memory", |file| &file.memory);
     let memory = memory_params(check, MemoryParams::default(), world);
+    let world = check.single("social", |file| &file.social);
+    let social = social_params(check, SocialParams::default(), world);
     let tasks = tasks
         .entries
         .iter()
@@ -38,8 +44,10 @@ pub(crate) fn rules<'a>(
         archetypes: archetypes
             .entries
             .iter()
-            .map(|entry| archetype(check, &language, entry, memory))
+            .map(|entry| archetype(check, &language, entry, memory, social))
             .collect(),
+        manners: manners(check, lexicon),
+        judgements: judgements(check, lexicon, concepts),
     }
 }
 
@@ -182,6 +190,7 @@ fn archetype(
     language: &Language<'_>,
     entry: &Entry<'_, schema::Archetype>,
     memory: MemoryParams,
+    social: SocialParams,
 ) -> Archetype {
     let def = check.enter(entry);
     let mut slots: Vec<Slot> = Vec::new();
@@ -222,6 +231,7 @@ fn archetype(
             .and_then(|fussiness| check.number(fussiness, "`fussiness`", 0.0..=100.0))
             .unwrap_or(1.0),
         coins: def.coins,
+        social: social_params(check, social, def.social.as_ref()),
         memory: memory_params(check, memory, def.memory.as_ref()),
     }
 }

@@ -7,12 +7,13 @@ use crate::catalog::Lexicon;
 use crate::checker::{Section, is_key, span, unknown};
 use crate::schema;
 
-const TYPES: [(&str, Type); 7] = [
+const TYPES: [(&str, Type); 8] = [
     ("kind", Type::Kind),
     ("thing", Type::Thing),
     ("person", Type::Person),
     ("place", Type::Place),
     ("deed", Type::Deed),
+    ("tie", Type::Tie),
     ("number", Type::Number),
     ("time", Type::Time),
 ];
@@ -160,6 +161,7 @@ impl Language<'_> {
         match (kind, text) {
             (Type::Kind, _) => self.lexicon.concept(text).map(Value::Kind),
             (Type::Deed, _) => self.lexicon.deed(text).map(Value::Deed),
+            (Type::Tie, _) => self.lexicon.tie_kind(text).map(Value::Tie),
             (Type::Time, _) => span(text).map(Value::Time),
             (Type::Number, _) => {
                 let number =

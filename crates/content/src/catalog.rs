@@ -2,16 +2,20 @@
 
 use townsfolk_core::{Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods, Presence};
 
-use crate::checker::{Checker, Entry, Section, in_order};
+use townsfolk_social::{Kinds, TieKind};
+
+use crate::checker::{Checker, Entry, Section, in_order, unknown};
+use crate::customs;
 use crate::schema::{self, Number, Table, Text};
 
 /// The keys and names of [`Concept::PERSON`] and [`Concept::EVENT`], which content need not define.
 const BUILT_IN: [(&str, &str); 2] = [("person", "people"), ("event", "the news")];
 
-/// The names that the rest of content can use for concepts and deeds.
+/// The names that the rest of content can use for concepts, deeds and kinds of tie.
 pub(crate) struct Lexicon<'a> {
     concepts: Section<'a, schema::Concept>,
     deeds: Section<'a, schema::Deed>,
+    pub(crate) kinds: Kinds,
 }
 
 impl<'a> Lexicon<'a> {
@@ -20,6 +24,7 @@ impl<'a> Lexicon<'a> {
         Self {
             concepts: check.section("concept", limit, |file| &file.concept),
             deeds: check.section("deed", limit, |file| &file.deed),
+            kinds: customs::kinds(check),
         }
     }
 
@@ -34,6 +39,16 @@ impl<'a> Lexicon<'a> {
 
     pub(crate) fn deed(&self, key: &str) -> Result<DeedId, String> {
         self.deeds.find(key).map(|position| DeedId(position as u16))
+    }
+
+    pub(crate) fn tie_kind(&self, key: &str) -> Result<TieKind, String> {
+        tie_kind(&self.kinds, key)
+    }
+
+    pub(crate) fn written_concepts(
+        &self,
+    ) -> impl Iterator<Item = (Concept, &Entry<'a, schema::Concept>)> {
+        (BUILT_IN.len() as u16..=u16::MAX).map(Concept).zip(&self.concepts.entries)
     }
 
     pub(crate) fn find(&self, check: &mut Checker<'_>, name: &Text) -> Option<Concept> {
@@ -151,6 +166,12 @@ impl<'a> Lexicon<'a> {
             |(kind, count)| Some((self.find(check, kind)?, check.count(count, "an amount")));
         in_order(table).into_iter().filter_map(amount).collect()
     }
+}
+
+pub(crate) fn tie_kind(kinds: &Kinds, key: &str) -> Result<TieKind, String> {
+    kinds
+        .find(key)
+        .map_err(|_| unknown("kind of tie", key, kinds.iter().map(|(_, def)| def.key.as_str())))
 }
 
 /// Each field from the nearest concept of `lineage` that gives it.

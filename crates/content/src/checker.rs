@@ -136,6 +136,16 @@ impl<'a> Checker<'a> {
         self.accept(number, range.contains(&value).then_some(value).ok_or_else(message))
     }
 
+    /// A number from `least` to 1, if one is given.
+    pub(crate) fn fraction(
+        &mut self,
+        number: &Option<Number>,
+        what: &str,
+        least: f32,
+    ) -> Option<f32> {
+        self.number(number.as_ref()?, what, least..=1.0)
+    }
+
     pub(crate) fn count<N: Copy + Into<u16>>(&mut self, count: &Spanned<N>, what: &str) -> N {
         if (*count.get_ref()).into() == 0 {
             self.report(count, format!("{what} must be at least 1"));

@@ -3,6 +3,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::Catalog;
 use townsfolk_mind::{Prior, Rules};
+use townsfolk_social::Kinds;
 use townsfolk_stage::Layout;
 
 use crate::catalog::Lexicon;
@@ -11,6 +12,7 @@ use crate::folk::{Folk, Surroundings};
 use crate::geography::Geography;
 use crate::schema::File;
 use crate::source::{Source, read_folder};
+use crate::ties::Web;
 use crate::{ContentError, Founding, Growth, Problem, behaviour, speech, village};
 
 /// All that a designer wrote, checked and ready to make a world from.
@@ -22,6 +24,8 @@ pub struct Content(Definitions);
 pub struct Definitions {
     /// The kinds of things, and the deeds.
     pub catalog: Catalog,
+    /// The kinds of tie.
+    pub kinds: Kinds,
     /// How characters behave.
     pub rules: Rules,
     /// The places of each settlement that was written.
@@ -50,7 +54,7 @@ impl Content {
         village::FILES.iter().copied()
     }
 
-    /// Reads every `.toml` and `.ftl` file in and under `folder`, in order of name, except scenarios.
+    /// Reads every `.toml`, `.ftl` and `.csv` file in and under `folder`, in order of name, except scenarios.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, ContentError> {
         Self::compile(&folder.as_ref().display().to_string(), &Self::sources(folder.as_ref())?)
     }
@@ -69,7 +73,7 @@ impl Content {
     }
 
     /// Reads pairs of a file's name and its text, in the order given: Fluent if the name ends in
-    /// `.ftl`, and otherwise TOML.
+    /// `.ftl`, ties if in `.csv`, and otherwise TOML.
     pub fn from_files(
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Self, ContentError> {
@@ -100,7 +104,7 @@ impl Content {
         let lexicon = &Lexicon::gather(check);
         let catalog = lexicon.catalog(check);
         let archetypes = &check.section("archetype", u16::MAX.into(), |file| &file.archetype);
-        let rules = behaviour::rules(check, lexicon, archetypes);
+        let rules = behaviour::rules(check, lexicon, &catalog.concepts, archetypes);
         let geography = &Geography::gather(check, lexicon);
         if geography.is_empty() {
             check
@@ -112,11 +116,14 @@ impl Content {
             Surroundings { lexicon, catalog: &catalog, geography, archetypes, rules: &rules },
         );
         let lore = folk.lore(check);
+        let Web { groups, ties, .. } = Web::gather(check, &folk, sources);
         let founding = Founding {
             sites: geography.sites(),
             roads: geography.roads.clone(),
-            people: folk.people(check),
+            people: folk.people(check, &ties),
             things: folk.things(),
+            groups,
+            ties,
         };
         let growth = Growth::gather(check, geography, &founding);
 
@@ -132,6 +139,7 @@ impl Content {
         let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
         Ok(Self(Definitions {
             catalog,
+            kinds: lexicon.kinds.clone(),
             rules,
             layouts,
             lore,
@@ -150,7 +158,7 @@ fn parse(sources: &[Source]) -> Result<Vec<File>, ContentError> {
         let problem = |error: toml::de::Error| {
             source.problem(error.span().map_or(0, |span| span.start), error.message().to_owned())
         };
-        let text = if source.is_speech() { "" } else { &source.text };
+        let text = if source.is_toml() { &source.text } else { "" };
         toml::from_str(text).map_err(|error| problems.push(problem(error))).ok()
     };
     let files = sources.iter().filter_map(&mut parse).collect();

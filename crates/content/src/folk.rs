@@ -6,14 +6,16 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Link, Opinion, Strength};
 use townsfolk_mind::{ArchetypeId, Identity, Prior, Rules};
+use townsfolk_social::Tie;
 use townsfolk_stage::{Body, ThingSpec};
 
 use crate::behaviour::memory_params;
 use crate::catalog::Lexicon;
-use crate::checker::{Checker, Entry, Section, in_order};
+use crate::checker::{Checker, Entry, Section};
+use crate::customs::social_params;
 use crate::geography::Geography;
 use crate::schema::{self, Text};
-use crate::{PersonPlan, ThingPlan};
+use crate::{PersonPlan, ThingPlan, TiePlan};
 
 /// The strength of a written memory that gives none.
 const STRENGTH: f32 = 8.0;
@@ -30,8 +32,8 @@ pub(crate) struct Surroundings<'a> {
 }
 
 pub(crate) struct Folk<'a> {
-    around: Surroundings<'a>,
-    people: Section<'a, schema::Person>,
+    pub(crate) around: Surroundings<'a>,
+    pub(crate) people: Section<'a, schema::Person>,
     things: Section<'a, schema::Thing>,
     /// For each of `people`, unless it is faulty.
     identities: Vec<Option<Identity>>,
@@ -60,15 +62,33 @@ impl<'a> Folk<'a> {
         self.plans.iter().flatten().cloned().collect()
     }
 
-    pub(crate) fn people(&self, check: &mut Checker<'_>) -> Vec<PersonPlan> {
-        let mut belongings = vec![Vec::new(); self.identities.len()];
+    pub(crate) fn find_thing(&self, key: &str) -> Option<ThingId> {
+        self.things.position(key).map(|number| ThingId::new(SettlementId(0), number as u32))
+    }
+
+    pub(crate) fn people(&self, check: &mut Checker<'_>, ties: &[TiePlan]) -> Vec<PersonPlan> {
+        let mut memories = vec![Vec::new(); self.identities.len()];
         for plan in self.plans.iter().flatten() {
             if let Holder::Npc(carrier) = plan.holder {
-                belongings[carrier.slot()]
+                memories[carrier.slot()]
                     .extend(thing_links(plan, Some(plan.holder), 1.0).map(fading));
             }
         }
-        let entries = self.people.entries.iter().zip(&self.identities).zip(belongings);
+        // Whoever has a tie to someone, warm or not, knows where they work and live.
+        for plan in ties {
+            if let TiePlan::True(Tie { from: Subject::Npc(from), to: Subject::Npc(to), .. }) = plan
+                && let Some(other) = self.identities[to.slot()].filter(|_| from != to)
+            {
+                let links = [
+                    Link::new(Concept::PERSON, other.id),
+                    judged(other.id, other.home, 0.3),
+                    judged(other.id, other.work, 0.6),
+                ];
+                memories[from.slot()]
+                    .extend(links.map(|link| Prior { link, strength: Strength::Permanent }));
+            }
+        }
+        let entries = self.people.entries.iter().zip(&self.identities).zip(memories);
         entries
             .filter_map(|((entry, identity), priors)| self.person(check, entry, *identity, priors))
             .collect()
@@ -170,25 +190,6 @@ impl<'a> Folk<'a> {
         mut priors: Vec<Prior>,
     ) -> Option<PersonPlan> {
         let def = check.enter(entry);
-        for (name, opinion) in in_order(&def.likes) {
-            let (other, opinion) =
-                (self.npc(check, name), check.number(opinion, "an opinion", -1.0..=1.0));
-            if name == entry.key {
-                check.report(name, "`likes` is for other people");
-            }
-            let (Some(other), Some(opinion)) =
-                (other.and_then(|other| self.identities[other.slot()]), opinion)
-            else {
-                continue;
-            };
-            // Whoever cares about someone, either way, knows where they work and live.
-            let links = [
-                judged(Concept::PERSON, other.id, opinion),
-                judged(other.id, other.home, 0.3),
-                judged(other.id, other.work, 0.6),
-            ];
-            priors.extend(links.map(|link| Prior { link, strength: Strength::Permanent }));
-        }
         for written in &def.remembers {
             priors.extend(self.remembered(check, written).into_iter().flatten());
         }
@@ -199,6 +200,11 @@ impl<'a> Folk<'a> {
             archetype.map(|archetype| archetype.memory).unwrap_or_default(),
             def.memory.as_ref(),
         );
+        let social = social_params(
+            check,
+            archetype.map(|archetype| archetype.social).unwrap_or_default(),
+            def.social.as_ref(),
+        );
         let coins = def.coins.unwrap_or(archetype?.coins);
         Some(PersonPlan {
             key: entry.key(),
@@ -206,6 +212,7 @@ impl<'a> Folk<'a> {
             identity: identity?,
             coins,
             memory,
+            social,
             stranger: def.stranger,
             priors,
         })

@@ -1,12 +1,13 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, Holder, PlaceId, ThingId};
+use townsfolk_core::{GameTime, Holder, PlaceId, SettlementId, Subject, ThingId};
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{Identity, Prior};
+use townsfolk_mind::{Charter, Identity, Prior};
+use townsfolk_social::{SocialParams, Society, Tie, TieError};
 use townsfolk_stage::{Site, ThingSpec};
 
 /// Settlements, people and things to add to a world.
 ///
-/// Its character and thing ids are stand-ins, which the world replaces. Whatever refers to someone
+/// Its character, thing and group ids are stand-ins, which the world replaces. Whatever refers to someone
 /// who is not among `people` is left out, so the list can simply be cut short.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Founding {
@@ -18,6 +19,10 @@ pub struct Founding {
     pub people: Vec<PersonPlan>,
     /// The things.
     pub things: Vec<ThingPlan>,
+    /// The groups. The stand-in id of each is its position.
+    pub groups: Vec<GroupPlan>,
+    /// The ties, in the order in which they take effect.
+    pub ties: Vec<TiePlan>,
 }
 
 /// One person of a [`Founding`].
@@ -33,6 +38,8 @@ pub struct PersonPlan {
     pub coins: u32,
     /// How their memory works.
     pub memory: MemoryParams,
+    /// How they deal with others.
+    pub social: SocialParams,
     /// Whether they lack what everyone else in their settlement knows.
     pub stranger: bool,
     /// Their own memories.
@@ -50,4 +57,73 @@ pub struct ThingPlan {
     pub spec: ThingSpec,
     /// Where it is.
     pub holder: Holder,
+}
+
+/// One group of a [`Founding`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupPlan {
+    /// What content and commands call it. If the world has a group with this key, it is that one.
+    pub key: String,
+    /// What people call it.
+    pub name: String,
+    /// Whose people its charter is for.
+    pub settlement: SettlementId,
+    /// Who belongs without being named.
+    pub charter: Charter,
+    /// Whether outsiders with a tie to it start out not knowing who is in it.
+    pub hidden: bool,
+    /// Whether generated settlements share it, rather than each having a copy.
+    pub shared: bool,
+}
+
+/// One tie of a [`Founding`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum TiePlan {
+    /// It is so.
+    True(Tie),
+    /// This entity believes it.
+    Believed(Subject, Tie),
+    /// This entity tells it as a lie.
+    Pretended(Subject, Tie),
+}
+
+impl GroupPlan {
+    pub(crate) fn new(
+        key: String,
+        name: String,
+        settlement: SettlementId,
+        charter: Charter,
+    ) -> Self {
+        Self { key, name, settlement, charter, hidden: false, shared: false }
+    }
+}
+
+impl TiePlan {
+    /// The same plan with its entities replaced, or `None` if `rename` drops any.
+    pub fn renamed(self, rename: impl Fn(Subject) -> Option<Subject>) -> Option<Self> {
+        Some(match self {
+            Self::True(tie) => Self::True(tie.renamed(rename)?),
+            Self::Believed(who, tie) => Self::Believed(rename(who)?, tie.renamed(rename)?),
+            Self::Pretended(who, tie) => Self::Pretended(rename(who)?, tie.renamed(rename)?),
+        })
+    }
+
+    /// Carries it out, adding to `society` whichever of its entities are new.
+    pub fn apply(self, society: &mut Society, now: GameTime) -> Result<(), TieError> {
+        let (Self::True(tie) | Self::Believed(_, tie) | Self::Pretended(_, tie)) = self;
+        [self.holder(), tie.from, tie.to].into_iter().try_for_each(|entity| society.add(entity))?;
+        match self {
+            Self::True(tie) => society.set(now, tie),
+            Self::Believed(who, tie) => society.believe(now, who, tie),
+            Self::Pretended(who, tie) => society.lie(now, who, tie),
+        }
+    }
+
+    /// Whose tie, belief or lie it is.
+    pub(crate) fn holder(self) -> Subject {
+        match self {
+            Self::True(tie) => tie.from,
+            Self::Believed(who, _) | Self::Pretended(who, _) => who,
+        }
+    }
 }

@@ -101,6 +101,10 @@ impl<'a> Geography<'a> {
         check.find(&self.places, name).map(|position| self.ids[position])
     }
 
+    pub(crate) fn place(&self, key: &str) -> Option<PlaceId> {
+        self.places.position(key).map(|position| self.ids[position])
+    }
+
     pub(crate) fn kind(&self, place: PlaceId) -> Concept {
         self.layouts[place.settlement().index()]
             .get(place.index())

@@ -8,7 +8,7 @@ use townsfolk_stage::Site;
 
 use crate::checker::Checker;
 use crate::geography::Geography;
-use crate::{Founding, PersonPlan, ThingPlan};
+use crate::{Founding, GroupPlan, PersonPlan, ThingPlan};
 
 /// Settlements lie on a grid this wide, each with a road to the one before and the one above.
 const GRID: u16 = 8;
@@ -26,15 +26,6 @@ pub struct Growth {
     given_names: Vec<String>,
     family_names: Vec<Vec<String>>,
     settlement_names: Vec<Vec<String>>,
-}
-
-/// The keys that a world has given out, so that generated ones are unique.
-#[derive(Debug, Default)]
-pub struct Taken {
-    /// Of settlements.
-    pub settlements: BTreeSet<String>,
-    /// Of people.
-    pub people: BTreeSet<String>,
 }
 
 impl Growth {
@@ -81,18 +72,18 @@ impl Growth {
 
     /// Settlement number `id`, with the first `people` of the pattern under new names.
     ///
-    /// `copies` are the settlements that have the first one's layout so far, in order.
+    /// `copies` are the settlements that have the first one's layout so far, in order. `taken` are the
+    /// keys of everyone, living or dead, and of every group, among which are the settlements.
     pub fn settlement(
         &self,
         seed: u64,
         id: SettlementId,
         people: usize,
         copies: &[SettlementId],
-        taken: &mut Taken,
+        taken: &mut BTreeSet<String>,
     ) -> Founding {
         let mut rng = Rng::new(seed, id.0.into(), Purpose::Founding, 0);
-        let (key, name) =
-            fresh(&mut taken.settlements, || compound(&self.settlement_names, &mut rng));
+        let (key, name) = fresh(taken, || compound(&self.settlement_names, &mut rng));
 
         let (count, width) = (copies.len(), usize::from(GRID));
         let neighbours =
@@ -107,21 +98,22 @@ impl Growth {
         let roads = neighbours.into_iter().flatten().map(road).collect();
 
         let moved = |place: PlaceId| (place.settlement() == FIRST).then(|| place.moved_to(id));
+        let rename = |subject: Subject| {
+            subject.place().map_or(Some(subject), |place| moved(place).map(Subject::from))
+        };
         let mut families = BTreeMap::new();
         let people = self.pattern.people.iter().take(people).map(|model| {
             // Those who share a last name in the pattern share one here.
             let family = families
                 .entry(model.name.rsplit(' ').next())
                 .or_insert_with(|| compound(&self.family_names, &mut rng));
-            let (key, name) = fresh(&mut taken.people, || {
+            let (key, name) = fresh(taken, || {
                 format!("{} {family}", rng.choose(&self.given_names).map_or("", String::as_str))
             });
             let mut identity = model.identity;
             identity.home = identity.home.moved_to(id);
             identity.work = moved(identity.work).unwrap_or(identity.home);
-            let rename = |subject: Subject| {
-                subject.place().map_or(Some(subject), |place| moved(place).map(Subject::from))
-            };
+
             let priors = model.priors.iter().filter_map(|prior| prior.renamed(rename)).collect();
             let coins = (model.coins as f32 * (0.5 + rng.unit())) as u32;
             PersonPlan { key, name, identity, coins, priors, ..*model }
@@ -136,12 +128,46 @@ impl Growth {
             spec.condition *= 0.6 + 0.4 * rng.unit();
             Some(ThingPlan { key: None, spec, holder, ..*model })
         });
+        let (site, groups) = (Site { key, name, layout: FIRST.0 }, &self.pattern.groups);
+        // A group that is not copied has its ties already.
+        let is_copied = |holder: Subject| match holder {
+            Subject::Group(group) => groups.get(group.index()).is_some_and(GroupPlan::is_copied),
+            _ => holder.concept().is_none(),
+        };
+        let ties = self
+            .pattern
+            .ties
+            .iter()
+            .filter(|plan| is_copied(plan.holder()))
+            .filter_map(|plan| plan.renamed(rename));
         Founding {
-            sites: vec![Site { key, name, layout: FIRST.0 }],
+            groups: groups.iter().map(|model| model.for_settlement(id, &site)).collect(),
+            ties: ties.collect(),
+            sites: vec![site],
             roads,
             people,
             things: things.collect(),
         }
+    }
+}
+
+impl GroupPlan {
+    fn is_copied(&self) -> bool {
+        self.settlement == FIRST && !self.shared
+    }
+
+    /// The group as a generated settlement has it: a copy, or the same one.
+    fn for_settlement(&self, id: SettlementId, site: &Site) -> Self {
+        let mut plan = Self { settlement: id, ..self.clone() };
+        plan.charter.homes.iter_mut().for_each(|home| *home = home.moved_to(id));
+        if self.settlement != FIRST {
+            plan.charter = Default::default();
+        } else if self.charter.everyone {
+            (plan.key, plan.name) = (site.key.clone(), site.name.clone());
+        } else if !self.shared {
+            plan.key = format!("{}/{}", site.key, self.key);
+        }
+        plan
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) struct File {
     pub(crate) memory: Option<Spanned<Memory>>,
     pub(crate) growth: Option<Spanned<Growth>>,
     pub(crate) world: Option<Spanned<World>>,
+    pub(crate) social: Option<Spanned<Social>>,
+    pub(crate) manners: Option<Spanned<Manners>>,
     /// These two make the file a scenario, which `townsfolk test` reads.
     pub(crate) scene: Option<IgnoredAny>,
     #[serde(rename = "step")]
@@ -28,6 +30,8 @@ pub(crate) struct File {
     pub(crate) place: Table<Place>,
     pub(crate) thing: Table<Thing>,
     pub(crate) person: Table<Person>,
+    pub(crate) tie: Table<Tie>,
+    pub(crate) group: Table<Group>,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +81,8 @@ pub(crate) struct Concept {
     pub(crate) felt: Option<bool>,
     pub(crate) noticed: Option<Number>,
     pub(crate) recognised: Option<Number>,
+    pub(crate) moves: Option<Table<Move>>,
+    pub(crate) fatal: Option<bool>,
     pub(crate) lasts: Option<Text>,
 }
 
@@ -142,6 +148,7 @@ pub(crate) struct Archetype {
     pub(crate) thrift: Option<Number>,
     pub(crate) fussiness: Option<Number>,
     pub(crate) routine: Vec<Slot>,
+    pub(crate) social: Option<Social>,
     pub(crate) memory: Option<Memory>,
 }
 
@@ -197,6 +204,13 @@ pub(crate) struct Person {
     #[serde(default)]
     pub(crate) likes: Table<Number>,
     #[serde(default)]
+    pub(crate) ties: Table<Table<Number>>,
+    #[serde(default)]
+    pub(crate) believes: Vec<Claim>,
+    #[serde(default)]
+    pub(crate) lies: Vec<Claim>,
+    pub(crate) social: Option<Social>,
+    #[serde(default)]
     pub(crate) remembers: Vec<Spanned<Remembered>>,
 }
 
@@ -213,4 +227,68 @@ pub(crate) struct Remembered {
     pub(crate) strength: Option<Number>,
     #[serde(default)]
     pub(crate) permanent: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tie {
+    pub(crate) half_life: Option<Text>,
+    pub(crate) warmth: Option<Number>,
+    pub(crate) catching: Option<Number>,
+    pub(crate) secret: Option<bool>,
+    pub(crate) excludes: Vec<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Group {
+    pub(crate) name: Option<String>,
+    pub(crate) settlement: Option<Text>,
+    pub(crate) members: Vec<Text>,
+    pub(crate) archetypes: Vec<Text>,
+    pub(crate) homes: Vec<Text>,
+    pub(crate) within: Vec<Text>,
+    pub(crate) bond: Option<Number>,
+    pub(crate) ties: Table<Table<Number>>,
+    pub(crate) hidden: bool,
+    pub(crate) shared: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Claim {
+    pub(crate) from: Text,
+    pub(crate) kind: Text,
+    pub(crate) to: Text,
+    pub(crate) weight: Option<Number>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Social {
+    pub(crate) policy: Option<Text>,
+    pub(crate) gullibility: Option<Number>,
+    pub(crate) discount: Option<Number>,
+    pub(crate) lie_cost: Option<Number>,
+    pub(crate) hearsay: Option<u16>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Manners {
+    pub(crate) greeting: Option<Table<Number>>,
+    pub(crate) chat: Option<Table<Number>>,
+    pub(crate) loan: Option<Table<Number>>,
+    pub(crate) snub: Option<Table<Number>>,
+    pub(crate) sale: Option<Table<Number>>,
+    pub(crate) lie: Option<Table<Number>>,
+    pub(crate) common_ground: Option<Number>,
+    pub(crate) reciprocity: Option<Number>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Move {
+    pub(crate) anyone: Option<Number>,
+    pub(crate) by_victim: Option<Number>,
 }

@@ -9,10 +9,11 @@ macro_rules! embed {
 /// In order of name, as the folder would be read.
 pub(crate) const FILES: &[(&str, &str)] = embed!["village":
     "concepts.toml", "daily.toml", "events.ftl", "events.toml", "getting.toml", "growth.toml",
-    "people.toml", "places.toml", "routines.toml", "things.toml", "trades.toml"
+    "kin.csv", "people.toml", "places.toml", "routines.toml", "things.toml", "ties.toml", "trades.toml"
 ];
 
 pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
-    "dead_witness.toml", "flynns_day.toml", "frog_attack.toml", "gem_trade.toml",
-    "living_witness.toml", "masked_thief.toml", "taken_back.toml"
+    "bob_the_guard.toml", "dead_witness.toml", "flynns_day.toml", "frog_attack.toml",
+    "gem_trade.toml", "living_witness.toml", "masked_thief.toml", "mob.toml", "mourning.toml",
+    "simon_and_naomi.toml", "slander.toml", "spheres.toml", "taken_back.toml", "trader.toml"
 ];

@@ -27,3 +27,10 @@ happened-wolves = { $who-is ->
         [unknown] wolves attacked
        *[other] { who } had to fight off wolves
     }{ where-and-when }
+happened-rescue = { who } saved { whom }{ where-and-when }
+happened-death = { $whom-is ->
+    [speaker] I
+    [teller] they
+   *[other] { whom }
+} died{ where-and-when }
+happened-murder = { who } killed { whom }{ where-and-when }

@@ -37,6 +37,8 @@ pub enum Action {
     Wait { lasts: GameTime },
     /// Ask `who` for a thing of a `kind`: to lend one, or to say where one is.
     Ask { who: NpcId, kind: Concept },
+    /// Greet `who` in passing.
+    Greet { who: NpcId },
     /// Talk with `who`, and hear what they know of a `topic`.
     Chat { who: NpcId, topic: Concept },
     /// Put up a notice that asks for a thing of a `kind`.
@@ -61,7 +63,10 @@ impl Action {
     /// The other character whom the action is about, if there is one.
     pub fn person(self) -> Option<NpcId> {
         match self {
-            Self::Seek { who } | Self::Ask { who, .. } | Self::Chat { who, .. } => Some(who),
+            Self::Seek { who }
+            | Self::Greet { who }
+            | Self::Ask { who, .. }
+            | Self::Chat { who, .. } => Some(who),
             Self::Cause { to, .. } => to,
             _ => None,
         }
@@ -109,6 +114,29 @@ pub struct Report {
     pub broke: Option<ThingSeen>,
     /// The event that it was, if it was one.
     pub caused: Option<Part>,
+    /// What they paid, if they bought from someone.
+    pub paid: Option<Payment>,
+}
+
+/// Coins that changed hands in a purchase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Payment {
+    /// Who was paid.
+    pub seller: NpcId,
+    /// How many things were bought.
+    pub count: u16,
+    /// The coins for each.
+    pub price: u32,
+    /// What a stranger would have paid for each.
+    pub usual: u32,
+}
+
+impl Payment {
+    #[doc(hidden)]
+    pub fn new(seller: NpcId, count: u16, price: u32, usual: u32) -> Self {
+        Self { seller, count, price, usual }
+    }
 }
 
 impl Report {

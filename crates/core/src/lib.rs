@@ -15,7 +15,7 @@ mod subject;
 mod time;
 mod view;
 
-pub use action::{Action, Failure, Outcome, Report};
+pub use action::{Action, Failure, Outcome, Payment, Report};
 pub use catalog::{Catalog, DeedDef, Goods, Presence, Ways};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts};

@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,10 +9,12 @@ use crate::{NpcId, Subject};
 /// The free list is saved too, so a loaded world hands out the ids that an unbroken run would.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Roster {
-    /// The generation now living in each slot, or 0.
-    living: Vec<u8>,
+    /// The generation now in each slot, or 0.
+    generations: Vec<u8>,
     /// The ids that vacant slots will be given next.
     free: VecDeque<NpcId>,
+    /// Those whose ids are still good, for remembering them by.
+    dead: BTreeSet<NpcId>,
 }
 
 impl Roster {
@@ -20,34 +22,45 @@ impl Roster {
     pub fn enrol(&mut self) -> Option<NpcId> {
         let id = match self.free.pop_front() {
             Some(id) => id,
-            None if self.living.len() < NpcId::SLOTS as usize => {
-                self.living.push(0);
-                NpcId::first_in(self.living.len() as u32 - 1)
+            None if self.generations.len() < NpcId::SLOTS as usize => {
+                self.generations.push(0);
+                NpcId::first_in(self.generations.len() as u32 - 1)
             }
             None => return None,
         };
-        *self.living.get_mut(id.slot())? = id.generation();
+        *self.generations.get_mut(id.slot())? = id.generation();
         Some(id)
     }
 
     /// How many more ids can be handed out.
     pub fn room(&self) -> usize {
-        (NpcId::SLOTS as usize).saturating_sub(self.living.len()) + self.free.len()
+        (NpcId::SLOTS as usize).saturating_sub(self.generations.len()) + self.free.len()
     }
 
     /// Makes `id` stale for good.
     pub fn strike_off(&mut self, id: NpcId) {
         if self.contains(id) {
-            self.living[id.slot()] = 0;
+            self.generations[id.slot()] = 0;
+            self.dead.remove(&id);
             // A slot that has run through its generations is retired, so no id comes round again.
             let next = id.generation().checked_add(1);
             self.free.extend(next.map(|generation| NpcId::new(id.slot() as u32, generation)));
         }
     }
 
+    /// Marks `id` as dead. It keeps its slot.
+    pub fn bury(&mut self, id: NpcId) {
+        self.dead.extend(self.contains(id).then_some(id));
+    }
+
+    /// Whether `id` is good, and not dead. No mind may ask this: it must hear of a death.
+    pub fn is_alive(&self, id: NpcId) -> bool {
+        self.contains(id) && !self.dead.contains(&id)
+    }
+
     /// Whether `id` was handed out and has not been struck off.
     pub fn contains(&self, id: NpcId) -> bool {
-        id.generation() != 0 && self.living.get(id.slot()) == Some(&id.generation())
+        id.generation() != 0 && self.generations.get(id.slot()) == Some(&id.generation())
     }
 
     /// False for a character who has been struck off, true for any other subject.
@@ -58,16 +71,15 @@ impl Roster {
     /// The living ids, by slot.
     pub fn iter(&self) -> impl Iterator<Item = NpcId> + '_ {
         (0..)
-            .zip(&self.living)
+            .zip(&self.generations)
             .filter(|(_, generation)| **generation != 0)
             .map(|(slot, generation)| NpcId::new(slot, *generation))
+            .filter(|id| !self.dead.contains(id))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
 
     #[test]
@@ -80,6 +92,6 @@ mod tests {
             roster.strike_off(id);
             assert!(!roster.contains(id));
         }
-        assert_eq!(roster.living.len(), 3, "each slot serves 255 times");
+        assert_eq!(roster.generations.len(), 3, "each slot serves 255 times");
     }
 }

@@ -210,7 +210,7 @@ impl Draft<'_> {
     fn would_ask(&self, who: NpcId, kind: Concept) -> bool {
         let outlook = self.outlook;
         who != outlook.state.me.id
-            && outlook.opinion_of(who) >= FRIEND
+            && outlook.regard(who) >= FRIEND
             && !outlook.has_enquired(who.into(), kind)
     }
 

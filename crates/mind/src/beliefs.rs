@@ -1,23 +1,26 @@
-//! The planner's questions, answered from memory and from the senses alone.
+//! The planner's questions, answered from memory, ties and the senses alone.
 
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::{Concept, Holder, Looks, NpcId, PlaceId, Rng, Subject, ThingId, ThingSeen};
 use townsfolk_memory::{Haze, Memory, Recollection, Strength};
 use townsfolk_planner::{Act, Beliefs, Problem, Values};
 
+use townsfolk_social::Circle;
+
 use crate::mind::State;
 use crate::perceive::worth;
 use crate::testimony::Witness;
 use crate::{Aim, Identity, Query, Situation, Test, Value, Words};
 
-/// The opinion at which someone is a friend. As far below zero, they are an enemy.
+/// The regard at which someone is a friend. As far below zero, they are an enemy.
 pub(crate) const FRIEND: f32 = 0.25;
-/// The opinion at which someone's things may be borrowed without asking.
+/// The regard at which someone's things may be borrowed without asking.
 const CLOSE_FRIEND: f32 = 0.6;
 /// How many edges of one concept a question looks at, which bounds its cost.
 const REACH: usize = 32;
 
 pub(crate) struct Outlook<'a> {
+    pub(crate) circle: &'a Circle,
     pub(crate) memory: &'a Memory,
     pub(crate) state: &'a State,
     pub(crate) at: &'a Situation<'a>,
@@ -44,10 +47,6 @@ impl Identity {
             _ => None,
         }
     }
-}
-
-pub(crate) fn opinion_of(memory: &Memory, at: &Situation<'_>, who: NpcId) -> f32 {
-    memory.belief(at.now, Concept::PERSON.into(), who.into()).map_or(0.0, |belief| belief.opinion)
 }
 
 /// The things of `kind`, or of any kind under it, whose whereabouts are believed known. With a
@@ -100,7 +99,14 @@ impl Beliefs<Words> for Outlook<'_> {
             (Test::AtA, &[Value::Kind(kind)]) => at.catalog.concepts.is_a(at.view.here.kind, kind),
             (Test::Abroad, []) => !self.is_near(me.home),
             (Test::Sees, &[Value::Person(who)]) => at.view.people.contains(&who),
-            (Test::Likes, &[Value::Person(who)]) => self.opinion_of(who) >= FRIEND,
+            (Test::Likes, &[Value::Person(who)]) => self.regard(who) >= FRIEND,
+            (Test::Dislikes, &[Value::Person(who)]) => self.regard(who) <= -FRIEND,
+            (Test::Trusts, &[Value::Person(who)]) => {
+                self.circle.credence(at.moment(), Some(who)) >= 0.5
+            }
+            (Test::Tied, &[Value::Person(who), Value::Tie(kind)]) => {
+                self.circle.weight(at.moment(), kind, who.into()) >= FRIEND
+            }
             (Test::Owns, &[Value::Thing(thing, _)]) => {
                 self.looks(thing).is_some_and(|looks| looks.owner == Some(me.id))
             }
@@ -208,7 +214,7 @@ impl Outlook<'_> {
                     .filter_map(|known| Subject::from(known.at).npc());
                 carriers
                     .filter(|who| *who != me)
-                    .map(|who| (self.opinion_of(who), Value::Person(who), None))
+                    .map(|who| (self.regard(who), Value::Person(who), None))
                     .collect()
             }
             (Query::Places, &[Value::Kind(kind)]) => self.places(under(memory, at, kind)),
@@ -222,41 +228,24 @@ impl Outlook<'_> {
             (Query::Haunts, &[Value::Person(who)]) => {
                 self.places(memory.associations(at.now, who.into()).take(REACH))
             }
-            (Query::Friends, []) => {
-                let liked = memory
-                    .associations(at.now, Concept::PERSON.into())
-                    .take(REACH)
-                    .take_while(|belief| belief.opinion >= FRIEND);
-                let friend = |belief: Recollection| {
-                    let who =
-                        belief.to.npc().filter(|who| *who != me && at.roster.contains(*who))?;
-                    Some((belief.opinion, Value::Person(who), None))
-                };
-                liked.filter_map(friend).collect()
+            (Query::Friends, []) => self.strongest(|who| self.regard(who)),
+            (Query::Enemies, []) => self.strongest(|who| -self.regard(who)),
+            (Query::Ties, &[Value::Tie(kind)]) => {
+                self.strongest(|who| self.circle.weight(at.moment(), kind, who.into()))
             }
-            (Query::Enemies, []) => {
-                let disliked = memory
-                    .associations(at.now, Concept::PERSON.into())
-                    .filter(|belief| belief.opinion <= -FRIEND);
-                let enemy = |belief: Recollection| {
-                    Some((
-                        -belief.opinion,
-                        Value::Person(belief.to.npc().filter(|who| at.roster.contains(*who))?),
-                        None,
-                    ))
-                };
-                disliked.filter_map(enemy).take(REACH).collect()
-            }
+            (Query::InSight, []) => at
+                .view
+                .people
+                .iter()
+                .map(|who| (self.regard(*who).abs(), Value::Person(*who), None))
+                .collect(),
             (Query::Suspects, &[Value::Kind(kind)]) => {
-                let suspects = Witness { memory, me, at }.suspects(kind);
+                let suspects = self.witness().suspects(kind);
                 suspects.map(|(who, certainty)| (certainty, Value::Person(who), None)).collect()
             }
             (Query::Company, []) => {
-                let company = at
-                    .view
-                    .people
-                    .iter()
-                    .map(|who| (self.opinion_of(*who), Value::Person(*who), None));
+                let company =
+                    at.view.people.iter().map(|who| (self.regard(*who), Value::Person(*who), None));
                 self.shaken(company.filter(|(opinion, ..)| *opinion > -FRIEND).collect())
             }
             (Query::Exits, []) => {
@@ -307,15 +296,26 @@ impl Outlook<'_> {
         place.settlement() == self.at.view.here.id.settlement()
     }
 
-    pub(crate) fn opinion_of(&self, who: NpcId) -> f32 {
-        opinion_of(self.memory, self.at, who)
+    pub(crate) fn regard(&self, who: NpcId) -> f32 {
+        self.witness().regard(who)
+    }
+
+    fn witness(&self) -> Witness<'_> {
+        Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at }
+    }
+
+    /// The acquaintances whose `score` is high enough to count.
+    fn strongest(&self, score: impl Fn(NpcId) -> f32) -> Scored {
+        let scored =
+            self.witness().acquaintances().map(|who| (score(who), Value::Person(who), None));
+        scored.filter(|(score, ..)| *score >= FRIEND).collect()
     }
 
     pub(crate) fn may_take(&self, looks: Looks) -> bool {
         let owner = looks
             .owner
             .filter(|owner| *owner != self.state.me.id && self.at.roster.contains(*owner));
-        !looks.on_sale && owner.is_none_or(|owner| self.opinion_of(owner) >= CLOSE_FRIEND)
+        !looks.on_sale && owner.is_none_or(|owner| self.regard(owner) >= CLOSE_FRIEND)
     }
 
     pub(crate) fn looks(&self, thing: ThingId) -> Option<Looks> {

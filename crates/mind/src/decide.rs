@@ -130,8 +130,13 @@ impl<'a> Thinker<'a> {
         work: impl FnOnce(&mut Plan<Words>, &Domain<Words>, &mut Outlook<'_>) -> T,
     ) -> T {
         let mut plan = std::mem::take(&mut self.state.plan);
-        let mut outlook =
-            Outlook { memory: self.memory, state: self.state, at: self.at, rng: &mut self.rng };
+        let mut outlook = Outlook {
+            circle: self.circle,
+            memory: self.memory,
+            state: self.state,
+            at: self.at,
+            rng: &mut self.rng,
+        };
         let result = work(&mut plan, &self.at.rules.domain, &mut outlook);
         self.state.plan = plan;
         result

@@ -3,6 +3,8 @@
 use townsfolk_core::{Catalog, Subject};
 use townsfolk_planner::{Finding, Note};
 
+use townsfolk_social::Kinds;
+
 use crate::{Aim, Mind, Rules, Signature, Test, Value, Words};
 
 impl Mind {
@@ -16,6 +18,7 @@ impl Mind {
         &self,
         rules: &Rules,
         catalog: &Catalog,
+        kinds: &Kinds,
         key: &dyn Fn(Subject) -> Option<&'a str>,
     ) -> Vec<String> {
         let value = |value: &Value| match *value {
@@ -25,6 +28,7 @@ impl Mind {
             Value::Deed(deed) => catalog.deed(deed).map(|def| def.key.clone()),
             Value::Person(who) => key(who.into()).map(str::to_owned),
             Value::Place(place) => key(place.into()).map(str::to_owned),
+            Value::Tie(kind) => kinds.get(kind).ok().map(|def| def.key.clone()),
             Value::Home => Some("home".to_owned()),
             Value::Work => Some("work".to_owned()),
             Value::Number(number) => Some(number.to_string()),

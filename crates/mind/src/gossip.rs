@@ -3,10 +3,9 @@
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
 
-use crate::beliefs::opinion_of;
+use crate::Note;
 use crate::testimony::{Held, Verdict, Witness};
 use crate::think::Thinker;
-use crate::{Mind, Note, Situation, Thought};
 
 /// The most accounts of one event that are worth keeping apart.
 const VERSIONS: usize = 6;
@@ -20,43 +19,6 @@ const PALLING: f32 = 0.5;
 const HEARSAY: f32 = 0.7;
 /// The most tellers that an account can have, and still show someone up as a liar.
 const DIRECT: usize = 3;
-/// What being found out costs a liar in someone's opinion.
-const DISGRACE: f32 = 0.6;
-
-impl Mind {
-    /// Takes in `account` at once, rather than at their next thought.
-    pub fn learn(
-        &mut self,
-        at: &Situation<'_>,
-        account: AccountId,
-        source: Source,
-        thought: &mut Thought,
-    ) {
-        self.thinker(at, thought).learn(account, source);
-    }
-
-    /// Makes up that `event` went as `parts` say, to tell in place of whatever they know of it.
-    pub fn lie(&mut self, at: &Situation<'_>, event: EventId, parts: Parts, thought: &mut Thought) {
-        self.thinker(at, thought).lie(event, parts);
-    }
-
-    /// Starts telling what they believe of `event`, but with `scapegoat` as the doer of their own
-    /// parts in it, or else of its first. False if they believe nothing of it.
-    pub fn frame(
-        &mut self,
-        at: &Situation<'_>,
-        event: EventId,
-        scapegoat: NpcId,
-        thought: &mut Thought,
-    ) -> bool {
-        self.thinker(at, thought).frame(event, scapegoat)
-    }
-
-    /// Takes back what they have said of `event`. False if they can have said nothing of it.
-    pub fn retract(&mut self, at: &Situation<'_>, event: EventId, thought: &mut Thought) -> bool {
-        self.thinker(at, thought).retract(event)
-    }
-}
 
 impl Witness<'_> {
     /// How striking the most striking part of `account` is.
@@ -84,7 +46,7 @@ impl Witness<'_> {
             if [Some(self.me), listener].contains(&Some(who)) {
                 1.0
             } else {
-                opinion_of(self.memory, self.at, who).abs()
+                self.regard(who).abs()
             }
         };
         worth * (1.0 + involved.map(concern).fold(0.0, f32::max))
@@ -149,11 +111,12 @@ impl Witness<'_> {
 }
 
 impl Thinker<'_> {
-    fn witness(&self) -> Witness<'_> {
-        Witness { memory: self.memory, me: self.state.me.id, at: self.at }
+    pub(crate) fn witness(&self) -> Witness<'_> {
+        Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at }
     }
 
-    pub(crate) fn learn(&mut self, id: AccountId, source: Source) {
+    /// Takes in the account `id`, which has come from `source`.
+    pub fn learn(&mut self, id: AccountId, source: Source) {
         let is_hearsay = matches!(source, Source::Told(_));
         if let Some(account) = self
             .at
@@ -162,24 +125,18 @@ impl Thinker<'_> {
             .filter(|account| !is_hearsay || self.witness().is_news(account))
         {
             let known_liar = self.witness().liar(id.event, &account.parts);
+            let before = self.witness().reckon(id.event, &account.parts);
             self.remember(id, account, source);
+            let after = self.witness().reckon(id.event, &account.parts);
+            let liar = self.witness().liar(id.event, &account.parts);
+            self.judge(before, after);
             if source == Source::Seen && !account.retracts && !account.accuses(self.state.me.id) {
                 self.react(&account.parts);
             }
             self.thought.notes.push(Note::Learnt { event: id.event, source });
-            if let Some(liar) = self
-                .witness()
-                .liar(id.event, &account.parts)
-                .filter(|liar| known_liar != Some(*liar))
-            {
-                let opinion = Opinion::Is(opinion_of(self.memory, self.at, liar) - DISGRACE);
-                self.memory.impress(
-                    self.at.now,
-                    Link::new(Concept::PERSON, liar).opinion(opinion),
-                    source,
-                    Strength::FULL,
-                    0.6,
-                );
+            if let Some(liar) = liar.filter(|liar| known_liar != Some(*liar)) {
+                self.circle.distrust(self.at.moment(), liar);
+                self.take_steps(&self.at.rules.manners.lie, liar);
                 self.thought.notes.push(Note::Exposed { liar, event: id.event });
             }
         }
@@ -189,13 +146,7 @@ impl Thinker<'_> {
     fn remember(&mut self, id: AccountId, account: &Account, source: Source) {
         let (witness, now) = (self.witness(), self.at.now);
         let me = Some(witness.me);
-        let liking = |who: Option<NpcId>| {
-            if who == me {
-                1.0
-            } else {
-                who.map_or(0.0, |who| opinion_of(self.memory, self.at, who))
-            }
-        };
+        let liking = |who: Option<NpcId>| who.map_or(0.0, |who| witness.sympathy(who));
         let victim = account.parts.iter().find_map(|part| part.victim);
         let usual = account
             .parts
@@ -227,7 +178,8 @@ impl Thinker<'_> {
 
     /// Tells `listener` the best news that they are not known to have, if there is any.
     pub(crate) fn gossip(&mut self, listener: NpcId) {
-        let witness = Witness { memory: self.memory, me: self.state.me.id, at: self.at };
+        let witness =
+            Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at };
         let (mut best, mut bar) = (None, STALE);
         for held in witness.held() {
             let worth =
@@ -287,7 +239,9 @@ impl Thinker<'_> {
         !is_victim && self.frame(event, who)
     }
 
-    fn frame(&mut self, event: EventId, scapegoat: NpcId) -> bool {
+    /// Starts telling what they believe of `event`, but with `scapegoat` as the doer of their own
+    /// parts in it, or else of its first. False if they believe nothing of it.
+    pub fn frame(&mut self, event: EventId, scapegoat: NpcId) -> bool {
         let mut parts: Parts = self.witness().findings(event).map(|(part, ..)| part).collect();
         let me = Some(self.state.me.id);
         let is_guilty = parts.iter().any(|part| part.doer == me);
@@ -310,7 +264,8 @@ impl Thinker<'_> {
         latest.map(|held| held.id.event).is_some_and(|event| self.retract(event))
     }
 
-    fn lie(&mut self, event: EventId, parts: Parts) {
+    /// Makes up that `event` went as `parts` say, to tell in place of whatever they know of it.
+    pub fn lie(&mut self, event: EventId, parts: Parts) {
         self.hush(event, |held| {
             held.is_own_lie() || held.account.retracts && held.origin().is_none()
         });
@@ -321,7 +276,8 @@ impl Thinker<'_> {
         ));
     }
 
-    fn retract(&mut self, event: EventId) -> bool {
+    /// Takes back what they have said of `event`. False if they can have said nothing of it.
+    pub fn retract(&mut self, event: EventId) -> bool {
         let said = self
             .witness()
             .held_of(event)

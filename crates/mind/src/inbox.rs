@@ -55,8 +55,9 @@ impl Inbox {
                 Percept::Saw { .. }
                 | Percept::Left(_)
                 | Percept::Received { .. }
+                | Percept::Greeting(_)
                 | Percept::Order(_) => 3,
-                Percept::Account { .. } => 6,
+                Percept::Account { .. } | Percept::Claim(_) => 6,
                 Percept::Question { .. } => 12,
                 Percept::Answer { .. } | Percept::Entered(_) => 16,
             })

@@ -1,17 +1,20 @@
 //! One character: perceive, choose, plan, answer.
 //!
-//! A [`Mind`] thinks on its own memory and on a [`View`](townsfolk_core::View) of what its body
+//! A [`Mind`] thinks on its own memory and ties, and on a [`View`](townsfolk_core::View) of what its body
 //! senses. It changes nothing but itself, and hands back a [`Thought`] for the world to commit.
 //!
 //! This crate must never know the stage, or any other mind. It cannot: it does not depend on them.
 
 mod aims;
 mod beliefs;
+mod company;
 mod decide;
 mod explain;
 mod foresight;
 mod gossip;
 mod inbox;
+mod judge;
+mod manners;
 mod mind;
 mod perceive;
 mod percept;
@@ -19,6 +22,7 @@ mod prior;
 mod routine;
 mod rules;
 mod speech;
+mod standing;
 mod talk;
 mod testimony;
 mod think;
@@ -27,13 +31,14 @@ mod vocabulary;
 mod when;
 
 pub use inbox::Overloaded;
+pub use manners::{Judgement, Manners, Move, Steps};
 pub use mind::{Identity, Mind, MindRecord};
 pub use percept::{Percept, Sight};
 pub use prior::Prior;
 pub use routine::{Routine, Slot};
-pub use rules::{Archetype, ArchetypeId, Goal, Reaction, Rules};
+pub use rules::{Archetype, ArchetypeId, Charter, Goal, Reaction, Rules};
 pub use speech::Utterance;
-pub use testimony::Belief;
-pub use think::{Lead, Note, Situation, Thought};
+pub use testimony::{Belief, Witness};
+pub use think::{Lead, Note, Situation, Thinker, Thought};
 pub use vocabulary::{Aim, Query, Signature, Test, Type, Value, Verb, Words};
 pub use when::{DayPart, When};

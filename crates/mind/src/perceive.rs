@@ -6,7 +6,7 @@
 //! | a kind of thing | a place | how likely one is to be had there |
 //! | a thing | a place, or its carrier | |
 //! | a kind of place | a place | its appeal |
-//! | `person` | a character | friendliness |
+//! | `person` | a character | |
 //! | a character | a place | how likely they are to be there |
 //! | a kind of thing | the next in a recipe | |
 //! | `event` | an account | what they think of it |
@@ -17,6 +17,8 @@ use townsfolk_core::{
     Subject, ThingId, ThingSeen, View,
 };
 use townsfolk_memory::{Link, Opinion};
+
+use townsfolk_social::TieKind;
 
 use crate::Sight;
 use crate::beliefs::things_of;
@@ -180,7 +182,10 @@ impl Thinker<'_> {
             match sight {
                 Sight::Place(place) => links.push(judged(Link::new(place.kind, place.id))),
                 Sight::Person(who, place) => {
-                    links.push(judged(Link::new(Concept::PERSON, who)));
+                    if let Some(opinion) = opinion.filter(|_| who != self.state.me.id) {
+                        self.circle.set(self.at.moment(), TieKind::LIKES, who.into(), opinion);
+                    }
+                    links.push(Link::new(Concept::PERSON, who));
                     links.push(Link::new(who, place).opinion(Opinion::Towards(1.0)));
                 }
                 Sight::Thing(ThingSeen { id, looks, .. }, holder) => {

@@ -4,6 +4,8 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Source, Telling};
 
+use townsfolk_social::Claim;
+
 use crate::Goal;
 
 /// Something that reaches a mind from outside, and waits in its inbox until it next thinks.
@@ -18,6 +20,10 @@ pub enum Percept {
     Left(Sight),
     /// An `account` of an event has reached them from some `source`.
     Account { account: AccountId, source: Source },
+    /// Someone says that there is a tie, or that there is none.
+    Claim(Claim),
+    /// This person has greeted them.
+    Greeting(NpcId),
     /// The game wants this done, before they go on with what they were doing.
     Order(Goal),
     /// A question `from` someone on a `topic`; if they `need` one, a loan would do as well.

@@ -1,9 +1,13 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId};
 use townsfolk_memory::MemoryParams;
 use townsfolk_planner::{Domain, TaskId};
 
-use crate::{Routine, Value, Words};
+use townsfolk_social::SocialParams;
+
+use crate::{Identity, Judgement, Manners, Routine, Value, Words};
 
 /// How characters behave: the part of content that minds read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,6 +18,10 @@ pub struct Rules {
     pub plain_tasks: Vec<TaskId>,
     /// Indexed by [`ArchetypeId`].
     pub archetypes: Vec<Archetype>,
+    /// How everyday dealings move ties.
+    pub manners: Manners,
+    /// How each kind of event does, if it does.
+    pub judgements: BTreeMap<Concept, Judgement>,
 }
 
 /// An archetype's position in the [`Rules`].
@@ -45,6 +53,19 @@ pub struct Archetype {
     pub coins: u32,
     /// How their memory works, unless told otherwise.
     pub memory: MemoryParams,
+    /// How they deal with others, unless told otherwise.
+    pub social: SocialParams,
+}
+
+/// Who among a settlement's people belongs to a group without being named.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Charter {
+    /// Whether they all do.
+    pub everyone: bool,
+    /// Those of these archetypes do.
+    pub archetypes: Vec<ArchetypeId>,
+    /// Those who live at these places do.
+    pub homes: Vec<PlaceId>,
 }
 
 /// What someone does on seeing an event, before going back to what they were doing.
@@ -80,6 +101,13 @@ impl Archetype {
             .zip(kinds)
             .find(|(_, kind)| suits(*kind))
             .map_or(home, |(index, _)| PlaceId::new(home.settlement(), index))
+    }
+}
+
+impl Charter {
+    /// Whether `who` belongs.
+    pub fn admits(&self, who: Identity) -> bool {
+        self.everyone || self.archetypes.contains(&who.archetype) || self.homes.contains(&who.home)
     }
 }
 

@@ -3,9 +3,11 @@
 use townsfolk_core::{Concept, EventId, NpcId, Part, PlaceId, Subject};
 use townsfolk_memory::{Recollection, Source};
 
+use townsfolk_social::Tie;
+
+use crate::When;
 use crate::beliefs::under;
 use crate::testimony::{Held, Witness, clarity};
-use crate::{Mind, Situation, When};
 
 /// One statement. Its `key` says which of the other fields it uses.
 ///
@@ -19,6 +21,7 @@ use crate::{Mind, Situation, When};
 /// | `person-at` | `who` is usually at `place` |
 /// | `happened` | an event of the kind `what`: `count` of them, by `who`, to `whom`, over an `object`, at `place` |
 /// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
+/// | `tie`, `tie-past` | there is a `tie`, or there used to be; a weight of 0 denies it |
 /// | `cant-remember`, `dont-know` | nothing |
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -35,6 +38,8 @@ pub struct Utterance {
     pub count: u16,
     /// The event spoken of.
     pub event: Option<EventId>,
+    /// The tie spoken of. Those of its ends that are people are also `who` and `whom`.
+    pub tie: Option<Tie>,
     /// What they think of it, from -1 to 1.
     pub opinion: f32,
     /// How sure they sound, from 0 to 1.
@@ -50,42 +55,48 @@ pub struct Utterance {
 /// The most events that are brought up about a person or a place.
 const ANECDOTES: usize = 2;
 
-impl Mind {
+impl Witness<'_> {
     /// What they would say about `topic`. There is always at least one statement.
     ///
     /// If the topic is a place, the asker says what kind of place it is.
-    pub fn speak_of(
-        &self,
-        at: &Situation<'_>,
-        topic: Subject,
-        place_kind: Option<Concept>,
-    ) -> Vec<Utterance> {
-        let witness = Witness { memory: &self.memory, me: self.state.me.id, at };
-        let concepts = &at.catalog.concepts;
+    pub fn speak_of(self, topic: Subject, place_kind: Option<Concept>) -> Vec<Utterance> {
+        let concepts = &self.at.catalog.concepts;
         let said = match topic {
-            Subject::Event(event) => witness.of_event(event),
-            Subject::Account(account) => witness.of_event(account.event),
+            Subject::Event(event) => self.of_event(event),
+            Subject::Account(account) => self.of_event(account.event),
             Subject::Concept(kind) if concepts.is_a(kind, Concept::EVENT) => {
-                witness.of_events(1, |part| concepts.is_a(part.kind, kind))
+                self.of_events(1, |part| concepts.is_a(part.kind, kind))
             }
-            Subject::Concept(kind) => witness.of_kind(kind),
-            Subject::Thing(_) => Vec::from_iter(witness.of_thing(topic)),
-            Subject::Npc(who) => witness.of_person(who),
-            Subject::Place(place) => witness.of_place(place, place_kind),
+            Subject::Concept(Concept::PERSON) => self.of_people(),
+            Subject::Concept(kind) => self.of_kind(kind),
+            Subject::Thing(_) => Vec::from_iter(self.of_thing(topic)),
+            Subject::Npc(who) => self.of_person(who),
+            Subject::Group(_) => self.of_ties(topic),
+            Subject::Place(place) => self.of_place(place, place_kind),
             _ => Vec::new(),
         };
-        if said.is_empty() { vec![witness.say("dont-know")] } else { said }
+        if said.is_empty() { vec![self.say("dont-know")] } else { said }
     }
-}
 
-impl Witness<'_> {
+    /// The one whom they think most of, among those whom they may speak of.
+    fn of_people(self) -> Vec<Utterance> {
+        let seen =
+            under(self.memory, self.at, Concept::PERSON).filter_map(|belief| belief.to.npc());
+        let mut people = Vec::from_iter(
+            self.acquaintances().chain(seen).filter(|who| self.at.roster.contains(*who)),
+        );
+        people.sort_by(|a, b| self.regard(*b).total_cmp(&self.regard(*a)));
+        people
+            .into_iter()
+            .map(|who| self.of_person(who))
+            .find(|said| !said.is_empty())
+            .unwrap_or_default()
+    }
+
     fn of_kind(self, kind: Concept) -> Vec<Utterance> {
         let mut beliefs =
             Vec::from_iter(under(self.memory, self.at, kind).filter(|belief| self.is_open(belief)));
         beliefs.sort_by(|a, b| b.opinion.total_cmp(&a.opinion));
-        if let Some(friend) = beliefs.iter().find_map(|belief| belief.to.npc()) {
-            return self.of_person(friend);
-        }
         let has_a_place = |belief: &&Recollection| {
             belief
                 .to
@@ -140,11 +151,10 @@ impl Witness<'_> {
         if known.is_some_and(|belief| belief.secret) {
             return Vec::new();
         }
-        let opinion = known.map(|belief| Utterance {
+        let opinion = self.professed_regard(who).or(known.map(|_| 0.0)).map(|opinion| Utterance {
             who: Some(who),
-            certainty: 1.0,
-            when: None,
-            ..self.on("person-opinion", &belief)
+            opinion,
+            ..self.say("person-opinion")
         });
         let haunt = self
             .memory
@@ -158,6 +168,7 @@ impl Witness<'_> {
         });
         opinion
             .into_iter()
+            .chain(self.of_ties(who.into()))
             .chain(haunt)
             .chain(self.of_events(ANECDOTES, |part| [part.doer, part.victim].contains(&Some(who))))
             .collect()
@@ -283,10 +294,27 @@ impl Witness<'_> {
         }
     }
 
-    fn say(self, key: &'static str) -> Utterance {
-        Utterance {
+    pub(crate) fn say(self, key: &'static str) -> Utterance {
+        Utterance::bare(self.me, key)
+    }
+}
+
+impl Utterance {
+    /// `speaker` stating `tie` as a fact, for putting a claim into words.
+    pub fn of_tie(speaker: NpcId, tie: Tie) -> Self {
+        Self {
+            who: tie.from.npc(),
+            whom: tie.to.npc(),
+            tie: Some(tie),
+            opinion: tie.weight,
+            ..Self::bare(speaker, "tie")
+        }
+    }
+
+    fn bare(speaker: NpcId, key: &'static str) -> Self {
+        Self {
             key,
-            speaker: self.me,
+            speaker,
             who: None,
             whom: None,
             what: None,
@@ -294,6 +322,7 @@ impl Witness<'_> {
             place: None,
             count: 1,
             event: None,
+            tie: None,
             opinion: 0.0,
             certainty: 1.0,
             source: Source::Seen,

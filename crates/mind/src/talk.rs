@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{Concept, GameTime, Holder, NpcId, Subject};
 use townsfolk_memory::Telling;
 
-use crate::beliefs::{FRIEND, opinion_of};
+use crate::beliefs::FRIEND;
 use crate::mind::Stance;
 use crate::think::Thinker;
 use crate::{Lead, Note, Percept};
@@ -18,7 +18,7 @@ impl Thinker<'_> {
         if need {
             self.note_enquiry(to.into(), topic);
         } else {
-            self.gossip(to);
+            self.chat(to);
         }
         self.state.stance = Stance::Listening { to, until: self.at.now + PATIENCE };
     }
@@ -27,7 +27,7 @@ impl Thinker<'_> {
     /// the owner, gets the thing itself if it is not in use.
     pub(crate) fn answer(&mut self, asker: NpcId, topic: Concept, need: bool) {
         let (me, at) = (self.state.me.id, self.at);
-        let opinion = opinion_of(self.memory, at, asker);
+        let opinion = self.witness().regard(asker);
         let telling = (opinion > -FRIEND).then(|| {
             // Patting their pockets, lest they claim to have what they have mislaid.
             self.write_off_unseen(topic, Holder::Npc(me), &at.view.carried);
@@ -46,7 +46,8 @@ impl Thinker<'_> {
             self.thought.loans.push((asker, thing.id));
         }
         if !need && telling.is_some() {
-            self.gossip(asker);
+            self.chat(asker);
+            self.take_steps(&at.rules.manners.chat, asker);
         }
         self.thought.said.push((asker, Percept::Answer { from: me, topic, telling }));
     }
@@ -56,6 +57,7 @@ impl Thinker<'_> {
             self.state.stance = Stance::Deciding;
         }
         let Some(mut telling) = telling else {
+            self.take_steps(&self.at.rules.manners.snub, teller);
             return self.thought.notes.push(Note::Snubbed(teller));
         };
 
@@ -75,6 +77,8 @@ impl Thinker<'_> {
             unknown.iter().for_each(|(thing, at)| {
                 self.memory.rehearse(now, (*thing).into(), (*at).into(), gain)
             });
+        } else {
+            self.take_steps(&self.at.rules.manners.chat, teller);
         }
         // What they carry is no news, wherever the teller last saw it.
         self.at.carried(topic).for_each(|thing| self.note_carried(*thing));

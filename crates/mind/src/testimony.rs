@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Memory, Recollection, Source};
 
-use crate::beliefs::opinion_of;
+use townsfolk_social::Circle;
+
 use crate::{Mind, Situation};
 
 /// What a character believes about an event, all their accounts of it considered.
@@ -30,8 +31,9 @@ pub struct Belief {
 }
 
 /// One character's side of events. It only reads.
-#[derive(Clone, Copy)]
-pub(crate) struct Witness<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct Witness<'a> {
+    pub(crate) circle: &'a Circle,
     pub(crate) memory: &'a Memory,
     pub(crate) me: NpcId,
     pub(crate) at: &'a Situation<'a>,
@@ -49,9 +51,11 @@ pub(crate) struct Held<'a> {
 pub(crate) struct Verdict<'a> {
     pub(crate) accounts: SmallVec<[(Held<'a>, f32); 4]>,
     pub(crate) doer: Option<NpcId>,
-    certainty: f32,
+    pub(crate) certainty: f32,
 }
 
+/// The most that anyone's word can weigh, so that one's own eyes weigh more.
+const HEARSAY: f32 = 0.95;
 /// What each teller after the first leaves of an account's weight.
 const RETELLING: f32 = 0.9;
 /// What is left of an accusation by someone who is accused themselves.
@@ -60,9 +64,9 @@ const INTERESTED: f32 = 0.5;
 const LATELY: GameTime = GameTime::days(2);
 
 impl Mind {
-    /// What they believe about `event`, if they hold any account of it but their own lies.
-    pub fn belief(&self, at: &Situation<'_>, event: EventId) -> Option<Belief> {
-        Witness { memory: &self.memory, me: self.state.me.id, at }.belief(event)
+    /// This mind and `circle`, which is its own, for questioning.
+    pub fn witness<'a>(&'a self, circle: &'a Circle, at: &'a Situation<'a>) -> Witness<'a> {
+        Witness { circle, memory: &self.memory, me: self.state.me.id, at }
     }
 }
 
@@ -159,7 +163,7 @@ impl<'a> Witness<'a> {
 
     /// An account is as good as the least trusted of its two ends, and less with each retelling.
     fn credence(self, account: &Account) -> f32 {
-        let trust = |who: &NpcId| 0.65 + 0.3 * opinion_of(self.memory, self.at, *who);
+        let trust = |who: &NpcId| self.circle.credence(self.at.moment(), Some(*who)).min(HEARSAY);
         let ends = account.tellers.first().zip(account.tellers.last());
         let retold = account.tellers.iter().skip(1).map(|_| RETELLING).product::<f32>();
         ends.map_or(1.0, |(first, last)| trust(first).min(trust(last))) * retold
@@ -184,7 +188,8 @@ impl<'a> Witness<'a> {
         })
     }
 
-    pub(crate) fn belief(self, event: EventId) -> Option<Belief> {
+    /// What they believe about `event`, if they hold any account of it but their own lies.
+    pub fn belief(self, event: EventId) -> Option<Belief> {
         let findings = Vec::from_iter(self.findings(event));
         let chief = findings.iter().find(|(part, ..)| part.doer.is_some()).or(findings.first());
         let retraction = || {
@@ -210,7 +215,7 @@ impl<'a> Witness<'a> {
     /// An account's parts as they come back. In a faint one the doer is lost, or is some other
     /// person whom they know, though no one mistakes who did what they did themselves.
     pub(crate) fn recalled(self, held: &Held<'_>) -> Parts {
-        let Self { memory, me, at } = self;
+        let Self { memory, me, at, .. } = self;
         let mut parts = held.account.parts.clone();
         if let Some(mut rng) = at.haze(me).and_then(|haze| memory.slip(at.now, &held.memory, haze))
         {

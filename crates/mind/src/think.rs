@@ -4,6 +4,8 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Account, Accounts, Haze, Memory, Source};
 
+use townsfolk_social::{Circle, Claim, Customs, Moment, Reception, Tie};
+
 use crate::mind::{Stance, State};
 use crate::{Mind, Percept, Rules};
 
@@ -14,6 +16,8 @@ pub struct Situation<'a> {
     pub rules: &'a Rules,
     /// What everyone knows.
     pub catalog: &'a Catalog,
+    /// The kinds of tie, and the ties of groups, of which they can read their own groups'.
+    pub customs: &'a Customs,
     /// How long it takes to get about.
     pub ways: &'a dyn Ways,
     /// Which ids are stale, so that memories of them read as forgotten.
@@ -66,6 +70,10 @@ pub enum Note {
     Learnt { event: EventId, source: Source },
     /// They have come to believe that a `liar` blamed another for an `event` of their own doing.
     Exposed { liar: NpcId, event: EventId },
+    /// They heard a `claim` about a tie, and gave it this `reception`.
+    Told { claim: Claim, reception: Reception },
+    /// They have come to believe that a `liar` made up a tie, `by` hearing of this one.
+    CaughtOut { liar: NpcId, by: Tie },
     /// This person would not talk to them.
     Snubbed(NpcId),
     /// They were handed a `thing`, `from` a character or else by the game.
@@ -85,7 +93,9 @@ pub struct Lead {
 }
 
 /// A mind at work. Perceiving, talking and deciding are its methods, each in a file of its own.
-pub(crate) struct Thinker<'a> {
+#[derive(Debug)]
+pub struct Thinker<'a> {
+    pub(crate) circle: &'a mut Circle,
     pub(crate) memory: &'a mut Memory,
     pub(crate) state: &'a mut State,
     pub(crate) at: &'a Situation<'a>,
@@ -106,27 +116,25 @@ impl Mind {
     /// Someone who never sleeps consolidates this often all the same.
     pub(crate) const LONGEST_VIGIL: GameTime = GameTime::days(2);
 
-    /// Takes in what has happened, and decides what to do if the body is free.
-    ///
-    /// Taking in the report is not metered: it is bounded by the size of a view. Whatever else
-    /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
-    pub fn think(&mut self, situation: &Situation<'_>, meter: &mut Meter, thought: &mut Thought) {
-        self.thinker(situation, thought).think(meter);
-    }
-
-    pub(crate) fn thinker<'a>(
+    /// Sets this mind to work on `circle`, which is its own. What it asks of the world goes in `thought`.
+    pub fn thinker<'a>(
         &'a mut self,
+        circle: &'a mut Circle,
         at: &'a Situation<'a>,
         thought: &'a mut Thought,
     ) -> Thinker<'a> {
         let rng = Rng::new(at.seed, self.state.me.id.to_bits(), Purpose::Whim, self.state.thoughts);
         self.state.thoughts = self.state.thoughts.wrapping_add(1);
-        Thinker { memory: &mut self.memory, state: &mut self.state, at, rng, thought }
+        Thinker { circle, memory: &mut self.memory, state: &mut self.state, at, rng, thought }
     }
 }
 
 impl Thinker<'_> {
-    fn think(&mut self, meter: &mut Meter) {
+    /// Takes in what has happened, and decides what to do if the body is free.
+    ///
+    /// Taking in the report is not metered: it is bounded by the size of a view. Whatever else
+    /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
+    pub fn think(&mut self, meter: &mut Meter) {
         let now = self.at.now;
         if let Some(report) = &self.at.report {
             self.take_in(report);
@@ -166,6 +174,7 @@ impl Thinker<'_> {
         if self.state.consolidate_by <= due
             && self.memory.consolidate(now, QUIET, meter, |subject| roster.admits(subject))
         {
+            self.circle.tidy(self.at.moment());
             self.state.consolidate_by = now + Mind::LONGEST_VIGIL;
         }
     }
@@ -181,6 +190,10 @@ impl Thinker<'_> {
             _ if !was_awaited => {}
             (Outcome::Done, Action::Ask { who, kind }) => self.put_question(who, kind, true),
             (Outcome::Done, Action::Chat { who, topic }) => self.put_question(who, topic, false),
+            (Outcome::Done, Action::Greet { who }) => {
+                self.take_steps(&self.at.rules.manners.greeting, who);
+                self.thought.said.push((who, Percept::Greeting(self.state.me.id)));
+            }
             (Outcome::Done, Action::Equip { thing, .. }) => self.state.in_hand = Some(thing),
             (Outcome::Done, Action::PostQuest { kind }) if !self.state.wanted.contains(&kind) => {
                 self.state.wanted.push(kind);
@@ -194,19 +207,23 @@ impl Thinker<'_> {
     fn read_inbox(&mut self, meter: &mut Meter) {
         let mut affords = |units| meter.left() >= units + DECIDING_UNITS && meter.pay(units);
         while let Some(percept) = self.state.inbox.next_if(&mut affords) {
-            self.state.doubtful |= !matches!(percept, Percept::Question { .. });
+            self.state.doubtful |=
+                !matches!(percept, Percept::Question { .. } | Percept::Greeting(_));
             match percept {
                 Percept::Saw { sight, attention, opinion } => {
                     self.glimpse(sight, attention, opinion)
                 }
                 Percept::Entered(sights) => self.begin_watching(sights),
                 Percept::Left(sight) => self.stop_watching(sight),
+                Percept::Claim(claim) => self.hear(claim),
+                Percept::Greeting(from) => self.take_steps(&self.at.rules.manners.greeting, from),
                 Percept::Order(goal) => self.turn_aside(&goal),
                 Percept::Account { account, source } => self.learn(account, source),
                 Percept::Question { from, topic, need } => self.answer(from, topic, need),
                 Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
                 Percept::Received { from, thing } => {
                     self.note_carried(thing);
+                    from.inspect(|lender| self.take_steps(&self.at.rules.manners.loan, *lender));
                     self.thought.notes.push(Note::Received { from, thing });
                     self.close_quests(&[thing]);
                 }
@@ -225,6 +242,10 @@ impl Thinker<'_> {
 }
 
 impl<'a> Situation<'a> {
+    pub(crate) fn moment(&self) -> Moment<'a> {
+        self.customs.at(self.now)
+    }
+
     pub(crate) fn haze(&self, who: NpcId) -> Option<Haze<'a>> {
         self.false_recall.then_some(Haze { seed: self.seed, who, concepts: &self.catalog.concepts })
     }

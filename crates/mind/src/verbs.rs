@@ -54,6 +54,7 @@ impl Thinker<'_> {
             (Verb::Wait, &[Value::Time(lasts)]) => Action::Wait { lasts: lasts.min(rest_of_slot) },
             (Verb::Ask, &[Value::Person(who), Value::Kind(kind)]) => Action::Ask { who, kind },
             (Verb::Chat, &[Value::Person(who), Value::Kind(topic)]) => Action::Chat { who, topic },
+            (Verb::Greet, &[Value::Person(who)]) => Action::Greet { who },
             (Verb::PostQuest, &[Value::Kind(kind)]) => Action::PostQuest { kind },
             (Verb::Steal, &[Value::Thing(thing, kind), Value::Kind(event)]) => {
                 Action::Steal { thing, kind, event }
@@ -63,6 +64,9 @@ impl Thinker<'_> {
                 Action::Cause { event, to: Some(who) }
             }
             (Verb::Blame, &[Value::Person(who)]) => return self.blame(who).into(),
+            (Verb::Slander, &[Value::Person(who), Value::Person(whom)]) => {
+                return self.slander(who, whom).into();
+            }
             (Verb::Confess, []) => return self.confess().into(),
             (Verb::GiveUp, []) => return Meaning::GiveUp,
             _ => return Meaning::Impossible,

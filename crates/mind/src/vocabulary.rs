@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, DeedId, GameTime, NpcId, PlaceId, ThingId};
 use townsfolk_planner::Vocabulary;
+use townsfolk_social::TieKind;
 
 /// The planner's [`Vocabulary`] for a mind.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +34,8 @@ pub enum Value {
     Work,
     /// A deed.
     Deed(DeedId),
+    /// A kind of tie.
+    Tie(TieKind),
     /// A number.
     Number(f32),
     /// A span of time.
@@ -48,6 +51,7 @@ pub enum Type {
     Person,
     Place,
     Deed,
+    Tie,
     Number,
     Time,
 }
@@ -103,6 +107,12 @@ words! {
         Sees = "sees"(Person);
         /// This person is a friend.
         Likes = "likes"(Person);
+        /// This person is an enemy.
+        Dislikes = "dislikes"(Person);
+        /// They would sooner believe this person than not.
+        Trusts = "trusts"(Person);
+        /// They have a tie of this kind to this person, their own or inherited, of 0.25 or more.
+        Tied = "tied"(Person, Tie);
         /// They believe that this thing is theirs.
         Owns = "owns"(Thing);
         /// As it comes back to them, this thing is at this place.
@@ -153,6 +163,10 @@ words! {
         Friends = "friends"() -> (Person);
         /// Their enemies, worst first.
         Enemies = "enemies"() -> (Person);
+        /// Those to whom they are `tied` in this way, strongest first.
+        Ties = "ties"(Tie) -> (Person);
+        /// Everyone in view, those whom they feel most strongly about first.
+        InSight = "in_sight"() -> (Person);
         /// Those whom they believe to have lately brought about an event of this kind, surest first.
         Suspects = "suspects"(Kind) -> (Person);
         /// Those in view whom they do not dislike, in a random order.
@@ -193,6 +207,8 @@ words! {
         Wait = "wait"(Time);
         /// Ask a person for a thing of a kind.
         Ask = "ask"(Person, Kind);
+        /// Greet a person in passing.
+        Greet = "greet"(Person);
         /// Talk with a person about a kind.
         Chat = "chat"(Person, Kind);
         /// Post a quest for a thing of a kind.
@@ -205,7 +221,9 @@ words! {
         Confront = "confront"(Person, Kind);
         /// Make up a story that a person did their latest secret deed, to tell from now on.
         Blame = "blame"(Person);
-        /// Take back their latest lie.
+        /// Put it about for ten days that one person cannot abide another.
+        Slander = "slander"(Person, Person);
+        /// Take back their latest lie about an event.
         Confess = "confess"();
         /// Fail the whole task, trying no other method.
         GiveUp = "give_up"();

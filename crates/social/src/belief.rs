@@ -1,7 +1,7 @@
 //! What an entity believes of others' ties.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{NpcId, Subject};
+use townsfolk_core::{GameTime, NpcId, Subject};
 
 use crate::packed::{Fraction, Key, Stamp, insert, span};
 use crate::{Circle, Claim, Moment, Tie, TieKind};
@@ -26,6 +26,8 @@ pub(crate) struct Held {
 
 /// A belief that is less certain than this is forgotten.
 const FORGOTTEN: f32 = 0.05;
+/// When there is no room for all hearsay, what is this old is worth half.
+const STALE: GameTime = GameTime::days(10);
 
 impl Circle {
     /// The ties that they believe in: `from` one entity and of one `kind`, if those are given.
@@ -108,6 +110,7 @@ impl Circle {
             let rank = |held: &Held| {
                 let worth =
                     held.claim(at).map_or(0.0, |claim| claim.certainty * claim.tie.weight.abs());
+                let worth = worth / (1.0 + (at.now - held.touched.get()).ratio(STALE));
                 // The bits of floats that are not negative sort as the floats do.
                 (worth.to_bits(), held.touched, held.from, held.key)
             };

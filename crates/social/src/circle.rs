@@ -100,7 +100,7 @@ impl Circle {
     }
 
     /// Gives a tie a weight, which ends any tie of a rival kind. A weight of 0 ends this one.
-    pub(crate) fn set(&mut self, at: Moment<'_>, kind: TieKind, to: Subject, weight: f32) {
+    pub fn set(&mut self, at: Moment<'_>, kind: TieKind, to: Subject, weight: f32) {
         match weight {
             0.0 => self.end(at, kind, to),
             _ => self.write(at, kind, to, weight, 0.0),

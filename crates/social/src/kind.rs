@@ -3,7 +3,7 @@ use townsfolk_core::GameTime;
 
 use crate::TieError;
 
-/// A sort of tie. Four are built in, and the rest are the game's own.
+/// A sort of tie. Five are built in, and the rest are the game's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TieKind(pub(crate) u16);
 
@@ -39,6 +39,9 @@ impl TieKind {
     pub const TRUSTS: Self = Self(2);
     /// `mourns`: knowing that someone is dead, and how much that matters. It never fades.
     pub const MOURNS: Self = Self(3);
+    /// `bond`: a warmth of 1 that never fades. A group's bond to itself is
+    /// what its members feel for one another.
+    pub const BOND: Self = Self(4);
     /// No tie has this kind. The index files under it those who name an entity in a belief or a lie.
     pub(crate) const MENTION: Self = Self(Kinds::MOST as u16);
 }
@@ -145,6 +148,7 @@ impl Default for Kinds {
                 ..KindDef::new("trusts")
             },
             KindDef { secret: true, ..KindDef::new("mourns") },
+            KindDef { warmth: 1.0, ..KindDef::new("bond") },
         ])
     }
 }

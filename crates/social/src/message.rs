@@ -17,6 +17,16 @@ pub enum Audience {
     TiesOf(Subject, TieKind),
 }
 
+impl Audience {
+    /// The entity that it is picked out by.
+    pub fn subject(self) -> Subject {
+        match self {
+            Self::Members(group) => group.into(),
+            Self::One(entity) | Self::TiedTo(_, entity) | Self::TiesOf(entity, _) => entity,
+        }
+    }
+}
+
 impl Society {
     /// The living entities in `audience`, in order. The cost follows their number.
     ///

@@ -185,6 +185,19 @@ impl Society {
         })
     }
 
+    /// Has `entity` forget `other`: its ties to them, past ones too, and all that it believes of them.
+    pub fn forget(
+        &mut self,
+        entity: impl Into<Subject>,
+        other: impl Into<Subject>,
+    ) -> Result<(), TieError> {
+        let other = other.into();
+        self.change(GameTime::ZERO, entity.into(), |circle, _| {
+            circle.purge(other);
+            circle.changed.push(Key::unmention(other));
+        })
+    }
+
     /// Changes how `entity` deals with others.
     pub fn set_params(
         &mut self,

@@ -100,7 +100,11 @@ impl Circle {
             if is_theirs || from == self.owner && to == listener {
                 return 0.0;
             }
-            let spice = if weight * at.kinds().warmth(kind) < 0.0 { 1.5 } else { 1.0 };
+            let spice = match weight * at.kinds().warmth(kind) {
+                0.0 => 0.4,
+                ..0.0 => 1.5,
+                _ => 1.0,
+            };
             weight.abs() * claim.certainty * spice * if to == listener { 2.0 } else { 1.0 }
         };
         let topics =

@@ -1,5 +1,5 @@
 use townsfolk_core::{
-    Action, Concept, Failure, GameTime, NpcId, Outcome, Part, Report, Subject, ThingId,
+    Action, Concept, Failure, GameTime, NpcId, Outcome, Part, Payment, Report, Subject, ThingId,
 };
 
 use crate::stage::Ground;
@@ -30,6 +30,7 @@ impl Stage {
             }
             Action::Perform { deed, lasts } => work::check(body, deed, setting).map(|_| lasts),
             Action::Ask { who, .. }
+            | Action::Greet { who }
             | Action::Chat { who, .. }
             | Action::Cause { to: Some(who), .. }
                 if !self.ground.is_about(body.place, who) =>
@@ -52,8 +53,13 @@ impl Stage {
         };
         self.ground.set_about(body.place, npc, verdict.is_some() || !out_of_sight);
         body.actions = body.actions.wrapping_add(1);
-        body.doing =
-            Some(Doing { action, serial: body.actions, ends: setting.now + lasts, verdict });
+        body.doing = Some(Doing {
+            action,
+            serial: body.actions,
+            ends: setting.now + lasts,
+            verdict,
+            price: None,
+        });
         body.doing
     }
 
@@ -67,13 +73,14 @@ impl Stage {
         else {
             return Finish::Nothing;
         };
-        let Some(Doing { action, verdict, .. }) = body.doing else { return Finish::Nothing };
+        let Some(Doing { action, verdict, price, .. }) = body.doing else { return Finish::Nothing };
         let mut report = Report {
             action,
             outcome: verdict.unwrap_or(Outcome::Done),
             handled: None,
             broke: None,
             caused: None,
+            paid: None,
         };
 
         if let (Action::Go { place }, Outcome::Done) = (action, report.outcome) {
@@ -86,20 +93,14 @@ impl Stage {
         body.doing = None;
         self.ground.set_about(body.place, npc, true);
 
-        let mut effect = Effect {
-            npc,
-            body,
-            ground: &mut self.ground,
-            setting,
-            report: &mut report,
-            owed: None,
-        };
+        let mut effect =
+            Effect { npc, body, ground: &mut self.ground, setting, report: &mut report, price };
         let done = if effect.report.outcome == Outcome::Done {
             effect.apply(verdict.is_some())
         } else {
             Ok(())
         };
-        let owed = effect.owed;
+
         if let Err(failure) = done {
             report.outcome = Outcome::Failed(failure);
         }
@@ -107,8 +108,8 @@ impl Stage {
             Some(who) => Some(who.into()).filter(|_| report.outcome == Outcome::Done),
             None => report.searched_for().map(Subject::from),
         };
-        if let Some((seller, coins)) = owed {
-            self.pay(seller, coins);
+        if let Some(Payment { seller, count, price, .. }) = report.paid {
+            self.pay(seller, price * u32::from(count));
         }
         Finish::Ended(report)
     }
@@ -135,8 +136,8 @@ struct Effect<'a> {
     ground: &'a mut Ground,
     setting: &'a Setting<'a>,
     report: &'a mut Report,
-    /// A seller, and what they are to be paid.
-    owed: Option<(NpcId, u32)>,
+    /// What the seller asks for one, if it is a purchase.
+    price: Option<u32>,
 }
 
 impl Effect<'_> {
@@ -237,8 +238,8 @@ impl Effect<'_> {
         let stock =
             Some(self.find(thing)?.spec).filter(|spec| spec.on_sale).ok_or(Failure::Blocked)?;
         let goods = self.setting.catalog.concepts.goods(stock.kind);
-        let seller = stock.owner.filter(|owner| self.setting.roster.contains(*owner));
-        let price = if seller == Some(self.npc) { 0 } else { goods.price };
+        let seller = stock.owner.filter(|owner| self.setting.roster.is_alive(*owner));
+        let price = if seller == Some(self.npc) { 0 } else { self.price.unwrap_or(goods.price) };
         let affordable =
             self.body.coins.checked_div(price).and_then(|count| u16::try_from(count).ok());
         let count = goods.lot.min(stock.count).min(affordable.unwrap_or(u16::MAX));
@@ -247,7 +248,9 @@ impl Effect<'_> {
         }
         let bought = self.pick_up(thing, count, Some(self.npc))?;
         self.body.coins -= price * u32::from(count);
-        self.owed = seller.map(|seller| (seller, price * u32::from(count)));
+        self.report.paid = seller
+            .filter(|seller| *seller != self.npc)
+            .map(|seller| Payment::new(seller, count, price, goods.price));
         Ok(bought)
     }
 

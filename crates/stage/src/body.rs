@@ -31,6 +31,8 @@ pub struct Doing {
     pub ends: GameTime,
     /// How it has ended, if the game has said so or it could not begin.
     pub verdict: Option<Outcome>,
+    /// For a purchase, what the seller asks of this buyer for one.
+    pub(crate) price: Option<u32>,
 }
 
 impl Body {
@@ -74,6 +76,13 @@ impl Body {
     pub fn conclude(&mut self, outcome: Outcome, now: GameTime) {
         if let Some(doing) = &mut self.doing {
             *doing = Doing { ends: now, verdict: Some(outcome), ..*doing };
+        }
+    }
+
+    /// Has the purchase under way cost `price` for each, in place of the usual.
+    pub fn quote(&mut self, price: u32) {
+        if let Some(doing) = &mut self.doing {
+            doing.price = Some(price);
         }
     }
 

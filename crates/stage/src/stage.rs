@@ -220,7 +220,7 @@ impl Ground {
         let things = &mut self.spot_mut(place).things;
         let is_shelf = |thing: &Thing| {
             thing.spec.on_sale
-                && thing.spec.owner.is_some_and(|owner| setting.roster.contains(owner))
+                && thing.spec.owner.is_some_and(|owner| setting.roster.is_alive(owner))
         };
         things.retain(|thing| thing.exists(setting) || is_shelf(thing));
         things.push(thing);

@@ -46,7 +46,7 @@ impl Thing {
     pub fn seen(&self, setting: &Setting<'_>) -> Option<ThingSeen> {
         let ThingSpec { kind, owner, count, on_sale, .. } = self.spec;
         let condition = self.condition(setting);
-        let owner = owner.filter(|owner| setting.roster.contains(*owner));
+        let owner = owner.filter(|owner| setting.roster.is_alive(*owner));
         let looks = Looks { kind, owner, condition: (condition * 100.0).ceil() as u8, on_sale };
         (count > 0 && condition > 0.0).then_some(ThingSeen { id: self.id, count, looks })
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{AccountId, EventId, GameTime, NpcId, View};
 use townsfolk_memory::{Account, Source};
-use townsfolk_mind::{Mind, Percept, Situation, Thought};
+use townsfolk_mind::{Mind, Percept, Thinker, Thought};
 use townsfolk_scheduler::Urgency;
 use townsfolk_stage::Happening;
 
@@ -83,7 +83,7 @@ impl World {
         source: Source,
         delivery: Delivery,
     ) {
-        if !(self.frozen.roster.contains(npc)
+        if !(self.frozen.roster.is_alive(npc)
             && self.ledger.chronicle.truth.contains_key(&account.event))
         {
             return;
@@ -95,10 +95,7 @@ impl World {
         hold.unread = hold.unread.saturating_add(1);
         // The handle has been checked, and only cues can overload an inbox.
         match delivery {
-            Delivery::AtOnce => {
-                _ = self
-                    .with_mind(npc, |mind, at, thought| mind.learn(at, account, source, thought))
-            }
+            Delivery::AtOnce => _ = self.with_mind(npc, |mind| mind.learn(account, source)),
             Delivery::Posted(due) => {
                 _ = self.deliver(npc, Percept::Account { account, source }, due)
             }
@@ -109,15 +106,17 @@ impl World {
     pub(crate) fn with_mind<T>(
         &mut self,
         npc: NpcId,
-        work: impl FnOnce(&mut Mind, &Situation<'_>, &mut Thought) -> T,
+        work: impl FnOnce(&mut Thinker<'_>) -> T,
     ) -> Result<T, Stale> {
-        let (frozen, now, mut thought) = (Arc::clone(&self.frozen), self.now(), Thought::default());
-        let character = self.character_mut(npc)?;
-        let (result, watched) = (
-            work(&mut character.mind, &frozen.situation(now, &View::default()), &mut thought),
-            character.watched,
-        );
-        drop(frozen);
+        let (watched, view, mut thought) =
+            (self.character(npc)?.watched, View::default(), Thought::default());
+        let character = self.residents.slot(npc.slot()).character.as_mut();
+        let (Some(character), Ok(mut circle)) = (character, self.society.lend(npc)) else {
+            return Err(Stale::Npc(npc));
+        };
+        let situation = self.frozen.situation(self.society.customs(), self.ledger.now, &view);
+        let result = work(&mut character.mind.thinker(&mut circle, &situation, &mut thought));
+        self.society.take_back(circle);
         if let Some(due) = thought.wake {
             self.wake(
                 npc,
@@ -126,6 +125,9 @@ impl World {
             );
         }
         self.commit_thought(npc, &mut thought, watched, Delivery::AtOnce);
+        for (listener, percept) in thought.said {
+            let _ = self.deliver(listener, percept, self.now());
+        }
         Ok(result)
     }
 

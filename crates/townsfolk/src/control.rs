@@ -8,6 +8,8 @@ use std::sync::Arc;
 use townsfolk_core::{Concept, NpcId, Part, Subject};
 use townsfolk_memory::{Link, Mark, MemoryParams, Opinion, Strength};
 
+use townsfolk_social::{Tie, TieKind};
+
 use crate::{MemoryError, Stale, World};
 
 impl World {
@@ -53,15 +55,22 @@ impl World {
     }
 
     /// Has `npc` forget `subject` at once, pinned or not. They can learn of it again.
+    ///
+    /// To forget a person is to lose one's own ties to them too, and what one believed of theirs.
     pub fn erase(&mut self, npc: NpcId, subject: impl Into<Subject>) -> Result<(), Stale> {
-        let (now, nodes) = (self.now(), self.nodes_about(npc, subject.into())?);
+        let subject = subject.into();
+        let (now, nodes) = (self.now(), self.nodes_about(npc, subject)?);
+        if subject.npc().is_some() {
+            // The handle has been checked.
+            let _ = self.society.forget(npc, subject);
+        }
         self.reindexing(npc, |mind| mind.memory_mut().erase(now, |node| nodes.contains(&node)))
     }
 
     /// Has thinking of `from` bring `to` to `npc`'s mind, vividly and with this `opinion`, true or not.
     ///
     /// From a thing to a place or a person says where it is. From one concept to another says what
-    /// comes next. To implant an event, see [`Glimpse::implanted`](crate::Glimpse::implanted).
+    /// comes next. From [`Concept::PERSON`] to a person sets their liking. To implant an event, see [`Glimpse::implanted`](crate::Glimpse::implanted).
     pub fn implant(
         &mut self,
         npc: NpcId,
@@ -75,6 +84,11 @@ impl World {
         let (now, from, to) = (self.now(), from.into(), to.into());
         // Each end also goes under its own kind, or it could never be brought to mind.
         let filed = [self.filing(from)?, self.filing(to)?];
+        self.character(npc)?;
+        if from == Concept::PERSON.into() && to.npc().is_some_and(|other| other != npc) {
+            // Both handles and the opinion have been checked.
+            let _ = self.society.set(now, Tie::new(npc, TieKind::LIKES, to, opinion));
+        }
         let memory = self.character_mut(npc)?.mind.memory_mut();
         for link in
             filed.into_iter().flatten().chain([Link::new(from, to).opinion(Opinion::Is(opinion))])
@@ -153,9 +167,7 @@ impl World {
                 Some(Link::new(notion.kind, notion))
             }
             Subject::Place(place) => Some(Link::new(self.place_def(place)?.kind, place)),
-            Subject::Npc(who) => {
-                self.character(who).map(|_| Some(Link::new(Concept::PERSON, who)))?
-            }
+            Subject::Npc(who) => self.known(who).map(|()| Some(Link::new(Concept::PERSON, who)))?,
             Subject::Thing(thing) => self.locate(thing).map(|found| {
                 Some(Link::new(found.seen.looks.kind, thing).looks(found.seen.looks))
             })?,

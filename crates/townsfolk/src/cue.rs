@@ -43,6 +43,7 @@ impl Cue {
     }
 
     /// What they now think of it, from -1 to 1. By default they judge for themselves.
+    /// Of a person, it sets their liking.
     pub fn opinion(self, opinion: f32) -> Self {
         Self { opinion: Some(opinion), ..self }
     }

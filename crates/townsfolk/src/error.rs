@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use townsfolk_core::{EventId, GameTime, NpcId, PlaceId, Subject, ThingId};
 use townsfolk_memory::ParamError;
 use townsfolk_scheduler::Budget;
+use townsfolk_social::TieError;
 use townsfolk_store::FormatError;
 
 use crate::{IntentId, QuestId};
@@ -17,6 +18,9 @@ pub enum Stale {
     /// A character.
     #[error("{0:?} has been despawned, or is from another world")]
     Npc(NpcId),
+    /// A character who has died. They can be spoken of, and their ties can be read and changed.
+    #[error("{0:?} is dead")]
+    Dead(NpcId),
     /// A place.
     #[error("{0:?} is not in this world")]
     Place(PlaceId),
@@ -61,8 +65,8 @@ pub enum SpawnError {
     /// The key is empty.
     #[error("a character's key cannot be empty")]
     EmptyKey,
-    /// Another character has this key.
-    #[error("there is already a character with the key `{0}`")]
+    /// Another character, living or dead, or a group has this key.
+    #[error("there is already a character or a group with the key `{0}`")]
     KeyTaken(String),
     /// The content has no archetype with this key.
     #[error("there is no archetype `{0}`")]
@@ -122,6 +126,21 @@ pub enum GoalError {
     #[error("there is no task `{0}` that takes no parameters")]
     UnknownTask(String),
     /// The character is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a message was not sent. No one has had it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MessageError {
+    /// The audience, or the tie that is claimed, is not sound.
+    #[error(transparent)]
+    Tie(#[from] TieError),
+    /// The order is not one that can be given.
+    #[error(transparent)]
+    Order(#[from] GoalError),
+    /// The sender is dead, or not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
 }

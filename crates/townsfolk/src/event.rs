@@ -175,14 +175,14 @@ impl World {
             part
         });
         let parts = parts.collect();
-        Ok(self.with_mind(liar, |mind, at, thought| mind.lie(at, event, parts, thought))?)
+        Ok(self.with_mind(liar, |mind| mind.lie(event, parts))?)
     }
 
     /// `liar` starts telling what they believe of `event`, but with `scapegoat` as the doer of their
     /// own parts in it, or else of its first. False if they believe nothing of it.
     pub fn frame(&mut self, liar: NpcId, event: EventId, scapegoat: NpcId) -> Result<bool, Stale> {
-        self.character(scapegoat)?;
-        self.with_mind(liar, |mind, at, thought| mind.frame(at, event, scapegoat, thought))
+        self.known(scapegoat)?;
+        self.with_mind(liar, |mind| mind.frame(event, scapegoat))
     }
 
     /// `liar` makes up an event that never happened.
@@ -199,7 +199,7 @@ impl World {
     ///
     /// False if they know nothing of it, or have kept it all secret.
     pub fn retract(&mut self, npc: NpcId, event: EventId) -> Result<bool, Stale> {
-        self.with_mind(npc, |mind, at, thought| mind.retract(at, event, thought))
+        self.with_mind(npc, |mind| mind.retract(event))
     }
 
     /// The events that have not been forgotten by everyone, oldest first.
@@ -284,10 +284,7 @@ impl World {
                 return Err(EventError::NotAnEvent(def.kind.clone()));
             }
             self.place_def(def.place)?;
-            def.doer
-                .into_iter()
-                .chain(def.victim)
-                .try_for_each(|npc| self.character(npc).map(|_| ()))?;
+            def.doer.into_iter().chain(def.victim).try_for_each(|npc| self.known(npc))?;
             (part.number, part.place, part.doer, part.victim, part.count) =
                 (number, Some(def.place), def.doer, def.victim, def.count);
             part.object = def.object.as_ref().map(concept).transpose()?;

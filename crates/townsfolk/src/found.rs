@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use townsfolk_content::{Content, Founding, Growth, Taken};
-use townsfolk_core::{Holder, NpcId, SettlementId, Subject};
+use townsfolk_content::{Content, Founding, GroupPlan, Growth};
+use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
+use townsfolk_social::{Society, Tie, TieKind};
 use townsfolk_stage::{Atlas, Stage, ThingSpec};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -65,6 +66,7 @@ impl World {
             false_recall: written.false_recall,
             speech: written.speech.clone(),
             things: BTreeMap::new(),
+            charters: Vec::new(),
             lore: written.lore.clone(),
             content_digest: digest(content),
             growth: postcard::to_stdvec(&written.growth).unwrap_or_default(),
@@ -72,7 +74,7 @@ impl World {
         let mut founding = written.founding.clone();
         let npcs = def.npcs.unwrap_or(founding.people.len());
         founding.people.truncate(npcs);
-        let mut world = Self::empty(frozen, Ledger::default());
+        let mut world = Self::empty(frozen, Ledger::default(), Society::new(written.kinds.clone()));
         world.found(founding);
         world.grow(npcs)?;
         Ok(world)
@@ -101,10 +103,17 @@ impl World {
         let numbered = (0..=u16::MAX).map(SettlementId).zip(sites);
         let mut copies: Vec<_> =
             numbered.filter(|(_, site)| site.layout == 0).map(|(id, _)| id).collect();
-        let mut taken = Taken {
-            settlements: sites.iter().map(|site| site.key.clone()).collect(),
-            people: self.keys.keys().cloned().collect(),
-        };
+        let groups =
+            self.society.groups().filter_map(|group| Some(self.society.group_names(group)?.0));
+        let people = self.keys.keys().chain(self.buried.keys()).map(String::as_str);
+        let mut taken = sites
+            .iter()
+            .map(|site| site.key.as_str())
+            .chain(groups)
+            .chain(people)
+            .map(str::to_owned)
+            .collect();
+
         // Evenly, so that the last is not left too small to feed itself.
         for settlements_left in (1..=wanted.div_ceil(growth.capacity())).rev() {
             let (id, people) = (
@@ -123,7 +132,7 @@ impl World {
         self.frozen.content_digest == digest(content)
     }
 
-    fn found(&mut self, Founding { sites, roads, people, things }: Founding) {
+    fn found(&mut self, Founding { sites, roads, people, things, groups, ties }: Founding) {
         let frozen = Arc::make_mut(&mut self.frozen);
         for site in sites {
             let settlement = frozen.atlas.found(site);
@@ -163,7 +172,9 @@ impl World {
             placings.push((settlement, thing, holder));
         }
 
+        let founded = Vec::from_iter(groups.iter().map(|plan| self.charter(plan)));
         let real = |subject| match subject {
+            Subject::Group(group) => founded.get(group.index())?.map(Subject::from),
             Subject::Npc(npc) => cast.get(&npc).map(|identity| identity.id.into()),
             Subject::Thing(thing) => made.get(&thing).map(|thing| (*thing).into()),
             other => Some(other),
@@ -180,6 +191,7 @@ impl World {
                 identity,
                 coins: person.coins,
                 memory,
+                social: person.social,
                 stranger: person.stranger,
             };
             self.move_in(
@@ -190,6 +202,59 @@ impl World {
         for (settlement, thing, holder) in placings {
             let (stage, setting) = self.stage_mut(settlement);
             stage.place(thing, holder, &setting);
+        }
+        for plan in ties.into_iter().filter_map(|plan| plan.renamed(real)) {
+            // Content has tried each of them.
+            let _ = plan.apply(&mut self.society, self.ledger.now);
+        }
+        let hidden =
+            groups.iter().zip(founded).filter_map(|(plan, group)| group.filter(|_| plan.hidden));
+        self.introduce(
+            &Vec::from_iter(cast.values().map(|identity| identity.id)),
+            &Vec::from_iter(hidden),
+        );
+    }
+
+    /// The group that `plan` is for, which its settlement's people will join as it says.
+    fn charter(&mut self, plan: &GroupPlan) -> Option<GroupId> {
+        let group = self
+            .society
+            .find_group(&plan.key)
+            .or_else(|| self.society.add_group(&plan.key, &plan.name).ok())?;
+        let Frozen { charters, atlas, .. } = Arc::make_mut(&mut self.frozen);
+        charters.resize(atlas.sites().len(), Vec::new());
+        charters.get_mut(plan.settlement.index())?.push((group, plan.charter.clone()));
+        Some(group)
+    }
+
+    /// Whoever of `cast` has a tie to a group knows who of them is in it, unless it is `hidden` from them.
+    fn introduce(&mut self, cast: &[NpcId], hidden: &[GroupId]) {
+        let mut members = BTreeMap::<GroupId, Vec<NpcId>>::new();
+        for &npc in cast {
+            self.society
+                .groups_of(npc)
+                .into_iter()
+                .flatten()
+                .for_each(|group| members.entry(group).or_default().push(npc));
+        }
+        let (customs, now) = (Arc::clone(self.society.customs()), self.now());
+        for &npc in cast {
+            let Ok(mut circle) = self.society.lend(npc) else { continue };
+            for group in
+                circle.acquaintances(customs.at(now)).into_iter().filter_map(Subject::group)
+            {
+                let members = members.get(&group).map_or(&[][..], Vec::as_slice);
+                let matters = |tie: &Tie| tie.kind != TieKind::MEMBER && tie.to == group.into();
+                if circle.stance(customs.at(now), group.into()).iter().any(matters)
+                    && (!hidden.contains(&group) || members.contains(&npc))
+                {
+                    for &other in members.iter().filter(|other| **other != npc) {
+                        circle
+                            .believe(customs.at(now), Tie::new(other, TieKind::MEMBER, group, 1.0));
+                    }
+                }
+            }
+            self.society.take_back(circle);
         }
     }
 }

@@ -27,11 +27,16 @@ impl World {
     /// read, and its wording may change.
     pub fn explain_plan(&self, npc: NpcId) -> Result<Vec<String>, Stale> {
         let name = |subject| self.subject_key(subject);
-        Ok(self.character(npc)?.mind.explanation(&self.frozen.rules, &self.frozen.catalog, &name))
+        Ok(self.character(npc)?.mind.explanation(
+            &self.frozen.rules,
+            &self.frozen.catalog,
+            self.society.kinds(),
+            &name,
+        ))
     }
 
     fn subject_key(&self, subject: Subject) -> Option<&str> {
         let place = subject.place().and_then(|place| Some(self.place(place).ok()?.key));
-        place.or_else(|| Some(self.npc(subject.npc()?).ok()?.key))
+        place.or_else(|| Some(self.names(subject.npc()?)?.0))
     }
 }

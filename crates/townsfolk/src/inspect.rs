@@ -54,7 +54,7 @@ pub struct PlaceInfo<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// People.
+    /// Living people.
     pub npcs: u64,
     /// Settlements.
     pub settlements: u64,
@@ -62,8 +62,10 @@ pub struct Summary {
     pub things: u64,
     /// Memory nodes that are not forgotten, in all minds.
     pub memories: u64,
-    /// Likings and dislikings of one person for another.
+    /// True ties that are not over, of every kind and between any entities.
     pub ties: u64,
+    /// Groups.
+    pub groups: u64,
     /// Events that someone remembers.
     pub events: u64,
     /// Versions of those events.
@@ -73,7 +75,7 @@ pub struct Summary {
 }
 
 impl World {
-    /// Everyone. Until someone is despawned this is the order of creation, first settlement first.
+    /// Everyone alive. Until someone is despawned this is the order of creation, first settlement first.
     pub fn npcs(&self) -> impl Iterator<Item = NpcInfo<'_>> {
         self.frozen.roster.iter().filter_map(|npc| self.npc(npc).ok())
     }
@@ -97,7 +99,7 @@ impl World {
         })
     }
 
-    /// The character with this key.
+    /// The living character with this key.
     pub fn find_npc(&self, key: &str) -> Option<NpcId> {
         self.keys.get(key).copied()
     }
@@ -182,6 +184,8 @@ impl World {
             npcs: self.keys.len() as u64,
             events: self.events().count() as u64,
             accounts: self.frozen.accounts.count() as u64,
+            ties: self.society.count(now) as u64,
+            groups: self.society.groups().count() as u64,
             ..Summary::default()
         };
         for stage in self.stages.iter() {
@@ -192,12 +196,6 @@ impl World {
         for character in self.residents.iter().filter_map(|resident| resident.character.as_deref())
         {
             let (memory, roster) = (character.mind.memory(), &self.frozen.roster);
-            let people = memory
-                .associations(now, Concept::PERSON.into())
-                .filter(|belief| roster.admits(belief.to));
-            summary.ties += people
-                .filter(|belief| belief.opinion != 0.0 && belief.to.npc().is_some())
-                .count() as u64;
             summary.memories +=
                 memory.subjects(now).filter(|subject| roster.admits(*subject)).count() as u64;
             summary.pages += memory.pages().len() as u64;

@@ -12,6 +12,8 @@
 //! | give someone a goal, and see how they go about it | [`World::interrupt`], [`World::explain_plan`] |
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
 //! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
+//! | read and change relationships | [`World::regard`], [`World::ties`], [`World::set_tie`], [`World::reputation`], [`World::price`] |
+//! | pass the word | [`World::send`] |
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
 //! | hear what happened | [`World::news`], [`World::quests`] |
 //! | keep it | [`World::save`] |
@@ -20,12 +22,15 @@ mod chronicle;
 mod control;
 mod cue;
 mod drive;
+mod entity;
 mod error;
 mod event;
 #[cfg(feature = "content")]
 mod found;
 mod goals;
+mod groups;
 mod inspect;
+mod message;
 mod news;
 #[cfg(feature = "speech")]
 mod phrasebook;
@@ -37,18 +42,21 @@ mod shift;
 mod step;
 mod table;
 mod things;
+mod ties;
+mod trade;
 mod world;
 
 pub use cue::Cue;
 pub use drive::{Control, Intent, IntentId};
 pub use error::{
-    CueError, EventError, GoalError, LoadError, MemoryError, SaveError, SpawnError, Stale,
-    StepError, ThingError,
+    CueError, EventError, GoalError, LoadError, MemoryError, MessageError, SaveError, SpawnError,
+    Stale, StepError, ThingError,
 };
 pub use event::{EventDef, Glimpse};
 #[cfg(feature = "content")]
 pub use found::{GrowError, WorldDef};
 pub use inspect::{NpcInfo, PlaceInfo, Summary};
+pub use message::Message;
 pub use news::{News, NewsKind};
 pub use population::NpcDef;
 pub use quest::{ClosedBy, Quest, QuestId};
@@ -57,12 +65,16 @@ pub use things::{ThingDef, ThingInfo};
 #[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Problem};
 pub use townsfolk_core::{
-    AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, Holder, Notion, NpcId, Outcome,
-    Part, PlaceId, SettlementId, Subject, SubjectKind, ThingId, TimeError,
+    AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, GroupId, Holder, Notion, NpcId,
+    Outcome, Part, Payment, PlaceId, SettlementId, Subject, SubjectKind, ThingId, TimeError,
 };
 pub use townsfolk_memory::{MemoryParams, ParamError, Prefer, Recollection, Source, Strength};
 pub use townsfolk_mind::{Belief, DayPart, Lead, Utterance, When};
 pub use townsfolk_scheduler::{Budget, Pace};
+pub use townsfolk_social::{
+    Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,
+    TieKind, TieQuery,
+};
 pub use townsfolk_store::FormatError;
 pub use world::World;
 

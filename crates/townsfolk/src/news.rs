@@ -1,6 +1,10 @@
-use townsfolk_core::{Action, Concept, EventId, GameTime, NpcId, Outcome, PlaceId, ThingId};
+use townsfolk_core::{
+    Action, Concept, EventId, GameTime, NpcId, Outcome, Payment, PlaceId, ThingId,
+};
 use townsfolk_memory::Source;
 use townsfolk_mind::{Lead, Note, Thought, Utterance};
+
+use townsfolk_social::{Claim, Reception, Tie};
 
 use crate::chronicle::Delivery;
 use crate::shift::Turn;
@@ -21,8 +25,8 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused and lies found out are reported for everyone, and
-/// the rest for those [watched](World::watch).
+/// What some [`News`] was. Quests, events caused, lies found out and messages are reported for
+/// everyone, and the rest for those [watched](World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -51,6 +55,17 @@ pub enum NewsKind {
     /// They found out that a `liar` had blamed another for an `event` of the liar's own doing.
     #[non_exhaustive]
     FoundOut { liar: NpcId, event: EventId },
+    /// They heard a `claim` about a tie, and gave it this `reception`.
+    #[non_exhaustive]
+    Told { claim: Claim, reception: Reception },
+    /// They came to believe that a `liar` had made up a tie, `by` hearing of this one.
+    #[non_exhaustive]
+    CaughtOut { liar: NpcId, by: Tie },
+    /// They were [sent](World::send) the game's own `payload`, `from` a character or else by the game.
+    #[non_exhaustive]
+    Message { from: Option<NpcId>, payload: u64 },
+    /// They paid a seller.
+    Paid(Payment),
     /// They were snubbed `by` an enemy whom they spoke to.
     #[non_exhaustive]
     Snubbed { by: NpcId },
@@ -121,7 +136,11 @@ impl World {
                 Note::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
                 Note::Holds { account, until, read } => self.note_hold(npc, account, until, read),
                 Note::Exposed { liar, event } => self.emit(npc, NewsKind::FoundOut { liar, event }),
+                Note::CaughtOut { liar, by } => self.emit(npc, NewsKind::CaughtOut { liar, by }),
                 _ if !watched => {}
+                Note::Told { claim, reception } => {
+                    self.emit(npc, NewsKind::Told { claim, reception })
+                }
                 Note::Learnt { event, source } => self.emit(
                     npc,
                     NewsKind::Learnt {
@@ -149,6 +168,9 @@ impl World {
     pub(crate) fn record_turn(&mut self, npc: NpcId, turn: &mut Turn) {
         if let Some(report) = turn.report.take().filter(|_| turn.watched) {
             self.emit(npc, NewsKind::Ended { action: report.action, outcome: report.outcome });
+            if let Some(payment) = report.paid {
+                self.emit(npc, NewsKind::Paid(payment));
+            }
             if let Some(tool) = report.broke {
                 self.emit(npc, NewsKind::WoreOut { thing: tool.id, kind: tool.looks.kind });
             }

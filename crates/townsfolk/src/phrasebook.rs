@@ -2,7 +2,7 @@
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
-use townsfolk_core::NpcId;
+use townsfolk_core::Subject;
 use townsfolk_memory::Source;
 use townsfolk_mind::{DayPart, Utterance, When};
 
@@ -56,7 +56,11 @@ impl World {
                 .flat_map(|kind| self.frozen.catalog.concepts.lineage(kind));
             let particular = kinds
                 .filter_map(|kind| Some(format!("{}-{}", utterance.key, self.concept_key(kind)?)));
+            let of_tie = utterance.tie.and_then(|tie| {
+                Some(format!("{}-{}", utterance.key, self.tie_kind_key(tie.kind)?))
+            });
             let claim = particular
+                .chain(of_tie)
                 .chain([utterance.key.to_owned()])
                 .find_map(|message| book.text(&message, &args));
             args.set("claim", claim.unwrap_or_else(|| utterance.key.to_owned()));
@@ -79,17 +83,28 @@ impl World {
         let mut args = FluentArgs::new();
         let teller = if let Source::Told(teller) = said.source { Some(teller) } else { None };
         let origin = said.tellers.first().copied().filter(|origin| Some(*origin) != teller);
-        for (role, who) in
-            [("who", said.who), ("whom", said.whom), ("teller", teller), ("origin", origin)]
-        {
-            let name = who.and_then(|who: NpcId| self.npc(who).ok()).map(|npc| npc.name);
-            let is = if who == Some(said.speaker) {
-                "speaker"
-            } else {
-                name.map_or("unknown", |_| "named")
+        let [who, whom] =
+            said.tie.map_or([said.who, said.whom].map(|end| end.map(Subject::from)), |tie| {
+                [Some(tie.from), Some(tie.to)]
+            });
+        for (role, entity) in [
+            ("who", who),
+            ("whom", whom),
+            ("teller", teller.map(Subject::from)),
+            ("origin", origin.map(Subject::from)),
+        ] {
+            let (who, name) =
+                (entity.and_then(Subject::npc), entity.and_then(|entity| self.entity_name(entity)));
+            let is = match entity {
+                _ if who == Some(said.speaker) => "speaker",
+                Some(Subject::Group(_)) => "group",
+                _ => name.map_or("unknown", |_| "named"),
             };
-            let is_teller =
-                role.starts_with("who") && name.is_some() && who == teller && origin.is_none();
+            let is_teller = role.starts_with("who")
+                && name.is_some()
+                && who.is_some()
+                && who == teller
+                && origin.is_none();
             let is = if is_teller { "teller" } else { is };
             args.set(role, name.unwrap_or_default());
             args.set(format!("{role}-is"), is);
@@ -113,6 +128,9 @@ impl World {
         }
         args.set("when", said.when.map_or("unknown", When::key));
         args.set("part", said.when.and_then(When::part).map_or("unknown", DayPart::key));
+        let kind = said.tie.and_then(|tie| self.tie_kind_key(tie.kind));
+        args.set("kind", kind.unwrap_or_default().replace('_', " "));
+        args.set("holds", if said.tie.is_some_and(|tie| tie.weight > 0.0) { "yes" } else { "no" });
         args.set("key", said.key);
         args.set("count", said.count);
         args.set("source", if teller.is_some() { "told" } else { "own" });

@@ -4,9 +4,10 @@ use townsfolk_core::{NpcId, PlaceId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::{Identity, Mind, Prior};
 use townsfolk_scheduler::Urgency;
+use townsfolk_social::SocialParams;
 use townsfolk_stage::Body;
 
-use crate::world::{Character, Resident};
+use crate::world::{Character, Grave, Resident};
 use crate::{SpawnError, Stale, World};
 
 /// Creates a character.
@@ -55,7 +56,8 @@ impl NpcDef {
         Self { coins: Some(coins), ..self }
     }
 
-    /// Starts them with no memories at all, rather than with what everyone in their settlement knows.
+    /// Starts them with no memories and in no group, rather than with what everyone in their
+    /// settlement knows, and in the groups of their settlement, trade and home.
     pub fn stranger(self) -> Self {
         Self { stranger: true, ..self }
     }
@@ -68,6 +70,7 @@ pub(crate) struct Newcomer {
     pub(crate) identity: Identity,
     pub(crate) coins: u32,
     pub(crate) memory: Memory,
+    pub(crate) social: SocialParams,
     pub(crate) stranger: bool,
 }
 
@@ -77,7 +80,7 @@ impl World {
         let NpcDef { key, archetype, name, home, work, coins, stranger } = def;
         if key.is_empty() {
             return Err(SpawnError::EmptyKey);
-        } else if self.keys.contains_key(&key) {
+        } else if self.is_key_taken(&key) {
             return Err(SpawnError::KeyTaken(key));
         }
         let frozen = &*self.frozen;
@@ -86,36 +89,55 @@ impl World {
         let memory = Memory::new(usual.memory).map_err(|_| unknown())?;
         let kinds = frozen.atlas.places(home.settlement()).map(|(_, place)| place.kind);
         let work = work.unwrap_or_else(|| usual.workplace(home, kinds, &frozen.catalog));
-        let coins = coins.unwrap_or(usual.coins);
+        let (coins, social) = (coins.unwrap_or(usual.coins), usual.social);
         self.place_def(home).and(self.place_def(work))?;
 
         let id = Arc::make_mut(&mut self.frozen).roster.enrol().ok_or(SpawnError::Full)?;
         let (name, identity) =
             (name.unwrap_or_else(|| key.clone()), Identity { id, archetype, home, work });
-        self.move_in(Newcomer { key, name, identity, coins, memory, stranger }, []);
+        self.move_in(Newcomer { key, name, identity, coins, memory, social, stranger }, []);
         Ok(id)
     }
 
-    /// Takes a character out of the world, and out of everyone's memory. What only they knew is lost.
+    /// Has a character die. What only they knew is lost, but they stay remembered and spoken of, and
+    /// every tie stays. No one knows of it, unless they learn of an event of a `fatal` kind.
     ///
-    /// What they carried is left where they were, what they owned is no one's, and their quests
-    /// are withdrawn.
-    pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
+    /// What they carried is left where they were, what they owned is no one's, and their quests are
+    /// withdrawn. Calls that need their mind or body then give [`Stale::Dead`].
+    pub fn kill(&mut self, npc: NpcId) -> Result<(), Stale> {
         let settlement = self.settlement_of(npc)?;
         self.withdraw_quests(npc);
         self.drop_holds(npc)?;
         let (stage, setting) = self.stage_mut(settlement);
         stage.remove(npc, &setting);
         if let Some(character) = self.residents.slot(npc.slot()).character.take() {
-            self.keys.remove(&character.key);
+            let Character { key, name, .. } = *character;
+            self.buried.extend(self.keys.remove_entry(&key));
+            self.ledger.graves.insert(npc, Grave { key, name });
         }
         self.ledger.timers.cancel(npc.slot() as u32);
+        Arc::make_mut(&mut self.frozen).roster.bury(npc);
+        self.society.bury(npc).map_err(|_| Stale::Npc(npc))
+    }
+
+    /// Takes a character out of the world as if they had never been, living or dead: out of everyone's
+    /// memory, and out of every tie and belief about ties. Otherwise it is as [`kill`](Self::kill).
+    pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
+        if !self.is_dead(npc) {
+            self.kill(npc)?;
+        }
+        self.ledger.graves.remove(&npc).and_then(|grave| self.buried.remove(&grave.key));
         Arc::make_mut(&mut self.frozen).roster.strike_off(npc);
-        Ok(())
+        self.society.remove(npc).map_err(|_| Stale::Npc(npc))
+    }
+
+    /// Whether `npc` has been [killed](Self::kill), and not since despawned.
+    pub fn is_dead(&self, npc: NpcId) -> bool {
+        self.ledger.graves.contains_key(&npc)
     }
 
     pub(crate) fn move_in(&mut self, newcomer: Newcomer, priors: impl IntoIterator<Item = Prior>) {
-        let Newcomer { key, name, identity, coins, memory, stranger } = newcomer;
+        let Newcomer { key, name, identity, coins, memory, social, stranger } = newcomer;
         let Identity { id, home, .. } = identity;
         let settlement = home.settlement();
         let layout = self
@@ -145,6 +167,7 @@ impl World {
 
         self.stages.slot(settlement.index()).enter(id, Body::new(home, coins));
         self.keys.insert(key.clone(), id);
+        self.enter_society(identity, social, stranger);
         let character = Some(Box::new(Character { key, name, mind, watched: false }));
         *self.residents.slot(id.slot()) = Resident { settlement, character };
         self.wake(id, self.now(), Urgency::Routine);

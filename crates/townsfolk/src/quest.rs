@@ -39,7 +39,7 @@ pub enum ClosedBy {
     Player,
     /// Its giver came by the thing some other way.
     Giver,
-    /// Its giver was despawned.
+    /// Its giver died, or was despawned.
     Despawn,
 }
 

@@ -1,6 +1,6 @@
 //! Looking into a character's head.
 
-use townsfolk_core::{Concept, EventId, NpcId, Subject, SubjectKind, ThingId, View};
+use townsfolk_core::{Concept, EventId, NpcId, Subject, SubjectKind, ThingId};
 use townsfolk_memory::{Haze, Prefer, Recollection};
 use townsfolk_mind::{Belief, Utterance};
 
@@ -13,7 +13,8 @@ impl World {
     /// If it is faint, it may come back as something like it, or not at all.
     ///
     /// A concept brings up things, and places where they are found; a thing, where it is; a
-    /// character, where they are usually met; and [`Concept::PERSON`], everyone known.
+    /// character, where they are usually met; and [`Concept::PERSON`], everyone known by sight. What
+    /// they think of people is their [`regard`](Self::regard).
     pub fn recall(
         &self,
         npc: NpcId,
@@ -71,25 +72,18 @@ impl World {
 
     /// What `npc` believes about `event`, secrets included, if they know anything of it.
     pub fn belief(&self, npc: NpcId, event: EventId) -> Result<Option<Belief>, Stale> {
-        Ok(self
-            .character(npc)?
-            .mind
-            .belief(&self.frozen.situation(self.now(), &View::default()), event))
+        self.question(npc, |mind| mind.belief(event))
     }
 
-    /// What `npc` would say if asked about `topic`: a thing, person, place, event, or a kind of any.
+    /// What `npc` would say if asked about `topic`: a thing, person, group, place, event, or a kind of any.
     ///
     /// They may be mistaken or lying, and they keep their secrets. Asking changes nothing, so they
     /// say the same until their memory does. [`Concept::EVENT`] asks for their best news.
     pub fn ask(&self, npc: NpcId, topic: impl Into<Subject>) -> Result<Vec<Utterance>, Stale> {
-        let (topic, view) = (topic.into(), View::default());
-        topic.npc().map(|who| self.character(who)).transpose()?;
+        let topic = topic.into();
+        topic.npc().map(|who| self.known(who)).transpose()?;
         let place_kind =
             topic.place().map(|place| self.place_def(place)).transpose()?.map(|def| def.kind);
-        Ok(self.character(npc)?.mind.speak_of(
-            &self.frozen.situation(self.now(), &view),
-            topic,
-            place_kind,
-        ))
+        self.question(npc, |mind| mind.speak_of(topic, place_kind))
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, NpcId, SettlementId};
 use townsfolk_memory::Page;
 use townsfolk_mind::{Mind, MindRecord};
+use townsfolk_social::Society;
 use townsfolk_stage::Stage;
 use townsfolk_store::{FormatError, Reader, Writer, replace_file};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -63,7 +64,11 @@ impl World {
     /// Reads a world that runs from `source`'s position to its end.
     pub fn load_from(source: impl Read + Seek) -> Result<Self, FormatError> {
         let mut reader = Reader::new(source)?;
-        let mut world = Self::empty(read(&mut reader)?, read(&mut reader)?);
+        let (frozen, ledger) = (read(&mut reader)?, read(&mut reader)?);
+        let (customs, entities): (_, u64) = read(&mut reader)?;
+        let records: Vec<_> = (0..entities).map(|_| read(&mut reader)).collect::<Result<_, _>>()?;
+        let mut world =
+            Self::empty(frozen, ledger, Society::restore(customs, records).map_err(damaged)?);
         require(world.now() <= GameTime::LIMIT, "its time is out of range")?;
         for number in (0..=u16::MAX).take(world.frozen.atlas.sites().len()) {
             world.restore_stage(SettlementId(number), read(&mut reader)?)?;
@@ -94,6 +99,10 @@ impl World {
         let buffer = &mut Vec::new();
         visit(encode(&*self.frozen, buffer)?)?;
         visit(encode(&self.ledger, buffer)?)?;
+        visit(encode(&(self.society.customs(), self.society.records().count() as u64), buffer)?)?;
+        for entity in self.society.records() {
+            visit(encode(&entity, buffer)?)?;
+        }
         for stage in self.stages.iter() {
             visit(encode(stage, buffer)?)?;
         }
@@ -114,7 +123,7 @@ impl World {
         for (npc, body) in stage.bodies() {
             let placed =
                 body.place().settlement() == settlement && self.place_def(body.place()).is_ok();
-            require(placed && self.frozen.roster.contains(npc), "a body is out of place")?;
+            require(placed && self.frozen.roster.is_alive(npc), "a body is out of place")?;
             self.residents.slot(npc.slot()).settlement = settlement;
             self.outbox.unannounced.extend(body.driven.then_some(npc));
         }
@@ -134,6 +143,7 @@ impl World {
             .collect::<Result<_, _>>()?;
         let mind = Mind::restore(mind, pages).map_err(damaged)?;
         require(mind.identity().id == npc && self.body(npc).is_ok(), "a mind has no body")?;
+        require(self.society.contains(npc), "a character is not in society")?;
         require(self.keys.insert(key.to_string(), npc).is_none(), "two characters have one key")?;
         let Resident { character, .. } = self.residents.slot(npc.slot());
         *character = Some(Box::new(Character {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Holder, Meter, NpcId, Report, View};
 use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
 use townsfolk_scheduler::Job;
+use townsfolk_social::{Circle, Customs};
 use townsfolk_stage::{Body, Doing, Finish, Stage};
 
 use crate::world::{Character, Frozen};
@@ -16,6 +17,7 @@ use crate::world::{Character, Frozen};
 /// the order that they were picked. So who else thinks, and on which thread, changes no thought.
 pub(crate) struct Shift {
     pub(crate) frozen: Arc<Frozen>,
+    pub(crate) customs: Arc<Customs>,
     pub(crate) now: GameTime,
     pub(crate) stage: Stage,
     pub(crate) turns: SmallVec<[Box<Turn>; 4]>,
@@ -36,8 +38,10 @@ pub(crate) enum Phase {
 #[derive(Default)]
 pub(crate) struct Turn {
     pub(crate) character: Option<Box<Character>>,
-    /// Copied out of the character by the job, which has them in cache.
+    /// Their ties, on loan from the society.
+    pub(crate) circle: Option<Circle>,
     pub(crate) npc: Option<NpcId>,
+    /// Copied out of the character by the job, which has them in cache.
     pub(crate) watched: bool,
     view: View,
     pub(crate) report: Option<Report>,
@@ -79,7 +83,6 @@ impl Shift {
     fn sense(&mut self) {
         let setting = self.frozen.setting(self.now);
         for turn in &mut self.turns {
-            turn.npc = turn.character.as_ref().map(|character| character.mind.identity().id);
             turn.watched = turn.character.as_ref().is_some_and(|character| character.watched);
             match turn.npc.map(|npc| self.stage.finish(npc, &setting)) {
                 Some(Finish::Ended(report)) => turn.report = Some(report),
@@ -103,12 +106,14 @@ impl Shift {
     fn think(&mut self) {
         for turn in &mut self.turns {
             let mut meter = Meter::new(Mind::ALLOWANCE);
-            if let (Some(character), None) = (&mut turn.character, &turn.left) {
+            if let (Some(character), Some(circle), None) =
+                (&mut turn.character, &mut turn.circle, &turn.left)
+            {
                 let situation = Situation {
                     report: turn.report,
-                    ..self.frozen.situation(self.now, &turn.view)
+                    ..self.frozen.situation(&self.customs, self.now, &turn.view)
                 };
-                character.mind.think(&situation, &mut meter, &mut turn.thought);
+                character.mind.thinker(circle, &situation, &mut turn.thought).think(&mut meter);
             }
             turn.units = Turn::BASE_UNITS + meter.spent();
         }

@@ -140,13 +140,17 @@ impl World {
             let turns = group.iter().map(|(_, slot)| {
                 let mut turn = spare.pop().unwrap_or_default();
                 turn.character = self.residents.slot(*slot).character.take();
+                turn.npc = turn.character.as_ref().map(|character| character.mind.identity().id);
+                turn.circle = turn.npc.and_then(|npc| self.society.lend(npc).ok());
                 turn
             });
+            let turns = turns.collect();
             shifts.push(Shift {
                 frozen: Arc::clone(&self.frozen),
+                customs: Arc::clone(self.society.customs()),
                 now: self.ledger.now,
                 stage: take(self.stages.slot(group[0].0.index())),
-                turns: turns.collect(),
+                turns,
                 phase: if group.len() > CROWD { Phase::Sense } else { Phase::Whole },
             });
         }
@@ -167,6 +171,9 @@ impl World {
             if let Some(npc) = turn.npc {
                 self.residents.slot(npc.slot()).character = turn.character.take();
             }
+            if let Some(circle) = turn.circle.take() {
+                self.society.take_back(circle);
+            }
         }
         for turn in &mut turns {
             report.units += u64::from(turn.units);
@@ -179,7 +186,7 @@ impl World {
 
         let mut mail = take(&mut self.workshop.mail);
         for (to, percept) in mail.drain(..) {
-            // What is said to someone who has been despawned goes unheard.
+            // What is said to someone who has died or been despawned goes unheard.
             let _ = self.deliver(to, percept, self.now() + TICK);
         }
         self.workshop.mail = mail;
@@ -194,6 +201,7 @@ impl World {
         if let Some(part) = turn.report.and_then(|report| report.caused) {
             self.caused(part, self.now() + TICK);
         }
+        self.trade(npc, turn);
         self.record_turn(npc, turn);
         self.workshop.mail.append(&mut turn.thought.said);
         if let Some(due) = turn.due.into_iter().chain(turn.thought.wake.take()).min() {
@@ -228,6 +236,7 @@ impl Workshop {
                     (Arc::clone(&crowd.frozen), turns.by_ref().take(CROWD).collect());
                 parts.push(Shift {
                     frozen,
+                    customs: Arc::clone(&crowd.customs),
                     now: crowd.now,
                     stage: Stage::default(),
                     turns,

@@ -121,9 +121,12 @@ impl World {
         self.relocate(thing, to.into(), |thing| thing)
     }
 
-    /// Takes a thing out of the world, as when the player pockets it.
+    /// Takes a thing out of the world, as when the player pockets it, and every tie with it.
     pub fn remove_thing(&mut self, thing: ThingId) -> Result<(), Stale> {
-        self.lift(thing).map(|_| ())
+        self.lift(thing)?;
+        // Most things have never had a tie, and so are not there to remove.
+        let _ = self.society.remove(thing);
+        Ok(())
     }
 
     /// Where and how a thing really is. The time goes with the number of things in its settlement.

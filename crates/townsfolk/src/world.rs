@@ -4,10 +4,13 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Catalog, GameTime, NpcId, PlaceId, Roster, SettlementId, ThingId, View};
+use townsfolk_core::{
+    Catalog, GameTime, GroupId, NpcId, PlaceId, Roster, SettlementId, ThingId, View,
+};
 use townsfolk_memory::Accounts;
-use townsfolk_mind::{Mind, Percept, Prior, Rules, Situation};
+use townsfolk_mind::{Charter, Mind, Percept, Prior, Rules, Situation, Witness};
 use townsfolk_scheduler::{Timers, Urgency};
+use townsfolk_social::{Customs, Society};
 use townsfolk_stage::{Atlas, Body, PlaceDef, Setting, Stage};
 
 use crate::chronicle::Chronicle;
@@ -29,9 +32,13 @@ pub struct World {
     pub(crate) residents: Table<Resident>,
     /// By settlement.
     pub(crate) stages: Table<Stage>,
+    /// Everyone's ties. A mind is only ever lent its own.
+    pub(crate) society: Society,
 
     // The rest is not saved: it is rebuilt on loading, or belongs to one run.
     pub(crate) keys: BTreeMap<String, NpcId>,
+    /// The keys of the dead.
+    pub(crate) buried: BTreeMap<String, NpcId>,
     /// Pairs of a settlement, and another to which things made in it have been carried.
     pub(crate) exports: BTreeSet<(SettlementId, SettlementId)>,
     pub(crate) outbox: Outbox,
@@ -50,6 +57,8 @@ pub(crate) struct Frozen {
     pub(crate) roster: Roster,
     /// For each layout, what everyone who lives in it knows.
     pub(crate) lore: Vec<Vec<Prior>>,
+    /// For each settlement, the groups that its people belong to without being named.
+    pub(crate) charters: Vec<Vec<(GroupId, Charter)>>,
     /// The versions of events that are held. A step's commit adds to them.
     pub(crate) accounts: Accounts,
     pub(crate) false_recall: bool,
@@ -70,6 +79,14 @@ pub(crate) struct Ledger {
     pub(crate) timers: Timers,
     pub(crate) board: Board,
     pub(crate) chronicle: Chronicle,
+    pub(crate) graves: BTreeMap<NpcId, Grave>,
+}
+
+/// What is left of someone who has died.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Grave {
+    pub(crate) key: String,
+    pub(crate) name: String,
 }
 
 /// A slot for one character.
@@ -90,10 +107,12 @@ pub(crate) struct Character {
 }
 
 impl World {
-    pub(crate) fn empty(frozen: Frozen, ledger: Ledger) -> Self {
+    pub(crate) fn empty(frozen: Frozen, ledger: Ledger, society: Society) -> Self {
         Self {
+            buried: ledger.graves.iter().map(|(npc, grave)| (grave.key.clone(), *npc)).collect(),
             frozen: Arc::new(frozen),
             ledger,
+            society,
             residents: Table::new(),
             stages: Table::new(),
             keys: BTreeMap::new(),
@@ -128,7 +147,9 @@ impl World {
     pub(crate) fn character(&self, npc: NpcId) -> Result<&Character, Stale> {
         let character =
             self.residents.get(npc.slot()).and_then(|resident| resident.character.as_deref());
-        character.filter(|_| self.frozen.roster.contains(npc)).ok_or(Stale::Npc(npc))
+        character
+            .filter(|_| self.frozen.roster.contains(npc))
+            .ok_or_else(|| self.frozen.absence(npc))
     }
 
     pub(crate) fn character_mut(&mut self, npc: NpcId) -> Result<&mut Character, Stale> {
@@ -136,12 +157,32 @@ impl World {
             .residents
             .get_mut(npc.slot())
             .and_then(|resident| resident.character.as_deref_mut());
-        character.filter(|_| self.frozen.roster.contains(npc)).ok_or(Stale::Npc(npc))
+        character
+            .filter(|_| self.frozen.roster.contains(npc))
+            .ok_or_else(|| self.frozen.absence(npc))
+    }
+
+    /// Whether `npc` can be spoken of, as the dead can.
+    pub(crate) fn known(&self, npc: NpcId) -> Result<(), Stale> {
+        if self.frozen.roster.contains(npc) { Ok(()) } else { Err(Stale::Npc(npc)) }
+    }
+
+    /// Questions `npc`'s mind.
+    pub(crate) fn question<T>(
+        &self,
+        npc: NpcId,
+        question: impl FnOnce(Witness<'_>) -> T,
+    ) -> Result<T, Stale> {
+        let (mind, view) = (&self.character(npc)?.mind, View::default());
+        let circle = self.society.circle(npc).map_err(|_| Stale::Npc(npc))?;
+        Ok(question(
+            mind.witness(circle, &self.frozen.situation(self.society.customs(), self.now(), &view)),
+        ))
     }
 
     pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
-        let resident = self.residents.get(npc.slot()).filter(|_| self.frozen.roster.contains(npc));
-        resident.map(|resident| resident.settlement).ok_or(Stale::Npc(npc))
+        let resident = self.residents.get(npc.slot()).filter(|_| self.frozen.roster.is_alive(npc));
+        resident.map(|resident| resident.settlement).ok_or_else(|| self.frozen.absence(npc))
     }
 
     pub(crate) fn body(&self, npc: NpcId) -> Result<&Body, Stale> {
@@ -187,11 +228,22 @@ impl World {
 }
 
 impl Frozen {
-    pub(crate) fn situation<'a>(&'a self, now: GameTime, view: &'a View) -> Situation<'a> {
+    /// Why `npc` is not among the living.
+    fn absence(&self, npc: NpcId) -> Stale {
+        if self.roster.contains(npc) { Stale::Dead(npc) } else { Stale::Npc(npc) }
+    }
+
+    pub(crate) fn situation<'a>(
+        &'a self,
+        customs: &'a Customs,
+        now: GameTime,
+        view: &'a View,
+    ) -> Situation<'a> {
         let Self { rules, catalog, atlas: ways, roster, accounts, false_recall, seed, .. } = self;
         Situation {
             rules,
             catalog,
+            customs,
             ways,
             roster,
             accounts,

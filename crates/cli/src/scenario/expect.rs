@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
-use townsfolk::{Belief, Concept, NpcId, Subject};
+use townsfolk::{Belief, NpcId, Subject};
 
 use super::play::Play;
 use super::schema::{Expectation, Names};
@@ -22,7 +22,7 @@ pub(crate) enum Check {
 }
 
 /// Whether someone meets one condition, and what is so of them.
-type Finding = (bool, String);
+pub(super) type Finding = (bool, String);
 
 impl Expectation {
     pub(crate) fn check(&self, play: &Play<'_>) -> Result<Check> {
@@ -33,6 +33,10 @@ impl Expectation {
         ensure!(
             !self.conditions().is_empty(),
             "this expects nothing of them, so it could never fail"
+        );
+        ensure!(
+            self.tie.is_none() || self.opinion_below.or(self.opinion_above).is_some(),
+            "`tie` needs `opinion_below` or `opinion_above`"
         );
         let texts = self
             .says
@@ -90,7 +94,7 @@ impl Expectation {
 
     fn findings(&self, play: &Play<'_>, npc: NpcId) -> Result<Vec<Finding>> {
         let world = &play.world;
-        let key = |who: NpcId| world.npc(who).map_or("someone", |npc| npc.key);
+        let key = |who: NpcId| world.entity_key(who).unwrap_or_else(|| "someone".to_owned());
         let mut findings = Vec::new();
         if let Some(expected) = self.knows {
             let knows = self.is_known(play, npc)?;
@@ -100,9 +104,12 @@ impl Expectation {
             ));
         }
         if let Some(name) = &self.blames {
-            let expected = if name == "no one" { None } else { Some(play.person(name)?) };
+            let expected = if name == "no one" { None } else { Some(play.named(name)?) };
             let doer = self.belief(play, npc)?.and_then(|belief| belief.doer());
-            findings.push((doer == expected, format!("blamed {}", doer.map_or("no one", key))));
+            findings.push((
+                doer == expected,
+                format!("blamed {}", doer.map_or("no one".to_owned(), key)),
+            ));
         }
         if let Some(name) = &self.heard_via {
             let (group, tellers) = (
@@ -127,17 +134,13 @@ impl Expectation {
             }
         }
         if self.opinion_below.is_some() || self.opinion_above.is_some() {
-            let who = Subject::from(
-                self.topic(play, npc)?.npc().context("an opinion is `about` a person")?,
-            );
-            let opinion = world
-                .associations(npc, Concept::PERSON)?
-                .find(|belief| belief.to == who)
-                .map_or(0.0, |belief| belief.opinion);
+            let opinion = play.opinion(npc, self.tie.as_deref(), self.topic(play, npc)?)?;
             let is_met = self.opinion_below.is_none_or(|limit| opinion < limit)
                 && self.opinion_above.is_none_or(|limit| opinion > limit);
-            findings.push((is_met, format!("had an opinion of {opinion}")));
+            findings.push((is_met, format!("had {} of {opinion}", self.measure())));
         }
+        findings.extend(self.believes.as_ref().map(|tie| play.believes(npc, tie)).transpose()?);
+        findings.extend(self.pays.as_ref().map(|price| play.pays(npc, price)).transpose()?);
         if let Some(name) = &self.holds {
             let kind = world.concept(name).with_context(|| format!("there is no kind `{name}`"))?;
             let carried = Vec::from_iter(world.carried_by(npc)?.map(|thing| thing.kind));
@@ -176,6 +179,11 @@ impl Expectation {
         Ok(play.world.say(&play.world.ask(npc, self.topic(play, npc)?)?))
     }
 
+    /// What `opinion_below` and `opinion_above` are of.
+    fn measure(&self) -> String {
+        self.tie.as_ref().map_or("an opinion".to_owned(), |kind| format!("a `{kind}` tie"))
+    }
+
     /// Each as it would follow "to".
     fn conditions(&self) -> Vec<String> {
         let conditions = [
@@ -185,8 +193,10 @@ impl Expectation {
             self.heard_via.as_ref().map(|who| format!("have heard by way of {who}")),
             self.says.as_ref().map(|text| format!("say \"{text}\"")),
             self.does_not_say.as_ref().map(|text| format!("not say \"{text}\"")),
-            self.opinion_below.map(|limit| format!("have an opinion below {limit}")),
-            self.opinion_above.map(|limit| format!("have an opinion above {limit}")),
+            self.opinion_below.map(|limit| format!("have {} below {limit}", self.measure())),
+            self.opinion_above.map(|limit| format!("have {} above {limit}", self.measure())),
+            self.believes.as_ref().map(|tie| format!("believe that {tie}")),
+            self.pays.as_ref().map(|price| format!("pay {price}")),
             self.holds.as_ref().map(|kind| format!("hold {kind}")),
             self.at.as_ref().map(|place| format!("be at {place}")),
             self.did

@@ -3,6 +3,7 @@
 mod expect;
 mod play;
 mod schema;
+mod social;
 
 use std::collections::BTreeMap;
 use std::fs;

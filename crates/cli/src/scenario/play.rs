@@ -9,7 +9,7 @@ use townsfolk::{
 };
 
 use super::expect::Check;
-use super::schema::{About, Count, Happening, Lie, Move, Names, Scene, Sighting, Step};
+use super::schema::{About, Count, Happening, Lie, Move, Names, Pretence, Scene, Sighting, Step};
 use crate::narrate::Narrator;
 use crate::{ask, diary, inspect};
 
@@ -41,7 +41,7 @@ impl<'a> Play<'a> {
             Step::Witness(sighting) => self.witness(sighting)?,
             Step::Lie(Lie { who, about, blames }) => {
                 let (liar, (event, ..), scapegoat) =
-                    (self.person(who)?, self.event(about)?, self.person(blames)?);
+                    (self.person(who)?, self.event(about)?, self.named(blames)?);
                 ensure!(
                     self.world.frame(liar, event, scapegoat)?,
                     "{who} knows nothing of `{about}` to lie about"
@@ -71,7 +71,16 @@ impl<'a> Play<'a> {
                     .with_context(|| format!("there is no thing `{thing}`"))?;
                 self.world.move_thing(thing, self.place(to)?)?;
             }
+            Step::Tie(tie) => self.world.set_tie(self.tie(tie)?)?,
+            Step::Pretend(Pretence { who, claim }) => {
+                let tie = self.tie(claim)?;
+                self.people(who)?.into_iter().try_for_each(|npc| self.world.pretend(npc, tie))?
+            }
+            Step::Send(sending) => self.send(sending)?,
             Step::Dies(who) => {
+                self.people(who)?.into_iter().try_for_each(|npc| self.world.kill(npc))?
+            }
+            Step::Despawn(who) => {
                 self.people(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
             }
             Step::Count(Count { id, who, did }) => {
@@ -163,8 +172,8 @@ impl<'a> Play<'a> {
     fn event_def(&self, happening: &Happening) -> Result<EventDef> {
         let mut def = EventDef::new(&happening.kind, self.place(&happening.at)?)
             .count(happening.count.unwrap_or(1));
-        def = happening.by.iter().try_fold(def, |def, by| self.person(by).map(|by| def.by(by)))?;
-        def = happening.to.iter().try_fold(def, |def, to| self.person(to).map(|to| def.to(to)))?;
+        def = happening.by.iter().try_fold(def, |def, by| self.named(by).map(|by| def.by(by)))?;
+        def = happening.to.iter().try_fold(def, |def, to| self.named(to).map(|to| def.to(to)))?;
         def = happening.object.iter().fold(def, EventDef::object);
         def = happening
             .parts
@@ -192,6 +201,11 @@ impl<'a> Play<'a> {
         inspect::find(&self.world, name)
     }
 
+    /// Someone who can be spoken of, as the dead can.
+    pub(crate) fn named(&self, name: &str) -> Result<NpcId> {
+        self.world.find_entity(name).and_then(Subject::npc).map_or_else(|| self.person(name), Ok)
+    }
+
     pub(crate) fn place(&self, key: &str) -> Result<PlaceId> {
         self.world.find_place(key).with_context(|| format!("there is no place `{key}`"))
     }
@@ -204,7 +218,7 @@ impl<'a> Play<'a> {
         Ok(people)
     }
 
-    /// One person, `everyone`, or all with an `archetype:` or a home `settlement:`.
+    /// One person, `everyone`, or all in a `group:`, or with an `archetype:` or a home `settlement:`.
     pub(crate) fn group(&self, name: &str) -> Result<Vec<NpcId>> {
         let lives_in = |home: PlaceId, settlement: &str| {
             settlement.parse() == Ok(home.settlement().index() + 1)
@@ -220,8 +234,13 @@ impl<'a> Play<'a> {
             Some(("settlement", key)) => {
                 everyone.filter(|npc| lives_in(npc.home, key)).map(|npc| npc.id).collect()
             }
+            Some(("group", key)) => self.world.members(
+                self.world.find_group(key).with_context(|| format!("there is no group `{key}`"))?,
+            )?,
             Some(_) => {
-                bail!("a group is `everyone`, `archetype:KEY` or `settlement:KEY`, not `{name}`")
+                bail!(
+                    "a group is `everyone`, `group:KEY`, `archetype:KEY` or `settlement:KEY`, not `{name}`"
+                )
             }
         };
         ensure!(!group.is_empty(), "there is no one in `{name}`");

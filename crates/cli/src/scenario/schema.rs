@@ -36,6 +36,10 @@ pub(crate) enum Step {
     Erase(About),
     Move(Move),
     Dies(Names),
+    Despawn(Names),
+    Tie(Tie),
+    Pretend(Pretence),
+    Send(Sending),
     Count(Count),
     Expect(Box<Expectation>),
     ExpectRising(Vec<String>),
@@ -112,6 +116,9 @@ pub(crate) struct Expectation {
     pub(crate) heard_via: Option<String>,
     pub(crate) says: Option<String>,
     pub(crate) does_not_say: Option<String>,
+    pub(crate) tie: Option<String>,
+    pub(crate) believes: Option<Tie>,
+    pub(crate) pays: Option<Price>,
     pub(crate) opinion_below: Option<f32>,
     pub(crate) opinion_above: Option<f32>,
     pub(crate) holds: Option<String>,
@@ -122,6 +129,41 @@ pub(crate) struct Expectation {
     pub(crate) at_least: Option<usize>,
     pub(crate) at_most: Option<usize>,
     pub(crate) share: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tie {
+    pub(crate) from: String,
+    pub(crate) kind: String,
+    pub(crate) to: String,
+    pub(crate) weight: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pretence {
+    pub(crate) who: Names,
+    pub(crate) claim: Tie,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sending {
+    pub(crate) by: Option<String>,
+    pub(crate) to: Names,
+    pub(crate) claim: Option<Tie>,
+    pub(crate) order: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Price {
+    pub(crate) to: String,
+    #[serde(rename = "for")]
+    pub(crate) kind: String,
+    pub(crate) at_least: Option<u32>,
+    pub(crate) at_most: Option<u32>,
 }
 
 /// One text or several.

@@ -122,9 +122,9 @@ fn entangle(town: &mut Town, npc: NpcId) {
     town.set(npc, town.sibling, a, 1.0);
     town.set(a, town.sibling, npc, 1.0);
     [0.4, 0.7, 0.0].into_iter().for_each(|weight| town.set(b, town.friend, npc, weight));
-    town.society.believe(START, c, Tie::new(npc, town.enemy, a, 0.5)).unwrap();
-    town.society.believe(START, npc, Tie::new(b, town.enemy, a, 0.5)).unwrap();
-    town.society.lie(START, b, Tie::new(c, town.friend, npc, 0.5)).unwrap();
+    town.society.believe(START, c, Tie::new(npc, town.enemy, a, 0.5)).expect("it is sound");
+    town.society.believe(START, npc, Tie::new(b, town.enemy, a, 0.5)).expect("it is sound");
+    town.society.lie(START, b, Tie::new(c, town.friend, npc, 0.5)).expect("it is sound");
 }
 
 #[test]

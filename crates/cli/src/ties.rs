@@ -1,0 +1,205 @@
+//! `ties`: the same questions, of a world or of a CSV file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::json;
+use townsfolk::{Claim, GameTime, Subject, Tie, TieKind, TieQuery, World};
+use townsfolk_social::{RowError, Sheet, Society};
+
+use crate::graph::{Edge, Format, Node};
+use crate::inspect;
+use crate::output::{Output, table};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A world file, or a CSV file with the columns from, to and kind
+    source: PathBuf,
+    /// Only the ties that X holds
+    #[arg(long, value_name = "X")]
+    from: Option<String>,
+    /// Only the ties to X
+    #[arg(long, value_name = "X")]
+    to: Option<String>,
+    /// Only the ties of this kind
+    #[arg(long, value_name = "K")]
+    kind: Option<String>,
+    /// What P believes of others' ties, in place of the truth
+    #[arg(long, value_name = "P")]
+    believer: Option<String>,
+    /// Past ties too, each with the weight that it last had
+    #[arg(long)]
+    ever: bool,
+    /// Print a file for another program, in place of a table
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+/// Where the ties are.
+enum Source {
+    World(Box<World>),
+    Sheet { society: Society, names: BTreeMap<Subject, String> },
+}
+
+/// How many bad rows are listed.
+const FAULTS: usize = 20;
+
+pub(crate) fn run(args: &Args, json: bool) -> Result<Output> {
+    ensure!(!json || args.format.is_none(), "give `--json` or `--format`, not both");
+    let source = Source::open(args)?;
+    let entity =
+        |name: &Option<String>| name.as_deref().map(|name| source.entity(name)).transpose();
+    let mut query = entity(&args.from)?.into_iter().fold(TieQuery::all(), TieQuery::from);
+    query = entity(&args.to)?.into_iter().fold(query, TieQuery::to);
+    query = args
+        .kind
+        .as_deref()
+        .map(|key| source.kind(key))
+        .transpose()?
+        .into_iter()
+        .fold(query, TieQuery::kind);
+    let believer = entity(&args.believer)?;
+
+    let ends = |tie: Tie| (tie.from, tie.kind, tie.to);
+    let present = source.claims(believer, query)?;
+    let current = BTreeSet::from_iter(present.iter().map(|claim| ends(claim.tie)));
+    let edge = |Claim { tie, certainty, teller, .. }| Edge {
+        from: source.node(tie.from),
+        to: source.node(tie.to),
+        kind: source.kind_key(tie.kind).to_owned(),
+        weight: rounded(tie.weight),
+        current: current.contains(&ends(tie)),
+        certainty: rounded(certainty),
+        teller: teller.map(|teller| source.node(teller.into()).id),
+    };
+    let found = if args.ever { source.claims(believer, query.ever())? } else { present };
+    let mut edges = Vec::from_iter(found.into_iter().map(edge));
+    edges.sort_by(|a, b| (&a.from.id, &a.to.id, &a.kind).cmp(&(&b.from.id, &b.to.id, &b.kind)));
+
+    let believer = believer.map(|believer| source.node(believer).id);
+    Ok(match args.format {
+        Some(format) => Output::new(format.write(&edges, believer.as_deref())?, ()),
+        None => listing(&edges, args),
+    })
+}
+
+fn listing(edges: &[Edge], args: &Args) -> Output {
+    let entry = |edge: &Edge| {
+        let mut entry = json!({ "from": edge.from.id, "to": edge.to.id, "kind": edge.kind, "weight": edge.weight });
+        if args.ever {
+            entry["current"] = edge.current.into();
+        }
+        if args.believer.is_some() {
+            (entry["certainty"], entry["teller"]) =
+                (edge.certainty.into(), edge.teller.clone().into());
+        }
+        entry
+    };
+    let row = |edge: &Edge| {
+        let told = edge
+            .teller
+            .as_ref()
+            .map(|teller| format!("told by {teller}, {:.0}% sure", edge.certainty * 100.0));
+        let remark =
+            Vec::from_iter((!edge.current).then(|| "over".to_owned()).into_iter().chain(told))
+                .join("; ");
+        [
+            edge.from.id.clone(),
+            edge.to.id.clone(),
+            edge.kind.clone(),
+            format!("{:+.2}", edge.weight),
+            remark,
+        ]
+    };
+    let header = ["FROM", "TO", "KIND", "WEIGHT", ""].map(str::to_owned);
+    let lines = match edges {
+        [] => vec!["no ties".to_owned()],
+        _ => table(&Vec::from_iter([header].into_iter().chain(edges.iter().map(row)))),
+    };
+    Output::new(lines, Vec::from_iter(edges.iter().map(entry)))
+}
+
+/// To the four places that a weight is kept to.
+fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 1e4).round() / 1e4
+}
+
+impl Source {
+    fn open(Args { source: path, .. }: &Args) -> Result<Self> {
+        let cannot = || format!("cannot read {}", path.display());
+        let mut file = BufReader::new(File::open(path).with_context(cannot)?);
+        // No text begins with the byte that a world file does.
+        if file.fill_buf().with_context(cannot)?.starts_with(b"\x89")
+            || path.extension().is_some_and(|it| it == "world")
+        {
+            return Ok(Self::World(Box::new(World::load(path)?)));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).with_context(cannot)?;
+        let faulty = |errors: Vec<RowError>| {
+            let listed =
+                errors.iter().take(FAULTS).map(|error| format!("{}, {error}", path.display()));
+            let more =
+                (errors.len() > FAULTS).then(|| format!("and {} more", errors.len() - FAULTS));
+            anyhow!(Vec::from_iter(listed.chain(more)).join("\n       "))
+        };
+        let sheet = Sheet::parse(&Sheet::decode(&bytes)).map_err(faulty)?;
+        let (society, names) = sheet.society().map_err(|error| faulty(vec![error]))?;
+        Ok(Self::Sheet {
+            society,
+            names: names.into_iter().map(|(name, entity)| (entity, name.to_owned())).collect(),
+        })
+    }
+
+    fn claims(&self, believer: Option<Subject>, query: TieQuery) -> Result<Vec<Claim>> {
+        let as_claims = |ties: Vec<Tie>| ties.into_iter().map(Claim::new).collect();
+        Ok(match (self, believer) {
+            (Self::World(world), Some(believer)) => world.believed_ties(believer, query),
+            (Self::World(world), None) => world.ties(query).map(as_claims),
+            (Self::Sheet { society, .. }, Some(believer)) => {
+                society.beliefs(GameTime::ZERO, believer, query)
+            }
+            (Self::Sheet { society, .. }, None) => {
+                society.ties(GameTime::ZERO, query).map(as_claims)
+            }
+        }?)
+    }
+
+    fn entity(&self, name: &str) -> Result<Subject> {
+        match self {
+            Self::World(world) => inspect::entity(world, name),
+            Self::Sheet { names, .. } => {
+                let found = names.iter().find(|(_, known)| *known == name.trim());
+                found
+                    .map(|(entity, _)| *entity)
+                    .with_context(|| format!("no row of the file names `{name}`"))
+            }
+        }
+    }
+
+    fn kind(&self, key: &str) -> Result<TieKind> {
+        Ok(match self {
+            Self::World(world) => world.tie_kind(key),
+            Self::Sheet { society, .. } => society.kinds().find(key),
+        }?)
+    }
+
+    fn kind_key(&self, kind: TieKind) -> &str {
+        match self {
+            Self::World(world) => world.tie_kind_key(kind).unwrap_or_default(),
+            Self::Sheet { society, .. } => society.kinds().get(kind).map_or("", |def| &def.key),
+        }
+    }
+
+    fn node(&self, entity: Subject) -> Node {
+        let (id, name) = match self {
+            Self::World(world) => (world.entity_key(entity), world.entity_name(entity)),
+            Self::Sheet { names, .. } => (names.get(&entity).cloned(), None),
+        };
+        let id = id.unwrap_or_else(|| format!("{entity:?}"));
+        Node { name: name.unwrap_or(&id).to_owned(), id, is_group: entity.group().is_some() }
+    }
+}

@@ -1,0 +1,83 @@
+//! What someone is believed to have done moves one's ties to them.
+//!
+//! Each new account moves them by the difference that it makes to the verdict. So a rumour that is
+//! heard twice counts once, and someone who is cleared gets back what they lost.
+
+use smallvec::SmallVec;
+use townsfolk_core::{EventId, NpcId, Part};
+use townsfolk_social::TieKind;
+
+use crate::testimony::{Verdict, Witness};
+use crate::think::Thinker;
+
+/// How sure of a death one must be to give someone up.
+const CONVINCED: f32 = 0.5;
+/// How much the death of someone who meant nothing is mourned.
+const NOTED: f32 = 0.01;
+
+/// All that an event calls for, as it is believed at one moment.
+#[derive(Default)]
+pub(crate) struct Reckoning {
+    steps: SmallVec<[(NpcId, TieKind, f32); 4]>,
+    dead: SmallVec<[NpcId; 1]>,
+}
+
+impl Witness<'_> {
+    /// What they make of those parts of `event` that have the numbers of `parts`.
+    pub(crate) fn reckon(self, event: EventId, parts: &[Part]) -> Reckoning {
+        let mut reckoning = Reckoning::default();
+        let judged = parts.iter().filter(|part| self.at.rules.judgements.contains_key(&part.kind));
+        for number in judged.map(|part| part.number) {
+            let Verdict { accounts, doer, certainty } = self.verdict(event, number);
+            let mut told = accounts.iter().filter_map(|(held, _)| held.account.part(number));
+            let judgement =
+                told.clone().next().and_then(|part| self.at.rules.judgements.get(&part.kind));
+            let Some(judgement) = judgement else { continue };
+            let victim = told.find_map(|part| part.victim);
+            let sympathy = victim.map_or(0.0, |victim| self.sympathy(victim));
+            for (doer, step) in doer
+                .into_iter()
+                .flat_map(|doer| judgement.moves.iter().map(move |step| (doer, step)))
+            {
+                reckoning.add(
+                    doer,
+                    step.kind,
+                    certainty * (step.anyone + step.by_victim * sympathy),
+                );
+            }
+            reckoning.dead.extend(victim.filter(|_| judgement.fatal && certainty >= CONVINCED));
+        }
+        reckoning
+    }
+}
+
+impl Reckoning {
+    fn add(&mut self, doer: NpcId, kind: TieKind, step: f32) {
+        match self.steps.iter_mut().find(|known| (known.0, known.1) == (doer, kind)) {
+            Some((.., sum)) => *sum += step,
+            None => self.steps.push((doer, kind, step)),
+        }
+    }
+}
+
+impl Thinker<'_> {
+    /// Moves their ties by how far an event has come to look different.
+    pub(crate) fn judge(&mut self, before: Reckoning, mut after: Reckoning) {
+        let at = self.at.moment();
+        before.steps.into_iter().for_each(|(doer, kind, step)| after.add(doer, kind, -step));
+        for (doer, kind, step) in after.steps {
+            self.circle.nudge(at, kind, doer.into(), step);
+        }
+        for spared in before.dead.iter().filter(|who| !after.dead.contains(who)) {
+            self.circle.set(at, TieKind::MOURNS, (*spared).into(), 0.0);
+        }
+        for dead in after
+            .dead
+            .into_iter()
+            .filter(|who| !before.dead.contains(who) && *who != self.state.me.id)
+        {
+            let grief = self.circle.regard(at, dead.into()).max(NOTED);
+            self.circle.set(at, TieKind::MOURNS, dead.into(), grief);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Whatever can have a tie: a character living or dead, a group, a place, a thing or a kind.
+
+use townsfolk_core::{NpcId, Subject};
+use townsfolk_social::TieError;
+
+use crate::World;
+
+impl World {
+    /// The character, living or dead, with this key, or else the group, thing, place or concept.
+    pub fn find_entity(&self, key: &str) -> Option<Subject> {
+        (self.find_npc(key).or_else(|| self.buried.get(key).copied()).map(Subject::from))
+            .or_else(|| self.find_group(key).map(Subject::from))
+            .or_else(|| self.find_thing(key).map(Subject::from))
+            .or_else(|| self.find_place(key).map(Subject::from))
+            .or_else(|| self.concept(key).map(Subject::from))
+    }
+
+    /// What content and commands call `entity`, if they call it anything. Outside the first
+    /// settlement, a place is `settlement/place`.
+    pub fn entity_key(&self, entity: impl Into<Subject>) -> Option<String> {
+        let key = match entity.into() {
+            Subject::Npc(npc) => self.names(npc)?.0,
+            Subject::Group(group) => self.society.group_names(group)?.0,
+            Subject::Concept(kind) => self.concept_key(kind)?,
+            Subject::Thing(thing) => {
+                self.frozen.things.iter().find(|(_, named)| **named == thing)?.0
+            }
+            Subject::Place(place) if place.settlement().index() == 0 => self.place(place).ok()?.key,
+            Subject::Place(place) => {
+                return self
+                    .place(place)
+                    .ok()
+                    .map(|place| format!("{}/{}", place.settlement_key, place.key));
+            }
+            _ => return None,
+        };
+        Some(key.to_owned())
+    }
+
+    /// What people call `entity`. A thing goes by the name of its kind.
+    pub fn entity_name(&self, entity: impl Into<Subject>) -> Option<&str> {
+        match entity.into() {
+            Subject::Npc(npc) => Some(self.names(npc)?.1),
+            Subject::Group(group) => Some(self.society.group_names(group)?.1),
+            Subject::Concept(kind) => self.concept_name(kind),
+            Subject::Notion(notion) => self.concept_name(notion.kind),
+            Subject::Thing(thing) => self.concept_name(self.thing(thing).ok()?.kind),
+            Subject::Place(place) => Some(self.place(place).ok()?.name),
+            _ => None,
+        }
+    }
+
+    /// The key and the name of someone living or dead.
+    pub(crate) fn names(&self, npc: NpcId) -> Option<(&str, &str)> {
+        let living = self.character(npc).ok().map(|character| (&*character.key, &*character.name));
+        living.or_else(|| self.ledger.graves.get(&npc).map(|grave| (&*grave.key, &*grave.name)))
+    }
+
+    pub(crate) fn is_key_taken(&self, key: &str) -> bool {
+        self.keys.contains_key(key)
+            || self.buried.contains_key(key)
+            || self.find_group(key).is_some()
+    }
+
+    /// Whether `entities` are all in the society. Characters and groups always are. The rest enter it
+    /// with their first tie, and until then are no error, if they are in the world.
+    pub(crate) fn are_in_society(
+        &self,
+        entities: impl IntoIterator<Item = Subject>,
+    ) -> Result<bool, TieError> {
+        let mut outside =
+            entities.into_iter().filter(|entity| !self.society.contains(*entity)).peekable();
+        let all_inside = outside.peek().is_none();
+        match outside.find(|entity| self.entity_name(*entity).is_none()) {
+            Some(unknown) => Err(TieError::UnknownEntity(unknown)),
+            None => Ok(all_inside),
+        }
+    }
+
+    /// Makes a `change` to the society that names `entities`. If it fails, none of them has entered.
+    pub(crate) fn admitting<T>(
+        &mut self,
+        entities: &[Subject],
+        change: impl FnOnce(&mut Self) -> Result<T, TieError>,
+    ) -> Result<T, TieError> {
+        self.are_in_society(entities.iter().copied())?;
+        let new = Vec::from_iter(
+            entities.iter().copied().filter(|entity| !self.society.contains(*entity)),
+        );
+        new.iter().try_for_each(|entity| self.society.add(*entity))?;
+        change(self)
+            .inspect_err(|_| new.into_iter().for_each(|entity| _ = self.society.remove(entity)))
+    }
+}
