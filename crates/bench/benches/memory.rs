@@ -3,11 +3,12 @@
 //! `cargo bench --package townsfolk-bench --bench memory` takes a minute or two.
 #![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+mod measure;
+
 use std::collections::BTreeMap;
 use std::hint::black_box;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+
+use std::time::Duration;
 
 use townsfolk_core::{
     Concept, GameTime, Looks, Meter, NpcId, PlaceId, Purpose, Rng, SettlementId, Subject,
@@ -15,37 +16,14 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Link, Memory, MemoryParams, Opinion, Prefer, Strength};
 
+use crate::measure::{timed, weighed};
+
 const CHARACTERS: u32 = 10_000;
 const NODES: u32 = 200;
 /// Twice a real second, at 90 times game speed.
 const PASSES: u32 = 1_920;
 /// The things that each character sees again in the day, of the 160 that they know.
 const SEEN: u32 = 30;
-
-/// Counts the bytes that are allocated and not yet freed.
-struct Counting;
-
-static LIVE: AtomicUsize = AtomicUsize::new(0);
-
-#[expect(unsafe_code, reason = "an allocator can be written no other way")]
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // Only one thread allocates, so this need not pay for an atomic addition.
-        LIVE.store(LIVE.load(Relaxed) + layout.size(), Relaxed);
-        // SAFETY: the caller keeps `alloc`'s contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE.store(LIVE.load(Relaxed) - layout.size(), Relaxed);
-        // SAFETY: the caller keeps `dealloc`'s contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// A mind of `nodes` nodes and twice as many edges, as a village's are shaped: a tenth are kinds, a
 /// tenth places, and the rest things. Each thing hangs from a kind and lies at a place, and each kind
@@ -136,12 +114,6 @@ impl Eager {
     }
 }
 
-fn timed(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
-    work();
-    start.elapsed()
-}
-
 fn upkeep() {
     let mut minds = Vec::from_iter((0..CHARACTERS).map(|who| mind(&links(NODES, who))));
     // Both designs must take in what is seen, so neither is timed for it. It leaves pages to rewrite.
@@ -176,9 +148,7 @@ fn size() {
         let links = links(nodes, 0);
         // rkyv keeps a scratch buffer for each thread, which is no part of a mind.
         drop(mind(&links));
-        let before = LIVE.load(Relaxed);
-        let memory = Box::new(mind(&links));
-        let bytes = LIVE.load(Relaxed) - before;
+        let (memory, bytes) = weighed(|| Box::new(mind(&links)));
         assert_eq!(
             (memory.subjects(GameTime::ZERO).count(), links.len()),
             (nodes as usize, 2 * nodes as usize)

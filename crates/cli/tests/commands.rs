@@ -282,3 +282,54 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
         assert!(shell.read("w") == before, "{line}");
     }
 }
+
+#[test]
+fn ties_are_listed_from_a_file_and_from_a_world_made_with_it() {
+    let shell = Shell::new();
+    shell.content("c", "[tie.owes]");
+    let rows = "from,to,kind,weight,time,believer\ntam,pip,owes,0.5,2,\ntam,pip,owes,1,1,\nbo,pip,owes,0.25,1,\nbo,pip,owes,0,2,\nkit,pip,owes,,,bo\n";
+    fs::write(shell.0.path().join("c/debts.csv"), rows).unwrap();
+    shell.text("bake c --days 0 --out w");
+    for source in ["c/debts.csv", "w"] {
+        let ties = |flags: &str| {
+            let ties = shell.json(format!("ties {source} --kind owes {flags}").trim());
+            Vec::from_iter(ties.as_array().unwrap().iter().map(|tie| {
+                format!("{} {} {}", tie["from"], tie["to"], tie["weight"]).replace('"', "")
+            }))
+        };
+        assert_eq!(ties(""), ["tam pip 0.5"]);
+        assert_eq!(ties("--to pip --ever"), ["bo pip 0.25", "tam pip 0.5"]);
+        assert_eq!(ties("--believer bo"), ["kit pip 1.0"]);
+        assert!(ties("--from kit").is_empty());
+        for (flags, cause) in
+            [("--from zed", "`zed`"), ("--kind ows", "`ows`"), ("--format dot --json", "not both")]
+        {
+            let output = shell.run(&format!("ties {source} {flags}"));
+            assert!(
+                output.status.code() == Some(2)
+                    && String::from_utf8_lossy(&output.stderr).contains(cause)
+            );
+        }
+    }
+    assert_eq!(shell.json("ties w").as_array().unwrap().len(), shell.json("inspect w")["ties"]);
+
+    fs::write(shell.0.path().join("all.csv"), shell.text("ties w --ever --format csv")).unwrap();
+    assert_eq!(shell.json("ties all.csv --ever"), shell.json("ties w --ever"));
+}
+
+#[test]
+fn awkward_names_survive_export() {
+    let shell = Shell::new();
+    fs::write(
+        shell.0.path().join("t.csv"),
+        "from,to,kind,weight\n\"A \"\"&\"\" <B>\",C\\,hates,-0.5",
+    )
+    .unwrap();
+    let graphml = shell.text("ties t.csv --format graphml");
+    assert!(graphml.contains(r#"<edge source="A &quot;&amp;&quot; &lt;B&gt;" target="C\"><data key="kind">hates</data><data key="weight">-0.5"#));
+    assert!(
+        shell
+            .text("ties t.csv --format dot")
+            .contains(r#""A \"&\" <B>" -> "C\\" [label="hates -0.50", color=red];"#)
+    );
+}

@@ -150,15 +150,16 @@ tie-past-likes = { who } used to { $holds ->
     [no] bear { whom } a grudge
    *[yes] be fond of { whom }
 }
-tie-bond = { $holds ->
-    [no] nothing binds { $who-is ->
-        [speaker] me
-        [teller] them
-       *[other] { $who }
-    } to { whom }
-   *[yes] { who } would stand by { whom }
+tie-bond = { $attitude ->
+    [neutral] { who-be } on terms with { whom }
+    [dislikes] { who-be } at odds with { whom }
+    [hates] { who-be } at feud with { whom }
+   *[other] { who } would stand by { whom }
 }
-tie-past-bond = { who } used to stand by { whom }
+tie-past-bond = { who } used to { $holds ->
+    [no] be at feud with
+   *[yes] stand by
+} { whom }
 tie-member = { who-be } { $holds ->
     [no] not{" "}
    *[yes] {""}

@@ -51,7 +51,7 @@ fn every_problem_is_reported_in_one_run() {
         "the content has 3 problems:
   a.toml:2: there is no archetype `wizard`
   a.toml:3: there is no place `tower`
-  a.toml:4: an opinion must be from -1 to 1, not 2",
+  a.toml:4: a weight must be from -1 to 1, not 2",
     );
 }
 
@@ -183,4 +183,46 @@ fn the_reference_lists_every_word() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn mistakes_in_ties_and_groups_are_named() {
+    check(
+        "[group]\na = { within = ['b'] }\nb = { within = ['a'] }",
+        "a.toml:3: groups cannot go round in a circle: b is in a is in b",
+    );
+    check(
+        "[group.g]\nties = { likse = { flynn = 1 } }",
+        "a.toml:2: there is no kind of tie `likse`; did you mean `likes`?",
+    );
+    check(
+        "[group.g]\nmembers = ['flyn']",
+        "a.toml:2: there is no person, group, thing, place or concept `flyn`; did you mean `flynn`?",
+    );
+    check("[group.g]\nwithin = ['flynn']", "a.toml:2: there is no group `flynn`");
+    check("[group.flynn]", "a.toml:1: `flynn` is a person; give the group another key");
+    check(
+        "[tie.member]\nwarmth = 1",
+        "a.toml:1: the kind `member` is built in, and cannot be changed",
+    );
+    check("[social]\ngullibility = nan", "a.toml:2: `gullibility` must be from 0 to 1, not NaN");
+    check("[manners]\nchat = { member = 0.1 }", "a.toml:2: `member` cannot be moved by steps");
+    check(
+        "[concept.x]\nfatal = true",
+        "a.toml:1: `moves` and `fatal` are for kinds of event, and `x` is not one",
+    );
+}
+
+#[test]
+fn a_file_of_ties_has_its_bad_rows_named() {
+    let errors =
+        |text| Content::from_files([("base.toml", BASE), ("t.csv", text)]).unwrap_err().to_string();
+    assert_eq!(
+        errors("from,to,kind,weight\nflynn,cottage,likes,1\nflynn,hammer,likes,3"),
+        "t.csv:3: `weight` must be from -1 to 1, not 3"
+    );
+    assert_eq!(
+        errors("from,to,kind\nflynn,cottage,adores\nflynn,cottage,likes\nzed,cottage,likes"),
+        "the content has 2 problems:\n  t.csv:2: there is no kind of tie `adores`\n  t.csv:4: there is no person, group, thing, place or concept `zed`"
+    );
 }

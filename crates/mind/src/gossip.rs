@@ -32,13 +32,20 @@ impl Witness<'_> {
 
     /// How much `account` is worth bringing up: how striking it is, how fresh, and how far it
     /// concerns the `listener` or people whom the teller cares about.
-    pub(crate) fn newsworthiness(self, account: &Account, listener: Option<NpcId>) -> f32 {
+    ///
+    /// If it cannot be worth more than `bar`, whom it concerns is not looked into.
+    pub(crate) fn newsworthiness(
+        self,
+        account: &Account,
+        listener: Option<NpcId>,
+        bar: f32,
+    ) -> f32 {
         let striking = self.striking(account);
         // A hyperbola rather than a half-life: small talk is stale in days, and a disaster in months.
         let age = (self.at.now - account.dated).ratio(GameTime::days(1))
             / (0.5 + 16.0 * striking * striking * striking);
         let worth = striking / (1.0 + age * age);
-        if worth * 2.0 < STALE {
+        if worth * 2.0 <= bar {
             return worth;
         }
         let involved = account.parts.iter().flat_map(|part| [part.doer, part.victim]).flatten();
@@ -182,8 +189,8 @@ impl Thinker<'_> {
             Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at };
         let (mut best, mut bar) = (None, STALE);
         for held in witness.held() {
-            let worth =
-                witness.newsworthiness(held.account, Some(listener)) * (0.5 + self.rng.unit());
+            let whim = 0.5 + self.rng.unit();
+            let worth = witness.newsworthiness(held.account, Some(listener), bar / whim) * whim;
             if worth <= bar {
                 continue;
             }

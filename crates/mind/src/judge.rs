@@ -11,7 +11,7 @@ use crate::testimony::{Verdict, Witness};
 use crate::think::Thinker;
 
 /// How sure of a death one must be to give someone up.
-const CONVINCED: f32 = 0.5;
+const CONVINCED: f32 = 0.3;
 /// How much the death of someone who meant nothing is mourned.
 const NOTED: f32 = 0.01;
 

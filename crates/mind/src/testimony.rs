@@ -166,7 +166,12 @@ impl<'a> Witness<'a> {
         let trust = |who: &NpcId| self.circle.credence(self.at.moment(), Some(*who)).min(HEARSAY);
         let ends = account.tellers.first().zip(account.tellers.last());
         let retold = account.tellers.iter().skip(1).map(|_| RETELLING).product::<f32>();
-        ends.map_or(1.0, |(first, last)| trust(first).min(trust(last))) * retold
+        ends.map_or(
+            1.0,
+            |(first, last)| {
+                if first == last { trust(first) } else { trust(first).min(trust(last)) }
+            },
+        ) * retold
     }
 
     /// Each part of `event` that they believe in, in order, with the account that it mostly rests on

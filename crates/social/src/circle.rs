@@ -158,7 +158,10 @@ impl Circle {
         };
         std::iter::from_fn(move || {
             let kind = rest.first()?.key.kind();
-            Some((kind, rest.split_off(..rest.partition_point(|slot| slot.key.kind() == kind))?))
+            Some((
+                kind,
+                rest.split_off(..rest.partition_point(|slot| slot.key <= Key::last(kind)))?,
+            ))
         })
     }
 

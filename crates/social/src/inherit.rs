@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{GroupId, Subject};
 
 use crate::circle::Slot;
-use crate::packed::{Key, span};
+use crate::packed::Key;
 use crate::{Circle, Moment, Tie, TieKind};
 
 type Groups = SmallVec<[GroupId; 8]>;
@@ -34,15 +34,20 @@ impl Circle {
         };
         let theirs = LazyCell::new(|| self.believed_groups(at, other));
         for holder in self.with_groups(at) {
-            holder.ties(at, None, Some(other)).for_each(&mut admit);
-            let covers = |slot: &&Slot| {
-                slot.key
-                    .subject()
-                    .and_then(Subject::group)
-                    .is_some_and(|group| theirs.contains(&group))
-            };
-            let mut wider: SmallVec<[Tie; 4]> =
-                holder.to_groups().filter(covers).filter_map(|slot| holder.tie(slot, at)).collect();
+            let mut wider = SmallVec::<[Tie; 4]>::new();
+            for (kind, run) in holder.runs(None) {
+                let direct = run.binary_search_by_key(&Key::new(kind, other), |slot| slot.key);
+                direct.ok().and_then(|position| holder.tie(&run[position], at)).map(&mut admit);
+                let covers = |slot: &&Slot| {
+                    slot.key
+                        .subject()
+                        .and_then(Subject::group)
+                        .is_some_and(|group| theirs.contains(&group))
+                };
+                wider.extend(
+                    to_groups(kind, run).filter(covers).filter_map(|slot| holder.tie(slot, at)),
+                );
+            }
             wider.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
             wider.into_iter().for_each(&mut admit);
         }
@@ -124,7 +129,8 @@ impl Circle {
 
     /// The groups that they are directly in, each with how strongly.
     pub(crate) fn memberships(&self, at: Moment<'_>) -> impl Iterator<Item = (GroupId, f32)> {
-        let ties = self.ties(at, Some(TieKind::MEMBER), None).filter(|tie| tie.weight > 0.0);
+        let slots = self.ties.iter().take_while(|slot| slot.key.kind() == TieKind::MEMBER);
+        let ties = slots.filter_map(move |slot| self.tie(slot, at)).filter(|tie| tie.weight > 0.0);
         ties.filter_map(|tie| Some((tie.to.group()?, tie.weight)))
     }
 
@@ -142,14 +148,6 @@ impl Circle {
         let known = other.group().and_then(|group| at.customs.circle(group));
         ancestry(at, believed.chain(known.into_iter().flat_map(|group| group.memberships(at))))
     }
-
-    /// Their ties to groups, other than belonging to them.
-    fn to_groups(&self) -> impl Iterator<Item = &Slot> {
-        self.runs(None).filter(|(kind, _)| *kind != TieKind::MEMBER).flat_map(|(kind, run)| {
-            let [first, last] = [0, u32::MAX].map(|group| Key::new(kind, GroupId(group).into()));
-            &run[span(run, |slot| slot.key, first, last)]
-        })
-    }
 }
 
 impl Tie {
@@ -157,6 +155,13 @@ impl Tie {
     pub(crate) fn weight_as(self, kind: TieKind) -> f32 {
         if self.kind == kind { self.weight } else { -self.weight }
     }
+}
+
+/// The ties in a `run` of one `kind` that are to groups, unless they are of belonging to them.
+fn to_groups(kind: TieKind, run: &[Slot]) -> impl Iterator<Item = &Slot> {
+    // Only concepts sort before groups.
+    let last = Key::new(kind, GroupId(u32::MAX).into());
+    run.iter().take_while(move |slot| kind != TieKind::MEMBER && slot.key <= last)
 }
 
 pub(crate) fn regard(at: Moment<'_>, stance: &[Tie]) -> f32 {

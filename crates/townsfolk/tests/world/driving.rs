@@ -99,10 +99,8 @@ fn a_cue_is_believed_until_whom_it_names_is_despawned() {
         hamlet.world.recall(leon, cue, Prefer::Worst, None).unwrap()
     };
     let belief = recall(&hamlet, Concept::PERSON.into()).unwrap();
-    assert_eq!(
-        (belief.to, belief.opinion, belief.strength),
-        (flynn.into(), -0.75, Strength::Fading(7.0))
-    );
+    assert_eq!((belief.to, belief.strength), (flynn.into(), Strength::Fading(7.0)));
+    assert!((hamlet.world.regard(leon, flynn).unwrap() + 0.75).abs() < 0.001);
 
     assert_eq!(hamlet.world.pin(leon, flynn, true), Ok(true));
     hamlet.world.despawn(flynn).unwrap();

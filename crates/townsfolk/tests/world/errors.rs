@@ -10,7 +10,7 @@ use townsfolk::{
 use crate::hamlet::Hamlet;
 
 #[track_caller]
-fn check<T: Debug, E: Display>(
+pub(crate) fn check<T: Debug, E: Display>(
     world: &mut World,
     call: impl FnOnce(&mut World) -> Result<T, E>,
     expected: &str,
@@ -110,7 +110,7 @@ fn unknown_and_taken_names_are_refused() {
     check(
         &mut world,
         |world| world.spawn(NpcDef::new("flynn", "smith")),
-        "already a character with the key `flynn`",
+        "already a character or a group with the key `flynn`",
     );
     check(
         &mut world,

@@ -10,5 +10,7 @@ mod hammer;
 mod planning;
 mod recall;
 mod repeatable;
+mod society;
 mod things;
+mod ties;
 mod village;
