@@ -5,6 +5,7 @@
 
 mod measure;
 
+use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::time::Duration;
 
@@ -113,7 +114,7 @@ fn query() -> Result<(), TieError> {
     };
     for to in 0..TARGETS {
         assert!(
-            ours(&small, to)
+            BTreeSet::from_iter(ours(&small, to))
                 .into_iter()
                 .eq(plain.ever_tied(rivals[0], to).map(|slot| NpcId::first_in(slot).into()))
         );
