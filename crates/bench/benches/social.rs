@@ -110,7 +110,7 @@ fn query() -> Result<(), TieError> {
     let ((small, rivals), (large, _)) = (society(1_000, 50, 5)?, society(100_000, 50, 5)?);
     let plain = Plain((0..1_000).map(|who| connections(who, 1_000, 50, 5, rivals)).collect());
     let ours = |society: &Society, to: u32| -> Vec<Subject> {
-        society.ever_tied(rivals[0], NpcId::first_in(to)).expect("they are there").collect()
+        society.ever_tied(rivals[0], NpcId::first_in(to)).expect("they are there")
     };
     for to in 0..TARGETS {
         assert!(

@@ -49,7 +49,10 @@ fn graphml(nodes: &BTreeSet<&Node>, edges: &[Edge]) -> Vec<String> {
             .replace('>', "&gt;")
             .replace('"', "&quot;");
         // XML has no way to write most of these.
-        text.replace(char::is_control, " ")
+        let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        text.chars()
+            .map(|c| if is_unwritable(c) { c.escape_unicode().to_string() } else { c.to_string() })
+            .collect::<String>()
     };
     let data = |key: &str, value: &dyn ToString| {
         format!(r#"<data key="{key}">{}</data>"#, escaped(&value.to_string()))

@@ -150,12 +150,21 @@ tie-past-likes = { who } used to { $holds ->
     [no] bear { whom } a grudge
    *[yes] be fond of { whom }
 }
-tie-bond = { $attitude ->
-    [neutral] { who-be } on terms with { whom }
-    [dislikes] { who-be } at odds with { whom }
-    [hates] { who-be } at feud with { whom }
-   *[other] { who } would stand by { whom }
+tie-bond = { $holds ->
+    [no] { who-be } { $attitude ->
+        [hates] at feud
+       *[other] at odds
+    } with { whom }
+   *[yes] { who } would stand by { whom }
 }
+tie-trusts = { who } would { $holds ->
+    [no] not{" "}
+   *[yes] {""}
+}trust { whom }
+tie-mourns = { who-be } { $holds ->
+    [no] not{" "}
+   *[yes] {""}
+}in mourning for { whom }
 tie-past-bond = { who } used to { $holds ->
     [no] be at feud with
    *[yes] stand by

@@ -10,6 +10,8 @@ use crate::schema::{self, Number, Table};
 use crate::source::Source;
 use crate::{GroupPlan, Problem, TiePlan};
 
+const SELF: &str = "a person's ties are to others";
+
 /// The groups and ties of a founding, as they are being gathered.
 pub(crate) struct Web<'a> {
     folk: &'a Folk<'a>,
@@ -152,9 +154,7 @@ impl<'a> Web<'a> {
         for (name, weight) in in_order(table) {
             let to = check.accept(name, self.target(kind, name.get_ref()));
             match (to, check.number(weight, "a weight", -1.0..=1.0)) {
-                (Some(to @ Subject::Npc(_)), _) if to == from => {
-                    check.report(name, "a person's ties are to others")
-                }
+                (Some(to @ Subject::Npc(_)), _) if to == from => check.report(name, SELF),
                 (Some(to), Some(weight)) => {
                     _ = check
                         .accept(name, self.add(TiePlan::True(Tie::new(from, kind, to, weight))))
@@ -200,6 +200,9 @@ impl<'a> Web<'a> {
     fn add_row(&mut self, row: &Row) -> Result<(), String> {
         let kind = self.folk.around.lexicon.tie_kind(&row.kind)?;
         let tie = Tie::new(self.entity(&row.from)?, kind, self.target(kind, &row.to)?, row.weight);
+        if tie.from == tie.to && tie.from.npc().is_some() {
+            return Err(SELF.to_owned());
+        }
         match &row.believer {
             Some(believer) => self.add(TiePlan::Believed(self.entity(believer)?, tie)),
             None => self.add(TiePlan::True(tie)),

@@ -72,6 +72,7 @@ impl Subject {
     }
 
     /// The subject as a number that sorts by kind first. It is never 0, and fits in 51 bits.
+    #[inline]
     pub fn to_bits(self) -> u64 {
         let (tag, high, low): (u64, u16, u32) = match self {
             Self::Concept(concept) => (1, 0, concept.0.into()),
@@ -87,6 +88,7 @@ impl Subject {
     }
 
     /// The subject that [`to_bits`](Self::to_bits) made this number from, if one could have.
+    #[inline]
     pub fn from_bits(bits: u64) -> Option<Self> {
         let (high, low) = (SettlementId((bits >> 32) as u16), bits as u32);
         match (bits >> 48, high.0) {

@@ -31,7 +31,11 @@ impl Witness<'_> {
             .acquaintances(at)
             .into_iter()
             .filter_map(Subject::npc)
-            .filter(move |who| !is_mourned(*who))
+            .filter(move |who| !self.mourns(*who))
+    }
+
+    pub(crate) fn mourns(self, who: NpcId) -> bool {
+        self.circle.ties(self.at.moment(), Some(TieKind::MOURNS), Some(who.into())).next().is_some()
     }
 
     /// Whether `tie` concerns someone whom they are forbidden to speak of.

@@ -18,7 +18,7 @@ const NOTED: f32 = 0.01;
 /// All that an event calls for, as it is believed at one moment.
 #[derive(Default)]
 pub(crate) struct Reckoning {
-    steps: SmallVec<[(NpcId, TieKind, f32); 4]>,
+    steps: SmallVec<[((NpcId, TieKind), f32); 4]>,
     dead: SmallVec<[NpcId; 1]>,
 }
 
@@ -39,11 +39,8 @@ impl Witness<'_> {
                 .into_iter()
                 .flat_map(|doer| judgement.moves.iter().map(move |step| (doer, step)))
             {
-                reckoning.add(
-                    doer,
-                    step.kind,
-                    certainty * (step.anyone + step.by_victim * sympathy),
-                );
+                *reckoning.step(doer, step.kind) +=
+                    certainty * (step.anyone + step.by_victim * sympathy);
             }
             reckoning.dead.extend(victim.filter(|_| judgement.fatal && certainty >= CONVINCED));
         }
@@ -52,21 +49,24 @@ impl Witness<'_> {
 }
 
 impl Reckoning {
-    fn add(&mut self, doer: NpcId, kind: TieKind, step: f32) {
-        match self.steps.iter_mut().find(|known| (known.0, known.1) == (doer, kind)) {
-            Some((.., sum)) => *sum += step,
-            None => self.steps.push((doer, kind, step)),
-        }
+    /// The step in one tie, which is listed from now on.
+    fn step(&mut self, doer: NpcId, kind: TieKind) -> &mut f32 {
+        let position =
+            self.steps.iter().position(|(tie, _)| *tie == (doer, kind)).unwrap_or_else(|| {
+                self.steps.push(((doer, kind), 0.0));
+                self.steps.len() - 1
+            });
+        &mut self.steps[position].1
     }
 }
 
 impl Thinker<'_> {
     /// Moves their ties by how far an event has come to look different.
-    pub(crate) fn judge(&mut self, before: Reckoning, mut after: Reckoning) {
+    pub(crate) fn judge(&mut self, mut before: Reckoning, mut after: Reckoning) {
         let at = self.at.moment();
-        before.steps.into_iter().for_each(|(doer, kind, step)| after.add(doer, kind, -step));
-        for (doer, kind, step) in after.steps {
-            self.circle.nudge(at, kind, doer.into(), step);
+        before.steps.iter().for_each(|((doer, kind), _)| _ = after.step(*doer, *kind));
+        for ((doer, kind), step) in after.steps {
+            self.circle.renudge(at, kind, doer.into(), *before.step(doer, kind), step);
         }
         for spared in before.dead.iter().filter(|who| !after.dead.contains(who)) {
             self.circle.set(at, TieKind::MOURNS, (*spared).into(), 0.0);

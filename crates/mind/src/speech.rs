@@ -160,7 +160,7 @@ impl Witness<'_> {
             .memory
             .associations(self.at.now, who.into())
             .find(|belief| belief.to.place().is_some() && self.is_open(belief));
-        let haunt = haunt.and_then(|belief| self.recall(belief));
+        let haunt = haunt.filter(|_| !self.mourns(who)).and_then(|belief| self.recall(belief));
         let haunt = haunt.map(|belief| Utterance {
             who: Some(who),
             place: belief.to.place(),

@@ -96,9 +96,21 @@ impl Circle {
     /// It starts from what they inherit, and wears down a rival kind first. Steps shrink as the
     /// weight nears 1 or -1. Membership is not a matter of degree, and is left alone.
     pub fn nudge(&mut self, at: Moment<'_>, kind: TieKind, other: Subject, step: f32) {
-        if step.abs() > 0.0 {
+        self.renudge(at, kind, other, 0.0, step);
+    }
+
+    /// Takes back a step that was `taken`, and takes `step` in its place.
+    pub fn renudge(
+        &mut self,
+        at: Moment<'_>,
+        kind: TieKind,
+        other: Subject,
+        taken: f32,
+        step: f32,
+    ) {
+        if (step - taken).abs() > 0.0 {
             self.reconsider(at, kind, other, |weight| {
-                Some(weight + step * (1.0 - weight * step.signum()).min(1.0))
+                Some(stepped(unstepped(weight, taken), step))
             });
         }
     }
@@ -155,6 +167,16 @@ impl Tie {
     pub(crate) fn weight_as(self, kind: TieKind) -> f32 {
         if self.kind == kind { self.weight } else { -self.weight }
     }
+}
+
+fn stepped(weight: f32, step: f32) -> f32 {
+    weight + step.clamp(-1.0, 1.0) * (1.0 - weight * step.signum()).min(1.0)
+}
+
+/// The weight from which `step` leads to this one. A whole step forgets where it began, and 0 is assumed.
+fn unstepped(weight: f32, step: f32) -> f32 {
+    let before = weight - step.clamp(-1.0, 1.0);
+    if before * step > 0.0 { before / (1.0 - step.abs()) } else { before }
 }
 
 /// The ties in a `run` of one `kind` that are to groups, unless they are of belonging to them.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, Subject};
+use townsfolk_core::{GameTime, NpcId, Subject};
 
 use crate::TieKind;
 
@@ -43,6 +43,11 @@ impl Key {
 
     pub(crate) fn subject(self) -> Option<Subject> {
         Subject::from_bits(self.0 % Self::ENDED)
+    }
+
+    pub(crate) fn npc(self) -> Option<NpcId> {
+        let npc = NpcId::from_bits(self.0 as u32)?;
+        (Subject::from(npc).to_bits() == self.0 % Self::ENDED).then_some(npc)
     }
 
     pub(crate) fn ended(self) -> Self {

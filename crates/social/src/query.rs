@@ -8,6 +8,10 @@ use crate::inherit::ancestry;
 use crate::packed::{Key, span};
 use crate::{Circle, Claim, Society, Tie, TieError, TieKind};
 
+/// An index this short is counted through. If it is not in cache, its lines are then all fetched at
+/// once, where a binary search would wait for each in turn.
+const SHORT: usize = 128;
+
 /// Which ties to list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TieQuery {
@@ -95,9 +99,18 @@ impl Society {
         &self,
         kind: TieKind,
         to: impl Into<Subject>,
-    ) -> Result<impl Iterator<Item = Subject>, TieError> {
+    ) -> Result<Vec<Subject>, TieError> {
         self.kinds().get(kind)?;
-        Ok(self.inbound(to.into(), Some(kind), true)?.iter().filter_map(|key| key.subject()))
+        let filed = self.inbound(to.into(), Some(kind), true)?;
+        let mut holders = Vec::with_capacity(filed.len());
+        for key in filed {
+            // Most are characters, and are several times quicker to unpack when that is known.
+            match key.npc() {
+                Some(npc) => holders.push(npc.into()),
+                None => holders.extend(key.subject()),
+            }
+        }
+        Ok(holders)
     }
 
     /// The ties that `believer` believes in, among those that fit `query`. Unless it says whom they
@@ -215,7 +228,13 @@ impl Society {
             None => (Key::first(TieKind::MEMBER), Key::first(TieKind::MENTION)),
         };
         let inbound = &self.node(to)?.inbound;
-        Ok(&inbound[span(inbound, |key| *key, first, last)])
+        if inbound.len() > SHORT {
+            return Ok(&inbound[span(inbound, |key| *key, first, last)]);
+        }
+        let (before, within) = inbound.iter().fold((0, 0), |(before, within), key| {
+            (before + usize::from(*key < first), within + usize::from(*key <= last))
+        });
+        Ok(&inbound[before..within])
     }
 
     fn check_query(&self, query: TieQuery) -> Result<(), TieError> {

@@ -35,6 +35,8 @@ pub struct Row {
     pub time: f64,
     /// Whose belief it is, if it is not the truth.
     pub believer: Option<String>,
+    /// The whole part of the time, since nanoseconds do not fit in a float.
+    exact: i128,
 }
 
 /// What is wrong with one row of a ties file.
@@ -94,7 +96,11 @@ impl Sheet {
                 Err(message) => errors.push(RowError { line: line(&record), message }),
             }
         }
-        rows.sort_by(|a, b| a.time.total_cmp(&b.time));
+        rows.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.exact.cmp(&b.exact)));
+        // It is how R writes an empty cell.
+        if rows.iter().all(|row| row.from != "NA" && row.to != "NA") {
+            rows.iter_mut().for_each(|row| _ = row.believer.take_if(|name| name == "NA"));
+        }
         if errors.is_empty() { Ok(Self { rows }) } else { Err(errors) }
     }
 
@@ -136,19 +142,33 @@ impl Row {
         if record.iter().skip(width).any(|cell| !cell.is_empty()) {
             return Err(format!("it has {} cells, and the header has {width}", record.len()));
         }
-        let cells = columns.map(|column| record.get(column?).filter(|cell| !cell.is_empty()));
+        let cells =
+            columns.map(|column| record.get(column?).map(unquoted).filter(|cell| !cell.is_empty()));
         let [Some(from), Some(to), Some(kind), weight, time, believer] = cells else {
             let missing = cells.iter().position(Option::is_none).unwrap_or(0);
             return Err(format!("`{}` is empty", COLUMNS[missing]));
         };
-        if cells.iter().flatten().any(|cell| cell.contains('\n')) {
+        // A note can have several lines, but not ones that look like rows.
+        let looks_like_a_row = |line: &str| line.matches([',', ';', '\t']).count() >= REQUIRED - 1;
+        if cells.iter().flatten().any(|cell| cell.contains('\n'))
+            || record.iter().any(|cell| cell.lines().skip(1).any(looks_like_a_row))
+        {
             return Err("a cell runs on to the next line; is a quotation mark missing?".to_owned());
         }
         let weight = weight.map_or(Ok(1.0), |text| number("weight", text))?;
         if !(-1.0..=1.0).contains(&weight) {
             return Err(format!("`weight` must be from -1 to 1, not {weight}"));
         }
+        if let Some(text) = time.filter(|text| {
+            text.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3)
+        }) {
+            return Err(format!(
+                "`time` is `{text}`, which can be read two ways; write it without a comma"
+            ));
+        }
+        let exact = time.and_then(|text| text.parse().ok());
         let time = time.map_or(Ok(f64::NEG_INFINITY), |text| number("time", text))?;
+        let exact = exact.unwrap_or(time as i128);
         let [from, to, kind] = [from, to, kind].map(str::to_owned);
         Ok(Self {
             line,
@@ -157,6 +177,7 @@ impl Row {
             kind,
             weight: weight as f32,
             time,
+            exact,
             believer: believer.map(str::to_owned),
         })
     }
@@ -189,7 +210,7 @@ impl Row {
 fn columns(header: &csv::StringRecord) -> Result<[Option<usize>; 6], String> {
     let mut columns = [None; 6];
     for (position, name) in header.iter().enumerate() {
-        let lower = name.to_lowercase();
+        let lower = unquoted(name).to_lowercase();
         match COLUMNS.iter().position(|known| *known == lower) {
             Some(column) if columns[column].replace(position).is_some() => {
                 return Err(format!("there are two columns `{lower}`"));
@@ -203,6 +224,8 @@ fn columns(header: &csv::StringRecord) -> Result<[Option<usize>; 6], String> {
         let is_near = |name: &&str| {
             let name = name.to_lowercase();
             !COLUMNS.contains(&name.as_str())
+                && name.len() > 3
+                && name.starts_with(&wanted[..1])
                 && strsim::damerau_levenshtein(&name, wanted) <= wanted.len() / 4
         };
         match header.iter().find(is_near) {
@@ -218,6 +241,11 @@ fn columns(header: &csv::StringRecord) -> Result<[Option<usize>; 6], String> {
         }
     }
     Ok(columns)
+}
+
+/// The reader leaves the quotation marks on a cell that has a space before it.
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
 }
 
 /// A finite number, with a point or a comma before its fraction. Never -0, which would sort before 0.

@@ -45,6 +45,8 @@ fn files_are_read_as_spreadsheets_write_them() {
     );
     for bytes in [
         plain.as_bytes(),
+"from; to; kind; weight; height; tie; believer\n\"Zoë\"; \"Smith, J\"; \"likes\"; 0.5; 2; 3; NA".as_bytes(),
+"from;to;kind;weight;time\nZoë;Smith, J;likes;0.5;1700000000000000002\nZoë;Smith, J;likes;1;1700000000000000001".as_bytes(),
         &utf16,
         "\u{feff}Kind,Notes, FROM ,To,Weight\r\n\r\nlikes,old friends,Zoë,\"Smith, J\",0.5,\r\n,,,,\r\n".as_bytes(),
         b"from;to;kind;weight\rZo\xeb;Smith, J;likes;0,5",
@@ -69,6 +71,11 @@ fn every_bad_row_is_named() {
         ]
     );
     for (text, message) in [
+        ("from,to,kind,note\na,b,x,\"hello\nc,d,x,", "row 2: a cell runs on"),
+        (
+            "from,to,kind,time\na,b,x,\"1,000\"",
+            "row 2: `time` is `1,000`, which can be read two ways",
+        ),
         ("", "row 1: there is no column `from`"),
         ("from,to,kind,beleiver", "row 1: there is a column `beleiver`; did you mean `believer`?"),
         ("from,to,kind,to", "row 1: there are two columns `to`"),

@@ -7,7 +7,7 @@ use townsfolk_content::{Content, Founding, GroupPlan, Growth};
 use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
-use townsfolk_social::{Society, Tie, TieKind};
+use townsfolk_social::Society;
 use townsfolk_stage::{Atlas, Stage, ThingSpec};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -207,12 +207,9 @@ impl World {
             // Content has tried each of them.
             let _ = plan.apply(&mut self.society, self.ledger.now);
         }
-        let hidden =
-            groups.iter().zip(founded).filter_map(|(plan, group)| group.filter(|_| plan.hidden));
-        self.introduce(
-            &Vec::from_iter(cast.values().map(|identity| identity.id)),
-            &Vec::from_iter(hidden),
-        );
+        let groups =
+            groups.iter().zip(founded).filter_map(|(plan, group)| Some((group?, plan))).collect();
+        self.introduce(&Vec::from_iter(cast.values().map(|identity| identity.id)), &groups);
     }
 
     /// The group that `plan` is for, which its settlement's people will join as it says.
@@ -225,37 +222,6 @@ impl World {
         charters.resize(atlas.sites().len(), Vec::new());
         charters.get_mut(plan.settlement.index())?.push((group, plan.charter.clone()));
         Some(group)
-    }
-
-    /// Whoever of `cast` has a tie to a group knows who of them is in it, unless it is `hidden` from them.
-    fn introduce(&mut self, cast: &[NpcId], hidden: &[GroupId]) {
-        let mut members = BTreeMap::<GroupId, Vec<NpcId>>::new();
-        for &npc in cast {
-            self.society
-                .groups_of(npc)
-                .into_iter()
-                .flatten()
-                .for_each(|group| members.entry(group).or_default().push(npc));
-        }
-        let (customs, now) = (Arc::clone(self.society.customs()), self.now());
-        for &npc in cast {
-            let Ok(mut circle) = self.society.lend(npc) else { continue };
-            for group in
-                circle.acquaintances(customs.at(now)).into_iter().filter_map(Subject::group)
-            {
-                let members = members.get(&group).map_or(&[][..], Vec::as_slice);
-                let matters = |tie: &Tie| tie.kind != TieKind::MEMBER && tie.to == group.into();
-                if circle.stance(customs.at(now), group.into()).iter().any(matters)
-                    && (!hidden.contains(&group) || members.contains(&npc))
-                {
-                    for &other in members.iter().filter(|other| **other != npc) {
-                        circle
-                            .believe(customs.at(now), Tie::new(other, TieKind::MEMBER, group, 1.0));
-                    }
-                }
-            }
-            self.society.take_back(circle);
-        }
     }
 }
 

@@ -60,10 +60,14 @@ impl World {
         let _ = self.society.add(who.id).and_then(|()| self.society.set_params(who.id, params));
         let charters =
             self.frozen.charters.get(who.home.settlement().index()).filter(|_| !stranger);
-        for (group, _) in charters.into_iter().flatten().filter(|(_, charter)| charter.admits(who))
+        for (group, charter) in
+            charters.into_iter().flatten().filter(|(_, charter)| charter.admits(who))
         {
-            let _ =
-                self.society.set(self.ledger.now, Tie::new(who.id, TieKind::MEMBER, *group, 1.0));
+            // Living somewhere is a weaker claim than any other, and not worth mentioning.
+            let weight = if charter.everyone { 0.5 } else { 1.0 };
+            let _ = self
+                .society
+                .set(self.ledger.now, Tie::new(who.id, TieKind::MEMBER, *group, weight));
         }
     }
 }

@@ -30,6 +30,8 @@ mod found;
 mod goals;
 mod groups;
 mod inspect;
+#[cfg(feature = "content")]
+mod introduce;
 mod message;
 mod news;
 #[cfg(feature = "speech")]

@@ -100,7 +100,7 @@ fn what_bystanders_believe_is_never_among_the_true_ties() {
     ] {
         assert_eq!((town.ties(START, query), town.ties(START, query.ever())), (vec![], vec![]));
     }
-    assert_eq!(town.society.ever_tied(town.friend, c).unwrap().count(), 0);
+    assert_eq!(town.society.ever_tied(town.friend, c).unwrap(), []);
 }
 
 #[test]

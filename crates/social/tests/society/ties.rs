@@ -62,7 +62,7 @@ fn they_used_to_be_friends() {
     let later = GameTime::days(2);
     town.society.set(later, Tie::new(a, town.enemy, b, 0.5)).unwrap();
     assert_eq!(town.ties(later, TieQuery::all()), [Tie::new(a, town.enemy, b, 0.5)]);
-    assert_eq!(Vec::from_iter(town.society.ever_tied(town.friend, b).unwrap()), [a.into()]);
+    assert_eq!(town.society.ever_tied(town.friend, b).unwrap(), [a.into()]);
     assert_eq!(
         town.ties(later, TieQuery::all().kind(town.friend).ever()),
         [Tie::new(a, town.friend, b, 0.8)]
@@ -228,4 +228,22 @@ fn damaged_saves_are_refused_or_usable() {
         }
     }
     assert!(refused > bytes.len() / 2);
+}
+
+#[test]
+fn a_step_that_is_taken_back_leaves_a_tie_as_it_was() {
+    for (start, step) in [-0.8, -0.1, 0.3, 0.9]
+        .into_iter()
+        .flat_map(|start| [-0.76, -0.2, 0.5].map(|step| (start, step)))
+    {
+        let mut town = Town::new();
+        let [a, b, ..] = town.people;
+        town.set(a, TieKind::BOND, b, start);
+        let mut circle = town.society.lend(a).unwrap();
+        let at = town.society.customs().at(START);
+        for (taken, instead) in [(0.0, step / 2.0), (step / 2.0, step), (step, 0.0)] {
+            circle.renudge(at, TieKind::BOND, b.into(), taken, instead);
+        }
+        assert_near(circle.regard(at, b.into()), start);
+    }
 }

@@ -74,7 +74,7 @@ fn a_generated_settlement_has_households_kin_trades_and_factions_of_its_own() {
     );
     assert_eq!(
         groups,
-        ["", "/oven_row_folk", "/smiths", "/guild"].map(|key| format!("{settlement}{key}"))
+        ["/oven_row_folk", "/smiths", "", "/guild"].map(|key| format!("{settlement}{key}"))
     );
 }
 
@@ -136,4 +136,30 @@ fn two_hundred_spheres_come_to_share_the_strongest_feeling_for_the_player() {
     assert_eq!(sides(&world), [100, 100]);
     world.live(GameTime::days(2)).unwrap();
     assert_eq!(sides(&world), [0, 200]);
+}
+
+#[test]
+fn people_start_out_knowing_their_fellows_and_their_kin_unless_written_otherwise() {
+    let doubt = ("doubt.csv", "from,to,kind,weight,believer\nedric,far_farm_folk,member,0,garth");
+    let world = World::new(
+        &Content::from_files(Content::village_files().chain([doubt])).unwrap(),
+        WorldDef::seeded(1),
+    )
+    .unwrap();
+    let believed = |who: &str, to: &str| {
+        let claims = world.believed_ties(
+            world.find_npc(who).unwrap(),
+            TieQuery::all().to(world.find_entity(to).unwrap()),
+        );
+        Vec::from_iter(claims.unwrap().iter().filter_map(|claim| world.entity_key(claim.tie.from)))
+            .join(" ")
+    };
+    let asked = [
+        ("garth", "far_farm_folk"),
+        ("tam", "smiths"),
+        ("pip", "hesper"),
+        ("tam", "hesper"),
+        ("tam", "aldermere"),
+    ];
+    assert_eq!(asked.map(|(who, to)| believed(who, to)), ["maud moss", "brynn", "jory", "", ""]);
 }
