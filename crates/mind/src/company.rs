@@ -24,9 +24,6 @@ impl Witness<'_> {
     /// Those towards whom they have any stance, and whom they do not take for dead.
     pub(crate) fn acquaintances(self) -> impl Iterator<Item = NpcId> {
         let at = self.at.moment();
-        let is_mourned = move |who: NpcId| {
-            self.circle.ties(at, Some(TieKind::MOURNS), Some(who.into())).next().is_some()
-        };
         self.circle
             .acquaintances(at)
             .into_iter()

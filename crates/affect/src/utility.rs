@@ -1,0 +1,94 @@
+//! How well a goal, a belief or an action suits a character just now.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{
+    ActionDef, ConsequenceRule, Context, EmotionId, Heart, Incident, NeedId, Role, RoleId, Sort,
+    TraitId,
+};
+
+/// The ideal level of each of some aspects of a character.
+pub type Terms = Vec<(Aspect, f32)>;
+
+/// Something about a character that has a level.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Aspect {
+    /// Of a basic emotion, the mean of mood and what is felt towards the role's target.
+    Emotion(EmotionId),
+    /// A general trait's value, or a motivational one's desire.
+    Trait(TraitId),
+    /// How pressing a need is.
+    Need(NeedId),
+}
+
+/// What an action is worth, term by term.
+#[derive(Clone, Debug)]
+pub struct Utility {
+    /// How well their state suits it.
+    pub state: f32,
+    /// How much they mind its consequences.
+    pub care: f32,
+    /// What it would be worth to each goal or belief, by role and number, before care is applied.
+    pub consequences: SmallVec<[(RoleId, u8, f32); 4]>,
+    /// All of that together.
+    pub total: f32,
+}
+
+impl ConsequenceRule {
+    /// An action's utility, given how well the `state` suits it and the `terms` of its consequences.
+    pub fn utility(self, state: f32, care: f32, terms: impl IntoIterator<Item = f32>) -> f32 {
+        terms.into_iter().fold(state, |sum, term| sum + self.counted(care, term))
+    }
+
+    /// How much of one `term` counts.
+    pub fn counted(self, care: f32, term: f32) -> f32 {
+        match self {
+            Self::Gated if term > -care => term,
+            Self::Gated => 0.0,
+            Self::Scaled => care * term,
+        }
+    }
+}
+
+impl Heart {
+    /// The level of `aspect` in one `role`.
+    pub fn level(&self, cx: Context<'_>, role: Role, aspect: Aspect) -> f32 {
+        match aspect {
+            Aspect::Emotion(emotion) => {
+                let own = self.sentiment(cx.nature, cx.now, role.id, role.target, emotion);
+                let is_basic = cx.nature.emotion(emotion).is_some_and(|def| def.role.is_none());
+                if is_basic { own.midpoint(self.mood(cx.nature, cx.now, emotion)) } else { own }
+            }
+            Aspect::Trait(id) => self.trait_pull(cx.nature, cx.now, id),
+            Aspect::Need(need) => self.need(cx.nature, cx.now, need),
+        }
+    }
+
+    /// The mean of `1 - |actual - ideal|` over `terms`, from 0 to 1. With none, any state suits.
+    pub fn state_utility(&self, cx: Context<'_>, role: Role, terms: &Terms) -> f32 {
+        let miss = |&(aspect, ideal): &(Aspect, f32)| {
+            (self.level(cx, role, aspect) - ideal).abs().min(1.0)
+        };
+        1.0 - terms.iter().map(miss).sum::<f32>() / terms.len().max(1) as f32
+    }
+
+    /// What `action` of `role` is worth, all their roles considered.
+    pub fn weigh(&self, cx: Context<'_>, role: Role, action: &ActionDef) -> Utility {
+        let victim = role.target.npc().filter(|target| *target != cx.me);
+        let foreseen = action
+            .counts_as
+            .map(|kind| self.relevant(cx, Incident { kind, doer: Some(cx.me), victim }));
+        let heeded = foreseen.iter().flatten().filter_map(|relevant| {
+            let concern =
+                relevant.concern(cx.nature).filter(|concern| concern.sort != Sort::WorldView)?;
+            Some((relevant.role.id, relevant.number, self.worth(cx, relevant, concern)))
+        });
+        let consequences: SmallVec<_> = heeded.collect();
+        let (state, care) =
+            (self.state_utility(cx, role, &action.state), self.care(cx.nature, cx.now));
+        let total =
+            self.temper.rule.utility(state, care, consequences.iter().map(|(.., term)| *term));
+        Utility { state, care, consequences, total }
+    }
+}
