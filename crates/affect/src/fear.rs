@@ -46,6 +46,11 @@ impl Heart {
         self.fright.map_or(0.0, |fright| fright.level.at(now, FRIGHT_HALF_LIFE))
     }
 
+    /// What their last fright was put down to.
+    pub fn threat(&self) -> Option<Threat> {
+        self.fright?.threat
+    }
+
     /// How much they have learnt to fear `cue`, from 0 to 1.
     pub fn dread(&self, now: GameTime, cue: Subject) -> f32 {
         self.dreads

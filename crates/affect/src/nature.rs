@@ -180,6 +180,11 @@ impl Nature {
         self.effects.get(&kind).map_or(0.0, |effects| effects.pain)
     }
 
+    /// Whether any role has anything to say of an event of this `kind`.
+    pub fn is_watched(&self, kind: Concept) -> bool {
+        self.filter.contains_key(&kind)
+    }
+
     pub(crate) fn triggers(&self, kind: Concept) -> &[Trigger] {
         self.filter.get(&kind).map_or(&[], Vec::as_slice)
     }

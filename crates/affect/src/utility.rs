@@ -84,7 +84,7 @@ impl Heart {
                 relevant.concern(cx.nature).filter(|concern| concern.sort != Sort::WorldView)?;
             Some((relevant.role.id, relevant.number, self.worth(cx, relevant, concern)))
         });
-        let consequences: SmallVec<_> = heeded.collect();
+        let consequences: SmallVec<[_; 4]> = heeded.collect();
         let (state, care) =
             (self.state_utility(cx, role, &action.state), self.care(cx.nature, cx.now));
         let total =

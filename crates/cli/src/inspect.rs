@@ -20,6 +20,7 @@ pub(crate) fn world(world: &World) -> Output {
         ("time", moment(now)),
         ("seed", world.seed().to_string()),
         ("people", count(summary.npcs)),
+        ("animals", count(summary.animals)),
         ("settlements", count(summary.settlements)),
         ("things", count(summary.things)),
         ("memories", count(summary.memories)),
@@ -35,7 +36,7 @@ pub(crate) fn world(world: &World) -> Output {
         json!({
             "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
             "seed": world.seed(), "settlements": summary.settlements, "things": summary.things, "pages": summary.pages,
-            "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts, "groups": summary.groups,
+            "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts, "groups": summary.groups, "animals": summary.animals,
         }),
     )
 }
@@ -120,7 +121,7 @@ pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
         &|npc| npc.name.to_lowercase().split(' ').any(|word| word == wanted),
     ];
     for test in tests {
-        match Vec::from_iter(world.npcs().filter(test)).as_slice() {
+        match Vec::from_iter(world.npcs().chain(world.animals()).filter(test)).as_slice() {
             [] => {}
             [only] => return Ok(only.id),
             several => {
@@ -169,7 +170,7 @@ fn row(narrator: &Narrator<'_>, belief: &Recollection) -> [String; 6] {
     ]
 }
 
-fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Value {
+pub(crate) fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Value {
     let rounded = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
     json!({
         "from": narrator.subject(belief.from), "to": narrator.subject(belief.to), "opinion": rounded(belief.opinion),
@@ -178,7 +179,7 @@ fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Value {
     })
 }
 
-fn source(narrator: &Narrator<'_>, source: Source) -> String {
+pub(crate) fn source(narrator: &Narrator<'_>, source: Source) -> String {
     match source {
         Source::Told(teller) => format!("told by {}", narrator.name(teller)),
         Source::Authored => "authored".to_owned(),

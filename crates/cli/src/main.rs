@@ -14,6 +14,7 @@ mod output;
 mod plan;
 mod scenario;
 mod ties;
+mod why;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -75,6 +76,13 @@ enum Command {
         /// A person, a group, a place, a kind of thing or of event, an event's number, or `news`
         topic: String,
     },
+    /// Show why a character is doing what they do
+    Why {
+        /// A world file
+        file: PathBuf,
+        /// A character's id or name
+        npc: String,
+    },
     /// List the ties in a world file or a CSV file, true or believed
     Ties(ties::Args),
     /// Find the cheapest plan for a problem
@@ -113,6 +121,7 @@ fn run(command: Command, json: bool) -> Result<Output> {
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
+        Command::Why { file, npc } => why::run(&World::load(file)?, &npc),
         Command::Ties(args) => ties::run(&args, json),
         Command::Plan(args) => plan::run(args),
         Command::Test { path } => scenario::run(path.as_deref()),
@@ -121,8 +130,12 @@ fn run(command: Command, json: bool) -> Result<Output> {
 
 /// Readies a world to live with no game attached, on `threads` threads or else one for each core.
 fn unattended(world: &mut World, threads: Option<NonZeroUsize>) -> Result<()> {
-    let driven: Vec<_> =
-        world.npcs().filter(|npc| npc.control == Control::Driven).map(|npc| npc.id).collect();
+    let driven: Vec<_> = world
+        .npcs()
+        .chain(world.animals())
+        .filter(|npc| npc.control == Control::Driven)
+        .map(|npc| npc.id)
+        .collect();
     driven.into_iter().try_for_each(|npc| world.set_control(npc, Control::OffScreen))?;
     let threads =
         threads.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);

@@ -1,8 +1,8 @@
 //! English for what a character does. The nouns, and the names of deeds and methods, are content's.
 
 use townsfolk::{
-    Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, Payment, PlaceId,
-    Reception, SettlementId, Source, Stale, Subject, ThingInfo, Utterance, World,
+    AccountId, Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, Payment,
+    PlaceId, Reception, SettlementId, Source, Stale, Subject, ThingInfo, Utterance, World,
 };
 
 /// Tells things from one character's side.
@@ -102,6 +102,7 @@ impl<'a> Narrator<'a> {
             NewsKind::FoundOut { liar, .. } | NewsKind::CaughtOut { liar, .. } => {
                 format!("so {} was lying", self.name(liar))
             }
+            NewsKind::Slain { by, .. } => format!("is killed by {}", self.name(by)),
             NewsKind::Snubbed { by, .. } => format!("{} turns away", self.name(by)),
             NewsKind::Received { from: Some(from), kind, .. } => {
                 format!("{} hands over {}", self.name(from), self.kind(kind))
@@ -136,11 +137,12 @@ impl<'a> Narrator<'a> {
                     kind.map_or_else(|| "thing".to_owned(), |kind| self.bare_kind(kind))
                 )
             }
-            Subject::Account(account) => {
-                let belief = self.world.belief(self.npc, account.event).ok().flatten();
+            Subject::Group(group) => self.world.entity_name(group).unwrap_or("a group").to_owned(),
+            Subject::Event(event) | Subject::Account(AccountId { event, .. }) => {
+                let belief = self.world.belief(self.npc, event).ok().flatten();
                 let kind = belief
                     .and_then(|belief| belief.parts.first().map(|part| self.bare_kind(part.kind)));
-                format!("{} #{}", kind.as_deref().unwrap_or("event"), account.event.0)
+                format!("{} #{}", kind.as_deref().unwrap_or("event"), event.0)
             }
             other => format!("{other:?}"),
         }

@@ -1,8 +1,9 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
+use townsfolk_affect::Nature;
 use townsfolk_core::{Concepts, GameTime};
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{Archetype, Reaction, Routine, Rules, Slot, Words};
+use townsfolk_mind::{Archetype, Disposition, Instinct, Reaction, Routine, Rules, Slot, Words};
 use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task, TaskId};
 
 use townsfolk_social::SocialParams;
@@ -11,10 +12,21 @@ use crate::calls::{Language, Scope, step_words};
 use crate::catalog::Lexicon;
 use crate::checker::{Checker, Entry, Section, in_order};
 use crate::customs::{judgements, manners, social_params};
+use crate::disposition::{self, Written};
+use crate::nature::Psychology;
 use crate::schema::{self, Text};
 
 /// How many answers a method tries unless it says otherwise.
 const TRIES: u8 = 3;
+
+/// What an archetype has unless it says otherwise.
+struct Usual<'a> {
+    memory: MemoryParams,
+    social: SocialParams,
+    /// An animal's, and a person's.
+    dispositions: [Disposition; 2],
+    nature: &'a Nature,
+}
 
 pub(crate) fn rules<'a>(
     check: &mut Checker<'a>,
@@ -22,32 +34,42 @@ pub(crate) fn rules<'a>(
     concepts: &Concepts,
     archetypes: &Section<'a, schema::Archetype>,
 ) -> Rules {
-    let tasks = check.section("task", u16::MAX.into(), |file| &file.task);
+    let tasks =
+        check.section("task", usize::from(u16::MAX) - Instinct::tasks().count(), |file| &file.task);
     let scopes = tasks.entries.iter().map(|entry| parameters(check, entry)).collect();
     let language = Language { lexicon, tasks: &tasks, scopes };
     let world = check.single("memory", |file| &file.memory);
     let memory = memory_params(check, MemoryParams::default(), world);
     let world = check.single("social", |file| &file.social);
     let social = social_params(check, SocialParams::default(), world);
-    let tasks = tasks
+    let psychology = Psychology::gather(check, &language, concepts);
+    let usual = Usual {
+        memory,
+        social,
+        dispositions: disposition::defaults(check, &psychology.nature),
+        nature: &psychology.nature,
+    };
+    let archetypes =
+        archetypes.entries.iter().map(|entry| archetype(check, &language, entry, &usual)).collect();
+    let written = tasks
         .entries
         .iter()
         .zip(&language.scopes)
         .map(|(entry, scope)| task(check, &language, entry, scope));
     Rules {
-        domain: Domain { tasks: tasks.collect() },
+        domain: Domain { tasks: written.chain(Instinct::tasks()).collect() },
+        instincts: TaskId(tasks.entries.len() as u16),
         plain_tasks: (0..=u16::MAX)
             .zip(&language.scopes)
             .filter(|(_, scope)| scope.is_empty())
             .map(|(task, _)| TaskId(task))
             .collect(),
-        archetypes: archetypes
-            .entries
-            .iter()
-            .map(|entry| archetype(check, &language, entry, memory, social))
-            .collect(),
+        archetypes,
         manners: manners(check, lexicon),
         judgements: judgements(check, lexicon, concepts),
+        nature: psychology.nature,
+        conducts: psychology.conducts,
+        tie_roles: psychology.tie_roles,
     }
 }
 
@@ -115,6 +137,12 @@ fn task(
     if step_words().any(|word| word == entry.key.get_ref()) {
         check
             .report(entry.key, format!("`{}` is an action; give the task another name", entry.key));
+    }
+    if Instinct::tasks().any(|instinct| instinct.name == *entry.key.get_ref()) {
+        check.report(
+            entry.key,
+            format!("`{}` is an instinct; give the task another name", entry.key),
+        );
     }
     if def.steps.is_some() != def.method.is_empty() {
         check.report(entry.key, format!("the task `{}` needs either `do` or methods", entry.key));
@@ -189,8 +217,7 @@ fn archetype(
     check: &mut Checker<'_>,
     language: &Language<'_>,
     entry: &Entry<'_, schema::Archetype>,
-    memory: MemoryParams,
-    social: SocialParams,
+    usual: &Usual<'_>,
 ) -> Archetype {
     let def = check.enter(entry);
     let mut slots: Vec<Slot> = Vec::new();
@@ -202,6 +229,7 @@ fn archetype(
         slots.push(slot);
     }
     slots.sort_by_key(|slot| slot.at);
+    let schema::Archetype { temper, traits, roles, needs, mood, .. } = def;
     Archetype {
         key: entry.key(),
         routine: Routine { slots },
@@ -231,8 +259,14 @@ fn archetype(
             .and_then(|fussiness| check.number(fussiness, "`fussiness`", 0.0..=100.0))
             .unwrap_or(1.0),
         coins: def.coins,
-        social: social_params(check, social, def.social.as_ref()),
-        memory: memory_params(check, memory, def.memory.as_ref()),
+        animal: def.animal,
+        disposition: Written { temper, traits, roles, needs, mood }.over(
+            check,
+            usual.nature,
+            usual.dispositions[usize::from(!def.animal)].clone(),
+        ),
+        social: social_params(check, usual.social, def.social.as_ref()),
+        memory: memory_params(check, usual.memory, def.memory.as_ref()),
     }
 }
 
@@ -261,8 +295,10 @@ fn slot(check: &mut Checker<'_>, language: &Language<'_>, def: &schema::Slot) ->
             other => check.accept(text, other),
         }
     });
+    let weight =
+        def.weight.as_ref().and_then(|weight| check.number(weight, "`weight`", 0.0..=10.0));
     let goal = check.accept(&def.goal, language.goal(def.goal.get_ref()));
-    Some(Slot { at: at?, give_or_take: give_or_take?, goal: goal? })
+    Some(Slot { at: at?, give_or_take: give_or_take?, goal: goal?, weight })
 }
 
 fn time_of_day(text: &str) -> Option<GameTime> {

@@ -35,6 +35,11 @@ impl Scope {
         self.0.is_empty()
     }
 
+    /// The variables that the engine supplies.
+    pub(crate) fn of(variables: &[(&str, Type)]) -> Self {
+        Self(variables.iter().map(|(name, kind)| ((*name).to_owned(), *kind)).collect())
+    }
+
     /// Adds a parameter, written `$what: kind`.
     pub(crate) fn declare_parameter(&mut self, text: &str) -> Result<(), String> {
         let (name, kind) = text
@@ -118,14 +123,18 @@ impl Language<'_> {
     }
 
     pub(crate) fn goal(&self, text: &str) -> Result<Goal, String> {
+        let call = self.task(text, &Scope::default())?;
+        Ok(Goal { task: call.word, args: call.bind(&[]).unwrap_or_default().into_vec() })
+    }
+
+    pub(crate) fn task(&self, text: &str, scope: &Scope) -> Result<Call<TaskId, Words>, String> {
         let (name, args) = split(text)?;
         if step_words().any(|word| word == name) {
             return Err(format!(
                 "a goal is a task, and `{name}` is an action; define a task with `do = [\"{text}\"]`"
             ));
         }
-        let call = self.task_call(self.tasks.find(name)?, name, &args, &Scope::default())?;
-        Ok(Goal { task: call.word, args: call.bind(&[]).unwrap_or_default().into_vec() })
+        self.task_call(self.tasks.find(name)?, name, &args, scope)
     }
 
     fn task_call(

@@ -51,6 +51,10 @@ impl<'a> Lexicon<'a> {
         (BUILT_IN.len() as u16..=u16::MAX).map(Concept).zip(&self.concepts.entries)
     }
 
+    pub(crate) fn written_deeds(&self) -> impl Iterator<Item = (DeedId, &Entry<'a, schema::Deed>)> {
+        (0..=u16::MAX).map(DeedId).zip(&self.deeds.entries)
+    }
+
     pub(crate) fn find(&self, check: &mut Checker<'_>, name: &Text) -> Option<Concept> {
         check.accept(name, self.concept(name.get_ref()))
     }

@@ -95,6 +95,15 @@ impl<'a> Checker<'a> {
         Some(def.get_ref())
     }
 
+    /// As [`single`](Self::single), for a table that is checked for repeats elsewhere.
+    pub(crate) fn peek<T>(
+        &mut self,
+        table: impl Fn(&File) -> &Option<Spanned<T>>,
+    ) -> Option<&'a T> {
+        self.file = self.files.iter().position(|file| table(file).is_some())?;
+        table(&self.files[self.file]).as_ref().map(Spanned::get_ref)
+    }
+
     /// Has positions refer to the file of `entry`.
     pub(crate) fn enter<'e, T>(&mut self, entry: &Entry<'e, T>) -> &'e T {
         self.file = entry.file;

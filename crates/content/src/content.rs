@@ -99,7 +99,8 @@ impl Content {
     }
 
     fn compile(origin: &str, sources: &[Source]) -> Result<Self, ContentError> {
-        let files = parse(sources)?;
+        let mut files = parse(sources)?;
+        files.iter_mut().for_each(|file| file.person.append(&mut file.animal));
         let check = &mut Checker::new(sources, &files);
         let lexicon = &Lexicon::gather(check);
         let catalog = lexicon.catalog(check);
@@ -125,7 +126,7 @@ impl Content {
             groups,
             ties,
         };
-        let growth = Growth::gather(check, geography, &founding);
+        let growth = Growth::gather(check, geography, &founding, &rules.nature);
 
         let false_recall = check
             .single("world", |file| &file.world)

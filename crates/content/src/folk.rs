@@ -11,9 +11,11 @@ use townsfolk_stage::{Body, ThingSpec};
 
 use crate::behaviour::memory_params;
 use crate::catalog::Lexicon;
-use crate::checker::{Checker, Entry, Section};
+use crate::checker::{Checker, Entry, Section, in_order};
 use crate::customs::social_params;
+use crate::disposition::{self, Written};
 use crate::geography::Geography;
+use crate::nature::amounts;
 use crate::schema::{self, Text};
 use crate::{PersonPlan, ThingPlan, TiePlan};
 
@@ -205,6 +207,20 @@ impl<'a> Folk<'a> {
             archetype.map(|archetype| archetype.social).unwrap_or_default(),
             def.social.as_ref(),
         );
+        let (nature, schema::Person { temper, traits, roles, needs, mood, .. }) =
+            (&self.around.rules.nature, def);
+        let usual = archetype.map(|archetype| archetype.disposition.clone()).unwrap_or_default();
+        let mut disposition =
+            Written { temper, traits, roles, needs, mood }.over(check, nature, usual);
+        for (name, targets) in in_order(&def.roles_to) {
+            let role = disposition::role(check, nature, name);
+            let targets = amounts(check, targets, 0.0, |check, target| self.npc(check, target));
+            disposition.roles.extend(
+                targets
+                    .into_iter()
+                    .filter_map(|(target, importance)| Some((role?, Some(target), importance))),
+            );
+        }
         let coins = def.coins.unwrap_or(archetype?.coins);
         Some(PersonPlan {
             key: entry.key(),
@@ -213,6 +229,8 @@ impl<'a> Folk<'a> {
             coins,
             memory,
             social,
+            disposition,
+            animal: archetype?.animal,
             stranger: def.stranger,
             priors,
         })

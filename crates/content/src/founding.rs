@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, Holder, PlaceId, SettlementId, Subject, ThingId};
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{Charter, Identity, Prior};
+use townsfolk_mind::{Charter, Disposition, Identity, Prior};
 use townsfolk_social::{SocialParams, Society, Tie, TieError};
 use townsfolk_stage::{Site, ThingSpec};
 
@@ -40,6 +40,10 @@ pub struct PersonPlan {
     pub memory: MemoryParams,
     /// How they deal with others.
     pub social: SocialParams,
+    /// The heart that they start with.
+    pub disposition: Disposition,
+    /// Whether they are an animal, and so are not counted.
+    pub animal: bool,
     /// Whether they lack what everyone else in their settlement knows.
     pub stranger: bool,
     /// Their own memories.
@@ -85,6 +89,20 @@ pub enum TiePlan {
     Believed(Subject, Tie),
     /// This entity tells it as a lie.
     Pretended(Subject, Tie),
+}
+
+impl Founding {
+    /// How many of its `people` are not animals.
+    pub fn population(&self) -> usize {
+        self.people.iter().filter(|person| !person.animal).count()
+    }
+
+    /// The first `count` of those, and every animal.
+    pub fn first(&self, mut count: usize) -> impl Iterator<Item = &PersonPlan> {
+        self.people.iter().filter(move |person| {
+            person.animal || count.checked_sub(1).inspect(|left| count = *left).is_some()
+        })
+    }
 }
 
 impl GroupPlan {

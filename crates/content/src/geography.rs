@@ -49,6 +49,14 @@ impl<'a> Geography<'a> {
                 key: entry.key(),
                 name: entry.name_or_key(&def.name),
                 kind,
+                position: def.position.as_ref().and_then(|at| {
+                    check.accept(
+                        at,
+                        Some(*at.get_ref())
+                            .filter(|xy| xy.iter().all(|it| it.abs() < 1e9))
+                            .ok_or("a `position` is two finite numbers"),
+                    )
+                }),
                 routes: Vec::new(),
             });
         }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use townsfolk_affect::{Nature, TraitId};
 use townsfolk_core::{GameTime, Holder, PlaceId, Purpose, Rng, SettlementId, Subject};
 use townsfolk_stage::Site;
 
@@ -14,6 +15,8 @@ use crate::{Founding, GroupPlan, PersonPlan, ThingPlan};
 const GRID: u16 = 8;
 /// How many names are drawn before one that is taken gets a number.
 const DRAWS: usize = 20;
+/// The most that a copy differs from its model in a general trait.
+const VARIETY: f32 = 0.3;
 const FIRST: SettlementId = SettlementId(0);
 
 /// How content makes more settlements.
@@ -22,6 +25,8 @@ pub struct Growth {
     /// The first settlement, and those who live in it.
     pattern: Founding,
     gate: PlaceId,
+    /// Each with its usual value.
+    general_traits: Vec<(TraitId, f32)>,
     road: GameTime,
     given_names: Vec<String>,
     family_names: Vec<Vec<String>>,
@@ -33,6 +38,7 @@ impl Growth {
         check: &mut Checker<'_>,
         geography: &Geography<'_>,
         written: &Founding,
+        nature: &Nature,
     ) -> Option<Self> {
         let def = check.single("growth", |file| &file.growth)?;
         let (gate, road) = (geography.find(check, &def.gate), check.time(&def.road));
@@ -57,6 +63,11 @@ impl Growth {
         pattern.people.retain(|person| person.identity.home.settlement() == FIRST);
         Some(Self {
             pattern,
+            general_traits: (0..=u16::MAX)
+                .zip(&nature.traits)
+                .filter(|(_, def)| def.motivation.is_none())
+                .map(|(id, def)| (TraitId(id), def.usual))
+                .collect(),
             gate: gate?,
             road: road?,
             given_names: def.given_names.get_ref().clone(),
@@ -67,6 +78,11 @@ impl Growth {
 
     /// The most people that one settlement is given.
     pub fn capacity(&self) -> usize {
+        self.pattern.population()
+    }
+
+    /// The same with its animals.
+    pub fn size(&self) -> usize {
         self.pattern.people.len()
     }
 
@@ -102,21 +118,37 @@ impl Growth {
             subject.place().map_or(Some(subject), |place| moved(place).map(Subject::from))
         };
         let mut families = BTreeMap::new();
-        let people = self.pattern.people.iter().take(people).map(|model| {
-            // Those who share a last name in the pattern share one here.
-            let family = families
-                .entry(model.name.rsplit(' ').next())
-                .or_insert_with(|| compound(&self.family_names, &mut rng));
-            let (key, name) = fresh(taken, || {
-                format!("{} {family}", rng.choose(&self.given_names).map_or("", String::as_str))
-            });
+        let people = self.pattern.first(people).map(|model| {
+            let (key, name) = if model.animal {
+                (format!("{key}/{}", model.key), model.name.clone())
+            } else {
+                // Those who share a last name in the pattern share one here.
+                let family = families
+                    .entry(model.name.rsplit(' ').next())
+                    .or_insert_with(|| compound(&self.family_names, &mut rng));
+                fresh(taken, || {
+                    format!("{} {family}", rng.choose(&self.given_names).map_or("", String::as_str))
+                })
+            };
+            let mut disposition = model.disposition.clone();
+            for &(id, usual) in &self.general_traits {
+                let level = model
+                    .disposition
+                    .traits
+                    .iter()
+                    .rfind(|(each, _)| *each == id)
+                    .map_or(usual, |(_, level)| *level);
+                disposition
+                    .traits
+                    .push((id, (level + VARIETY * (rng.unit() - rng.unit())).clamp(0.0, 1.0)));
+            }
             let mut identity = model.identity;
             identity.home = identity.home.moved_to(id);
             identity.work = moved(identity.work).unwrap_or(identity.home);
 
             let priors = model.priors.iter().filter_map(|prior| prior.renamed(rename)).collect();
             let coins = (model.coins as f32 * (0.5 + rng.unit())) as u32;
-            PersonPlan { key, name, identity, coins, priors, ..*model }
+            PersonPlan { key, name, identity, coins, priors, disposition, ..*model }
         });
         let people = people.collect();
 

@@ -9,6 +9,7 @@ use toml::Spanned;
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Number = Spanned<f32>;
 pub(crate) type Table<T> = BTreeMap<Text, T>;
+pub(crate) type Temper = Table<Spanned<toml::Value>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,6 +32,15 @@ pub(crate) struct File {
     pub(crate) thing: Table<Thing>,
     pub(crate) person: Table<Person>,
     pub(crate) tie: Table<Tie>,
+    /// Read as more of `person`.
+    pub(crate) animal: Table<Person>,
+    pub(crate) emotion: Table<Emotion>,
+    #[serde(rename = "trait")]
+    pub(crate) traits: Table<Trait>,
+    pub(crate) need: Table<Need>,
+    pub(crate) role: Table<Role>,
+    pub(crate) temper: Option<Spanned<Temper>>,
+    pub(crate) everyone: Option<Spanned<Everyone>>,
     pub(crate) group: Table<Group>,
 }
 
@@ -38,6 +48,7 @@ pub(crate) struct File {
 #[serde(deny_unknown_fields)]
 pub(crate) struct World {
     pub(crate) false_recall: Option<bool>,
+    pub(crate) blinding: Option<Text>,
 }
 
 #[derive(Deserialize)]
@@ -83,6 +94,9 @@ pub(crate) struct Concept {
     pub(crate) recognised: Option<Number>,
     pub(crate) moves: Option<Table<Move>>,
     pub(crate) fatal: Option<bool>,
+    pub(crate) consequences: Option<Table<Number>>,
+    pub(crate) pain: Option<Number>,
+    pub(crate) quality: Option<Number>,
     pub(crate) lasts: Option<Text>,
 }
 
@@ -100,6 +114,7 @@ pub(crate) struct Deed {
     pub(crate) for_sale: bool,
     pub(crate) earns: u32,
     pub(crate) fogs: Option<Fog>,
+    pub(crate) satisfies: Table<Number>,
 }
 
 #[derive(Deserialize)]
@@ -148,6 +163,12 @@ pub(crate) struct Archetype {
     pub(crate) thrift: Option<Number>,
     pub(crate) fussiness: Option<Number>,
     pub(crate) routine: Vec<Slot>,
+    pub(crate) animal: bool,
+    pub(crate) temper: Temper,
+    pub(crate) traits: Table<Number>,
+    pub(crate) roles: Vec<Text>,
+    pub(crate) needs: Option<Vec<Text>>,
+    pub(crate) mood: Table<Number>,
     pub(crate) social: Option<Social>,
     pub(crate) memory: Option<Memory>,
 }
@@ -158,6 +179,7 @@ pub(crate) struct Slot {
     pub(crate) at: Text,
     pub(crate) give_or_take: Option<Text>,
     pub(crate) goal: Text,
+    pub(crate) weight: Option<Number>,
 }
 
 #[derive(Default, Deserialize)]
@@ -173,6 +195,7 @@ pub(crate) struct Place {
     pub(crate) name: Option<String>,
     pub(crate) kind: Text,
     pub(crate) settlement: Option<Text>,
+    pub(crate) position: Option<Spanned<[f32; 2]>>,
     #[serde(default)]
     pub(crate) routes: Table<Text>,
 }
@@ -209,6 +232,18 @@ pub(crate) struct Person {
     pub(crate) believes: Vec<Claim>,
     #[serde(default)]
     pub(crate) lies: Vec<Claim>,
+    #[serde(default)]
+    pub(crate) roles_to: Table<Table<Number>>,
+    #[serde(default)]
+    pub(crate) temper: Temper,
+    #[serde(default)]
+    pub(crate) traits: Table<Number>,
+    #[serde(default)]
+    pub(crate) roles: Vec<Text>,
+    #[serde(default)]
+    pub(crate) needs: Option<Vec<Text>>,
+    #[serde(default)]
+    pub(crate) mood: Table<Number>,
     pub(crate) social: Option<Social>,
     #[serde(default)]
     pub(crate) remembers: Vec<Spanned<Remembered>>,
@@ -291,4 +326,91 @@ pub(crate) struct Manners {
 pub(crate) struct Move {
     pub(crate) anyone: Option<Number>,
     pub(crate) by_victim: Option<Number>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Everyone {
+    pub(crate) traits: Table<Number>,
+    pub(crate) roles: Vec<Text>,
+    pub(crate) needs: Option<Vec<Text>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Emotion {
+    pub(crate) rise: Option<Number>,
+    pub(crate) half_life: Option<Text>,
+    pub(crate) lingers: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Trait {
+    pub(crate) usual: Option<Number>,
+    pub(crate) sinks: Option<Text>,
+    pub(crate) averse: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Need {
+    pub(crate) rises: Text,
+    pub(crate) goal: Text,
+    #[serde(default)]
+    pub(crate) when: Vec<Text>,
+    pub(crate) seeks: Option<Text>,
+    pub(crate) urgency: Option<Number>,
+    pub(crate) taste: Option<Number>,
+    pub(crate) curiosity: Option<Number>,
+    pub(crate) range: Option<Text>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Role {
+    pub(crate) importance: Option<Number>,
+    pub(crate) at: Option<Text>,
+    pub(crate) tied: Table<Number>,
+    pub(crate) lasts: Option<Text>,
+    pub(crate) emotion: Table<Emotion>,
+    pub(crate) goal: Table<Concern>,
+    pub(crate) value: Table<Concern>,
+    pub(crate) norm: Table<Concern>,
+    pub(crate) world_view: Table<Concern>,
+    pub(crate) action: Table<Action>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Concern {
+    pub(crate) state: Table<Number>,
+    pub(crate) against: Option<Text>,
+    #[serde(rename = "for")]
+    pub(crate) favours: Option<Text>,
+    pub(crate) threshold: Option<Number>,
+    pub(crate) weight: Option<Number>,
+    pub(crate) by: Option<Text>,
+    pub(crate) to: Option<Text>,
+    pub(crate) upset: Table<Number>,
+    pub(crate) remorse: Table<Number>,
+    pub(crate) pleased: Table<Number>,
+    pub(crate) casts: Option<Text>,
+    pub(crate) remedy: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Action {
+    pub(crate) goal: Text,
+    #[serde(rename = "do")]
+    pub(crate) task: Text,
+    #[serde(default)]
+    pub(crate) when: Vec<Text>,
+    #[serde(default)]
+    pub(crate) state: Table<Number>,
+    pub(crate) counts_as: Option<Text>,
+    #[serde(default)]
+    pub(crate) restores: Table<Number>,
+    pub(crate) again_after: Option<Text>,
 }

@@ -112,6 +112,8 @@ pub struct Report {
     pub handled: Option<ThingSeen>,
     /// The tool that wore out.
     pub broke: Option<ThingSeen>,
+    /// The kind of the first thing that a deed used up.
+    pub used: Option<Concept>,
     /// The event that it was, if it was one.
     pub caused: Option<Part>,
     /// What they paid, if they bought from someone.

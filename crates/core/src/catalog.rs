@@ -84,6 +84,9 @@ pub struct DeedDef {
 pub trait Ways: Debug + Sync {
     /// How long it takes to get `from` one place `to` another, if there is a way.
     fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime>;
+
+    /// Which way `to` lies `from` a place, in degrees, if both have a position.
+    fn bearing(&self, from: PlaceId, to: PlaceId) -> Option<f32>;
 }
 
 impl DeedDef {

@@ -17,6 +17,8 @@ pub struct View {
     pub things: Vec<ThingSeen>,
     /// The people that they noticed here, which may not be all there are.
     pub people: Vec<NpcId>,
+    /// The animals that they noticed here.
+    pub animals: Vec<NpcId>,
     /// Places one route away.
     pub exits: Vec<PlaceId>,
 }
@@ -24,6 +26,11 @@ pub struct View {
 impl View {
     /// The most things that a search turns up. If it finds fewer, there are no others.
     pub const SOUGHT: usize = 8;
+
+    /// The people and the animals in view.
+    pub fn creatures(&self) -> impl Iterator<Item = NpcId> + Clone {
+        self.people.iter().chain(&self.animals).copied()
+    }
 
     /// Removes what `report` says is not here. The game's word outweighs the stage's.
     pub fn agree_with(&mut self, report: &Report) {

@@ -35,6 +35,13 @@ impl Telling {
         self.claims.retain(|claim| claim.from != listener.into() && claim.to != listener.into());
     }
 
+    /// Weakens all that is said to this `share`, for a teller who is doubted. Under a third, none of it
+    /// is taken in. Nothing is ever made stronger.
+    pub fn discount(&mut self, share: f32) {
+        self.claims.retain(|_| share >= 1.0 / 3.0);
+        self.claims.iter_mut().for_each(|claim| claim.strength *= share.min(1.0));
+    }
+
     /// The edges told, as pairs of a cue and what it leads to.
     pub fn links(&self) -> impl Iterator<Item = (Subject, Subject)> {
         self.claims.iter().map(|claim| (claim.from, claim.to))

@@ -18,6 +18,9 @@ const LIMITS: Limits = Limits { expansions: 300, bytes: 1 << 18 };
 const HANDLING: f32 = 2.0;
 const ASKING: f32 = 15.0;
 
+/// How far out of their way they would go, to keep from a place that they dread utterly.
+const DETOUR: f32 = 180.0;
+
 /// A problem being put together.
 struct Draft<'a> {
     outlook: &'a Outlook<'a>,
@@ -261,7 +264,8 @@ impl Draft<'_> {
             for (to, goal) in (0..).zip(&self.places).filter(|(to, _)| *to != from) {
                 if let Some(time) = self.outlook.at.ways.travel_time(*origin, *goal) {
                     // A minute more for each walk, so that none is split for nothing.
-                    let minutes = time.ratio(GameTime::minutes(1)) + 1.0;
+                    let minutes =
+                        time.ratio(GameTime::minutes(1)) + 1.0 + DETOUR * self.outlook.dread(*goal);
                     self.def
                         .action((Verb::Go, smallvec![Value::Place(*goal)]), minutes.into())
                         .needs(self.at.is(from))

@@ -16,6 +16,8 @@ use crate::{Aim, Identity, Query, Situation, Test, Value, Words};
 pub(crate) const FRIEND: f32 = 0.25;
 /// The regard at which someone's things may be borrowed without asking.
 const CLOSE_FRIEND: f32 = 0.6;
+/// What the greatest dread takes off an opinion, which is enough to outweigh any whim.
+const SHUNNING: f32 = 8.0;
 /// How many edges of one concept a question looks at, which bounds its cost.
 const REACH: usize = 32;
 
@@ -98,7 +100,7 @@ impl Beliefs<Words> for Outlook<'_> {
             (Test::At, &[place]) => me.place(place) == Some(at.view.here.id),
             (Test::AtA, &[Value::Kind(kind)]) => at.catalog.concepts.is_a(at.view.here.kind, kind),
             (Test::Abroad, []) => !self.is_near(me.home),
-            (Test::Sees, &[Value::Person(who)]) => at.view.people.contains(&who),
+            (Test::Sees, &[Value::Person(who)]) => at.view.creatures().any(|seen| seen == who),
             (Test::Likes, &[Value::Person(who)]) => self.regard(who) >= FRIEND,
             (Test::Dislikes, &[Value::Person(who)]) => self.regard(who) <= -FRIEND,
             (Test::Trusts, &[Value::Person(who)]) => {
@@ -202,7 +204,7 @@ impl Outlook<'_> {
                     let place =
                         Subject::from(known.at).place().filter(|place| self.is_near(*place))?;
                     Some((
-                        known.opinion,
+                        known.opinion - SHUNNING * self.dread(place),
                         Value::Thing(known.thing, known.kind),
                         Some(Value::Place(place)),
                     ))
@@ -235,9 +237,8 @@ impl Outlook<'_> {
             }
             (Query::InSight, []) => at
                 .view
-                .people
-                .iter()
-                .map(|who| (self.regard(*who).abs(), Value::Person(*who), None))
+                .creatures()
+                .map(|who| (self.regard(who).abs(), Value::Person(who), None))
                 .collect(),
             (Query::Suspects, &[Value::Kind(kind)]) => {
                 let suspects = self.witness().suspects(kind);
@@ -245,7 +246,9 @@ impl Outlook<'_> {
             }
             (Query::Company, []) => {
                 let company =
-                    at.view.people.iter().map(|who| (self.regard(*who), Value::Person(*who), None));
+                    at.view.people.iter().map(|who| {
+                        (self.regard(*who) - self.dread(*who), Value::Person(*who), None)
+                    });
                 self.shaken(company.filter(|(opinion, ..)| *opinion > -FRIEND).collect())
             }
             (Query::Exits, []) => {
@@ -254,7 +257,14 @@ impl Outlook<'_> {
                 };
                 let near = exits.filter(|place| self.is_near(*place));
                 self.shaken(
-                    near.map(|place| (-familiarity(place), Value::Place(place), None)).collect(),
+                    near.map(|place| {
+                        (
+                            -familiarity(place) - 10.0 * SHUNNING * self.dread(place),
+                            Value::Place(place),
+                            None,
+                        )
+                    })
+                    .collect(),
                 )
             }
             (Query::Roads, []) => self.shaken(
@@ -274,7 +284,9 @@ impl Outlook<'_> {
         };
         beliefs
             .filter_map(place)
-            .map(|(opinion, place)| (opinion, Value::Place(place), None))
+            .map(|(opinion, place)| {
+                (opinion - SHUNNING * self.dread(place), Value::Place(place), None)
+            })
             .collect()
     }
 
@@ -296,11 +308,15 @@ impl Outlook<'_> {
         place.settlement() == self.at.view.here.id.settlement()
     }
 
+    pub(crate) fn dread(&self, cue: impl Into<Subject>) -> f32 {
+        self.state.heart.dread(self.at.now, cue.into())
+    }
+
     pub(crate) fn regard(&self, who: NpcId) -> f32 {
         self.witness().regard(who)
     }
 
-    fn witness(&self) -> Witness<'_> {
+    pub(crate) fn witness(&self) -> Witness<'_> {
         Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at }
     }
 

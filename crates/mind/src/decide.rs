@@ -5,10 +5,11 @@ use townsfolk_planner::{Domain, Next, Plan, Review};
 
 use crate::beliefs::Outlook;
 use crate::mind::{Pursuit, Stance};
+use crate::motive::WEIGHING_UNITS;
 use crate::routine::Timetable;
 use crate::think::Thinker;
 use crate::verbs::Meaning;
-use crate::{Archetype, Goal, Reaction, Words};
+use crate::{Archetype, Goal, Reaction, Slot, Words};
 
 /// How long past its slot a goal may run, so that a late breakfast still gets eaten.
 const GRACE: GameTime = GameTime::hours(1);
@@ -40,25 +41,71 @@ impl<'a> Thinker<'a> {
             match self.with_plan(|plan, domain, outlook| plan.advance(domain, outlook, meter)) {
                 Next::Paused => return,
                 Next::Act(verb, args) => match self.meaning(verb, &args) {
-                    Meaning::Do(action) => return self.act(action),
+                    Meaning::Do(action) => {
+                        if self.act_unless_outweighed(action, true, meter) {
+                            return;
+                        }
+                    }
                     Meaning::AlreadySo => {}
                     Meaning::Impossible => self.state.plan.fail(),
                     Meaning::GiveUp => self.state.plan.give_up(),
                 },
                 end => {
-                    if let Some(lasts) = self.move_on(archetype, end == Next::Done) {
-                        return self.act(Action::Wait { lasts });
+                    if let Some(lasts) = self.move_on(archetype, end == Next::Done)
+                        && self.act_unless_outweighed(Action::Wait { lasts }, false, meter)
+                    {
+                        return;
                     }
                 }
             }
         }
     }
 
+    /// Begins `action`, unless something else outweighs it. False if they must decide again.
+    fn act_unless_outweighed(
+        &mut self,
+        action: Action,
+        is_planned: bool,
+        meter: &mut Meter,
+    ) -> bool {
+        if self.has_a_choice() {
+            if !meter.pay(WEIGHING_UNITS) {
+                self.state.plan.break_off();
+                return true;
+            }
+            if self.choose(is_planned, is_long(action)) {
+                return false;
+            }
+        }
+        self.act(action);
+        true
+    }
+
+    /// Goes back to what was set aside, if anything was. If an urge has taken them elsewhere, the steps
+    /// that were left no longer follow, so that goal is begun again.
+    pub(crate) fn come_back(&mut self) -> bool {
+        if !(self.state.aside && self.state.plan.resume()) {
+            return false;
+        }
+        self.state.aside = self.state.plan.is_interruption();
+        let here = self.at.view.here.id;
+        if !self.state.aside && self.state.will.strayed_from.take().is_some_and(|from| from != here)
+        {
+            let goal = if self.state.pursuit == Pursuit::Routine {
+                self.slot_goal()
+            } else {
+                self.archetype().and_then(|archetype| archetype.pastime.as_ref())
+            };
+            self.begin(goal, self.state.pursuit);
+        }
+        true
+    }
+
     /// A goal is over, so another is taken up. Says how long to wait first, if there is nothing to do.
     fn move_on(&mut self, archetype: &'a Archetype, done: bool) -> Option<GameTime> {
         let now = self.at.now;
-        if self.state.aside && self.state.plan.resume() {
-            self.state.aside = self.state.plan.is_interruption();
+        self.conclude_urge(done);
+        if self.come_back() {
             return None;
         }
         let (thwarted, fruitful) = match (self.state.pursuit, self.slot_goal()) {
@@ -102,7 +149,7 @@ impl<'a> Thinker<'a> {
         if let Some(reaction) =
             self.archetype().and_then(|archetype| archetype.reactions.iter().find(calls_for))
         {
-            self.turn_aside(&reaction.goal);
+            self.obey(&reaction.goal);
             self.thought.wake = Some(at.now);
         }
     }
@@ -130,20 +177,17 @@ impl<'a> Thinker<'a> {
         work: impl FnOnce(&mut Plan<Words>, &Domain<Words>, &mut Outlook<'_>) -> T,
     ) -> T {
         let mut plan = std::mem::take(&mut self.state.plan);
-        let mut outlook = Outlook {
-            circle: self.circle,
-            memory: self.memory,
-            state: self.state,
-            at: self.at,
-            rng: &mut self.rng,
-        };
-        let result = work(&mut plan, &self.at.rules.domain, &mut outlook);
+        let result = work(&mut plan, &self.at.rules.domain, &mut self.outlook());
         self.state.plan = plan;
         result
     }
 
     fn slot_goal(&self) -> Option<&'a Goal> {
-        Some(&self.timetable(self.archetype()?).slot(self.state.slot?)?.goal)
+        Some(&self.slot()?.goal)
+    }
+
+    pub(crate) fn slot(&self) -> Option<&'a Slot> {
+        self.timetable(self.archetype()?).slot(self.state.slot?)
     }
 
     /// Something has turned up, so a goal that failed in this slot gets another try.
@@ -173,7 +217,8 @@ impl<'a> Thinker<'a> {
     }
 
     fn begin(&mut self, goal: Option<&Goal>, pursuit: Pursuit) {
-        match goal {
+        (self.state.will.urge, self.state.will.strayed_from) = (None, None);
+        match goal.filter(|goal| self.state.will.allows(goal.task, self.at.now)) {
             Some(goal) => self.state.plan.begin(goal.task, goal.args.as_slice().into()),
             None => self.state.plan.clear(),
         }
@@ -192,16 +237,24 @@ impl<'a> Thinker<'a> {
         if let Pursuit::Pastime { acted, .. } = &mut self.state.pursuit {
             *acted = true;
         }
-        let can_break_off = matches!(action, Action::Wait { .. } | Action::Perform { .. });
-        self.state.stance = Stance::Acting { can_break_off };
+        if let Some(urge) = &mut self.state.will.urge {
+            urge.acted = true;
+        }
+        self.state.will.stirred = false;
+        self.state.stance = Stance::Acting { can_break_off: is_long(action) };
         self.thought.action = Some(action);
     }
 
-    fn archetype(&self) -> Option<&'a Archetype> {
+    pub(crate) fn archetype(&self) -> Option<&'a Archetype> {
         self.at.rules.archetype(self.state.me.archetype)
     }
 
     fn timetable(&self, archetype: &'a Archetype) -> Timetable<'a> {
         Timetable { routine: &archetype.routine, seed: self.at.seed, npc: self.state.me.id }
     }
+}
+
+/// Whether `action` takes long enough to be worth breaking off.
+fn is_long(action: Action) -> bool {
+    matches!(action, Action::Wait { .. } | Action::Perform { .. })
 }

@@ -17,6 +17,8 @@ const STALE: f32 = 0.05;
 const PALLING: f32 = 0.5;
 /// The share of an event's force that it has at second hand.
 const HEARSAY: f32 = 0.7;
+/// What the strongest feeling adds to the impact of a memory.
+const POIGNANCY: f32 = 0.3;
 /// The most tellers that an account can have, and still show someone up as a liar.
 const DIRECT: usize = 3;
 
@@ -125,17 +127,25 @@ impl Thinker<'_> {
     /// Takes in the account `id`, which has come from `source`.
     pub fn learn(&mut self, id: AccountId, source: Source) {
         let is_hearsay = matches!(source, Source::Told(_));
+        let seen =
+            self.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
+        seen.into_iter().flat_map(|account| &account.parts).for_each(|part| self.suffer(part));
+        let is_animal = self.archetype().is_some_and(|archetype| archetype.animal);
         if let Some(account) = self
             .at
             .accounts
             .get(id)
-            .filter(|account| !is_hearsay || self.witness().is_news(account))
+            .filter(|account| !is_animal && (!is_hearsay || self.witness().is_news(account)))
         {
             let known_liar = self.witness().liar(id.event, &account.parts);
             let before = self.witness().reckon(id.event, &account.parts);
-            self.remember(id, account, source);
+            self.remember(id, account, source, 0.0);
             let after = self.witness().reckon(id.event, &account.parts);
             let liar = self.witness().liar(id.event, &account.parts);
+            let felt = self.appraise(id.event, &before.readings, &after.readings);
+            if felt > 0.0 {
+                self.remember(id, account, source, felt);
+            }
             self.judge(before, after);
             if source == Source::Seen && !account.retracts && !account.accuses(self.state.me.id) {
                 self.react(&account.parts);
@@ -150,7 +160,8 @@ impl Thinker<'_> {
         self.note_holding(id, true);
     }
 
-    fn remember(&mut self, id: AccountId, account: &Account, source: Source) {
+    /// What was `felt` about it makes it last the longer.
+    fn remember(&mut self, id: AccountId, account: &Account, source: Source, felt: f32) {
         let (witness, now) = (self.witness(), self.at.now);
         let me = Some(witness.me);
         let liking = |who: Option<NpcId>| who.map_or(0.0, |who| witness.sympathy(who));
@@ -163,7 +174,9 @@ impl Thinker<'_> {
             + 0.25 * liking(account.parts.iter().find_map(|part| part.doer));
 
         let force = if matches!(source, Source::Told(_)) { HEARSAY } else { 1.0 };
-        let impact = witness.striking(account) * force + if victim == me { 0.1 } else { 0.0 };
+        let impact = witness.striking(account) * force
+            + POIGNANCY * felt
+            + if victim == me { 0.1 } else { 0.0 };
         let is_guilty = account.tellers.is_empty()
             && account.parts.iter().any(|part| part.doer == me && witness.is_shameful(part));
         let is_meant_for_telling =

@@ -47,20 +47,26 @@ impl Inbox {
         Ok(())
     }
 
-    /// The next percept, if `affords` agrees to the units that taking it in costs.
-    pub(crate) fn next_if(&mut self, affords: &mut impl FnMut(u32) -> bool) -> Option<Percept> {
+    /// The next percept, if `affords` agrees to it and to the units that taking in its like costs.
+    pub(crate) fn next_if(
+        &mut self,
+        mut affords: impl FnMut(&Percept, u32) -> bool,
+    ) -> Option<Percept> {
         let queue = if self.talk.is_empty() { &mut self.senses } else { &mut self.talk };
         queue.pop_front_if(|percept| {
-            affords(match percept {
-                Percept::Saw { .. }
-                | Percept::Left(_)
-                | Percept::Received { .. }
-                | Percept::Greeting(_)
-                | Percept::Order(_) => 3,
-                Percept::Account { .. } | Percept::Claim(_) => 6,
-                Percept::Question { .. } => 12,
-                Percept::Answer { .. } | Percept::Entered(_) => 16,
-            })
+            affords(
+                percept,
+                match percept {
+                    Percept::Saw { .. }
+                    | Percept::Left(_)
+                    | Percept::Received { .. }
+                    | Percept::Greeting(_)
+                    | Percept::Order(_) => 3,
+                    Percept::Account { .. } | Percept::Claim(_) => 6,
+                    Percept::Question { .. } => 12,
+                    Percept::Answer { .. } | Percept::Entered(_) => 16,
+                },
+            )
         })
     }
 

@@ -4,7 +4,8 @@
 //! heard twice counts once, and someone who is cleared gets back what they lost.
 
 use smallvec::SmallVec;
-use townsfolk_core::{EventId, NpcId, Part};
+use townsfolk_affect::Incident;
+use townsfolk_core::{EventId, GameTime, NpcId, Part};
 use townsfolk_social::TieKind;
 
 use crate::testimony::{Verdict, Witness};
@@ -18,22 +19,38 @@ const NOTED: f32 = 0.01;
 /// All that an event calls for, as it is believed at one moment.
 #[derive(Default)]
 pub(crate) struct Reckoning {
+    pub(crate) readings: SmallVec<[Reading; 1]>,
     steps: SmallVec<[((NpcId, TieKind), f32); 4]>,
     dead: SmallVec<[NpcId; 1]>,
 }
 
+/// One part of an event, as it is believed.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub(crate) incident: Incident,
+    pub(crate) certainty: f32,
+    pub(crate) time: GameTime,
+}
+
 impl Witness<'_> {
-    /// What they make of those parts of `event` that have the numbers of `parts`.
+    /// What they make of those parts of `event` that have the numbers of `parts`, and that anyone could mind.
     pub(crate) fn reckon(self, event: EventId, parts: &[Part]) -> Reckoning {
-        let mut reckoning = Reckoning::default();
-        let judged = parts.iter().filter(|part| self.at.rules.judgements.contains_key(&part.kind));
-        for number in judged.map(|part| part.number) {
+        let (mut reckoning, rules) = (Reckoning::default(), self.at.rules);
+        let minded = parts.iter().filter(|part| {
+            rules.judgements.contains_key(&part.kind) || rules.nature.is_watched(part.kind)
+        });
+        for number in minded.map(|part| part.number) {
             let Verdict { accounts, doer, certainty } = self.verdict(event, number);
             let mut told = accounts.iter().filter_map(|(held, _)| held.account.part(number));
-            let judgement =
-                told.clone().next().and_then(|part| self.at.rules.judgements.get(&part.kind));
-            let Some(judgement) = judgement else { continue };
+            let Some(&Part { kind, time, .. }) = told.clone().next() else { continue };
             let victim = told.find_map(|part| part.victim);
+            reckoning.readings.push(Reading {
+                incident: Incident { kind, doer, victim },
+                certainty,
+                time,
+            });
+
+            let Some(judgement) = rules.judgements.get(&kind) else { continue };
             let sympathy = victim.map_or(0.0, |victim| self.sympathy(victim));
             for (doer, step) in doer
                 .into_iter()

@@ -1,4 +1,4 @@
-//! One character: perceive, choose, plan, answer.
+//! One character: perceive, appraise, choose, plan, answer.
 //!
 //! A [`Mind`] thinks on its own memory and ties, and on a [`View`](townsfolk_core::View) of what its body
 //! senses. It changes nothing but itself, and hands back a [`Thought`] for the world to commit.
@@ -7,15 +7,20 @@
 
 mod aims;
 mod beliefs;
+mod choice;
 mod company;
 mod decide;
+mod disposition;
+mod drives;
 mod explain;
+mod feel;
 mod foresight;
 mod gossip;
 mod inbox;
 mod judge;
 mod manners;
 mod mind;
+mod motive;
 mod perceive;
 mod percept;
 mod prior;
@@ -29,7 +34,9 @@ mod think;
 mod verbs;
 mod vocabulary;
 mod when;
+mod why;
 
+pub use disposition::{Conduct, Disposition, Instinct};
 pub use inbox::Overloaded;
 pub use manners::{Judgement, Manners, Move, Steps};
 pub use mind::{Identity, Mind, MindRecord};
@@ -42,3 +49,4 @@ pub use testimony::{Belief, Witness};
 pub use think::{Lead, Note, Situation, Thinker, Thought};
 pub use vocabulary::{Aim, Query, Signature, Test, Type, Value, Verb, Words};
 pub use when::{DayPart, When};
+pub use why::{Explanation, Felt, Weighed};

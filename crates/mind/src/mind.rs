@@ -6,7 +6,10 @@ use townsfolk_core::{AccountId, Concept, GameTime, Meter, NpcId, PlaceId, Subjec
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_planner::{Backoff, Plan};
 
+use townsfolk_affect::Heart;
+
 use crate::inbox::Inbox;
+use crate::motive::Will;
 use crate::{ArchetypeId, Goal, Overloaded, Percept, Prior, Rules, Sight, Words};
 
 /// All that goes on in one character's head.
@@ -40,6 +43,11 @@ pub struct MindRecord<'a> {
 pub(crate) struct State {
     pub(crate) me: Identity,
     pub(crate) inbox: Inbox,
+    pub(crate) heart: Heart,
+    pub(crate) will: Will,
+    /// The place whose roles they hold, and the one before it with when they left.
+    pub(crate) here: Option<PlaceId>,
+    pub(crate) came_from: Option<(PlaceId, GameTime)>,
     /// The game's cues that are in working memory, and since when.
     pub(crate) watching: Vec<(Sight, GameTime)>,
     /// What they have lately told to whom, so as not to repeat themselves.
@@ -96,6 +104,7 @@ impl Mind {
     pub fn new(
         me: Identity,
         mut memory: Memory,
+        heart: Heart,
         priors: impl IntoIterator<Item = Prior>,
         now: GameTime,
     ) -> Self {
@@ -106,6 +115,10 @@ impl Mind {
         let state = State {
             me,
             inbox: Inbox::default(),
+            heart,
+            will: Will::default(),
+            here: None,
+            came_from: None,
             watching: Vec::new(),
             told: Vec::new(),
             stance: Stance::Deciding,
@@ -130,7 +143,13 @@ impl Mind {
         self.state.me
     }
 
+    /// What they feel.
+    pub fn heart(&self) -> &Heart {
+        &self.state.heart
+    }
+
     /// What they remember.
+
     pub fn memory(&self) -> &Memory {
         &self.memory
     }

@@ -49,7 +49,16 @@ impl Thinker<'_> {
             self.write_off(tool.id, Holder::Npc(self.state.me.id));
         }
         match (report.action, report.outcome) {
-            (Action::Perform { deed, .. }, Outcome::Done) => self.practise(deed),
+            (Action::Perform { deed, .. }, Outcome::Done) => {
+                let nature = &self.at.rules.nature;
+                self.state.heart.satisfy(
+                    nature,
+                    self.at.now,
+                    deed,
+                    nature.quality(report.used.unwrap_or(view.here.kind)),
+                );
+                self.practise(deed);
+            }
             (Action::Go { .. }, Outcome::Done) => {
                 while let Some(&(sight, _)) = self.state.watching.last() {
                     self.stop_watching(sight);

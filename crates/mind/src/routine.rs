@@ -23,6 +23,8 @@ pub struct Slot {
     pub give_or_take: GameTime,
     /// What to do.
     pub goal: Goal,
+    /// What that weighs against needs and roles, if not their temper's `duty`.
+    pub weight: Option<f32>,
 }
 
 /// A [`Routine`] as one character keeps it.
@@ -75,6 +77,7 @@ mod tests {
             at: GameTime::hours(hour),
             give_or_take: GameTime::minutes(30),
             goal: Goal { task: TaskId(0), args: Vec::new() },
+            weight: None,
         };
         Routine { slots: vec![slot(7), slot(22)] }
     }

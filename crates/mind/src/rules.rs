@@ -5,9 +5,10 @@ use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId};
 use townsfolk_memory::MemoryParams;
 use townsfolk_planner::{Domain, TaskId};
 
-use townsfolk_social::SocialParams;
+use townsfolk_affect::{Means, Nature, RoleId};
+use townsfolk_social::{SocialParams, TieKind};
 
-use crate::{Identity, Judgement, Manners, Routine, Value, Words};
+use crate::{Conduct, Disposition, Identity, Instinct, Judgement, Manners, Routine, Value, Words};
 
 /// How characters behave: the part of content that minds read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,6 +23,15 @@ pub struct Rules {
     pub manners: Manners,
     /// How each kind of event does, if it does.
     pub judgements: BTreeMap<Concept, Judgement>,
+    /// Emotions, traits, roles and needs.
+    pub nature: Nature,
+    /// Indexed by [`Means`].
+    pub conducts: Vec<Conduct>,
+    /// The roles that follow from ties. Each kind, or with `None` regard, has the weight that it must
+    /// reach: from above if that is under 0.
+    pub tie_roles: BTreeMap<RoleId, Vec<(Option<TieKind>, f32)>>,
+    /// The task of the first [`Instinct`].
+    pub instincts: TaskId,
 }
 
 /// An archetype's position in the [`Rules`].
@@ -55,6 +65,10 @@ pub struct Archetype {
     pub memory: MemoryParams,
     /// How they deal with others, unless told otherwise.
     pub social: SocialParams,
+    /// The heart that they start with, unless told otherwise.
+    pub disposition: Disposition,
+    /// Whether they are animals, who hold no accounts of events and are not counted as people.
+    pub animal: bool,
 }
 
 /// Who among a settlement's people belongs to a group without being named.
@@ -115,6 +129,23 @@ impl Rules {
     /// The archetype with this id.
     pub fn archetype(&self, id: ArchetypeId) -> Option<&Archetype> {
         self.archetypes.get(usize::from(id.0))
+    }
+
+    /// The task with this name, which may be an instinct's.
+    pub fn find_task(&self, name: &str) -> Option<TaskId> {
+        self.domain
+            .tasks
+            .iter()
+            .position(|task| task.name == name)
+            .map(|position| TaskId(position as u16))
+    }
+
+    pub(crate) fn conduct(&self, means: Means) -> Option<&Conduct> {
+        self.conducts.get(usize::from(means.0))
+    }
+
+    pub(crate) fn instinct(&self, instinct: Instinct) -> TaskId {
+        TaskId(self.instincts.0.saturating_add(instinct as u16))
     }
 
     /// The goal of doing the task that content calls `name`, if that takes no parameters.

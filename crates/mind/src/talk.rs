@@ -12,6 +12,9 @@ use crate::{Lead, Note, Percept};
 /// How long an answer is waited for.
 const PATIENCE: GameTime = GameTime::minutes(10);
 
+/// The credence that is given to someone of whom nothing is known.
+const STRANGER: f32 = 0.65;
+
 impl Thinker<'_> {
     pub(crate) fn put_question(&mut self, to: NpcId, topic: Concept, need: bool) {
         self.thought.said.push((to, Percept::Question { from: self.state.me.id, topic, need }));
@@ -63,10 +66,12 @@ impl Thinker<'_> {
 
         let now = self.at.now;
         telling.omit(self.state.me.id);
+        telling.discount(self.circle.credence(self.at.moment(), Some(teller)) / STRANGER);
         let placed = telling.links().filter_map(|(from, to)| Some((from.thing()?, to.holder()?)));
         let unknown: SmallVec<[_; 8]> = placed
             .filter(|(thing, at)| self.memory.whereabouts(now, *thing) != Some(*at))
             .collect();
+
         self.memory.hear(now, teller, &telling);
         if self.state.enquiries.contains(&(teller.into(), topic)) {
             // They asked, so they are listening hard.

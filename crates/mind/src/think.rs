@@ -1,3 +1,4 @@
+use townsfolk_affect::{Context, RoleId};
 use townsfolk_core::{
     AccountId, Action, Catalog, Concept, EventId, GameTime, Holder, Meter, NpcId, Outcome, Purpose,
     Report, Rng, Roster, ThingId, ThingSeen, View, Ways,
@@ -6,6 +7,7 @@ use townsfolk_memory::{Account, Accounts, Haze, Memory, Source};
 
 use townsfolk_social::{Circle, Claim, Customs, Moment, Reception, Tie};
 
+use crate::feel::{appraisal_units, tie_roles};
 use crate::mind::{Stance, State};
 use crate::{Mind, Percept, Rules};
 
@@ -140,6 +142,7 @@ impl Thinker<'_> {
             self.take_in(report);
             self.carry_on(report);
         }
+        self.feel_surroundings();
         // Last as a rule, but first once overdue, lest a busy mind never get to it.
         self.consolidate(now - QUIET, meter);
         self.read_inbox(meter);
@@ -147,6 +150,7 @@ impl Thinker<'_> {
         if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
             self.state.stance = Stance::Deciding;
         }
+        self.rethink(meter);
         if self.state.doubtful {
             self.review(meter);
         }
@@ -164,7 +168,7 @@ impl Thinker<'_> {
             }
             Stance::Deciding => Some(now),
             Stance::Listening { until, .. } => Some(until),
-            Stance::Acting { .. } => None,
+            Stance::Acting { .. } => self.next_stirring(),
         };
     }
 
@@ -175,6 +179,7 @@ impl Thinker<'_> {
             && self.memory.consolidate(now, QUIET, meter, |subject| roster.admits(subject))
         {
             self.circle.tidy(self.at.moment());
+            self.state.heart.tidy(now, |subject| roster.admits(subject));
             self.state.consolidate_by = now + Mind::LONGEST_VIGIL;
         }
     }
@@ -204,9 +209,17 @@ impl Thinker<'_> {
         }
     }
 
+    fn next_percept(&mut self, meter: &mut Meter) -> Option<Percept> {
+        let (at, tied) = (self.at, tie_roles(self.circle, self.at));
+        let State { inbox, heart, me, .. } = &mut *self.state;
+        inbox.next_if(|percept, units| {
+            let units = units + appraisal_units(heart, at.context(me.id, &tied), at, percept);
+            meter.left() >= units + DECIDING_UNITS && meter.pay(units)
+        })
+    }
+
     fn read_inbox(&mut self, meter: &mut Meter) {
-        let mut affords = |units| meter.left() >= units + DECIDING_UNITS && meter.pay(units);
-        while let Some(percept) = self.state.inbox.next_if(&mut affords) {
+        while let Some(percept) = self.next_percept(meter) {
             self.state.doubtful |=
                 !matches!(percept, Percept::Question { .. } | Percept::Greeting(_));
             match percept {
@@ -217,7 +230,7 @@ impl Thinker<'_> {
                 Percept::Left(sight) => self.stop_watching(sight),
                 Percept::Claim(claim) => self.hear(claim),
                 Percept::Greeting(from) => self.take_steps(&self.at.rules.manners.greeting, from),
-                Percept::Order(goal) => self.turn_aside(&goal),
+                Percept::Order(goal) => self.obey(&goal),
                 Percept::Account { account, source } => self.learn(account, source),
                 Percept::Question { from, topic, need } => self.answer(from, topic, need),
                 Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
@@ -242,6 +255,14 @@ impl Thinker<'_> {
 }
 
 impl<'a> Situation<'a> {
+    pub(crate) fn context<'c>(
+        &'c self,
+        me: NpcId,
+        tied: &'c dyn Fn(RoleId, NpcId) -> f32,
+    ) -> Context<'c> {
+        Context { nature: &self.rules.nature, now: self.now, me, tied }
+    }
+
     pub(crate) fn moment(&self) -> Moment<'a> {
         self.customs.at(self.now)
     }

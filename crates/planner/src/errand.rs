@@ -43,6 +43,12 @@ impl<W: Vocabulary> Errand<W> {
         Self { aim, args, stage: Stage::Posing, failed: Vec::new() }
     }
 
+    /// The action in hand, and those that are to follow it.
+    pub(crate) fn steps_ahead(&self) -> &[Act<W>] {
+        let Stage::Following { steps, handed_out } = &self.stage else { return &[] };
+        steps.get(handed_out.saturating_sub(1) as usize..).unwrap_or_default()
+    }
+
     /// A search pays its own way.
     pub(crate) fn is_searching(&self) -> bool {
         matches!(self.stage, Stage::Searching(_))

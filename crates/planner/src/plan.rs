@@ -6,7 +6,7 @@ use crate::frame::{Frame, Move, Progress};
 use crate::inquiry::{Inquiry, Tally};
 use crate::lookahead::Script;
 use crate::review::Reviewing;
-use crate::{Beliefs, Domain, Note, TaskId, Values, Vocabulary};
+use crate::{Act, Beliefs, Domain, Note, TaskId, Values, Vocabulary};
 
 /// The tasks that a character is in the middle of, outermost first.
 ///
@@ -115,6 +115,19 @@ impl<W: Vocabulary> Plan<W> {
     /// The methods now running, outermost first: the reasons for the current action.
     pub fn methods(&self) -> impl Iterator<Item = (TaskId, u16)> {
         self.course.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.0)))
+    }
+
+    /// What the methods now running were given and have picked, outermost first.
+    pub fn values(&self) -> impl Iterator<Item = &W::Value> {
+        self.course.stack.iter().filter_map(Frame::running).flat_map(|(_, values)| values)
+    }
+
+    /// If the action in hand came from a search, that action and the rest that the search found.
+    pub fn steps_ahead(&self) -> impl Iterator<Item = &Act<W>> {
+        match self.course.stack.last().map(|frame| &frame.progress) {
+            Some(Progress::Running { errand: Some(errand), .. }) => errand.steps_ahead().iter(),
+            _ => [].iter(),
+        }
     }
 
     /// The last action failed, so its method is given up. If the action came from a search, up to

@@ -79,6 +79,7 @@ impl Stage {
             outcome: verdict.unwrap_or(Outcome::Done),
             handled: None,
             broke: None,
+            used: None,
             caused: None,
             paid: None,
         };
@@ -154,6 +155,7 @@ impl Effect<'_> {
         }
         let handled = match self.report.action {
             Action::Perform { deed, .. } => {
+                self.report.used = work::first_used(self.body, deed, setting);
                 self.report.broke = work::perform(self.npc, self.body, self.ground, deed, setting)?;
                 return Ok(());
             }

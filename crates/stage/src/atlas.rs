@@ -94,6 +94,11 @@ impl Ways for Atlas {
     fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
         Self::travel_time(self, from, to)
     }
+
+    fn bearing(&self, from: PlaceId, to: PlaceId) -> Option<f32> {
+        let ([x, y], [to_x, to_y]) = (self.place(from)?.position?, self.place(to)?.position?);
+        Some(libm::atan2f(to_y - y, to_x - x).to_degrees())
+    }
 }
 
 /// Dijkstra's search: all that can be reached from `start`, with the time to each, nearest first.

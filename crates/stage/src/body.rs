@@ -12,6 +12,8 @@ pub struct Body {
     pub coins: u32,
     /// Whether the game carries out their actions, rather than the stage.
     pub driven: bool,
+    /// Whether others see an animal, rather than a person.
+    pub animal: bool,
     pub(crate) carried: Vec<Thing>,
     /// How many actions they have begun.
     pub(crate) actions: u32,
@@ -45,6 +47,7 @@ impl Body {
             place,
             coins,
             driven: false,
+            animal: false,
             carried: Vec::new(),
             actions: 0,
             doing: None,

@@ -23,6 +23,8 @@ pub struct PlaceDef {
     pub name: String,
     /// What kind of place it is.
     pub kind: Concept,
+    /// Where it lies on a map, in any units, if that is given.
+    pub position: Option<[f32; 2]>,
     /// The places in this layout that are one route away, and how long each takes to reach.
     pub routes: Vec<(u16, GameTime)>,
 }

@@ -18,6 +18,7 @@ impl Stage {
         view.carried.clear();
         view.things.clear();
         view.people.clear();
+        view.animals.clear();
         view.exits.clear();
         let Some(body) = self.body(npc) else { return };
         let kind = setting.atlas.place(body.place).map(|place| place.kind).unwrap_or_default();
@@ -61,6 +62,9 @@ impl Stage {
         }
 
         glance(npc, spot, capacity.into(), &mut rng, setting, view);
+        view.animals.extend(
+            view.people.extract_if(.., |who| self.body(*who).is_some_and(|body| body.animal)),
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! Deeds: what they need, wear out, use up and make.
 
-use townsfolk_core::{DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, ThingSeen};
+use townsfolk_core::{Concept, DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, ThingSeen};
 
 use crate::stage::Ground;
 use crate::{Body, Setting, Thing, ThingSpec};
@@ -26,6 +26,12 @@ pub(crate) fn check<'a>(
         return Err(Failure::Blocked);
     }
     if deed.needs().all(carries) { Ok(deed) } else { Err(Failure::Lacking) }
+}
+
+/// The kind of the first thing that `deed` would use up.
+pub(crate) fn first_used(body: &Body, deed: DeedId, setting: &Setting<'_>) -> Option<Concept> {
+    let (kind, _) = setting.catalog.deed(deed)?.uses.first()?;
+    body.carried.iter().find(|thing| thing.is_a(*kind, setting)).map(|thing| thing.spec.kind)
 }
 
 /// Does `deed`, and returns the tool if it wore out.

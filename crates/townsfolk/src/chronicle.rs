@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId, View};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId};
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Percept, Thinker, Thought};
 use townsfolk_scheduler::Urgency;
@@ -109,7 +109,7 @@ impl World {
         work: impl FnOnce(&mut Thinker<'_>) -> T,
     ) -> Result<T, Stale> {
         let (watched, view, mut thought) =
-            (self.character(npc)?.watched, View::default(), Thought::default());
+            (self.character(npc)?.watched, self.view(npc)?, Thought::default());
         let character = self.residents.slot(npc.slot()).character.as_mut();
         let (Some(character), Ok(mut circle)) = (character, self.society.lend(npc)) else {
             return Err(Stale::Npc(npc));

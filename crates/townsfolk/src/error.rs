@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use townsfolk_affect::TemperError;
 use townsfolk_core::{EventId, GameTime, NpcId, PlaceId, Subject, ThingId};
 use townsfolk_memory::ParamError;
 use townsfolk_scheduler::Budget;
@@ -141,6 +142,30 @@ pub enum MessageError {
     #[error(transparent)]
     Order(#[from] GoalError),
     /// The sender is dead, or not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a feeling, a trait, a need or a role was not read or changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HeartError {
+    /// The content has no emotion, trait, need, role or task with this key.
+    #[error("there is no {what} `{key}`")]
+    #[non_exhaustive]
+    Unknown {
+        /// Which of those was asked for.
+        what: &'static str,
+        /// The key.
+        key: String,
+    },
+    /// A number is NaN or out of range.
+    #[error(transparent)]
+    Range(#[from] TemperError),
+    /// The role is one that a place gives.
+    #[error("that role cannot be towards {0:?}")]
+    Target(Subject),
+    /// A handle is not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
 }

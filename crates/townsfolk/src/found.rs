@@ -71,9 +71,11 @@ impl World {
             content_digest: digest(content),
             growth: postcard::to_stdvec(&written.growth).unwrap_or_default(),
         };
-        let mut founding = written.founding.clone();
-        let npcs = def.npcs.unwrap_or(founding.people.len());
-        founding.people.truncate(npcs);
+        let npcs = def.npcs.unwrap_or(written.founding.population());
+        let founding = Founding {
+            people: written.founding.first(npcs).cloned().collect(),
+            ..written.founding.clone()
+        };
         let mut world = Self::empty(frozen, Ledger::default(), Society::new(written.kinds.clone()));
         world.found(founding);
         world.grow(npcs)?;
@@ -84,7 +86,7 @@ impl World {
     ///
     /// They get generated names, and roads to their neighbours.
     pub fn grow(&mut self, npcs: usize) -> Result<(), GrowError> {
-        let present = self.keys.len();
+        let present = self.population();
         let mut wanted = npcs.checked_sub(present).ok_or(GrowError::AlreadyMore(present))?;
         if wanted == 0 {
             return Ok(());
@@ -95,7 +97,7 @@ impl World {
         let sites = self.frozen.atlas.sites();
         let room =
             (Atlas::SETTLEMENTS.saturating_sub(sites.len()).saturating_mul(growth.capacity()))
-                .min(self.frozen.roster.room());
+                .min(self.frozen.roster.room() / growth.size() * growth.capacity());
         if wanted > room {
             return Err(GrowError::TooMany(present + room));
         }
@@ -179,13 +181,19 @@ impl World {
             Subject::Thing(thing) => made.get(&thing).map(|thing| (*thing).into()),
             other => Some(other),
         };
-        for person in people {
+        for mut person in people {
             let (Some(&identity), Ok(memory)) =
                 (cast.get(&person.identity.id), Memory::new(person.memory))
             else {
                 continue;
             };
+            person.disposition.roles.retain_mut(|(_, target, _)| {
+                target
+                    .as_mut()
+                    .is_none_or(|target| cast.get(target).map(|real| *target = real.id).is_some())
+            });
             let newcomer = Newcomer {
+                disposition: person.disposition,
                 key: person.key,
                 name: person.name,
                 identity,

@@ -1,9 +1,10 @@
 //! Giving a character something to do, and seeing how they went about it.
 
-use townsfolk_core::{NpcId, Subject};
-use townsfolk_mind::Percept;
+use townsfolk_core::{Failure, GameTime, NpcId, Outcome, Subject};
+use townsfolk_mind::{Explanation, Percept};
 
-use crate::{GoalError, Stale, World};
+use crate::feelings::found;
+use crate::{GoalError, HeartError, Stale, World};
 
 impl World {
     /// Has `npc` break off what they are doing in the next step, do the content's `task`, and then go
@@ -20,6 +21,31 @@ impl World {
         // Only cues can overload an inbox.
         let _ = self.deliver(npc, Percept::Order(goal), self.now());
         Ok(())
+    }
+
+    /// Forbids `npc` the goal `task` for a time, as a drama manager would, so that they choose the next
+    /// best. A time of 0 lifts the veto. It does not bind [`interrupt`](Self::interrupt).
+    ///
+    /// True if they were at it. Their action is then cut short, and has no effect.
+    pub fn veto(&mut self, npc: NpcId, task: &str, lasts: GameTime) -> Result<bool, HeartError> {
+        let (task, now) = (found("task", task, self.frozen.rules.find_task(task))?, self.now());
+        let was_at_it = self.with_mind(npc, |mind| mind.veto(task, now + lasts))?;
+        if was_at_it {
+            self.body_mut(npc)?.conclude(Outcome::Failed(Failure::Blocked), now);
+        }
+        Ok(was_at_it)
+    }
+
+    /// Why `npc` is doing what they do: what they have weighed, their plan, and the beliefs and feelings
+    /// behind both, each with its source. It is worked out now, and costs nothing until asked for.
+    pub fn explain(&self, npc: NpcId) -> Result<Explanation, Stale> {
+        let (view, action) = (self.view(npc)?, self.body(npc)?.doing().map(|doing| doing.action));
+        let circle = self.society.circle(npc).map_err(|_| Stale::Npc(npc))?;
+        Ok(self.character(npc)?.mind.explain(
+            circle,
+            &self.frozen.situation(self.society.customs(), self.now(), &view),
+            action,
+        ))
     }
 
     /// The methods that `npc` has tried and the conditions that failed, since they were first

@@ -56,6 +56,8 @@ pub struct PlaceInfo<'a> {
 pub struct Summary {
     /// Living people.
     pub npcs: u64,
+    /// Living animals.
+    pub animals: u64,
     /// Settlements.
     pub settlements: u64,
     /// Things and piles.
@@ -75,9 +77,23 @@ pub struct Summary {
 }
 
 impl World {
-    /// Everyone alive. Until someone is despawned this is the order of creation, first settlement first.
+    /// Every living person. Until someone is despawned this is the order of creation, first settlement first.
     pub fn npcs(&self) -> impl Iterator<Item = NpcInfo<'_>> {
-        self.frozen.roster.iter().filter_map(|npc| self.npc(npc).ok())
+        self.creatures(false)
+    }
+
+    /// Every living animal. They are characters too, but are not among [`npcs`](Self::npcs).
+    pub fn animals(&self) -> impl Iterator<Item = NpcInfo<'_>> {
+        self.creatures(true)
+    }
+
+    fn creatures(&self, animal: bool) -> impl Iterator<Item = NpcInfo<'_>> {
+        let fitting = self
+            .frozen
+            .roster
+            .iter()
+            .filter(move |npc| self.body(*npc).is_ok_and(|body| body.animal == animal));
+        fitting.filter_map(|npc| self.npc(npc).ok())
     }
 
     /// One character.
@@ -181,7 +197,8 @@ impl World {
     pub fn summary(&self) -> Summary {
         let (now, setting) = (self.now(), self.setting());
         let mut summary = Summary {
-            npcs: self.keys.len() as u64,
+            npcs: self.population() as u64,
+            animals: self.animals as u64,
             events: self.events().count() as u64,
             accounts: self.frozen.accounts.count() as u64,
             ties: self.society.count(now) as u64,

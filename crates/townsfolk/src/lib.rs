@@ -13,6 +13,8 @@
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
 //! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
 //! | read and change relationships | [`World::regard`], [`World::ties`], [`World::set_tie`], [`World::reputation`], [`World::price`] |
+//! | read and change feelings | [`World::mood`], [`World::need`], [`World::stir`], [`World::give_role`] |
+//! | find out why, or forbid it | [`World::explain`], [`World::veto`] |
 //! | pass the word | [`World::send`] |
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
 //! | hear what happened | [`World::news`], [`World::quests`] |
@@ -25,6 +27,7 @@ mod drive;
 mod entity;
 mod error;
 mod event;
+mod feelings;
 #[cfg(feature = "content")]
 mod found;
 mod goals;
@@ -51,10 +54,11 @@ mod world;
 pub use cue::Cue;
 pub use drive::{Control, Intent, IntentId};
 pub use error::{
-    CueError, EventError, GoalError, LoadError, MemoryError, MessageError, SaveError, SpawnError,
-    Stale, StepError, ThingError,
+    CueError, EventError, GoalError, HeartError, LoadError, MemoryError, MessageError, SaveError,
+    SpawnError, Stale, StepError, ThingError,
 };
 pub use event::{EventDef, Glimpse};
+pub use feelings::RoleInfo;
 #[cfg(feature = "content")]
 pub use found::{GrowError, WorldDef};
 pub use inspect::{NpcInfo, PlaceInfo, Summary};
@@ -64,6 +68,7 @@ pub use population::NpcDef;
 pub use quest::{ClosedBy, Quest, QuestId};
 pub use step::StepReport;
 pub use things::{ThingDef, ThingInfo};
+pub use townsfolk_affect::{ConsequenceRule, Origin, Temper, TemperError};
 #[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Problem};
 pub use townsfolk_core::{
@@ -71,7 +76,7 @@ pub use townsfolk_core::{
     Outcome, Part, Payment, PlaceId, SettlementId, Subject, SubjectKind, ThingId, TimeError,
 };
 pub use townsfolk_memory::{MemoryParams, ParamError, Prefer, Recollection, Source, Strength};
-pub use townsfolk_mind::{Belief, DayPart, Lead, Utterance, When};
+pub use townsfolk_mind::{Belief, DayPart, Explanation, Felt, Lead, Utterance, Weighed, When};
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{
     Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,

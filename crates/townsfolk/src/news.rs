@@ -25,7 +25,7 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused, lies found out and messages are reported for
+/// What some [`News`] was. Quests, events caused, deaths, lies found out and messages are reported for
 /// everyone, and the rest for those [watched](World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,6 +64,9 @@ pub enum NewsKind {
     /// They were [sent](World::send) the game's own `payload`, `from` a character or else by the game.
     #[non_exhaustive]
     Message { from: Option<NpcId>, payload: u64 },
+    /// They were killed `by` another's deed of a `fatal` kind.
+    #[non_exhaustive]
+    Slain { by: NpcId },
     /// They paid a seller.
     Paid(Payment),
     /// They were snubbed `by` an enemy whom they spoke to.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use townsfolk_core::{NpcId, PlaceId, Subject};
 use townsfolk_memory::Memory;
-use townsfolk_mind::{Identity, Mind, Prior};
+use townsfolk_mind::{Disposition, Identity, Mind, Prior};
 use townsfolk_scheduler::Urgency;
 use townsfolk_social::SocialParams;
 use townsfolk_stage::Body;
@@ -71,6 +71,7 @@ pub(crate) struct Newcomer {
     pub(crate) coins: u32,
     pub(crate) memory: Memory,
     pub(crate) social: SocialParams,
+    pub(crate) disposition: Disposition,
     pub(crate) stranger: bool,
 }
 
@@ -90,12 +91,16 @@ impl World {
         let kinds = frozen.atlas.places(home.settlement()).map(|(_, place)| place.kind);
         let work = work.unwrap_or_else(|| usual.workplace(home, kinds, &frozen.catalog));
         let (coins, social) = (coins.unwrap_or(usual.coins), usual.social);
+        let disposition = usual.disposition.clone();
         self.place_def(home).and(self.place_def(work))?;
 
         let id = Arc::make_mut(&mut self.frozen).roster.enrol().ok_or(SpawnError::Full)?;
         let (name, identity) =
             (name.unwrap_or_else(|| key.clone()), Identity { id, archetype, home, work });
-        self.move_in(Newcomer { key, name, identity, coins, memory, social, stranger }, []);
+        self.move_in(
+            Newcomer { key, name, identity, coins, memory, social, disposition, stranger },
+            [],
+        );
         Ok(id)
     }
 
@@ -108,6 +113,7 @@ impl World {
         let settlement = self.settlement_of(npc)?;
         self.withdraw_quests(npc);
         self.drop_holds(npc)?;
+        self.animals -= usize::from(self.body(npc)?.animal);
         let (stage, setting) = self.stage_mut(settlement);
         stage.remove(npc, &setting);
         if let Some(character) = self.residents.slot(npc.slot()).character.take() {
@@ -137,7 +143,13 @@ impl World {
     }
 
     pub(crate) fn move_in(&mut self, newcomer: Newcomer, priors: impl IntoIterator<Item = Prior>) {
-        let Newcomer { key, name, identity, coins, memory, social, stranger } = newcomer;
+        let Newcomer { key, name, identity, coins, memory, social, disposition, stranger } =
+            newcomer;
+        let animal = self
+            .frozen
+            .rules
+            .archetype(identity.archetype)
+            .is_some_and(|archetype| archetype.animal);
         let Identity { id, home, .. } = identity;
         let settlement = home.settlement();
         let layout = self
@@ -161,13 +173,17 @@ impl World {
         let mind = Mind::new(
             identity,
             memory,
+            disposition.heart(&self.frozen.rules.nature, id, self.now()),
             lore.filter_map(|prior| prior.renamed(localise)).chain(priors),
             self.now(),
         );
 
-        self.stages.slot(settlement.index()).enter(id, Body::new(home, coins));
+        let mut body = Body::new(home, coins);
+        body.animal = animal;
+        self.animals += usize::from(animal);
+        self.stages.slot(settlement.index()).enter(id, body);
         self.keys.insert(key.clone(), id);
-        self.enter_society(identity, social, stranger);
+        self.enter_society(identity, social, stranger || animal);
         let character = Some(Box::new(Character { key, name, mind, watched: false }));
         *self.residents.slot(id.slot()) = Resident { settlement, character };
         self.wake(id, self.now(), Urgency::Routine);

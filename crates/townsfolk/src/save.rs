@@ -145,6 +145,7 @@ impl World {
         require(mind.identity().id == npc && self.body(npc).is_ok(), "a mind has no body")?;
         require(self.society.contains(npc), "a character is not in society")?;
         require(self.keys.insert(key.to_string(), npc).is_none(), "two characters have one key")?;
+        self.animals += usize::from(self.body(npc).is_ok_and(|body| body.animal));
         let Resident { character, .. } = self.residents.slot(npc.slot());
         *character = Some(Box::new(Character {
             key: key.into_owned(),

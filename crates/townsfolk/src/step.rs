@@ -10,7 +10,7 @@ use townsfolk_scheduler::{Budget, Job, Pool, Urgency};
 use townsfolk_stage::Stage;
 
 use crate::shift::{Phase, Shift, Turn};
-use crate::{StepError, World};
+use crate::{NewsKind, StepError, World};
 
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub(crate) struct Workshop {
     #[expect(clippy::vec_box, reason = "as for `spare`")]
     ended: Vec<Box<Turn>>,
     mail: Vec<(NpcId, Percept)>,
+    /// Each victim of a fatal deed in this wave, and its doer.
+    slain: Vec<(NpcId, NpcId)>,
 }
 
 /// The grid that [`World::live`] steps on.
@@ -190,6 +192,11 @@ impl World {
             let _ = self.deliver(to, percept, self.now() + TICK);
         }
         self.workshop.mail = mail;
+        for (victim, by) in take(&mut self.workshop.slain) {
+            self.emit(victim, NewsKind::Slain { by });
+            // Two can strike one victim at once.
+            let _ = self.kill(victim);
+        }
         report
     }
 
@@ -200,6 +207,12 @@ impl World {
         }
         if let Some(part) = turn.report.and_then(|report| report.caused) {
             self.caused(part, self.now() + TICK);
+            // Whether a driven character dies is for the game to say.
+            let is_fatal = self.frozen.rules.judgements.get(&part.kind).is_some_and(|it| it.fatal);
+            let victim = part
+                .victim
+                .filter(|victim| is_fatal && self.body(*victim).is_ok_and(|body| !body.driven));
+            self.workshop.slain.extend(victim.map(|victim| (victim, npc)));
         }
         self.trade(npc, turn);
         self.record_turn(npc, turn);
@@ -265,6 +278,7 @@ impl Default for Workshop {
             spare: Vec::new(),
             ended: Vec::new(),
             mail: Vec::new(),
+            slain: Vec::new(),
         }
     }
 }
@@ -299,7 +313,7 @@ mod tests {
             let mut world = World::new(&content, WorldDef::seeded(1).npcs(npcs)).unwrap();
             let (busy, visits) = counted_step(&mut world);
             assert!(
-                busy.thoughts == npcs as u64 && visits > busy.thoughts,
+                busy.thoughts == npcs as u64 + world.summary().animals && visits > busy.thoughts,
                 "the counters see work"
             );
             while counted_step(&mut world).0.thoughts > 0 {}

@@ -37,6 +37,8 @@ pub struct World {
 
     // The rest is not saved: it is rebuilt on loading, or belongs to one run.
     pub(crate) keys: BTreeMap<String, NpcId>,
+    /// How many of those are animals.
+    pub(crate) animals: usize,
     /// The keys of the dead.
     pub(crate) buried: BTreeMap<String, NpcId>,
     /// Pairs of a settlement, and another to which things made in it have been carried.
@@ -116,6 +118,7 @@ impl World {
             residents: Table::new(),
             stages: Table::new(),
             keys: BTreeMap::new(),
+            animals: 0,
             exports: BTreeSet::new(),
             outbox: Outbox::default(),
             workshop: Workshop::default(),
@@ -165,6 +168,24 @@ impl World {
     /// Whether `npc` can be spoken of, as the dead can.
     pub(crate) fn known(&self, npc: NpcId) -> Result<(), Stale> {
         if self.frozen.roster.contains(npc) { Ok(()) } else { Err(Stale::Npc(npc)) }
+    }
+
+    /// What `npc` senses now.
+    pub(crate) fn view(&self, npc: NpcId) -> Result<View, Stale> {
+        let (capacity, mut view) =
+            (self.character(npc)?.mind.memory().params().sensory_capacity, View::default());
+        self.stages.get(self.settlement_of(npc)?.index()).ok_or(Stale::Npc(npc))?.look(
+            npc,
+            capacity,
+            &self.setting(),
+            &mut view,
+        );
+        Ok(view)
+    }
+
+    /// How many people are alive.
+    pub(crate) fn population(&self) -> usize {
+        self.keys.len() - self.animals
     }
 
     /// Questions `npc`'s mind.
@@ -270,7 +291,7 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
             .field("now", &self.now())
-            .field("npcs", &self.keys.len())
+            .field("npcs", &self.population())
             .finish_non_exhaustive()
     }
 }

@@ -141,6 +141,27 @@ impl Expectation {
         }
         findings.extend(self.believes.as_ref().map(|tie| play.believes(npc, tie)).transpose()?);
         findings.extend(self.pays.as_ref().map(|price| play.pays(npc, price)).transpose()?);
+        findings.extend(
+            self.feels
+                .as_ref()
+                .map(|feeling| play.feels(npc, feeling, self.topic(play, npc)))
+                .transpose()?,
+        );
+        findings.extend(self.because.as_ref().map(|texts| play.because(npc, texts)).transpose()?);
+        if let Some(role) = &self.role {
+            findings.push(play.has_role(
+                npc,
+                role,
+                self.about.as_ref().map(|_| self.topic(play, npc)).transpose()?,
+            )?);
+        }
+        if let Some(name) = &self.outlives {
+            let is_dead = world.is_dead(play.named(name)?);
+            findings.push((
+                is_dead,
+                format!("{} {name}", if is_dead { "outlived" } else { "had not outlived" }),
+            ));
+        }
         if let Some(name) = &self.holds {
             let kind = world.concept(name).with_context(|| format!("there is no kind `{name}`"))?;
             let carried = Vec::from_iter(world.carried_by(npc)?.map(|thing| thing.kind));
@@ -197,6 +218,12 @@ impl Expectation {
             self.opinion_above.map(|limit| format!("have {} above {limit}", self.measure())),
             self.believes.as_ref().map(|tie| format!("believe that {tie}")),
             self.pays.as_ref().map(|price| format!("pay {price}")),
+            self.feels.as_ref().map(|feeling| format!("feel {feeling}")),
+            self.role.as_ref().map(|role| format!("have the role {role}")),
+            self.outlives.as_ref().map(|who| format!("outlive {who}")),
+            self.because
+                .as_ref()
+                .map(|texts| format!("have \"{}\" among their reasons", texts.join("\", \""))),
             self.holds.as_ref().map(|kind| format!("hold {kind}")),
             self.at.as_ref().map(|place| format!("be at {place}")),
             self.did

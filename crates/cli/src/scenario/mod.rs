@@ -1,6 +1,7 @@
 //! `test`: scenario files. `docs/scenarios.md` describes them.
 
 mod expect;
+mod heart;
 mod play;
 mod schema;
 mod social;
@@ -22,6 +23,7 @@ use crate::output::Output;
 struct Script {
     path: String,
     text: String,
+    built_in: bool,
 }
 
 /// What all the seeds' runs came to.
@@ -38,7 +40,12 @@ pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
     let scripts = match path {
         Some(path) => gather(path, 16)?,
         None => Content::scene_files()
-            .map(|(name, text)| Script { path: name.to_owned(), text: text.to_owned() })
+            .map(|(name, text)| Script {
+                path: name.to_owned(),
+                text: text.to_owned(),
+                built_in: true,
+            })
+            .filter(Script::is_scenario)
             .collect(),
     };
     ensure!(
@@ -79,6 +86,7 @@ fn gather(path: &Path, depth: u8) -> Result<Vec<Script>> {
         return Ok(vec![Script {
             path: path.display().to_string(),
             text: text.trim_start_matches('\u{feff}').to_owned(),
+            built_in: false,
         }]);
     }
     let mut paths = fs::read_dir(path)
@@ -100,17 +108,18 @@ fn gather(path: &Path, depth: u8) -> Result<Vec<Script>> {
     for path in paths {
         scripts.extend(gather(&path, depth.saturating_sub(1))?);
     }
-    // One that does not parse may be a scenario, so it is kept to be reported.
-    scripts.retain(|script| {
-        script
-            .text
-            .parse::<toml::Table>()
-            .map_or(true, |table| table.contains_key("scene") || table.contains_key("step"))
-    });
+    scripts.retain(Script::is_scenario);
     Ok(scripts)
 }
 
 impl Script {
+    /// One that does not parse may be a scenario, so it is kept to be reported.
+    fn is_scenario(&self) -> bool {
+        self.text
+            .parse::<toml::Table>()
+            .map_or(true, |table| table.contains_key("scene") || table.contains_key("step"))
+    }
+
     /// Its name, its counts and its failures. A mistake in the file is an error, not a failure.
     fn test(&self) -> Result<(String, BTreeMap<String, usize>, Vec<String>)> {
         let Scenario { scene, step: steps } = toml::from_str(&self.text).map_err(|error| {
@@ -171,6 +180,10 @@ impl Script {
             );
             files.extend(match built_in {
                 found if !found.is_empty() => found,
+                _ if self.built_in => Content::scene_files()
+                    .filter(|(file, _)| *file == name)
+                    .map(|(file, text)| (file.to_owned(), text.to_owned()))
+                    .collect(),
                 _ if path.is_dir() => Content::folder_files(&path)?,
                 _ => vec![(
                     path.display().to_string(),

@@ -23,7 +23,7 @@ impl<'a> Play<'a> {
     pub(crate) fn new(content: &Content, scene: &Scene, seed: u64) -> Result<Self> {
         let def = WorldDef::seeded(seed);
         let mut world = World::new(content, scene.npcs.map_or(def, |npcs| def.npcs(npcs)))?;
-        Vec::from_iter(world.npcs().map(|npc| npc.id))
+        Vec::from_iter(world.npcs().chain(world.animals()).map(|npc| npc.id))
             .into_iter()
             .try_for_each(|npc| world.watch(npc, true))?;
         Ok(Self { world, events: BTreeMap::new(), news: BTreeMap::new() })
@@ -76,6 +76,9 @@ impl<'a> Play<'a> {
                 let tie = self.tie(claim)?;
                 self.people(who)?.into_iter().try_for_each(|npc| self.world.pretend(npc, tie))?
             }
+            Step::Stir(stirring) => self.stir(stirring)?,
+            Step::GiveRole(casting) => self.give_role(casting)?,
+            Step::Veto(veto) => self.veto(veto)?,
             Step::Send(sending) => self.send(sending)?,
             Step::Dies(who) => {
                 self.people(who)?.into_iter().try_for_each(|npc| self.world.kill(npc))?
@@ -228,9 +231,11 @@ impl<'a> Play<'a> {
         let group: Vec<NpcId> = match name.split_once(':') {
             None if name == "everyone" => everyone.map(|npc| npc.id).collect(),
             None => vec![self.person(name)?],
-            Some(("archetype", key)) => {
-                everyone.filter(|npc| npc.archetype == key).map(|npc| npc.id).collect()
-            }
+            Some(("archetype", key)) => everyone
+                .chain(self.world.animals())
+                .filter(|npc| npc.archetype == key)
+                .map(|npc| npc.id)
+                .collect(),
             Some(("settlement", key)) => {
                 everyone.filter(|npc| lives_in(npc.home, key)).map(|npc| npc.id).collect()
             }

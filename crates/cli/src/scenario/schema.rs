@@ -40,6 +40,9 @@ pub(crate) enum Step {
     Tie(Tie),
     Pretend(Pretence),
     Send(Sending),
+    Stir(Stirring),
+    GiveRole(Casting),
+    Veto(Veto),
     Count(Count),
     Expect(Box<Expectation>),
     ExpectRising(Vec<String>),
@@ -119,6 +122,10 @@ pub(crate) struct Expectation {
     pub(crate) tie: Option<String>,
     pub(crate) believes: Option<Tie>,
     pub(crate) pays: Option<Price>,
+    pub(crate) feels: Option<Feeling>,
+    pub(crate) role: Option<String>,
+    pub(crate) outlives: Option<String>,
+    pub(crate) because: Option<Names>,
     pub(crate) opinion_below: Option<f32>,
     pub(crate) opinion_above: Option<f32>,
     pub(crate) holds: Option<String>,
@@ -164,6 +171,40 @@ pub(crate) struct Price {
     pub(crate) kind: String,
     pub(crate) at_least: Option<u32>,
     pub(crate) at_most: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stirring {
+    pub(crate) who: Names,
+    pub(crate) what: String,
+    pub(crate) amount: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Casting {
+    pub(crate) who: Names,
+    pub(crate) role: String,
+    pub(crate) to: Option<String>,
+    pub(crate) importance: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Veto {
+    pub(crate) who: Names,
+    pub(crate) task: String,
+    #[serde(rename = "for")]
+    pub(crate) lasts: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Feeling {
+    pub(crate) what: String,
+    pub(crate) above: Option<f32>,
+    pub(crate) below: Option<f32>,
 }
 
 /// One text or several.

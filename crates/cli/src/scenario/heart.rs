@@ -1,0 +1,95 @@
+//! The steps and conditions that are about feelings, needs and roles.
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+use townsfolk::{NpcId, Subject};
+
+use super::expect::Finding;
+use super::play::Play;
+use super::schema::{Casting, Feeling, Names, Stirring, Veto};
+use crate::why;
+
+impl Play<'_> {
+    /// Adds to an emotion, or sets a need.
+    pub(super) fn stir(&mut self, Stirring { who, what, amount }: &Stirring) -> Result<()> {
+        for npc in self.people(who)? {
+            match self.world.need(npc, what) {
+                Ok(_) => self.world.set_need(npc, what, *amount)?,
+                Err(_) => self.world.stir(npc, what, *amount)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn give_role(
+        &mut self,
+        Casting { who, role, to, importance }: &Casting,
+    ) -> Result<()> {
+        let target = to.as_deref().map(|name| self.named(name)).transpose()?;
+        let people = self.people(who)?;
+        let give =
+            |npc| self.world.give_role(npc, role, target.unwrap_or(npc), importance.unwrap_or(1.0));
+        Ok(people.into_iter().try_for_each(give)?)
+    }
+
+    pub(super) fn veto(&mut self, Veto { who, task, lasts }: &Veto) -> Result<()> {
+        let (people, lasts) = (self.people(who)?, lasts.parse()?);
+        Ok(people.into_iter().try_for_each(|npc| self.world.veto(npc, task, lasts).map(drop))?)
+    }
+
+    /// An emotion, a need, or `dread` of a `topic`.
+    pub(super) fn feels(
+        &self,
+        npc: NpcId,
+        Feeling { what, above, below }: &Feeling,
+        topic: Result<Subject>,
+    ) -> Result<Finding> {
+        ensure!(above.or(*below).is_some(), "`feels` needs `above` or `below`");
+        let level = match what.as_str() {
+            "dread" => self.world.dread(npc, topic?)?,
+            _ => self.world.need(npc, what).or_else(|_| self.world.mood(npc, what))?,
+        };
+        Ok((
+            above.is_none_or(|limit| level > limit) && below.is_none_or(|limit| level < limit),
+            format!("felt {what} of {level}"),
+        ))
+    }
+
+    /// Whether `npc` has `role`, towards a `target` if one is given.
+    pub(super) fn has_role(
+        &self,
+        npc: NpcId,
+        role: &str,
+        target: Option<Subject>,
+    ) -> Result<Finding> {
+        let mut roles = self.world.roles(npc)?;
+        roles.retain(|held| target.is_none_or(|target| held.target == target));
+        let keys = Vec::from_iter(roles.iter().map(|held| held.key));
+        Ok((keys.contains(&role), format!("had the roles [{}]", keys.join(", "))))
+    }
+
+    /// Whether what `townsfolk why` says of `npc` has all of `texts` in it.
+    pub(super) fn because(&self, npc: NpcId, texts: &Names) -> Result<Finding> {
+        let lines = why::of(&self.world, npc)?.lines;
+        let text = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace())).join(" ");
+        texts.iter().next().context("with an empty list, this could never fail")?;
+        Ok((
+            texts.iter().all(|wanted| text.contains(wanted)),
+            format!("had these reasons:\n  {}", lines.join("\n  ")),
+        ))
+    }
+}
+
+impl fmt::Display for Feeling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limits = [("above", self.above), ("below", self.below)].into_iter();
+        write!(
+            f,
+            "{} {}",
+            self.what,
+            Vec::from_iter(limits.filter_map(|(word, limit)| Some(format!("{word} {}", limit?))))
+                .join(" and ")
+        )
+    }
+}

@@ -1,0 +1,122 @@
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+use townsfolk::{Felt, NpcId, Subject, Weighed, World};
+
+use crate::inspect;
+use crate::narrate::Narrator;
+use crate::output::{Output, moment, table};
+
+pub(crate) fn run(world: &World, name: &str) -> Result<Output> {
+    of(world, inspect::find(world, name)?)
+}
+
+pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
+    let (who, why, narrator) = (world.npc(npc)?, world.explain(npc)?, &Narrator::new(world, npc)?);
+    let about = |subject: Option<Subject>| {
+        subject.filter(|it| *it != npc.into()).map(|it| narrator.subject(it))
+    };
+    let action = why.action.map(|action| narrator.action(action));
+    let needs = world.needs(npc)?;
+    let ties = Vec::from_iter(why.ties.iter().map(|tie| {
+        let kind = world.tie_kind_key(tie.kind).unwrap_or_default();
+        (narrator.subject(tie.from), kind, narrator.subject(tie.to), tie.weight)
+    }));
+
+    let mut lines = vec![format!(
+        "{}, on {}, {}.",
+        who.name,
+        moment(world.now()),
+        action.as_deref().unwrap_or("is making up their mind")
+    )];
+    let mut section = |title: &str, rows: Vec<String>| {
+        let heading = [String::new(), title.to_owned()].into_iter().filter(|_| !rows.is_empty());
+        lines.extend(heading.chain(rows.iter().map(|row| format!("  {row}"))));
+    };
+    let option = |(rank, option): (usize, &Weighed)| {
+        let source = [option.motive, &option.detail].join(" ");
+        let terms = option.terms.iter().map(|(name, value)| format!("{name} {value:.2}"));
+        let remarks =
+            Vec::from_iter(option.objection.map(str::to_uppercase).into_iter().chain(terms));
+        let mark = if rank == 0 { "*" } else { " " };
+        [
+            format!("{mark} {:.2}", option.weight),
+            option.goal.clone(),
+            about(option.subject).unwrap_or_default(),
+            source,
+            remarks.join("; "),
+        ]
+    };
+    section(
+        &format!("Weighed; another would have to pass {:.2}", why.bar),
+        table(&Vec::from_iter(why.options.iter().enumerate().map(option))),
+    );
+    section(
+        "Plan",
+        table(&Vec::from_iter(
+            why.plan.iter().map(|(task, method)| [task.clone(), method.clone()]),
+        )),
+    );
+    let belief = |belief: &townsfolk::Recollection| {
+        [
+            format!("{} at {}", narrator.subject(belief.from), narrator.subject(belief.to)),
+            inspect::source(narrator, belief.source),
+        ]
+    };
+    let tie = |(from, kind, to, weight): &(String, &str, String, f32)| {
+        [format!("{from} to {to}"), format!("{kind} {weight:+.2}")]
+    };
+    section(
+        "It rests on",
+        table(&Vec::from_iter(why.beliefs.iter().map(belief).chain(ties.iter().map(tie)))),
+    );
+    let cause = |felt: &Felt| felt.event.map(|event| narrator.subject(event.into()));
+    let feeling = |felt: &Felt| {
+        let source = felt.source.map(|source| inspect::source(narrator, source));
+        let coping = felt.coping.map(|coping| {
+            if coping == "problem" { "means to put it right" } else { "is getting over it" }
+                .to_owned()
+        });
+        let told = Vec::from_iter(
+            [cause(felt), source, felt.concern.clone(), coping].into_iter().flatten(),
+        );
+        [format!("{} {:.2}", felt.emotion, felt.amount), told.join("; ")]
+    };
+    let levels = needs.iter().map(|(need, level)| [format!("{need} {level:.2}"), String::new()]);
+    let dreads =
+        why.dreads.iter().map(|(cue, dread)| [format!("dread {dread:.2}"), narrator.subject(*cue)]);
+    section(
+        "Feels",
+        table(&Vec::from_iter(why.feelings.iter().map(feeling).chain(dreads).chain(levels))),
+    );
+
+    let option = |(rank, option): (usize, &Weighed)| {
+        let terms = Map::from_iter(
+            option.terms.iter().map(|(name, value)| (name.clone(), rounded(*value))),
+        );
+        json!({
+            "goal": option.goal, "chosen": rank == 0, "weight": rounded(option.weight), "motive": option.motive, "detail": option.detail,
+            "about": about(option.subject), "terms": terms, "objection": option.objection,
+        })
+    };
+    let feeling = |felt: &Felt| {
+        json!({
+            "emotion": felt.emotion, "amount": rounded(felt.amount), "about": cause(felt), "concern": felt.concern, "coping": felt.coping,
+            "source": felt.source.map(|source| inspect::source(narrator, source)),
+        })
+    };
+    let json = json!({
+        "id": who.key, "name": who.name, "goal": who.goal, "action": action, "bar": rounded(why.bar),
+        "options": Vec::from_iter(why.options.iter().enumerate().map(option)),
+        "plan": Vec::from_iter(why.plan.iter().map(|(task, method)| json!({ "task": task, "method": method }))),
+        "beliefs": Vec::from_iter(why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief))),
+        "ties": Vec::from_iter(ties.iter().map(|(from, kind, to, weight)| json!({ "from": from, "kind": kind, "to": to, "weight": rounded(*weight) }))),
+        "feelings": Vec::from_iter(why.feelings.iter().map(feeling)),
+        "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": narrator.subject(*cue), "amount": rounded(*dread) }))),
+        "needs": Map::from_iter(needs.iter().map(|(need, level)| ((*need).to_owned(), rounded(*level)))),
+    });
+    Ok(Output::new(lines, json))
+}
+
+fn rounded(value: f32) -> Value {
+    ((f64::from(value) * 1e3).round() / 1e3).into()
+}
