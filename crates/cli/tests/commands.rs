@@ -333,3 +333,24 @@ fn awkward_names_survive_export() {
             .contains(r#""A \"&\" <B>" -> "C\\" [label="hates -0.50", color=red];"#)
     );
 }
+
+#[test]
+fn why_gives_what_was_weighed_and_animals_are_not_counted() {
+    let shell = Shell::new();
+    let baked = shell.json("bake --npcs 50 --days 1.4 --out w");
+    assert_eq!([&baked["npcs"], &baked["animals"]], [50, 4]);
+    assert_eq!(shell.json("cast w").as_array().unwrap().len(), 50);
+    for (who, need) in [("tam", "hunger"), ("mog", "thirst")] {
+        let why = shell.json(&format!("why w {who}"));
+        let options = why["options"].as_array().unwrap();
+        assert!(options[0]["chosen"] == true && options[0]["goal"] == why["goal"]);
+        assert!(
+            options
+                .iter()
+                .any(|option| option["detail"] == need
+                    && option["terms"]["need"] == why["needs"][need]),
+            "{why}"
+        );
+        assert!(shell.text(&format!("why w {who}")).contains(need));
+    }
+}

@@ -67,7 +67,7 @@ impl Content {
             .collect())
     }
 
-    /// The built-in scenarios, as pairs of a file's name and its text.
+    /// The built-in scenarios and the content that they share, as pairs of a file's name and its text.
     pub fn scene_files() -> impl Iterator<Item = (&'static str, &'static str)> {
         village::SCENES.iter().copied()
     }

@@ -226,3 +226,50 @@ fn a_file_of_ties_has_its_bad_rows_named() {
         "the content has 2 problems:\n  t.csv:2: there is no kind of tie `adores`\n  t.csv:4: there is no person, group, thing, place or concept `zed`"
     );
 }
+
+#[test]
+fn a_role_that_names_what_does_not_exist_is_refused() {
+    let role = |body: &str, expected: &str| {
+        check(
+            &format!("[concept.blow]\nis_a = 'event'\n[role.r]\ngoal.g = {{}}\n{body}"),
+            &format!("a.toml:5: {expected}"),
+        )
+    };
+    role(
+        "value.v = { against = 'blow', upset = { angre = 1 } }",
+        "there is no emotion `angre`; did you mean `anger`?",
+    );
+    role(
+        "value.v = { against = 'blow', state = { honor = 1 } }",
+        "there is no emotion, trait or need `honor`; did you mean `honour`?",
+    );
+    role(
+        "value.v = { against = 'blows' }",
+        "there is no consequence or kind of event `blows`; did you mean `blow`?",
+    );
+    role("value.v = { against = 'blow', casts = 'foe' }", "there is no role `foe`");
+    role("value.v = { against = 'blow', weight = nan }", "`weight` must be from 0 to 1, not NaN");
+    role("value.v = {}", "`v` needs either `against` or `for`");
+    role(
+        "action.a = { goal = 'g', do = 'gett(hammer)' }",
+        "there is no task `gett`; did you mean `get`?",
+    );
+    role("action.a = { goal = 'h', do = 'get(hammer)' }", "there is no goal `h`");
+    role(
+        "action.a = { goal = 'g', do = 'get(hammer)', restores = { powr = 1 } }",
+        "there is no trait `powr`; did you mean `power`?",
+    );
+    role(
+        "action.a = { goal = 'g', do = 'get(hammer)', counts_as = 'hammer' }",
+        "`hammer` is not a kind of event",
+    );
+    check(
+        "[role.a]\nemotion.envy = {}\n[role.b]\ngoal.g = { state = { envy = 1 } }",
+        "a.toml:4: there is no emotion, trait or need `envy`",
+    );
+    check(
+        "[temper]\ncomitment = 0",
+        "a.toml:2: there is no part of a temper `comitment`; did you mean `commitment`?",
+    );
+    check("[task.flee]\ndo = []", "a.toml:1: `flee` is an instinct; give the task another name");
+}

@@ -34,3 +34,4 @@ happened-death = { $whom-is ->
    *[other] { whom }
 } died{ where-and-when }
 happened-murder = { who } killed { whom }{ where-and-when }
+happened-pounce = { who } was after { whom }{ where-and-when }

@@ -1,5 +1,6 @@
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
+use crate::graph::Entry;
 use crate::node::{Edge, Source};
 use crate::trace::{Curve, NEVER};
 use crate::{Memory, Strength};
@@ -55,6 +56,20 @@ impl Memory {
     pub fn associations(&self, now: GameTime, cue: Subject) -> impl Iterator<Item = Recollection> {
         let curve = self.curve(now);
         self.edges(curve, cue).filter_map(move |edge| self.recollection(now, curve, cue, edge))
+    }
+
+    /// Those of its [`associations`](Self::associations) that are `wanted`. The rest cost next to nothing.
+    pub fn associations_among(
+        &self,
+        now: GameTime,
+        cue: Subject,
+        wanted: impl Fn(Subject) -> bool,
+    ) -> impl Iterator<Item = Recollection> {
+        let curve = self.curve(now);
+        let edges = self.entry(curve, cue).into_iter().flat_map(Entry::edges);
+        let edges =
+            edges.filter(move |edge| edge.target().is_some_and(&wanted) && curve.keeps(edge.trace));
+        edges.filter_map(move |edge| self.recollection(now, curve, cue, edge))
     }
 
     /// One thing that `cue` brings to mind, of the given `kind` if there is one.

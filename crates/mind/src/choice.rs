@@ -76,7 +76,15 @@ impl Outlook<'_> {
         self.state.heart.needs().for_each(|need| self.weigh_need(need, &mut field));
         self.weigh_remedies(&mut field);
         self.weigh_roles(&mut field);
-        field
+        // What they are at may have come to weigh more than it did.
+        let is_in_hand =
+            |it: &&Candidate| self.state.will.urge.is_some_and(|urge| urge.motive == it.motive);
+        let present = field
+            .candidates
+            .iter()
+            .filter(is_in_hand)
+            .map(|it| it.weight + self.state.heart.temper.commitment);
+        Field { bar: present.fold(bar, f32::max), ..field }
     }
 
     fn nerve(&self) -> f32 {

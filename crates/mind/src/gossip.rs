@@ -17,8 +17,8 @@ const STALE: f32 = 0.05;
 const PALLING: f32 = 0.5;
 /// The share of an event's force that it has at second hand.
 const HEARSAY: f32 = 0.7;
-/// What the strongest feeling adds to the impact of a memory.
-const POIGNANCY: f32 = 0.3;
+/// How far the strongest feeling takes the impact of a memory towards the most that it can be.
+const POIGNANCY: f32 = 0.5;
 /// The most tellers that an account can have, and still show someone up as a liar.
 const DIRECT: usize = 3;
 
@@ -174,9 +174,8 @@ impl Thinker<'_> {
             + 0.25 * liking(account.parts.iter().find_map(|part| part.doer));
 
         let force = if matches!(source, Source::Told(_)) { HEARSAY } else { 1.0 };
-        let impact = witness.striking(account) * force
-            + POIGNANCY * felt
-            + if victim == me { 0.1 } else { 0.0 };
+        let impact = witness.striking(account) * force + if victim == me { 0.1 } else { 0.0 };
+        let impact = impact + (1.0 - impact) * POIGNANCY * felt;
         let is_guilty = account.tellers.is_empty()
             && account.parts.iter().any(|part| part.doer == me && witness.is_shameful(part));
         let is_meant_for_telling =

@@ -149,7 +149,6 @@ impl Mind {
     }
 
     /// What they remember.
-
     pub fn memory(&self) -> &Memory {
         &self.memory
     }

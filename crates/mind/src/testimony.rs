@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
+use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Memory, Recollection, Source};
 
 use townsfolk_social::Circle;
@@ -98,10 +98,13 @@ impl<'a> Witness<'a> {
     }
 
     fn held_where(self, wanted: impl Fn(AccountId) -> bool) -> impl Iterator<Item = Held<'a>> {
-        self.memory.associations(self.at.now, Concept::EVENT.into()).filter_map(move |memory| {
-            let id = memory.to.account().filter(|id| wanted(*id))?;
-            Some(Held { id, account: self.at.accounts.get(id)?, memory })
-        })
+        let is_wanted = move |subject: Subject| subject.account().is_some_and(&wanted);
+        self.memory.associations_among(self.at.now, Concept::EVENT.into(), is_wanted).filter_map(
+            move |memory| {
+                let id = memory.to.account()?;
+                Some(Held { id, account: self.at.accounts.get(id)?, memory })
+            },
+        )
     }
 
     /// What to make of the part of `event` with this `number`.

@@ -4,9 +4,11 @@
 mod budget;
 mod driving;
 mod errors;
+mod feelings;
 mod gossip;
 mod hamlet;
 mod hammer;
+mod one_mind;
 mod planning;
 mod recall;
 mod repeatable;
