@@ -272,7 +272,7 @@ proptest! {
     #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn no_content_makes_a_utility_nan(picks in prop::collection::vec(0..4usize, 40), spoilt in 0..26usize) {
+    fn no_content_makes_a_utility_nan(picks in prop::collection::vec(0..4usize, 40), spoilt in 0..EXTREME.matches('#').count()) {
         let fill = |bad: Option<&str>| {
             let (mut picks, mut numbers) = (picks.iter(), 0..);
             String::from_iter(EXTREME.chars().map(|c| match c {

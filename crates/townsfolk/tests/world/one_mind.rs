@@ -45,7 +45,7 @@ fn village(without: Without) -> World {
             (world.temper(npc).expect("someone"), world.memory_params(npc).expect("someone"));
         match without {
             Without::Emotions => (temper.sensitivity, temper.timidity) = (0.0, 0.0),
-            Without::Memory => memory.half_life = GameTime::minutes(1),
+            Without::Memory => memory.half_life = GameTime::minutes(10),
             _ => {}
         }
         world.set_temper(npc, temper).expect("it is in range");

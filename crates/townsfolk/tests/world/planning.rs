@@ -163,12 +163,12 @@ fn conditions_are_rechecked_on_the_way() {
 
 #[test]
 fn a_goal_is_interrupted_by_the_game_or_by_an_event_and_then_resumed() {
-    let tasks = "[task.job]\ndo = ['go(work)', 'perform(sweep)']\n[task.flee]\ndo = ['go(home)', 'search(ore)']";
+    let tasks = "[task.job]\ndo = ['go(work)', 'perform(sweep)']\n[task.run_home]\ndo = ['go(home)', 'search(ore)']";
     for by_the_game in [true, false] {
-        let mut hamlet = scene("", "reactions = { disaster = 'flee' }", tasks);
+        let mut hamlet = scene("", "reactions = { disaster = 'run_home' }", tasks);
         hamlet.world.live(GameTime::minutes(15)).unwrap();
         if by_the_game {
-            hamlet.world.interrupt(hamlet.flynn, "flee").unwrap();
+            hamlet.world.interrupt(hamlet.flynn, "run_home").unwrap();
         } else {
             hamlet.world.happen(EventDef::new("fire", hamlet.place("smithy"))).unwrap();
         }
