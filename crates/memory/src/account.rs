@@ -31,7 +31,7 @@ pub struct Accounts(BTreeMap<AccountId, Account>);
 
 impl Account {
     /// The longest chain that is kept. Past it, those just after the first teller drop out.
-    pub const TELLERS: usize = 12;
+    pub const TELLERS: usize = 24;
 
     /// One's own account.
     pub fn own(event: EventId, parts: Parts, dated: GameTime) -> Self {
