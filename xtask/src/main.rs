@@ -14,7 +14,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
 
   cases  run the known answers in a folder: cargo xtask cases DIR
   tidy   check the crates against docs/architecture.md, and the sources against the house rules
-  loom   check the thread pool's synchronisation under loom";
+  loom   check the thread pool and the hand-off of pages under loom";
 
 fn main() -> Result<()> {
     let root =
@@ -39,6 +39,9 @@ fn loom(root: &Path) -> Result<()> {
             .args([
                 "--package",
                 "townsfolk-scheduler",
+                "--package",
+                "townsfolk-store",
+                "--no-default-features",
                 "--test",
                 "loom",
                 "--target-dir",

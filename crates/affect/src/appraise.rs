@@ -191,7 +191,7 @@ impl Heart {
                         .min(1.0),
                 ))
             };
-            let mut emotions: Emotions = emotions.iter().filter_map(felt).collect();
+            let emotions: Emotions = emotions.iter().filter_map(felt).collect();
             let offender = doer.filter(|doer| *doer != cx.me && worth < 0.0 && scale >= SLIGHT);
             let (role, target) = match concern.casts.zip(offender) {
                 Some((cast, offender)) => {
@@ -204,10 +204,13 @@ impl Heart {
             if intensity < SLIGHT {
                 continue;
             }
-            self.feel_towards(cx.nature, cx.now, role, target, &emotions);
-            emotions.retain(|(emotion, _)| {
-                cx.nature.emotion(*emotion).is_some_and(|def| def.role.is_none())
-            });
+            // A role's own emotions mean nothing to the one that it casts.
+            let (basic, own): (Emotions, Emotions) =
+                emotions.iter().copied().partition(|(emotion, _)| {
+                    cx.nature.emotion(*emotion).is_some_and(|def| def.role.is_none())
+                });
+            self.feel_towards(cx.nature, cx.now, role, target, &basic);
+            self.feel_towards(cx.nature, cx.now, relevant.role.id, relevant.role.target, &own);
             let coping = if worth > 0.0 {
                 Coping::None
             } else {

@@ -52,9 +52,9 @@ pub enum Coping {
 /// One emotion towards one role's target.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Sentiment {
-    role: RoleId,
+    pub(crate) role: RoleId,
     pub(crate) target: Subject,
-    emotion: EmotionId,
+    pub(crate) emotion: EmotionId,
     level: Level,
 }
 

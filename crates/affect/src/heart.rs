@@ -71,6 +71,17 @@ impl Heart {
         }
     }
 
+    /// They have been dormant for a `span`, in which their routine has met their needs and desires as
+    /// fast as those rose. Feelings have faded as usual.
+    pub fn keep_up(&mut self, span: GameTime) {
+        self.born += span;
+        self.needs.iter_mut().for_each(|need| need.since += span);
+        self.traits
+            .iter_mut()
+            .filter_map(|it| it.restored.as_mut())
+            .for_each(|(_, since)| *since += span);
+    }
+
     /// Drops the roles that have run out, and all that is about a subject that is not `kept`.
     pub fn tidy(&mut self, now: GameTime, kept: impl Fn(Subject) -> bool) {
         self.roles.retain(|role| now < role.until && kept(role.target));

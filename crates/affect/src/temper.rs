@@ -34,7 +34,7 @@ pub struct Temper {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ConsequenceRule {
-    /// Each term counts in full if it is above `-care`, and otherwise not at all.
+    /// Each term counts in full unless it is under `-care`, and otherwise not at all.
     #[default]
     Gated,
     /// Their sum is multiplied by care.

@@ -17,7 +17,7 @@ pub struct TraitDef {
 /// How a motivational trait's value moves.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Motivation {
-    /// How long it would take to sink from 1 to 0.
+    /// How long it would take to sink from 1 to 0, at a set point of 0.5. It is quicker in proportion.
     pub sinks: GameTime,
     /// Whether too much is unwelcome, rather than of no account.
     pub averse: bool,
@@ -26,11 +26,11 @@ pub struct Motivation {
 /// One trait, where it is not as usual.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Trait {
-    id: TraitId,
+    pub(crate) id: TraitId,
     /// Its value if it is general, or else its set point.
     level: f32,
     /// A motivational trait's value when it was last restored, and when that was.
-    restored: Option<(f32, GameTime)>,
+    pub(crate) restored: Option<(f32, GameTime)>,
 }
 
 /// Acton's desire, from 0 at the set point to 0.5 at a value of 0. Above the set point it is 0, or if
@@ -64,11 +64,13 @@ impl Heart {
         self.put_trait(Trait { level, ..self.held_trait(nature, id) });
     }
 
-    /// A general trait's value, or the present desire of a motivational one.
+    /// A general trait's value, or the present desire of a motivational one. Desire is relative to the
+    /// set point, so that is multiplied back in: otherwise all would come to want as much.
     pub fn trait_pull(&self, nature: &Nature, now: GameTime, id: TraitId) -> f32 {
         let level = self.trait_level(nature, id);
-        self.motive(nature, now, id)
-            .map_or(level, |(value, motivation)| desire(level, value, motivation.averse))
+        self.motive(nature, now, id).map_or(level, |(value, motivation)| {
+            2.0 * level * desire(level, value, motivation.averse)
+        })
     }
 
     /// An action has restored a motivational trait by `amount`.
@@ -86,7 +88,10 @@ impl Heart {
         let (motivation, held) =
             (nature.traits.get(usize::from(id.0))?.motivation?, self.held_trait(nature, id));
         let (value, since) = held.restored.unwrap_or((held.level, self.born));
-        Some(((value - (now - since).ratio(motivation.sinks)).max(0.0), motivation))
+        Some((
+            (value - 2.0 * held.level * (now - since).ratio(motivation.sinks)).max(0.0),
+            motivation,
+        ))
     }
 
     fn held_trait(&self, nature: &Nature, id: TraitId) -> Trait {

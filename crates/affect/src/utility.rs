@@ -44,7 +44,7 @@ impl ConsequenceRule {
     /// How much of one `term` counts.
     pub fn counted(self, care: f32, term: f32) -> f32 {
         match self {
-            Self::Gated if term > -care => term,
+            Self::Gated if term >= -care => term,
             Self::Gated => 0.0,
             Self::Scaled => care * term,
         }

@@ -164,7 +164,7 @@ fn query() -> Result<(), TieError> {
 fn size() -> Result<(), TieError> {
     let (made, bytes) = weighed(|| society(10_000, 100, 10));
     let ((society, rivals), at) = (made?, GameTime::days(10));
-    assert_eq!(society.count(at), 1_000_000);
+    assert_eq!(society.count(at), Ok(1_000_000));
     let circle = society.circle(NpcId::first_in(0))?;
     for tie in circle.ties(society.customs().at(at), None, None) {
         assert!(

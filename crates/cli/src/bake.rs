@@ -3,10 +3,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use townsfolk::{Content, GameTime, StepReport, World, WorldDef};
+use serde_json::{Value, json};
+use townsfolk::{
+    Change, Content, GameTime, How, PatchMode, PatchReport, SledStore, StepReport, World, WorldDef,
+};
 
-use crate::output::{Output, count};
-use crate::{inspect, unattended};
+use crate::output::{Output, Status, count};
+use crate::{inspect, interrupt, unattended};
 
 /// The most threads that are worth asking for.
 const THREADS: usize = 1_024;
@@ -21,7 +24,7 @@ pub(crate) struct Args {
     /// The world file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Go on from this world file, which may be the same as --out
+    /// Go on from this world file, which may be the same as --out, under the content if that is given
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Grow the population to this, over as many linked settlements as it takes
@@ -33,56 +36,107 @@ pub(crate) struct Args {
     /// How many threads to use, which changes nothing but speed [default: one for each core]
     #[arg(long, value_name = "T", value_parser = |text: &str| at_least_one(text, THREADS), allow_negative_numbers = true)]
     threads: Option<NonZeroUsize>,
+    /// Keep at most this much long-term memory in RAM, such as 64MiB, and page the rest beside --out
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
+    memory_budget: Option<u64>,
+    /// With --from and a content folder, refuse to drop anything that the content no longer has
+    #[arg(long, requires_all = ["from", "content"])]
+    strict: bool,
 }
 
 pub(crate) fn run(args: Args) -> Result<Output> {
-    check_destination(&args.out)?;
-    let content = args.content.as_ref().map(Content::from_folder).transpose()?;
-    let (mut world, pages_read) = match &args.from {
-        Some(file) => resume(file, content, &args)?,
-        None => {
-            let def = WorldDef::seeded(args.seed.unwrap_or(1));
-            let def = args.npcs.map_or(def, |npcs| def.npcs(npcs.get()));
-            (World::new(&content.unwrap_or_else(Content::village), def)?, 0)
-        }
-    };
+    let folder = check_destination(&args.out)?;
+    interrupt::listen()?;
+    let (mut world, patch) = begin(&args, &folder)?;
     unattended(&mut world, args.threads)?;
+    let end = world.now() + args.days;
     let report = live(&mut world, args.days)?;
+    let paging = world.paging_stats();
+    // First, so that no file is written by a bake that fails.
+    let mut output = inspect::world(&world)?;
     world.save(&args.out)?;
 
-    let mut output = inspect::world(&world);
-    output.lines.insert(
-        0,
-        format!("Wrote {}, after {} decisions.", args.out.display(), count(report.decisions)),
+    let mut lines = Vec::from_iter(
+        patch
+            .iter()
+            .flat_map(|patch| patch.to_string().lines().map(str::to_owned).collect::<Vec<_>>()),
     );
+    lines.push(format!(
+        "Wrote {}, after {} decisions.",
+        args.out.display(),
+        count(report.decisions)
+    ));
+    if world.now() < end {
+        let (out, days) = (args.out.display(), (end - world.now()).as_seconds() as f64 / 86_400.0);
+        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}"));
+        output.status = Status::Interrupted;
+    }
+    if args.memory_budget.is_some() {
+        lines.push(format!(
+            "It paged out {} pages, and read {} back.",
+            count(paging.pages_written),
+            count(paging.pages_read)
+        ));
+    }
+    output.lines.splice(..0, lines);
     output.json["decisions"] = report.decisions.into();
-    output.json["pages_written"] = output.json["pages"].clone();
-    output.json["pages_read"] = pages_read.into();
+    output.json["pages_written"] = paging.pages_written.into();
+    output.json["pages_read"] = paging.pages_read.into();
+    output.json["interrupted"] = (world.now() < end).into();
+    output.json["changes"] = patch.iter().flat_map(PatchReport::changes).map(change_json).collect();
     Ok(output)
 }
 
-/// The world in `file`, and how many pages it had.
-fn resume(file: &Path, content: Option<Content>, args: &Args) -> Result<(World, u64)> {
-    let mut world = World::load(file)?;
-    let (name, pages) = (file.display(), world.summary().pages);
-    if content.is_some_and(|content| !world.is_made_from(&content)) {
+/// The world as it is before it lives, and what new content has done to it. It pages in `folder`.
+fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
+    let content = args.content.as_ref().map(Content::from_folder).transpose()?;
+    let npcs = args.npcs.map(NonZeroUsize::get);
+    let mut world = match &args.from {
+        Some(file) => World::load(file)?,
+        None => {
+            // Those beyond the content's own are added under the budget.
+            let content = content.clone().unwrap_or_else(Content::village);
+            let written = content.population();
+            World::new(
+                &content,
+                WorldDef::seeded(args.seed.unwrap_or(1))
+                    .npcs(npcs.map_or(written, |npcs| npcs.min(written))),
+            )?
+        }
+    };
+    if let Some((file, seed)) =
+        args.from.as_ref().zip(args.seed).filter(|(_, seed)| *seed != world.seed())
+    {
         bail!(
-            "{name} was made from other content, and a world cannot change its content; leave the folder out to go on under its own"
-        );
-    }
-    if let Some(seed) = args.seed.filter(|seed| *seed != world.seed()) {
-        bail!(
-            "{name} has seed {}, and a world keeps its seed; leave out --seed {seed}",
+            "{} has seed {}, and a world keeps its seed; leave out --seed {seed}",
+            file.display(),
             world.seed()
         );
     }
-    if let Some(npcs) = args.npcs {
-        world.grow(npcs.get())?;
+    world.set_page_store(SledStore::in_folder(folder));
+    world.set_memory_budget(args.memory_budget);
+
+    let mut report = None;
+    if let Some(content) =
+        content.filter(|content| args.from.is_some() && !world.is_made_from(content))
+    {
+        let mode = if args.strict { PatchMode::Strict } else { PatchMode::Lenient };
+        report = Some(world.patch(&content, mode)?);
     }
-    Ok((world, pages))
+    npcs.map(|npcs| world.grow(npcs)).transpose()?;
+    Ok((world, report))
 }
 
-/// Lives `span`, with a progress bar if standard error is a terminal.
+fn change_json(change: &Change) -> Value {
+    let (how, from) = match &change.how {
+        How::Added => ("added", None),
+        How::Renamed { from } => ("renamed", Some(from)),
+        _ => ("removed", None),
+    };
+    json!({ "change": how, "table": change.table, "key": change.key, "from": from, "dropped": change.dropped })
+}
+
+/// Lives `span`, with a progress bar if standard error is a terminal, or less if interrupted.
 fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
     let (start, end) = (world.now(), world.now() + span);
     ensure!(end <= GameTime::LIMIT, "a world cannot live past day {}", GameTime::LIMIT.as_days());
@@ -90,7 +144,7 @@ fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
     let bar =
         ProgressBar::new(span.as_seconds()).with_style(style).with_finish(ProgressFinish::AndClear);
     let mut report = StepReport::default();
-    while world.now() < end {
+    while world.now() < end && !interrupt::is_asked() {
         bar.set_message(crate::output::moment(world.now()));
         // To a whole ten minutes, so that where the bar is redrawn adds no step to the grid.
         let next = GameTime::minutes((world.now().as_seconds() / 600 + 1) * 10);
@@ -100,8 +154,8 @@ fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
     Ok(report)
 }
 
-/// Finds the usual mistakes before the bake rather than after it.
-fn check_destination(out: &Path) -> Result<()> {
+/// Finds the usual mistakes before the bake rather than after it. Gives the file's folder.
+fn check_destination(out: &Path) -> Result<PathBuf> {
     let cannot = || format!("cannot write {}", out.display());
     ensure!(!out.is_dir(), "{}: it is a folder", cannot());
     let is_content =
@@ -115,7 +169,7 @@ fn check_destination(out: &Path) -> Result<()> {
         cannot(),
         out.parent().unwrap_or(folder).display()
     );
-    tempfile::tempfile_in(folder).map(drop).with_context(cannot)
+    tempfile::tempfile_in(folder).map(|_| folder.to_owned()).with_context(cannot)
 }
 
 /// A number of days, to the nearest minute.
@@ -127,6 +181,15 @@ fn days(text: &str) -> Result<GameTime> {
         .context("it must be a number, such as 30 or 0.5")?;
     ensure!(days >= 0.0, "time cannot run backwards");
     Ok(GameTime::minutes((days * 1_440.0).round() as u64))
+}
+
+fn size(text: &str) -> Result<u64> {
+    let size = text
+        .trim()
+        .parse::<bytesize::ByteSize>()
+        .ok()
+        .context("it must be a size, such as 256KiB, 64MiB or 2GB")?;
+    Ok(size.as_u64())
 }
 
 fn at_least_one(text: &str, most: usize) -> Result<NonZeroUsize> {

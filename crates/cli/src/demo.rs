@@ -47,7 +47,7 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
 
     let (who, narrator) = (world.npc(story.npc)?, Narrator::new(&world, story.npc)?);
     let (village, day, summary) =
-        (world.place(who.home)?.settlement_name, world.now().as_days(), world.summary());
+        (world.place(who.home)?.settlement_name, world.now().as_days(), world.summary()?);
     let diary = diary::of(&world, story.npc, world.news())?;
     let mut lines = vec![
         format!(

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Action, GameTime, News, NewsKind, NpcId, Outcome, World};
+use townsfolk::{Action, Control, GameTime, News, NewsKind, NpcId, Outcome, World};
 
 use crate::narrate::Narrator;
 use crate::output::{Output, clock, moment};
@@ -19,6 +19,9 @@ pub(crate) struct Entry {
 pub(crate) fn run(mut world: World, name: &str) -> Result<Output> {
     let npc = inspect::find(&world, name)?;
     unattended(&mut world, None)?;
+    if world.control(npc)? == Control::Dormant {
+        world.set_settlement_control(world.npc(npc)?.place.settlement(), Control::OffScreen)?;
+    }
     world.watch(npc, true)?;
     let start = world.now();
     world.live(GameTime::days(1))?;

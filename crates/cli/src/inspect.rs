@@ -9,8 +9,8 @@ use townsfolk::{
 use crate::narrate::Narrator;
 use crate::output::{Output, count, moment, table};
 
-pub(crate) fn world(world: &World) -> Output {
-    let (summary, now) = (world.summary(), world.now());
+pub(crate) fn world(world: &World) -> Result<Output> {
+    let (summary, now) = (world.summary()?, world.now());
     let hash = format!("{:016x}", world.state_hash());
     let days: Value = match now == GameTime::days(now.as_days()) {
         true => now.as_days().into(),
@@ -21,6 +21,7 @@ pub(crate) fn world(world: &World) -> Output {
         ("seed", world.seed().to_string()),
         ("people", count(summary.npcs)),
         ("animals", count(summary.animals)),
+        ("dormant", count(summary.dormant)),
         ("settlements", count(summary.settlements)),
         ("things", count(summary.things)),
         ("memories", count(summary.memories)),
@@ -31,14 +32,15 @@ pub(crate) fn world(world: &World) -> Output {
         ("open quests", count(world.quests().len() as u64)),
         ("state hash", hash.clone()),
     ];
-    Output::new(
+    Ok(Output::new(
         table(&rows.map(|(name, value)| [name.to_owned(), value])),
         json!({
             "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
             "seed": world.seed(), "settlements": summary.settlements, "things": summary.things, "pages": summary.pages,
             "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts, "groups": summary.groups, "animals": summary.animals,
+            "dormant": summary.dormant,
         }),
-    )
+    ))
 }
 
 pub(crate) fn cast(world: &World) -> Output {

@@ -9,6 +9,7 @@ mod demo;
 mod diary;
 mod graph;
 mod inspect;
+mod interrupt;
 mod narrate;
 mod output;
 mod plan;
@@ -25,7 +26,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use townsfolk::{Control, World};
 
-use crate::output::Output;
+use crate::output::{Output, Status};
 
 /// Bakes the lives of game characters, and looks into them.
 #[derive(Parser)]
@@ -83,6 +84,11 @@ enum Command {
         /// A character's id or name
         npc: String,
     },
+    /// Check every byte of a world file
+    Verify {
+        /// A world file
+        file: PathBuf,
+    },
     /// List the ties in a world file or a CSV file, true or believed
     Ties(ties::Args),
     /// Find the cheapest plan for a problem
@@ -101,13 +107,13 @@ fn main() -> ExitCode {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(error).context("cannot write to standard output")
         }
-        _ => Ok(output.ok),
+        _ => Ok(output.status),
     });
     match printed {
-        Ok(ok) => ExitCode::from(u8::from(!ok)),
+        Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::from(2)
+            ExitCode::from(Status::Failed as u8)
         }
     }
 }
@@ -116,12 +122,20 @@ fn run(command: Command, json: bool) -> Result<Output> {
     match command {
         Command::Demo { seed } => demo::run(seed),
         Command::Bake(args) => bake::run(args),
-        Command::Inspect { file, npc: None } => Ok(inspect::world(&World::load(file)?)),
+        Command::Inspect { file, npc: None } => inspect::world(&World::load(&file)?)
+            .with_context(|| format!("cannot read {}", file.display())),
         Command::Inspect { file, npc: Some(npc) } => inspect::mind(&World::load(file)?, &npc),
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
         Command::Why { file, npc } => why::run(&World::load(file)?, &npc),
+        Command::Verify { file } => {
+            World::verify(&file)?;
+            Ok(Output::new(
+                vec![format!("{} is whole.", file.display())],
+                serde_json::json!({ "ok": true }),
+            ))
+        }
         Command::Ties(args) => ties::run(&args, json),
         Command::Plan(args) => plan::run(args),
         Command::Test { path } => scenario::run(path.as_deref()),

@@ -7,13 +7,27 @@ use townsfolk::GameTime;
 pub(crate) struct Output {
     pub(crate) lines: Vec<String>,
     pub(crate) json: Value,
-    /// False for a plain no, such as a scenario that failed.
-    pub(crate) ok: bool,
+    pub(crate) status: Status,
+}
+
+/// The exit codes.
+#[derive(Clone, Copy)]
+pub(crate) enum Status {
+    Done = 0,
+    /// A plain no, such as a scenario that failed.
+    No = 1,
+    Failed = 2,
+    Interrupted = 130,
 }
 
 impl Output {
     pub(crate) fn new(lines: Vec<String>, json: impl Into<Value>) -> Self {
-        Self { lines, json: json.into(), ok: true }
+        Self { lines, json: json.into(), status: Status::Done }
+    }
+
+    /// The same, as a plain no unless it is `ok`.
+    pub(crate) fn answering(self, ok: bool) -> Self {
+        Self { status: if ok { Status::Done } else { Status::No }, ..self }
     }
 
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {

@@ -44,7 +44,7 @@ pub(crate) fn run(Args { problem: path, limit, weight }: Args) -> Result<Output>
         "steps": steps,
         "expanded": search.expanded(),
     });
-    Ok(Output { lines, json, ok: found })
+    Ok(Output::new(lines, json).answering(found))
 }
 
 fn read(path: &Path) -> Result<Problem<String>> {

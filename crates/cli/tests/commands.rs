@@ -1,60 +1,12 @@
 //! The command, run as a script would run it.
 
+mod shell;
+
 use std::collections::BTreeSet;
 use std::fs;
-use std::process::{Command, Output};
 
-use serde_json::Value;
-use tempfile::TempDir;
-use townsfolk::Content;
 
-struct Shell(TempDir);
-
-impl Shell {
-    fn new() -> Self {
-        Self(tempfile::tempdir().expect("a folder"))
-    }
-
-    /// Arguments are split at spaces, and `+` is a space within one.
-    fn run(&self, line: &str) -> Output {
-        let args = line.split(' ').map(|arg| arg.replace('+', " "));
-        Command::new(env!("CARGO_BIN_EXE_townsfolk"))
-            .args(args)
-            .current_dir(&self.0)
-            .output()
-            .expect("it starts")
-    }
-
-    #[track_caller]
-    fn text(&self, line: &str) -> String {
-        let output = self.run(line);
-        assert!(
-            output.status.success() && output.stderr.is_empty(),
-            "{line}: {}",
-            String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat())
-        );
-        String::from_utf8(output.stdout).expect("UTF-8")
-    }
-
-    #[track_caller]
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.text(&format!("{line} --json"))).expect("one JSON value")
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).expect("a file")
-    }
-
-    /// Writes the village to `folder`, with `more` in a file beside it.
-    fn content(&self, folder: &str, more: &str) {
-        let folder = self.0.path().join(folder);
-        fs::create_dir(&folder).expect("a folder");
-        for (name, text) in Content::village_files().chain(Some(("zz.toml", ""))) {
-            fs::write(folder.join(name), if text.is_empty() { more } else { text })
-                .expect("a file");
-        }
-    }
-}
+use crate::shell::Shell;
 
 #[test]
 fn the_demo_tells_a_story_and_each_seed_another() {
@@ -255,7 +207,11 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
             "bake bad --days 1 --out w",
             "zz.toml:2: there is no concept `hamer`; did you mean `hammer`?",
         ),
-        ("bake other --from w --days 1 --out w", "made from other content"),
+        ("bake other --strict --days 1 --out w", "--from <FILE>"),
+        ("bake --days 1 --memory-budget lots --out w", "it must be a size, such as"),
+        ("bake --days 1 --memory-budget -5MiB --out w", "it must be a size, such as"),
+        ("verify bad/zz.toml", "not a townsfolk world file"),
+        ("verify other", "it is a folder"),
         ("bake --from w --seed 9 --days 1 --out w", "has seed 1"),
         ("bake --from w --npcs 9 --days 1 --out w", "already has 42 people"),
         ("bake --days -1 --out w", "time cannot run backwards"),

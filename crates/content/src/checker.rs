@@ -8,12 +8,15 @@ use toml::Spanned;
 use townsfolk_core::GameTime;
 
 use crate::Problem;
+use crate::align::{Ranks, VACANCIES};
 use crate::schema::{File, Number, Table, Text};
 use crate::source::Source;
 
 pub(crate) struct Checker<'a> {
     sources: &'a [Source],
     files: &'a [File],
+    /// The order that entries must come in, to suit a world that exists.
+    ranks: &'a Ranks,
     /// The file that positions now refer to.
     file: usize,
     pub(crate) problems: Vec<Problem>,
@@ -34,8 +37,8 @@ pub(crate) struct Entry<'a, T> {
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(sources: &'a [Source], files: &'a [File]) -> Self {
-        Self { sources, files, file: 0, problems: Vec::new() }
+    pub(crate) fn new(sources: &'a [Source], files: &'a [File], ranks: &'a Ranks) -> Self {
+        Self { sources, files, ranks, file: 0, problems: Vec::new() }
     }
 
     /// Gathers one table from every file. There may be at most `limit` entries.
@@ -56,7 +59,7 @@ impl<'a> Checker<'a> {
                     self.report(key, format!("there can be at most {limit} of these"));
                     return section;
                 } else {
-                    if !is_key(key.get_ref()) {
+                    if !is_key(key.get_ref()) && self.sources[file].name != VACANCIES {
                         self.report(
                             key,
                             format!(
@@ -68,6 +71,13 @@ impl<'a> Checker<'a> {
                     section.entries.push(Entry { file, key, def });
                 }
             }
+        }
+        if let Some(ranks) = self.ranks.get(what) {
+            section
+                .entries
+                .sort_by_key(|entry| ranks.get(entry.key.get_ref()).copied().unwrap_or(usize::MAX));
+            section.positions =
+                section.entries.iter().map(|entry| entry.key.get_ref().as_str()).zip(0..).collect();
         }
         section
     }
@@ -102,6 +112,14 @@ impl<'a> Checker<'a> {
     ) -> Option<&'a T> {
         self.file = self.files.iter().position(|file| table(file).is_some())?;
         table(&self.files[self.file]).as_ref().map(Spanned::get_ref)
+    }
+
+    /// Has `visit` go through every file, with positions referring to each in turn.
+    pub(crate) fn each_file(&mut self, mut visit: impl FnMut(&mut Self, &'a File)) {
+        for (file, parsed) in self.files.iter().enumerate() {
+            self.file = file;
+            visit(self, parsed);
+        }
     }
 
     /// Has positions refer to the file of `entry`.

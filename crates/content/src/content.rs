@@ -6,10 +6,12 @@ use townsfolk_mind::{Prior, Rules};
 use townsfolk_social::Kinds;
 use townsfolk_stage::Layout;
 
+use crate::align::Ranks;
 use crate::catalog::Lexicon;
 use crate::checker::Checker;
 use crate::folk::{Folk, Surroundings};
 use crate::geography::Geography;
+use crate::names::{Renames, Written};
 use crate::schema::File;
 use crate::source::{Source, read_folder};
 use crate::ties::Web;
@@ -17,7 +19,12 @@ use crate::{ContentError, Founding, Growth, Problem, behaviour, speech, village}
 
 /// All that a designer wrote, checked and ready to make a world from.
 #[derive(Clone, Debug)]
-pub struct Content(Definitions);
+pub struct Content {
+    pub(crate) definitions: Definitions,
+    pub(crate) renames: Renames,
+    /// Kept to be read again in the order that a saved world needs.
+    pub(crate) sources: Vec<Source>,
+}
 
 /// What is inside [`Content`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +41,8 @@ pub struct Definitions {
     pub lore: Vec<Vec<Prior>>,
     /// The settlements, people and things that were written.
     pub founding: Founding,
+    /// The keys of its people, things and groups.
+    pub written: Written,
     /// Whether faint memories can come back wrong.
     pub false_recall: bool,
     /// Fluent text. A later message replaces an earlier one.
@@ -56,7 +65,11 @@ impl Content {
 
     /// Reads every `.toml`, `.ftl` and `.csv` file in and under `folder`, in order of name, except scenarios.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, ContentError> {
-        Self::compile(&folder.as_ref().display().to_string(), &Self::sources(folder.as_ref())?)
+        Self::compile(
+            &folder.as_ref().display().to_string(),
+            Self::sources(folder.as_ref())?,
+            &Ranks::new(),
+        )
     }
 
     /// The files that [`from_folder`](Self::from_folder) reads, as pairs of a name and a text.
@@ -81,13 +94,18 @@ impl Content {
             .into_iter()
             .map(|(name, text)| Source::new(name.as_ref(), text.as_ref()))
             .collect();
-        Self::compile("content", &sources)
+        Self::compile("content", sources, &Ranks::new())
+    }
+
+    /// How many people it names, not counting animals.
+    pub fn population(&self) -> usize {
+        self.definitions.founding.population()
     }
 
     /// For the `townsfolk` crate, which makes worlds of it.
     #[doc(hidden)]
     pub fn definitions(&self) -> &Definitions {
-        &self.0
+        &self.definitions
     }
 
     fn sources(folder: &Path) -> Result<Vec<Source>, Problem> {
@@ -98,10 +116,15 @@ impl Content {
         Ok(read_folder(folder)?.into_iter().filter(|source| !is_scenario(source)).collect())
     }
 
-    fn compile(origin: &str, sources: &[Source]) -> Result<Self, ContentError> {
+    pub(crate) fn compile(
+        origin: &str,
+        texts: Vec<Source>,
+        ranks: &Ranks,
+    ) -> Result<Self, ContentError> {
+        let sources = texts.as_slice();
         let mut files = parse(sources)?;
         files.iter_mut().for_each(|file| file.person.append(&mut file.animal));
-        let check = &mut Checker::new(sources, &files);
+        let check = &mut Checker::new(sources, &files, ranks);
         let lexicon = &Lexicon::gather(check);
         let catalog = lexicon.catalog(check);
         let archetypes = &check.section("archetype", u16::MAX.into(), |file| &file.archetype);
@@ -138,7 +161,8 @@ impl Content {
             return Err(ContentError::new(std::mem::take(&mut check.problems)));
         }
         let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
-        Ok(Self(Definitions {
+        let definitions = Definitions {
+            written: Written::of(&founding),
             catalog,
             kinds: lexicon.kinds.clone(),
             rules,
@@ -148,7 +172,12 @@ impl Content {
             false_recall,
             speech,
             growth,
-        }))
+        };
+        let renames = Renames::gather(check, definitions.names());
+        if !check.problems.is_empty() {
+            return Err(ContentError::new(std::mem::take(&mut check.problems)));
+        }
+        Ok(Self { definitions, renames, sources: texts })
     }
 }
 

@@ -5,6 +5,7 @@
 //!
 //! This crate must never know a running world: it hands over a [`Founding`], and that is all.
 
+mod align;
 mod behaviour;
 mod calls;
 mod catalog;
@@ -16,6 +17,7 @@ mod folk;
 mod founding;
 mod geography;
 mod growth;
+mod names;
 mod nature;
 mod problem;
 mod roles;
@@ -25,7 +27,9 @@ mod speech;
 mod ties;
 mod village;
 
+pub use align::Alignment;
 pub use content::{Content, Definitions};
 pub use founding::{Founding, GroupPlan, PersonPlan, ThingPlan, TiePlan};
 pub use growth::Growth;
+pub use names::{Names, Written};
 pub use problem::{ContentError, Problem};

@@ -61,6 +61,7 @@ impl<'a> Psychology<'a> {
         written: &schema::Emotion,
         role: Option<RoleId>,
     ) {
+        self.check_distinct(check, key, "an emotion");
         let emotions = &mut self.nature.emotions;
         let known = emotions.iter().position(|def| def.key == *key.get_ref() && def.role.is_none());
         if known.is_some() && role.is_some() || emotions.len() > usize::from(u16::MAX) {
@@ -110,9 +111,33 @@ impl<'a> Psychology<'a> {
         Some(Means(means))
     }
 
+    /// A kind of thing or of place.
+    pub(crate) fn tangible(&self, check: &mut Checker<'_>, name: &Text) -> Option<Concept> {
+        match self.language.lexicon.find(check, name)? {
+            kind if self.concepts.is_a(kind, Concept::EVENT) => check
+                .accept(name, Err(format!("`{name}` is a kind of event, not of thing or place"))),
+            kind => Some(kind),
+        }
+    }
+
+    /// A `state` names emotions, traits and needs alike, so no two of them can share a key.
+    fn check_distinct(&self, check: &mut Checker<'_>, key: &Text, what: &str) {
+        let (nature, name) = (&self.nature, key.get_ref());
+        let uses = [
+            ("an emotion", nature.find_emotion(name, None).is_some()),
+            ("a trait", nature.find_trait(name).is_some()),
+        ];
+        if let Some((other, _)) =
+            uses.into_iter().find(|(other, is_taken)| *is_taken && *other != what)
+        {
+            check.report(key, format!("`{key}` is {other}, and so cannot be {what} too"));
+        }
+    }
+
     fn traits(&mut self, check: &mut Checker<'_>) {
         for entry in &check.section("trait", MOST, |file| &file.traits).entries {
             let (written, key) = (check.enter(entry), entry.key.get_ref());
+            self.check_distinct(check, entry.key, "a trait");
             if self.nature.find_trait(key).is_none() {
                 self.nature.traits.push(TraitDef::new(key, None));
             }
@@ -137,6 +162,7 @@ impl<'a> Psychology<'a> {
     fn needs(&mut self, check: &mut Checker<'_>) {
         for entry in &check.section("need", MOST, |file| &file.need).entries {
             let def = check.enter(entry);
+            self.check_distinct(check, entry.key, "a need");
             // A faulty one is still added, so that what names it is not reported too.
             let need = NeedDef {
                 key: entry.key(),
@@ -144,14 +170,14 @@ impl<'a> Psychology<'a> {
                 means: self
                     .conduct(check, &def.goal, &def.when, &[("$place", Type::Place)])
                     .unwrap_or(Means(0)),
-                seeks: def.seeks.as_ref().and_then(|kind| self.language.lexicon.find(check, kind)),
+                seeks: def.seeks.as_ref().and_then(|kind| self.tangible(check, kind)),
                 urgency: def
                     .urgency
                     .as_ref()
                     .and_then(|it| check.number(it, "`urgency`", 0.0..=10.0))
                     .unwrap_or(1.0),
                 taste: check.fraction(&def.taste, "`taste`", 0.0).unwrap_or(0.02),
-                curiosity: check.fraction(&def.curiosity, "`curiosity`", 0.0).unwrap_or(0.6),
+                curiosity: check.fraction(&def.curiosity, "`curiosity`", 0.0).unwrap_or(0.8),
                 range: def
                     .range
                     .as_ref()

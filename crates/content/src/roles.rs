@@ -68,7 +68,7 @@ impl Psychology<'_> {
             self.nature.roles.push(RoleDef {
                 key: entry.key(),
                 importance: check.fraction(&def.importance, "`importance`", 0.0).unwrap_or(1.0),
-                at: def.at.as_ref().and_then(|kind| lexicon.find(check, kind)),
+                at: def.at.as_ref().and_then(|kind| self.tangible(check, kind)),
                 lasts: def
                     .lasts
                     .as_ref()
@@ -128,6 +128,12 @@ impl Psychology<'_> {
                 )
             }),
         };
+        let minds = !(concern.upset.is_empty() && concern.remorse.is_empty())
+            || def.casts.is_some()
+            || def.remedy.is_some();
+        if minds && def.against.is_none() && concern.threshold == 0.0 {
+            check.report(key, format!("`{key}` is `against` nothing, so its `upset`, `remorse`, `casts` or `remedy` could never apply"));
+        }
         match (watched, concern.is_about_target()) {
             (Some(_), true) if role.def.at.is_some() => {
                 check.report(key, format!("a place has no part in an event; make `{key}` a norm, or say whom it is `by` or `to`"));

@@ -42,6 +42,8 @@ pub(crate) struct File {
     pub(crate) temper: Option<Spanned<Temper>>,
     pub(crate) everyone: Option<Spanned<Everyone>>,
     pub(crate) group: Table<Group>,
+    /// For each table, the old keys with their new ones.
+    pub(crate) renamed: Table<Table<Text>>,
 }
 
 #[derive(Deserialize)]

@@ -6,7 +6,7 @@ use townsfolk_social::Sheet;
 use crate::Problem;
 
 /// The text of one content file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,

@@ -16,11 +16,11 @@ pub(crate) const FILES: &[(&str, &str)] = embed!["village":
 /// The scenarios, and the files of content that some of them share.
 pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
     "acton_roles.toml", "bob_the_guard.toml", "dead_witness.toml", "felt_and_remembered.toml",
-    "flynns_day.toml", "frightening_place.toml", "frog_attack.toml", "gem_trade.toml",
+    "flynns_day.toml", "frightening_place.toml", "dead_end.toml", "frog_attack.toml", "gem_trade.toml",
     "groups_enemy.toml", "living_witness.toml", "masked_thief.toml", "mercutio_lives.toml",
     "millers_alley.toml", "mob.toml", "mourning.toml", "ninja_and_pirate.toml",
     "ninja_and_wife.toml", "rats_and_fear.toml", "rats_and_pleasure.toml", "romeo.toml",
-    "simon_and_naomi.toml", "slander.toml", "spheres.toml", "taken_back.toml",
+    "scruples.toml", "simon_and_naomi.toml", "slander.toml", "spheres.toml", "taken_back.toml",
     "three_frights.toml", "tie_gives_role.toml", "trader.toml", "trusted_teller.toml",
     "two_smiths.toml", "verona.toml", "wrong_plan.toml"
 ];

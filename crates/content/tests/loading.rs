@@ -273,3 +273,27 @@ fn a_role_that_names_what_does_not_exist_is_refused() {
     );
     check("[task.flee]\ndo = []", "a.toml:1: `flee` is an instinct; give the task another name");
 }
+
+#[test]
+fn what_could_never_take_effect_is_refused() {
+    for (text, message) in [
+        ("[role.r]\nat = 'theft'", "2: `theft` is a kind of event, not of thing or place"),
+        ("[need.n]\nrises = '1h'\ngoal = 'meal'\nseeks = 'theft'", "4: `theft` is a kind of event"),
+        ("[role.r]\ngoal.g = { upset = { anger = 1 } }", "2: `g` is `against` nothing"),
+        ("[emotion.order]", "1: `order` is a trait, and so cannot be an emotion too"),
+        (
+            "[need.fear]\nrises = '1h'\ngoal = 'meal'",
+            "1: `fear` is an emotion, and so cannot be a need too",
+        ),
+        (
+            "[renamed]\nroles = { a = 'friend' }",
+            "2: there is no table `roles`; did you mean `role`?",
+        ),
+        ("[renamed.role]\nchum = 'freind'", "2: there is no role `freind`; did you mean `friend`?"),
+        ("[renamed.role]\na = 'b'\nb = 'a'", "2: there is no role `b`"),
+    ] {
+        let error =
+            Content::from_files(Content::village_files().chain([("more.toml", text)])).unwrap_err();
+        assert!(error.to_string().contains(&format!("more.toml:{message}")), "{error}");
+    }
+}

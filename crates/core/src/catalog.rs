@@ -4,6 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Concept, Concepts, DeedId, GameTime, PlaceId};
 
+/// What the key of a definition begins with once a patch has removed it. It keeps its number and its
+/// name, so that no other takes on what was remembered of it.
+pub const VACANT: &str = "~";
+
+/// Whether `key` is that of a definition that has been removed.
+pub fn is_vacant(key: &str) -> bool {
+    key.starts_with(VACANT)
+}
+
 /// What everyone knows without having to remember it: the kinds of things, and what deeds do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Catalog {

@@ -8,6 +8,7 @@ mod catalog;
 mod concepts;
 mod event;
 mod ids;
+mod kept;
 mod meter;
 mod rng;
 mod roster;
@@ -16,12 +17,13 @@ mod time;
 mod view;
 
 pub use action::{Action, Failure, Outcome, Payment, Report};
-pub use catalog::{Catalog, DeedDef, Goods, Presence, Ways};
+pub use catalog::{Catalog, DeedDef, Goods, Presence, VACANT, Ways, is_vacant};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts};
 pub use ids::{
     AccountId, Concept, DeedId, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId,
 };
+pub use kept::{Kept, PagingError, Stowed};
 pub use meter::Meter;
 pub use rng::{Purpose, Rng};
 pub use roster::Roster;

@@ -6,7 +6,7 @@ use townsfolk_core::{GameTime, Subject};
 
 use crate::clock::Clock;
 use crate::node::{Draft, Edge, Key};
-use crate::trace::{Curve, NEVER, Stamp};
+use crate::trace::{Curve, NEVER, Stamp, Trace};
 use crate::{Link, Memory, MemoryParams, ParamError, Strength};
 
 /// Something that can be switched on or off for one belief.
@@ -140,6 +140,38 @@ impl Memory {
             self.clock.set_rate(now, sober * factor);
             self.clock.set_rate(now + span, sober);
         }
+    }
+
+    /// Makes the beliefs that led from `cues` to what is `wanted` as strong `now` as they were
+    /// `since`, as daily use would have kept them. Nothing may have changed in between.
+    pub fn keep_up(
+        &mut self,
+        since: GameTime,
+        now: GameTime,
+        cues: impl IntoIterator<Item = Subject>,
+        wanted: impl Fn(Subject) -> bool,
+    ) {
+        let (then, curve) = (self.curve(since), self.curve(now));
+        let renewed = |trace: Trace| trace.with(curve.now, then.strength(trace));
+        let (mut edges, mut nodes) = (Vec::new(), BTreeMap::new());
+        for from in cues {
+            for edge in
+                self.edges(then, from).filter(|edge| !edge.refuted && !edge.trace.is_permanent())
+            {
+                let Some(to) = edge.target().filter(|to| wanted(*to)) else { continue };
+                edges.push((from, to, Edge { trace: renewed(edge.trace), ..edge }));
+                nodes.extend(
+                    [from, to]
+                        .into_iter()
+                        .filter_map(|end| Some((end, self.entry(then, end)?.node().trace))),
+                );
+            }
+        }
+        // Last first, since each goes ahead of those of equal opinion.
+        edges.into_iter().rev().for_each(|(from, to, edge)| self.put_edge(curve, from, to, edge));
+        nodes
+            .into_iter()
+            .for_each(|(subject, trace)| self.draft(curve, subject).node.trace = renewed(trace));
     }
 
     /// A clock that has run fast for years would run out of stamps.

@@ -70,6 +70,12 @@ impl Memory {
         self.directory.iter().map(|shelf| &shelf.page)
     }
 
+    /// Lets go of the bytes of every page, for a pager that has them.
+    #[doc(hidden)]
+    pub fn detach_pages(&mut self) {
+        self.directory.iter_mut().for_each(|shelf| shelf.page.detach());
+    }
+
     pub(crate) fn curve(&self, now: GameTime) -> Curve {
         Curve::new(self.clock.read(now), self.clock.half_life(), self.params.forget_threshold)
     }

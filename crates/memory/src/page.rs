@@ -1,6 +1,6 @@
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rkyv::rancor;
 use rkyv::util::AlignedVec;
@@ -15,9 +15,12 @@ use crate::trace::Trace;
 /// Cloning shares the bytes.
 #[derive(Clone)]
 pub struct Page {
-    /// Private to this file, where it is either archived or validated before it gets here.
-    bytes: Arc<AlignedVec<8>>,
+    /// Either archived or validated before they get here. A pager takes them away between thoughts.
+    bytes: OnceLock<Arc<AlignedVec<8>>>,
     digest: u64,
+    size: u32,
+    /// Whether bytes with this digest have been here before, and so need no validating.
+    checked: bool,
 }
 
 /// Why some bytes are not a [`Page`].
@@ -91,29 +94,58 @@ fn fingerprint() -> [u8; 8] {
     [b'P', b'A', b'G', b'E', width as u8, align as u8, one[0], one[1]]
 }
 
+fn validate(bytes: &AlignedVec<8>) -> Result<(), PageError> {
+    if !bytes.starts_with(&fingerprint()) {
+        return Err(if bytes.starts_with(b"PAGE") {
+            PageError::Layout
+        } else {
+            PageError::Malformed
+        });
+    }
+    let body = rkyv::access::<ArchivedBody, rancor::Failure>(bytes);
+    body.is_ok_and(ArchivedBody::is_sound).then_some(()).ok_or(PageError::Malformed)
+}
+
 impl Page {
     /// Takes a copy of bytes that came from [`as_bytes`](Self::as_bytes), and validates it once.
     ///
     /// A flipped bit can leave a page well-formed. It cannot leave its [`digest`](Self::digest)
     /// the same, and restoring a memory checks that.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, PageError> {
-        if !bytes.starts_with(&fingerprint()) {
-            return Err(if bytes.starts_with(b"PAGE") {
-                PageError::Layout
-            } else {
-                PageError::Malformed
-            });
-        }
         let mut aligned = AlignedVec::with_capacity(bytes.len());
         aligned.extend_from_slice(bytes);
-        let body = rkyv::access::<ArchivedBody, rancor::Failure>(&aligned)
-            .map_err(|_| PageError::Malformed)?;
-        if body.is_sound() { Ok(Self::seal(aligned)) } else { Err(PageError::Malformed) }
+        validate(&aligned).map(|()| Self::seal(aligned))
     }
 
     /// The archive, for saving.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        self.attached().expect("whoever detaches a memory's pages attaches them before it is read")
+    }
+
+    /// A page whose bytes are elsewhere. Its memory must not be read until they are attached.
+    #[doc(hidden)]
+    pub fn detached(digest: u64, size: u32) -> Self {
+        Self { bytes: OnceLock::new(), digest, size, checked: false }
+    }
+
+    /// Its bytes, unless it is detached.
+    #[doc(hidden)]
+    pub fn attached(&self) -> Option<&Arc<AlignedVec<8>>> {
+        self.bytes.get()
+    }
+
+    /// Gives it `bytes`, which the caller has found to have its digest. Nothing is copied.
+    #[doc(hidden)]
+    pub fn attach(&self, bytes: Arc<AlignedVec<8>>) -> Result<(), PageError> {
+        if !self.checked {
+            validate(&bytes)?;
+        }
+        self.bytes.get_or_init(|| bytes);
+        Ok(())
+    }
+
+    pub(crate) fn detach(&mut self) {
+        self.checked |= self.bytes.take().is_some();
     }
 
     /// The XXH3 hash of the bytes.
@@ -148,7 +180,12 @@ impl Page {
     }
 
     fn seal(bytes: AlignedVec<8>) -> Self {
-        Self { digest: xxh3_64(&bytes), bytes: Arc::new(bytes) }
+        Self {
+            digest: xxh3_64(&bytes),
+            size: bytes.len() as u32,
+            checked: true,
+            bytes: Arc::new(bytes).into(),
+        }
     }
 
     /// The node with `key`. Logarithmic time, and nothing is copied.
@@ -164,13 +201,13 @@ impl Page {
     }
 
     fn body(&self) -> &ArchivedBody {
-        rancor::ResultExt::always_ok(rkyv::access::<ArchivedBody, rancor::Panic>(&self.bytes))
+        rancor::ResultExt::always_ok(rkyv::access::<ArchivedBody, rancor::Panic>(self.as_bytes()))
     }
 }
 
 impl fmt::Debug for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "page {:016x} of {} bytes", self.digest, self.bytes.len())
+        write!(f, "page {:016x} of {} bytes", self.digest, self.size)
     }
 }
 

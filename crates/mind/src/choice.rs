@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 use townsfolk_affect::{Coping, EmotionId, Means, NeedId, Role, RoleId};
-use townsfolk_core::{EventId, GameTime, Subject};
+use townsfolk_core::{EventId, GameTime, PlaceId, Subject};
 use townsfolk_planner::{Beliefs, Condition};
 
 use crate::beliefs::Outlook;
@@ -27,6 +27,8 @@ pub(crate) enum Motive {
 /// One thing that might be done.
 pub(crate) struct Candidate {
     pub(crate) motive: Motive,
+    /// The place that it is about, if that is not the one that its goal names.
+    pub(crate) about: Option<PlaceId>,
     pub(crate) goal: Goal,
     pub(crate) weight: f32,
     pub(crate) terms: SmallVec<[(Label, f32); 6]>,
@@ -197,6 +199,7 @@ impl Outlook<'_> {
         {
             field.candidates.push(Candidate {
                 motive,
+                about: None,
                 goal: Goal { task: conduct.call.word, args: args.into_vec() },
                 weight,
                 terms,

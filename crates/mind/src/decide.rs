@@ -40,6 +40,7 @@ impl<'a> Thinker<'a> {
         while meter.pay(1) {
             match self.with_plan(|plan, domain, outlook| plan.advance(domain, outlook, meter)) {
                 Next::Paused => return,
+                Next::Act(..) if self.is_vetoed() => self.state.plan.give_up(),
                 Next::Act(verb, args) => match self.meaning(verb, &args) {
                     Meaning::Do(action) => {
                         if self.act_unless_outweighed(action, true, meter) {

@@ -55,6 +55,7 @@ impl Outlook<'_> {
         let goal = Goal { task: self.at.rules.instinct(instinct), args: vec![arg] };
         field.candidates.push(Candidate {
             motive: Motive::Panic(instinct),
+            about: None,
             goal,
             weight: PANIC,
             terms,
@@ -113,6 +114,7 @@ impl Outlook<'_> {
                 let goal = Goal { task: self.at.rules.instinct(instinct), args: vec![arg] };
                 field.candidates.push(Candidate {
                     motive: Motive::Need(id, Some(instinct)),
+                    about: None,
                     goal,
                     weight,
                     terms: terms(pull),
@@ -129,7 +131,9 @@ impl Outlook<'_> {
         };
         if let Some((worst, pull)) =
             pulls().min_by(by_weight).filter(|(_, pull)| pull.weight(need) < 0.0)
-            && let Some((_, exit)) = self.exits_by_distance(worst.place).max()
+            && let Some((distance, exit)) = self.exits_by_distance(worst.place).max()
+            // At a dead end, the only way on is back towards it.
+            && Some(distance) > self.at.ways.travel_time(here, worst.place)
         {
             instinct(
                 field,
@@ -138,6 +142,11 @@ impl Outlook<'_> {
                 -pull.weight(need) * (2.0 - field.nerve),
                 pull,
             );
+            field
+                .candidates
+                .last_mut()
+                .into_iter()
+                .for_each(|avoiding| avoiding.about = Some(worst.place));
         }
 
         let draws_at = |incentive: Incentive, place| {

@@ -23,9 +23,9 @@ pub(crate) struct Will {
     /// When a need will come to outweigh the action in hand.
     review_at: Option<GameTime>,
     /// What they have lately failed at or had their fill of, and until when.
-    shelved: Vec<(Motive, GameTime)>,
+    pub(crate) shelved: Vec<(Motive, GameTime)>,
     /// The tasks that the game has forbidden them, and until when.
-    vetoes: Vec<(TaskId, GameTime)>,
+    pub(crate) vetoes: Vec<(TaskId, GameTime)>,
     foray: Foray,
 }
 
@@ -66,7 +66,14 @@ impl Thinker<'_> {
         let (vetoes, now) = (&mut self.state.will.vetoes, self.at.now);
         vetoes.retain(|(vetoed, until)| *vetoed != task && now < *until);
         vetoes.push((task, until));
-        let was_at_it = self.state.plan.goal() == Some(task) && now < until;
+        let was_at_it = now < until
+            && self
+                .state
+                .plan
+                .goal()
+                .into_iter()
+                .chain(self.state.plan.methods().map(|(task, _)| task))
+                .any(|each| each == task);
         if was_at_it {
             self.state.will.urge = None;
             if !self.come_back() {
@@ -75,6 +82,15 @@ impl Thinker<'_> {
             (self.state.stance, self.thought.wake) = (Stance::Deciding, Some(now));
         }
         was_at_it
+    }
+
+    /// Whether the next action would be for a task that is vetoed, at any depth. Orders are not bound.
+    pub(crate) fn is_vetoed(&self) -> bool {
+        let (will, is_order) =
+            (&self.state.will, self.state.aside && self.state.will.urge.is_none());
+        !will.vetoes.is_empty()
+            && !is_order
+            && self.state.plan.methods().any(|(task, _)| !will.allows(task, self.at.now))
     }
 
     /// Whether they have anything to weigh against the routine.

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::Subject;
+use townsfolk_core::{SettlementId, Subject};
 use townsfolk_memory::{Link, Strength};
 
 /// A memory that a character starts life with.
@@ -12,6 +12,14 @@ pub struct Prior {
 }
 
 impl Prior {
+    /// Lore is written for the settlement that has its `layout`'s number. This is it in a copy of that.
+    pub fn localised(self, layout: u16, copy: SettlementId) -> Option<Self> {
+        self.renamed(|subject| match subject.place() {
+            Some(place) if place.settlement().0 == layout => Some(place.moved_to(copy).into()),
+            _ => Some(subject),
+        })
+    }
+
     /// The same memory with its subjects replaced, or `None` if `rename` drops either end.
     pub fn renamed(mut self, rename: impl Fn(Subject) -> Option<Subject>) -> Option<Self> {
         self.link.from = rename(self.link.from)?;

@@ -120,8 +120,10 @@ impl Outlook<'_> {
             |task| at.rules.domain.task(task).map_or_else(String::new, |task| task.name.clone());
         let weighed = |candidate: &Candidate| {
             let (motive, detail, subject) = self.describe(candidate.motive);
-            let place =
-                candidate.goal.args.iter().find_map(|arg| state.me.place(*arg)).map(Subject::from);
+            let place = candidate
+                .about
+                .or_else(|| candidate.goal.args.iter().find_map(|arg| state.me.place(*arg)))
+                .map(Subject::from);
             let terms = candidate.terms.iter().map(|(label, value)| (self.label(*label), *value));
             let terms = terms
                 .chain((field.nerve < 1.0).then(|| ("nerve".to_owned(), field.nerve)))

@@ -112,6 +112,14 @@ impl<W: Vocabulary> Plan<W> {
         self.course.stack.first().map(|frame| frame.task)
     }
 
+    /// Whether it can go on in a new version of its domain, in which these tasks are `unchanged`.
+    pub fn survives(&self, unchanged: impl Fn(TaskId) -> bool) -> bool {
+        let mut frames = self.shelved.iter().flatten().chain(&self.course.stack);
+        frames.all(|frame| {
+            unchanged(frame.task) && !matches!(frame.progress, Progress::LookingAhead(_))
+        })
+    }
+
     /// The methods now running, outermost first: the reasons for the current action.
     pub fn methods(&self) -> impl Iterator<Item = (TaskId, u16)> {
         self.course.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.0)))

@@ -82,6 +82,15 @@ impl Timers {
         Some(sleeper)
     }
 
+    /// The first `most` sleepers of each urgency who are due by `time`. So it has all that the next
+    /// `most` pops can give, unless a timer is set in between.
+    pub fn due_by(&self, time: u64, most: usize) -> impl Iterator<Item = u32> {
+        self.lanes
+            .iter()
+            .flat_map(move |lane| lane.range(..=(time, u64::MAX)).take(most))
+            .map(|(_, sleeper)| *sleeper)
+    }
+
     /// When the longest-waiting timer fell due, if any is due by `now`.
     pub fn waiting_since(&self, now: u64) -> Option<u64> {
         self.heads(now).map(|((due, _), _)| due).min()

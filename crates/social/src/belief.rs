@@ -146,7 +146,7 @@ impl Circle {
             .filter(move |held| kind.is_none_or(|kind| held.key.kind() == kind))
     }
 
-    fn drop_beliefs(&mut self, unwanted: impl Fn(&Held) -> bool) {
+    pub(crate) fn drop_beliefs(&mut self, unwanted: impl Fn(&Held) -> bool) {
         for held in self.beliefs.extract_if(.., |held| unwanted(held)) {
             self.changed.extend(held.names().map(Key::unmention));
         }

@@ -34,9 +34,9 @@ pub struct Circle {
 pub(crate) struct Slot {
     pub(crate) key: Key,
     /// When it was given its weight, or when it ended.
-    touched: Stamp,
+    pub(crate) touched: Stamp,
     /// Before any fading. A tie that has ended keeps its last.
-    weight: Fraction,
+    pub(crate) weight: Fraction,
     /// How many entries of [`Circle::past`] are this tie's.
     pub(crate) pasts: u8,
     pub(crate) ended: bool,
@@ -211,7 +211,7 @@ impl Circle {
         }
     }
 
-    fn erase(&mut self, key: Key) {
+    pub(crate) fn erase(&mut self, key: Key) {
         if let Ok(position) = self.find(key) {
             self.past.drain(self.past_of(position));
             self.ties.remove(position);

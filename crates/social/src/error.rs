@@ -1,4 +1,4 @@
-use townsfolk_core::Subject;
+use townsfolk_core::{PagingError, Subject};
 
 /// Why a call about ties was refused. It has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -39,6 +39,9 @@ pub enum TieError {
     /// Saved ties do not fit together.
     #[error("the saved ties of {0:?} are not in order")]
     Damaged(Subject),
+    /// A dormant character's ties could not be read back.
+    #[error(transparent)]
+    Paging(#[from] PagingError),
 }
 
 impl TieError {

@@ -40,9 +40,11 @@ mod packed;
 mod params;
 mod query;
 mod record;
+mod revise;
 #[cfg(feature = "csv")]
 mod sheet;
 mod society;
+mod stow;
 mod tell;
 mod tie;
 
@@ -54,7 +56,6 @@ pub use kind::{KindDef, Kinds, TieKind};
 pub use message::Audience;
 pub use params::{Policy, SocialParams};
 pub use query::{Reputation, TieQuery};
-pub use record::EntityRecord;
 #[cfg(feature = "csv")]
 pub use sheet::{Row, RowError, Sheet};
 pub use society::Society;

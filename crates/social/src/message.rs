@@ -32,8 +32,9 @@ impl Society {
     ///
     /// A game that has a message of its own delivers it to these.
     pub fn recipients(&self, now: GameTime, audience: Audience) -> Result<Vec<Subject>, TieError> {
-        let positive =
-            |query| Ok(self.ties(now, query)?.into_iter().filter(|tie| tie.weight > 0.0));
+        let positive = |query| {
+            self.ties(now, query).map(|ties| ties.into_iter().filter(|tie| tie.weight > 0.0))
+        };
         let named = match audience {
             Audience::One(entity) if self.node(entity)?.dead => return Err(TieError::Dead(entity)),
             Audience::One(entity) => vec![entity],

@@ -83,6 +83,9 @@ impl Fraction {
 }
 
 impl Stamp {
+    /// What is stamped with this does not fade, since no time has passed since.
+    pub(crate) const NEVER: Self = Self(u32::MAX);
+
     pub(crate) fn new(time: GameTime) -> Self {
         Self(time.as_seconds().try_into().unwrap_or(u32::MAX))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use townsfolk_core::{GameTime, GroupId, Subject};
+use townsfolk_core::{GameTime, GroupId, PagingError, Subject};
 
 use crate::inherit::ancestry;
 use crate::packed::{Key, span};
@@ -72,24 +72,25 @@ impl Society {
     pub fn ties(&self, now: GameTime, query: TieQuery) -> Result<Vec<Tie>, TieError> {
         self.check_query(query)?;
         let (at, mut found) = (self.customs.at(now), Vec::new());
-        let mut gather = |holder: Subject, kind: Option<TieKind>| match self.circle(holder) {
-            Ok(circle) if query.ever => found.extend(circle.ties_ever(at, kind, query.to)),
-            Ok(circle) => found.extend(circle.ties(at, kind, query.to)),
-            Err(_) => {}
+        let mut gather = |holder: Subject, kind: Option<TieKind>| {
+            self.present(holder).map(|circle| match circle {
+                Some(circle) if query.ever => found.extend(circle.ties_ever(at, kind, query.to)),
+                Some(circle) => found.extend(circle.ties(at, kind, query.to)),
+                None => {}
+            })
         };
-        let gather_filed = |key: &Key| {
-            key.subject().into_iter().for_each(|holder| gather(holder, Some(key.kind())))
-        };
+        let gather_filed =
+            |key: &Key| key.subject().map_or(Ok(()), |holder| gather(holder, Some(key.kind())));
         match (query.from, query.to, query.kind) {
             (None, Some(to), kind) => {
                 let filed = self.inbound(to, kind, query.ever)?.iter();
-                filed.filter(|key| query.ever || !key.is_ended()).for_each(gather_filed);
+                filed.filter(|key| query.ever || !key.is_ended()).try_for_each(gather_filed)?;
             }
             (None, None, Some(kind)) => {
-                self.holders.range(Key::first(kind)..=Key::last(kind)).for_each(gather_filed)
+                self.holders.range(Key::first(kind)..=Key::last(kind)).try_for_each(gather_filed)?
             }
-            (None, None, None) => self.nodes().for_each(|node| gather(node.who, None)),
-            (Some(from), _, kind) => gather(from, kind),
+            (None, None, None) => self.nodes().try_for_each(|node| gather(node.who, None))?,
+            (Some(from), _, kind) => gather(from, kind)?,
         }
         Ok(found)
     }
@@ -148,7 +149,10 @@ impl Society {
                 circle.beliefs(at, Some(from), Some(kind)).find(|claim| claim.tie.to == to)?;
             Some((circle.owner, claim))
         };
-        Ok(fewer.iter().filter_map(|key| belief(self.circle(key.subject()?).ok()?)).collect())
+        let holders = fewer.iter().filter_map(|key| key.subject());
+        holders
+            .filter_map(|holder| self.present(holder).map(|circle| belief(circle?)).transpose())
+            .collect()
     }
 
     /// How well `from` thinks of `to`, as [`Circle::regard`] has it.
@@ -211,9 +215,11 @@ impl Society {
     }
 
     /// How many true ties are not over. This reads them all.
-    pub fn count(&self, now: GameTime) -> usize {
-        let circles = self.nodes().filter_map(|node| self.circle(node.who).ok());
-        circles.map(|circle| circle.ties(self.customs.at(now), None, None).count()).sum()
+    pub fn count(&self, now: GameTime) -> Result<usize, PagingError> {
+        let circles = self.nodes().filter_map(|node| self.kept(node.who));
+        circles
+            .map(|circle| Ok(circle.peek()?.ties(self.customs.at(now), None, None).count()))
+            .sum()
     }
 
     pub(crate) fn is_alive(&self, entity: Subject) -> bool {

@@ -1,56 +1,44 @@
 //! Saving. The index is not saved, but made again from the circles.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use townsfolk_core::{GameTime, Subject};
+use townsfolk_core::Subject;
 
 use crate::packed::Key;
 use crate::{Circle, Customs, Society, TieError};
 
-/// One entity of a [`Society`], for those who save it piece by piece rather than through serde whole.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct EntityRecord<'a> {
-    circle: Cow<'a, Circle>,
-    dead: bool,
-}
-
 impl Society {
-    /// With the [`customs`](Self::customs), all that there is to save.
-    pub fn records(&self) -> impl Iterator<Item = EntityRecord<'_>> {
-        self.nodes().filter_map(|node| {
-            Some(EntityRecord {
-                circle: Cow::Borrowed(self.circle(node.who).ok()?),
-                dead: node.dead,
-            })
-        })
+    /// Every entity, and whether it is dead. With the [`customs`](Self::customs) and each one's
+    /// [`circle`](Self::circle), that is all that there is to save, for those who do it piece by piece.
+    pub fn entities(&self) -> impl Iterator<Item = (Subject, bool)> {
+        self.nodes().map(|node| (node.who, node.dead))
     }
 
-    /// The society that had these `customs` and gave these `records`.
-    pub fn restore<'a>(
-        customs: Customs,
-        records: impl IntoIterator<Item = EntityRecord<'a>>,
-    ) -> Result<Self, TieError> {
-        let (mut society, mut owners) = (Self::with(customs), Vec::new());
-        for EntityRecord { circle, dead } in records {
-            if society.contains(circle.owner) || !society.is_sound(&circle) {
-                return Err(TieError::Damaged(circle.owner));
+    /// The society that had these `customs` and `entities`, before their circles are
+    /// [restored](Self::restore_circle).
+    pub fn restore(customs: Customs, entities: &[(Subject, bool)]) -> Result<Self, TieError> {
+        let mut society = Self::with(customs);
+        for &(entity, dead) in entities {
+            if society.contains(entity) {
+                return Err(TieError::Damaged(entity));
             }
-            owners.push(circle.owner);
-            society.enter(circle.into_owned(), dead)?;
-        }
-        for owner in owners {
-            let circle = society.circle(owner)?;
-            let named =
-                circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::mention));
-            let changed = Vec::from_iter(named);
-            if !changed.iter().all(|key| key.subject().is_some_and(|other| society.contains(other)))
-            {
-                return Err(TieError::Damaged(owner));
-            }
-            society.change(GameTime::ZERO, owner, |circle, _| circle.changed = changed)?;
+            society.enter(Circle::new(entity), dead)?;
         }
         Ok(society)
+    }
+
+    /// Checks `circle`, gives it to `owner`, who has had none yet, and indexes it.
+    pub fn restore_circle(&mut self, owner: Subject, circle: Circle) -> Result<(), TieError> {
+        if circle.owner != owner || !self.contains(owner) || !self.is_sound(&circle) {
+            return Err(TieError::Damaged(owner));
+        }
+        let changed = Vec::from_iter(
+            circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::mention)),
+        );
+        if !changed.iter().all(|key| key.subject().is_some_and(|other| self.contains(other))) {
+            return Err(TieError::Damaged(owner));
+        }
+        self.take_back(Circle { changed, ..circle });
+        Ok(())
     }
 
     fn is_sound(&self, circle: &Circle) -> bool {
@@ -71,13 +59,23 @@ impl Society {
 
 impl Serialize for Society {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&*self.customs, Vec::from_iter(self.records())).serialize(serializer)
+        let records = self.entities().map(|(entity, dead)| Ok((self.circle(entity)?, dead)));
+        let records: Vec<_> =
+            records.collect::<Result<_, TieError>>().map_err(serde::ser::Error::custom)?;
+        (&*self.customs, records).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Society {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (customs, records) = <(Customs, Vec<EntityRecord<'_>>)>::deserialize(deserializer)?;
-        Self::restore(customs, records).map_err(serde::de::Error::custom)
+        let (customs, records) = <(Customs, Vec<(Circle, bool)>)>::deserialize(deserializer)?;
+        let entities = Vec::from_iter(records.iter().map(|(circle, dead)| (circle.owner, *dead)));
+        let restored = Self::restore(customs, &entities).and_then(|mut society| {
+            records
+                .into_iter()
+                .try_for_each(|(circle, _)| society.restore_circle(circle.owner, circle))
+                .map(|()| society)
+        });
+        restored.map_err(serde::de::Error::custom)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use townsfolk_core::{GameTime, GroupId, NpcId, Subject};
+use townsfolk_core::{GameTime, GroupId, Kept, NpcId, Subject};
 
 use crate::customs::Group;
 use crate::packed::{Key, insert};
@@ -20,7 +20,7 @@ pub struct Society {
     others: BTreeMap<Subject, Node>,
     /// Each kind, with each entity that has or had a tie of it.
     pub(crate) holders: BTreeSet<Key>,
-    group_keys: BTreeMap<String, GroupId>,
+    pub(crate) group_keys: BTreeMap<String, GroupId>,
     /// Whose circle was out on loan when an entity that it names was removed, and which entity.
     unpurged: Vec<(Subject, Subject)>,
 }
@@ -29,7 +29,7 @@ pub struct Society {
 pub(crate) struct Node {
     pub(crate) who: Subject,
     /// `None` while it is lent, and for a group, whose circle is among the customs.
-    circle: Option<Circle>,
+    pub(crate) circle: Option<Kept<Circle>>,
     /// Each tie to this entity, as its kind and its holder, in order.
     pub(crate) inbound: Vec<Key>,
     pub(crate) dead: bool,
@@ -86,6 +86,7 @@ impl Society {
     /// The cost follows how many those are.
     pub fn remove(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
         let entity = entity.into();
+        self.open_holders(entity)?;
         let mut circle = self.take(entity)?;
         let named =
             circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::unmention));
@@ -218,7 +219,7 @@ impl Society {
         let entity = entity.into();
         let circle = match entity {
             Subject::Group(group) => self.customs.circle(group),
-            _ => self.node(entity)?.circle.as_ref(),
+            _ => self.node(entity)?.circle.as_ref().map(Kept::get).transpose()?,
         };
         circle.ok_or(TieError::UnknownEntity(entity))
     }
@@ -238,9 +239,7 @@ impl Society {
             .for_each(|(_, gone)| circle.purge(gone));
         if self.contains(owner) {
             self.reindex(&mut circle);
-            if let Ok(home) = self.home(owner) {
-                *home = Some(circle);
-            }
+            let _ = self.put(circle);
         }
     }
 
@@ -286,7 +285,7 @@ impl Society {
             }
             _ => _ = self.others.insert(who, node),
         }
-        self.home(who).map(|home| *home = Some(circle))
+        self.put(circle)
     }
 
     pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -301,7 +300,7 @@ impl Society {
         node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
     }
 
-    fn node_mut(&mut self, entity: Subject) -> Result<&mut Node, TieError> {
+    pub(crate) fn node_mut(&mut self, entity: Subject) -> Result<&mut Node, TieError> {
         let node = match entity {
             Subject::Npc(npc) => self.people.get_mut(npc.slot()).and_then(Option::as_mut),
             _ => self.others.get_mut(&entity),
@@ -309,15 +308,26 @@ impl Society {
         node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
     }
 
-    /// Where `entity`'s circle is kept.
-    fn home(&mut self, entity: Subject) -> Result<&mut Option<Circle>, TieError> {
-        let Subject::Group(group) = entity else { return Ok(&mut self.node_mut(entity)?.circle) };
-        let group = Arc::make_mut(&mut self.customs).groups.get_mut(group.index());
-        group.map(|group| &mut group.circle).ok_or(TieError::UnknownEntity(entity))
+    fn put(&mut self, circle: Circle) -> Result<(), TieError> {
+        match circle.owner {
+            Subject::Group(group) => self.group_home(group).map(|home| *home = Some(circle)),
+            other => self.node_mut(other).map(|node| node.circle = Some(Kept::new(circle))),
+        }
     }
 
     fn take(&mut self, entity: Subject) -> Result<Circle, TieError> {
-        self.home(entity)?.take().ok_or(TieError::UnknownEntity(entity))
+        // Read first, so that it stays where it is if that fails.
+        self.circle(entity)?;
+        let circle = match entity {
+            Subject::Group(group) => self.group_home(group)?.take(),
+            _ => self.node_mut(entity)?.circle.take().map(Kept::into_inner).transpose()?,
+        };
+        circle.ok_or(TieError::UnknownEntity(entity))
+    }
+
+    fn group_home(&mut self, group: GroupId) -> Result<&mut Option<Circle>, TieError> {
+        let def = Arc::make_mut(&mut self.customs).groups.get_mut(group.index());
+        def.map(|def| &mut def.circle).ok_or(TieError::UnknownEntity(group.into()))
     }
 
     /// Brings the index into step with what has changed in `circle`.

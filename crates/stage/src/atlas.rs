@@ -47,6 +47,20 @@ impl Atlas {
         self.roads.entry(other).or_default().push((one, time));
     }
 
+    /// The layouts, in the order of their numbers.
+    pub fn layouts(&self) -> &[Layout] {
+        &self.layouts
+    }
+
+    /// Every road, once.
+    pub fn roads(&self) -> impl Iterator<Item = (PlaceId, PlaceId, GameTime)> {
+        let ways = self
+            .roads
+            .iter()
+            .flat_map(|(from, roads)| roads.iter().map(|(to, time)| (*from, *to, *time)));
+        ways.filter(|(from, to, _)| from < to)
+    }
+
     /// The settlements, in the order of their numbers.
     pub fn sites(&self) -> &[Site] {
         &self.sites

@@ -12,6 +12,8 @@ pub struct Body {
     pub coins: u32,
     /// Whether the game carries out their actions, rather than the stage.
     pub driven: bool,
+    /// Whether they are out of play: they do nothing, and neither see nor are seen.
+    pub(crate) dormant: bool,
     /// Whether others see an animal, rather than a person.
     pub animal: bool,
     pub(crate) carried: Vec<Thing>,
@@ -47,6 +49,7 @@ impl Body {
             place,
             coins,
             driven: false,
+            dormant: false,
             animal: false,
             carried: Vec::new(),
             actions: 0,
@@ -58,6 +61,11 @@ impl Body {
     /// Where they are, or where they set out from.
     pub fn place(&self) -> PlaceId {
         self.place
+    }
+
+    /// Whether they are out of play.
+    pub fn is_dormant(&self) -> bool {
+        self.dormant
     }
 
     /// What they carry, which may include things that have rotted away.

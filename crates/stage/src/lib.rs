@@ -8,6 +8,7 @@
 mod act;
 mod atlas;
 mod body;
+mod dormancy;
 mod layout;
 mod look;
 mod stage;

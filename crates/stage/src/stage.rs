@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, GameTime, Holder, NpcId, PlaceId, Roster, SettlementId, ThingId, ThingSeen,
+    Catalog, Concept, GameTime, Holder, NpcId, PlaceId, Roster, SettlementId, ThingId, ThingSeen,
 };
 
 use crate::{Atlas, Body, Thing, ThingSpec};
@@ -12,8 +12,8 @@ use crate::{Atlas, Body, Thing, ThingSpec};
 pub struct Stage {
     pub(crate) ground: Ground,
     pub(crate) bodies: BTreeMap<NpcId, Body>,
-    /// Takings that wait for a seller who is in another settlement.
-    till: BTreeMap<NpcId, u32>,
+    /// Takings that wait for a seller who is in another settlement, or is dormant.
+    pub(crate) till: BTreeMap<NpcId, u32>,
 }
 
 /// What a [`Stage`] reads and never changes.
@@ -86,6 +86,27 @@ impl Stage {
         if let Some(body) = self.bodies.remove(&npc) {
             self.ground.set_about(body.place, npc, false);
             body.carried.into_iter().for_each(|thing| self.ground.lay(body.place, thing, setting));
+        }
+    }
+
+    /// Drops `npc`'s action, with no effect, and stands them at `place`, which is in this settlement.
+    pub fn reset(&mut self, npc: NpcId, place: PlaceId) {
+        if let Some(body) = self.bodies.get_mut(&npc) {
+            self.ground.set_about(body.place, npc, false);
+            (body.place, body.doing, body.focus) = (place, None, None);
+            self.ground.set_about(place, npc, !body.dormant);
+        }
+    }
+
+    /// Removes every thing that `keep` refuses, which is told its kind and where it is.
+    pub fn retain_things(&mut self, mut keep: impl FnMut(&Thing, Concept, Holder) -> bool) {
+        let settlement = self.settlement();
+        let places = (0..=u16::MAX).map(|index| Holder::Place(PlaceId::new(settlement, index)));
+        let lying = self.ground.spots.iter_mut().map(|spot| &mut spot.things).zip(places);
+        for (things, holder) in lying
+            .chain(self.bodies.iter_mut().map(|(npc, body)| (&mut body.carried, Holder::Npc(*npc))))
+        {
+            things.retain(|thing| keep(thing, thing.spec.kind, holder));
         }
     }
 
@@ -167,7 +188,7 @@ impl Stage {
     }
 
     pub(crate) fn pay(&mut self, seller: NpcId, coins: u32) {
-        let purse = match self.bodies.get_mut(&seller) {
+        let purse = match self.bodies.get_mut(&seller).filter(|body| !body.dormant) {
             Some(body) => &mut body.coins,
             None => self.till.entry(seller).or_default(),
         };

@@ -66,8 +66,9 @@ impl Stage {
         };
 
         if presence.felt {
-            let near =
-                self.bodies().filter(|(_, body)| body.place == scene || is_in_reach(body.place));
+            let near = self.bodies().filter(|(_, body)| {
+                !body.dormant && (body.place == scene || is_in_reach(body.place))
+            });
             near.for_each(|(npc, body)| consider(npc, body.place));
         } else {
             let places = setting.atlas.places(self.settlement()).map(|(place, _)| place);

@@ -5,10 +5,20 @@ pub(crate) const MAGIC: [u8; 12] = *b"\x89TOWNSFOLK\r\n";
 pub(crate) const VERSION: u32 = 1;
 /// The magic and the version.
 pub(crate) const HEADER_LEN: usize = 16;
-/// A block's length as a `u32`, then its CRC-32.
-pub(crate) const ENTRY_LEN: usize = 8;
-/// The block count as a `u32`, the CRC-32 of the index and the count, then [`END`].
-pub(crate) const FOOTER_LEN: usize = 16;
+/// A block's digest, then its length as a `u32`.
+pub(crate) const ENTRY_LEN: usize = 12;
+/// The index's digest, the block count as a `u32`, then [`END`].
+pub(crate) const FOOTER_LEN: usize = 20;
 pub(crate) const END: [u8; 8] = *b"FOLKEND\n";
-/// Blocks start at multiples of this, so that an archive can be read where it lies.
-pub(crate) const ALIGN: usize = 8;
+
+/// An entry of the index, or the start of the footer.
+pub(crate) fn pack(digest: u64, size: u32) -> [u8; ENTRY_LEN] {
+    let mut entry = [0; ENTRY_LEN];
+    entry[..8].copy_from_slice(&digest.to_le_bytes());
+    entry[8..].copy_from_slice(&size.to_le_bytes());
+    entry
+}
+
+pub(crate) fn unpack([digest @ .., a, b, c, d]: [u8; ENTRY_LEN]) -> (u64, u32) {
+    (u64::from_le_bytes(digest), u32::from_le_bytes([a, b, c, d]))
+}

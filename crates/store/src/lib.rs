@@ -1,14 +1,30 @@
-//! The world file: a checksummed run of blocks, replaced atomically. `docs/format.md` has the layout.
+//! Where bytes are kept: the world file, and a [`Pager`] that holds RAM to a budget.
+//! `docs/saving.md` says how they behave, and `docs/format.md` has the file's layout.
 //!
 //! This crate must never know what a character is, or what a block means.
 
 mod atomic;
+mod depot;
 mod error;
+#[cfg(feature = "sled")]
+mod folder;
 mod format;
+mod medium;
+mod pager;
+mod parcel;
 mod reader;
+#[cfg(feature = "sled")]
+mod sled_store;
+mod sync;
 mod writer;
 
 pub use atomic::replace_file;
+pub use depot::PagingStats;
 pub use error::FormatError;
-pub use reader::Reader;
+pub use medium::{PageStore, RamStore, WorldFile};
+pub use pager::Pager;
+pub use parcel::{Bytes, Parcel};
+pub use reader::{Reader, Span};
+#[cfg(feature = "sled")]
+pub use sled_store::SledStore;
 pub use writer::Writer;

@@ -1,89 +1,107 @@
 use std::io::{Read, Seek, SeekFrom};
 
-use crate::FormatError;
-use crate::format::{ALIGN, END, ENTRY_LEN, FOOTER_LEN, HEADER_LEN, MAGIC, VERSION};
+use xxhash_rust::xxh3::xxh3_64;
 
-/// Reads a world file's blocks in order, checking each.
+use crate::FormatError;
+use crate::format::{END, ENTRY_LEN, FOOTER_LEN, HEADER_LEN, MAGIC, VERSION, unpack};
+
+/// Goes through a world file's blocks in order. It reads only those that it is asked to, and checks each.
 ///
 /// Every length is checked against the size of the file before anything is allocated for it.
 #[derive(Debug)]
 pub struct Reader<R> {
     source: R,
-    index: Vec<[u8; ENTRY_LEN]>,
-    next: usize,
+    index: std::vec::IntoIter<[u8; ENTRY_LEN]>,
+    /// Where the next block begins.
+    offset: u64,
     buffer: Vec<u8>,
+}
+
+/// Where one block lies.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub(crate) offset: u64,
+    /// How many bytes it has.
+    pub size: u32,
+    /// Their XXH3-64.
+    pub digest: u64,
 }
 
 impl<R: Read + Seek> Reader<R> {
     /// Checks the header, the footer and the index. The file runs from the source's position to its end.
     pub fn new(mut source: R) -> Result<Self, FormatError> {
-        let start = source.stream_position()?;
+        let offset = source.stream_position()? + HEADER_LEN as u64;
         let mut header = Vec::new();
         source.by_ref().take(HEADER_LEN as u64).read_to_end(&mut header)?;
-        let version = header.strip_prefix(&MAGIC).ok_or(FormatError::NotAWorld)?;
-        match u32::from_le_bytes(version.try_into().map_err(|_| FormatError::Truncated)?) {
-            VERSION => {}
-            other => return Err(FormatError::Version(other)),
+        match header.strip_prefix(&MAGIC).map(|rest| rest.try_into().map(u32::from_le_bytes)) {
+            Some(Ok(VERSION)) => {}
+            Some(Ok(other)) => return Err(FormatError::Version(other)),
+            None if header.is_empty() || !MAGIC.starts_with(&header) => {
+                return Err(FormatError::NotAWorld);
+            }
+            _ => return Err(FormatError::Truncated),
         }
 
-        let size = source.seek(SeekFrom::End(0))?.saturating_sub(start);
-        let body =
-            size.checked_sub((HEADER_LEN + FOOTER_LEN) as u64).ok_or(FormatError::Truncated)?;
-        let mut footer = [0; FOOTER_LEN];
-        source.seek(SeekFrom::End(-(FOOTER_LEN as i64)))?;
+        let end = source.seek(SeekFrom::End(0))?;
+        let body = end.checked_sub(offset + FOOTER_LEN as u64).ok_or(FormatError::Truncated)?;
+        let (mut footer, mut mark) = ([0; ENTRY_LEN], [0; END.len()]);
+        source.seek(SeekFrom::Start(offset + body))?;
         source.read_exact(&mut footer)?;
-        if !footer.ends_with(&END) {
+        source.read_exact(&mut mark)?;
+        if mark != END {
             return Err(FormatError::Truncated);
         }
 
-        let (count, checksum) = pair(&footer);
+        let (digest, count) = unpack(footer);
         let bad_index = || FormatError::Damaged("the index does not match the file".to_owned());
         let blocks = body.checked_sub(u64::from(count) * ENTRY_LEN as u64).ok_or_else(bad_index)?;
         let mut index = vec![[0; ENTRY_LEN]; count as usize];
-        source.seek(SeekFrom::Start(start + HEADER_LEN as u64 + blocks))?;
+        source.seek(SeekFrom::Start(offset + blocks))?;
         source.read_exact(index.as_flattened_mut())?;
-        let mut actual = crc32fast::Hasher::new();
-        actual.update(index.as_flattened());
-        actual.update(&count.to_le_bytes());
-        let listed: u64 = index.iter().map(|entry| padded(pair(entry).0)).sum();
-        if actual.finalize() != checksum || listed != blocks {
+        let listed: u64 = index.iter().map(|entry| u64::from(unpack(*entry).1)).sum();
+        if xxh3_64(index.as_flattened()) != digest || listed != blocks {
             return Err(bad_index());
         }
+        Ok(Self { source, index: index.into_iter(), offset, buffer: Vec::new() })
+    }
 
-        source.seek(SeekFrom::Start(start + HEADER_LEN as u64))?;
-        Ok(Self { source, index, next: 0, buffer: Vec::new() })
+    /// Where the next block is. It is not read.
+    pub fn pass(&mut self) -> Result<Span, FormatError> {
+        let entry = self
+            .index
+            .next()
+            .ok_or_else(|| FormatError::Damaged("a block is missing".to_owned()))?;
+        let ((digest, size), offset) = (unpack(entry), self.offset);
+        self.offset += u64::from(size);
+        Ok(Span { offset, size, digest })
+    }
+
+    /// A block that has been passed.
+    pub fn read(&mut self, span: Span) -> Result<&[u8], FormatError> {
+        self.buffer.resize(span.size as usize, 0);
+        self.source.seek(SeekFrom::Start(span.offset))?;
+        self.source.read_exact(&mut self.buffer)?;
+        if xxh3_64(&self.buffer) != span.digest {
+            return Err(FormatError::Damaged(format!(
+                "the block at byte {} fails its checksum",
+                span.offset
+            )));
+        }
+        Ok(&self.buffer)
     }
 
     /// The next block.
     pub fn block(&mut self) -> Result<&[u8], FormatError> {
-        let damaged = |what: &str| FormatError::Damaged(format!("block {} {what}", self.next));
-        let (len, checksum) = pair(self.index.get(self.next).ok_or_else(|| damaged("is missing"))?);
-        self.buffer.resize(padded(len) as usize, 0);
-        self.source.read_exact(&mut self.buffer)?;
-        if crc32fast::hash(&self.buffer) != checksum {
-            return Err(damaged("fails its checksum"));
-        }
-        self.next += 1;
-        Ok(&self.buffer[..len as usize])
+        self.pass().and_then(|span| self.read(span))
     }
 
-    /// Checks that no block is left unread.
+    /// Checks that no block is left.
     pub fn finish(self) -> Result<(), FormatError> {
-        match self.index.len() - self.next {
+        match self.index.len() {
             0 => Ok(()),
             left => Err(FormatError::Damaged(format!("{left} blocks belong to nothing"))),
         }
     }
-}
-
-fn padded(len: u32) -> u64 {
-    u64::from(len).next_multiple_of(ALIGN as u64)
-}
-
-/// The first two `u32`s of an entry or a footer.
-fn pair<const N: usize>(bytes: &[u8; N]) -> (u32, u32) {
-    let (words, _) = bytes.as_chunks();
-    (u32::from_le_bytes(words[0]), u32::from_le_bytes(words[1]))
 }
 
 #[cfg(test)]
@@ -123,7 +141,7 @@ mod tests {
             damaged[bit / 8] ^= 1 << (bit % 8);
             assert!(read(&damaged).is_err(), "bit {bit}");
         }
-        for len in MAGIC.len()..file.len() {
+        for len in 1..file.len() {
             assert!(matches!(read(&file[..len]), Err(FormatError::Truncated)), "cut to {len}");
         }
     }

@@ -13,9 +13,10 @@ use townsfolk_mind::{Mind, Percept, Thinker, Thought};
 use townsfolk_scheduler::Urgency;
 use townsfolk_stage::Happening;
 
+use crate::character::Tenant;
 use crate::{Stale, World};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chronicle {
     /// The true record of each event. That of one which never happened is empty.
     pub(crate) truth: BTreeMap<EventId, Vec<Happening>>,
@@ -42,9 +43,14 @@ pub(crate) enum Delivery {
 }
 
 impl Chronicle {
+    /// The id that the next event will have.
+    pub(crate) fn next_event(&self) -> EventId {
+        EventId(self.recorded)
+    }
+
     /// Records an event. Unless someone comes to hold an account of it, the next step frees it.
     pub(crate) fn record(&mut self, truth: Vec<Happening>, now: GameTime) -> Option<EventId> {
-        let event = EventId(self.recorded);
+        let event = self.next_event();
         self.recorded = self.recorded.checked_add(1)?;
         self.truth.insert(event, truth);
         self.timers.insert((now, AccountId { event, number: 0 }, None));
@@ -83,9 +89,11 @@ impl World {
         source: Source,
         delivery: Delivery,
     ) {
-        if !(self.frozen.roster.is_alive(npc)
-            && self.ledger.chronicle.truth.contains_key(&account.event))
-        {
+        let is_there = match delivery {
+            Delivery::AtOnce => self.frozen.roster.is_alive(npc),
+            Delivery::Posted(_) => self.is_awake(npc),
+        };
+        if !(is_there && self.ledger.chronicle.truth.contains_key(&account.event)) {
             return;
         }
         let Some(account) = Arc::make_mut(&mut self.frozen).accounts.intern(account) else {
@@ -93,12 +101,10 @@ impl World {
         };
         let hold = self.ledger.chronicle.holds.entry((account, npc)).or_default();
         hold.unread = hold.unread.saturating_add(1);
-        // The handle has been checked, and only cues can overload an inbox.
+        // Whoever gives it at once has read the character first.
         match delivery {
             Delivery::AtOnce => _ = self.with_mind(npc, |mind| mind.learn(account, source)),
-            Delivery::Posted(due) => {
-                _ = self.deliver(npc, Percept::Account { account, source }, due)
-            }
+            Delivery::Posted(due) => self.say_to(npc, Percept::Account { account, source }, due),
         }
     }
 
@@ -109,13 +115,15 @@ impl World {
         work: impl FnOnce(&mut Thinker<'_>) -> T,
     ) -> Result<T, Stale> {
         let (watched, view, mut thought) =
-            (self.character(npc)?.watched, self.view(npc)?, Thought::default());
-        let character = self.residents.slot(npc.slot()).character.as_mut();
-        let (Some(character), Ok(mut circle)) = (character, self.society.lend(npc)) else {
+            (self.character_mut(npc)?.watched, self.view(npc)?, Thought::default());
+        let tenant = self.residents.slot(npc.slot()).tenant.as_mut();
+        let (Some(Tenant::Awake(character)), Ok(mut circle)) = (tenant, self.society.lend(npc))
+        else {
             return Err(Stale::Npc(npc));
         };
         let situation = self.frozen.situation(self.society.customs(), self.ledger.now, &view);
-        let result = work(&mut character.mind.thinker(&mut circle, &situation, &mut thought));
+        let result =
+            work(&mut Arc::make_mut(character).mind.thinker(&mut circle, &situation, &mut thought));
         self.society.take_back(circle);
         if let Some(due) = thought.wake {
             self.wake(
@@ -126,7 +134,7 @@ impl World {
         }
         self.commit_thought(npc, &mut thought, watched, Delivery::AtOnce);
         for (listener, percept) in thought.said {
-            let _ = self.deliver(listener, percept, self.now());
+            self.say_to(listener, percept, self.now());
         }
         Ok(result)
     }

@@ -89,7 +89,7 @@ impl World {
         Ok(match subject {
             _ if !is_there => Sight::Missing(subject, place),
             Subject::Thing(thing) => Sight::Thing(self.locate(thing)?.seen, Holder::Place(place)),
-            Subject::Npc(who) => self.character(who).map(|_| Sight::Person(who, place))?,
+            Subject::Npc(who) => self.tenant(who).map(|_| Sight::Person(who, place))?,
             _ => Sight::Place(PlaceSeen { id: place, kind }),
         })
     }

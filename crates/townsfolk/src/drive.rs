@@ -14,6 +14,10 @@ pub enum Control {
     Driven,
     /// The world does, coarsely: a walk takes its route's time. Everyone starts this way.
     OffScreen,
+    /// No one does. They cost no time and next to no RAM, are not seen or met, and are taken to keep to
+    /// their routine. A look at them catches up a copy. A call that changes their mind, or hands them
+    /// something, catches them up and leaves them off-screen.
+    Dormant,
 }
 
 /// An action that a driven character wants of the game. It replaces any earlier one of theirs.
@@ -41,8 +45,12 @@ impl World {
     /// Hands `npc` to the game or back to the world, also in the middle of an action.
     ///
     /// The game is given that action as an intent after the next step. The world finishes it when
-    /// it would have anyway.
+    /// it would have anyway. Going dormant drops it.
     pub fn set_control(&mut self, npc: NpcId, control: Control) -> Result<(), Stale> {
+        if control == Control::Dormant {
+            return self.lull(npc);
+        }
+        self.rouse(npc)?;
         let driven = control == Control::Driven;
         let body = self.body_mut(npc)?;
         if std::mem::replace(&mut body.driven, driven) == driven {
@@ -75,6 +83,15 @@ impl World {
         Ok(())
     }
 
+    /// Who carries out `npc`'s actions.
+    pub fn control(&self, npc: NpcId) -> Result<Control, Stale> {
+        Ok(match self.tenant(npc)?.awake() {
+            None => Control::Dormant,
+            Some(_) if self.body(npc)?.driven => Control::Driven,
+            Some(_) => Control::OffScreen,
+        })
+    }
+
     /// What driven characters have newly set out to do, as of the last step.
     ///
     /// Each intent is listed once, and again after the first step of a loaded world if it was
@@ -89,7 +106,7 @@ impl World {
     /// cannot, because someone else got there first, they learn that it failed.
     pub fn report(&mut self, intent: IntentId, outcome: Outcome) -> Result<(), Stale> {
         let now = self.now();
-        self.body(intent.npc)?;
+        self.tenant(intent.npc)?;
         self.open_intent(intent.npc)
             .filter(|open| open.id == intent)
             .ok_or(Stale::Intent(intent))?;
@@ -100,7 +117,7 @@ impl World {
 
     /// The intent of `npc`'s that the game has yet to answer.
     pub(crate) fn open_intent(&self, npc: NpcId) -> Option<Intent> {
-        let body = self.body(npc).ok().filter(|body| body.driven)?;
+        let body = self.is_awake(npc).then(|| self.body(npc))?.ok().filter(|body| body.driven)?;
         let doing = body.doing().filter(|doing| doing.verdict.is_none())?;
         Some(Intent {
             id: IntentId { npc, serial: doing.serial },

@@ -4,11 +4,12 @@ use townsfolk_core::{NpcId, Subject};
 use townsfolk_social::TieError;
 
 use crate::World;
+use crate::character::Tenant;
 
 impl World {
     /// The character, living or dead, with this key, or else the group, thing, place or concept.
     pub fn find_entity(&self, key: &str) -> Option<Subject> {
-        (self.find_npc(key).or_else(|| self.buried.get(key).copied()).map(Subject::from))
+        (self.find_person(key).map(Subject::from))
             .or_else(|| self.find_group(key).map(Subject::from))
             .or_else(|| self.find_thing(key).map(Subject::from))
             .or_else(|| self.find_place(key).map(Subject::from))
@@ -50,9 +51,14 @@ impl World {
         }
     }
 
+    /// The character, living or dead, with this key.
+    pub(crate) fn find_person(&self, key: &str) -> Option<NpcId> {
+        self.find_npc(key).or_else(|| self.buried.get(key).copied())
+    }
+
     /// The key and the name of someone living or dead.
     pub(crate) fn names(&self, npc: NpcId) -> Option<(&str, &str)> {
-        let living = self.character(npc).ok().map(|character| (&*character.key, &*character.name));
+        let living = self.tenant(npc).ok().map(Tenant::names);
         living.or_else(|| self.ledger.graves.get(&npc).map(|grave| (&*grave.key, &*grave.name)))
     }
 

@@ -4,7 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use townsfolk_affect::TemperError;
-use townsfolk_core::{EventId, GameTime, NpcId, PlaceId, Subject, ThingId};
+use townsfolk_core::{
+    EventId, GameTime, NpcId, PagingError, PlaceId, SettlementId, Subject, ThingId,
+};
 use townsfolk_memory::ParamError;
 use townsfolk_scheduler::Budget;
 use townsfolk_social::TieError;
@@ -12,7 +14,7 @@ use townsfolk_store::FormatError;
 
 use crate::{IntentId, QuestId};
 
-/// A handle to something that is not in this world, or is no longer.
+/// A handle to something that is not in this world, is no longer, or cannot be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Stale {
@@ -25,6 +27,9 @@ pub enum Stale {
     /// A place.
     #[error("{0:?} is not in this world")]
     Place(PlaceId),
+    /// A settlement.
+    #[error("settlement {} is not in this world", .0.index())]
+    Settlement(SettlementId),
     /// A thing.
     #[error("{0:?} has been used up, sold out or removed, or is from another world")]
     Thing(ThingId),
@@ -37,6 +42,16 @@ pub enum Stale {
     /// An intent.
     #[error("that intent has been answered, replaced by a later one, or handed to the stage")]
     Intent(IntentId),
+    /// The handle is good, but what it stands for is paged out and could not be read.
+    #[error(transparent)]
+    Paging(#[from] PagingError),
+}
+
+impl Stale {
+    /// What it means that `npc`'s ties could not be reached.
+    pub(crate) fn of_ties(npc: NpcId) -> impl FnOnce(TieError) -> Self {
+        move |error| if let TieError::Paging(error) = error { error.into() } else { Self::Npc(npc) }
+    }
 }
 
 /// Why time did not advance.
@@ -57,6 +72,10 @@ pub enum StepError {
     /// The budget is under [`Budget::MIN`], so no one could ever think.
     #[error("a budget of {} units is too small for one thought; the least is {}", .0.as_units(), Budget::MIN.as_units())]
     BudgetTooSmall(Budget),
+    /// A page that the step needs could not be read, or paging has failed in the background since the
+    /// last step. The step can be tried again.
+    #[error(transparent)]
+    Paging(#[from] PagingError),
 }
 
 /// Why a character was not added.

@@ -115,9 +115,23 @@ impl World {
     /// Records an event, and has the stage work out who sees how much of it.
     ///
     /// That goes by where people are, whether they are awake or indoors, and the reach that content
-    /// gives each part's kind. It does not reach into other settlements.
+    /// gives each part's kind. It does not reach into other settlements, or those who are dormant,
+    /// but it wakes a settlement in which all are.
     pub fn happen(&mut self, def: EventDef) -> Result<EventId, EventError> {
-        let event = self.record(def)?;
+        let truth = self.happenings(&def)?;
+        let mut dormant = Vec::new();
+        for place in truth.iter().filter_map(|happening| happening.part.place) {
+            if self.stage(place.settlement())?.is_dormant() {
+                dormant.extend(self.present_in(place.settlement())?);
+            }
+        }
+        // Everyone is read before anything changes, since reading can fail.
+        let onlookers = self.onlookers(self.ledger.chronicle.next_event(), &truth).into_keys();
+        let doers = truth.iter().filter_map(|happening| happening.part.doer);
+        self.open_minds(dormant.iter().copied().chain(onlookers).chain(doers))?;
+        dormant.into_iter().try_for_each(|npc| self.rouse(npc).map(drop))?;
+
+        let event = self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)?;
         self.show_onlookers(event, usize::MAX, Delivery::AtOnce);
         Ok(event)
     }
@@ -126,6 +140,7 @@ impl World {
     /// [witnessed](Self::witness) it. It lasts while anyone remembers it, or else to the next step.
     pub fn record(&mut self, def: EventDef) -> Result<EventId, EventError> {
         let truth = self.happenings(&def)?;
+        self.open_minds(truth.iter().filter_map(|happening| happening.part.doer))?;
         self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)
     }
 
@@ -239,16 +254,27 @@ impl World {
         Some(event)
     }
 
-    fn show_onlookers(&mut self, event: EventId, most: usize, delivery: Delivery) {
+    /// Reads the minds of those of `npcs` who are alive.
+    fn open_minds(&self, npcs: impl Iterator<Item = NpcId>) -> Result<(), Stale> {
+        npcs.filter(|npc| !self.is_dead(*npc)).try_for_each(|npc| self.character(npc).map(drop))
+    }
+
+    /// Who makes out what. The stages that it happens on are in RAM.
+    fn onlookers(&self, event: EventId, truth: &[Happening]) -> BTreeMap<NpcId, Parts> {
         let mut seen = BTreeMap::new();
-        for happening in self.ledger.chronicle.truth.get(&event).into_iter().flatten() {
+        for happening in truth {
             if let Some(stage) =
-                happening.part.place.and_then(|place| self.stages.get(place.settlement().index()))
+                happening.part.place.and_then(|place| self.stage(place.settlement()).ok())
             {
                 stage.witness(event, *happening, &self.setting(), &mut seen);
             }
         }
-        let mut seen = Vec::from_iter(seen);
+        seen
+    }
+
+    fn show_onlookers(&mut self, event: EventId, most: usize, delivery: Delivery) {
+        let truth = self.ledger.chronicle.truth.get(&event).map_or(&[][..], Vec::as_slice);
+        let mut seen = Vec::from_iter(self.onlookers(event, truth));
         for (npc, parts) in
             Rng::new(self.seed(), 0, Purpose::Witness, event.0.into())
                 .draw(&mut seen, most, |_| 1.0)

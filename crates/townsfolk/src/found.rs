@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use townsfolk_content::{Content, Founding, GroupPlan, Growth};
-use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject};
+use townsfolk_content::{Content, Definitions, Founding, GroupPlan, Growth};
+use townsfolk_core::{GroupId, Holder, Kept, NpcId, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
 use townsfolk_social::Society;
@@ -56,28 +56,14 @@ impl World {
     /// A world at its first midnight. It keeps what it needs of `content`, also when saved.
     pub fn new(content: &Content, def: WorldDef) -> Result<Self, GrowError> {
         let written = content.definitions();
-        let frozen = Frozen {
-            seed: def.seed,
-            catalog: written.catalog.clone(),
-            rules: written.rules.clone(),
-            atlas: Atlas::new(written.layouts.clone()),
-            roster: Default::default(),
-            accounts: Default::default(),
-            false_recall: written.false_recall,
-            speech: written.speech.clone(),
-            things: BTreeMap::new(),
-            charters: Vec::new(),
-            lore: written.lore.clone(),
-            content_digest: digest(content),
-            growth: postcard::to_stdvec(&written.growth).unwrap_or_default(),
-        };
+        let frozen = Arc::new(Frozen::new(written, def.seed, digest(content)));
         let npcs = def.npcs.unwrap_or(written.founding.population());
         let founding = Founding {
             people: written.founding.first(npcs).cloned().collect(),
             ..written.founding.clone()
         };
         let mut world = Self::empty(frozen, Ledger::default(), Society::new(written.kinds.clone()));
-        world.found(founding);
+        world.found(founding, BTreeMap::new());
         world.grow(npcs)?;
         Ok(world)
     }
@@ -122,23 +108,33 @@ impl World {
                 SettlementId(self.frozen.atlas.sites().len() as u16),
                 wanted.div_ceil(settlements_left),
             );
-            self.found(growth.settlement(self.seed(), id, people, &copies, &mut taken));
+            self.found(
+                growth.settlement(self.seed(), id, people, &copies, &mut taken),
+                BTreeMap::new(),
+            );
+            self.put_away();
             copies.push(id);
             wanted -= people;
         }
         Ok(())
     }
 
-    /// Whether `content` defines just what this world was made from.
+    /// Whether `content` defines just what this world was made from, or was last [patched](Self::patch) with.
     pub fn is_made_from(&self, content: &Content) -> bool {
         self.frozen.content_digest == digest(content)
     }
 
-    fn found(&mut self, Founding { sites, roads, people, things, groups, ties }: Founding) {
+    /// `real` has the stand-ins that are not to be founded, each with what it is in this world if anything.
+    pub(crate) fn found(
+        &mut self,
+        founding: Founding,
+        mut real: BTreeMap<Subject, Option<Subject>>,
+    ) {
+        let Founding { sites, roads, people, things, groups, ties } = founding;
         let frozen = Arc::make_mut(&mut self.frozen);
         for site in sites {
             let settlement = frozen.atlas.found(site);
-            *self.stages.slot(settlement.index()) = Stage::new(settlement);
+            *self.stages.slot(settlement.index()) = Kept::new(Stage::new(settlement));
         }
         for (one, other, time) in roads {
             frozen.atlas.build_road(one, other, time);
@@ -154,33 +150,43 @@ impl World {
                 ))
             })
             .collect();
-        let mut made = BTreeMap::new();
+        real.extend(
+            cast.iter().map(|(stand_in, identity)| ((*stand_in).into(), Some(identity.id.into()))),
+        );
         let mut placings = Vec::new();
         for plan in things {
-            let (settlement, holder) = match Subject::from(plan.holder) {
-                Subject::Place(place) => (place.settlement(), plan.holder),
-                holder => match holder.npc().and_then(|carrier| cast.get(&carrier)) {
-                    Some(carrier) => (carrier.home.settlement(), Holder::Npc(carrier.id)),
-                    None => continue,
-                },
+            let person = |stand_in: NpcId| real.get(&stand_in.into()).copied().flatten()?.npc();
+            let (settlement, holder) = match plan.holder {
+                Holder::Place(place) => (place.settlement(), plan.holder),
+                Holder::Npc(stand_in) => {
+                    let Some(carrier) = person(stand_in) else { continue };
+                    let home = cast.get(&stand_in).map(|newcomer| newcomer.home.settlement());
+                    let Some(settlement) = home.or_else(|| self.settlement_of(carrier).ok()) else {
+                        continue;
+                    };
+                    (settlement, Holder::Npc(carrier))
+                }
+                _ => continue,
             };
-            let owner = plan.spec.owner.and_then(|owner| Some(cast.get(&owner)?.id));
-            let thing = self
-                .stages
-                .slot(settlement.index())
-                .make(ThingSpec { owner, ..plan.spec }, self.ledger.now);
-            frozen.things.extend(plan.key.map(|key| (key, thing.id())));
-            made.insert(plan.id, thing.id());
+            let Ok((stage, setting)) = self.stage_mut(settlement) else { continue };
+            let thing = stage.make(
+                ThingSpec { owner: plan.spec.owner.and_then(person), ..plan.spec },
+                setting.now,
+            );
+            Arc::make_mut(&mut self.frozen).things.extend(plan.key.map(|key| (key, thing.id())));
+            real.insert(plan.id.into(), Some(thing.id().into()));
             placings.push((settlement, thing, holder));
         }
-
-        let founded = Vec::from_iter(groups.iter().map(|plan| self.charter(plan)));
+        for (stand_in, plan) in (0..).map(GroupId).zip(&groups) {
+            real.entry(stand_in.into()).or_insert_with(|| self.charter(plan).map(Subject::from));
+        }
         let real = |subject| match subject {
-            Subject::Group(group) => founded.get(group.index())?.map(Subject::from),
-            Subject::Npc(npc) => cast.get(&npc).map(|identity| identity.id.into()),
-            Subject::Thing(thing) => made.get(&thing).map(|thing| (*thing).into()),
+            Subject::Group(_) | Subject::Npc(_) | Subject::Thing(_) => {
+                real.get(&subject).copied().flatten()
+            }
             other => Some(other),
         };
+
         for mut person in people {
             let (Some(&identity), Ok(memory)) =
                 (cast.get(&person.identity.id), Memory::new(person.memory))
@@ -188,9 +194,12 @@ impl World {
                 continue;
             };
             person.disposition.roles.retain_mut(|(_, target, _)| {
-                target
-                    .as_mut()
-                    .is_none_or(|target| cast.get(target).map(|real| *target = real.id).is_some())
+                target.as_mut().is_none_or(|target| {
+                    real((*target).into())
+                        .and_then(Subject::npc)
+                        .map(|real| *target = real)
+                        .is_some()
+                })
             });
             let newcomer = Newcomer {
                 disposition: person.disposition,
@@ -208,15 +217,19 @@ impl World {
             );
         }
         for (settlement, thing, holder) in placings {
-            let (stage, setting) = self.stage_mut(settlement);
-            stage.place(thing, holder, &setting);
+            if let Ok((stage, setting)) = self.stage_mut(settlement) {
+                stage.place(thing, holder, &setting);
+            }
         }
         for plan in ties.into_iter().filter_map(|plan| plan.renamed(real)) {
             // Content has tried each of them.
             let _ = plan.apply(&mut self.society, self.ledger.now);
         }
-        let groups =
-            groups.iter().zip(founded).filter_map(|(plan, group)| Some((group?, plan))).collect();
+        let groups = (0..)
+            .map(GroupId)
+            .zip(&groups)
+            .filter_map(|(stand_in, plan)| Some((real(stand_in.into())?.group()?, plan)))
+            .collect();
         self.introduce(&Vec::from_iter(cast.values().map(|identity| identity.id)), &groups);
     }
 
@@ -233,6 +246,28 @@ impl World {
     }
 }
 
-fn digest(content: &Content) -> u64 {
+impl Frozen {
+    /// The definitions of a world that has nothing in it yet.
+    pub(crate) fn new(written: &Definitions, seed: u64, content_digest: u64) -> Self {
+        Self {
+            seed,
+            catalog: written.catalog.clone(),
+            rules: written.rules.clone(),
+            atlas: Atlas::new(written.layouts.clone()),
+            roster: Default::default(),
+            accounts: Default::default(),
+            false_recall: written.false_recall,
+            speech: written.speech.clone(),
+            things: BTreeMap::new(),
+            charters: Vec::new(),
+            lore: written.lore.clone(),
+            content_digest,
+            growth: postcard::to_stdvec(&written.growth).unwrap_or_default(),
+            written: postcard::to_stdvec(&written.written).unwrap_or_default(),
+        }
+    }
+}
+
+pub(crate) fn digest(content: &Content) -> u64 {
     xxh3_64(&postcard::to_stdvec(content.definitions()).unwrap_or_default())
 }

@@ -23,7 +23,7 @@ impl World {
         Ok(())
     }
 
-    /// Forbids `npc` the goal `task` for a time, as a drama manager would, so that they choose the next
+    /// Forbids `npc` the `task` for a time, as a goal or as a step towards one, as a drama manager would, so that they choose the next
     /// best. A time of 0 lifts the veto. It does not bind [`interrupt`](Self::interrupt).
     ///
     /// True if they were at it. Their action is then cut short, and has no effect.
@@ -40,7 +40,7 @@ impl World {
     /// behind both, each with its source. It is worked out now, and costs nothing until asked for.
     pub fn explain(&self, npc: NpcId) -> Result<Explanation, Stale> {
         let (view, action) = (self.view(npc)?, self.body(npc)?.doing().map(|doing| doing.action));
-        let circle = self.society.circle(npc).map_err(|_| Stale::Npc(npc))?;
+        let circle = self.society.circle(npc).map_err(Stale::of_ties(npc))?;
         Ok(self.character(npc)?.mind.explain(
             circle,
             &self.frozen.situation(self.society.customs(), self.now(), &view),

@@ -56,18 +56,27 @@ impl World {
 
     /// Gives a newcomer a circle, and unless they are a `stranger`, a place in their groups.
     pub(crate) fn enter_society(&mut self, who: Identity, params: SocialParams, stranger: bool) {
-        // The id is new and the parameters are checked. A group may have been removed.
+        // The id is new, the parameters are checked, and the circle is in RAM.
         let _ = self.society.add(who.id).and_then(|()| self.society.set_params(who.id, params));
+        if !stranger {
+            let _ = self.join_groups(who, GroupId(0));
+        }
+    }
+
+    /// Has `who` join those of their settlement's groups, from the `first` on, whose charters admit them.
+    pub(crate) fn join_groups(&mut self, who: Identity, first: GroupId) -> Result<(), TieError> {
         let charters =
-            self.frozen.charters.get(who.home.settlement().index()).filter(|_| !stranger);
+            self.frozen.charters.get(who.home.settlement().index()).into_iter().flatten();
         for (group, charter) in
-            charters.into_iter().flatten().filter(|(_, charter)| charter.admits(who))
+            charters.filter(|(group, charter)| *group >= first && charter.admits(who))
         {
             // Living somewhere is a weaker claim than any other, and not worth mentioning.
             let weight = if charter.everyone { 0.5 } else { 1.0 };
-            let _ = self
-                .society
-                .set(self.ledger.now, Tie::new(who.id, TieKind::MEMBER, *group, weight));
+            if self.society.contains(*group) {
+                self.society
+                    .set(self.ledger.now, Tie::new(who.id, TieKind::MEMBER, *group, weight))?;
+            }
         }
+        Ok(())
     }
 }

@@ -1,7 +1,13 @@
 //! Looking at the truth. Nothing here changes anything.
 
-use townsfolk_core::{Action, Concept, DeedId, NpcId, PlaceId, SettlementId};
+use std::sync::Arc;
 
+use townsfolk_core::{
+    Action, Concept, DeedId, NpcId, PagingError, PlaceId, SettlementId, is_vacant,
+};
+use townsfolk_mind::Identity;
+
+use crate::character::Tenant;
 use crate::{Control, Stale, World};
 
 /// A character, as they are now.
@@ -74,6 +80,10 @@ pub struct Summary {
     pub accounts: u64,
     /// Pages of long-term memory.
     pub pages: u64,
+    /// Their bytes.
+    pub page_bytes: u64,
+    /// The people and animals who are dormant.
+    pub dormant: u64,
 }
 
 impl World {
@@ -88,30 +98,51 @@ impl World {
     }
 
     fn creatures(&self, animal: bool) -> impl Iterator<Item = NpcInfo<'_>> {
-        let fitting = self
-            .frozen
+        let is_animal = |npc: NpcId| match self.tenant(npc).map(Tenant::absence) {
+            Ok(Some(absence)) => absence.animal,
+            _ => self.body(npc).is_ok_and(|body| body.animal),
+        };
+        self.frozen
             .roster
             .iter()
-            .filter(move |npc| self.body(*npc).is_ok_and(|body| body.animal == animal));
-        fitting.filter_map(|npc| self.npc(npc).ok())
+            .filter(move |npc| is_animal(*npc) == animal)
+            .filter_map(|npc| self.npc(npc).ok())
     }
 
-    /// One character.
+    /// One character. Nothing is paged in for this. Someone dormant has the goal and the place that
+    /// their routine gives them.
     pub fn npc(&self, npc: NpcId) -> Result<NpcInfo<'_>, Stale> {
-        let (character, body, rules) = (self.character(npc)?, self.body(npc)?, &self.frozen.rules);
-        let identity = character.mind.identity();
+        let (tenant, rules) = (self.tenant(npc)?, &self.frozen.rules);
+        let (place, coins, goal, action) = match tenant {
+            Tenant::Awake(character) => {
+                let body = self.body(npc)?;
+                (
+                    body.place(),
+                    body.coins,
+                    character.mind.goal(rules),
+                    body.doing().map(|doing| doing.action),
+                )
+            }
+            Tenant::Dormant(dormant) => {
+                let (absence, lapse) = (dormant.absence, self.lapse(dormant.absence));
+                (lapse.place(absence.place), absence.coins, lapse.goal(), None)
+            }
+        };
+        let ((key, name), Identity { archetype, home, work, .. }) =
+            (tenant.names(), tenant.identity());
+        let archetype = rules.archetype(archetype).map_or("", |archetype| &archetype.key);
         Ok(NpcInfo {
             id: npc,
-            key: &character.key,
-            name: &character.name,
-            archetype: rules.archetype(identity.archetype).map_or("", |archetype| &archetype.key),
-            home: identity.home,
-            work: identity.work,
-            place: body.place(),
-            coins: body.coins,
-            control: if body.driven { Control::Driven } else { Control::OffScreen },
-            goal: character.mind.goal(rules),
-            action: body.doing().map(|doing| doing.action),
+            key,
+            name,
+            archetype,
+            home,
+            work,
+            place,
+            coins,
+            control: self.control(npc)?,
+            goal,
+            action,
         })
     }
 
@@ -126,6 +157,7 @@ impl World {
         let settlements = (0..=u16::MAX).take(atlas.sites().len()).map(SettlementId);
         settlements
             .flat_map(|settlement| atlas.places(settlement))
+            .filter(|(_, def)| !is_vacant(&def.key))
             .filter_map(|(place, _)| self.place(place).ok())
     }
 
@@ -160,7 +192,9 @@ impl World {
     pub fn concepts(&self) -> impl Iterator<Item = Concept> {
         (0..=u16::MAX)
             .map(Concept)
-            .take_while(|concept| self.frozen.catalog.concepts.get(*concept).is_some())
+            .map_while(|concept| Some((concept, self.concept_key(concept)?)))
+            .filter(|(_, key)| !is_vacant(key))
+            .map(|(concept, _)| concept)
     }
 
     /// The concept that content calls `key`.
@@ -193,30 +227,40 @@ impl World {
         self.frozen.catalog.deed(deed).map(|def| def.name.as_str())
     }
 
-    /// Counts what is in the world. This reads every mind, so keep it out of a frame.
-    pub fn summary(&self) -> Summary {
+    /// Counts what is in the world. This reads every mind, paged out or not, so keep it out of a frame.
+    pub fn summary(&self) -> Result<Summary, PagingError> {
         let (now, setting) = (self.now(), self.setting());
+        let ties = self.society.count(now)?;
         let mut summary = Summary {
             npcs: self.population() as u64,
             animals: self.animals as u64,
             events: self.events().count() as u64,
             accounts: self.frozen.accounts.count() as u64,
-            ties: self.society.count(now) as u64,
+            ties: ties as u64,
             groups: self.society.groups().count() as u64,
             ..Summary::default()
         };
         for stage in self.stages.iter() {
             summary.settlements += 1;
             summary.things +=
-                stage.things().filter(|(thing, _)| thing.seen(&setting).is_some()).count() as u64;
+                stage.peek()?.things().filter(|(thing, _)| thing.seen(&setting).is_some()).count()
+                    as u64;
         }
-        for character in self.residents.iter().filter_map(|resident| resident.character.as_deref())
-        {
+        for tenant in self.residents.iter().filter_map(|resident| resident.tenant.as_ref()) {
+            let mut character = tenant.peek()?;
+            if let Some(absence) = tenant.absence() {
+                summary.dormant += 1;
+                Arc::make_mut(&mut character)
+                    .mind
+                    .catch_up(self.lapse(absence), &self.frozen.catalog);
+            }
             let (memory, roster) = (character.mind.memory(), &self.frozen.roster);
             summary.memories +=
                 memory.subjects(now).filter(|subject| roster.admits(*subject)).count() as u64;
             summary.pages += memory.pages().len() as u64;
+            summary.page_bytes +=
+                memory.pages().map(|page| page.as_bytes().len() as u64).sum::<u64>();
         }
-        summary
+        Ok(summary)
     }
 }

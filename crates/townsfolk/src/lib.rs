@@ -18,11 +18,16 @@
 //! | pass the word | [`World::send`] |
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
 //! | hear what happened | [`World::news`], [`World::quests`] |
-//! | keep it | [`World::save`] |
+//! | keep it | [`World::save`], [`World::save_in_background`] |
+//! | change its content | `World::patch` |
+//! | hold more than RAM does | [`World::set_memory_budget`], [`World::set_settlement_control`] |
 
+mod character;
 mod chronicle;
+mod codec;
 mod control;
 mod cue;
+mod dormancy;
 mod drive;
 mod entity;
 mod error;
@@ -35,8 +40,12 @@ mod groups;
 mod inspect;
 #[cfg(feature = "content")]
 mod introduce;
+mod load;
 mod message;
 mod news;
+mod paging;
+#[cfg(feature = "content")]
+mod patch;
 #[cfg(feature = "speech")]
 mod phrasebook;
 mod population;
@@ -44,6 +53,7 @@ mod quest;
 mod recall;
 mod save;
 mod shift;
+mod snapshot;
 mod step;
 mod table;
 mod things;
@@ -64,8 +74,11 @@ pub use found::{GrowError, WorldDef};
 pub use inspect::{NpcInfo, PlaceInfo, Summary};
 pub use message::Message;
 pub use news::{News, NewsKind};
+#[cfg(feature = "content")]
+pub use patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use population::NpcDef;
 pub use quest::{ClosedBy, Quest, QuestId};
+pub use save::Saving;
 pub use step::StepReport;
 pub use things::{ThingDef, ThingInfo};
 pub use townsfolk_affect::{ConsequenceRule, Origin, Temper, TemperError};
@@ -73,7 +86,8 @@ pub use townsfolk_affect::{ConsequenceRule, Origin, Temper, TemperError};
 pub use townsfolk_content::{Content, ContentError, Problem};
 pub use townsfolk_core::{
     AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, GroupId, Holder, Notion, NpcId,
-    Outcome, Part, Payment, PlaceId, SettlementId, Subject, SubjectKind, ThingId, TimeError,
+    Outcome, PagingError, Part, Payment, PlaceId, SettlementId, Subject, SubjectKind, ThingId,
+    TimeError,
 };
 pub use townsfolk_memory::{MemoryParams, ParamError, Prefer, Recollection, Source, Strength};
 pub use townsfolk_mind::{Belief, DayPart, Explanation, Felt, Lead, Utterance, Weighed, When};
@@ -82,7 +96,9 @@ pub use townsfolk_social::{
     Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,
     TieKind, TieQuery,
 };
-pub use townsfolk_store::FormatError;
+#[cfg(feature = "sled")]
+pub use townsfolk_store::SledStore;
+pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};
 pub use world::World;
 
 #[cfg(all(doctest, feature = "content"))]

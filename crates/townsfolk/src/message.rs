@@ -22,16 +22,19 @@ impl World {
     /// Sends `message` to the living characters in `audience` other than its sender, however far off
     /// they are, and returns them in order of id. The cost follows their number.
     ///
-    /// With no sender, a claim is weighed as a stranger's would be.
+    /// A claim or an order wakes those who are dormant. With no sender, a claim is weighed as a stranger's would be.
     pub fn send(
         &mut self,
         from: Option<NpcId>,
         audience: Audience,
         message: Message,
     ) -> Result<Vec<NpcId>, MessageError> {
-        from.map(|sender| self.character(sender)).transpose()?;
+        from.map(|sender| self.tenant(sender)).transpose()?;
         let mut recipients = self.recipients(audience)?;
         recipients.retain(|npc| from != Some(*npc));
+        if !matches!(message, Message::Payload(_)) {
+            recipients.iter().try_for_each(|npc| self.character(*npc).map(drop))?;
+        }
         match message {
             Message::Claim(tie) => {
                 self.admitting(&[tie.from, tie.to], |world| world.society.check(tie))?;

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use townsfolk_core::{
     Action, Concept, EventId, GameTime, NpcId, Outcome, Payment, PlaceId, ThingId,
 };
@@ -6,10 +8,11 @@ use townsfolk_mind::{Lead, Note, Thought, Utterance};
 
 use townsfolk_social::{Claim, Reception, Tie};
 
+use crate::character::Tenant;
 use crate::chronicle::Delivery;
 use crate::shift::Turn;
 use crate::step::TICK;
-use crate::{ClosedBy, Intent, Quest, Stale, World};
+use crate::{ClosedBy, Intent, NpcInfo, Quest, Stale, World};
 
 /// Something that happened to a character.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +84,7 @@ pub enum NewsKind {
 }
 
 /// What the last step gave the game, and what the next will.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Outbox {
     pub(crate) intents: Vec<Intent>,
     news: Vec<News>,
@@ -99,9 +102,19 @@ impl World {
     /// Has [`news`](Self::news) report all that `npc` does, or stop. Watching changes nothing
     /// in the world, and is not saved.
     pub fn watch(&mut self, npc: NpcId, watched: bool) -> Result<(), Stale> {
-        let character = self.character_mut(npc)?;
-        if std::mem::replace(&mut character.watched, watched) != watched {
-            character.mind.keep_notes(watched);
+        self.tenant(npc)?;
+        let resident = self.residents.slot(npc.slot());
+        match &mut resident.tenant {
+            Some(Tenant::Awake(character)) if character.watched != watched => {
+                let character = Arc::make_mut(character);
+                character.watched = watched;
+                character.mind.keep_notes(watched);
+            }
+            Some(Tenant::Dormant(dormant)) => {
+                Arc::make_mut(dormant).watched = watched;
+                resident.copy.take();
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -119,8 +132,8 @@ impl World {
     }
 
     pub(crate) fn emit(&mut self, npc: NpcId, kind: NewsKind) {
-        if let Ok(body) = self.body(npc) {
-            let item = News { time: self.now(), npc, place: body.place(), kind };
+        if let Ok(NpcInfo { place, .. }) = self.npc(npc) {
+            let item = News { time: self.now(), npc, place, kind };
             self.outbox.coming.push(item);
         }
     }

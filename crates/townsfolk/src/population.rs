@@ -1,13 +1,15 @@
 use std::sync::Arc;
 
-use townsfolk_core::{NpcId, PlaceId, Subject};
+use townsfolk_core::{NpcId, PlaceId};
 use townsfolk_memory::Memory;
 use townsfolk_mind::{Disposition, Identity, Mind, Prior};
 use townsfolk_scheduler::Urgency;
 use townsfolk_social::SocialParams;
 use townsfolk_stage::Body;
 
-use crate::world::{Character, Grave, Resident};
+use crate::character::{Character, Resident, Tenant};
+use crate::paging::Owner;
+use crate::world::Grave;
 use crate::{SpawnError, Stale, World};
 
 /// Creates a character.
@@ -93,6 +95,7 @@ impl World {
         let (coins, social) = (coins.unwrap_or(usual.coins), usual.social);
         let disposition = usual.disposition.clone();
         self.place_def(home).and(self.place_def(work))?;
+        self.stage(home.settlement())?;
 
         let id = Arc::make_mut(&mut self.frozen).roster.enrol().ok_or(SpawnError::Full)?;
         let (name, identity) =
@@ -111,13 +114,15 @@ impl World {
     /// withdrawn. Calls that need their mind or body then give [`Stale::Dead`].
     pub fn kill(&mut self, npc: NpcId) -> Result<(), Stale> {
         let settlement = self.settlement_of(npc)?;
+        self.character_mut(npc)?;
         self.withdraw_quests(npc);
         self.drop_holds(npc)?;
         self.animals -= usize::from(self.body(npc)?.animal);
-        let (stage, setting) = self.stage_mut(settlement);
+        let (stage, setting) = self.stage_mut(settlement)?;
         stage.remove(npc, &setting);
-        if let Some(character) = self.residents.slot(npc.slot()).character.take() {
-            let Character { key, name, .. } = *character;
+        self.note_leaving(settlement);
+        if let Some(Tenant::Awake(character)) = self.residents.slot(npc.slot()).tenant.take() {
+            let Character { key, name, .. } = Arc::unwrap_or_clone(character);
             self.buried.extend(self.keys.remove_entry(&key));
             self.ledger.graves.insert(npc, Grave { key, name });
         }
@@ -129,6 +134,7 @@ impl World {
     /// Takes a character out of the world as if they had never been, living or dead: out of everyone's
     /// memory, and out of every tie and belief about ties. Otherwise it is as [`kill`](Self::kill).
     pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
+        self.society.open_holders(npc.into()).map_err(Stale::of_ties(npc))?;
         if !self.is_dead(npc) {
             self.kill(npc)?;
         }
@@ -163,29 +169,27 @@ impl World {
             .and_then(|layout| self.frozen.lore.get(usize::from(layout)))
             .into_iter()
             .flatten();
-        // Lore is written for the settlement that has the layout's number, and others are its copies.
-        let localise = |subject: Subject| match subject.place() {
-            Some(place) if Some(place.settlement().0) == layout => {
-                Some(place.moved_to(settlement).into())
-            }
-            _ => Some(subject),
-        };
         let mind = Mind::new(
             identity,
             memory,
             disposition.heart(&self.frozen.rules.nature, id, self.now()),
-            lore.filter_map(|prior| prior.renamed(localise)).chain(priors),
+            lore.filter_map(|prior| prior.localised(layout?, settlement)).chain(priors),
             self.now(),
         );
 
         let mut body = Body::new(home, coins);
         body.animal = animal;
         self.animals += usize::from(animal);
-        self.stages.slot(settlement.index()).enter(id, body);
+        self.enter_stage(id, body);
         self.keys.insert(key.clone(), id);
         self.enter_society(identity, social, stranger || animal);
-        let character = Some(Box::new(Character { key, name, mind, watched: false }));
-        *self.residents.slot(id.slot()) = Resident { settlement, character };
+        let character = Character { key, name, mind, watched: false, parcels: Vec::new() };
+        *self.residents.slot(id.slot()) = Resident {
+            settlement,
+            tenant: Some(Tenant::Awake(Arc::new(character))),
+            ..Resident::default()
+        };
+        self.paging.note(Owner::Npc(id));
         self.wake(id, self.now(), Urgency::Routine);
     }
 
@@ -193,7 +197,15 @@ impl World {
     pub(crate) fn land(&mut self, npc: NpcId, body: Body) {
         let settlement = body.place().settlement();
         body.carried().iter().for_each(|thing| self.note_export(thing.id(), settlement));
-        self.residents.slot(npc.slot()).settlement = settlement;
-        self.stages.slot(settlement.index()).enter(npc, body);
+        let left = std::mem::replace(&mut self.residents.slot(npc.slot()).settlement, settlement);
+        self.note_leaving(left);
+        self.enter_stage(npc, body);
+    }
+
+    /// The caller has read that stage, so it is in RAM.
+    fn enter_stage(&mut self, npc: NpcId, body: Body) {
+        if let Ok((stage, _)) = self.stage_mut(body.place().settlement()) {
+            stage.enter(npc, body);
+        }
     }
 }

@@ -41,10 +41,12 @@ pub enum ClosedBy {
     Giver,
     /// Its giver died, or was despawned.
     Despawn,
+    /// A patch removed the kind of thing that it asked for.
+    Patch,
 }
 
 /// The open quests.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Board {
     open: BTreeMap<(NpcId, Concept), Quest>,
     posted: u64,

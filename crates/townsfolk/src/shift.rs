@@ -9,7 +9,8 @@ use townsfolk_scheduler::Job;
 use townsfolk_social::{Circle, Customs};
 use townsfolk_stage::{Body, Doing, Finish, Stage};
 
-use crate::world::{Character, Frozen};
+use crate::character::Character;
+use crate::world::Frozen;
 
 /// The turns that one settlement's characters take in one wave of a step.
 ///
@@ -37,7 +38,7 @@ pub(crate) enum Phase {
 /// One character's turn. Emptied and used again, to keep its buffers.
 #[derive(Default)]
 pub(crate) struct Turn {
-    pub(crate) character: Option<Box<Character>>,
+    pub(crate) character: Option<Arc<Character>>,
     /// Their ties, on loan from the society.
     pub(crate) circle: Option<Circle>,
     pub(crate) npc: Option<NpcId>,
@@ -113,7 +114,10 @@ impl Shift {
                     report: turn.report,
                     ..self.frozen.situation(&self.customs, self.now, &turn.view)
                 };
-                character.mind.thinker(circle, &situation, &mut turn.thought).think(&mut meter);
+                Arc::make_mut(character)
+                    .mind
+                    .thinker(circle, &situation, &mut turn.thought)
+                    .think(&mut meter);
             }
             turn.units = Turn::BASE_UNITS + meter.spent();
         }

@@ -4,13 +4,15 @@ use std::num::NonZeroUsize;
 use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use townsfolk_core::{GameTime, NpcId, SettlementId};
+use townsfolk_core::{Concept, GameTime, NpcId, PagingError, SettlementId};
 use townsfolk_mind::Percept;
 use townsfolk_scheduler::{Budget, Job, Pool, Urgency};
 use townsfolk_stage::Stage;
 
+use crate::character::Tenant;
+use crate::paging::Owner;
 use crate::shift::{Phase, Shift, Turn};
-use crate::{NewsKind, StepError, World};
+use crate::{Control, NewsKind, StepError, World};
 
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,21 +74,22 @@ impl World {
         if budget < Budget::MIN {
             return Err(StepError::BudgetTooSmall(budget));
         }
-        let report = self.advance(time, budget);
+        let report = self.advance(time, budget)?;
         self.publish();
         Ok(report)
     }
 
     /// Lives through `span` with no budget, stepping on each whole game minute. This is baking.
     ///
-    /// The report and the news cover the whole span. Driven characters wait for the game.
+    /// The report and the news cover the whole span. Driven characters wait for the game. If paging
+    /// fails, the world stays at the last minute that it reached, and that news comes with the next.
     pub fn live(&mut self, span: GameTime) -> Result<StepReport, StepError> {
         let end = self.now() + span;
         self.check_time(end)?;
         let mut report = StepReport::default();
         while self.now() < end {
             let next = (self.now().as_millis() / GRID.as_millis() + 1) * GRID.as_millis();
-            report += self.advance(GameTime::millis(next).min(end), Budget::UNLIMITED);
+            report += self.advance(GameTime::millis(next).min(end), Budget::UNLIMITED)?;
         }
         self.publish();
         Ok(report)
@@ -102,15 +105,37 @@ impl World {
 
     /// Each wave reserves the most that its turns could cost, and the next spends what they left.
     /// A counter shared between threads would fill the budget in one, but not repeatably.
-    fn advance(&mut self, now: GameTime, budget: Budget) -> StepReport {
+    fn advance(&mut self, now: GameTime, budget: Budget) -> Result<StepReport, PagingError> {
+        let (is_paged, elapsed) = (self.paging.is_active, now - self.now());
+        if is_paged {
+            let turns = usize::try_from(budget.as_units() / u64::from(Turn::BASE_UNITS))
+                .unwrap_or(usize::MAX);
+            self.paging.pager.check()?;
+            self.fetch_due(now, turns)?;
+            self.fetch_ahead(now, elapsed, turns);
+        }
         self.ledger.now = now;
         let mut report = StepReport::default();
-        while self
-            .pick(((budget.as_units() - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE))
-        {
+        loop {
+            let room = ((budget.as_units() - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE);
+            // Someone who was far back in a queue can have been spoken to, and so moved up.
+            if is_paged
+                && budget != Budget::UNLIMITED
+                && report.units > 0
+                && let Err(error) = self.fetch_due(now, room as usize)
+            {
+                self.paging.pager.defer(error);
+                break;
+            }
+            if !self.pick(room) {
+                break;
+            }
             self.form_shifts();
             self.workshop.run();
             report += self.take_back();
+        }
+        if is_paged {
+            self.put_away();
         }
         report.units += self.sweep(budget.as_units() - report.units);
         report.backlog = self
@@ -118,7 +143,7 @@ impl World {
             .timers
             .waiting_since(now.as_millis())
             .map(|due| now - GameTime::millis(due));
-        report
+        Ok(report)
     }
 
     /// Takes up to `room` due timers. False if there were none.
@@ -126,8 +151,12 @@ impl World {
         let Self { ledger, residents, workshop, .. } = self;
         let due =
             std::iter::from_fn(|| ledger.timers.pop(ledger.now.as_millis())).take(room as usize);
-        let located =
-            due.filter_map(|slot| Some((residents.get(slot as usize)?.settlement, slot as usize)));
+        let located = due.filter_map(|slot| {
+            let resident = residents
+                .get(slot as usize)
+                .filter(|resident| matches!(resident.tenant, Some(Tenant::Awake(_))))?;
+            Some((resident.settlement, slot as usize))
+        });
         workshop.picked.clear();
         workshop.picked.extend(located);
         // Stable, so that within a settlement the more urgent still go first.
@@ -141,7 +170,9 @@ impl World {
         for group in picked.chunk_by(|a, b| a.0 == b.0) {
             let turns = group.iter().map(|(_, slot)| {
                 let mut turn = spare.pop().unwrap_or_default();
-                turn.character = self.residents.slot(*slot).character.take();
+                if let Some(Tenant::Awake(character)) = self.residents.slot(*slot).tenant.take() {
+                    turn.character = Some(character);
+                }
                 turn.npc = turn.character.as_ref().map(|character| character.mind.identity().id);
                 turn.circle = turn.npc.and_then(|npc| self.society.lend(npc).ok());
                 turn
@@ -151,7 +182,7 @@ impl World {
                 frozen: Arc::clone(&self.frozen),
                 customs: Arc::clone(self.society.customs()),
                 now: self.ledger.now,
-                stage: take(self.stages.slot(group[0].0.index())),
+                stage: self.stages.slot(group[0].0.index()).get_mut().map(take).unwrap_or_default(),
                 turns,
                 phase: if group.len() > CROWD { Phase::Sense } else { Phase::Whole },
             });
@@ -164,14 +195,16 @@ impl World {
         // Every shift is gone before any turn ends, so that nothing shares what is frozen.
         let mut turns = take(&mut self.workshop.ended);
         for shift in self.workshop.shifts.drain(..) {
-            let settlement = shift.stage.settlement();
-            *self.stages.slot(settlement.index()) = shift.stage;
+            if let Ok(home) = self.stages.slot(shift.stage.settlement().index()).get_mut() {
+                *home = shift.stage;
+            }
             turns.extend(shift.turns);
         }
         for turn in &mut turns {
             // All are home before any turn ends, since one turn's event has others as witnesses.
             if let Some(npc) = turn.npc {
-                self.residents.slot(npc.slot()).character = turn.character.take();
+                self.residents.slot(npc.slot()).tenant = turn.character.take().map(Tenant::Awake);
+                self.paging.note(Owner::Npc(npc));
             }
             if let Some(circle) = turn.circle.take() {
                 self.society.take_back(circle);
@@ -187,10 +220,7 @@ impl World {
         self.workshop.ended = turns;
 
         let mut mail = take(&mut self.workshop.mail);
-        for (to, percept) in mail.drain(..) {
-            // What is said to someone who has died or been despawned goes unheard.
-            let _ = self.deliver(to, percept, self.now() + TICK);
-        }
+        mail.drain(..).for_each(|(to, percept)| self.say_to(to, percept, self.now() + TICK));
         self.workshop.mail = mail;
         for (victim, by) in take(&mut self.workshop.slain) {
             self.emit(victim, NewsKind::Slain { by });
@@ -200,6 +230,10 @@ impl World {
         report
     }
 
+    pub(crate) fn is_fatal(&self, event: Concept) -> bool {
+        self.frozen.rules.judgements.get(&event).is_some_and(|judgement| judgement.fatal)
+    }
+
     fn end_turn(&mut self, turn: &mut Turn) {
         let Some(npc) = turn.npc else { return };
         if let Some(body) = turn.left.take() {
@@ -207,11 +241,10 @@ impl World {
         }
         if let Some(part) = turn.report.and_then(|report| report.caused) {
             self.caused(part, self.now() + TICK);
-            // Whether a driven character dies is for the game to say.
-            let is_fatal = self.frozen.rules.judgements.get(&part.kind).is_some_and(|it| it.fatal);
-            let victim = part
-                .victim
-                .filter(|victim| is_fatal && self.body(*victim).is_ok_and(|body| !body.driven));
+            // Whether a driven or a dormant character dies is for the game to say.
+            let victim = part.victim.filter(|victim| {
+                self.is_fatal(part.kind) && self.control(*victim) == Ok(Control::OffScreen)
+            });
             self.workshop.slain.extend(victim.map(|victim| (victim, npc)));
         }
         self.trade(npc, turn);
@@ -313,7 +346,7 @@ mod tests {
             let mut world = World::new(&content, WorldDef::seeded(1).npcs(npcs)).unwrap();
             let (busy, visits) = counted_step(&mut world);
             assert!(
-                busy.thoughts == npcs as u64 + world.summary().animals && visits > busy.thoughts,
+                busy.thoughts == npcs as u64 + world.animals as u64 && visits > busy.thoughts,
                 "the counters see work"
             );
             while counted_step(&mut world).0.thoughts > 0 {}

@@ -42,3 +42,9 @@ impl<T: Default> Table<T> {
         self.0.iter().inspect(|_| visit())
     }
 }
+
+impl<T> FromIterator<T> for Table<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
+        Self(entries.into_iter().collect())
+    }
+}

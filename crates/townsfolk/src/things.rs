@@ -1,8 +1,8 @@
 use townsfolk_core::{Concept, Holder, NpcId, PlaceId, SettlementId, Subject, ThingId, ThingSeen};
 use townsfolk_mind::Percept;
-use townsfolk_stage::{Thing, ThingSpec};
+use townsfolk_stage::{Setting, Thing, ThingSpec};
 
-use crate::{Stale, ThingError, World};
+use crate::{Stale, ThingError, TieError, World};
 
 /// Creates a thing, or a pile of like things.
 #[derive(Clone, Debug)]
@@ -103,11 +103,12 @@ impl World {
         } else if count == 0 {
             return Err(ThingError::EmptyPile);
         }
-        owner.map(|owner| self.character(owner)).transpose()?;
+        owner.map(|owner| self.tenant(owner)).transpose()?;
+        self.open_holder(holder)?;
         let settlement = self.check_room(holder, kind, count)?;
-        let (stage, setting) = self.stage_mut(settlement);
+        let (stage, setting) = self.stage_mut(settlement)?;
         let thing = stage.make(ThingSpec { kind, owner, count, condition, on_sale }, setting.now);
-        Ok(self.set_down(thing, holder, settlement))
+        Ok(self.set_down(thing, holder, settlement)?)
     }
 
     /// Moves a thing. Those who remember it elsewhere go on doing so.
@@ -123,6 +124,9 @@ impl World {
 
     /// Takes a thing out of the world, as when the player pockets it, and every tie with it.
     pub fn remove_thing(&mut self, thing: ThingId) -> Result<(), Stale> {
+        if let Err(TieError::Paging(error)) = self.society.open_holders(thing.into()) {
+            return Err(error.into());
+        }
         self.lift(thing)?;
         // Most things have never had a tie, and so are not there to remove.
         let _ = self.society.remove(thing);
@@ -142,32 +146,34 @@ impl World {
     /// What really lies at `place`.
     pub fn things_at(&self, place: PlaceId) -> Result<impl Iterator<Item = ThingInfo>, Stale> {
         self.place_def(place)?;
-        let things = self
-            .stages
-            .get(place.settlement().index())
-            .map_or(&[][..], |stage| stage.things_at(place));
-        Ok(self.infos(things, Holder::Place(place)))
+        Ok(infos(
+            self.stage(place.settlement())?.things_at(place),
+            Holder::Place(place),
+            self.setting(),
+        ))
     }
 
     /// What `npc` really carries.
     pub fn carried_by(&self, npc: NpcId) -> Result<impl Iterator<Item = ThingInfo>, Stale> {
-        Ok(self.infos(self.body(npc)?.carried(), Holder::Npc(npc)))
+        // What the dormant carry does not age.
+        let time = self.tenant(npc)?.absence().map_or(self.now(), |absence| absence.since);
+        Ok(infos(self.body(npc)?.carried(), Holder::Npc(npc), self.frozen.setting(time)))
     }
 
     pub(crate) fn locate(&self, id: ThingId) -> Result<Located, Stale> {
         let origin = id.origin();
         let abroad =
             self.exports.range((origin, SettlementId(0))..=(origin, SettlementId(u16::MAX)));
-        let found =
-            [origin].into_iter().chain(abroad.map(|(_, host)| *host)).find_map(|settlement| {
-                let (thing, holder) = self
-                    .stages
-                    .get(settlement.index())?
-                    .things()
-                    .find(|(thing, _)| thing.id() == id)?;
-                Some(Located { settlement, holder, seen: thing.seen(&self.setting())? })
-            });
-        found.ok_or(Stale::Thing(id))
+        let hosts = [origin].into_iter().chain(abroad.map(|(_, host)| *host));
+        for settlement in hosts.filter(|host| host.index() < self.frozen.atlas.sites().len()) {
+            let found = self.stage(settlement)?.things().find(|(thing, _)| thing.id() == id);
+            if let Some((seen, holder)) =
+                found.and_then(|(thing, holder)| Some((thing.seen(&self.setting())?, holder)))
+            {
+                return Ok(Located { settlement, holder, seen });
+            }
+        }
+        Err(Stale::Thing(id))
     }
 
     pub(crate) fn note_export(&mut self, thing: ThingId, host: SettlementId) {
@@ -184,13 +190,25 @@ impl World {
         change: impl FnOnce(Thing) -> Thing,
     ) -> Result<ThingId, ThingError> {
         let found = self.locate(thing)?;
+        self.open_holder(to)?;
         let settlement = if found.holder == to {
             found.settlement
         } else {
             self.check_room(to, found.seen.looks.kind, found.seen.count)?
         };
         let thing = change(self.lift(thing)?);
-        Ok(self.set_down(thing, to, settlement))
+        Ok(self.set_down(thing, to, settlement)?)
+    }
+
+    /// Reads all that it takes to hand something to `holder`.
+    fn open_holder(&self, holder: Holder) -> Result<(), Stale> {
+        match Subject::from(holder) {
+            Subject::Npc(npc) => self.character(npc).map(drop),
+            Subject::Place(place) => {
+                self.place_def(place).and_then(|_| self.stage(place.settlement())).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The settlement that `holder` is in, if it can take `count` of `kind`.
@@ -213,23 +231,33 @@ impl World {
 
     fn lift(&mut self, thing: ThingId) -> Result<Thing, Stale> {
         let Located { settlement, holder, .. } = self.locate(thing)?;
-        let (stage, setting) = self.stage_mut(settlement);
+        let (stage, setting) = self.stage_mut(settlement)?;
         stage.lift(thing, holder, &setting).ok_or(Stale::Thing(thing))
     }
 
-    fn set_down(&mut self, thing: Thing, holder: Holder, settlement: SettlementId) -> ThingId {
+    fn set_down(
+        &mut self,
+        thing: Thing,
+        holder: Holder,
+        settlement: SettlementId,
+    ) -> Result<ThingId, Stale> {
+        if let Holder::Npc(npc) = holder {
+            self.rouse(npc)?;
+        }
         self.note_export(thing.id(), settlement);
-        let (stage, setting) = self.stage_mut(settlement);
+        let (stage, setting) = self.stage_mut(settlement)?;
         let placed = stage.place(thing, holder, &setting);
         if let (Holder::Npc(npc), Some(thing)) = (holder, placed) {
-            // The caller has checked the handle.
-            let _ = self.deliver(npc, Percept::Received { from: None, thing }, self.now());
+            self.say_to(npc, Percept::Received { from: None, thing }, self.now());
         }
-        placed.map_or(thing.id(), |placed| placed.id)
+        Ok(placed.map_or(thing.id(), |placed| placed.id))
     }
+}
 
-    fn infos(&self, things: &[Thing], holder: Holder) -> impl Iterator<Item = ThingInfo> {
-        let setting = self.setting();
-        things.iter().filter_map(move |thing| Some(ThingInfo::new(thing.seen(&setting)?, holder)))
-    }
+fn infos(
+    things: &[Thing],
+    holder: Holder,
+    setting: Setting<'_>,
+) -> impl Iterator<Item = ThingInfo> {
+    things.iter().filter_map(move |thing| Some(ThingInfo::new(thing.seen(&setting)?, holder)))
 }

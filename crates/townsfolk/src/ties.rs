@@ -1,6 +1,6 @@
 //! Relationships: what is so, and what is believed. `docs/ties.md` has the model.
 
-use townsfolk_core::{NpcId, Subject};
+use townsfolk_core::{NpcId, Subject, is_vacant};
 use townsfolk_social::{Claim, PastWeight, SocialParams, Tie, TieError, TieKind, TieQuery};
 
 use crate::World;
@@ -18,7 +18,7 @@ impl World {
 
     /// Every kind of tie, the built-in ones first.
     pub fn tie_kinds(&self) -> impl Iterator<Item = TieKind> {
-        self.society.kinds().iter().map(|(kind, _)| kind)
+        self.society.kinds().iter().filter(|(_, def)| !is_vacant(&def.key)).map(|(kind, _)| kind)
     }
 
     /// Makes `tie` true, in place of any of its kind or of a rival kind. A weight of 0 ends it.

@@ -5,17 +5,20 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, GameTime, GroupId, NpcId, PlaceId, Roster, SettlementId, ThingId, View,
+    Catalog, GameTime, GroupId, Kept, NpcId, PlaceId, Roster, SettlementId, ThingId, View,
 };
 use townsfolk_memory::Accounts;
-use townsfolk_mind::{Charter, Mind, Percept, Prior, Rules, Situation, Witness};
+use townsfolk_mind::{Charter, Percept, Prior, Rules, Situation, Witness};
 use townsfolk_scheduler::{Timers, Urgency};
 use townsfolk_social::{Customs, Society};
 use townsfolk_stage::{Atlas, Body, PlaceDef, Setting, Stage};
 
+use crate::character::Resident;
 use crate::chronicle::Chronicle;
 use crate::news::Outbox;
+use crate::paging::{Owner, Paging};
 use crate::quest::Board;
+use crate::save::SaveQueue;
 use crate::step::Workshop;
 use crate::table::Table;
 use crate::{CueError, Stale};
@@ -30,8 +33,8 @@ pub struct World {
     pub(crate) ledger: Ledger,
     /// By the slot of their id.
     pub(crate) residents: Table<Resident>,
-    /// By settlement.
-    pub(crate) stages: Table<Stage>,
+    /// By settlement. One that has anyone awake on it is always in RAM.
+    pub(crate) stages: Table<Kept<Stage>>,
     /// Everyone's ties. A mind is only ever lent its own.
     pub(crate) society: Society,
 
@@ -45,6 +48,8 @@ pub struct World {
     pub(crate) exports: BTreeSet<(SettlementId, SettlementId)>,
     pub(crate) outbox: Outbox,
     pub(crate) workshop: Workshop,
+    pub(crate) paging: Paging,
+    pub(crate) saves: SaveQueue,
     #[cfg(feature = "speech")]
     pub(crate) phrasebook: std::sync::OnceLock<crate::phrasebook::Phrasebook>,
 }
@@ -72,10 +77,12 @@ pub(crate) struct Frozen {
     pub(crate) content_digest: u64,
     /// How that content makes more settlements. Bytes, since a game may build without `content`.
     pub(crate) growth: Vec<u8>,
+    /// The keys of its people, things and groups, likewise.
+    pub(crate) written: Vec<u8>,
 }
 
 /// What changes from step to step, and belongs to no one character or settlement.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ledger {
     pub(crate) now: GameTime,
     pub(crate) timers: Timers,
@@ -85,34 +92,17 @@ pub(crate) struct Ledger {
 }
 
 /// What is left of someone who has died.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Grave {
     pub(crate) key: String,
     pub(crate) name: String,
 }
 
-/// A slot for one character.
-#[derive(Debug, Default)]
-pub(crate) struct Resident {
-    /// Whose stage has their body.
-    pub(crate) settlement: SettlementId,
-    /// `None` if the slot is vacant, or while they are away in a job.
-    pub(crate) character: Option<Box<Character>>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Character {
-    pub(crate) key: String,
-    pub(crate) name: String,
-    pub(crate) mind: Mind,
-    pub(crate) watched: bool,
-}
-
 impl World {
-    pub(crate) fn empty(frozen: Frozen, ledger: Ledger, society: Society) -> Self {
+    pub(crate) fn empty(frozen: Arc<Frozen>, ledger: Ledger, society: Society) -> Self {
         Self {
             buried: ledger.graves.iter().map(|(npc, grave)| (grave.key.clone(), *npc)).collect(),
-            frozen: Arc::new(frozen),
+            frozen,
             ledger,
             society,
             residents: Table::new(),
@@ -122,6 +112,8 @@ impl World {
             exports: BTreeSet::new(),
             outbox: Outbox::default(),
             workshop: Workshop::default(),
+            paging: Paging::default(),
+            saves: SaveQueue::default(),
             #[cfg(feature = "speech")]
             phrasebook: Default::default(),
         }
@@ -147,24 +139,6 @@ impl World {
         self.frozen.setting(self.ledger.now)
     }
 
-    pub(crate) fn character(&self, npc: NpcId) -> Result<&Character, Stale> {
-        let character =
-            self.residents.get(npc.slot()).and_then(|resident| resident.character.as_deref());
-        character
-            .filter(|_| self.frozen.roster.contains(npc))
-            .ok_or_else(|| self.frozen.absence(npc))
-    }
-
-    pub(crate) fn character_mut(&mut self, npc: NpcId) -> Result<&mut Character, Stale> {
-        let character = self
-            .residents
-            .get_mut(npc.slot())
-            .and_then(|resident| resident.character.as_deref_mut());
-        character
-            .filter(|_| self.frozen.roster.contains(npc))
-            .ok_or_else(|| self.frozen.absence(npc))
-    }
-
     /// Whether `npc` can be spoken of, as the dead can.
     pub(crate) fn known(&self, npc: NpcId) -> Result<(), Stale> {
         if self.frozen.roster.contains(npc) { Ok(()) } else { Err(Stale::Npc(npc)) }
@@ -174,12 +148,7 @@ impl World {
     pub(crate) fn view(&self, npc: NpcId) -> Result<View, Stale> {
         let (capacity, mut view) =
             (self.character(npc)?.mind.memory().params().sensory_capacity, View::default());
-        self.stages.get(self.settlement_of(npc)?.index()).ok_or(Stale::Npc(npc))?.look(
-            npc,
-            capacity,
-            &self.setting(),
-            &mut view,
-        );
+        self.stage(self.settlement_of(npc)?)?.look(npc, capacity, &self.setting(), &mut view);
         Ok(view)
     }
 
@@ -195,7 +164,7 @@ impl World {
         question: impl FnOnce(Witness<'_>) -> T,
     ) -> Result<T, Stale> {
         let (mind, view) = (&self.character(npc)?.mind, View::default());
-        let circle = self.society.circle(npc).map_err(|_| Stale::Npc(npc))?;
+        let circle = self.society.circle(npc).map_err(Stale::of_ties(npc))?;
         Ok(question(
             mind.witness(circle, &self.frozen.situation(self.society.customs(), self.now(), &view)),
         ))
@@ -207,34 +176,40 @@ impl World {
     }
 
     pub(crate) fn body(&self, npc: NpcId) -> Result<&Body, Stale> {
-        self.stages
-            .get(self.settlement_of(npc)?.index())
-            .and_then(|stage| stage.body(npc))
-            .ok_or(Stale::Npc(npc))
+        self.stage(self.settlement_of(npc)?)?.body(npc).ok_or(Stale::Npc(npc))
     }
 
     pub(crate) fn body_mut(&mut self, npc: NpcId) -> Result<&mut Body, Stale> {
-        let settlement = self.settlement_of(npc)?;
-        self.stages
-            .get_mut(settlement.index())
-            .and_then(|stage| stage.body_mut(npc))
-            .ok_or(Stale::Npc(npc))
+        self.stage_mut(self.settlement_of(npc)?)?.0.body_mut(npc).ok_or(Stale::Npc(npc))
     }
 
     pub(crate) fn place_def(&self, place: PlaceId) -> Result<&PlaceDef, Stale> {
         self.frozen.atlas.place(place).ok_or(Stale::Place(place))
     }
 
+    pub(crate) fn stage(&self, settlement: SettlementId) -> Result<&Stage, Stale> {
+        Ok(self.stages.get(settlement.index()).ok_or(Stale::Settlement(settlement))?.get()?)
+    }
+
     /// A settlement's stage, with what it needs to read.
-    pub(crate) fn stage_mut(&mut self, settlement: SettlementId) -> (&mut Stage, Setting<'_>) {
-        (self.stages.slot(settlement.index()), self.frozen.setting(self.ledger.now))
+    pub(crate) fn stage_mut(
+        &mut self,
+        settlement: SettlementId,
+    ) -> Result<(&mut Stage, Setting<'_>), Stale> {
+        let stage = self.stages.get_mut(settlement.index()).ok_or(Stale::Settlement(settlement))?;
+        Ok((stage.get_mut()?, self.frozen.setting(self.ledger.now)))
+    }
+
+    /// Someone has left `settlement`, and may have been the last there who was awake.
+    pub(crate) fn note_leaving(&self, settlement: SettlementId) {
+        self.paging.note(Owner::Stage(settlement));
     }
 
     pub(crate) fn wake(&mut self, npc: NpcId, due: GameTime, urgency: Urgency) {
         self.ledger.timers.wake(npc.slot() as u32, due.as_millis(), urgency);
     }
 
-    /// Leaves `percept` with `npc`, and has them woken for it at `due`.
+    /// Leaves `percept` with `npc`, and has them woken for it at `due`. It ends their dormancy.
     pub(crate) fn deliver(
         &mut self,
         npc: NpcId,
@@ -242,15 +217,24 @@ impl World {
         due: GameTime,
     ) -> Result<(), CueError> {
         let urgency = if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt };
-        self.character_mut(npc)?.mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
+        self.rouse(npc)?.mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
         self.wake(npc, due, urgency);
         Ok(())
+    }
+
+    /// As [`deliver`](Self::deliver), for what one character says to another. The dead and the dormant
+    /// do not hear it.
+    pub(crate) fn say_to(&mut self, npc: NpcId, percept: Percept, due: GameTime) {
+        if self.is_awake(npc) {
+            // Only cues can overload an inbox.
+            let _ = self.deliver(npc, percept, due);
+        }
     }
 }
 
 impl Frozen {
     /// Why `npc` is not among the living.
-    fn absence(&self, npc: NpcId) -> Stale {
+    pub(crate) fn absence(&self, npc: NpcId) -> Stale {
         if self.roster.contains(npc) { Stale::Dead(npc) } else { Stale::Npc(npc) }
     }
 

@@ -67,7 +67,7 @@ pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
         results.push(json!({ "name": name, "passed": failures.is_empty(), "file": script.path, "failures": failures, "counts": counts }));
     }
     lines.push(format!("{} passed, {failed} failed", scripts.len() - failed));
-    Ok(Output { ok: failed == 0, ..Output::new(lines, results) })
+    Ok(Output::new(lines, results).answering(failed == 0))
 }
 
 fn plainly(message: &str) -> &str {

@@ -86,13 +86,14 @@ impl<'a> Play<'a> {
             Step::Despawn(who) => {
                 self.people(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
             }
-            Step::Count(Count { id, who, did }) => {
+            Step::Count(Count { id, who, did, times }) => {
                 for npc in self.people(who)? {
                     let matching = self
                         .diary(npc)?
                         .into_iter()
                         .filter(|line| did.iter().any(|text| line.contains(text)));
-                    *counts.entry(id.clone()).or_default() += matching.count();
+                    *counts.entry(id.clone()).or_default() +=
+                        matching.count() * times.map_or(1, |times| times.get().into());
                 }
             }
             Step::Expect(expectation) => return expectation.check(self),

@@ -102,6 +102,7 @@ pub(crate) struct Count {
     pub(crate) id: String,
     pub(crate) who: Names,
     pub(crate) did: Names,
+    pub(crate) times: Option<NonZeroU16>,
 }
 
 #[derive(Deserialize)]

@@ -192,7 +192,7 @@ fn compare(
     let believed =
         BTreeMap::from_iter(plain.entities.iter().map(|who| (*who, plain.ties(Some(*who), false))));
     let ends = || plain.entities.iter().copied().map(Some).chain([None]);
-    assert_eq!(society.count(now), truth.len());
+    assert_eq!(society.count(now), Ok(truth.len()));
 
     for (holder, to, kind) in ends().flat_map(|a| {
         ends().flat_map(move |b| {

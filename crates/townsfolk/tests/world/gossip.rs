@@ -183,7 +183,10 @@ fn an_event_is_freed_when_its_last_holder_forgets_unless_pinned() {
     assert_eq!(Vec::from_iter(parlour.world.events()), [song, pinned]);
     parlour.pass(20 * 24 * 60);
     assert_eq!(
-        (Vec::from_iter(parlour.world.events()), parlour.world.summary().accounts),
+        (
+            Vec::from_iter(parlour.world.events()),
+            parlour.world.summary().expect("it is all in RAM").accounts
+        ),
         (vec![pinned], 1)
     );
     assert_eq!(
@@ -267,7 +270,7 @@ proptest! {
         }
         Vec::from_iter(world.npcs().map(|npc| npc.id)).into_iter().for_each(|npc| world.despawn(npc).unwrap());
         world.step(GameTime::seconds(1), Budget::UNLIMITED).unwrap();
-        prop_assert_eq!((world.summary().events, world.summary().accounts), (0, 0));
+        prop_assert_eq!((world.summary().expect("it is all in RAM").events, world.summary().expect("it is all in RAM").accounts), (0, 0));
     }
 }
 

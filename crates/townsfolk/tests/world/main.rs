@@ -2,6 +2,8 @@
 #![allow(clippy::print_stdout, reason = "some tests show their figures under --nocapture")]
 
 mod budget;
+mod damage;
+mod dormancy;
 mod driving;
 mod errors;
 mod feelings;
@@ -9,9 +11,13 @@ mod gossip;
 mod hamlet;
 mod hammer;
 mod one_mind;
+mod paging;
+mod patch;
 mod planning;
 mod recall;
 mod repeatable;
+mod saving;
+mod script;
 mod society;
 mod things;
 mod ties;

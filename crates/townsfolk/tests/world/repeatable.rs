@@ -98,7 +98,7 @@ fn looking_changes_nothing() {
     for _ in 0..24 {
         watched.live(GameTime::hours(1)).unwrap();
         assert!(
-            watched.summary().memories > 0
+            watched.summary().expect("it is all in RAM").memories > 0
                 && cast
                     .iter()
                     .all(|npc| !watched.say(&watched.ask(*npc, cast[0]).unwrap()).is_empty())

@@ -19,7 +19,7 @@ fn of_two_who_reach_for_one_hammer_one_gets_it() {
     hamlet.world.live(GameTime::minutes(12)).unwrap();
     let carried = hamlet.world.npcs().map(|npc| hamlet.world.carried_by(npc.id).unwrap().count());
     assert_eq!(Vec::from_iter(carried), [1, 0]);
-    assert_eq!(hamlet.world.summary().things, 1);
+    assert_eq!(hamlet.world.summary().expect("it is all in RAM").things, 1);
 }
 
 #[test]

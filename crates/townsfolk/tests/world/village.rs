@@ -91,7 +91,7 @@ fn characters_with_no_memories_at_all_get_through_a_day() {
 fn life_does_not_freeze_into_a_loop() {
     let mut world = watched(3, 42);
     world.live(GameTime::days(100)).unwrap();
-    let settled = world.summary();
+    let settled = world.summary().expect("it is all in RAM");
 
     let mut seen = BTreeMap::<String, u32>::new();
     for _ in 0..20 {
@@ -132,7 +132,7 @@ fn life_does_not_freeze_into_a_loop() {
     ] {
         assert!(seen.get(what).is_some_and(|count| *count >= 5), "{what}: {seen:?}");
     }
-    let now = world.summary();
+    let now = world.summary().expect("it is all in RAM");
     assert!(
         now.things < settled.things * 3 / 2 && now.memories < settled.memories * 5 / 4,
         "{settled:?}, then {now:?}"
@@ -150,7 +150,7 @@ fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
         world.live(GameTime::days(day) - world.now()).unwrap();
         let mut file = Vec::new();
         world.save_to(&mut file).unwrap();
-        (world.summary(), file.len(), Vec::from_iter(world.events()))
+        (world.summary().expect("it is all in RAM"), file.len(), Vec::from_iter(world.events()))
     };
     let [(.., first_month), (early, early_size, _), (late, late_size, remembered)] =
         [30, 90, 360].map(&mut live_to);

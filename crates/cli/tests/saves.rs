@@ -1,0 +1,167 @@
+//! The command with its files: budgets, patches, damage, and processes that are stopped.
+
+mod shell;
+
+use std::fs;
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::shell::Shell;
+
+impl Shell {
+    fn start(&self, line: &str) -> Child {
+        self.command(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("it starts")
+    }
+
+    fn entries(&self, prefix: &str) -> Vec<fs::DirEntry> {
+        let all = fs::read_dir(&self.0).expect("a folder").flatten();
+        all.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix)).collect()
+    }
+
+    /// Waits until `child` is paging, or has ended.
+    fn wait_for_paging(&self, child: &mut Child) {
+        while !self
+            .entries("townsfolk-paging-")
+            .iter()
+            .any(|entry| entry.path().join("pages/db").exists())
+            && child.try_wait().expect("a child").is_none()
+        {
+            sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+#[test]
+fn two_processes_page_in_one_folder_and_a_later_one_clears_up_after_a_crash() {
+    let shell = Shell::new();
+    let bake = |seed: u32, rest: &str| {
+        format!("bake --npcs 120 --days 1.5 --seed {seed} --out w{seed} {rest}")
+    };
+    let mut crashed = shell.start("bake --npcs 120 --days 900 --out never --memory-budget 0");
+    shell.wait_for_paging(&mut crashed);
+    let running =
+        [1, 2].map(|seed| (seed, shell.start(&bake(seed, "--json --memory-budget=16KiB"))));
+    for (seed, child) in running {
+        let paged: serde_json::Value =
+            serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+        let file = shell.read(&format!("w{seed}"));
+        assert!(
+            paged["pages_written"].as_u64() > Some(100) && paged["pages_read"].as_u64() > Some(100)
+        );
+        let plain = shell.json(&bake(seed, "--threads=1"));
+        assert_eq!(
+            (&plain["state_hash"], &plain["pages_written"]),
+            (&paged["state_hash"], &json!(0))
+        );
+        assert!(shell.read(&format!("w{seed}")) == file);
+    }
+    assert!(crashed.try_wait().unwrap().is_none() && shell.entries("townsfolk-paging-").len() == 1);
+    crashed.kill().and_then(|()| crashed.wait()).unwrap();
+    shell.json("bake --days 0 --out w1");
+    assert_eq!(shell.entries("").len(), 2);
+}
+
+#[test]
+fn a_process_that_is_killed_as_it_saves_leaves_the_old_file_or_the_new() {
+    let shell = Shell::new();
+    shell.json("bake --npcs 2000 --days 0 --out old");
+    shell.json("bake --from old --days 0.001 --out new");
+    let (old, new, mut in_mid_save) = (shell.read("old"), shell.read("new"), 0);
+    for round in 0..24u64 {
+        fs::write(shell.0.path().join("w"), &old).unwrap();
+        let mut child = shell.start("bake --from w --days 0.001 --out w");
+        while shell.entries(".townsfolk-").is_empty() && child.try_wait().unwrap().is_none() {}
+        sleep(Duration::from_micros(round * round * round * 20));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!([&old, &new].contains(&&shell.read("w")), "round {round}");
+        for draft in shell.entries(".townsfolk-") {
+            in_mid_save += 1;
+            fs::remove_file(draft.path()).unwrap();
+        }
+    }
+    assert!(in_mid_save > 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_bake_leaves_a_file_that_goes_on_to_the_same_world() {
+    let shell = Shell::new();
+    let mut child = shell.start("bake --days 9000 --out w --memory-budget 8KiB --json");
+    shell.wait_for_paging(&mut child);
+    sleep(Duration::from_millis(100));
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    let stopped: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(
+        (output.status.code(), &stopped["interrupted"], shell.entries("").len()),
+        (Some(130), &json!(true), 1)
+    );
+
+    let lived = stopped["days"].as_f64().unwrap();
+    let (end, rest) = (lived.floor() + 1.0, lived.floor() + 1.0 - lived);
+    assert_eq!(
+        shell.json(&format!("bake --from w --days {rest} --out w"))["state_hash"],
+        shell.json(&format!("bake --days {end} --out straight"))["state_hash"]
+    );
+}
+
+#[test]
+fn verify_names_what_is_wrong() {
+    let shell = Shell::new();
+    shell.json("bake --days 1 --out w");
+    assert_eq!(shell.text("verify w"), "w is whole.\n");
+    let file = shell.read("w");
+    let page = file.windows(4).position(|bytes| bytes == b"PAGE").unwrap();
+    let changed = |at: usize| [&file[..at], &[file[at] ^ 2], &file[at + 1..]].concat();
+    for (bytes, message) in [
+        (changed(page + 99), "it is damaged: the memory of `"),
+        (changed(99), "it is damaged: the block at byte 16 fails its checksum"),
+        (changed(12), "it is in format 3, and this release reads format 1"),
+        (file[..page].to_vec(), "it is cut short"),
+        (b"PK\x03\x04".to_vec(), "it is not a townsfolk world file"),
+    ] {
+        fs::write(shell.0.path().join("bad"), bytes).unwrap();
+        for line in ["verify bad", "inspect bad", "bake --from bad --days 1 --out w"] {
+            let output = shell.run(line);
+            assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{line}");
+            assert!(
+                !line.starts_with("verify")
+                    || String::from_utf8_lossy(&output.stderr).contains(message),
+                "{output:?}"
+            );
+        }
+    }
+    assert!(shell.read("w") == file);
+}
+
+#[test]
+fn a_bake_goes_on_under_new_content_and_says_what_changed() {
+    let shell = Shell::new();
+    shell.content("old", "[thing.relic]\nkind = 'hammer'\nat = 'mine'\n[role.squire]");
+    shell.content("new", "[role.page]\n[renamed.role]\nsquire = 'page'");
+    shell.json("bake old --days 0.1 --out w");
+    let (file, refused) =
+        (shell.read("w"), shell.run("bake new --from w --days 1 --out w --strict"));
+    assert!(
+        refused.status.code() == Some(2)
+            && String::from_utf8_lossy(&refused.stderr).contains("removed thing `relic`")
+            && shell.read("w") == file
+    );
+    assert_eq!(
+        shell.json("bake new --from w --days 1 --out w")["changes"],
+        json!([
+            { "change": "renamed", "table": "role", "key": "page", "from": "squire", "dropped": 0 },
+            { "change": "removed", "table": "thing", "key": "relic", "from": null, "dropped": 1 },
+        ])
+    );
+    assert_eq!(shell.json("bake new --from w --days 0 --out w --strict")["changes"], json!([]));
+}

@@ -1,0 +1,189 @@
+//! Content, numbered to suit a world that was made from an earlier version of it.
+//!
+//! Pages, stages and a game's handles hold numbers. Rather than change them all, the content is read
+//! again in the world's order: what is new goes last, and what has gone leaves a vacancy.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use toml::{Table, Value};
+use townsfolk_core::{Concept, DeedId, VACANT, is_vacant};
+
+use crate::names::TABLES;
+use crate::source::Source;
+use crate::{Content, ContentError, Definitions, Names, Problem};
+
+/// For each sort of entry, as messages call it, the place of each key in the order.
+pub(crate) type Ranks = BTreeMap<&'static str, BTreeMap<String, usize>>;
+
+/// The name of the file that defines the vacancies, whose keys no designer can write.
+pub(crate) const VACANCIES: &str = "<vacancies>";
+
+/// New content, ready for an old world.
+#[derive(Debug)]
+pub struct Alignment {
+    /// Concepts, deeds, tasks, kinds of tie, settlements and places have the numbers that they had.
+    pub definitions: Definitions,
+    /// By table, each of the world's keys with what it is now, if it is still there.
+    pub fates: BTreeMap<&'static str, BTreeMap<String, Option<String>>>,
+    /// Each table and key that is new.
+    pub added: Vec<(&'static str, String)>,
+}
+
+/// The order and the vacancies, as they are being worked out.
+#[derive(Default)]
+struct Seating {
+    ranks: Ranks,
+    vacancies: BTreeMap<&'static str, Table>,
+}
+
+impl Content {
+    /// This content, numbered as the world with these definitions has it.
+    #[doc(hidden)]
+    pub fn aligned(&self, old: Names<'_>) -> Result<Alignment, ContentError> {
+        let new = self.definitions.names();
+        let mut fates = BTreeMap::from(TABLES.map(|table| (table, self.fates(table, old))));
+        if let Some((key, _)) = fates["settlement"].iter().find(|(_, fate)| fate.is_none()) {
+            let message = format!(
+                "the world has the settlement `{key}`, which cannot be removed; if it has a new key, give that in `[renamed.settlement]`"
+            );
+            return Err(Problem::in_file("content", message).into());
+        }
+        // A place that has changed settlement is another place.
+        let homes = |names: Names<'_>| -> BTreeMap<String, String> {
+            let settlements = names.layouts.iter().zip(names.sites);
+            settlements
+                .flat_map(|(layout, site)| {
+                    layout.places().iter().map(|place| (place.key.clone(), site.key.clone()))
+                })
+                .collect()
+        };
+        let (was, is, settlements) = (homes(old), homes(new), fates["settlement"].clone());
+        for (key, fate) in fates.entry("place").or_default() {
+            fate.take_if(|fate| {
+                was.get(key).and_then(|site| settlements.get(site)?.as_ref()) != is.get(fate)
+            });
+        }
+
+        let mut added = Vec::new();
+        for table in TABLES {
+            let kept = BTreeSet::from_iter(fates[table].values().flatten().map(String::as_str));
+            added.extend(
+                new.keys(table)
+                    .into_iter()
+                    .filter(|key| !kept.contains(key))
+                    .map(|key| (table, key.to_owned())),
+            );
+        }
+        let Seating { ranks, vacancies } =
+            Seating::of(old, &fates, added.iter().any(|(table, _)| *table == "settlement"));
+        let vacancies = toml::to_string(&vacancies)
+            .map_err(|error| Problem::in_file(VACANCIES, error.to_string()))?;
+        let sources =
+            self.sources.iter().cloned().chain([Source::new(VACANCIES, &vacancies)]).collect();
+        Ok(Alignment {
+            definitions: Self::compile("content", sources, &ranks)?.definitions,
+            fates,
+            added,
+        })
+    }
+
+    /// Only archetypes can be merged. Of other keys that would become one, any that is that already wins.
+    fn fates(&self, table: &str, old: Names<'_>) -> BTreeMap<String, Option<String>> {
+        let [old, new] =
+            [old, self.definitions.names()].map(|names| BTreeSet::from_iter(names.keys(table)));
+        let mut fates = Vec::from_iter(
+            old.iter()
+                .filter(|key| !is_vacant(key))
+                .map(|key| (*key, self.renames.follow(table, key, &old, &new))),
+        );
+        fates.sort_by_key(|(key, fate)| Some(*key) != *fate);
+        let mut taken = BTreeSet::new();
+        let mut is_free = |fate: &str| taken.insert(fate.to_owned()) || table == "archetype";
+        fates
+            .into_iter()
+            .map(|(key, fate)| {
+                (key.to_owned(), fate.filter(|fate| is_free(fate)).map(str::to_owned))
+            })
+            .collect()
+    }
+}
+
+impl Seating {
+    fn of(
+        old: Names<'_>,
+        fates: &BTreeMap<&str, BTreeMap<String, Option<String>>>,
+        has_new_settlement: bool,
+    ) -> Self {
+        let (mut seating, concepts) = (Self::default(), &old.catalog.concepts);
+        let fate = |table: &str, key: &str| fates[table].get(key).cloned().flatten();
+        for (concept, def) in
+            (0..=u16::MAX).map(Concept).map_while(|concept| Some((concept, concepts.get(concept)?)))
+        {
+            let is_a = concepts.is_a(concept, Concept::EVENT).then(|| ("is_a", "event".into()));
+            seating.seat(
+                "concept",
+                fate("concept", &def.key),
+                [("name", def.name.as_str().into())].into_iter().chain(is_a),
+            );
+        }
+        for def in (0..=u16::MAX).map_while(|number| old.catalog.deed(DeedId(number))) {
+            seating.seat("deed", fate("deed", &def.key), [("name", def.name.as_str().into())]);
+        }
+        old.keys("task").into_iter().for_each(|key| {
+            _ = seating.seat("task", fate("task", key), [("do", vec!["give_up"].into())])
+        });
+        old.keys("tie").into_iter().for_each(|key| _ = seating.seat("tie", fate("tie", key), []));
+        if old.keys("archetype").into_iter().any(|key| fate("archetype", key).is_none()) {
+            seating
+                .vacancies
+                .entry("archetype")
+                .or_default()
+                .insert(VACANT.into(), Table::new().into());
+        }
+
+        // A written settlement has its layout's number, so a new one must be numbered past the generated.
+        let count = if has_new_settlement { old.sites.len() } else { old.layouts.len() };
+        for (number, site) in old.sites.iter().enumerate().take(count) {
+            let settlement =
+                fate("settlement", &site.key).filter(|_| usize::from(site.layout) == number);
+            let places = old
+                .layouts
+                .get(number)
+                .filter(|_| settlement.is_some())
+                .map(|layout| layout.places());
+            let settlement = seating.seat("settlement", settlement, []);
+            let vacancy = |name: &str| {
+                let within = (number > 0).then(|| ("settlement", settlement.as_str().into()));
+                [("kind", "person".into()), ("name", name.into())].into_iter().chain(within)
+            };
+            match places {
+                Some(places) => places.iter().for_each(|place| {
+                    _ = seating.seat("place", fate("place", &place.key), vacancy(&place.name))
+                }),
+                None => _ = seating.seat("place", None, vacancy("nowhere")),
+            }
+        }
+        seating
+    }
+
+    /// Puts `key` next in `table`, or with none, a vacancy with these `fields`. Returns the key there.
+    fn seat(
+        &mut self,
+        table: &'static str,
+        key: Option<String>,
+        fields: impl IntoIterator<Item = (&'static str, Value)>,
+    ) -> String {
+        let ranks =
+            self.ranks.entry(if table == "tie" { "kind of tie" } else { table }).or_default();
+        let key = key.unwrap_or_else(|| {
+            let key = format!("{VACANT}{}", ranks.len());
+            let fields = Table::from_iter(
+                fields.into_iter().map(|(field, value)| (field.to_owned(), value)),
+            );
+            self.vacancies.entry(table).or_default().insert(key.clone(), fields.into());
+            key
+        });
+        ranks.insert(key.clone(), ranks.len());
+        key
+    }
+}

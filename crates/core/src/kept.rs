@@ -1,0 +1,107 @@
+//! Values that may be out of RAM.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::io::ErrorKind;
+use std::sync::{Arc, OnceLock};
+
+/// Why something was not paged in or out. Whatever was in RAM still is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PagingError {
+    /// Reading the file that the world was loaded from failed.
+    #[error("cannot read from the world file: {0}")]
+    FileUnreadable(ErrorKind),
+    /// A part of that file fails its checksum, or makes no sense.
+    #[error("the world file is damaged, or has been changed since it was opened")]
+    FileDamaged,
+    /// Its pages were written by a program that turns on other layout features of rkyv than this one.
+    #[error(
+        "the world file's pages were written with other rkyv layout features than this program has"
+    )]
+    Layout,
+    /// Reading the page store failed.
+    #[error("cannot read from the page store: {0}")]
+    StoreUnreadable(ErrorKind),
+    /// The page store gave back something else than it was given.
+    #[error("the page store is damaged")]
+    StoreDamaged,
+    /// Writing to the page store failed, so more is in RAM than the budget allows.
+    #[error("cannot write to the page store: {0}")]
+    StoreUnwritable(ErrorKind),
+}
+
+/// Where a [`Kept`] value can be had from.
+pub trait Stowed<T>: Any + Debug + Send + Sync {
+    /// A fresh copy of the value.
+    fn fetch(&self) -> Result<T, PagingError>;
+}
+
+/// A value that is in RAM, or is stowed elsewhere and fetched when it is looked at.
+///
+/// Clones share it until one is changed, which is what makes a snapshot cheap.
+#[derive(Clone, Debug)]
+pub struct Kept<T> {
+    value: OnceLock<Arc<T>>,
+    /// Holds just what `value` would, and so goes when that is changed.
+    source: Option<Arc<dyn Stowed<T>>>,
+}
+
+impl<T: Clone + 'static> Kept<T> {
+    /// A value in RAM.
+    pub fn new(value: T) -> Self {
+        Self { value: Arc::new(value).into(), source: None }
+    }
+
+    /// A value that is only in `source`.
+    pub fn stowed(source: impl Stowed<T>) -> Self {
+        Self { value: OnceLock::new(), source: Some(Arc::new(source)) }
+    }
+
+    /// The value, which stays in RAM until this is [closed](Self::close).
+    #[inline]
+    pub fn get(&self) -> Result<&T, PagingError> {
+        match self.value.get() {
+            Some(value) => Ok(value),
+            None => self.peek().map(|value| &**self.value.get_or_init(|| value)),
+        }
+    }
+
+    /// The value, without keeping it in RAM if it is not there already.
+    pub fn peek(&self) -> Result<Arc<T>, PagingError> {
+        match (self.value.get(), &self.source) {
+            (Some(value), _) => Ok(Arc::clone(value)),
+            (None, Some(source)) => source.fetch().map(Arc::new),
+            (None, None) => unreachable!("a value is dropped only while it has a source"),
+        }
+    }
+
+    /// The value, which is from now on only in RAM.
+    pub fn get_mut(&mut self) -> Result<&mut T, PagingError> {
+        self.get()?;
+        self.source = None;
+        Ok(Arc::make_mut(self.value.get_mut().expect("it has just been fetched")))
+    }
+
+    /// The value itself.
+    pub fn into_inner(mut self) -> Result<T, PagingError> {
+        self.value.take().map_or_else(|| self.peek(), Ok).map(Arc::unwrap_or_clone)
+    }
+
+    /// Drops the copy in RAM. False if that is the only one, which is then kept.
+    pub fn close(&mut self) -> bool {
+        self.source.as_ref().map(|_| self.value.take()).is_some()
+    }
+
+    /// What it is stowed in, if that is an `S`.
+    pub fn source<S: Stowed<T>>(&self) -> Option<&S> {
+        let source: &dyn Any = self.source.as_deref()?;
+        source.downcast_ref()
+    }
+}
+
+impl<T: Clone + Default + 'static> Default for Kept<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}

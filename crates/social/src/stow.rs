@@ -1,0 +1,62 @@
+//! Circles that are out of RAM. The index is not, so a query reads only those that it needs.
+
+use townsfolk_core::{GameTime, Kept, NpcId, Subject};
+
+use crate::packed::{Fraction, Stamp};
+use crate::{Circle, Society, TieError};
+
+impl Society {
+    /// Stops `npc`'s ties from fading, or has them fade on from `now`: someone who is dormant is taken
+    /// to keep up their acquaintance. What they believe of others' ties fades all the same.
+    pub fn set_dormant(
+        &mut self,
+        now: GameTime,
+        npc: NpcId,
+        dormant: bool,
+    ) -> Result<(), TieError> {
+        self.change(now, npc.into(), |circle, at| {
+            for slot in &mut circle.ties {
+                match slot.weight_at(at) {
+                    Some(weight) if dormant => {
+                        (slot.weight, slot.touched) = (Fraction::new(weight), Stamp::NEVER)
+                    }
+                    Some(_) if slot.touched == Stamp::NEVER => slot.touched = Stamp::new(now),
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    /// `entity`'s circle as it is now, wherever it is. Only a group's is copied for this.
+    #[doc(hidden)]
+    pub fn kept(&self, entity: Subject) -> Option<Kept<Circle>> {
+        match entity {
+            Subject::Group(group) => self.customs.circle(group).cloned().map(Kept::new),
+            _ => self.node(entity).ok()?.circle.clone(),
+        }
+    }
+
+    /// For a pager to move `npc`'s circle. It must not change what is in it.
+    #[doc(hidden)]
+    pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Kept<Circle>> {
+        self.node_mut(npc.into()).ok()?.circle.as_mut()
+    }
+
+    /// Brings in every circle that names `entity`, so that removing it cannot fail half way.
+    #[doc(hidden)]
+    pub fn open_holders(&self, entity: Subject) -> Result<(), TieError> {
+        self.node(entity)?
+            .inbound
+            .iter()
+            .filter_map(|key| key.subject())
+            .try_for_each(|holder| self.present(holder).map(drop))
+    }
+
+    /// `entity`'s circle, unless it is on loan.
+    pub(crate) fn present(&self, entity: Subject) -> Result<Option<&Circle>, TieError> {
+        match self.circle(entity) {
+            Err(TieError::UnknownEntity(_)) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}

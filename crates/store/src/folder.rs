@@ -1,0 +1,71 @@
+//! A folder for one run's paging, which goes with that run or else is swept up by a later one.
+//!
+//! A folder is deleted only if it has our prefix, holds our marker, and no process has that locked.
+//! Even then only the marker and the data go, so it stays if anything else has been put in it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+const PREFIX: &str = "townsfolk-paging-";
+const MARKER: &str = "in-use";
+const MARK: &str =
+    "A running townsfolk world pages to this folder. Once that has ended, it is safe to delete.\n";
+const DATA: &str = "pages";
+
+#[derive(Debug)]
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// The system lets go of its lock however the process ends.
+    _marker: File,
+}
+
+impl Folder {
+    pub(crate) fn create_in(parent: &Path) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
+        let mut marker = File::create_new(folder.path().join(MARKER))?;
+        // Locked before it is marked, so that no sweep finds it marked and free.
+        marker.lock()?;
+        marker.write_all(MARK.as_bytes())?;
+        Ok(Self { path: folder.keep(), _marker: marker })
+    }
+
+    /// Deletes what runs that crashed have left in `parent`.
+    pub(crate) fn sweep(parent: &Path) {
+        for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+            let is_ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX));
+            if is_ours && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                drop(Self::abandoned(entry.path()));
+            }
+        }
+    }
+
+    pub(crate) fn data(&self) -> PathBuf {
+        self.path.join(DATA)
+    }
+
+    /// Fails if the data has been deleted. Open files would take writes all the same.
+    pub(crate) fn check(&self) -> io::Result<()> {
+        fs::metadata(self.data()).map(drop)
+    }
+
+    fn abandoned(path: PathBuf) -> Option<Self> {
+        fs::symlink_metadata(path.join(MARKER)).ok().filter(fs::Metadata::is_file)?;
+        let (marker, mut text) = (File::open(path.join(MARKER)).ok()?, String::new());
+        marker.try_lock().ok()?;
+        (&marker).take(MARK.len() as u64 + 1).read_to_string(&mut text).ok()?;
+        (text == MARK).then(|| Self { path, _marker: marker })
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // The marker goes last, so that what cannot be deleted now is swept up later.
+        let left = fs::remove_dir_all(self.data())
+            .is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
+        if !left {
+            let _ =
+                fs::remove_file(self.path.join(MARKER)).and_then(|()| fs::remove_dir(&self.path));
+        }
+    }
+}

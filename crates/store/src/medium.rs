@@ -1,0 +1,137 @@
+//! The places that bytes can be when they are not in RAM.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use rkyv::util::AlignedVec;
+use townsfolk_core::PagingError;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Bytes;
+use crate::sync::{Mutex, lock};
+
+/// Takes the pages that a memory budget has no room for. It serves one world, and need not outlast it.
+///
+/// Calls come from several threads at once. What is read back is checked.
+pub trait PageStore: Send + Sync + 'static {
+    /// Keeps each page under its key, which is new. Once this succeeds they are dropped from RAM.
+    fn write(&self, pages: &[(u64, &[u8])]) -> io::Result<()>;
+
+    /// Fills `page`, which has the right length, with what was written under `key`.
+    fn read(&self, key: u64, page: &mut [u8]) -> io::Result<()>;
+
+    /// These will not be read again.
+    fn remove(&self, keys: &[u64]) -> io::Result<()>;
+}
+
+/// A [`PageStore`] in RAM, for tests and for games with no disk.
+#[derive(Debug, Default)]
+pub struct RamStore(Mutex<BTreeMap<u64, Box<[u8]>>>);
+
+/// An open world file, which is only ever read. Clones share it, and its position.
+#[derive(Clone)]
+pub struct WorldFile(Arc<Mutex<Box<dyn Source>>>);
+
+trait Source: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Source for T {}
+
+/// Where one parcel's bytes can be read from.
+#[derive(Clone)]
+pub(crate) enum Home {
+    File(WorldFile, u64),
+    Store(Store, u64),
+}
+
+/// A [`PageStore`] whose panics are errors, since sled can panic on a damaged file.
+#[derive(Clone)]
+pub(crate) struct Store(Arc<dyn PageStore>);
+
+impl Store {
+    pub(crate) fn new(store: impl PageStore) -> Self {
+        Self(Arc::new(store))
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn call(
+        &self,
+        call: impl FnOnce(&dyn PageStore) -> io::Result<()>,
+    ) -> io::Result<()> {
+        catch_unwind(AssertUnwindSafe(|| call(&*self.0)))
+            .unwrap_or_else(|_| Err(ErrorKind::InvalidData.into()))
+    }
+}
+
+impl Home {
+    /// Reads `size` bytes into a buffer that an archive can be used in, if they have this `digest`.
+    pub(crate) fn read(&self, size: u32, digest: u64) -> Result<Bytes, PagingError> {
+        let mut bytes = AlignedVec::with_capacity(size as usize);
+        bytes.resize(size as usize, 0);
+        let (read, damaged, unreadable): (_, _, fn(_) -> _) = match self {
+            Self::File(file, offset) => {
+                let mut file = lock(&file.0);
+                let read =
+                    file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut bytes));
+                (read, PagingError::FileDamaged, PagingError::FileUnreadable)
+            }
+            Self::Store(store, key) => (
+                store.call(|store| store.read(*key, &mut bytes)),
+                PagingError::StoreDamaged,
+                PagingError::StoreUnreadable,
+            ),
+        };
+        match read.map_err(|error| error.kind()) {
+            Ok(()) if xxh3_64(&bytes) == digest => Ok(Arc::new(bytes)),
+            Ok(()) | Err(ErrorKind::InvalidData | ErrorKind::UnexpectedEof) => Err(damaged),
+            Err(kind) => Err(unreadable(kind)),
+        }
+    }
+}
+
+impl PageStore for RamStore {
+    fn write(&self, pages: &[(u64, &[u8])]) -> io::Result<()> {
+        lock(&self.0).extend(pages.iter().map(|(key, page)| (*key, (*page).into())));
+        Ok(())
+    }
+
+    fn read(&self, key: u64, page: &mut [u8]) -> io::Result<()> {
+        lock(&self.0).get(&key).map(|kept| &**kept).ok_or(ErrorKind::NotFound)?.read_exact(page)
+    }
+
+    fn remove(&self, keys: &[u64]) -> io::Result<()> {
+        let mut pages = lock(&self.0);
+        keys.iter().for_each(|key| _ = pages.remove(key));
+        Ok(())
+    }
+}
+
+impl WorldFile {
+    /// The file that runs from `source`'s position to its end.
+    pub fn new(source: impl Read + Seek + Send + 'static) -> Self {
+        Self(Arc::new(Mutex::new(Box::new(source))))
+    }
+}
+
+impl Read for WorldFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        lock(&self.0).read(buffer)
+    }
+}
+
+impl Seek for WorldFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        lock(&self.0).seek(to)
+    }
+}
+
+impl fmt::Debug for WorldFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("WorldFile")
+    }
+}

@@ -1,0 +1,230 @@
+//! Which bytes are in RAM. Nothing here can change what happens in the world.
+//!
+//! A mind's pages are attached for a step or a look, and otherwise only the pager has them. All that
+//! a step could read is fetched before it begins, so a failure finds nothing half done.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use townsfolk_core::{Action, GameTime, Kept, NpcId, PagingError, SettlementId, Stowed};
+use townsfolk_store::{PageStore, Pager, PagingStats, Parcel};
+
+use crate::character::Tenant;
+use crate::codec::{decode, encode};
+use crate::{Stale, World};
+
+#[derive(Debug, Default)]
+pub(crate) struct Paging {
+    pub(crate) pager: Pager,
+    /// Whether anything has ever been out of RAM. Until then, paging costs a step nothing.
+    pub(crate) is_active: bool,
+    opened: Opened,
+    buffer: Vec<u8>,
+}
+
+/// What has been brought into RAM or changed, and is to be put away after the next step.
+type Opened = Arc<Mutex<Vec<Owner>>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Owner {
+    Npc(NpcId),
+    Stage(SettlementId),
+}
+
+/// A circle or a stage, as a record in a parcel.
+#[derive(Debug)]
+pub(crate) struct Bundle {
+    pub(crate) parcel: Parcel,
+    owner: Owner,
+    opened: Opened,
+}
+
+/// Pages are fetched for those who are due within this time, or within two steps if that is longer.
+const AHEAD: GameTime = GameTime::minutes(2);
+
+impl World {
+    /// Keeps at most this many `bytes` of long-term memory and of the dormant in RAM, or with `None`,
+    /// which is how a world starts, all of it. The least used goes to the page store.
+    ///
+    /// It changes no outcome. It is soft: those who think in a step have all their pages for that
+    /// step, and so do those who have been looked at since the last. This visits everyone.
+    pub fn set_memory_budget(&mut self, bytes: Option<u64>) {
+        #[cfg(feature = "sled")]
+        if bytes.is_some() && !self.paging.pager.has_store() {
+            self.set_page_store(townsfolk_store::SledStore::default());
+        }
+        self.paging.pager.set_budget(bytes);
+        self.paging.is_active |= bytes.is_some();
+        self.put_away_all();
+    }
+
+    /// Has pages go to `store` from now on. The default is a `SledStore` among the system's temporary
+    /// files; without the feature `sled` there is none, and nothing leaves RAM until one is given.
+    pub fn set_page_store(&mut self, store: impl PageStore) {
+        self.paging.pager.set_store(store);
+    }
+
+    /// Waits until RAM is within the budget and the pager has nothing left to do, as for a loading screen.
+    pub fn settle_paging(&mut self) -> Result<(), PagingError> {
+        self.put_away();
+        self.paging.pager.settle()
+    }
+
+    /// How paging has gone since this world was made or loaded.
+    pub fn paging_stats(&self) -> PagingStats {
+        self.paging.pager.stats()
+    }
+
+    /// Fetches all that the next `turns` turns at `time` could read.
+    pub(crate) fn fetch_due(&self, time: GameTime, turns: usize) -> Result<(), PagingError> {
+        let due = self.ledger.timers.due_by(time.as_millis(), turns);
+        let mut thinkers =
+            due.filter_map(|slot| self.residents.get(slot as usize)?.tenant.as_ref()?.awake());
+        thinkers.try_for_each(|character| match self.fetch_for(character.mind.identity().id) {
+            Err(Stale::Paging(error)) => Err(error),
+            _ => Ok(()),
+        })
+    }
+
+    /// Their pages, the stage that they are walking to, and the pages of anyone that they may kill.
+    fn fetch_for(&self, npc: NpcId) -> Result<(), Stale> {
+        self.character(npc)?;
+        match self.body(npc)?.doing().map(|doing| doing.action) {
+            Some(Action::Go { place }) => self.stage(place.settlement()).map(drop),
+            Some(Action::Cause { event, to: Some(victim) })
+                if self.is_fatal(event) && self.is_awake(victim) =>
+            {
+                self.character(victim).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Has the pager's thread fetch for the steps after one to `time`, `elapsed` long and of `turns`.
+    pub(crate) fn fetch_ahead(&mut self, time: GameTime, elapsed: GameTime, turns: usize) {
+        let horizon = time + AHEAD.max(elapsed + elapsed);
+        for slot in self.ledger.timers.due_by(horizon.as_millis(), turns.saturating_mul(4)) {
+            let Some(resident) =
+                self.residents.get_mut(slot as usize).filter(|resident| !resident.ordered)
+            else {
+                continue;
+            };
+            resident.ordered = true;
+            if let Some(Tenant::Awake(character)) = &resident.tenant {
+                character.parcels.iter().for_each(|parcel| self.paging.pager.order(parcel));
+            }
+        }
+        self.paging.pager.trim();
+    }
+
+    /// Lets go of all that has been opened, and has the pager keep to its budget.
+    pub(crate) fn put_away(&mut self) {
+        let mut opened =
+            std::mem::take(&mut *self.paging.opened.lock().unwrap_or_else(PoisonError::into_inner));
+        opened.sort_unstable();
+        opened.dedup();
+        for owner in opened {
+            match owner {
+                Owner::Npc(npc) => self.put_away_npc(npc),
+                Owner::Stage(settlement) => {
+                    let Some(stage) = self.stages.get_mut(settlement.index()) else { continue };
+                    if !stage.close() && stage.get().is_ok_and(|stage| stage.is_dormant()) {
+                        self.paging.stow(stage, owner);
+                    }
+                }
+            }
+        }
+        self.paging.pager.trim();
+    }
+
+    pub(crate) fn put_away_all(&mut self) {
+        self.frozen.roster.iter().for_each(|npc| self.paging.note(Owner::Npc(npc)));
+        (0..=u16::MAX)
+            .take(self.frozen.atlas.sites().len())
+            .for_each(|number| self.paging.note(Owner::Stage(SettlementId(number))));
+        self.put_away();
+    }
+
+    pub(crate) fn put_away_npc(&mut self, npc: NpcId) {
+        let Some(resident) =
+            self.residents.get_mut(npc.slot()).filter(|_| self.frozen.roster.contains(npc))
+        else {
+            return;
+        };
+        resident.ordered = false;
+        match (&mut resident.tenant, self.paging.pager.budget()) {
+            (Some(Tenant::Awake(character)), Some(_)) => {
+                Arc::make_mut(character).detach(&self.paging.pager)
+            }
+            // With no budget, pages stay attached for good.
+            (Some(Tenant::Awake(character)), None)
+                if !character.parcels.is_empty() && character.is_whole() =>
+            {
+                Arc::make_mut(character).parcels = Vec::new();
+            }
+            (Some(Tenant::Dormant(_)), _) => {
+                resident.copy.take();
+                if let Some(circle) = self.society.kept_mut(npc)
+                    && !circle.close()
+                {
+                    self.paging.stow(circle, Owner::Npc(npc));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Paging {
+    pub(crate) fn note(&self, owner: Owner) {
+        if self.is_active {
+            note(&self.opened, owner);
+        }
+    }
+
+    /// `record` in a parcel that is among the first to leave RAM.
+    pub(crate) fn parcel(&mut self, record: &impl Serialize) -> Parcel {
+        let parcel = self.pager.admit_copy(encode(record, &mut self.buffer));
+        parcel.demote();
+        parcel
+    }
+
+    /// The value whose record is in `parcel`.
+    pub(crate) fn bundle<T: Clone + DeserializeOwned + 'static>(
+        &self,
+        parcel: Parcel,
+        owner: Owner,
+    ) -> Kept<T> {
+        Kept::stowed(Bundle { parcel, owner, opened: Arc::clone(&self.opened) })
+    }
+
+    fn stow<T: Clone + Serialize + DeserializeOwned + 'static>(
+        &mut self,
+        kept: &mut Kept<T>,
+        owner: Owner,
+    ) {
+        if let Ok(parcel) = kept.get().map(|value| self.parcel(value)) {
+            *kept = self.bundle(parcel, owner);
+        }
+    }
+}
+
+impl<T: DeserializeOwned> Stowed<T> for Bundle {
+    fn fetch(&self) -> Result<T, PagingError> {
+        note(&self.opened, self.owner);
+        decode(&self.parcel.peek()?).ok_or(PagingError::FileDamaged)
+    }
+}
+
+fn note(opened: &Opened, owner: Owner) {
+    let mut opened = opened.lock().unwrap_or_else(PoisonError::into_inner);
+    // A game can look any number of times without stepping.
+    if opened.len() == opened.capacity() {
+        opened.sort_unstable();
+        opened.dedup();
+        let count = opened.len();
+        opened.reserve(count);
+    }
+    opened.push(owner);
+}

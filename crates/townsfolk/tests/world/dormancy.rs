@@ -1,0 +1,146 @@
+//! Those who are out of play.
+
+use townsfolk::{
+    Budget, Concept, Control, Cue, EventDef, GameTime, NpcId, Outcome, RamStore, SettlementId,
+    Stale, StepReport, Subject, World,
+};
+
+use crate::script::{bytes_of, opened, village};
+
+fn dormant(age: GameTime) -> (World, NpcId, SettlementId) {
+    let mut world = village(42, age);
+    let tam = world.find_npc("tam").expect("Tam");
+    let settlement = world.npc(tam).expect("Tam").home.settlement();
+    world.set_settlement_control(settlement, Control::Dormant).expect("a settlement");
+    (world, tam, settlement)
+}
+
+#[test]
+fn a_dormant_settlement_costs_no_thought_and_leaves_ram() {
+    let (mut world, ..) = dormant(GameTime::hours(8));
+    world.set_page_store(RamStore::default());
+    world.set_memory_budget(Some(0));
+    world.settle_paging().unwrap();
+    let stats = world.paging_stats();
+    assert!(
+        stats.resident_bytes == 0 && stats.pages_written > 3 * 42,
+        "a mind, ties and a page each, and the stage"
+    );
+    let StepReport { thoughts, .. } = world.live(GameTime::days(3)).unwrap();
+    assert!(world.npcs().all(|npc| npc.control == Control::Dormant) && world.npcs().count() == 42);
+    assert_eq!((thoughts, world.paging_stats()), (0, stats), "nor does listing them read anything");
+}
+
+#[test]
+fn the_routine_is_assumed() {
+    let (mut world, tam, _) = dormant(GameTime::hours(34));
+    let places =
+        |world: &World| world.memories(tam).unwrap().into_iter().filter_map(Subject::place).count();
+    let kept = |world: &World| {
+        let regard =
+            Vec::from_iter(world.npcs().map(|other| {
+                world.ties(townsfolk::TieQuery::all().from(tam).to(other.id)).unwrap()
+            }));
+        (world.need(tam, "hunger").unwrap(), regard, Vec::from_iter(world.carried_by(tam).unwrap()))
+    };
+    world.stir(tam, "anger", 1.0).unwrap();
+    world.set_control(tam, Control::Dormant).unwrap();
+    let (before, known) = (kept(&world), places(&world));
+    let kinds = Vec::from_iter(world.concepts());
+    let everyday = kinds
+        .iter()
+        .flat_map(|kind| world.associations(tam, *kind).unwrap())
+        .filter_map(|belief| belief.to.place());
+    let everyday = std::collections::BTreeSet::from_iter(everyday).len();
+
+    world.step(GameTime::days(400) - GameTime::hours(7), Budget::UNLIMITED).unwrap();
+    assert_eq!(
+        world.npc(tam).map(|npc| (npc.goal, npc.place == npc.home)),
+        Ok((Some("night"), true))
+    );
+    world.step(GameTime::hours(7), Budget::UNLIMITED).unwrap();
+    assert_eq!(
+        world.npc(tam).map(|npc| (npc.goal, npc.place == npc.work)),
+        Ok((Some("smithing"), true))
+    );
+    assert!(
+        kept(&world) == before && (everyday..=known).contains(&places(&world)) && everyday > 15
+    );
+    assert_eq!(world.mood(tam, "anger"), Ok(0.0));
+
+    let (looked, place) =
+        ((kept(&world), world.memories(tam).unwrap()), world.npc(tam).unwrap().place);
+    world.set_control(tam, Control::OffScreen).unwrap();
+    assert!(
+        (kept(&world), world.memories(tam).unwrap()) == looked,
+        "a look shows what waking gives"
+    );
+    assert_eq!(world.npc(tam).unwrap().place, place);
+}
+
+#[test]
+fn a_village_wakes_after_a_year_and_lives_as_before() {
+    let (mut world, _, settlement) = dormant(GameTime::days(3));
+    let usual = village(42, GameTime::days(3)).live(GameTime::days(1)).unwrap().decisions;
+    world.step(GameTime::days(365), Budget::UNLIMITED).unwrap();
+    world.set_settlement_control(settlement, Control::OffScreen).unwrap();
+    let decisions = world.live(GameTime::days(1)).unwrap().decisions;
+    assert!((usual * 2 / 3..usual * 3 / 2).contains(&decisions), "{decisions} beside {usual}");
+    assert!(world.npcs().filter(|npc| world.need(npc.id, "hunger").unwrap() > 0.9).count() <= 2);
+}
+
+#[test]
+fn a_look_changes_nothing_and_an_act_wakes() {
+    let (mut world, tam, settlement) = dormant(GameTime::hours(10));
+    world.live(GameTime::days(2)).unwrap();
+    let (hash, inn) = (world.state_hash(), world.find_place("inn").unwrap());
+    world.watch(tam, true).unwrap();
+    assert!(!world.ask(tam, Concept::PERSON).unwrap().is_empty() && world.explain(tam).is_ok());
+    assert!(world.stir(tam, "no such emotion", 1.0).is_err());
+    assert_eq!((world.state_hash(), world.control(tam)), (hash, Ok(Control::Dormant)));
+
+    let mut reloaded = opened(&bytes_of(&world));
+    reloaded.perceive(tam, Cue::place(inn)).unwrap();
+    assert_eq!(
+        (reloaded.control(tam), reloaded.summary().unwrap().dormant),
+        (Ok(Control::OffScreen), 43)
+    );
+
+    let fire = world.happen(EventDef::new("fire", world.npc(tam).unwrap().place)).unwrap();
+    assert!(world.summary().unwrap().dormant == 0 && world.who_knows(fire).unwrap().contains(&tam));
+    let nowhere = SettlementId(settlement.0 + 1);
+    assert_eq!(
+        world.set_settlement_control(nowhere, Control::Dormant),
+        Err(Stale::Settlement(nowhere))
+    );
+}
+
+#[test]
+fn anyone_can_go_dormant_at_any_moment_and_no_one_else_wakes_them() {
+    let mut world = village(84, GameTime::hours(7));
+    let cast = Vec::from_iter(world.npcs().map(|npc| npc.id));
+    for minute in 0..900 {
+        let npc = cast[minute * 5 % cast.len()];
+        world
+            .set_control(
+                npc,
+                [
+                    Control::Dormant,
+                    Control::OffScreen,
+                    Control::Dormant,
+                    Control::Driven,
+                    Control::OffScreen,
+                ][minute % 5],
+            )
+            .unwrap();
+        let before = Vec::from_iter(cast.iter().map(|npc| world.control(*npc)));
+        world.step(GameTime::minutes(1), Budget::UNLIMITED).unwrap();
+        assert!(cast.iter().map(|npc| world.control(*npc)).eq(before));
+        Vec::from(world.intents())
+            .into_iter()
+            .for_each(|intent| world.report(intent.id, Outcome::Done).unwrap());
+    }
+    cast.iter().for_each(|npc| world.set_control(*npc, Control::OffScreen).unwrap());
+    world.live(GameTime::hours(5)).unwrap();
+    assert!(world.npcs().all(|npc| npc.action.is_some()), "no one is stuck");
+}
