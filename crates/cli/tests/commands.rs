@@ -5,7 +5,6 @@ mod shell;
 use std::collections::BTreeSet;
 use std::fs;
 
-
 use crate::shell::Shell;
 
 #[test]

@@ -145,7 +145,7 @@ impl Parcel {
 
     fn find(&self, wanted: bool) -> Result<Bytes, Home> {
         let mut state = lock(&self.0.state);
-        state.used |= wanted;
+        state.used |= wanted && state.ram.is_some();
         state
             .ram
             .clone()
@@ -166,7 +166,6 @@ impl Parcel {
         if state.ram.is_none() {
             self.0.depot.books().enter(self);
         }
-        state.used = true;
         Arc::clone(state.ram.get_or_insert(bytes))
     }
 }

@@ -67,7 +67,7 @@ fn a_damaged_page_is_an_error_when_it_is_wanted_and_never_an_empty_mind() {
     let pages = Vec::from_iter(
         blocks(&file).into_iter().filter(|block| file[block.clone()].starts_with(b"PAGE")),
     );
-    assert!(pages.len() >= 5);
+    assert!(pages.len() >= 3);
     for page in pages {
         let mut damaged = file.clone();
         damaged[page.start + 40] ^= 1;

@@ -90,17 +90,17 @@ fn a_trade_is_added_a_role_is_renamed_and_a_thing_is_removed() {
     let [tam, brynn] = ["tam", "brynn"].map(|key| old.find_npc(key).unwrap());
     old.give_role(tam, "friend", brynn, 1.0).unwrap();
     old.stir(tam, "guilt", 0.7).unwrap();
-    let hoe = old.find_thing("spare_hoe").unwrap();
+    let hoe = old.find_thing("garths_hoe").unwrap();
     let new = content(
         &format!("{COOPER}[renamed]\nrole = {{ friend = 'comrade' }}"),
-        &[("[role.friend]", "[role.comrade]"), ("spare_hoe = ", "# ")],
+        &[("[role.friend]", "[role.comrade]"), ("garths_hoe = ", "# ")],
     );
 
     let mut world = opened(&bytes_of(&old));
     let refusal = world.patch(&new, PatchMode::Strict).unwrap_err();
     assert_eq!(
         refusal.to_string(),
-        "the new content would drop part of the world:\n  removed thing `spare_hoe`, dropping 1 of the world's records"
+        "the new content would drop part of the world:\n  removed thing `garths_hoe`, dropping 1 of the world's records"
     );
     assert!(bytes_of(&world) == bytes_of(&old) && world.find_npc("hob").is_none());
 
@@ -109,7 +109,7 @@ fn a_trade_is_added_a_role_is_renamed_and_a_thing_is_removed() {
         lines(&report),
         [
             "renamed role `friend` to `comrade`",
-            "removed thing `spare_hoe`, dropping 1 of the world's records",
+            "removed thing `garths_hoe`, dropping 1 of the world's records",
             "added concept `barrel`",
             "added concept `cooperage`",
             "added deed `hoop`",
@@ -131,7 +131,7 @@ fn a_trade_is_added_a_role_is_renamed_and_a_thing_is_removed() {
     assert!(
         portrait(&world)
             == Vec::from_iter(
-                portrait(&old).iter().map(|text| text.replace("Some(\"spare_hoe\")", "None"))
+                portrait(&old).iter().map(|text| text.replace("Some(\"garths_hoe\")", "None"))
             )
     );
     assert_eq!(world.patch(&new, PatchMode::Strict).unwrap(), PatchReport::default());
@@ -246,6 +246,7 @@ fn what_is_removed_goes_from_stages_minds_and_ties_wherever_they_are() {
 fn every_table_follows_a_rename_and_a_rename_can_stay() {
     let edits = [
         ("cheese", "curd"),
+        ("_curd", "_cheese"),
         ("odd_job", "errand"),
         ("smithing", "smithcraft"),
         ("warden", "reeve"),
@@ -257,7 +258,7 @@ fn every_table_follows_a_rename_and_a_rename_can_stay() {
         ("brynn", "bryn"),
     ];
     let renames = "[renamed]\nconcept.cheese = 'whey'\nconcept.whey = 'curd'\ndeed.odd_job = 'errand'\ntask.smithing = 'smithcraft'\narchetype.warden = 'reeve'\ntie.sweetheart = 'lover'\nemotion.guilt = 'shame'
-        need.hunger = 'appetite'\nsettlement.aldermere = 'oldmere'\nplace.fold_end = 'folds_end'\ngroup.fold_end_folk = 'folds_end_folk'\nperson.brynn = 'bryn'\nthing.brynns_hammer = 'bryns_hammer'\n";
+        need.hunger = 'appetite'\nsettlement.aldermere = 'oldmere'\nplace.fold_end = 'folds_end'\ngroup.fold_end_folk = 'folds_end_folk'\nperson.brynn = 'bryn'\nthing.cheese = 'curd'\nthing.brynns_hammer = 'bryns_hammer'\n";
     let mut world = village(84, GameTime::hours(34));
     let handles = |world: &World, keys: [&str; 6]| {
         keys.map(|key| world.find_entity(key).unwrap_or_else(|| panic!("{key}")))
@@ -274,8 +275,7 @@ fn every_table_follows_a_rename_and_a_rename_can_stay() {
 
     let report = world.patch(&content(renames, &edits), PatchMode::Strict).unwrap();
     assert_eq!(
-        report.changes().iter().filter(|change| matches!(change.how, How::Renamed { .. })).count(),
-        12,
+        report.changes().iter().filter(|change| matches!(change.how, How::Renamed { .. })).count(), 13,
         "{report}"
     );
     assert_eq!(
@@ -342,7 +342,12 @@ fn new_defaults_reach_those_who_had_none_of_their_own_and_only_broken_plans_are_
         "{report}"
     );
     world.live(GameTime::minutes(5)).unwrap();
-    assert!(world.npcs().all(|npc| npc.action.is_some()));
+    assert!(
+        world
+            .npcs()
+            .zip(before)
+            .all(|(npc, (was_smithing, _))| !was_smithing || npc.goal == Some("smithing"))
+    );
 }
 
 #[test]

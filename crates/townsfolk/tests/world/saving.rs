@@ -64,7 +64,9 @@ fn slots_are_independent_and_the_last_save_to_each_stands() {
     plain.save(&first).unwrap();
     let (shipped, mut world) = (fs::read(&first).unwrap(), World::load(&first).unwrap());
     let saves = [(); 4].map(|()| {
-        [&mut world, &mut plain].into_iter().for_each(|world| _ = world.live(GameTime::minutes(1)).unwrap());
+        [&mut world, &mut plain]
+            .into_iter()
+            .for_each(|world| _ = world.live(GameTime::minutes(1)).unwrap());
         world.save_in_background(&second)
     });
     saves.into_iter().rev().for_each(|saving| saving.wait().unwrap());

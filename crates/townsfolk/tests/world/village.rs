@@ -146,6 +146,11 @@ fn life_does_not_freeze_into_a_loop() {
 #[test]
 fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
     let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
+    world.live(GameTime::hours(19)).unwrap();
+    // The month may bring no disaster of its own.
+    let fires = ["inn", "square"].map(|place| {
+        world.happen(townsfolk::EventDef::new("fire", world.find_place(place).unwrap())).unwrap()
+    });
     let mut live_to = |day| {
         world.live(GameTime::days(day) - world.now()).unwrap();
         let mut file = Vec::new();
@@ -159,7 +164,10 @@ fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
 
     let survivors = Vec::from_iter(first_month.iter().filter(|event| remembered.contains(event)));
     println!("{} of the first month's {} survive", survivors.len(), first_month.len());
-    assert!(survivors.len() >= 2 && survivors.len() * 4 < first_month.len());
+    assert!(
+        fires.iter().all(|fire| survivors.contains(&fire))
+            && survivors.len() * 4 < first_month.len()
+    );
     for event in survivors {
         assert!(
             world.is_a(world.event(*event).unwrap()[0].kind, world.concept("disaster").unwrap())
