@@ -24,6 +24,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const NOTIONS: u32 = 340;
 /// The budget, in bytes for each person in the world.
 const BUDGET: u64 = 3_000;
+/// How many settlements ahead the game says that it is coming.
+const NOTICE: usize = 8;
 const MB: f64 = 1e6;
 
 fn main() -> Result<()> {
@@ -105,7 +107,7 @@ fn run(people: usize, folder: &Path, paged: bool) -> Result<Value> {
     world.set_page_store(SledStore::in_folder(folder));
     world.set_memory_budget(paged.then_some(BUDGET * people as u64));
     world.set_threads(std::thread::available_parallelism()?)?;
-    let (load, all) = (start.elapsed(), settlements(&world));
+    let (load, opened, all) = (start.elapsed(), peak_rss()?, settlements(&world));
     let (width, mut awake, mut decisions) = (all.len().div_ceil(10), 0..0, 0);
 
     let start = Instant::now();
@@ -115,6 +117,10 @@ fn run(people: usize, folder: &Path, paged: bool) -> Result<Value> {
             .try_for_each(|behind| world.set_settlement_control(all[behind], Control::Dormant))?;
         (awake.end.max(first)..first + width)
             .try_for_each(|ahead| world.set_settlement_control(all[ahead], Control::OffScreen))?;
+        all.iter()
+            .take(first + width + NOTICE)
+            .skip(awake.end + NOTICE)
+            .try_for_each(|nearing| world.prefetch(*nearing))?;
         awake = first..first + width;
         decisions += world.live(GameTime::minutes(1))?.decisions;
     }
@@ -133,7 +139,7 @@ fn run(people: usize, folder: &Path, paged: bool) -> Result<Value> {
     fs::remove_file(folder.join("saved"))?;
 
     Ok(json!({
-        "hash": format!("{hash:016x}"), "decisions": decisions, "load, s": load.as_secs_f64(), "day, s": day.as_secs_f64(), "peak RSS, MB": peak_rss()? / MB,
+        "hash": format!("{hash:016x}"), "decisions": decisions, "load, s": load.as_secs_f64(), "day, s": day.as_secs_f64(), "RSS once open, MB": opened / MB, "peak RSS, MB": peak_rss()? / MB,
         "hits": stats.hits, "misses": stats.misses, "waits": stats.waits, "read, MB": stats.bytes_read as f64 / MB, "written, MB": stats.bytes_written as f64 / MB,
         "sled holds, MB": stats.stored_bytes as f64 / MB, "sled on disk, MB": on_disk as f64 / MB,
         "save, s": save.as_secs_f64(), "save: snapshot, s": snapshot.as_secs_f64(), "save: with next step, s": held.as_secs_f64(), "save: share held": held.div_duration_f64(save),

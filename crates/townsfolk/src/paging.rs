@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use townsfolk_core::{Action, GameTime, Kept, NpcId, PagingError, SettlementId, Stowed};
 use townsfolk_store::{PageStore, Pager, PagingStats, Parcel};
 
-use crate::character::Tenant;
+use crate::character::{Resident, Tenant};
 use crate::codec::{decode, encode};
 use crate::{Stale, World};
 
@@ -65,6 +65,25 @@ impl World {
         self.paging.pager.set_store(store);
     }
 
+    /// Says that the dormant in `settlement` will soon be woken or looked at, as when the player heads
+    /// that way. Its stage is read now, and the pager's thread reads the rest.
+    pub fn prefetch(&mut self, settlement: SettlementId) -> Result<(), Stale> {
+        for npc in self.present_in(settlement)? {
+            if let (Tenant::Dormant(dormant), Some(circle)) =
+                (self.tenant(npc)?, self.society.kept(npc.into()))
+            {
+                let circle = circle.source::<Bundle>().map(|bundle| &bundle.parcel);
+                [&dormant.mind]
+                    .into_iter()
+                    .chain(circle)
+                    .chain(&dormant.parcels)
+                    .for_each(|parcel| self.paging.pager.order(parcel));
+            }
+        }
+        self.paging.pager.trim();
+        Ok(())
+    }
+
     /// Waits until RAM is within the budget and the pager has nothing left to do, as for a loading screen.
     pub fn settle_paging(&mut self) -> Result<(), PagingError> {
         self.put_away();
@@ -105,14 +124,8 @@ impl World {
     pub(crate) fn fetch_ahead(&mut self, time: GameTime, elapsed: GameTime, turns: usize) {
         let horizon = time + AHEAD.max(elapsed + elapsed);
         for slot in self.ledger.timers.due_by(horizon.as_millis(), turns.saturating_mul(4)) {
-            let Some(resident) =
-                self.residents.get_mut(slot as usize).filter(|resident| !resident.ordered)
-            else {
-                continue;
-            };
-            resident.ordered = true;
-            if let Some(Tenant::Awake(character)) = &resident.tenant {
-                character.parcels.iter().for_each(|parcel| self.paging.pager.order(parcel));
+            if let Some(resident) = self.residents.get_mut(slot as usize) {
+                self.paging.order(resident);
             }
         }
         self.paging.pager.trim();
@@ -177,6 +190,15 @@ impl World {
 }
 
 impl Paging {
+    /// Asks for the pages of someone who is about to think.
+    pub(crate) fn order(&self, resident: &mut Resident) {
+        if let Some(Tenant::Awake(character)) = &resident.tenant
+            && !std::mem::replace(&mut resident.ordered, true)
+        {
+            character.parcels.iter().for_each(|parcel| self.pager.order(parcel));
+        }
+    }
+
     pub(crate) fn note(&self, owner: Owner) {
         if self.is_active {
             note(&self.opened, owner);

@@ -218,6 +218,9 @@ impl World {
     ) -> Result<(), CueError> {
         let urgency = if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt };
         self.rouse(npc)?.mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
+        if self.paging.is_active {
+            self.paging.order(self.residents.slot(npc.slot()));
+        }
         self.wake(npc, due, urgency);
         Ok(())
     }

@@ -17,7 +17,7 @@ fn dormant(age: GameTime) -> (World, NpcId, SettlementId) {
 
 #[test]
 fn a_dormant_settlement_costs_no_thought_and_leaves_ram() {
-    let (mut world, ..) = dormant(GameTime::hours(8));
+    let (mut world, _, settlement) = dormant(GameTime::hours(8));
     world.set_page_store(RamStore::default());
     world.set_memory_budget(Some(0));
     world.settle_paging().unwrap();
@@ -29,6 +29,18 @@ fn a_dormant_settlement_costs_no_thought_and_leaves_ram() {
     let StepReport { thoughts, .. } = world.live(GameTime::days(3)).unwrap();
     assert!(world.npcs().all(|npc| npc.control == Control::Dormant) && world.npcs().count() == 42);
     assert_eq!((thoughts, world.paging_stats()), (0, stats), "nor does listing them read anything");
+
+    world.set_memory_budget(Some(1 << 20));
+    world.prefetch(settlement).unwrap();
+    world.settle_paging().unwrap();
+    let ready = world.paging_stats();
+    world.set_settlement_control(settlement, Control::OffScreen).unwrap();
+    let woken = world.paging_stats();
+    assert_eq!(
+        (woken.misses, woken.pages_read),
+        (0, ready.pages_read + 1),
+        "only the stage is read again"
+    );
 }
 
 #[test]

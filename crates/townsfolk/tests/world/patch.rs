@@ -275,7 +275,8 @@ fn every_table_follows_a_rename_and_a_rename_can_stay() {
 
     let report = world.patch(&content(renames, &edits), PatchMode::Strict).unwrap();
     assert_eq!(
-        report.changes().iter().filter(|change| matches!(change.how, How::Renamed { .. })).count(), 13,
+        report.changes().iter().filter(|change| matches!(change.how, How::Renamed { .. })).count(),
+        13,
         "{report}"
     );
     assert_eq!(

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::sync::mpsc;
 
-use townsfolk::{Control, GameTime, RamStore, World};
+use townsfolk::{Control, EventDef, GameTime, RamStore, World};
 
 use crate::script::{CALLS, Flaky, Fuse, bytes_of, opened, play, village};
 
@@ -101,4 +101,54 @@ fn opening_reads_no_page() {
     assert_eq!((whole.paging_stats().pages_read, whole.summary().unwrap()), (0, summary));
     pages.into_iter().for_each(|page| file[page].fill(0));
     assert_eq!(opened(&file).state_hash(), world.state_hash());
+}
+
+/// A small world with something of every sort in it.
+fn specimen() -> Result<World, Box<dyn std::error::Error>> {
+    let mut world = village(6, GameTime::hours(58));
+    let cast = Vec::from_iter(world.npcs().map(|npc| npc.id));
+    let theft =
+        world.record(EventDef::new("theft", world.npc(cast[0])?.home).by(cast[3]).to(cast[0]))?;
+    world.witness(theft, &[cast[0], cast[1]])?;
+    world.pin(cast[0], theft, true)?;
+    world.set_control(cast[0], Control::Dormant)?;
+    world.set_control(cast[1], Control::Driven)?;
+    world.kill(cast[2])?;
+    world.live(GameTime::hours(1))?;
+    Ok(world)
+}
+
+#[test]
+fn a_format_1_file_opens_whole_and_lives_on() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1.world");
+    if std::env::var_os("WRITE_SPECIMEN").is_some() {
+        specimen().unwrap().save(path).unwrap();
+    }
+    World::verify(path).unwrap();
+    let mut world = World::load(path).unwrap();
+    assert!(bytes_of(&world) == fs::read(path).unwrap(), "nothing is lost in reading it");
+    let cast = Vec::from_iter(world.npcs().map(|npc| (npc.id, npc.control)));
+    let [(victim, Control::Dormant), (driven, Control::Driven), (thief, Control::OffScreen), _, _] =
+        cast[..]
+    else {
+        panic!("{cast:?}")
+    };
+    assert_eq!(
+        (world.now(), world.npc(victim).unwrap().name),
+        (GameTime::hours(59), "Hesper Crumb")
+    );
+
+    [victim, driven]
+        .into_iter()
+        .for_each(|npc| world.set_control(npc, Control::OffScreen).unwrap());
+    assert!(world.live(GameTime::days(20)).unwrap().decisions > 2_000);
+    let is_the_theft = |event: &townsfolk::EventId| {
+        world
+            .event(*event)
+            .unwrap()
+            .iter()
+            .any(|part| (part.doer, part.victim) == (Some(thief), Some(victim)))
+    };
+    assert!(world.who_knows(world.events().find(is_the_theft).unwrap()).unwrap().contains(&victim));
+    assert!(world.regard(victim, thief).unwrap() < 0.0);
 }
