@@ -154,6 +154,15 @@ impl Heart {
         }
     }
 
+    pub(crate) fn restate_feelings(&mut self, nature: &Nature, now: GameTime) {
+        for feeling in &mut self.feelings {
+            (feeling.emotions, feeling.since) = (feeling.emotions(nature, now).collect(), now);
+        }
+        for sentiment in &mut self.sentiments {
+            sentiment.level = Level { value: sentiment.value(nature, now), since: now };
+        }
+    }
+
     pub(crate) fn unbounded_mood(&self, nature: &Nature, now: GameTime, emotion: EmotionId) -> f32 {
         let having = self
             .feelings

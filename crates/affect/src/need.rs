@@ -140,6 +140,14 @@ impl Heart {
             .map_or(0.0, |(_, level)| level.at(now, AFTERTASTE))
     }
 
+    pub(crate) fn restate_needs(&mut self, nature: &Nature, now: GameTime) {
+        for position in 0..self.needs.len() {
+            let id = self.needs[position].id;
+            self.needs[position] =
+                Need { id, lack: self.lack(nature, now, id).unwrap_or(0.0), since: now };
+        }
+    }
+
     fn lack(&self, nature: &Nature, now: GameTime, id: NeedId) -> Option<f32> {
         let need = self.needs.iter().find(|need| need.id == id)?;
         Some((need.lack + (now - need.since).ratio(nature.need(id)?.rises)).min(1.0))

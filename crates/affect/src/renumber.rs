@@ -1,5 +1,7 @@
 //! A heart, carried over to a new version of its [`Nature`].
 
+use townsfolk_core::GameTime;
+
 use crate::{Coping, EmotionId, Heart, Nature, NeedId, RoleId, TraitId};
 
 /// What each of one nature's numbers is in the next, if anything.
@@ -108,6 +110,16 @@ impl Heart {
                     .and_then(|(.., remedy)| remedy)
                     .map_or(Coping::Emotion, Coping::Problem);
             }
+        }
+    }
+
+    /// Has all that rises or fades go on afresh from where `nature` has it `now`, so that new rates
+    /// apply only from then on.
+    pub fn restate(&mut self, nature: &Nature, now: GameTime) {
+        self.restate_needs(nature, now);
+        self.restate_feelings(nature, now);
+        for id in (0..=u16::MAX).take(nature.traits.len()).map(TraitId) {
+            self.restore(nature, now, id, 0.0);
         }
     }
 

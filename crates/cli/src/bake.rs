@@ -1,3 +1,4 @@
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -5,7 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 use townsfolk::{
-    Change, Content, GameTime, How, PatchMode, PatchReport, SledStore, StepReport, World, WorldDef,
+    Change, Content, GameTime, How, PagingError, PatchMode, PatchReport, SledStore, StepError,
+    StepReport, World, WorldDef,
 };
 
 use crate::output::{Output, Status, count};
@@ -67,8 +69,10 @@ pub(crate) fn run(args: Args) -> Result<Output> {
         count(report.decisions)
     ));
     if world.now() < end {
-        let (out, days) = (args.out.display(), (end - world.now()).as_seconds() as f64 / 86_400.0);
-        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}"));
+        let (out, days) = (quoted(&args.out), (end - world.now()).as_seconds() as f64 / 86_400.0);
+        let budget =
+            args.memory_budget.map(|bytes| format!(" --memory-budget {bytes}")).unwrap_or_default();
+        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}{budget}"));
         output.status = Status::Interrupted;
     }
     if args.memory_budget.is_some() {
@@ -127,6 +131,13 @@ fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
     Ok((world, report))
 }
 
+/// `path` as one word for a shell.
+fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 fn change_json(change: &Change) -> Value {
     let (how, from) = match &change.how {
         How::Added => ("added", None),
@@ -148,7 +159,16 @@ fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
         bar.set_message(crate::output::moment(world.now()));
         // To a whole ten minutes, so that where the bar is redrawn adds no step to the grid.
         let next = GameTime::minutes((world.now().as_seconds() / 600 + 1) * 10);
-        report += world.live(next.min(end) - world.now())?;
+        match world.live(next.min(end) - world.now()) {
+            Err(StepError::Paging(error @ PagingError::StoreUnwritable(_))) => {
+                // Nothing has been lost yet, and stopping would lose the whole bake.
+                let _ = bar.suspend(|| {
+                    writeln!(io::stderr(), "warning: {error}; going on with no memory budget")
+                });
+                world.set_memory_budget(None);
+            }
+            lived => report += lived?,
+        }
         bar.set_position((world.now() - start).as_seconds());
     }
     Ok(report)

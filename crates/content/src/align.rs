@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
-use townsfolk_core::{Concept, DeedId, VACANT, is_vacant};
+use townsfolk_core::{Concept, DeedId, VACANT, is_vacant, vacancy_for};
 
 use crate::names::TABLES;
 use crate::source::Source;
@@ -133,14 +133,14 @@ impl Seating {
             _ = seating.seat("task", fate("task", key), [("do", vec!["give_up"].into())])
         });
         old.keys("tie").into_iter().for_each(|key| _ = seating.seat("tie", fate("tie", key), []));
-        if old.keys("archetype").into_iter().any(|key| fate("archetype", key).is_none()) {
+        for key in old.keys("archetype").into_iter().filter(|key| fate("archetype", key).is_none())
+        {
             seating
                 .vacancies
                 .entry("archetype")
                 .or_default()
-                .insert(VACANT.into(), Table::new().into());
+                .insert(vacancy_for(key), Table::new().into());
         }
-
         // A written settlement has its layout's number, so a new one must be numbered past the generated.
         let count = if has_new_settlement { old.sites.len() } else { old.layouts.len() };
         for (number, site) in old.sites.iter().enumerate().take(count) {

@@ -148,8 +148,14 @@ impl Renames {
                 for new in pairs.values().filter(|new| {
                     !renames.chain(table, new.get_ref()).any(|key| keys.contains(&key))
                 }) {
-                    check.report(new, unknown(table, new.get_ref(), keys.iter().copied()));
-                }
+                    check.report(new, unknown(table, new.get_ref(), keys.iter().copied())); }
+for (old, new) in in_order(pairs) {
+    let round = || renames.chain(table, new.get_ref());
+    let is_swapped = |key: &str| key != old.get_ref() && keys.contains(&key);
+    if keys.contains(&old.get_ref().as_str()) && round().any(|key| key == old.get_ref()) && round().any(is_swapped) {
+        check.report(old, format!("the {table} `{old}` swaps keys with another, and no world could say whether that has been done to it; give one of them a key that is new"));
+    }
+}
             }
         });
         renames

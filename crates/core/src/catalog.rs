@@ -13,6 +13,11 @@ pub fn is_vacant(key: &str) -> bool {
     key.starts_with(VACANT)
 }
 
+/// The key of the vacancy that remembers a definition's `key`.
+pub fn vacancy_for(key: &str) -> String {
+    format!("{VACANT}{}", key.trim_start_matches(VACANT))
+}
+
 /// What everyone knows without having to remember it: the kinds of things, and what deeds do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Catalog {

@@ -17,7 +17,7 @@ mod time;
 mod view;
 
 pub use action::{Action, Failure, Outcome, Payment, Report};
-pub use catalog::{Catalog, DeedDef, Goods, Presence, VACANT, Ways, is_vacant};
+pub use catalog::{Catalog, DeedDef, Goods, Presence, VACANT, Ways, is_vacant, vacancy_for};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts};
 pub use ids::{

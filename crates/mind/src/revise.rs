@@ -38,6 +38,9 @@ impl Mind {
     ) -> bool {
         let (Revision { old, new, .. }, state) = (revision, &mut self.state);
         let was = std::mem::replace(&mut state.me, me);
+        if !revision.is_same_nature {
+            state.heart.restate(&old.nature, now);
+        }
         state.heart.renumber(&old.nature, &new.nature, &revision.nature, lose);
         state.heart.tidy(now, &kept);
         state.wanted.retain(|kind| kept((*kind).into()));

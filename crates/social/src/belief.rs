@@ -121,6 +121,16 @@ impl Circle {
         }
     }
 
+    pub(crate) fn restate_beliefs(&mut self, at: Moment<'_>, kinds: &[TieKind]) {
+        self.drop_beliefs(|held| held.claim(at).is_none());
+        for held in self.beliefs.iter_mut().filter(|held| kinds.contains(&held.key.kind())) {
+            if let Some(claim) = held.claim(at) {
+                (held.certainty, held.touched) =
+                    (Fraction::new(claim.certainty), Stamp::new(at.now));
+            }
+        }
+    }
+
     /// Drops the beliefs about `subject`. What it told is still believed, on no one's word.
     pub(crate) fn purge_beliefs(&mut self, subject: Subject) {
         self.drop_beliefs(|held| {

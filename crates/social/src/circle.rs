@@ -116,18 +116,31 @@ impl Circle {
     /// Marks the ties that have faded away as ended, and drops what is no longer worth its room: all
     /// but the 64 latest ties that are over, faded beliefs, surplus hearsay, and stale lies.
     pub fn tidy(&mut self, at: Moment<'_>) {
-        for slot in self.ties.iter_mut().filter(|slot| !slot.ended) {
-            if let Some(end) = slot.end(at) {
-                (slot.ended, slot.touched) = (true, Stamp::new(end));
-                self.changed.push(slot.key);
-            }
-        }
+        self.end_faded(at);
         let over = self.ties.iter().filter(|slot| slot.ended);
         let mut over = Vec::from_iter(over.map(|slot| (slot.touched, slot.key)));
         over.sort_unstable();
         over.iter().rev().skip(LAPSED).for_each(|(_, key)| self.erase(*key));
         self.tidy_beliefs(at);
         self.drop_lies(|lie| lie.until <= at.now);
+    }
+
+    pub(crate) fn restate_ties(&mut self, at: Moment<'_>, kinds: &[TieKind]) {
+        self.end_faded(at);
+        for slot in self.ties.iter_mut().filter(|slot| kinds.contains(&slot.key.kind())) {
+            if let Some(weight) = slot.weight_at(at) {
+                (slot.weight, slot.touched) = (Fraction::new(weight), Stamp::new(at.now));
+            }
+        }
+    }
+
+    fn end_faded(&mut self, at: Moment<'_>) {
+        for slot in self.ties.iter_mut().filter(|slot| !slot.ended) {
+            if let Some(end) = slot.end(at) {
+                (slot.ended, slot.touched) = (true, Stamp::new(end));
+                self.changed.push(slot.key);
+            }
+        }
     }
 
     /// Drops all that names `subject`.

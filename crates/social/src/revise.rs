@@ -30,6 +30,21 @@ impl Society {
         })
     }
 
+    /// Has `entity`'s ties and beliefs of these `kinds` fade afresh from where they stand `now`, so that
+    /// a new half-life applies only from then on.
+    #[doc(hidden)]
+    pub fn restate(
+        &mut self,
+        now: GameTime,
+        entity: Subject,
+        kinds: &[TieKind],
+    ) -> Result<(), TieError> {
+        self.change(now, entity, |circle, at| {
+            circle.restate_ties(at, kinds);
+            circle.restate_beliefs(at, kinds);
+        })
+    }
+
     /// Gives `group` another `key`, which must be free.
     pub fn rename_group(&mut self, group: GroupId, key: &str) -> Result<(), TieError> {
         self.node(group.into())?;

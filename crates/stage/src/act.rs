@@ -204,7 +204,7 @@ impl Effect<'_> {
         let spec = ThingSpec { owner, count, condition: pile.condition(self.setting), ..pile.spec };
         let taken = if count == pile.spec.count && !pile.spec.on_sale {
             self.ground.spot_mut(self.body.place).things.retain(|other| other.id != thing);
-            Thing { id: thing, spec, as_of: self.setting.now }
+            Thing { id: thing, spec, as_of: Some(self.setting.now) }
         } else {
             self.ground.make(spec, self.setting.now)
         };

@@ -1,8 +1,8 @@
 //! Bodies that are out of play.
 
-use townsfolk_core::{GameTime, NpcId, PlaceId};
+use townsfolk_core::{NpcId, PlaceId};
 
-use crate::{Stage, Thing};
+use crate::{Setting, Stage};
 
 impl Stage {
     /// Whether there are bodies here, and all are dormant.
@@ -11,39 +11,47 @@ impl Stage {
     }
 
     /// Takes `npc` out of play. Their action is dropped, and has no effect.
-    pub fn lull(&mut self, npc: NpcId) {
+    ///
+    /// They are taken to keep up what they carry, and what is theirs at their `haunts`.
+    pub fn lull(&mut self, npc: NpcId, haunts: [PlaceId; 2], setting: &Setting<'_>) {
         if let Some(body) = self.bodies.get_mut(&npc) {
             (body.dormant, body.driven) = (true, false);
             let place = body.place;
             self.reset(npc, place);
+            self.age_belongings(npc, haunts, false, setting);
         }
     }
 
-    /// Brings `npc` back at `place`, `now`, having been dormant `since` some time.
-    ///
-    /// They have kept up what they carry, and what is theirs at their `haunts`, so that has not aged.
+    /// Brings `npc` back at `place`. Their `haunts` are as they were lulled with.
     pub fn rouse(
         &mut self,
         npc: NpcId,
         place: PlaceId,
         haunts: [PlaceId; 2],
-        since: GameTime,
-        now: GameTime,
+        setting: &Setting<'_>,
     ) {
-        let Some(mut body) = self.bodies.remove(&npc) else { return };
-        let keep_up = |thing: &mut Thing| {
-            if thing.as_of <= since {
-                thing.as_of += now - since;
-            }
-        };
-        body.carried.iter_mut().for_each(keep_up);
-        for (number, haunt) in haunts.into_iter().enumerate() {
-            if haunt.settlement() == self.settlement() && !haunts[..number].contains(&haunt) {
-                let things = self.ground.spot_mut(haunt).things.iter_mut();
-                things.filter(|thing| thing.spec.owner == Some(npc)).for_each(keep_up);
-            }
+        self.age_belongings(npc, haunts, true, setting);
+        if let Some(mut body) = self.bodies.remove(&npc) {
+            (body.dormant, body.place) = (false, place);
+            self.enter(npc, body);
         }
-        (body.dormant, body.place) = (false, place);
-        self.enter(npc, body);
+    }
+
+    fn age_belongings(
+        &mut self,
+        npc: NpcId,
+        haunts: [PlaceId; 2],
+        ages: bool,
+        setting: &Setting<'_>,
+    ) {
+        let carried = self.bodies.get_mut(&npc).into_iter().flat_map(|body| &mut body.carried);
+        carried.for_each(|thing| thing.restate(ages, setting));
+        let here = self.settlement();
+        for haunt in haunts.into_iter().filter(|haunt| haunt.settlement() == here) {
+            let things = self.ground.spot_mut(haunt).things.iter_mut();
+            things
+                .filter(|thing| thing.spec.owner == Some(npc))
+                .for_each(|thing| thing.restate(ages, setting));
+        }
     }
 }

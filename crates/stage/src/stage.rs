@@ -110,6 +110,16 @@ impl Stage {
         }
     }
 
+    /// Has each thing of a kind that is `repaced` age afresh from its present condition, so that a new
+    /// shelf life applies only from now on.
+    pub fn restate_things(&mut self, repaced: impl Fn(Concept) -> bool, setting: &Setting<'_>) {
+        let lying = self.ground.spots.iter_mut().flat_map(|spot| &mut spot.things);
+        let all = lying.chain(self.bodies.values_mut().flat_map(|body| &mut body.carried));
+        for thing in all.filter(|thing| repaced(thing.spec.kind)) {
+            thing.restate(thing.as_of.is_some(), setting);
+        }
+    }
+
     /// A new thing, which is nowhere until it is [placed](Self::place).
     pub fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
         self.ground.make(spec, now)
@@ -140,14 +150,16 @@ impl Stage {
 
     /// Takes `thing` from `holder`, if it is there.
     pub fn lift(&mut self, thing: ThingId, holder: Holder, setting: &Setting<'_>) -> Option<Thing> {
-        match holder {
+        let mut thing = match holder {
             Holder::Npc(npc) => self.bodies.get_mut(&npc)?.unstow(thing, setting),
             Holder::Place(place) => {
                 let position = self.ground.position(place, thing, setting)?;
                 Some(self.ground.spot_mut(place).things.remove(position))
             }
             _ => None,
-        }
+        }?;
+        thing.as_of.get_or_insert(setting.now);
+        Some(thing)
     }
 
     /// Passes a carried `thing` from one body to another, if both are up and about at one place and there is room.
@@ -233,7 +245,7 @@ impl Ground {
     pub(crate) fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
         let id = ThingId::new(self.settlement, self.made);
         self.made = self.made.wrapping_add(1);
-        Thing { id, spec, as_of: now }
+        Thing { id, spec, as_of: Some(now) }
     }
 
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.

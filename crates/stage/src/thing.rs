@@ -11,8 +11,8 @@ use crate::Setting;
 pub struct Thing {
     pub(crate) id: ThingId,
     pub(crate) spec: ThingSpec,
-    /// When the condition in `spec` held.
-    pub(crate) as_of: GameTime,
+    /// When the condition in `spec` held. `None` while a dormant owner is taken to keep it up.
+    pub(crate) as_of: Option<GameTime>,
 }
 
 /// Creates a [`Thing`].
@@ -60,8 +60,14 @@ impl Thing {
     }
 
     pub(crate) fn condition(&self, setting: &Setting<'_>) -> f32 {
-        let lasts = setting.catalog.concepts.goods(self.spec.kind).lasts;
-        self.spec.condition - lasts.map_or(0.0, |lasts| (setting.now - self.as_of).ratio(lasts))
+        let ageing = setting.catalog.concepts.goods(self.spec.kind).lasts.zip(self.as_of);
+        self.spec.condition
+            - ageing.map_or(0.0, |(lasts, as_of)| (setting.now - as_of).ratio(lasts))
+    }
+
+    /// Takes its condition as it is now, and from now on has it age or not.
+    pub(crate) fn restate(&mut self, ages: bool, setting: &Setting<'_>) {
+        (self.spec.condition, self.as_of) = (self.condition(setting), ages.then_some(setting.now));
     }
 
     /// Adds `count` more in `condition`. A pile's condition is the mean of what went into it.
@@ -72,6 +78,6 @@ impl Thing {
             + condition * f32::from(count))
             / total.max(1.0);
         self.spec.count = old.saturating_add(count);
-        self.as_of = setting.now;
+        self.as_of = self.as_of.and(Some(setting.now));
     }
 }

@@ -17,7 +17,7 @@ use crate::sync::{Mutex, lock};
 ///
 /// Calls come from several threads at once. What is read back is checked.
 pub trait PageStore: Send + Sync + 'static {
-    /// Keeps each page under its key, which is new. Once this succeeds they are dropped from RAM.
+    /// Keeps each page under its key, which is greater than any before it. Once this succeeds they are dropped from RAM.
     fn write(&self, pages: &[(u64, &[u8])]) -> io::Result<()>;
 
     /// Fills `page`, which has the right length, with what was written under `key`.
@@ -63,9 +63,13 @@ impl Store {
         &self,
         call: impl FnOnce(&dyn PageStore) -> io::Result<()>,
     ) -> io::Result<()> {
-        catch_unwind(AssertUnwindSafe(|| call(&*self.0)))
-            .unwrap_or_else(|_| Err(ErrorKind::InvalidData.into()))
+        caught(|| call(&*self.0))
     }
+}
+
+/// A panic in the game's own I/O must not take the pager's thread with it.
+fn caught(io: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    catch_unwind(AssertUnwindSafe(io)).unwrap_or_else(|_| Err(ErrorKind::InvalidData.into()))
 }
 
 impl Home {
@@ -76,8 +80,9 @@ impl Home {
         let (read, damaged, unreadable): (_, _, fn(_) -> _) = match self {
             Self::File(file, offset) => {
                 let mut file = lock(&file.0);
-                let read =
-                    file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut bytes));
+                let read = caught(|| {
+                    file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut bytes))
+                });
                 (read, PagingError::FileDamaged, PagingError::FileUnreadable)
             }
             Self::Store(store, key) => (

@@ -48,7 +48,8 @@ impl World {
             animal: body.animal,
         };
         self.society.set_dormant(since, npc, true).map_err(Stale::of_ties(npc))?;
-        self.stage_mut(absence.place.settlement())?.0.lull(npc);
+        let (stage, setting) = self.stage_mut(absence.place.settlement())?;
+        stage.lull(npc, [identity.home, identity.work], &setting);
         self.ledger.timers.cancel(npc.slot() as u32);
 
         if let Some(Tenant::Awake(character)) = self.residents.slot(npc.slot()).tenant.take() {
@@ -80,13 +81,8 @@ impl World {
             let (now, place, who) =
                 (self.now(), self.lapse(absence).place(absence.place), absence.identity);
             self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
-            self.stage_mut(place.settlement())?.0.rouse(
-                npc,
-                place,
-                [who.home, who.work],
-                absence.since,
-                now,
-            );
+            let (stage, setting) = self.stage_mut(place.settlement())?;
+            stage.rouse(npc, place, [who.home, who.work], &setting);
             let resident = self.residents.slot(npc.slot());
             resident.tenant = resident.copy.take().map(|character| Tenant::Awake(character.into()));
             self.wake(npc, now, Urgency::Routine);

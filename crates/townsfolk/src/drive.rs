@@ -14,7 +14,7 @@ pub enum Control {
     Driven,
     /// The world does, coarsely: a walk takes its route's time. Everyone starts this way.
     OffScreen,
-    /// No one does. They cost no time and next to no RAM, are not seen or met, and are taken to keep to
+    /// No one does. They cost no time, are first out of RAM under a memory budget, are not seen or met, and keep to
     /// their routine. A look at them catches up a copy. A call that changes their mind, or hands them
     /// something, catches them up and leaves them off-screen.
     Dormant,

@@ -155,9 +155,7 @@ impl World {
 
     /// What `npc` really carries.
     pub fn carried_by(&self, npc: NpcId) -> Result<impl Iterator<Item = ThingInfo>, Stale> {
-        // What the dormant carry does not age.
-        let time = self.tenant(npc)?.absence().map_or(self.now(), |absence| absence.since);
-        Ok(infos(self.body(npc)?.carried(), Holder::Npc(npc), self.frozen.setting(time)))
+        Ok(infos(self.body(npc)?.carried(), Holder::Npc(npc), self.setting()))
     }
 
     pub(crate) fn locate(&self, id: ThingId) -> Result<Located, Stale> {

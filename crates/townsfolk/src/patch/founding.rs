@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use townsfolk_content::{Founding, TiePlan};
-use townsfolk_core::{GroupId, NpcId, Subject, is_vacant};
+use townsfolk_core::{GroupId, NpcId, Subject, is_vacant, vacancy_for};
 
 use super::{Patch, PatchError, PatchReport};
 use crate::character::Tenant;
@@ -31,22 +31,27 @@ impl World {
                 },
             }
         }
-        for (key, fate) in patch.changed("person") {
-            match (self.find_person(key), fate) {
-                (Some(npc), Some(new)) => self.rename_person(npc, key, new)?,
-                (Some(npc), None) => self.despawn(npc).map(|()| report.lose("person", key, 1))?,
-                (None, _) => {}
+        // Every old key is given up before any new one is taken, since one may be the other.
+        let people = patch
+            .changed("person")
+            .filter_map(|(key, fate)| Some((key, fate, self.find_person(key)?)));
+        let people = Vec::from_iter(people);
+        for &(key, fate, npc) in &people {
+            match fate {
+                Some(_) => self.rename_person(npc, key, &vacancy_for(key))?,
+                None => self.despawn(npc).map(|()| report.lose("person", key, 1))?,
             }
         }
+        let mut groups = Vec::new();
         for (key, fate) in patch.changed("group").chain(patch.changed("settlement")) {
             // Generated settlements have copies, as `settlement/group`.
-            for prefix in [String::new()]
-                .into_iter()
-                .chain(patch.old.atlas.sites().iter().map(|site| format!("{}/", site.key)))
-            {
-                match (self.find_group(&format!("{prefix}{key}")), fate) {
+            let copies = patch.old.atlas.sites().iter().map(|site| format!("{}/", site.key));
+            for prefix in copies.chain([String::new()]) {
+                let old = format!("{prefix}{key}");
+                match (self.find_group(&old), fate) {
                     (Some(group), Some(new)) => {
-                        self.society.rename_group(group, &format!("{prefix}{new}"))?
+                        self.society.rename_group(group, &vacancy_for(&old))?;
+                        groups.push((group, format!("{prefix}{new}")));
                     }
                     (Some(group), None) => {
                         self.remove_group(group).map(|()| report.lose("group", key, 1))?
@@ -55,7 +60,12 @@ impl World {
                 }
             }
         }
-        Ok(())
+        for (key, fate, npc) in people {
+            fate.map(|new| self.rename_person(npc, &vacancy_for(key), new)).transpose()?;
+        }
+        Ok(groups
+            .into_iter()
+            .try_for_each(|(group, key)| self.society.rename_group(group, &key))?)
     }
 
     /// Founds those that are new, with their ties, in the written settlements.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use townsfolk_affect::Renumbering;
-use townsfolk_core::{Action, Concept, NpcId, Subject, VACANT, is_vacant};
+use townsfolk_core::{Action, Catalog, Concept, NpcId, Subject, is_vacant, vacancy_for};
 use townsfolk_mind::{ArchetypeId, Identity, Prior, Revision};
 use townsfolk_scheduler::Urgency;
 use townsfolk_social::TieKind;
@@ -18,6 +18,8 @@ struct Pass<'a> {
     revision: Revision<'a>,
     /// The kinds of tie that have been removed, with their keys.
     lost_ties: Vec<(TieKind, &'a str)>,
+    /// Those whose half-life has changed.
+    repaced_ties: Vec<TieKind>,
     /// For each layout, what everyone there knows that they did not.
     new_lore: Vec<Vec<Prior>>,
 }
@@ -40,7 +42,7 @@ impl World {
                 self.society.remove(entity)?;
                 report.lose(table, key, 1);
             } else if dead || entity.npc().is_none() {
-                self.drop_lost_ties(entity, &pass, report)?;
+                self.revise_ties(entity, &pass, report)?;
             }
         }
 
@@ -53,8 +55,15 @@ impl World {
                 })
                 .is_none()
             });
+            let lasts = |catalog: &Catalog, kind| catalog.concepts.goods(kind).lasts;
+            stage.restate_things(
+                |kind| lasts(&patch.old.catalog, kind) != lasts(&patch.new.catalog, kind),
+                &setting,
+            );
             for npc in self.present_in(settlement)? {
                 let was_awake = self.is_awake(npc);
+                // Copied before any page is attached, or the twin would keep every page in RAM.
+                self.rouse(npc)?;
                 self.character_mut(npc)?;
                 let replanned = self.revise_mind(npc, &pass, report)?;
                 report.replanned += u64::from(replanned && was_awake);
@@ -69,7 +78,7 @@ impl World {
         Ok(())
     }
 
-    fn drop_lost_ties(
+    fn revise_ties(
         &mut self,
         entity: Subject,
         pass: &Pass<'_>,
@@ -77,6 +86,9 @@ impl World {
     ) -> Result<(), PatchError> {
         for (kind, key) in &pass.lost_ties {
             report.lose("tie", key, self.society.drop_kind(entity, *kind)? as u64);
+        }
+        if !pass.repaced_ties.is_empty() {
+            self.society.restate(self.ledger.now, entity, &pass.repaced_ties)?;
         }
         Ok(())
     }
@@ -89,7 +101,7 @@ impl World {
         report: &mut PatchReport,
     ) -> Result<bool, PatchError> {
         let (patch, now, was) = (pass.patch, self.now(), self.tenant(npc)?.identity());
-        let me = patch.identity(was, report);
+        let me = patch.identity(self.tenant(npc)?.names().0, was, report);
         let (from, to) =
             (patch.old.rules.archetype(was.archetype), patch.new.rules.archetype(me.archetype));
         if let Some((from, to)) = from.zip(to)
@@ -97,7 +109,7 @@ impl World {
         {
             self.society.set_params(npc, to.social)?;
         }
-        self.drop_lost_ties(npc.into(), pass, report)?;
+        self.revise_ties(npc.into(), pass, report)?;
 
         let (lost, body) = (self.lost_memories(npc, patch, report)?, self.body(npc)?);
         let (place, action, driven) =
@@ -166,7 +178,7 @@ impl<'a> Pass<'a> {
             |(number, task)| new.domain.tasks.get(number).is_some_and(|other| is_same(task, other));
         let same_routine = |(id, from): (ArchetypeId, &townsfolk_mind::Archetype)| {
             let to = patch.archetype(id).and_then(|id| new.archetype(id));
-            to.is_some_and(|to| {
+            to.map_or(is_vacant(&from.key), |to| {
                 is_same(&(&from.routine, &from.pastime), &(&to.routine, &to.pastime))
             })
         };
@@ -195,6 +207,10 @@ impl<'a> Pass<'a> {
             patch,
             revision,
             lost_ties: lost.filter_map(|(key, _)| Some((world.tie_kind(key).ok()?, key))).collect(),
+            repaced_ties: (world.society.kinds().iter().zip(patch.new.kinds.iter()))
+                .filter(|((_, old), (_, new))| old.half_life != new.half_life)
+                .map(|((kind, _), _)| kind)
+                .collect(),
             new_lore: patch.old.lore.iter().zip(&patch.new.lore).map(news).collect(),
         }
     }
@@ -231,18 +247,31 @@ impl Patch {
         named.is_none_or(|kind| self.loss(kind.into()).is_none())
     }
 
-    /// Someone whose archetype has been removed has no routine. A home or a workplace is replaced.
-    fn identity(&self, was: Identity, report: &mut PatchReport) -> Identity {
+    /// Who the character with this `key` is now. What has been removed is replaced by what the content
+    /// gives them, if it names them, and otherwise by its like.
+    fn identity(&self, key: &str, was: Identity, report: &mut PatchReport) -> Identity {
+        let written =
+            || self.new.founding.people.iter().find(|it| it.key == key).map(|it| it.identity);
         let archetype = self.archetype(was.archetype).or_else(|| {
-            report.lose("archetype", &self.old.rules.archetype(was.archetype)?.key, 1);
-            Some(self.new.rules.find_archetype(VACANT)?.0)
+            let lost = &self.old.rules.archetype(was.archetype)?.key;
+            report.lose("archetype", lost, 1);
+            let vacancy = || self.new.rules.find_archetype(&vacancy_for(lost)).map(|(id, _)| id);
+            written().map(|who| who.archetype).or_else(vacancy)
         });
-        [was.home, was.work]
-            .into_iter()
-            .filter_map(|place| self.loss(place.into()))
-            .for_each(|(table, key)| report.lose(table, key, 1));
-        let (archetype, home) =
-            (archetype.unwrap_or(was.archetype), self.place_or(was.home, was.home));
+        for (table, key) in
+            [was.home, was.work].into_iter().filter_map(|place| self.loss(place.into()))
+        {
+            report.lose(table, key, 1);
+        }
+        let (archetype, places) =
+            (archetype.unwrap_or(was.archetype), || self.atlas.places(was.home.settlement()));
+        let home = Some(was.home).filter(|home| self.has_place(*home)).or_else(|| {
+            let kind = self.old.atlas.place(was.home)?.kind;
+            written()
+                .map(|who| who.home)
+                .or_else(|| Some(places().find(|(_, def)| def.kind == kind)?.0))
+        });
+        let home = home.unwrap_or_else(|| self.place_or(was.home, was.home));
         let usual = || {
             let kinds = self.atlas.places(home.settlement()).map(|(_, place)| place.kind);
             self.new
@@ -250,12 +279,12 @@ impl Patch {
                 .archetype(archetype)
                 .map_or(home, |def| def.workplace(home, kinds, &self.new.catalog))
         };
-        Identity {
-            archetype,
-            home,
-            work: if self.has_place(was.work) { was.work } else { usual() },
-            ..was
-        }
+        let work = if self.has_place(was.work) {
+            was.work
+        } else {
+            written().map_or_else(usual, |who| who.work)
+        };
+        Identity { archetype, home, work, ..was }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use townsfolk_content::{Alignment, Content, Definitions, Names};
-use townsfolk_core::{PlaceId, SettlementId, is_vacant};
+use townsfolk_core::{PlaceId, SettlementId, VACANT, is_vacant};
 use townsfolk_mind::ArchetypeId;
 use townsfolk_stage::{Atlas, Site};
 
@@ -35,7 +35,8 @@ impl World {
     ///
     /// Definitions are matched by key, or through the content's `[renamed]`. All that still applies is
     /// kept, and so are the game's handles to it. People, things and groups that are new are founded.
-    /// It reads every mind, within the memory budget, so do it on loading rather than in a frame.
+    /// It reads every mind, and keeps the old world until it has succeeded, so what the memory budget does
+    /// not cover is held twice. Do it on loading rather than in a frame.
     pub fn patch(&mut self, content: &Content, mode: PatchMode) -> Result<PatchReport, PatchError> {
         if self.is_made_from(content) {
             return Ok(PatchReport::default());
@@ -171,11 +172,13 @@ impl Patch {
         fates.filter(|(key, fate)| Some(*key) != *fate)
     }
 
+    /// An archetype that was once removed comes back with its key.
     fn archetype(&self, old: ArchetypeId) -> Option<ArchetypeId> {
+        let key = &self.old.rules.archetype(old)?.key;
         Some(
             self.new
                 .rules
-                .find_archetype(self.fate("archetype", &self.old.rules.archetype(old)?.key)?)?
+                .find_archetype(key.strip_prefix(VACANT).or_else(|| self.fate("archetype", key))?)?
                 .0,
         )
     }

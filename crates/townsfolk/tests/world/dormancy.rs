@@ -156,3 +156,18 @@ fn anyone_can_go_dormant_at_any_moment_and_no_one_else_wakes_them() {
     world.live(GameTime::hours(5)).unwrap();
     assert!(world.npcs().all(|npc| npc.action.is_some()), "no one is stuck");
 }
+
+#[test]
+fn what_the_dormant_keep_up_does_not_rot_until_it_is_taken_from_them() {
+    let mut world = village(42, GameTime::hours(8));
+    let tam = world.find_npc("tam").unwrap();
+    let home = world.npc(tam).unwrap().home;
+    let [kept, taken] = [(); 2]
+        .map(|()| world.add_thing(townsfolk::ThingDef::new("bread", home).owner(tam)).unwrap());
+    world.set_settlement_control(home.settlement(), Control::Dormant).unwrap();
+    world.step(GameTime::days(100), Budget::UNLIMITED).unwrap();
+    world.move_thing(taken, home).unwrap();
+    assert_eq!([kept, taken].map(|loaf| world.thing(loaf).unwrap().condition), [1.0; 2]);
+    world.step(GameTime::days(100), Budget::UNLIMITED).unwrap();
+    assert!(world.thing(kept).is_ok() && world.thing(taken).is_err());
+}

@@ -133,8 +133,8 @@ fn a_paging_folder_that_vanishes_is_an_error_and_the_world_can_go_on() {
         Err(StepError::Paging(PagingError::StoreUnwritable(ErrorKind::NotFound)))
     );
 
-    world.set_page_store(RamStore::default());
-    let _ = world.settle_paging();
+    world.settle_paging().unwrap();
+    assert_eq!(folders(folder.path()).len(), 1, "it has begun another");
     plain.live(GameTime::days(2)).unwrap();
     world.live(plain.now() - world.now()).unwrap();
     assert!(bytes_of(&world) == bytes_of(&plain));

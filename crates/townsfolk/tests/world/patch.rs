@@ -378,3 +378,83 @@ fn a_settlement_is_added_to_a_world_that_has_grown() {
         (5, Some(fort))
     );
 }
+
+#[test]
+fn a_new_rate_applies_only_from_now_on() {
+    let rates = |slow: &str| {
+        let first = format!(
+            "[concept.relic]\nlasts = '{slow}'\n[tie.debt]\nhalf_life = '{slow}'\n[emotion.awe]\nhalf_life = '{slow}'\n[need.glory]\nrises = '{slow}'\ngoal = 'brooding'"
+        );
+        content(&first, &[])
+    };
+    let mut world = World::new(&rates("100d"), townsfolk::WorldDef::seeded(1).npcs(4)).unwrap();
+    let [one, other] = [0, 1].map(|number| world.npcs().nth(number).unwrap().id);
+    let relic = world.add_thing(ThingDef::new("relic", world.find_place("mine").unwrap())).unwrap();
+    let debt = Tie::new(one, world.tie_kind("debt").unwrap(), other, 1.0);
+    world.set_tie(debt).and(world.believe(other, debt)).unwrap();
+    world.stir(one, "awe", 1.0).and(world.set_need(one, "glory", 0.1)).unwrap();
+    world.live(GameTime::days(1)).unwrap();
+    let query = TieQuery::all().kind(debt.kind).from(one);
+    let levels = |world: &World| {
+        [
+            world.thing(relic).unwrap().condition,
+            world.ties(query).unwrap()[0].weight,
+            world.believed_ties(other, query).unwrap()[0].certainty,
+            world.mood(one, "awe").unwrap(),
+            1.0 - world.need(one, "glory").unwrap(),
+        ]
+    };
+    let before = levels(&world);
+    world.patch(&rates("2h"), PatchMode::Strict).unwrap();
+    assert!(levels(&world).iter().zip(before).all(|(now, was)| (now - was).abs() < 0.001));
+    world.live(GameTime::minutes(30)).unwrap();
+    assert!(
+        levels(&world).iter().zip(before).all(|(now, was)| *now < was - 0.1),
+        "{:?}",
+        levels(&world)
+    );
+}
+
+#[test]
+fn keys_can_move_along_but_not_be_swapped() {
+    let cast = |first: &str, second: &str, renames: &str| {
+        format!(
+            "[person]\n{first} = {{ archetype = 'smith', home = 'inn' }}\n{second} = {{ archetype = 'farmer', home = 'inn' }}\n[group]\n{first}s = {{}}\n{second}s = {{}}\n[renamed]\n{renames}"
+        )
+    };
+    let mut world = World::new(&content(&cast("al", "az", ""), &[]), Default::default()).unwrap();
+    let before = ["al", "az", "als", "azs"].map(|key| world.find_entity(key));
+    let moved =
+        cast("ab", "al", "person = { al = 'ab', az = 'al' }\ngroup = { als = 'abs', azs = 'als' }");
+    world.patch(&content(&moved, &[]), PatchMode::Strict).unwrap();
+    assert_eq!(["ab", "al", "abs", "als"].map(|key| world.find_entity(key)), before);
+
+    let swapped = cast("az", "al", "person = { al = 'az', az = 'al' }");
+    let village = Content::village_files().map(|(name, text)| (name, text.to_owned()));
+    let refusal = Content::from_files(village.chain([("z.toml", swapped)]));
+    assert!(refusal.unwrap_err().to_string().contains("the person `al` swaps keys with another"));
+}
+
+#[test]
+fn whoever_loses_a_home_or_a_trade_gets_its_like_and_a_trade_can_come_back() {
+    let with = "[archetype.hermit]\n[place.hut]\nkind = 'house'\n[person.ode]\narchetype = 'hermit'\nhome = 'hut'";
+    let without = content("[person.ode]\narchetype = 'smith'\nhome = 'inn'", &[]);
+    let mut world = World::new(&content(with, &[]), Default::default()).unwrap();
+    let hut = world.find_place("hut").unwrap();
+    let (ode, lodger) = (
+        world.find_npc("ode").unwrap(),
+        world.spawn(townsfolk::NpcDef::new("lodger", "hermit").home(hut)).unwrap(),
+    );
+    let life = |world: &World, npc| {
+        let npc = world.npc(npc).unwrap();
+        format!(
+            "{} {}",
+            npc.archetype,
+            world.concept_key(world.place(npc.home).unwrap().kind).unwrap()
+        )
+    };
+    world.patch(&without, PatchMode::Lenient).unwrap();
+    assert_eq!([ode, lodger].map(|npc| life(&world, npc)), ["smith inn", "~hermit house"]);
+    world.patch(&content(with, &[]), PatchMode::Strict).unwrap();
+    assert_eq!(life(&world, lodger), "hermit house");
+}

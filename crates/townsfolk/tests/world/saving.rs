@@ -149,6 +149,7 @@ fn a_format_1_file_opens_whole_and_lives_on() {
             .iter()
             .any(|part| (part.doer, part.victim) == (Some(thief), Some(victim)))
     };
-    assert!(world.who_knows(world.events().find(is_the_theft).unwrap()).unwrap().contains(&victim));
-    assert!(world.regard(victim, thief).unwrap() < 0.0);
+    let theft = world.events().find(is_the_theft).unwrap();
+    assert!(world.who_knows(theft).unwrap().contains(&victim));
+    assert_eq!(world.belief(victim, theft).unwrap().unwrap().parts[0].doer, Some(thief));
 }
