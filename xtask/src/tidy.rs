@@ -19,8 +19,14 @@ pub(crate) fn run(root: &Path) -> Result<()> {
     for start in ["README.md", "docs", "crates", "xtask"] {
         read(root, start, &mut tree)?;
     }
-    let faults =
-        [layering(&tree)?, sources(&tree), content_in_code(&tree)?, readme(&tree)?].concat();
+    let faults = [
+        layering(&tree)?,
+        sources(&tree),
+        content_in_code(&tree)?,
+        recording(&tree),
+        readme(&tree)?,
+    ]
+    .concat();
     faults.iter().for_each(|fault| println!("{fault}"));
     ensure!(faults.is_empty(), "{} things to tidy", faults.len());
     println!("{} files are tidy", tree.len());
@@ -125,6 +131,24 @@ fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
     Ok(faults)
 }
 
+/// Every public call that could change a world begins by recording itself, or says why it does not.
+fn recording(tree: &Tree) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (path, text) in tree.iter().filter(|(path, _)| path.starts_with("crates/townsfolk/src/")) {
+        let ours = text.split("\nimpl").filter(|block| block.starts_with(" World"));
+        for call in ours.flat_map(|block| block.split("pub fn ").skip(1)) {
+            let Some((name, rest)) = call.split_once('(') else { continue };
+            let body = rest.split("\n    }").next().unwrap_or(rest);
+            let is_settled = body.contains(&format!("recorded!(self.{name}("))
+                || body.contains("// Not recorded: ");
+            if rest.trim_start().starts_with("&mut self") && !is_settled {
+                faults.push(format!("{path}: `{name}` is not recorded, and does not say why"));
+            }
+        }
+    }
+    faults
+}
+
 /// The README shows the example that is run, and that example stays short.
 fn readme(tree: &Tree) -> Result<Vec<String>> {
     let path = "crates/townsfolk/examples/game_loop.rs";
@@ -163,6 +187,15 @@ mod tests {
                 "crates/mind/Cargo.toml: `mind` may not use `stage`",
                 "crates/new/Cargo.toml: `new` has no row in docs/architecture.md"
             ]
+        );
+    }
+
+    #[test]
+    fn a_call_that_a_replay_would_miss_is_caught() {
+        let code = "\nimpl World {\n    pub fn a(&mut self) {\n recorded!(self.a());\n    }\n    pub fn b(\n &mut self) {\n    }\n    pub fn c(&self) {}\n}";
+        assert_eq!(
+            recording(&tree([("crates/townsfolk/src/a.rs", code)])),
+            ["crates/townsfolk/src/a.rs: `b` is not recorded, and does not say why"]
         );
     }
 

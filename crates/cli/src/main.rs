@@ -13,6 +13,7 @@ mod interrupt;
 mod narrate;
 mod output;
 mod plan;
+mod replay;
 mod scenario;
 mod ties;
 mod why;
@@ -89,6 +90,8 @@ enum Command {
         /// A world file
         file: PathBuf,
     },
+    /// Play a recorded run again, and check that it ends as it did
+    Replay(replay::Args),
     /// List the ties in a world file or a CSV file, true or believed
     Ties(ties::Args),
     /// Find the cheapest plan for a problem
@@ -136,6 +139,7 @@ fn run(command: Command, json: bool) -> Result<Output> {
                 serde_json::json!({ "ok": true }),
             ))
         }
+        Command::Replay(args) => replay::run(args),
         Command::Ties(args) => ties::run(&args, json),
         Command::Plan(args) => plan::run(args),
         Command::Test { path } => scenario::run(path.as_deref()),

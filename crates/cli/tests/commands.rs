@@ -49,8 +49,13 @@ fn a_bake_goes_on_from_its_file_as_if_it_had_never_stopped() {
         first["decisions"].as_u64().unwrap() + second["decisions"].as_u64().unwrap(),
         straight["decisions"]
     );
-    assert!(first["pages_written"] == 0 && first["pages_read"] == 0 && second["pages_written"] == 0);
-assert!(second["pages_read"].as_u64() >= Some(120), "each mind is read from the file when wanted");
+    assert!(
+        first["pages_written"] == 0 && first["pages_read"] == 0 && second["pages_written"] == 0
+    );
+    assert!(
+        second["pages_read"].as_u64() >= Some(120),
+        "each mind is read from the file when wanted"
+    );
 
     let inspected = shell.json("inspect w");
     for key in ["npcs", "days", "memories", "ties", "state_hash"] {

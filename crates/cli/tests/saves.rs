@@ -165,3 +165,44 @@ fn a_bake_goes_on_under_new_content_and_says_what_changed() {
     );
     assert_eq!(shell.json("bake new --from w --days 0 --out w --strict")["changes"], json!([]));
 }
+
+#[test]
+fn replay_plays_a_recording_to_its_end_or_to_a_time() {
+    use townsfolk::{GameTime, World};
+
+    let shell = Shell::new();
+    shell.json("bake --days 0.5 --out w");
+    let mut world = World::load(shell.0.path().join("w")).unwrap();
+    world.start_recording();
+    world.kill(world.find_npc("tam").unwrap()).unwrap();
+    world.live(GameTime::hours(6)).unwrap();
+    world.recording().unwrap().save(shell.0.path().join("run")).unwrap();
+
+    let whole = shell.json("replay run");
+    assert_eq!(
+        (&whole["matches"], &whole["inputs"], &whole["npcs"]),
+        (&json!(true), &json!(361), &json!(41))
+    );
+    assert_eq!(whole["state_hash"], format!("{:016x}", world.state_hash()));
+    assert!(shell.json("replay run --until 15h --out part")["matches"].is_null());
+    assert_eq!(
+        shell.json("bake --from part --days 0.125 --out part")["state_hash"],
+        whole["state_hash"]
+    );
+
+    let (run, start) = (shell.read("run"), shell.read("w"));
+    fs::write(
+        shell.0.path().join("other"),
+        [&run[..run.len() - start.len()], &shell.read("part")].concat(),
+    )
+    .unwrap();
+    for (line, code, message) in [
+        ("replay other", 1, "`kill` failed"),
+        ("replay w", 2, "not a townsfolk recording"),
+        ("replay run --out run", 2, "the recording itself"),
+    ] {
+        let output = shell.run(line);
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.code() == Some(code) && said.contains(message), "{line}: {said}");
+    }
+}

@@ -81,6 +81,8 @@ pub enum Outcome {
     Done,
     /// It was not, and nothing changed hands.
     Failed(Failure),
+    /// It was cut short through no fault of its own, as by a cutscene. They will set about it again.
+    Interrupted,
 }
 
 /// Why an [`Action`] failed.
@@ -99,6 +101,12 @@ pub enum Failure {
     HandsFull,
     /// Something else stood in the way.
     Blocked,
+    /// Someone else is reaching for the thing, or the game keeps it for another.
+    Reserved,
+    /// The game has banned this from happening off-screen.
+    Banned,
+    /// The game never said how it ended.
+    TimedOut,
 }
 
 /// What a body tells its mind when an action has ended.

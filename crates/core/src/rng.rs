@@ -25,6 +25,8 @@ pub enum Purpose {
     Recall = 7,
     /// Who notices how much of an event.
     Witness = 8,
+    /// Whom a newcomer is made to have known.
+    Past = 9,
 }
 
 impl Rng {

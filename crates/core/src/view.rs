@@ -1,14 +1,16 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, Failure, NpcId, Outcome, PlaceId, Report, ThingId};
+use crate::{Action, Concept, Failure, NpcId, Outcome, PlaceId, Report, ThingId};
 
 /// All that a character can sense at one moment. A mind gets this, and never the stage.
 #[derive(Clone, Debug, Default)]
 pub struct View {
     /// Where they stand, or where they set out from.
     pub here: PlaceSeen,
-    /// Whether they have set out, and have yet to arrive.
-    pub on_the_way: bool,
+    /// What their body is in the middle of.
+    pub doing: Option<Action>,
+    /// Whether a player decides for them.
+    pub is_player: bool,
     /// The coins in their purse.
     pub coins: u32,
     /// What they carry.
@@ -26,6 +28,11 @@ pub struct View {
 impl View {
     /// The most things that a search turns up. If it finds fewer, there are no others.
     pub const SOUGHT: usize = 8;
+
+    /// Whether they have set out, and have yet to arrive.
+    pub fn is_on_the_way(&self) -> bool {
+        matches!(self.doing, Some(Action::Go { .. }))
+    }
 
     /// The people and the animals in view.
     pub fn creatures(&self) -> impl Iterator<Item = NpcId> + Clone {

@@ -49,15 +49,18 @@ impl Memory {
 
     /// An empty memory.
     pub fn new(params: MemoryParams) -> Result<Self, ParamError> {
-        params.check()?;
-        Ok(Self {
+        params.check().map(|()| Self::empty(params))
+    }
+
+    fn empty(params: MemoryParams) -> Self {
+        Self {
             params,
             clock: Clock::new(params.half_life),
             active: SmallVec::new(),
             keys: Vec::new(),
             drafts: Vec::new(),
             directory: Vec::new(),
-        })
+        }
     }
 
     /// How this memory works.
@@ -164,5 +167,11 @@ impl<'a> Entry<'a> {
 
     pub(crate) fn to_draft(self) -> Draft {
         Draft { node: self.node(), edges: self.edges().collect(), changed: 0 }
+    }
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::empty(MemoryParams::default())
     }
 }

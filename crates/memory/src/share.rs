@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Looks, NpcId, Subject};
+use townsfolk_core::{GameTime, Holder, Looks, NpcId, Subject, ThingId};
 
 use crate::trace::Curve;
 use crate::{Haze, Link, Memory, Opinion, Source, Strength};
@@ -29,6 +29,25 @@ impl Telling {
     /// The share of its strength that a memory keeps when told. Under 1, so that two people who
     /// repeat a thing to each other cannot keep it alive for ever.
     const CARRIES: f32 = 0.8;
+
+    /// That a `thing` which `looks` so was seen `at` some place or in some hands just `now`.
+    pub fn of_sighting(now: GameTime, thing: ThingId, looks: Looks, at: Holder) -> Self {
+        let (strength, seen) = (Strength::FULL.value(), Some(now));
+        let what = Claim {
+            from: looks.kind.into(),
+            to: thing.into(),
+            opinion: 0.5,
+            strength,
+            looks: Some(looks),
+            seen,
+        };
+        Self {
+            claims: vec![
+                what,
+                Claim { from: thing.into(), to: at.into(), opinion: 0.0, looks: None, ..what },
+            ],
+        }
+    }
 
     /// Drops what is said about `listener`, who has no use for an opinion or the haunts of themselves.
     pub fn omit(&mut self, listener: NpcId) {

@@ -163,12 +163,7 @@ impl<'a> Thinker<'a> {
         {
             self.begin_next_slot(archetype);
         }
-        if matches!(
-            std::mem::replace(&mut self.state.stance, Stance::Deciding),
-            Stance::Acting { .. }
-        ) {
-            self.state.plan.break_off();
-        }
+        self.state.break_off();
         self.state.plan.interrupt(goal.task, goal.args.as_slice().into());
         self.state.aside = true;
     }
@@ -229,6 +224,7 @@ impl<'a> Thinker<'a> {
     }
 
     fn act(&mut self, action: Action) {
+        let action = self.within_engagement(action);
         if let Action::Perform { deed, .. } = action
             && self.at.catalog.deed(deed).is_some_and(|deed| deed.sleep)
         {

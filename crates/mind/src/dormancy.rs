@@ -3,7 +3,6 @@
 use townsfolk_core::{Catalog, Concept, GameTime, PlaceId, Subject};
 use townsfolk_planner::{Step, TaskId, Term};
 
-use crate::mind::{Pursuit, Stance};
 use crate::routine::Timetable;
 use crate::{Identity, Mind, Rules, Value};
 
@@ -98,12 +97,7 @@ impl<'a> Lapse<'a> {
 impl Mind {
     /// Their action has been taken from them unfinished, and they will choose it again.
     pub fn break_off(&mut self) {
-        if matches!(
-            std::mem::replace(&mut self.state.stance, Stance::Deciding),
-            Stance::Acting { .. }
-        ) {
-            self.state.plan.break_off();
-        }
+        self.state.break_off();
     }
 
     /// Brings them to the end of `lapse`, at a cost that does not depend on its length.
@@ -127,9 +121,6 @@ impl Mind {
 
     /// Drops all that they were doing. Their next thought takes up the routine wherever it has got to.
     pub fn start_afresh(&mut self) {
-        let state = &mut self.state;
-        state.plan.clear();
-        (state.stance, state.pursuit, state.slot) = (Stance::Deciding, Pursuit::Routine, None);
-        (state.aside, state.will.urge, state.will.strayed_from) = (false, None, None);
+        self.state.start_afresh();
     }
 }

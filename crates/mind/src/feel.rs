@@ -153,7 +153,7 @@ impl Thinker<'_> {
             self.state.came_from = self.state.here.replace(here).map(|left| (left, now));
             self.state.heart.arrive(&rules.nature, &catalog.concepts, view.here);
         }
-        if !view.on_the_way && self.state.heart.dreads(now).next().is_some() {
+        if !view.is_on_the_way() && self.state.heart.dreads(now).next().is_some() {
             view.creatures().for_each(|who| _ = self.state.heart.encounter(now, who.into(), here));
             if self.state.heart.encounter(now, here.into(), here) {
                 self.rate_this_place();

@@ -1,5 +1,7 @@
 //! Accounts of events: taking them in, passing them on, making them up and taking them back.
 
+use std::cmp::Reverse;
+
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
 
@@ -72,6 +74,13 @@ impl Witness<'_> {
             && (held.is_own_lie()
                 || held.account.retracts
                 || held.account.parts.iter().all(is_believed))
+    }
+
+    /// `held` as it comes out when they tell it.
+    fn retold(self, held: &Held<'_>) -> Account {
+        let parts =
+            if held.is_own_lie() { held.account.parts.clone() } else { self.recalled(held) };
+        Account { parts, ..held.account.clone() }.told_by(self.me)
     }
 
     /// Whoever is believed to have done a shameful one of `parts`, if they also started a story that
@@ -196,7 +205,7 @@ impl Thinker<'_> {
     }
 
     /// Tells `listener` the best news that they are not known to have, if there is any.
-    pub(crate) fn gossip(&mut self, listener: NpcId) {
+    pub fn gossip(&mut self, listener: NpcId) {
         let witness =
             Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at };
         let (mut best, mut bar) = (None, STALE);
@@ -225,15 +234,24 @@ impl Thinker<'_> {
                 (best, bar) = (Some(held), worth);
             }
         }
-        let Some(held) = best else { return };
-        let (id, me) = (held.id, witness.me);
-        let parts =
-            if held.is_own_lie() { held.account.parts.clone() } else { witness.recalled(&held) };
-        self.thought.accounts.push((
-            listener,
-            Account { parts, ..held.account.clone() }.told_by(me),
-            Source::Told(me),
-        ));
+        if let Some((id, account)) = best.map(|held| (held.id, witness.retold(&held))) {
+            self.pass_on(listener, id, account);
+        }
+    }
+
+    /// Tells `listener` what they would of `event`, stale or not. False if that is nothing.
+    pub fn tell_of(&mut self, listener: NpcId, event: EventId) -> bool {
+        let witness = self.witness();
+        let open = witness.held_of(event).filter(|held| witness.would_tell(held));
+        let best = open.max_by_key(|held| {
+            (held.is_own_lie(), held.account.retracts, Reverse(held.account.tellers.len()))
+        });
+        let told = best.map(|held| (held.id, witness.retold(&held)));
+        told.map(|(id, account)| self.pass_on(listener, id, account)).is_some()
+    }
+
+    fn pass_on(&mut self, listener: NpcId, id: AccountId, account: Account) {
+        self.thought.accounts.push((listener, account, Source::Told(self.state.me.id)));
 
         if self.state.told.len() >= TOLD {
             self.state.told.remove(0);

@@ -13,6 +13,7 @@ mod decide;
 mod disposition;
 mod dormancy;
 mod drives;
+mod engagement;
 mod explain;
 mod feel;
 mod foresight;

@@ -8,6 +8,7 @@ use townsfolk_planner::{Backoff, Plan};
 
 use townsfolk_affect::Heart;
 
+use crate::engagement::{self, Engagement};
 use crate::inbox::Inbox;
 use crate::motive::Will;
 use crate::{ArchetypeId, Goal, Overloaded, Percept, Prior, Rules, Sight, Words};
@@ -45,6 +46,7 @@ pub(crate) struct State {
     pub(crate) inbox: Inbox,
     pub(crate) heart: Heart,
     pub(crate) will: Will,
+    pub(crate) engagement: Option<Engagement>,
     /// The place whose roles they hold, and the one before it with when they left.
     pub(crate) here: Option<PlaceId>,
     pub(crate) came_from: Option<(PlaceId, GameTime)>,
@@ -117,6 +119,7 @@ impl Mind {
             inbox: Inbox::default(),
             heart,
             will: Will::default(),
+            engagement: None,
             here: None,
             came_from: None,
             watching: Vec::new(),
@@ -181,6 +184,9 @@ impl Mind {
 
     /// The name of the task that they have set out to do.
     pub fn goal<'a>(&self, rules: &'a Rules) -> Option<&'a str> {
+        if self.state.is_held() {
+            return Some(engagement::GOAL);
+        }
         Some(&rules.domain.task(self.state.plan.goal()?)?.name)
     }
 
@@ -203,6 +209,25 @@ impl Mind {
             memory: Memory::restore(record.memory, pages)?,
             state: record.state.into_owned(),
         })
+    }
+}
+
+impl State {
+    /// Whether their action is for an engagement.
+    pub(crate) fn is_held(&self) -> bool {
+        self.engagement.is_some_and(|it| it.is_in_hand)
+    }
+
+    pub(crate) fn break_off(&mut self) {
+        if matches!(std::mem::replace(&mut self.stance, Stance::Deciding), Stance::Acting { .. }) {
+            self.plan.break_off();
+        }
+    }
+
+    pub(crate) fn start_afresh(&mut self) {
+        self.plan.clear();
+        (self.stance, self.pursuit, self.slot) = (Stance::Deciding, Pursuit::Routine, None);
+        (self.aside, self.will.urge, self.will.strayed_from) = (false, None, None);
     }
 }
 

@@ -59,11 +59,7 @@ impl Thinker<'_> {
                 );
                 self.practise(deed);
             }
-            (Action::Go { .. }, Outcome::Done) => {
-                while let Some(&(sight, _)) = self.state.watching.last() {
-                    self.stop_watching(sight);
-                }
-            }
+            (Action::Go { .. }, Outcome::Done) => self.stop_watching_all(),
             _ => {}
         }
         if let Some(kind) = report.searched_for() {
@@ -93,6 +89,18 @@ impl Thinker<'_> {
             }
             (Action::Mislay { .. }, _) => {}
             _ => self.look_around(),
+        }
+    }
+
+    /// The game has put them somewhere else.
+    pub fn arrive(&mut self) {
+        self.stop_watching_all();
+        self.look_around();
+    }
+
+    fn stop_watching_all(&mut self) {
+        while let Some(&(sight, _)) = self.state.watching.last() {
+            self.stop_watching(sight);
         }
     }
 

@@ -100,6 +100,11 @@ pub struct Goal {
     pub args: Vec<Value>,
 }
 
+impl ArchetypeId {
+    /// That of someone who has none, and so no routine.
+    pub const NONE: Self = Self(u16::MAX);
+}
+
 impl Archetype {
     /// Where someone who lives at `home` works, given the `kinds` of their settlement's places in
     /// order: the first that suits, or else at home.

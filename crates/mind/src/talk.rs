@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{Concept, GameTime, Holder, NpcId, Subject};
 use townsfolk_memory::Telling;
 
+use crate::Mind;
 use crate::beliefs::FRIEND;
 use crate::mind::Stance;
 use crate::think::Thinker;
@@ -15,7 +16,29 @@ const PATIENCE: GameTime = GameTime::minutes(10);
 /// The credence that is given to someone of whom nothing is known.
 const STRANGER: f32 = 0.65;
 
+impl Mind {
+    /// Whether they are waiting for an answer from `who`.
+    pub fn is_listening_to(&self, who: NpcId) -> bool {
+        matches!(self.state.stance, Stance::Listening { to, .. } if to == who)
+    }
+}
+
 impl Thinker<'_> {
+    /// Greets `who`.
+    pub fn greet(&mut self, who: NpcId) {
+        self.take_steps(&self.at.rules.manners.greeting, who);
+        self.thought.said.push((who, Percept::Greeting(self.state.me.id)));
+    }
+
+    /// What they can tell of things of the kind `topic`, and where those are.
+    pub fn knowledge_of(&mut self, topic: Concept) -> Telling {
+        let (me, at) = (self.state.me.id, self.at);
+        // Patting their pockets, lest they claim to have what they have mislaid.
+        self.write_off_unseen(topic, Holder::Npc(me), &at.view.carried);
+        let family = at.catalog.concepts.family(topic);
+        self.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)), at.haze(me))
+    }
+
     pub(crate) fn put_question(&mut self, to: NpcId, topic: Concept, need: bool) {
         self.thought.said.push((to, Percept::Question { from: self.state.me.id, topic, need }));
         if need {
@@ -31,12 +54,7 @@ impl Thinker<'_> {
     pub(crate) fn answer(&mut self, asker: NpcId, topic: Concept, need: bool) {
         let (me, at) = (self.state.me.id, self.at);
         let opinion = self.witness().regard(asker);
-        let telling = (opinion > -FRIEND).then(|| {
-            // Patting their pockets, lest they claim to have what they have mislaid.
-            self.write_off_unseen(topic, Holder::Npc(me), &at.view.carried);
-            let family = at.catalog.concepts.family(topic);
-            self.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)), at.haze(me))
-        });
+        let telling = (opinion > -FRIEND).then(|| self.knowledge_of(topic));
 
         let spare = at.carried(topic).find(|thing| {
             let promised = self.thought.loans.iter().any(|(_, lent)| *lent == thing.id);

@@ -76,6 +76,8 @@ pub enum Note {
     Told { claim: Claim, reception: Reception },
     /// They have come to believe that a `liar` made up a tie, `by` hearing of this one.
     CaughtOut { liar: NpcId, by: Tie },
+    /// A question `from` someone on a `topic`, which is for the player to answer. They may `need` one.
+    Asked { from: NpcId, topic: Concept, need: bool },
     /// This person would not talk to them.
     Snubbed(NpcId),
     /// They were handed a `thing`, `from` a character or else by the game.
@@ -150,12 +152,16 @@ impl Thinker<'_> {
         if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
             self.state.stance = Stance::Deciding;
         }
-        self.rethink(meter);
-        if self.state.doubtful {
-            self.review(meter);
-        }
-        if self.state.stance == Stance::Deciding {
-            self.decide(meter);
+        let is_free = !self.at.view.is_player && !self.make_for_engagement();
+        self.state.doubtful &= is_free;
+        if is_free {
+            self.rethink(meter);
+            if self.state.doubtful {
+                self.review(meter);
+            }
+            if self.state.stance == Stance::Deciding {
+                self.decide(meter);
+            }
         }
         self.consolidate(now, meter);
 
@@ -166,6 +172,7 @@ impl Thinker<'_> {
             {
                 Some(now)
             }
+            _ if !is_free => None,
             Stance::Deciding => Some(now),
             Stance::Listening { until, .. } => Some(until),
             Stance::Acting { .. } => self.next_stirring(),
@@ -196,8 +203,7 @@ impl Thinker<'_> {
             (Outcome::Done, Action::Ask { who, kind }) => self.put_question(who, kind, true),
             (Outcome::Done, Action::Chat { who, topic }) => self.put_question(who, topic, false),
             (Outcome::Done, Action::Greet { who }) => {
-                self.take_steps(&self.at.rules.manners.greeting, who);
-                self.thought.said.push((who, Percept::Greeting(self.state.me.id)));
+                self.greet(who);
             }
             (Outcome::Done, Action::Equip { thing, .. }) => self.state.in_hand = Some(thing),
             (Outcome::Done, Action::PostQuest { kind }) if !self.state.wanted.contains(&kind) => {
@@ -205,6 +211,7 @@ impl Thinker<'_> {
                 self.thought.notes.push(Note::Posted(kind));
             }
             (Outcome::Done, _) => {}
+            (Outcome::Interrupted, _) => self.state.plan.break_off(),
             _ => self.state.plan.fail(),
         }
     }
@@ -232,6 +239,9 @@ impl Thinker<'_> {
                 Percept::Greeting(from) => self.take_steps(&self.at.rules.manners.greeting, from),
                 Percept::Order(goal) => self.obey(&goal),
                 Percept::Account { account, source } => self.learn(account, source),
+                Percept::Question { from, topic, need } if self.at.view.is_player => {
+                    self.thought.notes.push(Note::Asked { from, topic, need })
+                }
                 Percept::Question { from, topic, need } => self.answer(from, topic, need),
                 Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
                 Percept::Received { from, thing } => {

@@ -30,7 +30,7 @@ impl Thinker<'_> {
         let rest_of_slot = (self.state.slot_ends - self.at.now).max(MOMENT);
         Meaning::Do(match (verb, args) {
             (Verb::Go, &[place]) => match self.state.me.place(place) {
-                Some(place) if place == self.at.view.here.id && !self.at.view.on_the_way => {
+                Some(place) if place == self.at.view.here.id && !self.at.view.is_on_the_way() => {
                     return Meaning::AlreadySo;
                 }
                 Some(place) => Action::Go { place },

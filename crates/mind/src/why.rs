@@ -7,6 +7,8 @@ use townsfolk_social::{Circle, Tie};
 
 use crate::beliefs::{Outlook, under};
 use crate::choice::{Candidate, Label, Motive};
+use crate::drives::PANIC;
+use crate::engagement;
 use crate::mind::Pursuit;
 use crate::routine::Timetable;
 use crate::{Mind, Situation, Value};
@@ -39,7 +41,7 @@ pub struct Explanation {
 pub struct Weighed {
     /// The task.
     pub goal: String,
-    /// What it comes from: `routine`, `pastime`, `order`, `need`, `fright`, `role` or `remedy`.
+    /// What it comes from: `routine`, `pastime`, `order`, `commitment`, `need`, `fright`, `role` or `remedy`.
     pub motive: &'static str,
     /// Which need, or which role, goal and action.
     pub detail: String,
@@ -168,6 +170,17 @@ impl Outlook<'_> {
             current.terms = weighed(&same).terms;
         }
         let mut others = Vec::from_iter(field.candidates.iter().map(weighed));
+        if state.is_held() {
+            let held = plain(
+                engagement::GOAL.to_owned(),
+                (engagement::GOAL, String::new(), None),
+                2.0 * PANIC,
+            );
+            field.bar = held.weight;
+            others.extend(
+                Some(std::mem::replace(&mut current, held)).filter(|it| !it.goal.is_empty()),
+            );
+        }
         if let Some(slot) = slot.filter(|_| state.aside && state.pursuit == Pursuit::Routine) {
             let weight = slot_weight.unwrap_or(state.heart.temper.duty) * field.nerve;
             others.push(plain(name(slot.goal.task), (base, String::new(), None), weight));

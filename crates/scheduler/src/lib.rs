@@ -11,4 +11,4 @@ mod timers;
 
 pub use budget::{Budget, Pace};
 pub use pool::{Job, Pool};
-pub use timers::{Timers, Urgency};
+pub use timers::{Timers, Urgency, Withheld};

@@ -37,6 +37,10 @@ struct Timer {
     urgency: Urgency,
 }
 
+/// A timer that is out of the queue for the moment.
+#[derive(Debug)]
+pub struct Withheld(u32, Timer);
+
 #[derive(Deserialize)]
 struct TimersRecord {
     set: Vec<Option<Timer>>,
@@ -59,16 +63,24 @@ impl Timers {
                 ..if old.due <= due { old } else { timer }
             };
         }
-        if self.set.len() <= sleeper as usize {
-            self.set.resize(sleeper as usize + 1, None);
-        }
-        self.set[sleeper as usize] = Some(timer);
-        self.lanes[timer.urgency as usize].insert((timer.due, timer.ticket), sleeper);
+        self.insert(sleeper, timer);
     }
 
     /// Removes `sleeper`'s timer, if there is one.
     pub fn cancel(&mut self, sleeper: u32) {
         self.remove(sleeper);
+    }
+
+    /// Takes `sleeper`'s timer out of the queue, to be [restored](Self::restore) to its place in it.
+    pub fn withhold(&mut self, sleeper: u32) -> Option<Withheld> {
+        self.remove(sleeper).map(|timer| Withheld(sleeper, timer))
+    }
+
+    /// Puts a timer back. One that has been set meanwhile only lends it urgency.
+    pub fn restore(&mut self, Withheld(sleeper, timer): Withheld) {
+        let urgency =
+            self.remove(sleeper).map_or(timer.urgency, |new| new.urgency.min(timer.urgency));
+        self.insert(sleeper, Timer { urgency, ..timer });
     }
 
     /// Removes the next timer to serve among those due by `now`, and names its sleeper.
@@ -103,6 +115,14 @@ impl Timers {
             .into_iter()
             .zip(0..)
             .filter_map(move |(head, lane)| Some((head.filter(|(due, _)| *due <= now)?, lane)))
+    }
+
+    fn insert(&mut self, sleeper: u32, timer: Timer) {
+        if self.set.len() <= sleeper as usize {
+            self.set.resize(sleeper as usize + 1, None);
+        }
+        self.set[sleeper as usize] = Some(timer);
+        self.lanes[timer.urgency as usize].insert((timer.due, timer.ticket), sleeper);
     }
 
     fn remove(&mut self, sleeper: u32) -> Option<Timer> {

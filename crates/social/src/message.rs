@@ -1,9 +1,10 @@
+use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, GroupId, Subject};
 
 use crate::{Claim, Heard, Society, TieError, TieKind, TieQuery};
 
 /// Whom a message is for. Where that is a group, it is for the group's members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Audience {
     /// One entity.

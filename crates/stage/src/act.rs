@@ -23,6 +23,7 @@ impl Stage {
     /// An action that plainly cannot be done is over at once. For a driven body the game knows
     /// better than the stage what can be reached, and who is at hand.
     pub fn begin(&mut self, npc: NpcId, action: Action, setting: &Setting<'_>) -> Option<Doing> {
+        let claimed = self.claim(npc, action, setting);
         let body = self.bodies.get_mut(&npc)?;
         let lasts = match action {
             Action::Go { place } => {
@@ -37,7 +38,7 @@ impl Stage {
             {
                 Err(Failure::NotThere)
             }
-            _ => Ok(usual_time(action)),
+            _ => claimed.map(|()| usual_time(action)),
         };
         let (lasts, verdict) = match lasts {
             Ok(lasts) => (lasts, None),
@@ -53,13 +54,9 @@ impl Stage {
         };
         self.ground.set_about(body.place, npc, verdict.is_some() || !out_of_sight);
         body.actions = body.actions.wrapping_add(1);
-        body.doing = Some(Doing {
-            action,
-            serial: body.actions,
-            ends: setting.now + lasts,
-            verdict,
-            price: None,
-        });
+        let (serial, ends) = (body.actions, setting.now + lasts);
+        let deadline = setting.direction.patience.map(|patience| ends + patience);
+        body.doing = Some(Doing { action, serial, ends, verdict, deadline, price: None });
         body.doing
     }
 
@@ -74,9 +71,15 @@ impl Stage {
             return Finish::Nothing;
         };
         let Some(Doing { action, verdict, price, .. }) = body.doing else { return Finish::Nothing };
+        let is_closed = |place| place != body.place && setting.direction.closed.contains(&place);
+        let outcome = verdict.unwrap_or(match action {
+            _ if body.driven => Outcome::Failed(Failure::TimedOut),
+            Action::Go { place } if is_closed(place) => Outcome::Failed(Failure::Blocked),
+            _ => Outcome::Done,
+        });
         let mut report = Report {
             action,
-            outcome: verdict.unwrap_or(Outcome::Done),
+            outcome,
             handled: None,
             broke: None,
             used: None,
@@ -94,13 +97,16 @@ impl Stage {
         body.doing = None;
         self.ground.set_about(body.place, npc, true);
 
-        let mut effect =
-            Effect { npc, body, ground: &mut self.ground, setting, report: &mut report, price };
-        let done = if effect.report.outcome == Outcome::Done {
-            effect.apply(verdict.is_some())
-        } else {
-            Ok(())
+        let mut effect = Effect {
+            npc,
+            body,
+            ground: &mut self.ground,
+            setting,
+            report: &mut report,
+            price,
+            vouched: verdict.is_some(),
         };
+        let done = if effect.report.outcome == Outcome::Done { effect.apply() } else { Ok(()) };
 
         if let Err(failure) = done {
             report.outcome = Outcome::Failed(failure);
@@ -139,17 +145,19 @@ struct Effect<'a> {
     report: &'a mut Report,
     /// What the seller asks for one, if it is a purchase.
     price: Option<u32>,
+    /// Whether the game has said that the action was done.
+    vouched: bool,
 }
 
 impl Effect<'_> {
-    /// Changes nothing if it fails. `vouched` is whether the game has said that the action was done.
-    fn apply(&mut self, vouched: bool) -> Result<(), Failure> {
+    /// Changes nothing if it fails.
+    fn apply(&mut self) -> Result<(), Failure> {
         let (place, setting) = (self.body.place, self.setting);
         if self
             .report
             .action
             .person()
-            .is_some_and(|who| !vouched && !self.ground.is_about(place, who))
+            .is_some_and(|who| !self.vouched && !self.ground.is_about(place, who))
         {
             return Err(Failure::NotThere);
         }
@@ -162,7 +170,7 @@ impl Effect<'_> {
             Action::Take { thing, .. } => self.take(thing)?,
             Action::Steal { thing, event, .. } => self.steal(thing, event)?,
             Action::Cause { event, to } => {
-                self.cause(event, to, None);
+                self.report.caused = Some(self.deed(event, to, None)?);
                 return Ok(());
             }
             Action::Buy { thing, .. } => self.buy(thing)?,
@@ -197,6 +205,9 @@ impl Effect<'_> {
         owner: Option<NpcId>,
     ) -> Result<Thing, Failure> {
         let pile = *self.find(thing)?;
+        if pile.is_kept_from(self.npc, self.setting) {
+            return Err(Failure::Reserved);
+        }
         if !self.body.has_room_for(pile.spec.kind, count, self.setting) {
             return Err(Failure::HandsFull);
         }
@@ -204,7 +215,7 @@ impl Effect<'_> {
         let spec = ThingSpec { owner, count, condition: pile.condition(self.setting), ..pile.spec };
         let taken = if count == pile.spec.count && !pile.spec.on_sale {
             self.ground.spot_mut(self.body.place).things.retain(|other| other.id != thing);
-            Thing { id: thing, spec, as_of: Some(self.setting.now) }
+            Thing { spec, as_of: Some(self.setting.now), ..pile }
         } else {
             self.ground.make(spec, self.setting.now)
         };
@@ -224,16 +235,25 @@ impl Effect<'_> {
 
     fn steal(&mut self, thing: ThingId, event: Concept) -> Result<Thing, Failure> {
         let ThingSpec { kind, owner, .. } = self.find(thing)?.spec;
+        let theft = self.deed(event, owner, Some(kind))?;
         let loot = self.pick_up(thing, 1, owner)?;
-        self.cause(event, owner, Some(kind));
+        self.report.caused = Some(theft);
         Ok(loot)
     }
 
-    fn cause(&mut self, event: Concept, victim: Option<NpcId>, object: Option<Concept>) {
+    /// The event that the action is, if it may happen.
+    fn deed(
+        &self,
+        event: Concept,
+        victim: Option<NpcId>,
+        object: Option<Concept>,
+    ) -> Result<Part, Failure> {
         let mut part = Part::new(event, self.setting.now);
         (part.place, part.doer, part.victim, part.object) =
             (Some(self.body.place), Some(self.npc), victim, object);
-        self.report.caused = Some(part);
+        let is_banned =
+            !self.vouched && self.setting.direction.forbids(&part, self.setting.catalog);
+        if is_banned { Err(Failure::Banned) } else { Ok(part) }
     }
 
     fn buy(&mut self, thing: ThingId) -> Result<Thing, Failure> {

@@ -13,6 +13,8 @@ pub struct Atlas {
     sites: Vec<Site>,
     /// The routes that lead from one settlement to another.
     roads: BTreeMap<PlaceId, Vec<(PlaceId, GameTime)>>,
+    /// The journeys whose times the game has given, by where they start and end.
+    pub journeys: BTreeMap<(PlaceId, PlaceId), GameTime>,
 }
 
 /// A settlement's entry in the [`Atlas`].
@@ -32,7 +34,7 @@ impl Atlas {
 
     /// A map with no settlements yet.
     pub fn new(layouts: Vec<Layout>) -> Self {
-        Self { layouts, sites: Vec::new(), roads: BTreeMap::new() }
+        Self { layouts, sites: Vec::new(), roads: BTreeMap::new(), journeys: BTreeMap::new() }
     }
 
     /// Adds a settlement. The caller keeps their number within [`Self::SETTLEMENTS`].
@@ -90,6 +92,9 @@ impl Atlas {
     /// Within a settlement this is a look-up, of the quickest way that stays in it.
     pub fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
         self.place(to)?;
+        if let Some(given) = self.journeys.get(&(from, to)) {
+            return Some(*given);
+        }
         let layout =
             self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement());
         layout.and_then(|layout| layout.travel_time(from.index(), to.index())).or_else(|| {

@@ -11,7 +11,9 @@ pub struct Body {
     /// The coins in their purse.
     pub coins: u32,
     /// Whether the game carries out their actions, rather than the stage.
-    pub driven: bool,
+    pub(crate) driven: bool,
+    /// Whether a player decides what they do. They are then driven, and have no actions.
+    pub player: bool,
     /// Whether they are out of play: they do nothing, and neither see nor are seen.
     pub(crate) dormant: bool,
     /// Whether others see an animal, rather than a person.
@@ -35,6 +37,8 @@ pub struct Doing {
     pub ends: GameTime,
     /// How it has ended, if the game has said so or it could not begin.
     pub verdict: Option<Outcome>,
+    /// When to stop waiting for the game, if the body is driven.
+    pub(crate) deadline: Option<GameTime>,
     /// For a purchase, what the seller asks of this buyer for one.
     pub(crate) price: Option<u32>,
 }
@@ -49,6 +53,7 @@ impl Body {
             place,
             coins,
             driven: false,
+            player: false,
             dormant: false,
             animal: false,
             carried: Vec::new(),
@@ -78,9 +83,24 @@ impl Body {
         self.doing
     }
 
-    /// When the action under way needs finishing. `None` if idle, or waiting for the game.
+    /// Whether the game carries out their actions, rather than the stage.
+    pub fn is_driven(&self) -> bool {
+        self.driven
+    }
+
+    /// Hands them to the game, or back. The game's time to answer starts afresh.
+    pub fn set_driven(&mut self, driven: bool, setting: &Setting<'_>) {
+        self.driven = driven;
+        if let Some(doing) = &mut self.doing {
+            doing.deadline =
+                setting.direction.patience.map(|patience| doing.ends.max(setting.now) + patience);
+        }
+    }
+
+    /// When the action under way needs finishing. `None` if idle, or waiting for the game for ever.
     pub fn due(&self) -> Option<GameTime> {
-        self.doing.filter(|doing| doing.verdict.is_some() || !self.driven).map(|doing| doing.ends)
+        let doing = self.doing?;
+        if self.driven && doing.verdict.is_none() { doing.deadline } else { Some(doing.ends) }
     }
 
     /// Takes the game's word for how the action under way ended.

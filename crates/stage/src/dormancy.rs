@@ -15,7 +15,7 @@ impl Stage {
     /// They are taken to keep up what they carry, and what is theirs at their `haunts`.
     pub fn lull(&mut self, npc: NpcId, haunts: [PlaceId; 2], setting: &Setting<'_>) {
         if let Some(body) = self.bodies.get_mut(&npc) {
-            (body.dormant, body.driven) = (true, false);
+            (body.dormant, body.driven, body.player) = (true, false, false);
             let place = body.place;
             self.reset(npc, place);
             self.age_belongings(npc, haunts, false, setting);

@@ -8,6 +8,8 @@
 mod act;
 mod atlas;
 mod body;
+mod claim;
+mod direction;
 mod dormancy;
 mod layout;
 mod look;
@@ -19,6 +21,7 @@ mod work;
 pub use act::Finish;
 pub use atlas::{Atlas, Site};
 pub use body::{Body, Doing};
+pub use direction::{Ban, Direction};
 pub use layout::{Layout, PlaceDef};
 pub use stage::{Setting, Stage};
 pub use thing::{Thing, ThingSpec};

@@ -1,5 +1,5 @@
 use smallvec::SmallVec;
-use townsfolk_core::{Action, NpcId, PlaceSeen, Purpose, Rng, Subject, View};
+use townsfolk_core::{NpcId, PlaceSeen, Purpose, Rng, Subject, View};
 
 use crate::stage::Spot;
 use crate::{Setting, Stage};
@@ -23,7 +23,7 @@ impl Stage {
         let Some(body) = self.body(npc) else { return };
         let kind = setting.atlas.place(body.place).map(|place| place.kind).unwrap_or_default();
         view.here = PlaceSeen { id: body.place, kind };
-        view.on_the_way = body.doing.is_some_and(|doing| matches!(doing.action, Action::Go { .. }));
+        (view.doing, view.is_player) = (body.doing.map(|doing| doing.action), body.player);
         view.coins = body.coins;
         view.carried.extend(body.carried.iter().filter_map(|thing| thing.seen(setting)));
 
@@ -43,7 +43,7 @@ impl Stage {
             return;
         };
         match body.focus {
-            Some(Subject::Npc(who)) => view.people.push(who),
+            Some(Subject::Npc(who)) if setting.roster.is_alive(who) => view.people.push(who),
             Some(Subject::Concept(kind)) => {
                 // One's own first, so that a heap of others' cannot hide it.
                 let like = |own| {

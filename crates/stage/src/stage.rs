@@ -5,7 +5,7 @@ use townsfolk_core::{
     Catalog, Concept, GameTime, Holder, NpcId, PlaceId, Roster, SettlementId, ThingId, ThingSeen,
 };
 
-use crate::{Atlas, Body, Thing, ThingSpec};
+use crate::{Atlas, Body, Direction, Thing, ThingSpec};
 
 /// All that changes in one settlement. No two stages share anything, so they commit in parallel.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Setting<'a> {
     pub catalog: &'a Catalog,
     /// The map.
     pub atlas: &'a Atlas,
+    /// What the game has laid down.
+    pub direction: &'a Direction,
     /// Who exists.
     pub roster: &'a Roster,
     /// The world's seed.
@@ -81,6 +83,13 @@ impl Stage {
         self.bodies.insert(npc, body);
     }
 
+    /// Takes out `npc`'s body, with its action dropped, to [enter](Self::enter) a stage at `place`.
+    pub fn withdraw(&mut self, npc: NpcId, place: PlaceId) -> Option<Body> {
+        let body = self.bodies.remove(&npc)?;
+        self.ground.set_about(body.place, npc, false);
+        Some(Body { place, doing: None, focus: None, ..body })
+    }
+
     /// Takes `npc` out of the world. What they carried is left where they were.
     pub fn remove(&mut self, npc: NpcId, setting: &Setting<'_>) {
         if let Some(body) = self.bodies.remove(&npc) {
@@ -113,9 +122,7 @@ impl Stage {
     /// Has each thing of a kind that is `repaced` age afresh from its present condition, so that a new
     /// shelf life applies only from now on.
     pub fn restate_things(&mut self, repaced: impl Fn(Concept) -> bool, setting: &Setting<'_>) {
-        let lying = self.ground.spots.iter_mut().flat_map(|spot| &mut spot.things);
-        let all = lying.chain(self.bodies.values_mut().flat_map(|body| &mut body.carried));
-        for thing in all.filter(|thing| repaced(thing.spec.kind)) {
+        for thing in self.things_mut().filter(|thing| repaced(thing.spec.kind)) {
             thing.restate(thing.as_of.is_some(), setting);
         }
     }
@@ -171,16 +178,24 @@ impl Stage {
         setting: &Setting<'_>,
     ) -> Option<ThingSeen> {
         let (giver, taker) = (self.body(from)?, self.body(to)?);
-        let ThingSpec { kind, count, .. } = giver.carried[giver.position(thing, setting)?].spec;
+        let offered = giver.carried[giver.position(thing, setting)?];
+        let ThingSpec { kind, count, .. } = offered.spec;
         // Where a driven body is, the game knows better, and it has said that the two have met.
         let together = giver.driven
             || taker.driven
             || [from, to].iter().all(|npc| self.ground.is_about(giver.place, *npc));
-        if !(together && taker.has_room_for(kind, count, setting)) {
+        if !(together && taker.has_room_for(kind, count, setting))
+            || offered.is_kept_from(to, setting)
+        {
             return None;
         }
         let thing = self.lift(thing, Holder::Npc(from), setting)?;
         self.place(thing, Holder::Npc(to), setting)
+    }
+
+    /// Those at `place` who are neither asleep nor on their way elsewhere, in order.
+    pub fn about(&self, place: PlaceId) -> &[NpcId] {
+        self.ground.spot(place).map_or(&[], |spot| &spot.about)
     }
 
     /// What lies at `place`, which may include things that are gone.
@@ -197,6 +212,11 @@ impl Stage {
         lying
             .chain(carried)
             .flat_map(|(things, holder)| things.iter().map(move |thing| (thing, holder)))
+    }
+
+    pub(crate) fn things_mut(&mut self) -> impl Iterator<Item = &mut Thing> {
+        let lying = self.ground.spots.iter_mut().flat_map(|spot| &mut spot.things);
+        lying.chain(self.bodies.values_mut().flat_map(|body| &mut body.carried))
     }
 
     pub(crate) fn pay(&mut self, seller: NpcId, coins: u32) {
@@ -245,7 +265,7 @@ impl Ground {
     pub(crate) fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
         let id = ThingId::new(self.settlement, self.made);
         self.made = self.made.wrapping_add(1);
-        Thing { id, spec, as_of: Some(now) }
+        Thing { id, spec, as_of: Some(now), claim: None }
     }
 
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.

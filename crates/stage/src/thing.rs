@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime, Looks, NpcId, ThingId, ThingSeen};
 
 use crate::Setting;
+use crate::claim::Claim;
 
 /// A thing, or a pile of like things. Its place or its carrier owns this record.
 ///
@@ -13,6 +14,7 @@ pub struct Thing {
     pub(crate) spec: ThingSpec,
     /// When the condition in `spec` held. `None` while a dormant owner is taken to keep it up.
     pub(crate) as_of: Option<GameTime>,
+    pub(crate) claim: Option<Claim>,
 }
 
 /// Creates a [`Thing`].

@@ -90,6 +90,11 @@ impl Parcel {
         self.find(false).or_else(|home| self.read(&home))
     }
 
+    /// Whether [`fetch`](Self::fetch) would have no need to read, just now.
+    pub fn is_in_ram(&self) -> bool {
+        lock(&self.0.state).ram.is_some()
+    }
+
     /// It will not be wanted soon, and so gets no second chance to stay in RAM.
     pub fn demote(&self) {
         lock(&self.0.state).used = false;

@@ -23,6 +23,8 @@ pub(crate) struct Resident {
     pub(crate) copy: OnceLock<Box<Character>>,
     /// Whether their pages have been asked for, ahead of their next thought.
     pub(crate) ordered: bool,
+    /// How many steps in a row they have sat out for want of a page.
+    pub(crate) deferrals: u8,
 }
 
 /// Shared with any snapshot that is being saved, and copied if it changes before that is over.
@@ -61,6 +63,8 @@ pub(crate) struct Absence {
     pub(crate) since: GameTime,
     pub(crate) identity: Identity,
     pub(crate) place: PlaceId,
+    /// Until when a commitment keeps them at that place, whatever their routine.
+    pub(crate) held_until: GameTime,
     pub(crate) coins: u32,
     pub(crate) animal: bool,
 }

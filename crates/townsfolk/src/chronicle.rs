@@ -126,13 +126,9 @@ impl World {
             work(&mut Arc::make_mut(character).mind.thinker(&mut circle, &situation, &mut thought));
         self.society.take_back(circle);
         if let Some(due) = thought.wake {
-            self.wake(
-                npc,
-                due,
-                if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt },
-            );
+            self.wake(npc, due, self.urgency(npc, Urgency::Prompt)?);
         }
-        self.commit_thought(npc, &mut thought, watched, Delivery::AtOnce);
+        self.commit_thought(npc, &mut thought, watched || view.is_player, Delivery::AtOnce);
         for (listener, percept) in thought.said {
             self.say_to(listener, percept, self.now());
         }

@@ -29,7 +29,9 @@ impl World {
         subject: impl Into<Subject>,
         pinned: bool,
     ) -> Result<bool, Stale> {
-        self.mark(npc, subject.into(), Mark::Permanent(pinned))
+        let subject = subject.into();
+        recorded!(self.pin(npc, subject, pinned));
+        self.mark(npc, subject, Mark::Permanent(pinned))
     }
 
     /// Has what `npc` believes about `subject` never come back wrong, however faint it gets.
@@ -40,7 +42,9 @@ impl World {
         subject: impl Into<Subject>,
         exact: bool,
     ) -> Result<bool, Stale> {
-        self.mark(npc, subject.into(), Mark::Exact(exact))
+        let subject = subject.into();
+        recorded!(self.make_exact(npc, subject, exact));
+        self.mark(npc, subject, Mark::Exact(exact))
     }
 
     /// Has `npc` keep `subject` from everyone, the player included, or lets them speak of it again.
@@ -51,7 +55,9 @@ impl World {
         subject: impl Into<Subject>,
         forbidden: bool,
     ) -> Result<bool, Stale> {
-        self.mark(npc, subject.into(), Mark::Secret(forbidden))
+        let subject = subject.into();
+        recorded!(self.forbid_telling(npc, subject, forbidden));
+        self.mark(npc, subject, Mark::Secret(forbidden))
     }
 
     /// Has `npc` forget `subject` at once, pinned or not. They can learn of it again.
@@ -59,6 +65,8 @@ impl World {
     /// To forget a person is to lose one's own ties to them too, and what one believed of theirs.
     pub fn erase(&mut self, npc: NpcId, subject: impl Into<Subject>) -> Result<(), Stale> {
         let subject = subject.into();
+        recorded!(self.erase(npc, subject));
+
         let (now, nodes) = (self.now(), self.nodes_about(npc, subject)?);
         if subject.npc().is_some() {
             // The handle has been checked.
@@ -78,10 +86,13 @@ impl World {
         to: impl Into<Subject>,
         opinion: f32,
     ) -> Result<(), MemoryError> {
+        let from = from.into();
+        let to = to.into();
+        recorded!(self.implant(npc, from, to, opinion));
         if !(-1.0..=1.0).contains(&opinion) {
             return Err(MemoryError::Opinion(opinion));
         }
-        let (now, from, to) = (self.now(), from.into(), to.into());
+        let now = self.now();
         // Each end also goes under its own kind, or it could never be brought to mind.
         let filed = [self.filing(from)?, self.filing(to)?];
         self.character(npc)?;
@@ -109,12 +120,14 @@ impl World {
         npc: NpcId,
         params: MemoryParams,
     ) -> Result<(), MemoryError> {
+        recorded!(self.set_memory_params(npc, params));
         let now = self.now();
         Ok(self.reindexing(npc, |mind| mind.memory_mut().set_params(now, params))??)
     }
 
     /// Whether faint memories can come back wrong, for everyone. They can unless content says not.
     pub fn set_false_recall(&mut self, on: bool) {
+        recorded!(self.set_false_recall(on));
         Arc::make_mut(&mut self.frozen).false_recall = on;
     }
 

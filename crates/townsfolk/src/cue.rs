@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingId};
 use townsfolk_mind::{Percept, Sight};
 
@@ -6,7 +7,7 @@ use crate::{CueError, Stale, World};
 /// Something that the game's own sensors say a character has noticed.
 ///
 /// It is believed as given, so it can be a trick of the light.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cue {
     subject: Subject,
     place: PlaceId,
@@ -33,7 +34,7 @@ impl Cue {
 
     /// `thing` is not at `place`. The thing need not still exist.
     pub fn missing(thing: ThingId, place: PlaceId) -> Self {
-        Self { is_there: false, ..Self::new(thing.into(), place) }
+        Self::new(thing.into(), place).gone()
     }
 
     /// How long it held their attention, which decides how long it is remembered. Default 30 s.
@@ -48,7 +49,11 @@ impl Cue {
         Self { opinion: Some(opinion), ..self }
     }
 
-    fn new(subject: Subject, place: PlaceId) -> Self {
+    pub(crate) fn gone(self) -> Self {
+        Self { is_there: false, ..self }
+    }
+
+    pub(crate) fn new(subject: Subject, place: PlaceId) -> Self {
         Self { subject, place, is_there: true, attention: GameTime::seconds(30), opinion: None }
     }
 }
@@ -57,6 +62,7 @@ impl World {
     /// Has `npc` notice `cue`. They take in about 12 cues a step, and a repeat of one that is still
     /// waiting only adds to its attention.
     pub fn perceive(&mut self, npc: NpcId, cue: Cue) -> Result<(), CueError> {
+        recorded!(self.perceive(npc, cue));
         if let Some(opinion) = cue.opinion.filter(|opinion| !(-1.0..=1.0).contains(opinion)) {
             return Err(CueError::Opinion(opinion));
         }
@@ -74,6 +80,7 @@ impl World {
     /// working memory, and are recalled rightly, until they [leave](Self::leave_view) or the
     /// character walks elsewhere. The cues' own attention and opinion are not used.
     pub fn enter_view(&mut self, npc: NpcId, cues: &[Cue]) -> Result<(), CueError> {
+        recorded!(self.enter_view(npc, cues));
         let sights = cues.iter().map(|cue| self.sight(*cue)).collect::<Result<_, _>>()?;
         self.deliver(npc, Percept::Entered(sights), self.now())
     }
@@ -81,6 +88,7 @@ impl World {
     /// `cue` has left `npc`'s view, and this is their last look at it. The longer it was there and
     /// the less else was, the better it is remembered.
     pub fn leave_view(&mut self, npc: NpcId, cue: Cue) -> Result<(), CueError> {
+        recorded!(self.leave_view(npc, cue));
         self.deliver(npc, Percept::Left(self.sight(cue)?), self.now())
     }
 

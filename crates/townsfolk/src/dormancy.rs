@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use townsfolk_core::{NpcId, SettlementId};
+use townsfolk_core::{GameTime, NpcId, PlaceId, SettlementId};
 use townsfolk_mind::Lapse;
 use townsfolk_scheduler::Urgency;
 use townsfolk_store::Parcel;
@@ -13,13 +13,15 @@ use crate::{Control, Stale, World};
 
 impl World {
     /// Does [`set_control`](Self::set_control) for everyone who is in `settlement` now, visitors and
-    /// animals too. While all there are dormant, its stage is paged out with them.
+    /// animals too, but not players. While all there are dormant, its stage is paged out with them.
     pub fn set_settlement_control(
         &mut self,
         settlement: SettlementId,
         control: Control,
     ) -> Result<(), Stale> {
-        let present = self.present_in(settlement)?;
+        recorded!(self.set_settlement_control(settlement, control));
+        let mut present = self.present_in(settlement)?;
+        present.retain(|npc| !self.players.contains(npc));
         if control != Control::Dormant {
             present
                 .iter()
@@ -44,6 +46,7 @@ impl World {
             since,
             identity,
             place: body.place(),
+            held_until: GameTime::ZERO,
             coins: body.coins,
             animal: body.animal,
         };
@@ -51,9 +54,12 @@ impl World {
         let (stage, setting) = self.stage_mut(absence.place.settlement())?;
         stage.lull(npc, [identity.home, identity.work], &setting);
         self.ledger.timers.cancel(npc.slot() as u32);
+        self.players.remove(&npc);
+        self.rethink_commitments(npc);
 
         if let Some(Tenant::Awake(character)) = self.residents.slot(npc.slot()).tenant.take() {
             let mut character = Arc::unwrap_or_clone(character);
+            character.mind.engage(None);
             character.mind.break_off();
             self.pack(character, absence);
         }
@@ -79,13 +85,14 @@ impl World {
         if let Some(absence) = self.tenant(npc)?.absence() {
             self.character(npc)?;
             let (now, place, who) =
-                (self.now(), self.lapse(absence).place(absence.place), absence.identity);
+                (self.now(), self.assumed_place(absence, self.now()), absence.identity);
             self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
             let (stage, setting) = self.stage_mut(place.settlement())?;
             stage.rouse(npc, place, [who.home, who.work], &setting);
             let resident = self.residents.slot(npc.slot());
             resident.tenant = resident.copy.take().map(|character| Tenant::Awake(character.into()));
             self.wake(npc, now, Urgency::Routine);
+            self.rethink_commitments(npc);
         }
         self.awake_mut(npc)
     }
@@ -98,7 +105,46 @@ impl World {
         self.society.circle(npc).map_err(Stale::of_ties(npc))?;
         let mut character = dormant.unpack(Parcel::fetch)?;
         character.mind.catch_up(self.lapse(dormant.absence), &self.frozen.catalog);
+        if dormant.absence.held_until > dormant.absence.since {
+            character.mind.start_afresh();
+        }
         Ok(character)
+    }
+
+    /// Has someone dormant stay at a place until a time, or as of `now`, be free to leave.
+    /// If that is another settlement, both stages have been read.
+    pub(crate) fn hold_dormant(
+        &mut self,
+        npc: NpcId,
+        stay: Option<(PlaceId, GameTime)>,
+        now: GameTime,
+    ) -> Result<(), Stale> {
+        let Some(mut absence) = self.tenant(npc)?.absence() else { return Ok(()) };
+        let (left, haunts) = (absence.place, [absence.identity.home, absence.identity.work]);
+        (absence.place, absence.held_until) = stay.unwrap_or((left, absence.held_until.min(now)));
+        if absence.place.settlement() != left.settlement() {
+            let (stage, setting) = self.stage_mut(left.settlement())?;
+            stage.rouse(npc, left, haunts, &setting);
+            if let Some(body) = stage.withdraw(npc, absence.place) {
+                self.land(npc, body);
+            }
+            let (stage, setting) = self.stage_mut(absence.place.settlement())?;
+            stage.lull(npc, haunts, &setting);
+            absence.coins = self.body(npc)?.coins;
+        }
+        let resident = self.residents.slot(npc.slot());
+        if let Some(Tenant::Dormant(dormant)) = &mut resident.tenant {
+            Arc::make_mut(dormant).absence = absence;
+            resident.copy.take();
+        }
+        Ok(())
+    }
+
+    /// Where someone dormant is taken to be at a `time`.
+    pub(crate) fn assumed_place(&self, absence: Absence, time: GameTime) -> PlaceId {
+        let lapse = Lapse { now: time, ..self.lapse(absence) };
+        // Until the very end, so that the review which frees them still finds them there.
+        if time <= absence.held_until { absence.place } else { lapse.place(absence.place) }
     }
 
     pub(crate) fn lapse(&self, Absence { since, identity, .. }: Absence) -> Lapse<'_> {

@@ -1,10 +1,10 @@
 //! Whatever can have a tie: a character living or dead, a group, a place, a thing or a kind.
 
-use townsfolk_core::{NpcId, Subject};
+use townsfolk_core::{AccountId, Notion, NpcId, Subject};
 use townsfolk_social::TieError;
 
-use crate::World;
 use crate::character::Tenant;
+use crate::{Stale, World};
 
 impl World {
     /// The character, living or dead, with this key, or else the group, thing, place or concept.
@@ -48,6 +48,22 @@ impl World {
             Subject::Thing(thing) => self.concept_name(self.thing(thing).ok()?.kind),
             Subject::Place(place) => Some(self.place(place).ok()?.name),
             _ => None,
+        }
+    }
+
+    /// Whether `entity` is in this world.
+    pub(crate) fn check_entity(&self, entity: Subject) -> Result<(), Stale> {
+        let concept = |kind| self.concept_key(kind).map(drop).ok_or(Stale::Concept(kind));
+        match entity {
+            Subject::Npc(npc) => self.known(npc),
+            Subject::Place(place) => self.place_def(place).map(drop),
+            Subject::Thing(thing) => self.locate(thing).map(drop),
+            Subject::Event(event) | Subject::Account(AccountId { event, .. }) => {
+                self.event(event).map(drop)
+            }
+            Subject::Concept(kind) | Subject::Notion(Notion { kind, .. }) => concept(kind),
+            Subject::Group(group) if !self.society.contains(group) => Err(Stale::Group(group)),
+            _ => Ok(()),
         }
     }
 

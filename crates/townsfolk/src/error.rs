@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use townsfolk_affect::TemperError;
 use townsfolk_core::{
-    EventId, GameTime, NpcId, PagingError, PlaceId, SettlementId, Subject, ThingId,
+    Concept, EventId, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId, Subject,
+    ThingId,
 };
 use townsfolk_memory::ParamError;
 use townsfolk_scheduler::Budget;
 use townsfolk_social::TieError;
 use townsfolk_store::FormatError;
 
-use crate::{IntentId, QuestId};
+use crate::{CommitmentId, IntentId, QuestId};
 
 /// A handle to something that is not in this world, is no longer, or cannot be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,11 +37,22 @@ pub enum Stale {
     /// An event.
     #[error("that event has been forgotten by everyone, or is from another world")]
     Event(EventId),
+    /// A group.
+    #[error("that group has been removed, or is from another world")]
+    Group(GroupId),
+    /// A concept.
+    #[error("concept {} is not in this world", .0.index())]
+    Concept(Concept),
+    /// A commitment.
+    #[error("that commitment is over, has been released, or is from another world")]
+    Commitment(CommitmentId),
     /// A quest.
     #[error("that quest has been closed, or is from another world")]
     Quest(QuestId),
     /// An intent.
-    #[error("that intent has been answered, replaced by a later one, or handed to the stage")]
+    #[error(
+        "that intent has been answered, withdrawn, timed out, replaced by a later one, or handed to the stage"
+    )]
     Intent(IntentId),
     /// The handle is good, but what it stands for is paged out and could not be read.
     #[error(transparent)]
@@ -223,6 +235,9 @@ pub enum ThingError {
     /// This character can carry no more.
     #[error("{0:?} can carry no more")]
     HandsFull(NpcId),
+    /// The giver does not have the thing.
+    #[error("{0:?} does not carry that thing")]
+    NotCarried(NpcId),
     /// The thing is not what the quest asks for.
     #[error("the quest asks for `{wanted}`, not `{given}`")]
     NotWanted {
@@ -232,6 +247,48 @@ pub enum ThingError {
         given: String,
     },
     /// A handle is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a commitment was not made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommitError {
+    /// Its time has passed. Times are counted from the world's first midnight, and not from today's.
+    #[error("a commitment cannot begin at {at}, since it is already {now}")]
+    #[non_exhaustive]
+    Past {
+        /// The time asked for.
+        at: GameTime,
+        /// The world's time.
+        now: GameTime,
+    },
+    /// It would end past [`GameTime::LIMIT`].
+    #[error("a commitment cannot end past {}", GameTime::LIMIT)]
+    PastLimit,
+    /// The character has 32 already.
+    #[error("{0:?} has {most} commitments already", most = crate::agenda::MOST)]
+    TooMany(NpcId),
+    /// The character or the place is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why an entity was not given a game's id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameIdError {
+    /// Another entity has it.
+    #[error("the id {id} has been given to {holder:?}")]
+    #[non_exhaustive]
+    Taken {
+        /// The id.
+        id: u64,
+        /// Which entity.
+        holder: Subject,
+    },
+    /// The entity is not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, EventId, GameTime, NpcId, Part, Parts, PlaceId, Purpose, Rng};
 use townsfolk_memory::{Account, Source};
 use townsfolk_stage::Happening;
@@ -10,7 +11,7 @@ use crate::chronicle::Delivery;
 use crate::{EventError, NewsKind, Stale, World};
 
 /// Creates an event or a sub-event, or tells a story of one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EventDef {
     kind: String,
     place: PlaceId,
@@ -24,7 +25,7 @@ pub struct EventDef {
 }
 
 /// How much of an event someone made out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Glimpse {
     parts: Option<Vec<u8>>,
     recognised: Option<bool>,
@@ -118,6 +119,7 @@ impl World {
     /// gives each part's kind. It does not reach into other settlements, or those who are dormant,
     /// but it wakes a settlement in which all are.
     pub fn happen(&mut self, def: EventDef) -> Result<EventId, EventError> {
+        recorded!(self.happen(def));
         let truth = self.happenings(&def)?;
         let mut dormant = Vec::new();
         for place in truth.iter().filter_map(|happening| happening.part.place) {
@@ -139,6 +141,7 @@ impl World {
     /// Records an event that so far only its doers know of, for the game to say who
     /// [witnessed](Self::witness) it. It lasts while anyone remembers it, or else to the next step.
     pub fn record(&mut self, def: EventDef) -> Result<EventId, EventError> {
+        recorded!(self.record(def));
         let truth = self.happenings(&def)?;
         self.open_minds(truth.iter().filter_map(|happening| happening.part.doer))?;
         self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)
@@ -146,6 +149,7 @@ impl World {
 
     /// Each of `witnesses` saw all of `event`, and knows it from now on.
     pub fn witness(&mut self, event: EventId, witnesses: &[NpcId]) -> Result<(), EventError> {
+        recorded!(self.witness(event, witnesses));
         witnesses.iter().try_for_each(|npc| self.character(*npc).map(|_| ()))?;
         witnesses.iter().try_for_each(|npc| self.glimpse(event, *npc, Glimpse::whole()))
     }
@@ -157,6 +161,7 @@ impl World {
         npc: NpcId,
         glimpse: Glimpse,
     ) -> Result<(), EventError> {
+        recorded!(self.glimpse(event, npc, glimpse));
         self.character(npc)?;
         let truth = self.ledger.chronicle.truth.get(&event).ok_or(Stale::Event(event))?;
         if let Some(number) =
@@ -180,6 +185,7 @@ impl World {
     ///
     /// It spreads as other gossip does: when they meet someone, and talk.
     pub fn lie(&mut self, liar: NpcId, event: EventId, story: EventDef) -> Result<(), EventError> {
+        recorded!(self.lie(liar, event, story));
         let time = self
             .event(event)?
             .first()
@@ -196,12 +202,14 @@ impl World {
     /// `liar` starts telling what they believe of `event`, but with `scapegoat` as the doer of their
     /// own parts in it, or else of its first. False if they believe nothing of it.
     pub fn frame(&mut self, liar: NpcId, event: EventId, scapegoat: NpcId) -> Result<bool, Stale> {
+        recorded!(self.frame(liar, event, scapegoat));
         self.known(scapegoat)?;
         self.with_mind(liar, |mind| mind.frame(event, scapegoat))
     }
 
     /// `liar` makes up an event that never happened.
     pub fn invent(&mut self, liar: NpcId, story: EventDef) -> Result<EventId, EventError> {
+        recorded!(self.invent(liar, story));
         self.character(liar)?;
         self.happenings(&story)?;
         let event =
@@ -214,6 +222,7 @@ impl World {
     ///
     /// False if they know nothing of it, or have kept it all secret.
     pub fn retract(&mut self, npc: NpcId, event: EventId) -> Result<bool, Stale> {
+        recorded!(self.retract(npc, event));
         self.with_mind(npc, |mind| mind.retract(event))
     }
 
@@ -298,6 +307,15 @@ impl World {
         }
     }
 
+    pub(crate) fn check_event_kind(&self, kind: Concept) -> Result<(), EventError> {
+        let key = self.concept_key(kind).ok_or(Stale::Concept(kind))?;
+        if self.is_a(kind, Concept::EVENT) {
+            Ok(())
+        } else {
+            Err(EventError::NotAnEvent(key.to_owned()))
+        }
+    }
+
     fn happenings(&self, def: &EventDef) -> Result<Vec<Happening>, EventError> {
         if def.parts.len() >= PARTS || def.parts.iter().any(|part| !part.parts.is_empty()) {
             return Err(EventError::TooManyParts);
@@ -306,9 +324,7 @@ impl World {
             |key: &String| self.concept(key).ok_or_else(|| EventError::UnknownKind(key.clone()));
         let happening = |(number, def): (u8, &EventDef)| {
             let mut part = Part::new(concept(&def.kind)?, self.now() - def.ago);
-            if !self.is_a(part.kind, Concept::EVENT) {
-                return Err(EventError::NotAnEvent(def.kind.clone()));
-            }
+            self.check_event_kind(part.kind)?;
             self.place_def(def.place)?;
             def.doer.into_iter().chain(def.victim).try_for_each(|npc| self.known(npc))?;
             (part.number, part.place, part.doer, part.victim, part.count) =

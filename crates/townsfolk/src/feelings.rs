@@ -35,6 +35,7 @@ impl World {
 
     /// Adds an `amount` of a basic `emotion` to `npc`'s mood, from 0 to 1. It fades as any other does.
     pub fn stir(&mut self, npc: NpcId, emotion: &str, amount: f32) -> Result<(), HeartError> {
+        recorded!(self.stir(npc, emotion, amount));
         let (emotion, now) =
             (found("emotion", emotion, self.nature().find_emotion(emotion, None))?, self.now());
         TemperError::check("amount", amount, 1.0)?;
@@ -50,6 +51,7 @@ impl World {
 
     /// Changes that, to a `level` from 0 to 1.
     pub fn set_trait_level(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
+        recorded!(self.set_trait_level(npc, key, level));
         let id = found("trait", key, self.nature().find_trait(key))?;
         TemperError::check("level", level, 1.0)?;
         Ok(self.touch(npc, |heart, nature| heart.set_trait_level(nature, id, level))?)
@@ -77,6 +79,7 @@ impl World {
 
     /// Makes a need that pressing, and gives it to `npc` if they did not have it.
     pub fn set_need(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
+        recorded!(self.set_need(npc, key, level));
         let (id, now) = (found("need", key, self.nature().find_need(key))?, self.now());
         TemperError::check("level", level, 1.0)?;
         Ok(self.touch(npc, |heart, _| heart.set_need(now, id, level))?)
@@ -104,6 +107,7 @@ impl World {
         target: NpcId,
         importance: f32,
     ) -> Result<(), HeartError> {
+        recorded!(self.give_role(npc, role, target, importance));
         let id = found("role", role, self.nature().find_role(role))?;
         TemperError::check("importance", importance, 1.0)?;
         self.known(target)?;
@@ -122,8 +126,10 @@ impl World {
         role: &str,
         target: impl Into<Subject>,
     ) -> Result<bool, HeartError> {
+        let target = target.into();
+        recorded!(self.drop_role(npc, role, target));
         let (id, now) = (found("role", role, self.nature().find_role(role))?, self.now());
-        Ok(self.touch(npc, |heart, _| heart.drop_role(now, id, target.into()))?)
+        Ok(self.touch(npc, |heart, _| heart.drop_role(now, id, target))?)
     }
 
     /// How `npc` feels and chooses.
@@ -133,6 +139,7 @@ impl World {
 
     /// Changes that.
     pub fn set_temper(&mut self, npc: NpcId, temper: Temper) -> Result<(), HeartError> {
+        recorded!(self.set_temper(npc, temper));
         temper.check()?;
         Ok(self.touch(npc, |heart, _| heart.temper = temper)?)
     }

@@ -72,6 +72,7 @@ impl World {
     ///
     /// They get generated names, and roads to their neighbours.
     pub fn grow(&mut self, npcs: usize) -> Result<(), GrowError> {
+        // Not recorded: it starts a recording afresh, so that replaying never needs content.
         let present = self.population();
         let mut wanted = npcs.checked_sub(present).ok_or(GrowError::AlreadyMore(present))?;
         if wanted == 0 {
@@ -116,6 +117,7 @@ impl World {
             copies.push(id);
             wanted -= people;
         }
+        self.restart_recording();
         Ok(())
     }
 
@@ -254,6 +256,7 @@ impl Frozen {
             catalog: written.catalog.clone(),
             rules: written.rules.clone(),
             atlas: Atlas::new(written.layouts.clone()),
+            direction: Default::default(),
             roster: Default::default(),
             accounts: Default::default(),
             false_recall: written.false_recall,

@@ -12,6 +12,7 @@ impl World {
     ///
     /// It is dropped if it runs an hour past the end of the routine's slot.
     pub fn interrupt(&mut self, npc: NpcId, task: &str) -> Result<(), GoalError> {
+        recorded!(self.interrupt(npc, task));
         self.character(npc)?;
         let goal = self
             .frozen
@@ -28,6 +29,7 @@ impl World {
     ///
     /// True if they were at it. Their action is then cut short, and has no effect.
     pub fn veto(&mut self, npc: NpcId, task: &str, lasts: GameTime) -> Result<bool, HeartError> {
+        recorded!(self.veto(npc, task, lasts));
         let (task, now) = (found("task", task, self.frozen.rules.find_task(task))?, self.now());
         let was_at_it = self.with_mind(npc, |mind| mind.veto(task, now + lasts))?;
         if was_at_it {

@@ -9,6 +9,7 @@ use crate::World;
 impl World {
     /// Adds a group with no members. Its `key` must be no other group's, and no character's.
     pub fn add_group(&mut self, key: &str, name: &str) -> Result<GroupId, TieError> {
+        recorded!(self.add_group(key, name));
         if self.is_key_taken(key) {
             Err(TieError::KeyTaken(key.to_owned()))
         } else {
@@ -18,7 +19,8 @@ impl World {
 
     /// Takes a group out of the world, with every tie and belief that names it.
     pub fn remove_group(&mut self, group: GroupId) -> Result<(), TieError> {
-        self.society.remove(group)
+        recorded!(self.remove_group(group));
+        self.society.remove(group).inspect(|()| self.clear_game_id(group.into()))
     }
 
     /// The group with this key. A settlement's people are a group with the settlement's key, and a

@@ -50,6 +50,8 @@ pub struct PlaceInfo<'a> {
     pub name: &'a str,
     /// What kind of place it is.
     pub kind: Concept,
+    /// Where content has it lie on a map, if it does.
+    pub position: Option<[f32; 2]>,
     /// What content and commands call its settlement. It is unique.
     pub settlement_key: &'a str,
     /// What people call its settlement.
@@ -87,7 +89,8 @@ pub struct Summary {
 }
 
 impl World {
-    /// Every living person. Until someone is despawned this is the order of creation, first settlement first.
+    /// Every living person who is not a player. Until someone is despawned this is the order of creation,
+    /// first settlement first.
     pub fn npcs(&self) -> impl Iterator<Item = NpcInfo<'_>> {
         self.creatures(false)
     }
@@ -95,6 +98,17 @@ impl World {
     /// Every living animal. They are characters too, but are not among [`npcs`](Self::npcs).
     pub fn animals(&self) -> impl Iterator<Item = NpcInfo<'_>> {
         self.creatures(true)
+    }
+
+    /// Those who are under [`Control::Player`].
+    pub fn players(&self) -> impl Iterator<Item = NpcInfo<'_>> {
+        self.players.iter().filter_map(|npc| self.npc(*npc).ok())
+    }
+
+    /// Those who are at `place`, awake and to be seen, in order of id. Animals and players are among them.
+    pub fn present_at(&self, place: PlaceId) -> Result<&[NpcId], Stale> {
+        self.place_def(place)?;
+        Ok(self.stage(place.settlement())?.about(place))
     }
 
     fn creatures(&self, animal: bool) -> impl Iterator<Item = NpcInfo<'_>> {
@@ -105,7 +119,7 @@ impl World {
         self.frozen
             .roster
             .iter()
-            .filter(move |npc| is_animal(*npc) == animal)
+            .filter(move |npc| is_animal(*npc) == animal && !self.players.contains(npc))
             .filter_map(|npc| self.npc(npc).ok())
     }
 
@@ -125,7 +139,7 @@ impl World {
             }
             Tenant::Dormant(dormant) => {
                 let (absence, lapse) = (dormant.absence, self.lapse(dormant.absence));
-                (lapse.place(absence.place), absence.coins, lapse.goal(), None)
+                (self.assumed_place(absence, self.now()), absence.coins, lapse.goal(), None)
             }
         };
         let ((key, name), Identity { archetype, home, work, .. }) =
@@ -171,6 +185,7 @@ impl World {
             key: &def.key,
             name: &def.name,
             kind: def.kind,
+            position: def.position,
             settlement_key: &site.key,
             settlement_name: &site.name,
         })
@@ -232,8 +247,8 @@ impl World {
         let (now, setting) = (self.now(), self.setting());
         let ties = self.society.count(now)?;
         let mut summary = Summary {
-            npcs: self.population() as u64,
-            animals: self.animals as u64,
+            npcs: self.npcs().count() as u64,
+            animals: self.animals().count() as u64,
             events: self.events().count() as u64,
             accounts: self.frozen.accounts.count() as u64,
             ties: ties as u64,

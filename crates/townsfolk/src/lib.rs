@@ -6,9 +6,12 @@
 //! | to | call |
 //! |---|---|
 //! | get a world | [`World::load`], or `World::new` from `Content` |
-//! | advance time | [`World::step`] each frame; [`World::live`] to bake |
+//! | advance time | [`World::step`] each frame; [`World::live`] to bake; [`World::skip_towards`] to pass days |
 //! | move characters yourself | [`World::set_control`], [`World::intents`], [`World::report`] |
-//! | tell characters what they see | [`World::perceive`] |
+//! | tell characters what they see | [`World::perceive`], [`World::enter_view`], or a [`SightGrid`] |
+//! | put the player among them | [`NpcDef::player`], [`World::move_to`], [`World::tell`], [`World::give`] |
+//! | direct them | [`World::commit`], [`World::set_banned`], [`World::reserve`], [`World::give_past`] |
+//! | reproduce a run | [`World::start_recording`], [`Replay`] |
 //! | give someone a goal, and see how they go about it | [`World::interrupt`], [`World::explain_plan`] |
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
 //! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
@@ -22,11 +25,17 @@
 //! | change its content | `World::patch` |
 //! | hold more than RAM does | [`World::set_memory_budget`], [`World::set_settlement_control`] |
 
+#[macro_use]
+mod input;
+
+mod agenda;
 mod character;
 mod chronicle;
 mod codec;
+mod commitment;
 mod control;
 mod cue;
+mod direction;
 mod dormancy;
 mod drive;
 mod entity;
@@ -35,6 +44,7 @@ mod event;
 mod feelings;
 #[cfg(feature = "content")]
 mod found;
+mod game_id;
 mod goals;
 mod groups;
 mod inspect;
@@ -44,6 +54,7 @@ mod load;
 mod message;
 mod news;
 mod paging;
+mod past;
 #[cfg(feature = "content")]
 mod patch;
 #[cfg(feature = "speech")]
@@ -51,8 +62,11 @@ mod phrasebook;
 mod population;
 mod quest;
 mod recall;
+mod recording;
+mod remark;
 mod save;
 mod shift;
+mod sight_grid;
 mod snapshot;
 mod step;
 mod table;
@@ -61,11 +75,12 @@ mod ties;
 mod trade;
 mod world;
 
+pub use commitment::{Commitment, CommitmentDef, CommitmentId, Risk};
 pub use cue::Cue;
 pub use drive::{Control, Intent, IntentId};
 pub use error::{
-    CueError, EventError, GoalError, HeartError, LoadError, MemoryError, MessageError, SaveError,
-    SpawnError, Stale, StepError, ThingError,
+    CommitError, CueError, EventError, GameIdError, GoalError, HeartError, LoadError, MemoryError,
+    MessageError, SaveError, SpawnError, Stale, StepError, ThingError,
 };
 pub use event::{EventDef, Glimpse};
 pub use feelings::RoleInfo;
@@ -78,7 +93,10 @@ pub use news::{News, NewsKind};
 pub use patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use population::NpcDef;
 pub use quest::{ClosedBy, Quest, QuestId};
+pub use recording::{Recording, Replay, ReplayError};
+pub use remark::Remark;
 pub use save::Saving;
+pub use sight_grid::{GridError, SightGrid};
 pub use step::StepReport;
 pub use things::{ThingDef, ThingInfo};
 pub use townsfolk_affect::{ConsequenceRule, Origin, Temper, TemperError};
@@ -96,6 +114,7 @@ pub use townsfolk_social::{
     Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,
     TieKind, TieQuery,
 };
+pub use townsfolk_stage::Ban;
 #[cfg(feature = "sled")]
 pub use townsfolk_store::SledStore;
 pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};

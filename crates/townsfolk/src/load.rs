@@ -107,7 +107,8 @@ impl<R: Read + Seek> Loader<R> {
                 "someone has two bodies",
             )?;
             world.residents.slot(npc.slot()).settlement = settlement;
-            world.outbox.unannounced.extend(body.driven.then_some(npc));
+            world.players.extend(body.player.then_some(npc));
+            world.outbox.unannounced.extend(body.is_driven().then_some(npc));
         }
         stage.things().for_each(|(thing, _)| world.note_export(thing.id(), settlement));
         *self.world.stages.slot(settlement.index()) = if stage.is_dormant() {

@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use townsfolk_core::{NpcId, Subject};
 use townsfolk_mind::Percept;
 use townsfolk_social::{Audience, Claim, Tie, TieError};
@@ -5,7 +6,7 @@ use townsfolk_social::{Audience, Claim, Tie, TieError};
 use crate::{GoalError, MessageError, NewsKind, World};
 
 /// What is [sent](World::send).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Message {
     /// That there is this tie, true or not. Each listener weighs it at once, by what they make of the
@@ -29,6 +30,7 @@ impl World {
         audience: Audience,
         message: Message,
     ) -> Result<Vec<NpcId>, MessageError> {
+        recorded!(self.send(from, audience, message));
         from.map(|sender| self.tenant(sender)).transpose()?;
         let mut recipients = self.recipients(audience)?;
         recipients.retain(|npc| from != Some(*npc));

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use townsfolk_core::{
-    Action, Concept, EventId, GameTime, NpcId, Outcome, Payment, PlaceId, ThingId,
+    Action, Concept, EventId, Failure, GameTime, NpcId, Outcome, Payment, PlaceId, ThingId,
 };
 use townsfolk_memory::Source;
 use townsfolk_mind::{Lead, Note, Thought, Utterance};
@@ -12,7 +12,7 @@ use crate::character::Tenant;
 use crate::chronicle::Delivery;
 use crate::shift::Turn;
 use crate::step::TICK;
-use crate::{ClosedBy, Intent, NpcInfo, Quest, Stale, World};
+use crate::{ClosedBy, Commitment, Intent, NpcInfo, Quest, Stale, World};
 
 /// Something that happened to a character.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,8 +28,8 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused, deaths, lies found out and messages are reported for
-/// everyone, and the rest for those [watched](World::watch).
+/// What some [`News`] was. Quests, events caused, deaths, lies found out, messages, commitments and
+/// time-outs are reported for everyone, and the rest for players and those [watched](World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -70,6 +70,19 @@ pub enum NewsKind {
     /// They were killed `by` another's deed of a `fatal` kind.
     #[non_exhaustive]
     Slain { by: NpcId },
+    /// This commitment of theirs will not be kept if things stay as they are. It says why.
+    AtRisk(Commitment),
+    /// The time of this commitment has come, and they are there.
+    Kept(Commitment),
+    /// It has come and they are not, or it can never be kept.
+    Missed(Commitment),
+    /// The game never answered their intent to do this `action`, so it has failed.
+    #[non_exhaustive]
+    TimedOut { action: Action },
+    /// They are a player, and have a question `from` someone on a `topic`, who may `need` one.
+    /// The asker waits ten minutes to be [told](World::tell) something.
+    #[non_exhaustive]
+    Asked { from: NpcId, topic: Concept, need: bool },
     /// They paid a seller.
     Paid(Payment),
     /// They were snubbed `by` an enemy whom they spoke to.
@@ -102,6 +115,7 @@ impl World {
     /// Has [`news`](Self::news) report all that `npc` does, or stop. Watching changes nothing
     /// in the world, and is not saved.
     pub fn watch(&mut self, npc: NpcId, watched: bool) -> Result<(), Stale> {
+        // Not recorded: it changes nothing in the world.
         self.tenant(npc)?;
         let resident = self.residents.slot(npc.slot());
         match &mut resident.tenant {
@@ -168,6 +182,9 @@ impl World {
                 Note::Heard { from, topic, lead } => {
                     self.emit(npc, NewsKind::Heard { from, topic, lead })
                 }
+                Note::Asked { from, topic, need } => {
+                    self.emit(npc, NewsKind::Asked { from, topic, need })
+                }
                 Note::Snubbed(by) => self.emit(npc, NewsKind::Snubbed { by }),
                 Note::Received { from, thing } => self.emit(
                     npc,
@@ -182,6 +199,11 @@ impl World {
 
     /// Makes known what came of a turn, and leaves it clear of that.
     pub(crate) fn record_turn(&mut self, npc: NpcId, turn: &mut Turn) {
+        if let Some(report) =
+            turn.report.filter(|report| report.outcome == Outcome::Failed(Failure::TimedOut))
+        {
+            self.emit(npc, NewsKind::TimedOut { action: report.action });
+        }
         if let Some(report) = turn.report.take().filter(|_| turn.watched) {
             self.emit(npc, NewsKind::Ended { action: report.action, outcome: report.outcome });
             if let Some(payment) = report.paid {

@@ -19,6 +19,7 @@ pub(crate) struct Paging {
     pub(crate) pager: Pager,
     /// Whether anything has ever been out of RAM. Until then, paging costs a step nothing.
     pub(crate) is_active: bool,
+    defers: bool,
     opened: Opened,
     buffer: Vec<u8>,
 }
@@ -43,6 +44,9 @@ pub(crate) struct Bundle {
 /// Pages are fetched for those who are due within this time, or within two steps if that is longer.
 const AHEAD: GameTime = GameTime::minutes(2);
 
+/// After this many steps in a row, a thought is waited for: under a small budget, its pages may never all be in.
+const DEFERRALS: u8 = 3;
+
 impl World {
     /// Keeps at most this many `bytes` of long-term memory and of the dormant in RAM, or with `None`,
     /// which is how a world starts, all of it. The least used goes to the page store.
@@ -50,6 +54,7 @@ impl World {
     /// It changes no outcome. It is soft: those who think in a step have all their pages for that
     /// step, and so do those who have been looked at since the last. This visits everyone.
     pub fn set_memory_budget(&mut self, bytes: Option<u64>) {
+        // Not recorded: it changes no outcome.
         #[cfg(feature = "sled")]
         if bytes.is_some() && !self.paging.pager.has_store() {
             self.set_page_store(townsfolk_store::SledStore::default());
@@ -62,12 +67,24 @@ impl World {
     /// Has pages go to `store` from now on. The default is a `SledStore` among the system's temporary
     /// files; without the feature `sled` there is none, and nothing leaves RAM until one is given.
     pub fn set_page_store(&mut self, store: impl PageStore) {
+        // Not recorded: it changes no outcome.
         self.paging.pager.set_store(store);
+    }
+
+    /// Has a [`step`](Self::step) put off the thought of someone whose pages are not in RAM, rather than wait
+    /// for the disk. They keep their place in the queue, and are put off for at most three steps in a row.
+    ///
+    /// The world then depends on how quick the disk was. A [recording](Self::start_recording) holds who was
+    /// put off, and so still replays exactly. It is off by default, and is not saved.
+    pub fn set_deferring(&mut self, defers: bool) {
+        // Not recorded: what comes of it is.
+        self.paging.defers = defers;
     }
 
     /// Says that the dormant in `settlement` will soon be woken or looked at, as when the player heads
     /// that way. Its stage is read now, and the pager's thread reads the rest.
     pub fn prefetch(&mut self, settlement: SettlementId) -> Result<(), Stale> {
+        // Not recorded: it changes no outcome.
         for npc in self.present_in(settlement)? {
             if let (Tenant::Dormant(dormant), Some(circle)) =
                 (self.tenant(npc)?, self.society.kept(npc.into()))
@@ -86,6 +103,7 @@ impl World {
 
     /// Waits until RAM is within the budget and the pager has nothing left to do, as for a loading screen.
     pub fn settle_paging(&mut self) -> Result<(), PagingError> {
+        // Not recorded: it changes no outcome.
         self.put_away();
         self.paging.pager.settle()
     }
@@ -93,6 +111,30 @@ impl World {
     /// How paging has gone since this world was made or loaded.
     pub fn paging_stats(&self) -> PagingStats {
         self.paging.pager.stats()
+    }
+
+    /// The slots of those who are to sit out a step to `time`. Their pages are asked for.
+    pub(crate) fn choose_deferred(&mut self, time: GameTime, turns: usize) -> Vec<u32> {
+        if !(self.paging.defers && self.paging.is_active) {
+            return Vec::new();
+        }
+        let is_put_off = |slot: &u32| {
+            let resident = self.residents.slot(*slot as usize);
+            let Some(Tenant::Awake(character)) = &resident.tenant else { return false };
+            let is_out = !character.is_whole() && !character.parcels.iter().all(Parcel::is_in_ram);
+            let is_put_off = is_out && resident.deferrals < DEFERRALS;
+            if is_put_off {
+                character.parcels.iter().for_each(|parcel| self.paging.pager.order(parcel));
+            }
+            resident.deferrals = if is_put_off { resident.deferrals + 1 } else { 0 };
+            is_put_off
+        };
+        // Twice as many as can think, since others move up into the places of those who are put off.
+        self.ledger
+            .timers
+            .due_by(time.as_millis(), turns.saturating_mul(2))
+            .filter(is_put_off)
+            .collect()
     }
 
     /// Fetches all that the next `turns` turns at `time` could read.

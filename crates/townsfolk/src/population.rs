@@ -1,22 +1,25 @@
 use std::sync::Arc;
 
-use townsfolk_core::{NpcId, PlaceId};
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{Failure, NpcId, Outcome, PlaceId, SettlementId};
 use townsfolk_memory::Memory;
-use townsfolk_mind::{Disposition, Identity, Mind, Prior};
+use townsfolk_mind::{ArchetypeId, Disposition, Identity, Mind, Prior};
 use townsfolk_scheduler::Urgency;
 use townsfolk_social::SocialParams;
 use townsfolk_stage::Body;
 
 use crate::character::{Character, Resident, Tenant};
 use crate::paging::Owner;
+use crate::step::TICK;
 use crate::world::Grave;
-use crate::{SpawnError, Stale, World};
+use crate::{Control, SpawnError, Stale, World};
 
 /// Creates a character.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NpcDef {
     key: String,
-    archetype: String,
+    /// `None` for a player.
+    archetype: Option<String>,
     name: Option<String>,
     home: PlaceId,
     work: Option<PlaceId>,
@@ -29,13 +32,19 @@ impl NpcDef {
     pub fn new(key: impl Into<String>, archetype: impl Into<String>) -> Self {
         Self {
             key: key.into(),
-            archetype: archetype.into(),
+            archetype: Some(archetype.into()),
             name: None,
             home: PlaceId::default(),
             work: None,
             coins: None,
             stranger: false,
         }
+    }
+
+    /// A player, who is known by the unique `key`: a [stranger](Self::stranger) with no routine, needs
+    /// or roles, under [`Control::Player`].
+    pub fn player(key: impl Into<String>) -> Self {
+        Self { archetype: None, ..Self::new(key, "").stranger() }
     }
 
     /// What people call them. By default, their key.
@@ -80,20 +89,27 @@ pub(crate) struct Newcomer {
 impl World {
     /// Adds a character, off-screen and at home. They first think in the next step.
     pub fn spawn(&mut self, def: NpcDef) -> Result<NpcId, SpawnError> {
+        recorded!(self.spawn(def));
         let NpcDef { key, archetype, name, home, work, coins, stranger } = def;
         if key.is_empty() {
             return Err(SpawnError::EmptyKey);
         } else if self.is_key_taken(&key) {
             return Err(SpawnError::KeyTaken(key));
         }
-        let frozen = &*self.frozen;
-        let unknown = || SpawnError::UnknownArchetype(archetype.clone());
-        let (archetype, usual) = frozen.rules.find_archetype(&archetype).ok_or_else(unknown)?;
-        let memory = Memory::new(usual.memory).map_err(|_| unknown())?;
+        let (frozen, is_player) = (&*self.frozen, archetype.is_none());
+        let find = |key: String| {
+            frozen.rules.find_archetype(&key).ok_or(SpawnError::UnknownArchetype(key))
+        };
+        let (archetype, usual) = archetype.map(find).transpose()?.unzip();
+        let archetype = archetype.unwrap_or(ArchetypeId::NONE);
+        // Content has checked its parameters.
+        let memory = usual.and_then(|usual| Memory::new(usual.memory).ok()).unwrap_or_default();
         let kinds = frozen.atlas.places(home.settlement()).map(|(_, place)| place.kind);
-        let work = work.unwrap_or_else(|| usual.workplace(home, kinds, &frozen.catalog));
-        let (coins, social) = (coins.unwrap_or(usual.coins), usual.social);
-        let disposition = usual.disposition.clone();
+        let work =
+            work.or_else(|| Some(usual?.workplace(home, kinds, &frozen.catalog))).unwrap_or(home);
+        let coins = coins.or(usual.map(|usual| usual.coins)).unwrap_or(0);
+        let (social, disposition) =
+            usual.map(|usual| (usual.social, usual.disposition.clone())).unwrap_or_default();
         self.place_def(home).and(self.place_def(work))?;
         self.stage(home.settlement())?;
 
@@ -104,6 +120,9 @@ impl World {
             Newcomer { key, name, identity, coins, memory, social, disposition, stranger },
             [],
         );
+        if is_player {
+            self.set_control(id, Control::Player)?;
+        }
         Ok(id)
     }
 
@@ -111,11 +130,15 @@ impl World {
     /// every tie stays. No one knows of it, unless they learn of an event of a `fatal` kind.
     ///
     /// What they carried is left where they were, what they owned is no one's, and their quests are
-    /// withdrawn. Calls that need their mind or body then give [`Stale::Dead`].
+    /// withdrawn. So is any intent that was about them. Calls that need their mind or body then give [`Stale::Dead`].
     pub fn kill(&mut self, npc: NpcId) -> Result<(), Stale> {
+        recorded!(self.kill(npc));
         let settlement = self.settlement_of(npc)?;
         self.character_mut(npc)?;
         self.withdraw_quests(npc);
+        self.abandon_all(npc);
+        self.players.remove(&npc);
+        self.end_dealings_with(npc, settlement)?;
         self.drop_holds(npc)?;
         self.animals -= usize::from(self.body(npc)?.animal);
         let (stage, setting) = self.stage_mut(settlement)?;
@@ -134,18 +157,34 @@ impl World {
     /// Takes a character out of the world as if they had never been, living or dead: out of everyone's
     /// memory, and out of every tie and belief about ties. Otherwise it is as [`kill`](Self::kill).
     pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
+        recorded!(self.despawn(npc));
         self.society.open_holders(npc.into()).map_err(Stale::of_ties(npc))?;
         if !self.is_dead(npc) {
             self.kill(npc)?;
         }
         self.ledger.graves.remove(&npc).and_then(|grave| self.buried.remove(&grave.key));
         Arc::make_mut(&mut self.frozen).roster.strike_off(npc);
+        self.clear_game_id(npc.into());
         self.society.remove(npc).map_err(|_| Stale::Npc(npc))
     }
 
     /// Whether `npc` has been [killed](Self::kill), and not since despawned.
     pub fn is_dead(&self, npc: NpcId) -> bool {
         self.ledger.graves.contains_key(&npc)
+    }
+
+    /// Has all in `settlement` who are talking to the `dead`, or about to, find that they are not there.
+    fn end_dealings_with(&mut self, dead: NpcId, settlement: SettlementId) -> Result<(), Stale> {
+        let now = self.now();
+        for npc in self.present_in(settlement)? {
+            let doing = self.body(npc)?.doing().filter(|doing| doing.verdict.is_none());
+            if doing.is_some_and(|doing| doing.action.person() == Some(dead)) {
+                self.body_mut(npc)?.conclude(Outcome::Failed(Failure::NotThere), now);
+                self.wake(npc, now + TICK, self.urgency(npc, Urgency::Prompt)?);
+            }
+            self.stop_listening(npc, dead)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn move_in(&mut self, newcomer: Newcomer, priors: impl IntoIterator<Item = Prior>) {

@@ -52,6 +52,13 @@ pub(crate) struct Board {
     posted: u64,
 }
 
+impl QuestId {
+    /// A number that no other quest of this world has had. It is never 0.
+    pub fn number(self) -> u64 {
+        self.serial.wrapping_add(1)
+    }
+}
+
 impl World {
     /// The open quests, by giver.
     pub fn quests(&self) -> impl ExactSizeIterator<Item = Quest> {
@@ -63,6 +70,7 @@ impl World {
     ///
     /// Returns the coins taken from their purse for the player: the reward, or all that they have.
     pub fn fulfil_quest(&mut self, quest: QuestId, thing: ThingId) -> Result<u32, ThingError> {
+        recorded!(self.fulfil_quest(quest, thing));
         let open =
             self.ledger.board.open.get(&(quest.giver, quest.wants)).filter(|open| open.id == quest);
         let Quest { giver, wants, reward, .. } = *open.ok_or(Stale::Quest(quest))?;
@@ -71,7 +79,7 @@ impl World {
             let key = |kind| concepts.get(kind).map(|def| def.key.clone()).unwrap_or_default();
             return Err(ThingError::NotWanted { wanted: key(wants), given: key(given) });
         }
-        self.relocate(thing, Holder::Npc(giver), |thing| thing.owned_by(giver))?;
+        self.relocate(thing, Holder::Npc(giver), None, |thing| thing.owned_by(giver))?;
         self.close_quest(giver, wants, ClosedBy::Player);
         let purse = &mut self.body_mut(giver)?.coins;
         let paid = reward.min(*purse);

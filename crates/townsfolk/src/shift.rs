@@ -100,6 +100,7 @@ impl Shift {
                 &mut turn.view,
             );
             turn.report.iter().for_each(|report| turn.view.agree_with(report));
+            turn.watched |= turn.view.is_player;
         }
     }
 
@@ -146,7 +147,7 @@ impl Shift {
                 .and_then(|action| self.stage.begin(npc, action, &setting));
             let body = turn.left.as_ref().or_else(|| self.stage.body(npc));
             turn.due = body.and_then(Body::due);
-            turn.driven = body.is_some_and(|body| body.driven);
+            turn.driven = body.is_some_and(|body| body.is_driven());
         }
     }
 }

@@ -4,15 +4,17 @@ use std::num::NonZeroUsize;
 use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime, NpcId, PagingError, SettlementId};
 use townsfolk_mind::Percept;
 use townsfolk_scheduler::{Budget, Job, Pool, Urgency};
 use townsfolk_stage::Stage;
 
 use crate::character::Tenant;
+use crate::input::Input;
 use crate::paging::Owner;
 use crate::shift::{Phase, Shift, Turn};
-use crate::{Control, NewsKind, StepError, World};
+use crate::{Control, NewsKind, Stale, StepError, World};
 
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +28,19 @@ pub struct StepReport {
     pub decisions: u64,
     /// If the budget left anyone waiting, how long ago the first of them fell due.
     pub backlog: Option<GameTime>,
+    /// How many thoughts were put off for want of a page. See [`World::set_deferring`].
+    pub deferred: u64,
+}
+
+/// One advance of time, with all about it that a replay must be told.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Stride {
+    pub(crate) to: GameTime,
+    pub(crate) units: u64,
+    /// The slots of those who sit it out.
+    deferred: Vec<u32>,
+    /// How many waves it had, if a failed read cut it short.
+    waves: Option<u32>,
 }
 
 /// The threads, and the buffers that one step leaves for the next.
@@ -65,16 +80,16 @@ impl World {
     ///
     /// Afterwards, read [`intents`](Self::intents) and [`news`](Self::news).
     pub fn step(&mut self, elapsed: GameTime, budget: Budget) -> Result<StepReport, StepError> {
+        // Not recorded: its stride is.
         self.step_to(self.now() + elapsed, budget)
     }
 
     /// As [`step`](Self::step), for a game that keeps the time itself.
     pub fn step_to(&mut self, time: GameTime, budget: Budget) -> Result<StepReport, StepError> {
-        self.check_time(time)?;
-        if budget < Budget::MIN {
-            return Err(StepError::BudgetTooSmall(budget));
-        }
-        let report = self.advance(time, budget)?;
+        // Not recorded: its stride is.
+        self.check_step(time, budget)?;
+        let deferred = self.choose_deferred(time, turns_in(budget));
+        let report = self.advance(Stride { deferred, ..Stride::new(time, budget) })?;
         self.publish();
         Ok(report)
     }
@@ -84,47 +99,93 @@ impl World {
     /// The report and the news cover the whole span. Driven characters wait for the game. If paging
     /// fails, the world stays at the last minute that it reached, and that news comes with the next.
     pub fn live(&mut self, span: GameTime) -> Result<StepReport, StepError> {
-        let end = self.now() + span;
-        self.check_time(end)?;
-        let mut report = StepReport::default();
-        while self.now() < end {
-            let next = (self.now().as_millis() / GRID.as_millis() + 1) * GRID.as_millis();
-            report += self.advance(GameTime::millis(next).min(end), Budget::UNLIMITED)?;
+        // Not recorded: its strides are.
+        self.skip_towards(self.now() + span, Budget::UNLIMITED)
+    }
+
+    /// Lives towards `end` as [`live`](Self::live) does, but only as far as `budget` goes. Call it each frame
+    /// until [`now`](Self::now) is `end`, and a night's sleep or a month at sea holds up no frame.
+    ///
+    /// No thought is left out: time does not move on while anyone is waiting to think. Hand driven characters
+    /// back first, or they will stand and wait for the game.
+    pub fn skip_towards(&mut self, end: GameTime, budget: Budget) -> Result<StepReport, StepError> {
+        // Not recorded: its strides are.
+        self.check_step(end, budget)?;
+        let (mut report, mut left) = (StepReport::default(), budget);
+        while self.now() < end && left >= Budget::MIN {
+            let is_behind = budget != Budget::UNLIMITED && self.backlog().is_some();
+            let next = GameTime::millis(
+                (self.now().as_millis() / GRID.as_millis() + 1) * GRID.as_millis(),
+            );
+            let done = self
+                .advance(Stride::new(if is_behind { self.now() } else { next.min(end) }, left))?;
+            report += done;
+            if budget != Budget::UNLIMITED {
+                // An empty minute is not quite free.
+                left = Budget::units(left.as_units() - done.units.max(1));
+            }
         }
         self.publish();
         Ok(report)
     }
 
-    fn check_time(&self, to: GameTime) -> Result<(), StepError> {
+    pub(crate) fn check_step(&self, to: GameTime, budget: Budget) -> Result<(), StepError> {
         match self.now() {
             now if to < now => Err(StepError::Backwards { now, to }),
             _ if to > GameTime::LIMIT => Err(StepError::PastLimit),
+            _ if budget < Budget::MIN => Err(StepError::BudgetTooSmall(budget)),
             _ => Ok(()),
         }
     }
 
+    /// Takes one stride, and records it as it turned out.
+    pub(crate) fn advance(&mut self, mut stride: Stride) -> Result<StepReport, PagingError> {
+        let (tape, timers) = (self.tape.take(), &mut self.ledger.timers);
+        let withheld =
+            Vec::from_iter(stride.deferred.iter().filter_map(|slot| timers.withhold(*slot)));
+        let outcome = self.fetch_stride(&stride).map(|()| self.take_turns(&mut stride));
+        withheld.into_iter().for_each(|timer| self.ledger.timers.restore(timer));
+        self.tape = tape;
+        let report = StepReport {
+            backlog: self.backlog(),
+            deferred: stride.deferred.len() as u64,
+            ..outcome?
+        };
+        if let Some(tape) = &mut self.tape {
+            tape.append(&Input::Stride(stride));
+        }
+        Ok(report)
+    }
+
+    fn fetch_stride(&mut self, &Stride { to, units, .. }: &Stride) -> Result<(), PagingError> {
+        if self.paging.is_active {
+            let turns = turns_in(Budget::units(units));
+            self.paging.pager.check()?;
+            if let Err(Stale::Paging(error)) = self.fetch_agenda(to, units) {
+                return Err(error);
+            }
+            self.fetch_due(to, turns)?;
+            self.fetch_ahead(to, to - self.now(), turns);
+        }
+        Ok(())
+    }
+
     /// Each wave reserves the most that its turns could cost, and the next spends what they left.
     /// A counter shared between threads would fill the budget in one, but not repeatably.
-    fn advance(&mut self, now: GameTime, budget: Budget) -> Result<StepReport, PagingError> {
-        let (is_paged, elapsed) = (self.paging.is_active, now - self.now());
-        if is_paged {
-            let turns = usize::try_from(budget.as_units() / u64::from(Turn::BASE_UNITS))
-                .unwrap_or(usize::MAX);
-            self.paging.pager.check()?;
-            self.fetch_due(now, turns)?;
-            self.fetch_ahead(now, elapsed, turns);
-        }
+    fn take_turns(&mut self, stride: &mut Stride) -> StepReport {
+        let (now, units, is_paged) = (stride.to, stride.units, self.paging.is_active);
         self.ledger.now = now;
-        let mut report = StepReport::default();
-        loop {
-            let room = ((budget.as_units() - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE);
+        let mut report = StepReport { units: self.review_agenda(units), ..StepReport::default() };
+        for wave in 0..stride.waves.unwrap_or(u32::MAX) {
+            let room = ((units - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE);
             // Someone who was far back in a queue can have been spoken to, and so moved up.
             if is_paged
-                && budget != Budget::UNLIMITED
+                && units != Budget::UNLIMITED.as_units()
                 && report.units > 0
                 && let Err(error) = self.fetch_due(now, room as usize)
             {
                 self.paging.pager.defer(error);
+                stride.waves = Some(wave);
                 break;
             }
             if !self.pick(room) {
@@ -137,13 +198,14 @@ impl World {
         if is_paged {
             self.put_away();
         }
-        report.units += self.sweep(budget.as_units() - report.units);
-        report.backlog = self
-            .ledger
-            .timers
-            .waiting_since(now.as_millis())
-            .map(|due| now - GameTime::millis(due));
-        Ok(report)
+        report.units += self.sweep(units - report.units);
+        report
+    }
+
+    /// How long ago the first of those who are waiting to think fell due.
+    fn backlog(&self) -> Option<GameTime> {
+        let due = self.ledger.timers.waiting_since(self.now().as_millis())?;
+        Some(self.now() - GameTime::millis(due))
     }
 
     /// Takes up to `room` due timers. False if there were none.
@@ -248,6 +310,7 @@ impl World {
             self.workshop.slain.extend(victim.map(|victim| (victim, npc)));
         }
         self.trade(npc, turn);
+        self.note_walks(npc, turn);
         self.record_turn(npc, turn);
         self.workshop.mail.append(&mut turn.thought.said);
         if let Some(due) = turn.due.into_iter().chain(turn.thought.wake.take()).min() {
@@ -255,6 +318,17 @@ impl World {
             self.wake(npc, due.max(self.now() + TICK), urgency);
         }
     }
+}
+
+impl Stride {
+    fn new(to: GameTime, budget: Budget) -> Self {
+        Self { to, units: budget.as_units(), deferred: Vec::new(), waves: None }
+    }
+}
+
+/// The most turns that `budget` could pay for.
+fn turns_in(budget: Budget) -> usize {
+    usize::try_from(budget.as_units() / u64::from(Turn::BASE_UNITS)).unwrap_or(usize::MAX)
 }
 
 impl Workshop {
@@ -322,6 +396,7 @@ impl AddAssign for StepReport {
         self.units += later.units;
         self.thoughts += later.thoughts;
         self.decisions += later.decisions;
+        self.deferred += later.deferred;
         self.backlog = later.backlog;
     }
 }

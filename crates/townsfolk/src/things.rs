@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, Holder, NpcId, PlaceId, SettlementId, Subject, ThingId, ThingSeen};
 use townsfolk_mind::Percept;
 use townsfolk_stage::{Setting, Thing, ThingSpec};
@@ -5,7 +6,7 @@ use townsfolk_stage::{Setting, Thing, ThingSpec};
 use crate::{Stale, ThingError, TieError, World};
 
 /// Creates a thing, or a pile of like things.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ThingDef {
     kind: String,
     holder: Holder,
@@ -37,7 +38,7 @@ pub struct ThingInfo {
 
 /// A thing that has been found.
 pub(crate) struct Located {
-    settlement: SettlementId,
+    pub(crate) settlement: SettlementId,
     holder: Holder,
     pub(crate) seen: ThingSeen,
 }
@@ -96,6 +97,7 @@ impl World {
     ///
     /// Bulk goods handed to someone join the pile that they carry, and the handle is that pile's.
     pub fn add_thing(&mut self, def: ThingDef) -> Result<ThingId, ThingError> {
+        recorded!(self.add_thing(def));
         let ThingDef { kind, holder, owner, count, condition, on_sale } = def;
         let kind = self.concept(&kind).ok_or(ThingError::UnknownKind(kind))?;
         if !(condition > 0.0 && condition <= 1.0) {
@@ -108,7 +110,7 @@ impl World {
         let settlement = self.check_room(holder, kind, count)?;
         let (stage, setting) = self.stage_mut(settlement)?;
         let thing = stage.make(ThingSpec { kind, owner, count, condition, on_sale }, setting.now);
-        Ok(self.set_down(thing, holder, settlement)?)
+        Ok(self.set_down(thing, holder, settlement, None)?)
     }
 
     /// Moves a thing. Those who remember it elsewhere go on doing so.
@@ -119,15 +121,44 @@ impl World {
         thing: ThingId,
         to: impl Into<Holder>,
     ) -> Result<ThingId, ThingError> {
-        self.relocate(thing, to.into(), |thing| thing)
+        let to = to.into();
+        recorded!(self.move_thing(thing, to));
+        self.relocate(thing, to, None, |thing| thing)
     }
 
-    /// Takes a thing out of the world, as when the player pockets it, and every tie with it.
+    /// `giver` makes `taker` a present of a `thing` that they carry. It is then the taker's, who thinks
+    /// the better of them. Returns its handle, as [`move_thing`](Self::move_thing) does.
+    pub fn give(
+        &mut self,
+        giver: NpcId,
+        taker: NpcId,
+        thing: ThingId,
+    ) -> Result<ThingId, ThingError> {
+        recorded!(self.give(giver, taker, thing));
+        self.tenant(giver)?;
+        if self.locate(thing)?.holder != giver.into() {
+            return Err(ThingError::NotCarried(giver));
+        }
+        self.relocate(thing, taker.into(), Some(giver).filter(|giver| *giver != taker), |thing| {
+            thing.owned_by(taker)
+        })
+    }
+
+    /// Sets the coins in `npc`'s purse. If they are dormant, this wakes them.
+    pub fn set_coins(&mut self, npc: NpcId, coins: u32) -> Result<(), Stale> {
+        recorded!(self.set_coins(npc, coins));
+        self.rouse(npc)?;
+        self.body_mut(npc).map(|body| body.coins = coins)
+    }
+
+    /// Takes a thing out of the world, and every tie with it.
     pub fn remove_thing(&mut self, thing: ThingId) -> Result<(), Stale> {
+        recorded!(self.remove_thing(thing));
         if let Err(TieError::Paging(error)) = self.society.open_holders(thing.into()) {
             return Err(error.into());
         }
         self.lift(thing)?;
+        self.clear_game_id(thing.into());
         // Most things have never had a tie, and so are not there to remove.
         let _ = self.society.remove(thing);
         Ok(())
@@ -185,6 +216,7 @@ impl World {
         &mut self,
         thing: ThingId,
         to: Holder,
+        from: Option<NpcId>,
         change: impl FnOnce(Thing) -> Thing,
     ) -> Result<ThingId, ThingError> {
         let found = self.locate(thing)?;
@@ -195,7 +227,7 @@ impl World {
             self.check_room(to, found.seen.looks.kind, found.seen.count)?
         };
         let thing = change(self.lift(thing)?);
-        Ok(self.set_down(thing, to, settlement)?)
+        Ok(self.set_down(thing, to, settlement, from)?)
     }
 
     /// Reads all that it takes to hand something to `holder`.
@@ -238,6 +270,7 @@ impl World {
         thing: Thing,
         holder: Holder,
         settlement: SettlementId,
+        from: Option<NpcId>,
     ) -> Result<ThingId, Stale> {
         if let Holder::Npc(npc) = holder {
             self.rouse(npc)?;
@@ -246,7 +279,7 @@ impl World {
         let (stage, setting) = self.stage_mut(settlement)?;
         let placed = stage.place(thing, holder, &setting);
         if let (Holder::Npc(npc), Some(thing)) = (holder, placed) {
-            self.say_to(npc, Percept::Received { from: None, thing }, self.now());
+            self.say_to(npc, Percept::Received { from, thing }, self.now());
         }
         Ok(placed.map_or(thing.id(), |placed| placed.id))
     }

@@ -25,12 +25,14 @@ impl World {
     ///
     /// Only its holder knows. To join a group is to have a [`TieKind::MEMBER`] tie to it.
     pub fn set_tie(&mut self, tie: Tie) -> Result<(), TieError> {
+        recorded!(self.set_tie(tie));
         self.admitting(&[tie.from, tie.to], |world| world.society.set(world.now(), tie))
     }
 
     /// Moves a tie by `step`'s weight, from where it stands or from what is inherited. It wears down a
     /// tie of a rival kind first, and steps shrink as the weight nears 1 or -1.
     pub fn nudge_tie(&mut self, step: Tie) -> Result<(), TieError> {
+        recorded!(self.nudge_tie(step));
         self.admitting(&[step.from, step.to], |world| world.society.nudge(world.now(), step))
     }
 
@@ -101,17 +103,20 @@ impl World {
     /// Has `npc` be sure of `tie`, true or not; with a weight of 0, sure that it is not so.
     /// To have them weigh it as a claim, [`send`](Self::send) it.
     pub fn believe(&mut self, npc: NpcId, tie: Tie) -> Result<(), TieError> {
+        recorded!(self.believe(npc, tie));
         self.admitting(&[tie.from, tie.to], |world| world.society.believe(world.now(), npc, tie))
     }
 
     /// Has `liar` tell `tie` from now on, in chat and when asked, in place of what they know of it.
     /// They keep up at most 16 such lies, and drop the oldest.
     pub fn pretend(&mut self, liar: NpcId, tie: Tie) -> Result<(), TieError> {
+        recorded!(self.pretend(liar, tie));
         self.admitting(&[tie.from, tie.to], |world| world.society.lie(world.now(), liar, tie))
     }
 
     /// Has `liar` stop lying about `tie`, whatever its weight. False if they were not.
     pub fn stop_pretending(&mut self, liar: NpcId, tie: Tie) -> Result<bool, TieError> {
+        recorded!(self.stop_pretending(liar, tie));
         Ok(self.are_in_society([liar.into(), tie.from, tie.to])?
             && self.society.stop_lying(self.now(), liar, tie)?)
     }
@@ -123,6 +128,7 @@ impl World {
 
     /// Changes how `npc` deals with others.
     pub fn set_social_params(&mut self, npc: NpcId, params: SocialParams) -> Result<(), TieError> {
+        recorded!(self.set_social_params(npc, params));
         self.society.set_params(npc, params)
     }
 

@@ -5,19 +5,21 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, GameTime, GroupId, Kept, NpcId, PlaceId, Roster, SettlementId, ThingId, View,
+    Catalog, GameTime, GroupId, Kept, NpcId, PlaceId, Roster, SettlementId, Subject, ThingId, View,
 };
 use townsfolk_memory::Accounts;
 use townsfolk_mind::{Charter, Percept, Prior, Rules, Situation, Witness};
 use townsfolk_scheduler::{Timers, Urgency};
 use townsfolk_social::{Customs, Society};
-use townsfolk_stage::{Atlas, Body, PlaceDef, Setting, Stage};
+use townsfolk_stage::{Atlas, Body, Direction, PlaceDef, Setting, Stage};
 
+use crate::agenda::Agenda;
 use crate::character::Resident;
 use crate::chronicle::Chronicle;
 use crate::news::Outbox;
 use crate::paging::{Owner, Paging};
 use crate::quest::Board;
+use crate::recording::Tape;
 use crate::save::SaveQueue;
 use crate::step::Workshop;
 use crate::table::Table;
@@ -46,6 +48,10 @@ pub struct World {
     pub(crate) buried: BTreeMap<String, NpcId>,
     /// Pairs of a settlement, and another to which things made in it have been carried.
     pub(crate) exports: BTreeSet<(SettlementId, SettlementId)>,
+    pub(crate) players: BTreeSet<NpcId>,
+    /// The ledger's game ids, the other way round.
+    pub(crate) by_game_id: BTreeMap<u64, Subject>,
+    pub(crate) tape: Option<Tape>,
     pub(crate) outbox: Outbox,
     pub(crate) workshop: Workshop,
     pub(crate) paging: Paging,
@@ -61,6 +67,7 @@ pub(crate) struct Frozen {
     pub(crate) catalog: Catalog,
     pub(crate) rules: Rules,
     pub(crate) atlas: Atlas,
+    pub(crate) direction: Direction,
     pub(crate) roster: Roster,
     /// For each layout, what everyone who lives in it knows.
     pub(crate) lore: Vec<Vec<Prior>>,
@@ -89,6 +96,8 @@ pub(crate) struct Ledger {
     pub(crate) board: Board,
     pub(crate) chronicle: Chronicle,
     pub(crate) graves: BTreeMap<NpcId, Grave>,
+    pub(crate) agenda: Agenda,
+    pub(crate) game_ids: BTreeMap<Subject, u64>,
 }
 
 /// What is left of someone who has died.
@@ -102,6 +111,9 @@ impl World {
     pub(crate) fn empty(frozen: Arc<Frozen>, ledger: Ledger, society: Society) -> Self {
         Self {
             buried: ledger.graves.iter().map(|(npc, grave)| (grave.key.clone(), *npc)).collect(),
+            by_game_id: ledger.game_ids.iter().map(|(entity, id)| (*id, *entity)).collect(),
+            players: BTreeSet::new(),
+            tape: None,
             frozen,
             ledger,
             society,
@@ -132,6 +144,7 @@ impl World {
     /// Has steps use `threads` threads, of which the caller's is one. A world starts with one, and
     /// then starts none of its own. The number changes nothing but speed.
     pub fn set_threads(&mut self, threads: NonZeroUsize) -> io::Result<()> {
+        // Not recorded: it changes no outcome.
         self.workshop.set_threads(threads)
     }
 
@@ -209,6 +222,11 @@ impl World {
         self.ledger.timers.wake(npc.slot() as u32, due.as_millis(), urgency);
     }
 
+    /// How urgent `npc`'s thinking is, if it is `usually` so for those whom no one can see.
+    pub(crate) fn urgency(&self, npc: NpcId, usually: Urgency) -> Result<Urgency, Stale> {
+        Ok(if self.body(npc)?.is_driven() { Urgency::Pressing } else { usually })
+    }
+
     /// Leaves `percept` with `npc`, and has them woken for it at `due`. It ends their dormancy.
     pub(crate) fn deliver(
         &mut self,
@@ -216,7 +234,7 @@ impl World {
         percept: Percept,
         due: GameTime,
     ) -> Result<(), CueError> {
-        let urgency = if self.body(npc)?.driven { Urgency::Pressing } else { Urgency::Prompt };
+        let urgency = self.urgency(npc, Urgency::Prompt)?;
         self.rouse(npc)?.mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
         if self.paging.is_active {
             self.paging.order(self.residents.slot(npc.slot()));
@@ -267,6 +285,7 @@ impl Frozen {
         Setting {
             catalog: &self.catalog,
             atlas: &self.atlas,
+            direction: &self.direction,
             roster: &self.roster,
             seed: self.seed,
             now,

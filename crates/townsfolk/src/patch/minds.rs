@@ -10,7 +10,7 @@ use townsfolk_scheduler::Urgency;
 use townsfolk_social::TieKind;
 
 use super::{Patch, PatchError, PatchReport};
-use crate::{ClosedBy, Stale, World};
+use crate::{ClosedBy, Risk, Stale, World};
 
 /// What is worked out once for everyone.
 struct Pass<'a> {
@@ -34,6 +34,13 @@ impl World {
         for quest in Vec::from_iter(self.quests()) {
             if let Some((table, key)) = patch.loss(quest.wants.into()) {
                 self.close_quest(quest.giver, quest.wants, ClosedBy::Patch);
+                report.lose(table, key, 1);
+            }
+        }
+        for commitment in Vec::from_iter(self.commitments()) {
+            self.rethink_commitments(commitment.npc);
+            if let Some((table, key)) = patch.loss(commitment.place.into()) {
+                self.abandon(commitment.id, Risk::NoRoute);
                 report.lose(table, key, 1);
             }
         }
@@ -113,7 +120,7 @@ impl World {
 
         let (lost, body) = (self.lost_memories(npc, patch, report)?, self.body(npc)?);
         let (place, action, driven) =
-            (body.place(), body.doing().map(|doing| doing.action), body.driven);
+            (body.place(), body.doing().map(|doing| doing.action), body.is_driven());
         let layout = patch
             .atlas
             .sites()

@@ -38,6 +38,7 @@ impl World {
     /// It reads every mind, and keeps the old world until it has succeeded, so what the memory budget does
     /// not cover is held twice. Do it on loading rather than in a frame.
     pub fn patch(&mut self, content: &Content, mode: PatchMode) -> Result<PatchReport, PatchError> {
+        // Not recorded: it starts a recording afresh, so that replaying never needs content.
         if self.is_made_from(content) {
             return Ok(PatchReport::default());
         }
@@ -53,7 +54,7 @@ impl World {
         };
         let patch = Patch::new(Arc::clone(&self.frozen), content.aligned(names)?);
 
-        let mut before = self.twin();
+        let (mut before, tape) = (self.twin(), self.tape.take());
         let outcome = self.apply(&patch, digest(content)).and_then(|report| match mode {
             PatchMode::Strict if report.changes.iter().any(|change| change.dropped > 0) => {
                 Err(PatchError::WouldDrop(report))
@@ -66,7 +67,8 @@ impl World {
                 (before.workshop, before.paging, before.saves);
         }
         self.put_away_all();
-        outcome
+        self.tape = tape;
+        outcome.inspect(|_| self.restart_recording())
     }
 
     /// The same world, sharing all that it can, with none of what belongs to a run.
@@ -81,6 +83,7 @@ impl World {
             stages: self.stages.iter().cloned().collect(),
             keys: self.keys.clone(),
             animals: self.animals,
+            players: self.players.clone(),
             exports: self.exports.clone(),
             outbox: self.outbox.clone(),
             ..Self::empty(Arc::clone(&self.frozen), self.ledger.clone(), self.society.clone())
@@ -100,6 +103,7 @@ impl World {
         }
         *frozen = Frozen {
             atlas: patch.atlas.clone(),
+            direction: std::mem::take(&mut frozen.direction),
             roster: std::mem::take(&mut frozen.roster),
             accounts: std::mem::take(&mut frozen.accounts),
             charters: std::mem::take(&mut frozen.charters),
@@ -124,6 +128,7 @@ impl Patch {
                 new.founding.sites.get(number).filter(|_| is_written(number)).unwrap_or(site),
             ));
         }
+        atlas.journeys.clone_from(&old.atlas.journeys);
         let mut patch = Self { old: Arc::clone(&old), new, atlas, fates, added };
         // The content has the roads between written settlements.
         for (one, other, time) in old.atlas.roads().filter(|(one, other, _)| {

@@ -2,7 +2,9 @@
 #![allow(clippy::print_stdout, reason = "some tests show their figures under --nocapture")]
 
 mod budget;
+mod commitments;
 mod damage;
+mod direction;
 mod dormancy;
 mod driving;
 mod errors;
@@ -14,8 +16,10 @@ mod one_mind;
 mod paging;
 mod patch;
 mod planning;
+mod player;
 mod recall;
 mod repeatable;
+mod replay;
 mod saving;
 mod script;
 mod society;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use townsfolk::{
-    Audience, Budget, Concept, Content, Control, Cue, EventDef, GameTime, Message, NpcDef, NpcId,
-    PageStore, RamStore, ThingDef, Tie, TieKind, TieQuery, World, WorldDef,
+    Audience, Budget, CommitmentDef, Concept, Content, Control, Cue, EventDef, GameTime, Message,
+    NpcDef, NpcId, PageStore, RamStore, Remark, ThingDef, Tie, TieKind, TieQuery, World, WorldDef,
 };
 
 pub(crate) fn village(npcs: usize, age: GameTime) -> World {
@@ -28,7 +28,7 @@ pub(crate) fn opened(bytes: &[u8]) -> World {
 }
 
 /// How many sorts of call [`play`] makes.
-pub(crate) const CALLS: usize = 23;
+pub(crate) const CALLS: usize = 31;
 
 /// Makes the call that has this `number`, and gives what came of it.
 pub(crate) fn play(world: &mut World, number: usize) -> Result<String, Box<dyn Error>> {
@@ -71,7 +71,18 @@ pub(crate) fn play(world: &mut World, number: usize) -> Result<String, Box<dyn E
             Message::Claim(likes),
         )?),
         20 => shown(&world.erase(one, other)?),
-        _ => shown(&world.set_settlement_control(place.settlement(), Control::OffScreen)?),
+        22 => shown(&world.set_settlement_control(place.settlement(), Control::OffScreen)?),
+        23 | 24 => shown(&world.commit(CommitmentDef::new(
+            one,
+            world.npc(other)?.home,
+            world.now() + GameTime::minutes(40),
+        ))?),
+        25 => shown(&world.give_past(one, GameTime::days(20))?),
+        26 => shown(&world.tell(one, other, Remark::Knowledge(food))?),
+        27 => shown(&world.move_to(other, home)?),
+        28 => shown(&world.set_control(one, Control::Driven)?),
+        29 => shown(&world.set_game_id(one, Some(number as u64))?),
+        _ => shown(&world.set_travel_time(place, home, Some(GameTime::minutes(2)))?),
     })
 }
 
