@@ -1,9 +1,12 @@
 //! The repository's chores: `cargo xtask CHORE`.
 #![allow(clippy::print_stdout, reason = "this is a command")]
 
+mod bindings;
 mod cases;
+mod generate;
 mod tidy;
 mod ties;
+mod wrapper;
 
 use std::path::Path;
 use std::process::Command;
@@ -11,16 +14,18 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask CHORE
-
-  cases  run the known answers in a folder: cargo xtask cases DIR
-  tidy   check the crates against docs/architecture.md, and the sources against the house rules
-  loom   check the thread pool and the hand-off of pages under loom";
+  bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the header and the C#
+  cases     run the known answers in a folder: cargo xtask cases DIR
+  loom      check the thread pool and the hand-off of pages under loom
+  tidy      check the crates against docs/architecture.md, and the sources against the house rules";
 
 fn main() -> Result<()> {
     let root =
         Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask is not in a workspace")?;
     match Vec::from_iter(std::env::args().skip(1)).as_slice() {
         [chore, dir] if chore == "cases" => cases::run(Path::new(dir)),
+        [chore] if chore == "bindings" => bindings::run(root, false),
+        [chore, flag] if chore == "bindings" && flag == "--write" => bindings::run(root, true),
         [chore] if chore == "tidy" => tidy::run(root),
         [chore] if chore == "loom" => loom(root),
         _ => bail!(USAGE),

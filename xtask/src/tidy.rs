@@ -10,6 +10,13 @@ use toml::Table;
 /// Past this, a file has more than one job.
 const LONGEST_FILE: usize = 600;
 const LONGEST_EXAMPLE: usize = 59;
+const EXAMPLES: [(&str, &str); 5] = [
+    ("README.md", "crates/townsfolk/examples/game_loop.rs"),
+    ("docs/rust.md", "crates/townsfolk/examples/theft.rs"),
+    ("docs/bevy.md", "crates/bevy/examples/theft_in_bevy.rs"),
+    ("docs/c.md", "crates/ffi/c/theft.c"),
+    ("docs/csharp.md", "crates/ffi/csharp/example/Theft.cs"),
+];
 
 /// The repository's text files, by their path from its root.
 type Tree = BTreeMap<String, String>;
@@ -24,7 +31,7 @@ pub(crate) fn run(root: &Path) -> Result<()> {
         sources(&tree),
         content_in_code(&tree)?,
         recording(&tree),
-        readme(&tree)?,
+        examples(&tree)?,
     ]
     .concat();
     faults.iter().for_each(|fault| println!("{fault}"));
@@ -39,7 +46,7 @@ fn read(root: &Path, name: &str, tree: &mut Tree) -> Result<()> {
         for entry in fs::read_dir(&path)? {
             read(root, &format!("{name}/{}", entry?.file_name().to_string_lossy()), tree)?;
         }
-    } else if [".rs", ".toml", ".md"].iter().any(|ending| name.ends_with(ending)) {
+    } else if [".rs", ".toml", ".md", ".c", ".cs"].iter().any(|ending| name.ends_with(ending)) {
         tree.insert(name.to_owned(), fs::read_to_string(&path).with_context(|| name.to_owned())?);
     }
     Ok(())
@@ -149,18 +156,22 @@ fn recording(tree: &Tree) -> Vec<String> {
     faults
 }
 
-/// The README shows the example that is run, and that example stays short.
-fn readme(tree: &Tree) -> Result<Vec<String>> {
-    let path = "crates/townsfolk/examples/game_loop.rs";
-    let example = file(tree, path)?;
-    let code = &example[example.find("use ").unwrap_or(0)..];
-    let faults = [
-        (!file(tree, "README.md")?.contains(code))
-            .then(|| format!("README.md: its example differs from {path}")),
-        (example.lines().count() > LONGEST_EXAMPLE)
-            .then(|| format!("{path}: over {LONGEST_EXAMPLE} lines")),
-    ];
-    Ok(faults.into_iter().flatten().collect())
+/// Each page shows the example that is run, and the README's stays short.
+fn examples(tree: &Tree) -> Result<Vec<String>> {
+    let mut faults = Vec::new();
+    for (page, path) in EXAMPLES {
+        // Without the lines that open the file.
+        let code = file(tree, path)?.split_once("\n\n").map_or("", |(_, code)| code);
+        if code.is_empty() || !file(tree, page)?.contains(code) {
+            faults.push(format!("{page}: its example differs from {path}"));
+        }
+    }
+    let (_, first) = EXAMPLES[0];
+    faults.extend(
+        (file(tree, first)?.lines().count() > LONGEST_EXAMPLE)
+            .then(|| format!("{first}: over {LONGEST_EXAMPLE} lines")),
+    );
+    Ok(faults)
 }
 
 #[cfg(test)]

@@ -169,6 +169,15 @@ impl Stage {
         Some(thing)
     }
 
+    /// Takes `count` from the pile `thing`, as a new thing that is nowhere yet. Stock that this empties keeps its id.
+    pub fn split(&mut self, thing: ThingId, count: u16, setting: &Setting<'_>) -> Option<Thing> {
+        let pile = self.things_mut().find(|pile| pile.id == thing)?;
+        pile.spec.count = pile.spec.count.checked_sub(count)?;
+        let spec =
+            ThingSpec { count, condition: pile.condition(setting), on_sale: false, ..pile.spec };
+        Some(self.make(spec, setting.now))
+    }
+
     /// Passes a carried `thing` from one body to another, if both are up and about at one place and there is room.
     pub fn hand_over(
         &mut self,

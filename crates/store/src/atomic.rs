@@ -1,6 +1,9 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use tempfile::{NamedTempFile, TempPath};
 
 /// Replaces the file at `path` with what `write` writes, or on any failure leaves it as it was.
 ///
@@ -17,8 +20,7 @@ pub fn replace_file(
         Some(folder) if old.as_ref().is_none_or(fs::Metadata::is_file) => folder,
         _ => return Err(io::Error::other("it is not a regular file")),
     };
-    let create = |name: &Path| OpenOptions::new().write(true).create_new(true).open(name);
-    let mut draft = tempfile::Builder::new().prefix(".townsfolk-").make_in(folder, create)?;
+    let mut draft = draft_in(folder)?;
 
     let mut buffered = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
     write(&mut buffered)?;
@@ -31,6 +33,23 @@ pub fn replace_file(
     // Makes the rename itself last. The file is whole either way, and not every system can do it.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// A new file that goes when it is dropped. It is numbered rather than named at random, since seeding
+/// that leaves a block behind which a C game's leak check reports.
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    static DRAFTS: AtomicU64 = AtomicU64::new(0);
+    loop {
+        let path = folder.join(format!(
+            ".townsfolk-{}-{}",
+            std::process::id(),
+            DRAFTS.fetch_add(1, Ordering::Relaxed)
+        ));
+        match OpenOptions::new().write(true).create_new(true).open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            file => return Ok(NamedTempFile::from_parts(file?, TempPath::try_from_path(path)?)),
+        }
+    }
 }
 
 #[cfg(test)]

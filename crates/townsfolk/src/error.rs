@@ -232,6 +232,9 @@ pub enum ThingError {
     /// The count is 0.
     #[error("a pile must have at least one thing in it")]
     EmptyPile,
+    /// The pile has only this many.
+    #[error("there are only {0} in that pile")]
+    TooFew(u16),
     /// This character can carry no more.
     #[error("{0:?} can carry no more")]
     HandsFull(NpcId),

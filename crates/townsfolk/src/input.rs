@@ -137,4 +137,5 @@ inputs! {
     pretend(liar: NpcId, tie: Tie);
     stop_pretending(liar: NpcId, tie: Tie);
     set_social_params(npc: NpcId, params: SocialParams);
+    move_some(pile: ThingId, count: u16, to: Holder);
 }

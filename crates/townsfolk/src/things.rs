@@ -126,6 +126,31 @@ impl World {
         self.relocate(thing, to, None, |thing| thing)
     }
 
+    /// Moves `count` from a pile, or from stock, and returns the handle of what was moved. It is still its
+    /// owner's. The pile keeps its own handle, so those who remember it are not led astray.
+    pub fn move_some(
+        &mut self,
+        pile: ThingId,
+        count: u16,
+        to: impl Into<Holder>,
+    ) -> Result<ThingId, ThingError> {
+        let to = to.into();
+        recorded!(self.move_some(pile, count, to));
+        let Located { settlement, seen, .. } = self.locate(pile)?;
+        if count == 0 {
+            return Err(ThingError::EmptyPile);
+        } else if count > seen.count {
+            return Err(ThingError::TooFew(seen.count));
+        } else if count == seen.count && !seen.looks.on_sale {
+            return self.move_thing(pile, to);
+        }
+        self.open_holder(to)?;
+        let destination = self.check_room(to, seen.looks.kind, count)?;
+        let (stage, setting) = self.stage_mut(settlement)?;
+        let part = stage.split(pile, count, &setting).ok_or(Stale::Thing(pile))?;
+        Ok(self.set_down(part, to, destination, None)?)
+    }
+
     /// `giver` makes `taker` a present of a `thing` that they carry. It is then the taker's, who thinks
     /// the better of them. Returns its handle, as [`move_thing`](Self::move_thing) does.
     pub fn give(

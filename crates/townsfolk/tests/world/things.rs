@@ -98,3 +98,23 @@ fn two_who_sell_at_one_place_each_have_their_own_stock() {
     let owners = hamlet.world.things_at(hamlet.place("barn")).unwrap().map(|stock| stock.owner);
     assert_eq!(Vec::from_iter(owners), ["a", "b"].map(|key| hamlet.world.find_npc(key)));
 }
+
+#[test]
+fn part_of_a_pile_is_moved_and_the_rest_keeps_its_handle() {
+    let Hamlet { mut world, flynn } = Hamlet::new("");
+    let barn = world.find_place("barn").unwrap();
+    let stock =
+        world.add_thing(ThingDef::new("bread", barn).count(5).condition(0.5).on_sale()).unwrap();
+    let taken = world.move_some(stock, 2, flynn).unwrap();
+    let state =
+        |thing| world.thing(thing).map(|it| (it.holder, it.count, it.condition, it.on_sale));
+    assert_eq!(
+        [stock, taken].map(state),
+        [Ok((barn.into(), 3, 0.5, true)), Ok((flynn.into(), 2, 0.5, false))]
+    );
+    assert_eq!(world.move_some(stock, 4, flynn), Err(townsfolk::ThingError::TooFew(3)));
+    assert_eq!(
+        [world.move_some(stock, 3, flynn), world.move_some(taken, 5, barn)],
+        [Ok(taken), Ok(taken)]
+    );
+}

@@ -1,0 +1,105 @@
+//! The plugin, in an app with nothing else in it.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::message::Messages;
+use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use townsfolk::{Budget, Content, Control, GameTime, NpcDef, NpcId, Outcome, World, WorldDef};
+use townsfolk_bevy::{
+    Doing, FrameBudget, IntentEnded, Npc, TimeScale, Town, TownError, TownsfolkPlugin,
+};
+
+fn app() -> (App, NpcId) {
+    let mut world = World::new(&Content::village(), WorldDef::seeded(1)).expect("a world");
+    world.live(GameTime::hours(9)).expect("time passes");
+    let (tam, mut app) = (world.find_npc("tam").expect("Tam"), App::new());
+    app.add_plugins((TimePlugin, TownsfolkPlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(10)));
+    app.update();
+    app.insert_resource(Town::new(world));
+    (app, tam)
+}
+
+fn town(app: &mut App) -> &mut Town {
+    app.world_mut().resource_mut::<Town>().into_inner()
+}
+
+fn errors(app: &mut App) -> Vec<String> {
+    app.world_mut()
+        .resource_mut::<Messages<TownError>>()
+        .drain()
+        .map(|error| error.0.to_string())
+        .collect()
+}
+
+#[test]
+fn a_character_is_driven_while_they_have_a_body() {
+    let (mut app, tam) = app();
+    let you = town(&mut app).spawn(NpcDef::player("you")).unwrap();
+    let [body, _] = [tam, you].map(|npc| app.world_mut().spawn(Npc(npc)).id());
+    app.update();
+    let Doing(first) = *app.world().get::<Doing>(body).unwrap();
+    assert_eq!(
+        [tam, you].map(|npc| town(&mut app).control(npc).unwrap()),
+        [Control::Driven, Control::Player]
+    );
+
+    (0..2).for_each(|_| {
+        _ = app.world_mut().write_message(IntentEnded(first.id, Outcome::Interrupted))
+    });
+    app.update();
+    assert!(app.world().get::<Doing>(body).is_some_and(|doing| doing.0.id != first.id));
+
+    app.world_mut().entity_mut(body).remove::<Npc>();
+    app.update();
+    assert!(
+        town(&mut app).control(tam) == Ok(Control::OffScreen)
+            && app.world().get::<Doing>(body).is_none()
+    );
+
+    app.world_mut().entity_mut(body).insert(Npc(tam));
+    app.update();
+    town(&mut app).kill(tam).unwrap();
+    app.update();
+    assert!(app.world().get::<Doing>(body).is_none() && errors(&mut app).is_empty());
+    app.world_mut().spawn(Npc(tam));
+    app.update();
+    assert_eq!(errors(&mut app), [format!("{tam:?} is dead")]);
+}
+
+#[test]
+fn a_loaded_town_drives_those_who_have_bodies_and_no_one_else() {
+    let (mut app, tam) = app();
+    let (brynn, mut saved) = (town(&mut app).find_npc("brynn").unwrap(), Vec::new());
+    town(&mut app).set_control(brynn, Control::Driven).unwrap();
+    town(&mut app).save_to(&mut saved).unwrap();
+    let body = app.world_mut().spawn(Npc(tam)).id();
+    app.update();
+    app.insert_resource(Town::new(World::load_from(std::io::Cursor::new(saved)).unwrap()));
+    app.update();
+    assert_eq!(
+        [tam, brynn].map(|npc| town(&mut app).control(npc).unwrap()),
+        [Control::Driven, Control::OffScreen]
+    );
+    assert_eq!(town(&mut app).entity(tam), Some(body));
+}
+
+#[test]
+fn the_clock_is_scaled_without_drift_and_a_skip_keeps_the_budget() {
+    let (mut app, _) = app();
+    app.insert_resource(TimeScale(0.25)).insert_resource(FrameBudget::Units(Budget::units(200)));
+    (0..100).for_each(|_| app.update());
+    assert_eq!(town(&mut app).now(), GameTime::hours(9) + GameTime::millis(250));
+
+    town(&mut app).skip_to(GameTime::hours(12));
+    let mut frames = 0;
+    while town(&mut app).is_skipping() {
+        app.update();
+        frames += 1;
+        assert!(town(&mut app).last_step().units <= 200);
+    }
+    assert!(frames > 20 && town(&mut app).now() == GameTime::hours(12));
+    app.insert_resource(TimeScale(f64::NAN)).update();
+    assert_eq!(errors(&mut app), ["the time scale must be a number, 0 or more, not NaN"]);
+}

@@ -1,0 +1,73 @@
+//! The C header and the C# declarations, made from the source of `crates/ffi`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::wrapper;
+
+pub(crate) const HEADER: &str = "include/townsfolk.h";
+
+/// Checks that the committed files are what the source gives, or with `write`, makes them so.
+pub(crate) fn run(ffi: &Path, scratch: &Path, write: bool) -> Result<()> {
+    let header = header(ffi)?;
+    let (declarations, methods) = (declarations(ffi, scratch)?, wrapper::source(&header)?);
+    for (name, text) in
+        [(HEADER, header), ("csharp/Native.g.cs", declarations), ("csharp/World.g.cs", methods)]
+    {
+        let path = ffi.join(name);
+        if write {
+            fs::write(&path, &text).with_context(|| format!("cannot write {name}"))?;
+        }
+        let is_current = fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines()));
+        ensure!(is_current, "crates/ffi/{name} is out of date; run `cargo xtask bindings --write`");
+    }
+    Ok(())
+}
+
+fn header(ffi: &Path) -> Result<String> {
+    let config =
+        cbindgen::Config::from_file(ffi.join("cbindgen.toml")).map_err(|error| anyhow!(error))?;
+    let mut text = Vec::new();
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(ffi.join("src/lib.rs"))
+        .generate()?
+        .write(&mut text);
+    Ok(String::from_utf8(text)?)
+}
+
+fn declarations(ffi: &Path, scratch: &Path) -> Result<String> {
+    let mut sources = fs::read_dir(ffi.join("src"))?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    sources.sort();
+    let draft = scratch.join("Native.g.cs");
+    sources
+        .into_iter()
+        .fold(csbindgen::Builder::default(), csbindgen::Builder::input_extern_file)
+        .always_included_types(["TfOutcome", "TfRemark", "TfSort"])
+        .csharp_namespace("Townsfolk")
+        .csharp_class_name("Native")
+        .csharp_class_accessibility("public")
+        .csharp_dll_name("townsfolk_ffi")
+        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        .csharp_use_function_pointer(false)
+        .csharp_use_nint_types(false)
+        .generate_csharp_file(&draft)
+        .map_err(|error| anyhow!("{error}"))?;
+    Ok(fs::read_to_string(draft)?.lines().map(|line| idiomatic(line) + "\n").collect())
+}
+
+/// A line of csbindgen's as C# would have it: types without their prefix, and fields in Pascal case.
+fn idiomatic(line: &str) -> String {
+    let line =
+        line.trim_end().replace("Tf", "").replace("public static unsafe", "internal static unsafe");
+    let is_field = line.contains("public ") && line.ends_with(';') && !line.contains("extern");
+    match line.rsplit_once(' ').filter(|_| is_field) {
+        Some((start, "Item1;")) => format!("{start} Bits;"),
+        Some((start, name)) => format!("{start} {}", wrapper::pascal(name.trim_start_matches('@'))),
+        None => line,
+    }
+}
