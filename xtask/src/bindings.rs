@@ -26,7 +26,7 @@ struct Bench {
 }
 
 pub(crate) fn run(root: &Path, write: bool) -> Result<()> {
-    let built = std::env::current_exe()?.parent().context("xtask is in no folder")?.to_owned();
+    let built = built()?;
     let bench = Bench { ffi: root.join("crates/ffi"), scratch: built.join("bindings"), built };
     fs::create_dir_all(&bench.scratch)?;
     generate::run(&bench.ffi, &bench.scratch, write)?;
@@ -43,15 +43,7 @@ pub(crate) fn run(root: &Path, write: bool) -> Result<()> {
     );
     ensure!(missing.is_empty(), "the bindings need {}", missing.join(", "));
 
-    // The whole workspace, so that this shares its features, and so its build, with the tests.
-    output(Command::new(env!("CARGO")).current_dir(root).args([
-        "build",
-        "--locked",
-        "--workspace",
-        "--lib",
-        "--bins",
-        "--examples",
-    ]))?;
+    build(root)?;
     output(bench.command(bench.built.join("townsfolk")).args([
         "bake",
         "--days",
@@ -68,6 +60,23 @@ pub(crate) fn run(root: &Path, write: bool) -> Result<()> {
     }
     play("Bevy", bench.command(bench.built.join("examples/theft_in_bevy")))?;
     bench.misuse()
+}
+
+fn built() -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.parent().context("xtask is in no folder")?.to_owned())
+}
+
+/// Builds every program, and says where they are. It is the whole workspace, so as to share the build of the tests.
+pub(crate) fn build(root: &Path) -> Result<PathBuf> {
+    output(Command::new(env!("CARGO")).current_dir(root).args([
+        "build",
+        "--locked",
+        "--workspace",
+        "--lib",
+        "--bins",
+        "--examples",
+    ]))?;
+    built()
 }
 
 impl Bench {
@@ -159,7 +168,7 @@ fn play(language: &str, mut command: Command) -> Result<String> {
     Ok(story)
 }
 
-fn output(command: &mut Command) -> Result<String> {
+pub(crate) fn output(command: &mut Command) -> Result<String> {
     let output = command
         .stderr(Stdio::inherit())
         .output()

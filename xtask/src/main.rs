@@ -2,8 +2,10 @@
 #![allow(clippy::print_stdout, reason = "this is a command")]
 
 mod bindings;
+mod browser;
 mod cases;
 mod generate;
+mod report;
 mod tidy;
 mod ties;
 mod wrapper;
@@ -17,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask CHORE
   bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the header and the C#
   cases     run the known answers in a folder: cargo xtask cases DIR
   loom      check the thread pool and the hand-off of pages under loom
+  report    use the page of `townsfolk report` in headless Chromium, and take screenshots
   tidy      check the crates against docs/architecture.md, and the sources against the house rules";
 
 fn main() -> Result<()> {
@@ -26,6 +29,7 @@ fn main() -> Result<()> {
         [chore, dir] if chore == "cases" => cases::run(Path::new(dir)),
         [chore] if chore == "bindings" => bindings::run(root, false),
         [chore, flag] if chore == "bindings" && flag == "--write" => bindings::run(root, true),
+        [chore] if chore == "report" => report::run(root),
         [chore] if chore == "tidy" => tidy::run(root),
         [chore] if chore == "loom" => loom(root),
         _ => bail!(USAGE),

@@ -10,11 +10,15 @@ use toml::Table;
 /// Past this, a file has more than one job.
 const LONGEST_FILE: usize = 600;
 const LONGEST_EXAMPLE: usize = 59;
-const EXAMPLES: [(&str, &str); 5] = [
+const EXAMPLES: [(&str, &str); 9] = [
     ("README.md", "crates/townsfolk/examples/game_loop.rs"),
     ("docs/rust.md", "crates/townsfolk/examples/theft.rs"),
     ("docs/bevy.md", "crates/bevy/examples/theft_in_bevy.rs"),
     ("docs/c.md", "crates/ffi/c/theft.c"),
+    ("docs/tutorial.md", "docs/poacher/trade.toml"),
+    ("docs/tutorial.md", "docs/poacher/crime.toml"),
+    ("docs/tutorial.md", "docs/poacher/words.ftl"),
+    ("docs/tutorial.md", "docs/poacher/rumour.toml"),
     ("docs/csharp.md", "crates/ffi/csharp/example/Theft.cs"),
 ];
 
@@ -46,7 +50,10 @@ fn read(root: &Path, name: &str, tree: &mut Tree) -> Result<()> {
         for entry in fs::read_dir(&path)? {
             read(root, &format!("{name}/{}", entry?.file_name().to_string_lossy()), tree)?;
         }
-    } else if [".rs", ".toml", ".md", ".c", ".cs"].iter().any(|ending| name.ends_with(ending)) {
+    } else if [".rs", ".toml", ".md", ".c", ".cs", ".ftl", ".js"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+    {
         tree.insert(name.to_owned(), fs::read_to_string(&path).with_context(|| name.to_owned())?);
     }
     Ok(())

@@ -56,7 +56,7 @@ pub(crate) fn verdicts(dir: &Path) -> Vec<(String, Result<String>)> {
 }
 
 fn check(bytes: &[u8], known: &[(Count, usize)]) -> Result<String> {
-    let sheet = Sheet::parse(&Sheet::decode(bytes)).map_err(|errors| anyhow!("{errors:?}"))?;
+    let sheet = Sheet::read(bytes).map_err(|errors| anyhow!("{errors:?}"))?;
     let ((society, names), now) = (sheet.society()?, GameTime::ZERO);
     let mut remarks = Vec::new();
     for &(count, expected) in known {

@@ -27,7 +27,10 @@ pub(crate) fn hand_over(
     if is_new {
         bodiless.extend(town.world.npcs().chain(town.world.animals()).map(|npc| npc.id));
     }
-    for (entity, npc) in bodies.iter().filter(|(_, npc)| is_new || npc.is_changed()) {
+    // One who has lost a body may have another, as when a double leaves a cutscene.
+    for (entity, npc) in
+        bodies.iter().filter(|(_, npc)| is_new || npc.is_changed() || bodiless.contains(&npc.0))
+    {
         town.entities.insert(npc.0, entity);
         if town.world.control(npc.0) != Ok(Control::Player) {
             pass_on(town.world.set_control(npc.0, Control::Driven), &mut errors);
@@ -49,7 +52,7 @@ pub(crate) fn take_inputs(
     for &IntentEnded(intent, outcome) in ended.read() {
         match town.report(intent, outcome) {
             // A message is a frame late, in which its intent can have been withdrawn.
-            Err(Stale::Intent(_) | Stale::Dead(_)) => {}
+            Err(Stale::Intent(_) | Stale::Dead(_) | Stale::Npc(_)) => {}
             reported => _ = pass_on(reported, &mut errors),
         }
     }
@@ -81,7 +84,7 @@ pub(crate) fn step(
     )]
     let start = Instant::now();
     let stepped = match town.skipping_to.filter(|_| town.is_skipping()) {
-        Some(end) => town.world.skip_towards(end, budget),
+        Some(end) => town.world.skip_towards(end, budget).inspect_err(|_| town.skipping_to = None),
         None => {
             town.owed += time.delta_secs_f64() * scale.0 * 1_000.0;
             let elapsed = GameTime::millis(town.owed as u64);

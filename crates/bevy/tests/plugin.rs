@@ -51,6 +51,12 @@ fn a_character_is_driven_while_they_have_a_body() {
     app.update();
     assert!(app.world().get::<Doing>(body).is_some_and(|doing| doing.0.id != first.id));
 
+    let double = app.world_mut().spawn(Npc(tam)).id();
+    app.update();
+    app.world_mut().despawn(double);
+    app.update();
+    assert_eq!(town(&mut app).entity(tam), Some(body));
+
     app.world_mut().entity_mut(body).remove::<Npc>();
     app.update();
     assert!(

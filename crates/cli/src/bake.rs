@@ -10,7 +10,7 @@ use townsfolk::{
     StepReport, World, WorldDef,
 };
 
-use crate::output::{Output, Status, count};
+use crate::output::{Output, Status, count, quoted};
 use crate::{inspect, interrupt, unattended};
 
 /// The most threads that are worth asking for.
@@ -18,8 +18,8 @@ const THREADS: usize = 1_024;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A folder of content [default: the built-in village]
-    content: Option<PathBuf>,
+    /// A folder of content, and then those of any mods [default: the built-in village]
+    content: Vec<PathBuf>,
     /// How many days to live
     #[arg(long, value_name = "D", value_parser = days, allow_negative_numbers = true)]
     days: GameTime,
@@ -93,7 +93,8 @@ pub(crate) fn run(args: Args) -> Result<Output> {
 
 /// The world as it is before it lives, and what new content has done to it. It pages in `folder`.
 fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
-    let content = args.content.as_ref().map(Content::from_folder).transpose()?;
+    let content =
+        (!args.content.is_empty()).then(|| Content::from_folders(&args.content)).transpose()?;
     let npcs = args.npcs.map(NonZeroUsize::get);
     let mut world = match &args.from {
         Some(file) => World::load(file)?,
@@ -129,13 +130,6 @@ fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
     }
     npcs.map(|npcs| world.grow(npcs)).transpose()?;
     Ok((world, report))
-}
-
-/// `path` as one word for a shell.
-fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn change_json(change: &Change) -> Value {
@@ -175,11 +169,12 @@ fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
 }
 
 /// Finds the usual mistakes before the bake rather than after it. Gives the file's folder.
-fn check_destination(out: &Path) -> Result<PathBuf> {
+pub(crate) fn check_destination(out: &Path) -> Result<PathBuf> {
     let cannot = || format!("cannot write {}", out.display());
     ensure!(!out.is_dir(), "{}: it is a folder", cannot());
-    let is_content =
-        out.extension().is_some_and(|extension| extension == "toml" || extension == "ftl");
+    let is_content = out.extension().is_some_and(|extension| {
+        ["toml", "ftl", "csv", "tsv"].iter().any(|ours| extension == *ours)
+    });
     ensure!(!(is_content && out.exists()), "{}: it is a content file", cannot());
     let path = std::path::absolute(out).with_context(cannot)?;
     let folder = path.parent().unwrap_or(&path);

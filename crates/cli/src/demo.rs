@@ -1,14 +1,16 @@
 //! Watches a whole village, and tells the day of whoever had the best story in it.
 
 use std::cmp::Reverse;
+use std::io::{self, Cursor, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 use townsfolk::{Action, Concept, Content, GameTime, NewsKind, NpcId, Outcome, World, WorldDef};
 
-use crate::diary;
 use crate::narrate::Narrator;
 use crate::output::{Output, count};
+use crate::{diary, report};
 
 /// Days lived before anyone is watched, so that the story is the simulation's and not the designer's.
 const PAST: u64 = 10;
@@ -26,14 +28,16 @@ struct Story {
     length: usize,
 }
 
-pub(crate) fn run(seed: u64) -> Result<Output> {
+pub(crate) fn run(seed: u64, out: &Path) -> Result<Output> {
     let mut world = World::new(&Content::village(), WorldDef::seeded(seed))?;
     world.live(GameTime::days(PAST))?;
     let cast: Vec<NpcId> = world.npcs().map(|npc| npc.id).collect();
     cast.iter().try_for_each(|npc| world.watch(*npc, true))?;
 
-    let mut found = None;
+    let (mut found, mut morning) = (None, Vec::new());
     while found.is_none() && world.now() < GameTime::days(PAST + PATIENCE) {
+        morning.clear();
+        world.save_to(&mut morning)?;
         let report = world.live(GameTime::days(1))?;
         let stories = cast.iter().filter_map(|npc| story(&world, *npc));
         // Long enough for a setback or two, and short enough to read.
@@ -76,7 +80,15 @@ pub(crate) fn run(seed: u64) -> Result<Output> {
             seed.wrapping_add(1)
         ),
     ]);
-    let json = json!({ "seed": seed, "day": day, "id": who.key, "name": who.name, "friend": narrator.name(story.friend), "diary": diary.json });
+    let page = report::page(World::load_from(Cursor::new(morning))?, &[], None, Some(story.npc))?;
+    // The story is worth having, also where nothing can be written.
+    let written = report::write(out, &page.html)
+        .inspect_err(|error| _ = writeln!(io::stderr(), "warning: {error:#}"))
+        .ok();
+    lines.extend(written.iter().map(|path| {
+        format!("To see the whole day, and inside every head, open {}", path.display())
+    }));
+    let json = json!({ "report": written.map(|path| path.display().to_string()), "seed": seed, "day": day, "id": who.key, "name": who.name, "friend": narrator.name(story.friend), "diary": diary.json });
     Ok(Output::new(lines, json))
 }
 

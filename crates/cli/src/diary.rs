@@ -23,12 +23,13 @@ pub(crate) fn run(mut world: World, name: &str) -> Result<Output> {
         world.set_settlement_control(world.npc(npc)?.place.settlement(), Control::OffScreen)?;
     }
     world.watch(npc, true)?;
+    // They may not live to the end of it.
+    let heading = world.npc(npc).map(|who| format!("{}, {}", who.name, who.archetype))?;
     let start = world.now();
     world.live(GameTime::days(1))?;
 
-    let who = world.npc(npc)?;
     let mut output = of(&world, npc, world.news())?;
-    output.lines.insert(0, format!("{}, {}, from {}", who.name, who.archetype, moment(start)));
+    output.lines.insert(0, format!("{heading}, from {}", moment(start)));
     Ok(output)
 }
 

@@ -5,15 +5,18 @@
 
 mod ask;
 mod bake;
+mod check;
 mod demo;
 mod diary;
 mod graph;
+mod init;
 mod inspect;
 mod interrupt;
 mod narrate;
 mod output;
 mod plan;
 mod replay;
+mod report;
 mod scenario;
 mod ties;
 mod why;
@@ -25,7 +28,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
-use townsfolk::{Control, World};
+use townsfolk::{ContentError, Control, World};
 
 use crate::output::{Output, Status};
 
@@ -47,7 +50,32 @@ enum Command {
         /// Another seed tells another story
         #[arg(long, default_value_t = 1)]
         seed: u64,
+        /// Where to write the page that shows that day
+        #[arg(long, value_name = "PAGE", default_value = "townsfolk-demo.html")]
+        out: PathBuf,
     },
+    /// Write the built-in village to a folder, as content to edit
+    Init {
+        /// The folder, which is made if need be
+        folder: PathBuf,
+    },
+    /// Report every problem in content
+    Check {
+        /// A folder of content, and then those of any mods
+        #[arg(required = true)]
+        content: Vec<PathBuf>,
+        /// Make a warning a plain no
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Print a JSON Schema, for an editor
+    Schema {
+        /// Which files it is for
+        #[arg(default_value = "content")]
+        of: init::Sort,
+    },
+    /// Write one HTML page that shows a day, and what is in each head
+    Report(report::Args),
     /// Live some days, and write a world file
     Bake(bake::Args),
     /// Sum up a world, or show one character's mind
@@ -115,7 +143,11 @@ fn main() -> ExitCode {
     match printed {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let faulty = error.downcast_ref::<ContentError>();
+            match faulty {
+                Some(faulty) => check::show(annotate_snippets::Level::ERROR, faulty.problems()),
+                None => _ = writeln!(io::stderr(), "error: {error:#}"),
+            }
             ExitCode::from(Status::Failed as u8)
         }
     }
@@ -123,7 +155,11 @@ fn main() -> ExitCode {
 
 fn run(command: Command, json: bool) -> Result<Output> {
     match command {
-        Command::Demo { seed } => demo::run(seed),
+        Command::Demo { seed, out } => demo::run(seed, &out),
+        Command::Init { folder } => init::run(&folder),
+        Command::Check { content, strict } => check::run(&content, strict),
+        Command::Schema { of } => init::schema(of),
+        Command::Report(args) => report::run(&args),
         Command::Bake(args) => bake::run(args),
         Command::Inspect { file, npc: None } => inspect::world(&World::load(&file)?)
             .with_context(|| format!("cannot read {}", file.display())),

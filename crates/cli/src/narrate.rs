@@ -14,7 +14,12 @@ pub(crate) struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub(crate) fn new(world: &'a World, npc: NpcId) -> Result<Self, Stale> {
-        Ok(Self { world, npc, home: world.npc(npc)?.home.settlement() })
+        let home = if world.is_dead(npc) {
+            SettlementId::default()
+        } else {
+            world.npc(npc)?.home.settlement()
+        };
+        Ok(Self { world, npc, home })
     }
 
     pub(crate) fn action(&self, action: Action) -> String {

@@ -1,5 +1,7 @@
 use std::io::{self, BufWriter, Write};
 
+use std::path::Path;
+
 use serde_json::Value;
 use townsfolk::GameTime;
 
@@ -64,4 +66,11 @@ pub(crate) fn moment(time: GameTime) -> String {
 /// `number` with its thousands marked.
 pub(crate) fn count(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
+}
+
+/// `path` as one word for a shell.
+pub(crate) fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -146,7 +146,7 @@ impl Source {
                 (errors.len() > FAULTS).then(|| format!("and {} more", errors.len() - FAULTS));
             anyhow!(Vec::from_iter(listed.chain(more)).join("\n       "))
         };
-        let sheet = Sheet::parse(&Sheet::decode(&bytes)).map_err(faulty)?;
+        let sheet = Sheet::read(&bytes).map_err(faulty)?;
         let (society, names) = sheet.society().map_err(|error| faulty(vec![error]))?;
         Ok(Self::Sheet {
             society,

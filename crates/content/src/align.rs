@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use townsfolk_core::{Concept, DeedId, VACANT, is_vacant, vacancy_for};
 
 use crate::names::TABLES;
-use crate::source::Source;
+
 use crate::{Content, ContentError, Definitions, Names, Problem};
 
 /// For each sort of entry, as messages call it, the place of each key in the order.
@@ -78,8 +78,8 @@ impl Content {
             Seating::of(old, &fates, added.iter().any(|(table, _)| *table == "settlement"));
         let vacancies = toml::to_string(&vacancies)
             .map_err(|error| Problem::in_file(VACANCIES, error.to_string()))?;
-        let sources =
-            self.sources.iter().cloned().chain([Source::new(VACANCIES, &vacancies)]).collect();
+        let mut sources = self.sources.clone();
+        sources.push(usize::MAX, VACANCIES, &vacancies);
         Ok(Alignment {
             definitions: Self::compile("content", sources, &ranks)?.definitions,
             fates,

@@ -103,7 +103,7 @@ pub(crate) fn memory_params(
             }
         )*};
     }
-    fn plain<T: Copy>(written: &toml::Spanned<T>) -> Option<T> {
+    fn plain<T: Copy>(written: &schema::Spanned<T>) -> Option<T> {
         Some(*written.get_ref())
     }
     set!(
@@ -121,7 +121,7 @@ pub(crate) fn memory_params(
 
 fn parameters(check: &mut Checker<'_>, entry: &Entry<'_, schema::Task>) -> Scope {
     let mut scope = Scope::default();
-    for parameter in &check.enter(entry).takes {
+    for parameter in &entry.def.takes {
         check.accept(parameter, scope.declare_parameter(parameter.get_ref()));
     }
     scope
@@ -133,7 +133,7 @@ fn task(
     entry: &Entry<'_, schema::Task>,
     scope: &Scope,
 ) -> Task<Words> {
-    let def = check.enter(entry);
+    let def = entry.def;
     if step_words().any(|word| word == entry.key.get_ref()) {
         check
             .report(entry.key, format!("`{}` is an action; give the task another name", entry.key));
@@ -219,7 +219,7 @@ fn archetype(
     entry: &Entry<'_, schema::Archetype>,
     usual: &Usual<'_>,
 ) -> Archetype {
-    let def = check.enter(entry);
+    let def = entry.def;
     let mut slots: Vec<Slot> = Vec::new();
     for written in &def.routine {
         let Some(slot) = slot(check, language, written) else { continue };

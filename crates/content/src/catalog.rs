@@ -80,7 +80,7 @@ impl<'a> Lexicon<'a> {
         check: &mut Checker<'_>,
         entry: &Entry<'_, schema::Concept>,
     ) -> ConceptDef {
-        let def = check.enter(entry);
+        let def = entry.def;
         if BUILT_IN.iter().any(|(key, _)| key == entry.key.get_ref()) {
             check.report(entry.key, format!("the concept `{}` is built in", entry.key));
         }
@@ -135,7 +135,7 @@ impl<'a> Lexicon<'a> {
     }
 
     fn deed_def(&self, check: &mut Checker<'_>, entry: &Entry<'_, schema::Deed>) -> DeedDef {
-        let def = check.enter(entry);
+        let def = entry.def;
         if let (Some(wear), None) = (&def.wear, &def.tool) {
             check.report(wear, "`wear` needs a `tool` to wear out");
         }
@@ -164,7 +164,7 @@ impl<'a> Lexicon<'a> {
     fn amounts(
         &self,
         check: &mut Checker<'_>,
-        table: &Table<toml::Spanned<u16>>,
+        table: &Table<schema::Spanned<u16>>,
     ) -> Vec<(Concept, u16)> {
         let amount =
             |(kind, count)| Some((self.find(check, kind)?, check.count(count, "an amount")));

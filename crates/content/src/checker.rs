@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use toml::Spanned;
 use townsfolk_core::GameTime;
 
-use crate::Problem;
 use crate::align::{Ranks, VACANCIES};
-use crate::schema::{File, Number, Table, Text};
-use crate::source::Source;
+use crate::schema::{File, Number, Spanned, Table, Text};
+use crate::source::{Fault, MOST_FAULTS, Sources};
 
 pub(crate) struct Checker<'a> {
-    sources: &'a [Source],
-    files: &'a [File],
+    sources: &'a Sources,
+    pub(crate) files: &'a [File],
     /// The order that entries must come in, to suit a world that exists.
     ranks: &'a Ranks,
-    /// The file that positions now refer to.
-    file: usize,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) warnings: Vec<Fault>,
 }
+
+/// The most names, and the longest, that a suggestion is sought among. Past that it would take too long.
+const SUGGESTIONS: (usize, usize) = (2_000, 64);
 
 /// All the entries of one sort, from every file, in the order written.
 pub(crate) struct Section<'a, T> {
@@ -31,14 +31,13 @@ pub(crate) struct Section<'a, T> {
 }
 
 pub(crate) struct Entry<'a, T> {
-    file: usize,
     pub(crate) key: &'a Text,
     pub(crate) def: &'a T,
 }
 
 impl<'a> Checker<'a> {
-    pub(crate) fn new(sources: &'a [Source], files: &'a [File], ranks: &'a Ranks) -> Self {
-        Self { sources, files, ranks, file: 0, problems: Vec::new() }
+    pub(crate) fn new(sources: &'a Sources, files: &'a [File], ranks: &'a Ranks) -> Self {
+        Self { sources, files, ranks, faults: Vec::new(), warnings: Vec::new() }
     }
 
     /// Gathers one table from every file. There may be at most `limit` entries.
@@ -49,17 +48,16 @@ impl<'a> Checker<'a> {
         table: impl Fn(&File) -> &Table<T>,
     ) -> Section<'a, T> {
         let mut section = Section { what, entries: Vec::new(), positions: BTreeMap::new() };
-        for (file, parsed) in self.files.iter().enumerate() {
-            self.file = file;
+        for parsed in self.files {
             for (key, def) in in_order(table(parsed)) {
                 if let Some(first) = section.position(key.get_ref()) {
-                    let other = &self.sources[section.entries[first].file].name;
+                    let other = self.file_of(section.entries[first].key);
                     self.report(key, format!("the {what} `{key}` is already defined in {other}"));
                 } else if section.entries.len() == limit {
                     self.report(key, format!("there can be at most {limit} of these"));
                     return section;
                 } else {
-                    if !is_key(key.get_ref()) && self.sources[file].name != VACANCIES {
+                    if !is_key(key.get_ref()) && self.file_of(key) != VACANCIES {
                         self.report(
                             key,
                             format!(
@@ -68,7 +66,7 @@ impl<'a> Checker<'a> {
                         );
                     }
                     section.positions.insert(key.get_ref(), section.entries.len());
-                    section.entries.push(Entry { file, key, def });
+                    section.entries.push(Entry { key, def });
                 }
             }
         }
@@ -82,54 +80,40 @@ impl<'a> Checker<'a> {
         section
     }
 
-    /// The table that at most one file may have. Positions then refer to that file.
+    /// The table that at most one file of a folder may have.
     pub(crate) fn single<T>(
         &mut self,
         what: &str,
         table: impl Fn(&File) -> &Option<Spanned<T>>,
     ) -> Option<&'a T> {
-        let mut found = self
-            .files
-            .iter()
-            .enumerate()
-            .filter_map(|(file, parsed)| Some((file, table(parsed).as_ref()?)));
-        let (first, def) = found.next()?;
-        for (file, again) in found {
-            self.file = file;
-            self.report(
-                again,
-                format!("`[{what}]` is already given in {}", self.sources[first].name),
-            );
-        }
-        self.file = first;
-        Some(def.get_ref())
+        let mut found = self.files.iter().filter_map(|file| table(file).as_ref());
+        let first = found.next()?;
+        found.for_each(|again| {
+            self.report(again, format!("`[{what}]` is already given in {}", self.file_of(first)))
+        });
+        Some(first.get_ref())
     }
 
     /// As [`single`](Self::single), for a table that is checked for repeats elsewhere.
-    pub(crate) fn peek<T>(
-        &mut self,
-        table: impl Fn(&File) -> &Option<Spanned<T>>,
-    ) -> Option<&'a T> {
-        self.file = self.files.iter().position(|file| table(file).is_some())?;
-        table(&self.files[self.file]).as_ref().map(Spanned::get_ref)
+    pub(crate) fn peek<T>(&self, table: impl Fn(&File) -> &Option<Spanned<T>>) -> Option<&'a T> {
+        self.files.iter().find_map(|file| table(file).as_ref()).map(Spanned::get_ref)
     }
 
-    /// Has `visit` go through every file, with positions referring to each in turn.
-    pub(crate) fn each_file(&mut self, mut visit: impl FnMut(&mut Self, &'a File)) {
-        for (file, parsed) in self.files.iter().enumerate() {
-            self.file = file;
-            visit(self, parsed);
-        }
-    }
-
-    /// Has positions refer to the file of `entry`.
-    pub(crate) fn enter<'e, T>(&mut self, entry: &Entry<'e, T>) -> &'e T {
-        self.file = entry.file;
-        entry.def
+    fn file_of<T>(&self, written: &Spanned<T>) -> &'a str {
+        &self.sources.at(written.span().start).name
     }
 
     pub(crate) fn report<T>(&mut self, at: &Spanned<T>, message: impl Display) {
-        self.problems.push(self.sources[self.file].problem(at.span().start, message.to_string()));
+        self.faults.push(Fault { span: at.span(), message: message.to_string() });
+    }
+
+    pub(crate) fn warn<T>(&mut self, at: &Spanned<T>, message: String) {
+        self.warnings.push(Fault { span: at.span(), message });
+    }
+
+    /// Whether so much is wrong that looking for more is a waste of time.
+    pub(crate) fn has_had_enough(&self) -> bool {
+        self.faults.len() > 10 * MOST_FAULTS
     }
 
     /// The value of `result`, or else `None` and a report.
@@ -143,6 +127,9 @@ impl<'a> Checker<'a> {
 
     /// The position in `section` of the entry that `name` refers to.
     pub(crate) fn find<T>(&mut self, section: &Section<'_, T>, name: &Text) -> Option<usize> {
+        if self.has_had_enough() {
+            return section.position(name.get_ref());
+        }
         self.accept(name, section.find(name.get_ref()))
     }
 
@@ -234,15 +221,24 @@ pub(crate) fn span(text: &str) -> Result<GameTime, String> {
 
 /// Says that there is no such thing as `name`, and suggests the nearest of those that are `known`.
 pub(crate) fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> String {
-    let lower = name.to_lowercase();
-    let likeness =
-        |key: &'k str| (strsim::normalized_damerau_levenshtein(&lower, &key.to_lowercase()), key);
-    match known
-        .map(likeness)
-        .filter(|(likeness, _)| *likeness >= 0.6)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-    {
-        Some((_, nearest)) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
+    match nearest(name, known) {
+        Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
         None => format!("there is no {what} `{name}`"),
     }
+}
+
+/// Which of those that are `known` was most likely meant by `name`, if any was.
+pub(crate) fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    let ((most, longest), lower) = (SUGGESTIONS, name.to_lowercase());
+    let likeness = |key: &'k str| {
+        // One slip is likely however short the word is.
+        let slips = strsim::osa_distance(&lower, &key.to_lowercase());
+        let length = key.chars().count().max(name.chars().count());
+        (slips <= 1 && length > 2 || slips * 5 <= length * 2)
+            .then_some((slips * 1_000 / length.max(1), key))
+    };
+    let comparable = known.take(most).filter(|key| {
+        name.len() <= longest && key.len() <= 2 * name.len() + 1 && name.len() <= 2 * key.len() + 1
+    });
+    comparable.filter_map(likeness).min().map(|(_, key)| key)
 }

@@ -14,7 +14,7 @@ pub(crate) fn kinds(check: &mut Checker<'_>) -> Kinds {
     let (section, mut kinds) =
         (check.section("kind of tie", Kinds::MOST, |file| &file.tie), Kinds::default());
     for entry in &section.entries {
-        let written = check.enter(entry);
+        let written = entry.def;
         let built_in = kinds.find(entry.key.get_ref()).and_then(|kind| kinds.get(kind)).cloned();
         let mut def = built_in.unwrap_or_else(|_| KindDef::new(entry.key()));
         def.half_life = match &written.half_life {
@@ -28,7 +28,7 @@ pub(crate) fn kinds(check: &mut Checker<'_>) -> Kinds {
         check.accept(entry.key, kinds.define(def));
     }
     for entry in &section.entries {
-        for name in &check.enter(entry).excludes {
+        for name in &entry.def.excludes {
             let rival = check.accept(name, crate::catalog::tie_kind(&kinds, name.get_ref()));
             if let Some((kind, rival)) = kinds.find(entry.key.get_ref()).ok().zip(rival) {
                 check.accept(name, kinds.exclude(kind, rival));
@@ -92,7 +92,7 @@ pub(crate) fn judgements(
 ) -> BTreeMap<Concept, Judgement> {
     let (mut moves, mut fatal) = (BTreeMap::new(), BTreeMap::new());
     for (concept, entry) in lexicon.written_concepts() {
-        let def = check.enter(entry);
+        let def = entry.def;
         if (def.moves.is_some() || def.fatal.is_some()) && !concepts.is_a(concept, Concept::EVENT) {
             check.report(
                 entry.key,

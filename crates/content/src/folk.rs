@@ -1,8 +1,9 @@
 //! `[person.*]` and `[thing.*]`, and the memories that people start with.
 
-use toml::Spanned;
+use std::collections::BTreeMap;
+
 use townsfolk_core::{
-    Catalog, Concept, Holder, Looks, NpcId, PlaceId, SettlementId, Subject, ThingId,
+    Catalog, Concept, Gender, Holder, Looks, NpcId, PlaceId, SettlementId, Subject, ThingId,
 };
 use townsfolk_memory::{Link, Opinion, Strength};
 use townsfolk_mind::{ArchetypeId, Identity, Prior, Rules};
@@ -16,6 +17,7 @@ use crate::customs::social_params;
 use crate::disposition::{self, Written};
 use crate::geography::Geography;
 use crate::nature::amounts;
+use crate::schema::Spanned;
 use crate::schema::{self, Text};
 use crate::{PersonPlan, ThingPlan, TiePlan};
 
@@ -39,6 +41,8 @@ pub(crate) struct Folk<'a> {
     things: Section<'a, schema::Thing>,
     /// For each of `people`, unless it is faulty.
     identities: Vec<Option<Identity>>,
+    /// Each name, with whose it is if only one person has it.
+    names: BTreeMap<&'a str, Option<NpcId>>,
     /// For each of `things`, unless it is faulty.
     plans: Vec<Option<ThingPlan>>,
 }
@@ -47,7 +51,18 @@ impl<'a> Folk<'a> {
     pub(crate) fn gather<'f: 'a>(check: &mut Checker<'f>, around: Surroundings<'a>) -> Self {
         let people = check.section("person", 1 << 20, |file| &file.person);
         let things = check.section("thing", 1 << 24, |file| &file.thing);
-        let mut folk = Self { around, people, things, identities: Vec::new(), plans: Vec::new() };
+        let mut names = BTreeMap::new();
+        for (slot, name) in (0..)
+            .zip(&people.entries)
+            .filter_map(|(slot, entry)| Some((slot, entry.def.name.as_deref()?)))
+        {
+            names
+                .entry(name)
+                .and_modify(|whose| *whose = None)
+                .or_insert(Some(NpcId::first_in(slot)));
+        }
+        let mut folk =
+            Self { around, people, things, names, identities: Vec::new(), plans: Vec::new() };
         folk.identities = (0..)
             .zip(&folk.people.entries)
             .map(|(number, entry)| folk.identity(check, number, entry))
@@ -62,6 +77,10 @@ impl<'a> Folk<'a> {
 
     pub(crate) fn things(&self) -> Vec<ThingPlan> {
         self.plans.iter().flatten().cloned().collect()
+    }
+
+    pub(crate) fn find_by_name(&self, name: &str) -> Option<NpcId> {
+        *self.names.get(name)?
     }
 
     pub(crate) fn find_thing(&self, key: &str) -> Option<ThingId> {
@@ -90,6 +109,17 @@ impl<'a> Folk<'a> {
                     .extend(links.map(|link| Prior { link, strength: Strength::Permanent }));
             }
         }
+        for written in check.files.iter().flat_map(|file| &file.memories) {
+            let who = self.npc(check, &written.who);
+            let priors = Vec::from_iter(
+                written
+                    .remembers
+                    .iter()
+                    .filter_map(|memory| self.remembered(check, memory))
+                    .flatten(),
+            );
+            who.into_iter().for_each(|who| memories[who.slot()].extend(&priors));
+        }
         let entries = self.people.entries.iter().zip(&self.identities).zip(memories);
         entries
             .filter_map(|((entry, identity), priors)| self.person(check, entry, *identity, priors))
@@ -100,7 +130,7 @@ impl<'a> Folk<'a> {
     pub(crate) fn lore(&self, check: &mut Checker<'_>) -> Vec<Vec<Prior>> {
         let mut lore = vec![Vec::new(); self.around.geography.layouts.len()];
         for (entry, lore) in self.around.geography.settlements.entries.iter().zip(&mut lore) {
-            for written in &check.enter(entry).remembers {
+            for written in &entry.def.remembers {
                 match (&written.get_ref().thing, &written.get_ref().person) {
                     (None, None) => lore.extend(self.remembered(check, written).into_iter().flatten()),
                     _ => check.report(written, "a whole settlement can remember a `place` or a `kind`, but not one thing or person"),
@@ -116,10 +146,15 @@ impl<'a> Folk<'a> {
         number: u32,
         entry: &Entry<'_, schema::Person>,
     ) -> Option<Identity> {
-        let def = check.enter(entry);
+        let def = entry.def;
         let archetype = check.find(self.around.archetypes, &def.archetype);
         let home = self.around.geography.find(check, &def.home);
         let work = def.work.as_ref().map(|work| self.around.geography.find(check, work));
+        let gender = def
+            .gender
+            .as_ref()
+            .and_then(|text| check.accept(text, gender(text.get_ref())))
+            .unwrap_or_default();
         let (archetype, home) = (archetype?, home?);
         let places = &self.around.geography.layouts[home.settlement().index()];
         let usual = self.around.rules.archetypes[archetype].workplace(
@@ -132,6 +167,7 @@ impl<'a> Folk<'a> {
             archetype: ArchetypeId(archetype as u16),
             home,
             work: work.unwrap_or(Some(usual))?,
+            gender,
         })
     }
 
@@ -142,7 +178,7 @@ impl<'a> Folk<'a> {
         entry: &Entry<'_, schema::Thing>,
         loads: &mut [usize],
     ) -> Option<ThingPlan> {
-        let def = check.enter(entry);
+        let def = entry.def;
         let kind = self.around.lexicon.find(check, &def.kind);
         let owner = def.owner.as_ref().and_then(|owner| self.npc(check, owner));
         let count = def.count.as_ref().map_or(1, |count| check.count(count, "`count`"));
@@ -191,7 +227,7 @@ impl<'a> Folk<'a> {
         identity: Option<Identity>,
         mut priors: Vec<Prior>,
     ) -> Option<PersonPlan> {
-        let def = check.enter(entry);
+        let def = entry.def;
         for written in &def.remembers {
             priors.extend(self.remembered(check, written).into_iter().flatten());
         }
@@ -290,7 +326,26 @@ impl<'a> Folk<'a> {
     }
 
     fn npc(&self, check: &mut Checker<'_>, name: &Text) -> Option<NpcId> {
-        check.find(&self.people, name).map(|position| NpcId::first_in(position as u32))
+        let key = name.get_ref().as_str();
+        match self.names.get(key).filter(|_| self.people.position(key).is_none()) {
+            Some(whose) => check.accept(
+                name,
+                whose.ok_or_else(|| format!("more than one person is called `{name}`; give an id")),
+            ),
+            None => check.find(&self.people, name).map(|position| NpcId::first_in(position as u32)),
+        }
+    }
+}
+
+fn gender(text: &str) -> Result<Gender, String> {
+    match text.to_lowercase().as_str() {
+        "feminine" | "female" | "f" => Ok(Gender::Feminine),
+        "masculine" | "male" | "m" => Ok(Gender::Masculine),
+        "neuter" | "n" => Ok(Gender::Neuter),
+        "unspecified" => Ok(Gender::Unspecified),
+        _ => Err(format!(
+            "`{text}` is no `gender`; that is `feminine`, `masculine`, `neuter` or `unspecified`"
+        )),
     }
 }
 

@@ -27,7 +27,7 @@ impl<'a> Geography<'a> {
         let mut layouts = vec![Vec::new(); settlements.entries.len().max(1)];
         let mut ids = Vec::new();
         for entry in &places.entries {
-            let def = check.enter(entry);
+            let def = entry.def;
             let settlement = def
                 .settlement
                 .as_ref()
@@ -63,7 +63,6 @@ impl<'a> Geography<'a> {
         for (entry, _) in
             settlements.entries.iter().zip(&layouts).filter(|(_, layout)| layout.is_empty())
         {
-            check.enter(entry);
             check.report(entry.key, format!("the settlement `{}` has no place", entry.key));
         }
         let mut geography = Self { settlements, places, ids, layouts, roads: Vec::new() };
@@ -75,7 +74,7 @@ impl<'a> Geography<'a> {
     fn lay_routes(&mut self, check: &mut Checker<'_>) {
         let mut laid = BTreeMap::new();
         for (entry, &from) in self.places.entries.iter().zip(&self.ids) {
-            for (name, text) in in_order(&check.enter(entry).routes) {
+            for (name, text) in in_order(&entry.def.routes) {
                 let (Some(to), Some(time)) = (self.find(check, name), check.time(text)) else {
                     continue;
                 };
@@ -99,6 +98,11 @@ impl<'a> Geography<'a> {
                 self.roads.push((one, other, time));
             }
         }
+    }
+
+    /// Each place, and where it is written.
+    pub(crate) fn written(&self) -> impl Iterator<Item = (PlaceId, &Text)> {
+        self.ids.iter().copied().zip(self.places.entries.iter().map(|entry| entry.key))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{Nature, TraitId};
-use townsfolk_core::{GameTime, Holder, PlaceId, Purpose, Rng, SettlementId, Subject};
+use townsfolk_core::{GameTime, Gender, Holder, PlaceId, Purpose, Rng, SettlementId, Subject};
 use townsfolk_stage::Site;
 
 use crate::checker::Checker;
@@ -28,7 +28,8 @@ pub struct Growth {
     /// Each with its usual value.
     general_traits: Vec<(TraitId, f32)>,
     road: GameTime,
-    given_names: Vec<String>,
+    /// For anyone, for the feminine, and for the masculine.
+    given_names: [Vec<String>; 3],
     family_names: Vec<Vec<String>>,
     settlement_names: Vec<Vec<String>>,
 }
@@ -70,7 +71,8 @@ impl Growth {
                 .collect(),
             gate: gate?,
             road: road?,
-            given_names: def.given_names.get_ref().clone(),
+            given_names: [def.given_names.get_ref(), &def.feminine_names, &def.masculine_names]
+                .map(Vec::clone),
             family_names: def.family_names.get_ref().clone(),
             settlement_names: def.settlement_names.get_ref().clone(),
         })
@@ -126,8 +128,14 @@ impl Growth {
                 let family = families
                     .entry(model.name.rsplit(' ').next())
                     .or_insert_with(|| compound(&self.family_names, &mut rng));
+                let [plain, feminine, masculine] = &self.given_names;
+                let given = match model.identity.gender {
+                    Gender::Feminine if !feminine.is_empty() => feminine,
+                    Gender::Masculine if !masculine.is_empty() => masculine,
+                    _ => plain,
+                };
                 fresh(taken, || {
-                    format!("{} {family}", rng.choose(&self.given_names).map_or("", String::as_str))
+                    format!("{} {family}", rng.choose(given).map_or("", String::as_str))
                 })
             };
             let mut disposition = model.disposition.clone();
@@ -208,16 +216,20 @@ fn compound(parts: &[Vec<String>], rng: &mut Rng) -> String {
     parts.iter().filter_map(|choices| rng.choose(choices)).map(String::as_str).collect()
 }
 
+/// `name` in lower case, with `_` for all that a key cannot have.
+pub(crate) fn key_for(name: &str) -> String {
+    let is_kept = |letter: char| {
+        letter.is_ascii_alphanumeric() || !(letter.is_ascii() || letter.is_whitespace())
+    };
+    name.to_lowercase().chars().map(|letter| if is_kept(letter) { letter } else { '_' }).collect()
+}
+
 /// A key that is not `taken`, and the name that it is made from.
 fn fresh(taken: &mut BTreeSet<String>, mut draw: impl FnMut() -> String) -> (String, String) {
     let mut attempt = 0;
     loop {
         let name = draw();
-        let mut key: String = name
-            .to_lowercase()
-            .chars()
-            .map(|c| if c.is_alphanumeric() { c } else { '_' })
-            .collect();
+        let mut key = key_for(&name);
         if attempt >= DRAWS {
             key = format!("{key}_{}", taken.len() + attempt - DRAWS);
         }

@@ -5,6 +5,7 @@
 //!
 //! This crate must never know a running world: it hands over a [`Founding`], and that is all.
 
+mod advice;
 mod align;
 mod behaviour;
 mod calls;
@@ -13,6 +14,7 @@ mod checker;
 mod content;
 mod customs;
 mod disposition;
+mod folder;
 mod folk;
 mod founding;
 mod geography;
@@ -22,9 +24,11 @@ mod nature;
 mod problem;
 mod roles;
 mod schema;
+mod sheets;
 mod source;
 mod speech;
 mod ties;
+mod tree;
 mod village;
 
 pub use align::Alignment;
@@ -32,4 +36,4 @@ pub use content::{Content, Definitions};
 pub use founding::{Founding, GroupPlan, PersonPlan, ThingPlan, TiePlan};
 pub use growth::Growth;
 pub use names::{Names, Written};
-pub use problem::{ContentError, Problem};
+pub use problem::{ContentError, Excerpt, Problem};

@@ -121,7 +121,7 @@ impl<'a> Names<'a> {
 impl Renames {
     pub(crate) fn gather(check: &mut Checker<'_>, names: Names<'_>) -> Self {
         let mut renames = Self::default();
-        check.each_file(|check, file| {
+        for file in check.files {
             for (table, pairs) in in_order(&file.renamed) {
                 if !TABLES.contains(&table.get_ref().as_str()) {
                     check.report(table, unknown("table", table.get_ref(), TABLES.into_iter()));
@@ -139,8 +139,8 @@ impl Renames {
                     }
                 }
             }
-        });
-        check.each_file(|check, file| {
+        }
+        for file in check.files {
             for (table, pairs) in
                 file.renamed.iter().filter(|(table, _)| renames.0.contains_key(table.get_ref()))
             {
@@ -148,16 +148,20 @@ impl Renames {
                 for new in pairs.values().filter(|new| {
                     !renames.chain(table, new.get_ref()).any(|key| keys.contains(&key))
                 }) {
-                    check.report(new, unknown(table, new.get_ref(), keys.iter().copied())); }
-for (old, new) in in_order(pairs) {
-    let round = || renames.chain(table, new.get_ref());
-    let is_swapped = |key: &str| key != old.get_ref() && keys.contains(&key);
-    if keys.contains(&old.get_ref().as_str()) && round().any(|key| key == old.get_ref()) && round().any(is_swapped) {
-        check.report(old, format!("the {table} `{old}` swaps keys with another, and no world could say whether that has been done to it; give one of them a key that is new"));
-    }
-}
+                    check.report(new, unknown(table, new.get_ref(), keys.iter().copied()));
+                }
+                for (old, new) in in_order(pairs) {
+                    let round = || renames.chain(table, new.get_ref());
+                    let is_swapped = |key: &str| key != old.get_ref() && keys.contains(&key);
+                    if keys.contains(&old.get_ref().as_str())
+                        && round().any(|key| key == old.get_ref())
+                        && round().any(is_swapped)
+                    {
+                        check.report(old, format!("the {table} `{old}` swaps keys with another, and no world could say whether that has been done to it; give one of them a key that is new"));
+                    }
+                }
             }
-        });
+        }
         renames
     }
 

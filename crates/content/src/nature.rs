@@ -37,7 +37,7 @@ impl<'a> Psychology<'a> {
         let (nature, conducts, tie_roles, consequences) = Default::default();
         let mut it = Self { language, concepts, nature, conducts, tie_roles, consequences };
         for entry in &check.section("emotion", MOST, |file| &file.emotion).entries {
-            let def = check.enter(entry);
+            let def = entry.def;
             it.define_emotion(check, entry.key, def, None);
         }
         it.traits(check);
@@ -136,7 +136,7 @@ impl<'a> Psychology<'a> {
 
     fn traits(&mut self, check: &mut Checker<'_>) {
         for entry in &check.section("trait", MOST, |file| &file.traits).entries {
-            let (written, key) = (check.enter(entry), entry.key.get_ref());
+            let (written, key) = (entry.def, entry.key.get_ref());
             self.check_distinct(check, entry.key, "a trait");
             if self.nature.find_trait(key).is_none() {
                 self.nature.traits.push(TraitDef::new(key, None));
@@ -161,7 +161,7 @@ impl<'a> Psychology<'a> {
 
     fn needs(&mut self, check: &mut Checker<'_>) {
         for entry in &check.section("need", MOST, |file| &file.need).entries {
-            let def = check.enter(entry);
+            let def = entry.def;
             self.check_distinct(check, entry.key, "a need");
             // A faulty one is still added, so that what names it is not reported too.
             let need = NeedDef {
@@ -187,7 +187,7 @@ impl<'a> Psychology<'a> {
             self.nature.needs.push(need);
         }
         for (deed, entry) in self.language.lexicon.written_deeds() {
-            let table = &check.enter(entry).satisfies;
+            let table = &entry.def.satisfies;
             let amounts =
                 amounts(check, table, -1.0, |check, name| need(check, &self.nature, name));
             self.nature.satisfactions.extend((!amounts.is_empty()).then_some((deed, amounts)));
@@ -198,7 +198,7 @@ impl<'a> Psychology<'a> {
     fn effects(&mut self, check: &mut Checker<'_>) {
         let mut written = BTreeMap::new();
         for (concept, entry) in self.language.lexicon.written_concepts() {
-            let def = check.enter(entry);
+            let def = entry.def;
             if (def.consequences.is_some() || def.pain.is_some())
                 && !self.concepts.is_a(concept, Concept::EVENT)
             {

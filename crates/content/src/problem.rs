@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::Range;
 
 /// Why content could not be loaded: every problem found, in the order of the files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -6,8 +7,8 @@ pub struct ContentError {
     problems: Vec<Problem>,
 }
 
-/// One thing wrong with content.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// One thing wrong with content, or likely to be.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
     /// The file, or the folder if no one file is at fault.
@@ -16,12 +17,24 @@ pub struct Problem {
     pub line: Option<u32>,
     /// What is wrong, and a likely fix if there is one.
     pub message: String,
+    /// That line, to show.
+    pub excerpt: Option<Box<Excerpt>>,
+}
+
+/// A line of content, and what to underline in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The line, or if that is very long, a part of it.
+    pub text: String,
+    /// The bytes of `text` that are at fault.
+    pub span: Range<usize>,
+    /// Where they begin in the whole line, in characters counted from 1.
+    pub column: u32,
 }
 
 impl ContentError {
-    pub(crate) fn new(mut problems: Vec<Problem>) -> Self {
-        problems.sort();
-        problems.dedup();
+    pub(crate) fn new(problems: Vec<Problem>) -> Self {
         Self { problems }
     }
 
@@ -33,7 +46,7 @@ impl ContentError {
 
 impl Problem {
     pub(crate) fn in_file(file: impl fmt::Display, message: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line: None, message: message.to_string() }
+        Self { file: file.to_string(), line: None, message: message.to_string(), excerpt: None }
     }
 }
 

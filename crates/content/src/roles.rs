@@ -25,7 +25,7 @@ impl Psychology<'_> {
     pub(crate) fn roles(&mut self, check: &mut Checker<'_>) {
         let all = &check.section("role", MOST, |file| &file.role);
         for (id, entry) in (0..).map(RoleId).zip(&all.entries) {
-            let def = check.enter(entry);
+            let def = entry.def;
             let role = Reading { id, def, all };
             in_order(&def.emotion)
                 .into_iter()

@@ -1,101 +1,140 @@
-use std::fs;
-use std::path::Path;
+//! The text of content. Positions run on from one file to the next, so a span alone says where something was written.
 
-use townsfolk_social::Sheet;
+use std::ops::Range;
 
-use crate::Problem;
+use crate::{Excerpt, Problem};
 
 /// The text of one content file.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub(crate) name: String,
+    /// With no byte-order mark, and only `\n` between lines.
     pub(crate) text: String,
+    /// 0 for the base game, and then a number for each mod.
+    pub(crate) layer: usize,
+    /// The position of its first byte.
+    pub(crate) start: usize,
+    /// Where in `text` each line begins.
+    lines: Vec<usize>,
 }
 
-/// Deeper than any real content, and so the end of a loop of symbolic links.
-const DEPTH: usize = 16;
+/// Every file, in the order in which they are read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources(pub(crate) Vec<Source>);
+
+/// What is wrong, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    pub(crate) span: Range<usize>,
+    pub(crate) message: String,
+}
+
+/// The most problems that are listed.
+pub(crate) const MOST_FAULTS: usize = 200;
+/// The most bytes of a line that are shown on either side of where a fault begins, and the most of a message.
+const CONTEXT: usize = 120;
+const MESSAGE: usize = 600;
 
 impl Source {
-    pub(crate) fn new(name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
+    fn has_extension(&self, extension: &str) -> bool {
+        self.name.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
 
     /// Whether it is a Fluent file.
     pub(crate) fn is_speech(&self) -> bool {
-        self.name.to_lowercase().ends_with(".ftl")
+        self.has_extension("ftl")
     }
 
-    /// Whether it is a CSV file of ties.
+    /// Whether it is a spreadsheet.
     pub(crate) fn is_sheet(&self) -> bool {
-        self.name.to_lowercase().ends_with(".csv")
+        self.has_extension("csv") || self.has_extension("tsv")
     }
 
-    pub(crate) fn is_toml(&self) -> bool {
-        !self.is_speech() && !self.is_sheet()
+    /// The span of a line, counted from 1.
+    pub(crate) fn line(&self, line: u64) -> Range<usize> {
+        let start = |line: u64| self.lines.get(usize::try_from(line).ok()?).copied();
+        let end = start(line).map_or(self.text.len(), |next| next - 1);
+        self.start + start(line.saturating_sub(1)).unwrap_or(end)..self.start + end
     }
 
-    pub(crate) fn problem_on(&self, line: u64, message: String) -> Problem {
-        Problem { file: self.name.clone(), line: line.try_into().ok(), message }
+    pub(crate) fn fault(&self, within: Range<usize>, message: impl ToString) -> Fault {
+        let [start, end] =
+            [within.start, within.end].map(|offset| self.start + offset.min(self.text.len()));
+        Fault { span: start..end, message: message.to_string() }
     }
 
-    /// A problem with the text that starts at byte `offset`.
-    pub(crate) fn problem(&self, offset: usize, message: String) -> Problem {
-        let breaks = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        self.problem_on(breaks as u64 + 1, message)
+    pub(crate) fn fault_on(&self, line: u64, message: String) -> Fault {
+        Fault { span: self.line(line), message }
     }
-}
 
-/// Every `.toml`, `.ftl` and `.csv` file in and under `folder`, in order of name. Hidden ones are passed over.
-pub(crate) fn read_folder(folder: &Path) -> Result<Vec<Source>, Problem> {
-    if folder.is_file() {
-        return Err(Problem::in_file(
-            folder.display(),
-            "this is a file; content is a folder of .toml files",
-        ));
-    }
-    let mut sources = Vec::new();
-    gather(folder, DEPTH, &mut sources)?;
-    if !sources.iter().any(Source::is_toml) {
-        return Err(Problem::in_file(folder.display(), "there is no .toml file in this folder"));
-    }
-    Ok(sources)
-}
-
-fn gather(folder: &Path, depth: usize, sources: &mut Vec<Source>) -> Result<(), Problem> {
-    let depth = depth
-        .checked_sub(1)
-        .ok_or_else(|| Problem::in_file(folder.display(), "folders are nested too deep"))?;
-    let listing = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
-    let mut paths = listing.map_err(|error| {
-        Problem::in_file(folder.display(), format!("cannot read this folder: {error}"))
-    })?;
-    paths.retain(|path| {
-        !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    });
-    paths.sort();
-    for path in paths {
-        if path.is_dir() {
-            gather(&path, depth, sources)?;
-        } else if path.extension().is_some_and(|extension| {
-            ["toml", "ftl", "csv"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        }) {
-            let name = path.display().to_string();
-            let bytes = fs::read(&path).map_err(|error| {
-                Problem::in_file(&name, format!("cannot read this file: {error}"))
-            })?;
-            if Source::new(&name, "").is_sheet() {
-                sources.push(Source::new(&name, &Sheet::decode(&bytes)));
-                continue;
-            }
-            let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'));
-            sources.push(Source::new(
-                &name,
-                text.ok_or_else(|| {
-                    Problem::in_file(&name, "this is not UTF-8 text; save it as UTF-8")
-                })?,
-            ));
+    fn problem(&self, Fault { span, mut message }: Fault) -> Problem {
+        let number = self.lines.partition_point(|line| self.start + line <= span.start);
+        let whole = self.line(number as u64);
+        let line = &self.text[whole.start - self.start..whole.end - self.start];
+        let [mut start, mut end] =
+            [span.start, span.end].map(|at| line.floor_char_boundary(at - whole.start));
+        // Within a call or a row, it is what the message quotes that is at fault.
+        let quoted = message.split('`').skip(1).step_by(2).filter(|word| !word.is_empty());
+        if let Some(found) =
+            quoted.take(2).find_map(|word| Some((whole_word(&line[start..end], word)?, word.len())))
+        {
+            (start, end) = (start + found.0, start + found.0 + found.1);
+        }
+        let [first, last] =
+            [start.saturating_sub(CONTEXT), start + CONTEXT].map(|at| line.floor_char_boundary(at));
+        let (text, column) =
+            (line[first..last].to_owned(), line[..start].chars().count() as u32 + 1);
+        if message.len() > MESSAGE {
+            message.replace_range(message.floor_char_boundary(MESSAGE).., "…");
+        }
+        let excerpt = Excerpt { text, span: start - first..end.min(last) - first, column };
+        Problem {
+            file: self.name.clone(),
+            line: Some(number as u32),
+            message,
+            excerpt: Some(excerpt.into()),
         }
     }
-    Ok(())
+}
+
+impl Sources {
+    pub(crate) fn push(&mut self, layer: usize, name: &str, text: &str) {
+        let start = self.0.last().map_or(0, |last| last.start + last.text.len() + 1);
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let lines =
+            [0].into_iter().chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+        self.0.push(Source { name: name.to_owned(), text, layer, start, lines });
+    }
+
+    /// The file that has this `position`.
+    pub(crate) fn at(&self, position: usize) -> &Source {
+        &self.0[self.0.partition_point(|source| source.start <= position) - 1]
+    }
+
+    /// `faults` in the order of the files, each once.
+    pub(crate) fn problems(&self, mut faults: Vec<Fault>) -> Vec<Problem> {
+        faults.sort_by(|a, b| (a.span.start, &a.message).cmp(&(b.span.start, &b.message)));
+        faults.dedup();
+        let cut = faults.get(MOST_FAULTS).map(|next| {
+            Problem::in_file(
+                &self.at(next.span.start).name,
+                format!("there are more problems than these {MOST_FAULTS}"),
+            )
+        });
+        faults
+            .into_iter()
+            .take(MOST_FAULTS)
+            .map(|fault| self.at(fault.span.start).problem(fault))
+            .chain(cut)
+            .collect()
+    }
+}
+
+/// Where `word` is in `text`, other than as part of a longer one.
+fn whole_word(text: &str, word: &str) -> Option<usize> {
+    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let stands_alone = |at: &usize| {
+        !text[..*at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
+    };
+    text.match_indices(word).map(|(at, _)| at).find(stands_alone)
 }

@@ -1,22 +1,105 @@
 //! Fluent files, which turn what characters say into words.
 
-use fluent_bundle::FluentResource;
+use fluent_bundle::{FluentBundle, FluentResource};
 
-use crate::Problem;
-use crate::source::Source;
+use crate::checker::Checker;
+use crate::source::{Source, Sources};
 
 /// Every message that the engine asks for. Content's own files are laid over it.
 const ENGLISH: &str = include_str!("../speech/english.ftl");
+/// Those that any language must have.
+const NEEDED: [&str; 14] = [
+    "sentence",
+    "dont-know",
+    "cant-remember",
+    "thing-at",
+    "thing-with",
+    "kind-at",
+    "kind-next",
+    "person-at",
+    "person-opinion",
+    "place-opinion",
+    "happened",
+    "retracted",
+    "tie",
+    "tie-past",
+];
 
-pub(crate) fn gather(sources: &[Source], problems: &mut Vec<Problem>) -> Vec<String> {
-    let mut texts = vec![ENGLISH.to_owned()];
-    for source in sources.iter().filter(|source| source.is_speech()) {
-        if let Err((_, errors)) = FluentResource::try_new(source.text.clone()) {
-            problems.extend(
-                errors.iter().map(|error| source.problem(error.pos.start, error.to_string())),
-            );
+/// A folder in another language starts afresh, so that nothing falls back on the words of the last.
+pub(crate) fn gather(sources: &Sources, check: &mut Checker<'_>) -> Vec<String> {
+    let (mut texts, mut language, mut begun_at) = (vec![ENGLISH.to_owned()], "en", None);
+    let files = Vec::from_iter(sources.0.iter().filter(|source| source.is_speech()));
+    for layer in files.chunk_by(|a, b| a.layer == b.layer) {
+        if let Some((source, line, new)) = layer
+            .iter()
+            .rev()
+            .find_map(|source| language_of(source))
+            .filter(|(.., new)| *new != language)
+        {
+            (language, begun_at) = (new, Some((source, line)));
+            texts.clear();
         }
-        texts.push(source.text.replace("\r\n", "\n"));
+        for source in layer {
+            if let Some(line) = too_deep(&source.text) {
+                check.faults.push(source.fault_on(
+                    line,
+                    "braces and brackets can be nested at most 64 deep".to_owned(),
+                ));
+                continue;
+            }
+            let errors = FluentResource::try_new(source.text.clone())
+                .err()
+                .into_iter()
+                .flat_map(|(_, errors)| errors);
+            check.faults.extend(errors.map(|error| source.fault(error.pos.clone(), error)));
+            texts.push(source.text.clone());
+        }
+    }
+    if let Some((source, line)) = begun_at {
+        let mut bundle = FluentBundle::default();
+        texts
+            .iter()
+            .filter_map(|text| FluentResource::try_new(text.clone()).ok())
+            .for_each(|it| bundle.add_resource_overriding(it));
+        let missing =
+            Vec::from_iter(NEEDED.into_iter().filter(|message| !bundle.has_message(message)));
+        check.warnings.extend((!missing.is_empty()).then(|| {
+            source.fault_on(
+                line,
+                format!("the language `{language}` has no words for `{}`", missing.join("`, `")),
+            )
+        }));
     }
     texts
+}
+
+/// The line on which `source` names its language, and that language without its region.
+fn language_of(source: &Source) -> Option<(&Source, u64, &str)> {
+    (1..).zip(source.text.lines()).find_map(|(line, text)| {
+        let name = text.strip_prefix("language")?.trim_start().strip_prefix('=')?.trim();
+        Some((source, line, name.split(['-', '_']).next()?))
+    })
+}
+
+/// Where `text` is nested so deep that Fluent's parser, which recurses, could overflow the stack.
+fn too_deep(text: &str) -> Option<u64> {
+    let (mut braces, mut brackets) = (0u32, 0u32);
+    let is_too_deep = |(_, line): &(u64, &str)| {
+        line.bytes().any(|byte| {
+            match byte {
+                b'{' => braces += 1,
+                b'(' if braces > 0 => brackets += 1,
+                b')' => brackets = brackets.saturating_sub(1),
+                b'}' => braces = braces.saturating_sub(1),
+                _ => {}
+            }
+            brackets *= braces.min(1);
+            braces + brackets > 64
+        })
+    };
+    (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| !line.starts_with('#'))
+        .find(is_too_deep)
+        .map(|(line, _)| line)
 }

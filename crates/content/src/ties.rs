@@ -7,8 +7,9 @@ use townsfolk_social::{Row, Sheet, Society, Tie, TieKind};
 use crate::checker::{Checker, Section, in_order, unknown};
 use crate::folk::Folk;
 use crate::schema::{self, Number, Table};
-use crate::source::Source;
-use crate::{GroupPlan, Problem, TiePlan};
+use crate::sheets::{self, Sort};
+use crate::source::Sources;
+use crate::{GroupPlan, TiePlan};
 
 const SELF: &str = "a person's ties are to others";
 
@@ -22,7 +23,7 @@ pub(crate) struct Web<'a> {
 }
 
 impl<'a> Web<'a> {
-    pub(crate) fn gather(check: &mut Checker<'_>, folk: &'a Folk<'a>, sources: &[Source]) -> Self {
+    pub(crate) fn gather(check: &mut Checker<'_>, folk: &'a Folk<'a>, sources: &Sources) -> Self {
         let trial = Society::new(folk.around.lexicon.kinds.clone());
         let mut web = Self { folk, trial, groups: Vec::new(), ties: Vec::new() };
         for (number, site) in (0..=u16::MAX).zip(folk.around.geography.sites()) {
@@ -34,14 +35,14 @@ impl<'a> Web<'a> {
         let groups = check.section("group", 1 << 20, |file| &file.group);
         let ids = web.found_groups(check, &groups);
         for (entry, id) in groups.entries.iter().zip(ids) {
-            let def = check.enter(entry);
+            let def = entry.def;
             id.inspect(|id| web.group_ties(check, (*id).into(), def));
         }
         for (slot, entry) in (0..).zip(&folk.people.entries) {
-            let def = check.enter(entry);
+            let def = entry.def;
             web.personal_ties(check, NpcId::first_in(slot).into(), def);
         }
-        web.read_sheets(sources, &mut check.problems);
+        web.read_sheets(sources, check);
         web
     }
 
@@ -52,7 +53,7 @@ impl<'a> Web<'a> {
     ) -> Vec<Option<GroupId>> {
         let (around, mut ids) = (&self.folk.around, Vec::new());
         for entry in &groups.entries {
-            let def = check.enter(entry);
+            let def = entry.def;
             if self.folk.people.position(entry.key.get_ref()).is_some() {
                 check.report(
                     entry.key,
@@ -152,6 +153,9 @@ impl<'a> Web<'a> {
         table: &Table<Number>,
     ) {
         for (name, weight) in in_order(table) {
+            if check.has_had_enough() {
+                return;
+            }
             let to = check.accept(name, self.target(kind, name.get_ref()));
             match (to, check.number(weight, "a weight", -1.0..=1.0)) {
                 (Some(to @ Subject::Npc(_)), _) if to == from => check.report(name, SELF),
@@ -173,14 +177,18 @@ impl<'a> Web<'a> {
         Some(Tie::new(from?, kind, to?, weight))
     }
 
-    /// The rows of all the files take effect together, in order of time, and after all that TOML says.
-    fn read_sheets(&mut self, sources: &[Source], problems: &mut Vec<Problem>) {
+    /// The rows of all the files in a folder take effect together, in order of time, and after all that TOML says.
+    fn read_sheets(&mut self, sources: &Sources, check: &mut Checker<'_>) {
         let mut sheets = Vec::new();
-        for source in sources.iter().filter(|source| source.is_sheet()) {
+        for source in sources
+            .0
+            .iter()
+            .filter(|source| source.is_sheet() && sheets::sort_of(source).0 == Some(Sort::Ties))
+        {
             match Sheet::parse(&source.text) {
                 Ok(sheet) => sheets.push((source, sheet)),
-                Err(errors) => problems.extend(
-                    errors.into_iter().map(|error| source.problem_on(error.line, error.message)),
+                Err(errors) => check.faults.extend(
+                    errors.into_iter().map(|error| source.fault_on(error.line, error.message)),
                 ),
             }
         }
@@ -189,11 +197,14 @@ impl<'a> Web<'a> {
                 .iter()
                 .flat_map(|(source, sheet)| sheet.rows().iter().map(move |row| (source, row))),
         );
-        rows.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
+        rows.sort_by(|a, b| a.0.layer.cmp(&b.0.layer).then(a.1.time.total_cmp(&b.1.time)));
         for (source, row) in rows {
-            problems.extend(
-                self.add_row(row).err().map(|message| source.problem_on(row.line, message)),
-            );
+            check
+                .faults
+                .extend(self.add_row(row).err().map(|message| source.fault_on(row.line, message)));
+            if check.has_had_enough() {
+                return;
+            }
         }
     }
 
@@ -234,6 +245,7 @@ impl<'a> Web<'a> {
             .or_else(|| self.folk.find_thing(key).map(Subject::from))
             .or_else(|| around.geography.place(key).map(Subject::from))
             .or_else(|| around.lexicon.concept(key).ok().map(Subject::from))
+            .or_else(|| self.folk.find_by_name(key).map(Subject::from))
             .ok_or_else(|| {
                 unknown(
                     "person, group, thing, place or concept",

@@ -124,7 +124,10 @@ fn bad_fluent_gives_its_line() {
 fn the_embedded_village_is_its_folder() {
     let folder =
         Content::from_folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("village")).unwrap();
-    assert!(format!("{folder:?}") == format!("{:?}", Content::village()));
+    assert!(
+        format!("{:?}", folder.definitions()) == format!("{:?}", Content::village().definitions())
+    );
+    assert_eq!(folder.warnings(), []);
 }
 
 #[test]

@@ -121,6 +121,7 @@ faults! {
         _ => Invalid
     }
     GridError { _ => Invalid }
+    SpeechError { _ => Invalid }
     GrowError { _ => Invalid }
     ContentError { _ => Invalid }
     LoadError { _ => Io }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::io::Cursor;
 
-use townsfolk::{Content, PatchMode, SledStore, World, WorldDef};
+use townsfolk::{Content, LiveContent, PatchMode, SledStore, World, WorldDef};
 
 use crate::error::{guard, invalid};
 use crate::pointers::{bytes_in, bytes_out, optional_text, out, text, text_out};
@@ -29,7 +29,7 @@ pub unsafe extern "C" fn tf_world_load_bytes(
 }
 
 /// A world at its first midnight, from a `folder` of content, or if that is NULL, the built-in village.
-/// It has `npcs` people, or if that is 0, those that the content names.
+/// Mods go on further lines of `folder`. It has `npcs` people, or if that is 0, those that the content names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tf_world_new(
     folder: *const c_char,
@@ -38,7 +38,9 @@ pub unsafe extern "C" fn tf_world_new(
     world: *mut TfWorld,
 ) -> TfStatus {
     guard(|| {
-        let content = optional_text("folder", folder)?.map(Content::from_folder).transpose()?;
+        let content = optional_text("folder", folder)?
+            .map(|folders| Content::from_folders(folders.lines()))
+            .transpose()?;
         let def = if npcs == 0 {
             WorldDef::seeded(seed)
         } else {
@@ -97,9 +99,34 @@ pub unsafe extern "C" fn tf_save_poll(world: TfWorld, wait: bool, done: *mut boo
 pub unsafe extern "C" fn tf_patch(world: TfWorld, folder: *const c_char, strict: bool) -> TfStatus {
     within(world, |session| {
         let mode = if strict { PatchMode::Strict } else { PatchMode::Lenient };
-        session.patch_report =
-            session.world.patch(&Content::from_folder(text("folder", folder)?)?, mode)?.to_string();
+        session.patch_report = session
+            .world
+            .patch(&Content::from_folders(text("folder", folder)?.lines())?, mode)?
+            .to_string();
         Ok(())
+    })
+}
+
+/// As `tf_patch`, if the files in `folder` have changed since the last call. It is cheap enough to call every
+/// second. A bad edit fails once, and leaves the old content running.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_reload(
+    world: TfWorld,
+    folder: *const c_char,
+    strict: bool,
+    patched: *mut bool,
+) -> TfStatus {
+    within(world, |session| {
+        let (folders, patched) = (text("folder", folder)?, out("patched", patched)?);
+        session.live.take_if(|(followed, _)| followed != folders);
+        let (_, live) = session
+            .live
+            .get_or_insert_with(|| (folders.to_owned(), LiveContent::new(folders.lines())));
+        let report = live.reload(
+            &mut session.world,
+            if strict { PatchMode::Strict } else { PatchMode::Lenient },
+        )?;
+        patched.set(report.map(|report| session.patch_report = report.to_string()).is_some())
     })
 }
 

@@ -1,8 +1,9 @@
 //! Characters: who is there, and how they come and go.
 
 use std::ffi::c_char;
-use townsfolk::{GameTime, NpcDef, NpcInfo};
+use townsfolk::{GameTime, Gender, NpcDef, NpcInfo};
 
+use crate::error::decode;
 use crate::pointers::{entities, optional_text, out, read, sized, text, text_out};
 use crate::session::on;
 use crate::{TfControl, TfEntity, TfIntent, TfStatus, TfTime, TfVerb, TfWorld};
@@ -18,7 +19,9 @@ pub struct TfNpcDef {
     /// The coins in their purse. By default, their archetype's.
     pub coins: u32,
     /// Whether they start with no memories, and in no group.
-    pub is_stranger: u32,
+    pub is_stranger: u16,
+    /// For languages that need it: 1 is feminine, 2 masculine and 3 neuter.
+    pub gender: u16,
 }
 
 /// A character, as they are now.
@@ -73,6 +76,11 @@ pub unsafe extern "C" fn tf_spawn(
         def = given.home.optional(TfEntity::place)?.into_iter().fold(def, NpcDef::home);
         def = given.work.optional(TfEntity::place)?.into_iter().fold(def, NpcDef::work);
         def = if given.coins == 0 { def } else { def.coins(given.coins) };
+        def = def.gender(decode(
+            "gender",
+            given.gender.into(),
+            (0..).zip([Gender::Unspecified, Gender::Feminine, Gender::Masculine, Gender::Neuter]),
+        )?);
         out("npc", npc)?.set(world.spawn(if given.is_stranger == 0 {
             def
         } else {

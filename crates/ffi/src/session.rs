@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use townsfolk::{Pace, SaveError, Saving, SightGrid, World};
+use townsfolk::{LiveContent, Pace, SaveError, Saving, SightGrid, World};
 
 use crate::TfStatus;
 use crate::error::{Fault, Result, guard};
@@ -19,6 +19,8 @@ pub(crate) struct Session {
     pub(crate) grid: Option<SightGrid>,
     pub(crate) saving: Option<Saving<(), SaveError>>,
     pub(crate) patch_report: String,
+    /// The folders that were last reloaded from.
+    pub(crate) live: Option<(String, LiveContent)>,
 }
 
 static SESSIONS: RwLock<BTreeMap<TfWorld, Arc<Mutex<Session>>>> = RwLock::new(BTreeMap::new());
@@ -32,6 +34,7 @@ pub(crate) fn open(world: World) -> TfWorld {
         grid: None,
         saving: None,
         patch_report: String::new(),
+        live: None,
     };
     SESSIONS
         .write()

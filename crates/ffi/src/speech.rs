@@ -6,7 +6,7 @@ use townsfolk::{Remark, Utterance, When};
 use crate::news::teller;
 
 use crate::error::decode;
-use crate::pointers::{list, out, text_out};
+use crate::pointers::{list, optional_text, out, text_out};
 use crate::session::on;
 use crate::{TfEntity, TfStatus, TfWorld};
 
@@ -193,6 +193,12 @@ pub unsafe extern "C" fn tf_say(
         text_out(buffer, capacity, length)?
             .write(&world.say(&world.ask(npc.npc()?, topic.subject()?)?))
     })
+}
+
+/// Has `tf_say` use this Fluent text in place of the world's own, or if it is NULL, go back to that. It is not saved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_set_speech(world: TfWorld, fluent: *const c_char) -> TfStatus {
+    on(world, |world| Ok(world.set_speech(optional_text("fluent", fluent)?.as_slice())?))
 }
 
 /// `speaker` makes a `TfRemark` to `listener`. `told` is false if they had nothing to tell, or it is a secret.

@@ -6,7 +6,7 @@
 )]
 
 use std::ffi::{CStr, CString, c_char};
-use std::mem::zeroed;
+use std::mem::MaybeUninit;
 use std::ptr::{null, null_mut};
 
 use townsfolk_ffi::*;
@@ -14,20 +14,20 @@ use townsfolk_ffi::*;
 /// Makes a call that must work, with the answer as its last argument, and perhaps the answer's size.
 macro_rules! get {
     ($call:ident($($arg:expr),*) $(, $sized:ident)?) => {{
-        let mut answer = unsafe { zeroed() };
-        let status = unsafe { $call($($arg,)* &raw mut answer $(, $sized(&answer))?) };
+        let mut answer = MaybeUninit::uninit();
+        let status = unsafe { $call($($arg,)* answer.as_mut_ptr() $(, $sized(&answer))?) };
         assert_eq!(status, TfStatus::Ok, "{}", last_error());
-        answer
+        unsafe { answer.assume_init() }
     }};
 }
 
 /// The same, for a list of structs.
 macro_rules! all {
     ($call:ident($($arg:expr),*)) => {{
-        let (mut items, mut count) = (vec![unsafe { zeroed() }; 4_000], 0);
-        let status = unsafe { $call($($arg,)* items.as_mut_ptr(), size(&items[0]), 4_000, &mut count) };
+        let (mut items, mut count) = (Vec::with_capacity(4_000), 0);
+        let status = unsafe { $call($($arg,)* items.as_mut_ptr(), size(&items.spare_capacity_mut()[0]), 4_000, &mut count) };
         assert_eq!(status, TfStatus::Ok, "{}", last_error());
-        items.truncate(count as usize);
+        unsafe { items.set_len(count as usize) };
         items
     }};
 }

@@ -16,11 +16,13 @@ static void judge(const char *name, TfStatus status, bool may_work) {
     }
 }
 
-// The world is never freed under the other calls, and the folder of a budget may be NULL.
-#define CALL(name, has_pointer, arguments)                                                         \
-    if (!is_real || (void (*)(void))name != (void (*)(void))tf_world_free)                         \
-    judge(#name, name arguments,                                                                   \
-          is_real && (!has_pointer || (void (*)(void))name == (void (*)(void))tf_set_memory_budget))
+#define IS(name, other) ((void (*)(void))name == (void (*)(void))other)
+
+// The world is never freed under the other calls. Two calls have only a pointer that may be NULL.
+#define CALL(name, has_pointer, arguments)      \
+    if (!is_real || !IS(name, tf_world_free))   \
+    judge(#name, name arguments,                \
+          is_real && (!has_pointer || IS(name, tf_set_memory_budget) || IS(name, tf_set_speech)))
 
 static void misuse(TfWorld world, bool is_real, uint64_t number) {
 #include "calls.inc"

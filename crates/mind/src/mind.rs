@@ -2,7 +2,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, Concept, GameTime, Meter, NpcId, PlaceId, Subject, ThingId};
+use townsfolk_core::{
+    AccountId, Concept, GameTime, Gender, Meter, NpcId, PlaceId, Subject, ThingId,
+};
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_planner::{Backoff, Plan};
 
@@ -31,6 +33,8 @@ pub struct Identity {
     pub home: PlaceId,
     /// Where they work.
     pub work: PlaceId,
+    /// How they are spoken of.
+    pub gender: Gender,
 }
 
 /// A [`Mind`] without the bytes of its memory's pages, for hashing and saving.
@@ -164,6 +168,11 @@ impl Mind {
     /// Leaves `percept` for their next thought.
     pub fn post(&mut self, percept: Percept) -> Result<(), Overloaded> {
         self.state.inbox.post(percept)
+    }
+
+    /// Whether there is room for `percept`.
+    pub fn admits(&self, percept: &Percept) -> bool {
+        self.state.inbox.clone().post(percept.clone()).is_ok()
     }
 
     /// The accounts that they hold, and when each will be forgotten.

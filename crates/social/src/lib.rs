@@ -32,6 +32,8 @@ mod belief;
 mod circle;
 mod customs;
 mod error;
+#[cfg(feature = "csv")]
+mod grid;
 mod hear;
 mod inherit;
 mod kind;
@@ -51,12 +53,17 @@ mod tie;
 pub use circle::Circle;
 pub use customs::{Customs, Moment};
 pub use error::TieError;
+#[cfg(feature = "csv")]
+pub use grid::RowError;
+#[cfg(feature = "csv")]
+#[doc(hidden)]
+pub use grid::{Grid, Record};
 pub use hear::{Heard, Reception};
 pub use kind::{KindDef, Kinds, TieKind};
 pub use message::Audience;
 pub use params::{Policy, SocialParams};
 pub use query::{Reputation, TieQuery};
 #[cfg(feature = "csv")]
-pub use sheet::{Row, RowError, Sheet};
+pub use sheet::{Row, Sheet};
 pub use society::Society;
 pub use tie::{Claim, PastWeight, Tie};

@@ -1,12 +1,10 @@
 //! Ties as CSV, as a spreadsheet or a statistics package writes it.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
 use townsfolk_core::{GameTime, NpcId, Subject};
 
-use crate::{KindDef, Kinds, Society, Tie, TieError};
+use crate::{Grid, KindDef, Kinds, Record, RowError, Society, Tie, TieError};
 
 /// The rows of a ties file, in order of time and then as written.
 ///
@@ -39,61 +37,24 @@ pub struct Row {
     exact: i128,
 }
 
-/// What is wrong with one row of a ties file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("row {line}: {message}")]
-#[non_exhaustive]
-pub struct RowError {
-    /// The line of the file, counted from 1. The header is a row too.
-    pub line: u64,
-    /// What is wrong.
-    pub message: String,
-}
-
 const COLUMNS: [&str; 6] = ["from", "to", "kind", "weight", "time", "believer"];
 const REQUIRED: usize = 3;
 
 impl Sheet {
-    /// A file's text: by its byte-order mark, or else as UTF-8, or else as Windows-1252.
-    pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-        match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-            (None, Ok(text)) => text.into(),
-            _ => WINDOWS_1252.decode(bytes).0,
-        }
+    /// As [`parse`](Self::parse), for a file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark.
+    pub fn read(bytes: &[u8]) -> Result<Self, Vec<RowError>> {
+        Self::parse(&Grid::decode(bytes).map_err(|error| vec![error])?)
     }
 
     /// Reads `text`, or says what is wrong with each row that cannot be read.
     pub fn parse(text: &str) -> Result<Self, Vec<RowError>> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let header = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let delimiter = [b'\t', b';', b',']
-            .into_iter()
-            .max_by_key(|each| header.matches(char::from(*each)).count());
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter.unwrap_or(b','))
-            .has_headers(false)
-            .flexible(true)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
-        // A record's position is that of any blank lines before it.
-        let line = |record: &csv::StringRecord| {
-            let blanks = |byte: u64| {
-                text.bytes().skip(byte as usize).take_while(|byte| *byte == b'\n').count()
-            };
-            record.position().map_or(1, |position| position.line() + blanks(position.byte()) as u64)
-        };
-        // Nothing can go wrong in reading text that is in memory, with rows of any length.
-        let mut records =
-            reader.records().flatten().filter(|record| !record.iter().all(str::is_empty));
-
-        let header = records.next().unwrap_or_default();
-        let columns =
-            columns(&header).map_err(|message| vec![RowError { line: line(&header), message }])?;
+        let grid = Grid::parse(text, &COLUMNS);
+        let columns = grid.columns(COLUMNS, REQUIRED).map_err(|error| vec![error])?;
         let (mut rows, mut errors) = (Vec::new(), Vec::new());
-        for record in records {
-            match Row::read(line(&record), &record, header.len(), columns) {
+        for record in &grid.rows {
+            match grid.cells(record, columns).and_then(|cells| Row::read(record, cells)) {
                 Ok(row) => rows.push(row),
-                Err(message) => errors.push(RowError { line: line(&record), message }),
+                Err(message) => errors.push(record.error(message)),
             }
         }
         rows.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.exact.cmp(&b.exact)));
@@ -133,29 +94,12 @@ impl Sheet {
 }
 
 impl Row {
-    fn read(
-        line: u64,
-        record: &csv::StringRecord,
-        width: usize,
-        columns: [Option<usize>; 6],
-    ) -> Result<Self, String> {
-        if record.iter().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(format!("it has {} cells, and the header has {width}", record.len()));
-        }
-        let cells =
-            columns.map(|column| record.get(column?).map(unquoted).filter(|cell| !cell.is_empty()));
+    fn read(&Record { line, .. }: &Record, cells: [Option<&str>; 6]) -> Result<Self, String> {
         let [Some(from), Some(to), Some(kind), weight, time, believer] = cells else {
             let missing = cells.iter().position(Option::is_none).unwrap_or(0);
             return Err(format!("`{}` is empty", COLUMNS[missing]));
         };
-        // A note can have several lines, but not ones that look like rows.
-        let looks_like_a_row = |line: &str| line.matches([',', ';', '\t']).count() >= REQUIRED - 1;
-        if cells.iter().flatten().any(|cell| cell.contains('\n'))
-            || record.iter().any(|cell| cell.lines().skip(1).any(looks_like_a_row))
-        {
-            return Err("a cell runs on to the next line; is a quotation mark missing?".to_owned());
-        }
-        let weight = weight.map_or(Ok(1.0), |text| number("weight", text))?;
+        let weight = weight.map_or(Ok(1.0), |text| Grid::number("weight", text))?;
         if !(-1.0..=1.0).contains(&weight) {
             return Err(format!("`weight` must be from -1 to 1, not {weight}"));
         }
@@ -167,7 +111,7 @@ impl Row {
             ));
         }
         let exact = time.and_then(|text| text.parse().ok());
-        let time = time.map_or(Ok(f64::NEG_INFINITY), |text| number("time", text))?;
+        let time = time.map_or(Ok(f64::NEG_INFINITY), |text| Grid::number("time", text))?;
         let exact = exact.unwrap_or(time as i128);
         let [from, to, kind] = [from, to, kind].map(str::to_owned);
         Ok(Self {
@@ -204,53 +148,4 @@ impl Row {
     fn error(&self, error: TieError) -> RowError {
         RowError { line: self.line, message: error.to_string() }
     }
-}
-
-/// Where in `header` each of [`COLUMNS`] is.
-fn columns(header: &csv::StringRecord) -> Result<[Option<usize>; 6], String> {
-    let mut columns = [None; 6];
-    for (position, name) in header.iter().enumerate() {
-        let lower = unquoted(name).to_lowercase();
-        match COLUMNS.iter().position(|known| *known == lower) {
-            Some(column) if columns[column].replace(position).is_some() => {
-                return Err(format!("there are two columns `{lower}`"));
-            }
-            _ => {}
-        }
-    }
-    let absent = COLUMNS.into_iter().zip(columns).filter(|(_, column)| column.is_none());
-    for (wanted, _) in absent {
-        // To pass over a misspelt `believer` would turn beliefs into the truth.
-        let is_near = |name: &&str| {
-            let name = name.to_lowercase();
-            !COLUMNS.contains(&name.as_str())
-                && name.len() > 3
-                && name.starts_with(&wanted[..1])
-                && strsim::damerau_levenshtein(&name, wanted) <= wanted.len() / 4
-        };
-        match header.iter().find(is_near) {
-            Some(name) => {
-                return Err(format!("there is a column `{name}`; did you mean `{wanted}`?"));
-            }
-            None if COLUMNS[..REQUIRED].contains(&wanted) => {
-                return Err(format!(
-                    "there is no column `{wanted}`; the first row must name `from`, `to` and `kind`"
-                ));
-            }
-            None => {}
-        }
-    }
-    Ok(columns)
-}
-
-/// The reader leaves the quotation marks on a cell that has a space before it.
-fn unquoted(cell: &str) -> &str {
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell)
-}
-
-/// A finite number, with a point or a comma before its fraction. Never -0, which would sort before 0.
-fn number(column: &str, text: &str) -> Result<f64, String> {
-    let number = text.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse::<f64>().ok();
-    let number = number.filter(|number| number.is_finite()).map(|number| number + 0.0);
-    number.ok_or_else(|| format!("`{column}` must be a number, not `{text}`"))
 }

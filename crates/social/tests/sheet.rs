@@ -5,7 +5,7 @@ use townsfolk_social::{Sheet, TieQuery};
 
 /// The true ties as `from kind to weight`, or else the errors.
 fn read(bytes: &[u8], query: TieQuery) -> Result<Vec<String>, Vec<String>> {
-    let sheet = Sheet::parse(&Sheet::decode(bytes))
+    let sheet = Sheet::read(bytes)
         .map_err(|errors| Vec::from_iter(errors.iter().map(ToString::to_string)))?;
     let (society, names) = sheet.society().map_err(|error| vec![error.to_string()])?;
     let name =

@@ -1,5 +1,4 @@
 //! A game that moves one character itself, and leaves the rest of the village to the world.
-
 #![allow(clippy::print_stdout)]
 
 use townsfolk::{Action, Budget, Content, Control, Cue, GameTime, NpcDef, Outcome, ThingDef};

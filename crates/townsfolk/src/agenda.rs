@@ -91,6 +91,11 @@ impl Agenda {
         }
     }
 
+    /// When the first review fell due, if one has by `now`.
+    pub(crate) fn waiting_since(&self, now: GameTime) -> Option<GameTime> {
+        self.reviews.first().map(|(time, _)| *time).filter(|time| *time <= now)
+    }
+
     /// The reviews that a step to `now` has room for: a quarter of its `units`.
     fn due(&self, now: GameTime, units: u64) -> impl Iterator<Item = NpcId> {
         let due = self.reviews.iter().take_while(move |(time, _)| *time <= now);
@@ -139,7 +144,7 @@ impl World {
         let mut actions =
             ended.map(|(action, _)| action).into_iter().chain(turn.began.map(|doing| doing.action));
         if actions.any(|action| matches!(action, Action::Go { .. })) {
-            self.rethink_commitments(npc);
+            self.ledger.agenda.review_by(npc, self.ledger.now + TICK);
         }
     }
 
@@ -160,13 +165,20 @@ impl World {
         }
     }
 
-    /// Reads the stages that the reviews of a step could move someone dormant between.
+    /// Reads all that the reviews of a step could.
     pub(crate) fn fetch_agenda(&self, now: GameTime, units: u64) -> Result<(), Stale> {
-        let agenda = &self.ledger.agenda;
-        for npc in agenda.due(now, units).filter(|npc| self.control(*npc) == Ok(Control::Dormant)) {
+        self.ledger.agenda.due(now, units).try_for_each(|npc| self.fetch_commitments(npc))
+    }
+
+    /// Reads the stages that a review could move `npc` between, if they are dormant.
+    pub(crate) fn fetch_commitments(&self, npc: NpcId) -> Result<(), Stale> {
+        if let (Some(book), Ok(Control::Dormant)) =
+            (self.ledger.agenda.books.get(&npc), self.control(npc))
+        {
             let own = self.settlement_of(npc)?;
-            let places = agenda.books.get(&npc).into_iter().flat_map(|book| &book.entries);
-            for other in places
+            for other in book
+                .entries
+                .iter()
                 .map(|entry| entry.commitment.place.settlement())
                 .filter(|other| *other != own)
             {
@@ -181,15 +193,31 @@ impl World {
         let mut spent = 0;
         while let Some(npc) = { self.ledger.agenda.due(self.now(), units - 4 * spent).next() } {
             self.ledger.agenda.reviews.pop_first();
+            self.review_next(npc);
             spent += UNITS;
-            let Some(mut book) = self.ledger.agenda.books.remove(&npc) else { continue };
-            // Only the dead fail, and they have nothing left to keep.
-            if let Ok(Some(next)) = self.review(npc, &mut book) {
-                self.ledger.agenda.books.insert(npc, book);
-                self.ledger.agenda.review_by(npc, next);
-            }
         }
         spent
+    }
+
+    /// Does those that someone dormant is owed, so that they wake where they should be.
+    pub(crate) fn catch_up_commitments(&mut self, npc: NpcId) {
+        let owed = |world: &Self| {
+            world.ledger.agenda.books.get(&npc)?.review_at.filter(|due| *due <= world.now())
+        };
+        while let Some(due) = owed(self).filter(|_| !self.is_awake(npc)) {
+            self.ledger.agenda.reviews.remove(&(due, npc));
+            self.review_next(npc);
+        }
+    }
+
+    fn review_next(&mut self, npc: NpcId) {
+        // Only the dead fail, and they have nothing left to keep.
+        if let Some(mut book) = self.ledger.agenda.books.remove(&npc)
+            && let Ok(Some(next)) = self.review(npc, &mut book)
+        {
+            self.ledger.agenda.books.insert(npc, book);
+            self.ledger.agenda.review_by(npc, next);
+        }
     }
 
     /// Says when the next review is due, unless `book` is now empty.
@@ -225,6 +253,9 @@ impl World {
                         ..commitment
                     }),
                 );
+            } else if commitment.risk.is_none() {
+                // Being late comes and goes with each try at the way, and is warned of once.
+                entry.warned_of.take_if(|risk| matches!(risk, Risk::NoRoute | Risk::Outranked(_)));
             } else if commitment.risk.is_some_and(|risk| entry.is_news(risk)) {
                 entry.warned_of = commitment.risk;
                 self.emit(npc, NewsKind::AtRisk(commitment));
@@ -238,10 +269,12 @@ impl World {
     fn assess(&self, book: &mut Book, bearings: Bearings) -> (Option<Entry>, GameTime) {
         let (now, mut in_force, mut next) = (bearings.now, None::<Entry>, GameTime::LIMIT);
         let mut standing = Vec::<Commitment>::new();
+        let all = Vec::from_iter(book.entries.iter().map(|entry| entry.commitment));
         for entry in &mut book.entries {
             let Commitment { place, at, until, .. } = entry.commitment;
             let had_set_out = entry.arrives.take();
-            let leaves = self.departure(bearings, entry.commitment);
+            let before = self.comes_before(entry.commitment, &all, now);
+            let leaves = self.departure(bearings, entry.commitment, before);
             let arrives = self.arrival(bearings, place).map(|fresh| {
                 had_set_out
                     .filter(|_| bearings.control == Control::Dormant)
@@ -267,10 +300,13 @@ impl World {
                 _ if book.balked_at == Some(place) || overdue.is_some_and(|time| time <= now) => {
                     Some(Risk::Delayed)
                 }
-                (_, Some(arrives)) => (arrives > at.max(now)).then_some(Risk::TooFar),
+                (_, Some(arrives)) => {
+                    (arrives > at.max(now) && before.is_none()).then_some(Risk::TooFar)
+                }
             };
             // The game may know a way that the map does not.
-            let can_go = arrives.is_some() || bearings.control == Control::Driven;
+            let can_go = arrives.is_some_and(|arrives| arrives <= until.max(now))
+                || bearings.control == Control::Driven;
             if rival.is_none() && can_go {
                 standing.push(entry.commitment);
             }
@@ -298,10 +334,25 @@ impl World {
             && lower.at < higher.until + allowance(higher.place, lower.place)
     }
 
+    /// Where the last of `all` that they can keep on the way to `it` has them.
+    fn comes_before(&self, it: Commitment, all: &[Commitment], now: GameTime) -> Option<PlaceId> {
+        let fits = |other: &&Commitment| {
+            other.at < it.at
+                && now < other.until
+                && other.risk.is_none()
+                && !self.clashes(it, **other)
+        };
+        all.iter().filter(fits).max_by_key(|other| other.at).map(|other| other.place)
+    }
+
     /// When they must set out, wherever they are by then. A walk that leaves too little time must be given up now.
-    fn departure(&self, bearings: Bearings, Commitment { place, at, .. }: Commitment) -> GameTime {
+    fn departure(&self, bearings: Bearings, it: Commitment, before: Option<PlaceId>) -> GameTime {
+        let Commitment { place, at, .. } = it;
         let from =
             |origin| at - MARGIN - self.frozen.atlas.travel_time(origin, place).unwrap_or_default();
+        if let Some(before) = before {
+            return from(before);
+        }
         match bearings.walk {
             Some((goal, ends)) if ends > from(goal) => bearings.now,
             _ => bearings.haunts.into_iter().map(from).fold(from(bearings.here), GameTime::min),

@@ -121,6 +121,7 @@ impl World {
         params: MemoryParams,
     ) -> Result<(), MemoryError> {
         recorded!(self.set_memory_params(npc, params));
+        params.check()?;
         let now = self.now();
         Ok(self.reindexing(npc, |mind| mind.memory_mut().set_params(now, params))??)
     }

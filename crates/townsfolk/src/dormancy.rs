@@ -26,7 +26,7 @@ impl World {
             present
                 .iter()
                 .filter(|npc| !self.is_awake(**npc))
-                .try_for_each(|npc| self.character(*npc).map(drop))?;
+                .try_for_each(|npc| self.character(*npc).and(self.fetch_commitments(*npc)))?;
         }
         present.into_iter().try_for_each(|npc| self.set_control(npc, control))
     }
@@ -91,6 +91,9 @@ impl World {
             stage.rouse(npc, place, [who.home, who.work], &setting);
             let resident = self.residents.slot(npc.slot());
             resident.tenant = resident.copy.take().map(|character| Tenant::Awake(character.into()));
+            if absence.held_until > absence.since {
+                self.awake_mut(npc)?.mind.start_afresh();
+            }
             self.wake(npc, now, Urgency::Routine);
             self.rethink_commitments(npc);
         }
@@ -105,9 +108,7 @@ impl World {
         self.society.circle(npc).map_err(Stale::of_ties(npc))?;
         let mut character = dormant.unpack(Parcel::fetch)?;
         character.mind.catch_up(self.lapse(dormant.absence), &self.frozen.catalog);
-        if dormant.absence.held_until > dormant.absence.since {
-            character.mind.start_afresh();
-        }
+
         Ok(character)
     }
 
@@ -132,10 +133,8 @@ impl World {
             stage.lull(npc, haunts, &setting);
             absence.coins = self.body(npc)?.coins;
         }
-        let resident = self.residents.slot(npc.slot());
-        if let Some(Tenant::Dormant(dormant)) = &mut resident.tenant {
+        if let Some(Tenant::Dormant(dormant)) = &mut self.residents.slot(npc.slot()).tenant {
             Arc::make_mut(dormant).absence = absence;
-            resident.copy.take();
         }
         Ok(())
     }

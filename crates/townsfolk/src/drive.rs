@@ -72,6 +72,10 @@ impl World {
         if control == Control::Dormant {
             return self.lull(npc);
         }
+        if !self.is_awake(npc) {
+            self.character(npc).and(self.fetch_commitments(npc))?;
+            self.catch_up_commitments(npc);
+        }
         self.rouse(npc)?;
         self.rethink_commitments(npc);
         let (driven, player) = (control != Control::OffScreen, control == Control::Player);

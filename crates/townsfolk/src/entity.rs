@@ -1,6 +1,6 @@
 //! Whatever can have a tie: a character living or dead, a group, a place, a thing or a kind.
 
-use townsfolk_core::{AccountId, Notion, NpcId, Subject};
+use townsfolk_core::{AccountId, Gender, Notion, NpcId, Subject};
 use townsfolk_social::TieError;
 
 use crate::character::Tenant;
@@ -49,6 +49,12 @@ impl World {
             Subject::Place(place) => Some(self.place(place).ok()?.name),
             _ => None,
         }
+    }
+
+    /// How someone living or dead is spoken of.
+    pub fn gender(&self, npc: NpcId) -> Result<Gender, Stale> {
+        let grave = self.ledger.graves.get(&npc).map(|grave| grave.gender);
+        grave.map_or_else(|| Ok(self.tenant(npc)?.identity().gender), Ok)
     }
 
     /// Whether `entity` is in this world.

@@ -22,7 +22,7 @@
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
 //! | hear what happened | [`World::news`], [`World::quests`] |
 //! | keep it | [`World::save`], [`World::save_in_background`] |
-//! | change its content | `World::patch` |
+//! | change its content | `World::patch`, or `LiveContent` as it is edited |
 //! | hold more than RAM does | [`World::set_memory_budget`], [`World::set_settlement_control`] |
 
 #[macro_use]
@@ -63,6 +63,8 @@ mod population;
 mod quest;
 mod recall;
 mod recording;
+#[cfg(feature = "content")]
+mod reload;
 mod remark;
 mod save;
 mod shift;
@@ -91,9 +93,13 @@ pub use message::Message;
 pub use news::{News, NewsKind};
 #[cfg(feature = "content")]
 pub use patch::{Change, How, PatchError, PatchMode, PatchReport};
+#[cfg(feature = "speech")]
+pub use phrasebook::SpeechError;
 pub use population::NpcDef;
 pub use quest::{ClosedBy, Quest, QuestId};
 pub use recording::{Recording, Replay, ReplayError};
+#[cfg(feature = "content")]
+pub use reload::LiveContent;
 pub use remark::Remark;
 pub use save::Saving;
 pub use sight_grid::{GridError, SightGrid};
@@ -101,11 +107,11 @@ pub use step::StepReport;
 pub use things::{ThingDef, ThingInfo};
 pub use townsfolk_affect::{ConsequenceRule, Origin, Temper, TemperError};
 #[cfg(feature = "content")]
-pub use townsfolk_content::{Content, ContentError, Problem};
+pub use townsfolk_content::{Content, ContentError, Excerpt, Problem};
 pub use townsfolk_core::{
-    AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, GroupId, Holder, Notion, NpcId,
-    Outcome, PagingError, Part, Payment, PlaceId, SettlementId, Subject, SubjectKind, ThingId,
-    TimeError,
+    AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, Gender, GroupId, Holder,
+    Notion, NpcId, Outcome, PagingError, Part, Payment, PlaceId, SettlementId, Subject,
+    SubjectKind, ThingId, TimeError,
 };
 pub use townsfolk_memory::{MemoryParams, ParamError, Prefer, Recollection, Source, Strength};
 pub use townsfolk_mind::{Belief, DayPart, Explanation, Felt, Lead, Utterance, Weighed, When};

@@ -8,7 +8,31 @@ use townsfolk_mind::{DayPart, Utterance, When};
 
 use crate::World;
 
-pub(crate) struct Phrasebook(FluentBundle<FluentResource>);
+pub(crate) struct Phrasebook {
+    bundle: FluentBundle<FluentResource>,
+    /// Whether the game gave it, rather than the world's content.
+    is_chosen: bool,
+}
+
+/// Why some Fluent text was not taken up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpeechError {
+    /// It does not parse.
+    #[error("line {line} of text {text} is not Fluent: {message}")]
+    #[non_exhaustive]
+    Syntax {
+        /// Which text, counted from 1.
+        text: usize,
+        /// Which line of it.
+        line: usize,
+        /// What is wrong.
+        message: String,
+    },
+    /// Nothing could be said with it.
+    #[error("there is no message `sentence`")]
+    NoSentence,
+}
 
 impl Phrasebook {
     fn new(texts: &[String]) -> Self {
@@ -21,7 +45,7 @@ impl Phrasebook {
                     FluentResource::try_new(text.clone()).unwrap_or_else(|(partial, _)| partial),
                 );
             }
-            Self(bundle)
+            Self { bundle, is_chosen: false }
         };
         // The files themselves name their language, which decides the rules for plurals.
         let language = build(Default::default()).text("language", &FluentArgs::new());
@@ -30,8 +54,26 @@ impl Phrasebook {
 
     /// A variable that is missing shows as its name in braces, where a designer will see it.
     fn text(&self, message: &str, args: &FluentArgs<'_>) -> Option<String> {
-        let pattern = self.0.get_message(message)?.value()?;
-        Some(self.0.format_pattern(pattern, Some(args), &mut Vec::new()).into_owned())
+        let pattern = self.bundle.get_message(message)?.value()?;
+        Some(self.bundle.format_pattern(pattern, Some(args), &mut Vec::new()).into_owned())
+    }
+
+    /// Sets `role` to what this language calls a `table`'s `key`, or else to `name`, and passes on each
+    /// attribute that it gives that, such as a gender.
+    fn name(&self, args: &mut FluentArgs<'_>, role: &str, (table, key): (&str, &str), name: &str) {
+        // A generated settlement's copy is called what its model is.
+        let message = self
+            .bundle
+            .get_message(&format!("name-{table}-{}", key.rsplit('/').next().unwrap_or(key)));
+        let text =
+            |pattern| self.bundle.format_pattern(pattern, None, &mut Vec::new()).into_owned();
+        args.set(
+            role.to_owned(),
+            message.as_ref().and_then(|it| it.value()).map_or_else(|| name.to_owned(), text),
+        );
+        for attribute in message.iter().flat_map(|message| message.attributes()) {
+            args.set(format!("{role}-{}", attribute.id()), text(attribute.value()));
+        }
     }
 }
 
@@ -40,7 +82,7 @@ impl World {
     pub fn say(&self, said: &[Utterance]) -> String {
         let book = self.phrasebook.get_or_init(|| Phrasebook::new(&self.frozen.speech));
         let sentences = said.iter().enumerate().map(|(position, utterance)| {
-            let mut args = self.arguments(utterance);
+            let mut args = self.arguments(book, utterance);
             // A teller, and how sure the speaker is, are given once for all that follows from them.
             let last = position.checked_sub(1).map(|last| &said[last]);
             let continues = last.is_some_and(|last| {
@@ -79,7 +121,40 @@ impl World {
         sentences.join(" ")
     }
 
-    fn arguments(&self, said: &Utterance) -> FluentArgs<'_> {
+    /// Has [`say`](Self::say) use these Fluent `texts` in place of the world's own, as when the player picks
+    /// a language, or with none, go back to those. A later message replaces an earlier one. It is not saved.
+    pub fn set_speech(&mut self, texts: &[&str]) -> Result<(), SpeechError> {
+        // Not recorded: it changes nothing in the world.
+        let texts = Vec::from_iter(
+            texts.iter().map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+        );
+        for (number, text) in (1..).zip(&texts) {
+            if let Some(error) = FluentResource::try_new(text.clone())
+                .err()
+                .and_then(|(_, errors)| errors.into_iter().next())
+            {
+                let line =
+                    1 + text.bytes().take(error.pos.start).filter(|byte| *byte == b'\n').count();
+                return Err(SpeechError::Syntax { text: number, line, message: error.to_string() });
+            }
+        }
+        self.phrasebook = match (Phrasebook { is_chosen: true, ..Phrasebook::new(&texts) }) {
+            _ if texts.is_empty() => Default::default(),
+            book if book.bundle.has_message("sentence") => book.into(),
+            _ => return Err(SpeechError::NoSentence),
+        };
+        Ok(())
+    }
+
+    /// The content has changed.
+    #[cfg(feature = "content")]
+    pub(crate) fn forget_phrasebook(&mut self) {
+        if self.phrasebook.get().is_some_and(|book| !book.is_chosen) {
+            self.phrasebook.take();
+        }
+    }
+
+    fn arguments(&self, book: &Phrasebook, said: &Utterance) -> FluentArgs<'_> {
         let mut args = FluentArgs::new();
         let teller = if let Source::Told(teller) = said.source { Some(teller) } else { None };
         let origin = said.tellers.first().copied().filter(|origin| Some(*origin) != teller);
@@ -106,13 +181,29 @@ impl World {
                 && who == teller
                 && origin.is_none();
             let is = if is_teller { "teller" } else { is };
-            args.set(role, name.unwrap_or_default());
             args.set(format!("{role}-is"), is);
+            args.set(
+                format!("{role}-gender"),
+                who.and_then(|who| self.gender(who).ok()).unwrap_or_default().key(),
+            );
+            let table = match entity {
+                Some(Subject::Group(_)) => "group",
+                Some(Subject::Place(_)) => "place",
+                Some(Subject::Concept(_)) => "concept",
+                Some(Subject::Thing(_)) => "thing",
+                _ => "person",
+            };
+            let key = entity.and_then(|entity| self.entity_key(entity)).unwrap_or_default();
+            book.name(&mut args, role, (table, &key), name.unwrap_or_default());
         }
         let place = said.place.and_then(|place| self.place(place).ok());
         let home = self.npc(said.speaker).ok().map(|npc| npc.place.settlement());
-        args.set("place", place.map_or("", |place| place.name));
-        args.set("settlement", place.map_or("", |place| place.settlement_name));
+        args.set("speaker-gender", self.gender(said.speaker).unwrap_or_default().key());
+        let [key, name, settlement_key, settlement_name] = place
+            .map(|it| [it.key, it.name, it.settlement_key, it.settlement_name])
+            .unwrap_or_default();
+        book.name(&mut args, "place", ("place", key), name);
+        book.name(&mut args, "settlement", ("settlement", settlement_key), settlement_name);
         args.set(
             "place-is",
             place.map_or("unknown", |place| {
@@ -120,7 +211,9 @@ impl World {
             }),
         );
         for (role, kind) in [("what", said.what), ("object", said.object)] {
-            args.set(role, kind.and_then(|kind| self.concept_name(kind)).unwrap_or_default());
+            let [key, name] = [Self::concept_key, Self::concept_name]
+                .map(|text| kind.and_then(|kind| text(self, kind)).unwrap_or_default());
+            book.name(&mut args, role, ("concept", key), name);
             args.set(
                 format!("{role}-is"),
                 kind.and_then(|kind| self.concept_key(kind)).unwrap_or("unknown"),
@@ -128,8 +221,8 @@ impl World {
         }
         args.set("when", said.when.map_or("unknown", When::key));
         args.set("part", said.when.and_then(When::part).map_or("unknown", DayPart::key));
-        let kind = said.tie.and_then(|tie| self.tie_kind_key(tie.kind));
-        args.set("kind", kind.unwrap_or_default().replace('_', " "));
+        let kind = said.tie.and_then(|tie| self.tie_kind_key(tie.kind)).unwrap_or_default();
+        book.name(&mut args, "kind", ("tie", kind), &kind.replace('_', " "));
         args.set("holds", if said.tie.is_some_and(|tie| tie.weight > 0.0) { "yes" } else { "no" });
         args.set("key", said.key);
         args.set("count", said.count);

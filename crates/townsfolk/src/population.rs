@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Failure, NpcId, Outcome, PlaceId, SettlementId};
+use townsfolk_core::{Failure, Gender, NpcId, Outcome, PlaceId, SettlementId};
 use townsfolk_memory::Memory;
 use townsfolk_mind::{ArchetypeId, Disposition, Identity, Mind, Prior};
 use townsfolk_scheduler::Urgency;
@@ -25,8 +25,8 @@ pub struct NpcDef {
     work: Option<PlaceId>,
     coins: Option<u32>,
     stranger: bool,
+    gender: Gender,
 }
-
 impl NpcDef {
     /// A character who is known by the unique `key`, and lives as the content's `archetype` does.
     pub fn new(key: impl Into<String>, archetype: impl Into<String>) -> Self {
@@ -38,6 +38,7 @@ impl NpcDef {
             work: None,
             coins: None,
             stranger: false,
+            gender: Gender::Unspecified,
         }
     }
 
@@ -50,6 +51,11 @@ impl NpcDef {
     /// What people call them. By default, their key.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
+    }
+
+    /// How a language that has grammatical gender speaks of them.
+    pub fn gender(self, gender: Gender) -> Self {
+        Self { gender, ..self }
     }
 
     /// Where they sleep, and where they appear. By default, the world's first place.
@@ -90,7 +96,7 @@ impl World {
     /// Adds a character, off-screen and at home. They first think in the next step.
     pub fn spawn(&mut self, def: NpcDef) -> Result<NpcId, SpawnError> {
         recorded!(self.spawn(def));
-        let NpcDef { key, archetype, name, home, work, coins, stranger } = def;
+        let NpcDef { key, archetype, name, home, work, coins, stranger, gender } = def;
         if key.is_empty() {
             return Err(SpawnError::EmptyKey);
         } else if self.is_key_taken(&key) {
@@ -115,7 +121,7 @@ impl World {
 
         let id = Arc::make_mut(&mut self.frozen).roster.enrol().ok_or(SpawnError::Full)?;
         let (name, identity) =
-            (name.unwrap_or_else(|| key.clone()), Identity { id, archetype, home, work });
+            (name.unwrap_or_else(|| key.clone()), Identity { id, archetype, home, work, gender });
         self.move_in(
             Newcomer { key, name, identity, coins, memory, social, disposition, stranger },
             [],
@@ -145,9 +151,9 @@ impl World {
         stage.remove(npc, &setting);
         self.note_leaving(settlement);
         if let Some(Tenant::Awake(character)) = self.residents.slot(npc.slot()).tenant.take() {
-            let Character { key, name, .. } = Arc::unwrap_or_clone(character);
+            let Character { key, name, mind, .. } = Arc::unwrap_or_clone(character);
             self.buried.extend(self.keys.remove_entry(&key));
-            self.ledger.graves.insert(npc, Grave { key, name });
+            self.ledger.graves.insert(npc, Grave { key, name, gender: mind.identity().gender });
         }
         self.ledger.timers.cancel(npc.slot() as u32);
         Arc::make_mut(&mut self.frozen).roster.bury(npc);

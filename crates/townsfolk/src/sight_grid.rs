@@ -81,7 +81,8 @@ impl SightGrid {
     /// Tells `world` what has entered and left each view since the last update. `is_clear` says whether a
     /// watcher has a line of sight to something in range; `|_, _| true` will do where there are no walls.
     ///
-    /// What has left the world is dropped. Someone with too many cues waiting is told at a later update.
+    /// The dead are not seen, nor is what was put at a place that the world lacks. A thing that is used up stays
+    /// in view until it is [removed](Self::remove). Someone with too many cues waiting is told at a later update.
     pub fn update(
         &mut self,
         world: &mut World,
@@ -94,7 +95,12 @@ impl SightGrid {
         );
         self.views.retain(|npc, _| watchers.contains(npc));
         for npc in watchers {
-            let seen = self.in_range(npc).filter(|(entity, _)| is_clear(npc, *entity)).collect();
+            let seen = self
+                .in_range(npc)
+                .filter(|(entity, place)| {
+                    is_seeable(world, *entity, *place) && is_clear(npc, *entity)
+                })
+                .collect();
             let mut view = self.views.remove(&npc).unwrap_or_default();
             let shown = self.show(world, npc, &mut view, seen);
             self.views.insert(npc, view);
@@ -121,7 +127,9 @@ impl SightGrid {
         for (entity, place) in left {
             let cue = Cue::new(entity, place);
             let is_there = self.marks.contains_key(&entity) && exists(world, entity)?;
-            world.leave_view(npc, if is_there { cue } else { cue.gone() })?;
+            if world.place(place).is_ok() {
+                world.leave_view(npc, if is_there { cue } else { cue.gone() })?;
+            }
             view.remove(&entity);
         }
         let mut entered = Vec::new();
@@ -162,6 +170,11 @@ impl SightGrid {
     fn cell(&self, position: [f32; 2]) -> Cell {
         position.map(|coordinate| (coordinate / self.range).floor() as i32)
     }
+}
+
+/// The checks that are cheap enough for every update. Finding a thing is not.
+fn is_seeable(world: &World, entity: Subject, place: PlaceId) -> bool {
+    world.place(place).is_ok() && entity.npc().is_none_or(|npc| world.tenant(npc).is_ok())
 }
 
 fn exists(world: &World, entity: Subject) -> Result<bool, Stale> {

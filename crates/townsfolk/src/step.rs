@@ -202,10 +202,12 @@ impl World {
         report
     }
 
-    /// How long ago the first of those who are waiting to think fell due.
+    /// How long ago the first of those who are waiting to think, or for a review, fell due.
     fn backlog(&self) -> Option<GameTime> {
-        let due = self.ledger.timers.waiting_since(self.now().as_millis())?;
-        Some(self.now() - GameTime::millis(due))
+        let thought =
+            self.ledger.timers.waiting_since(self.now().as_millis()).map(GameTime::millis);
+        let due = thought.into_iter().chain(self.ledger.agenda.waiting_since(self.now())).min()?;
+        Some(self.now() - due)
     }
 
     /// Takes up to `room` due timers. False if there were none.

@@ -5,7 +5,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, GameTime, GroupId, Kept, NpcId, PlaceId, Roster, SettlementId, Subject, ThingId, View,
+    Catalog, GameTime, Gender, GroupId, Kept, NpcId, PlaceId, Roster, SettlementId, Subject,
+    ThingId, View,
 };
 use townsfolk_memory::Accounts;
 use townsfolk_mind::{Charter, Percept, Prior, Rules, Situation, Witness};
@@ -105,6 +106,7 @@ pub(crate) struct Ledger {
 pub(crate) struct Grave {
     pub(crate) key: String,
     pub(crate) name: String,
+    pub(crate) gender: Gender,
 }
 
 impl World {
@@ -235,6 +237,14 @@ impl World {
         due: GameTime,
     ) -> Result<(), CueError> {
         let urgency = self.urgency(npc, Urgency::Prompt)?;
+        if !self.is_awake(npc) {
+            // Tried on the copy first, since a call that fails must not have woken them.
+            self.character(npc)?
+                .mind
+                .admits(&percept)
+                .then_some(())
+                .ok_or(CueError::Overloaded(npc))?;
+        }
         self.rouse(npc)?.mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
         if self.paging.is_active {
             self.paging.order(self.residents.slot(npc.slot()));

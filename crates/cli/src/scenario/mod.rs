@@ -7,8 +7,8 @@ mod schema;
 mod social;
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
@@ -38,7 +38,7 @@ struct Tally {
 
 pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
     let scripts = match path {
-        Some(path) => gather(path, 16)?,
+        Some(path) => gather(path)?,
         None => Content::scene_files()
             .map(|(name, text)| Script {
                 path: name.to_owned(),
@@ -70,44 +70,38 @@ pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
     Ok(Output::new(lines, results).answering(failed == 0))
 }
 
-fn plainly(message: &str) -> &str {
+/// The schema of `[scene]` and `[[step]]`, with its definitions under `scenario`.
+pub(crate) fn json_schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft07()
+        .with(|it| it.definitions_path = "/scenario".into());
+    settings.into_generator().into_root_schema_for::<Scenario>().to_value()
+}
+
+fn plainly(message: &str) -> String {
     if message.starts_with("wanted exactly 1 element") {
-        "a `[[step]]` does exactly one thing; is a header missing?"
+        "a `[[step]]` does exactly one thing; is a header missing?".to_owned()
     } else {
-        message
+        Content::plainly(message)
     }
 }
 
 /// The file at `path`, or the scenarios in and under that folder.
-fn gather(path: &Path, depth: u8) -> Result<Vec<Script>> {
-    let cannot = || format!("cannot read {}", path.display());
+fn gather(path: &Path) -> Result<Vec<Script>> {
+    let read = |path: &Path| {
+        let text = Content::text_of(path)?.trim_start_matches('\u{feff}').to_owned();
+        Ok(Script { path: path.display().to_string(), text, built_in: false })
+    };
     if !path.is_dir() {
-        let text = fs::read_to_string(path).with_context(cannot)?;
-        return Ok(vec![Script {
-            path: path.display().to_string(),
-            text: text.trim_start_matches('\u{feff}').to_owned(),
-            built_in: false,
-        }]);
+        return Ok(vec![read(path)?]);
     }
-    let mut paths = fs::read_dir(path)
-        .with_context(cannot)?
-        .map(|entry| Ok(entry?.path()))
+    let is_toml = |path: &&PathBuf| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    };
+    let mut scripts = Content::paths_in(path)?
+        .iter()
+        .filter(is_toml)
+        .map(|path| read(path))
         .collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    });
-    paths.retain(|path| {
-        if path.is_dir() {
-            depth > 0
-        } else {
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        }
-    });
-    paths.sort();
-    let mut scripts = Vec::new();
-    for path in paths {
-        scripts.extend(gather(&path, depth.saturating_sub(1))?);
-    }
     scripts.retain(Script::is_scenario);
     Ok(scripts)
 }
@@ -120,8 +114,8 @@ impl Script {
             .map_or(true, |table| table.contains_key("scene") || table.contains_key("step"))
     }
 
-    /// Its name, its counts and its failures. A mistake in the file is an error, not a failure.
-    fn test(&self) -> Result<(String, BTreeMap<String, usize>, Vec<String>)> {
+    /// All that can be checked without living it.
+    fn load(&self) -> Result<(Scenario, Content)> {
         let Scenario { scene, step: steps } = toml::from_str(&self.text).map_err(|error| {
             anyhow!(
                 "{}: {}",
@@ -137,7 +131,12 @@ impl Script {
             "{}: the scenario expects nothing, so it could never fail",
             self.path
         );
-        let content = self.content(&scene)?;
+        self.content(&scene).map(|content| (Scenario { scene, step: steps }, content))
+    }
+
+    /// Its name, its counts and its failures. A mistake in the file is an error, not a failure.
+    fn test(&self) -> Result<(String, BTreeMap<String, usize>, Vec<String>)> {
+        let (Scenario { scene, step: steps }, content) = self.load()?;
 
         let mut tally = Tally::default();
         let seeds = scene.seeds.map_or(1, |seeds| seeds.get().into());
@@ -167,9 +166,9 @@ impl Script {
         Ok((scene.name.unwrap_or_else(|| self.path.clone()), tally.counts, failures))
     }
 
-    /// What the scene builds on, and then the tables in its own file.
+    /// What the scene builds on, and then the tables in its own file, each laid over the last as a mod is.
     fn content(&self, scene: &schema::Scene) -> Result<Content> {
-        let mut files: Vec<(String, String)> = Vec::new();
+        let mut layers: Vec<Vec<(String, String)>> = Vec::new();
         for name in scene.content.iter() {
             let path = Path::new(&self.path).parent().unwrap_or(Path::new("")).join(name);
             let built_in = Content::village_files().filter(|(file, _)| {
@@ -178,7 +177,7 @@ impl Script {
             let built_in = Vec::from_iter(
                 built_in.map(|(file, text)| (format!("built-in/{file}"), text.to_owned())),
             );
-            files.extend(match built_in {
+            layers.push(match built_in {
                 found if !found.is_empty() => found,
                 _ if self.built_in => Content::scene_files()
                     .filter(|(file, _)| *file == name)
@@ -187,17 +186,14 @@ impl Script {
                 _ if path.is_dir() => Content::folder_files(&path)?,
                 _ => vec![(
                     path.display().to_string(),
-                    fs::read_to_string(&path).with_context(|| {
-                        format!("{}: cannot read {}", self.path, path.display())
-                    })?,
+                    Content::text_of(&path).map_err(|error| anyhow!("{}: {error}", self.path))?,
                 )],
             });
         }
-        files.push((self.path.clone(), self.text.clone()));
-        files.extend(
-            scene.speech.clone().map(|speech| (format!("{}, speech.ftl", self.path), speech)),
-        );
-        Ok(Content::from_files(files)?)
+        let speech =
+            scene.speech.clone().map(|speech| (format!("{}, speech.ftl", self.path), speech));
+        layers.push([(self.path.clone(), self.text.clone())].into_iter().chain(speech).collect());
+        Ok(Content::from_layers(layers)?)
     }
 
     fn at(&self, offset: usize) -> String {
@@ -237,5 +233,31 @@ impl Tally {
             }
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_scenario_loads_or_is_refused() {
+        let scenes =
+            Vec::from_iter(Content::scene_files().filter(|(_, text)| text.contains("[scene]")));
+        let mut state = 1u64;
+        let mut below = |bound: usize| {
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
+            (state >> 33) as usize % bound
+        };
+        let loaded = (0..600).filter(|_| {
+            let (name, text) = scenes[below(scenes.len())];
+            let mut words = Vec::from_iter(text.split_inclusive([' ', '\n', '"']));
+            let (at, other) = (below(words.len()), words[below(words.len())]);
+            words[at] = [other, other, "", "-1 ", "[[", "{", "\"", "1e999 ", "é"][below(9)];
+            Script { path: name.to_owned(), text: words.concat(), built_in: true }.load().is_ok()
+        });
+        assert!((30..500).contains(&loaded.count()), "some are sound, and most are not");
     }
 }

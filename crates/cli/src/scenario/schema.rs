@@ -2,17 +2,19 @@
 
 use std::num::NonZeroU16;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(crate) struct Scenario {
     pub(crate) scene: Scene,
     #[serde(default)]
+    #[schemars(with = "Vec<Step>")]
     pub(crate) step: Vec<Spanned<Step>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scene {
     pub(crate) name: Option<String>,
@@ -22,7 +24,7 @@ pub(crate) struct Scene {
     pub(crate) seeds: Option<NonZeroU16>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Step {
     Live(String),
@@ -48,7 +50,7 @@ pub(crate) enum Step {
     ExpectRising(Vec<String>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Happening {
     pub(crate) id: Option<String>,
@@ -65,7 +67,7 @@ pub(crate) struct Happening {
     pub(crate) parts: Vec<Happening>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sighting {
     pub(crate) who: Names,
@@ -74,7 +76,7 @@ pub(crate) struct Sighting {
     pub(crate) recognised: Option<bool>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Lie {
     pub(crate) who: String,
@@ -82,21 +84,21 @@ pub(crate) struct Lie {
     pub(crate) blames: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct About {
     pub(crate) who: Names,
     pub(crate) about: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Move {
     pub(crate) thing: String,
     pub(crate) to: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Count {
     pub(crate) id: String,
@@ -105,7 +107,7 @@ pub(crate) struct Count {
     pub(crate) times: Option<NonZeroU16>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Expectation {
     pub(crate) who: Names,
@@ -139,7 +141,7 @@ pub(crate) struct Expectation {
     pub(crate) share: Option<f64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tie {
     pub(crate) from: String,
@@ -148,14 +150,14 @@ pub(crate) struct Tie {
     pub(crate) weight: Option<f32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pretence {
     pub(crate) who: Names,
     pub(crate) claim: Tie,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sending {
     pub(crate) by: Option<String>,
@@ -164,7 +166,7 @@ pub(crate) struct Sending {
     pub(crate) order: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Price {
     pub(crate) to: String,
@@ -174,7 +176,7 @@ pub(crate) struct Price {
     pub(crate) at_most: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stirring {
     pub(crate) who: Names,
@@ -182,7 +184,7 @@ pub(crate) struct Stirring {
     pub(crate) amount: f32,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Casting {
     pub(crate) who: Names,
@@ -191,7 +193,7 @@ pub(crate) struct Casting {
     pub(crate) importance: Option<f32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Veto {
     pub(crate) who: Names,
@@ -200,7 +202,7 @@ pub(crate) struct Veto {
     pub(crate) lasts: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Feeling {
     pub(crate) what: String,
@@ -209,7 +211,7 @@ pub(crate) struct Feeling {
 }
 
 /// One text or several.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a text, or a list of texts")]
 pub(crate) enum Names {
     One(String),

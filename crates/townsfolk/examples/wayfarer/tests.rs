@@ -30,7 +30,7 @@ fn a_thief_lies_gives_sleeps_and_finds_that_word_has_got_round() {
         ("word", "blaming you:"),
         (&format!("load {file}"), "Day 6, 19:"),
         ("confess to odile", "You own up to Odile Penny."),
-        ("ask odile about theft", "the stranger stole"),
+        ("ask odile about theft", "If the stranger is to be believed, they stole"),
         ("quit", "Farewell."),
     ];
     let replies = replies(script.map(|(line, _)| line).join("\n").as_bytes());
@@ -38,9 +38,13 @@ fn a_thief_lies_gives_sleeps_and_finds_that_word_has_got_round() {
     for ((line, expected), reply) in script.iter().zip(&replies) {
         assert!(reply.to_lowercase().contains(&expected.to_lowercase()), "{line}: {reply}");
     }
-    let blaming =
-        |reply: &str| reply.split("blaming you: ").nth(1)?.split(' ').next()?.parse::<u32>().ok();
-    assert!(blaming(&replies[9]) > blaming(&replies[2]), "{}\n{}", replies[2], replies[9]);
+    let ill = |reply: &str| reply.strip_suffix(" ill.")?.rsplit(' ').next()?.parse::<u32>().ok();
+    assert!(
+        ill(&replies[9]).unwrap() > 2 * ill(&replies[2]).unwrap(),
+        "{}\n{}",
+        replies[2],
+        replies[9]
+    );
 }
 
 #[test]

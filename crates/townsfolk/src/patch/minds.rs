@@ -291,7 +291,8 @@ impl Patch {
         } else {
             written().map_or_else(usual, |who| who.work)
         };
-        Identity { archetype, home, work, ..was }
+        let gender = self.genders.get(key).copied().unwrap_or(was.gender);
+        Identity { archetype, home, work, gender, ..was }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use townsfolk_content::{Alignment, Content, Definitions, Names};
-use townsfolk_core::{PlaceId, SettlementId, VACANT, is_vacant};
+use townsfolk_core::{Gender, PlaceId, SettlementId, VACANT, is_vacant};
 use townsfolk_mind::ArchetypeId;
 use townsfolk_stage::{Atlas, Site};
 
@@ -28,6 +28,8 @@ struct Patch {
     atlas: Atlas,
     fates: BTreeMap<&'static str, BTreeMap<String, Option<String>>>,
     added: Vec<(&'static str, String)>,
+    /// Of each person whom the content names.
+    genders: BTreeMap<String, Gender>,
 }
 
 impl World {
@@ -65,10 +67,14 @@ impl World {
             std::mem::swap(self, &mut before);
             (self.workshop, self.paging, self.saves) =
                 (before.workshop, before.paging, before.saves);
+            self.phrasebook = before.phrasebook;
         }
         self.put_away_all();
         self.tape = tape;
-        outcome.inspect(|_| self.restart_recording())
+        outcome.inspect(|_| {
+            self.forget_phrasebook();
+            self.restart_recording();
+        })
     }
 
     /// The same world, sharing all that it can, with none of what belongs to a run.
@@ -111,7 +117,7 @@ impl World {
             ..Frozen::new(&patch.new, frozen.seed, content_digest)
         };
         self.society.set_kinds(patch.new.kinds.clone());
-        self.phrasebook = Default::default();
+
         self.found_additions(patch)?;
         Ok(report)
     }
@@ -129,7 +135,9 @@ impl Patch {
             ));
         }
         atlas.journeys.clone_from(&old.atlas.journeys);
-        let mut patch = Self { old: Arc::clone(&old), new, atlas, fates, added };
+        let genders =
+            new.founding.people.iter().map(|it| (it.key.clone(), it.identity.gender)).collect();
+        let mut patch = Self { old: Arc::clone(&old), genders, new, atlas, fates, added };
         // The content has the roads between written settlements.
         for (one, other, time) in old.atlas.roads().filter(|(one, other, _)| {
             ![one, other].iter().all(|end| is_written(end.settlement().index()))

@@ -235,3 +235,71 @@ fn the_games_own_travel_time_is_allowed_for_and_a_release_frees_him() {
         (32, Err(CommitError::TooMany(it.npc)))
     );
 }
+
+#[test]
+fn a_small_budget_costs_no_one_their_commitment() {
+    for dormant in [true, false] {
+        let mut world = village(42, GameTime::hours(1));
+        let (inn, nine) = (world.find_place("inn").unwrap(), GameTime::hours(9));
+        for npc in Vec::from_iter(world.npcs().map(|npc| npc.id)) {
+            world.commit(CommitmentDef::new(npc, inn, nine).lasting(GameTime::minutes(2))).unwrap();
+        }
+        let kept = |world: &World| {
+            world.news().iter().filter(|news| matches!(news.kind, NewsKind::Kept(_))).count()
+        };
+        let mut count = 0;
+        if dormant {
+            world.set_settlement_control(inn.settlement(), Control::Dormant).unwrap();
+            assert!(
+                world
+                    .step_to(nine + GameTime::minutes(1), Budget::units(500))
+                    .unwrap()
+                    .backlog
+                    .is_some()
+            );
+            count += kept(&world);
+            world.set_settlement_control(inn.settlement(), Control::OffScreen).unwrap();
+        }
+        while world.now() < GameTime::hours(10) {
+            world.skip_towards(GameTime::hours(10), Budget::units(200)).unwrap();
+            count += kept(&world);
+        }
+        assert_eq!(count, 42, "dormant: {dormant}");
+    }
+}
+
+#[test]
+fn two_that_fit_are_both_kept_and_a_hopeless_one_spoils_neither() {
+    for control in [Control::OffScreen, Control::Dormant] {
+        let (mut world, be) = flynn();
+        let barn = world.commit(be(&world, "barn", 12, 0).lasting(GameTime::minutes(10))).unwrap();
+        let gardens = world.commit(be(&world, "gardens", 12, 30).priority(1)).unwrap().place;
+        let [cottage, smithy, island] =
+            ["cottage", "smithy", "island"].map(|key| world.find_place(key).unwrap());
+        for from in [cottage, smithy] {
+            world.set_travel_time(from, gardens, Some(GameTime::hours(1))).unwrap();
+            world.set_travel_time(from, island, Some(GameTime::days(1))).unwrap();
+        }
+        world.commit(be(&world, "island", 12, 0).priority(9)).unwrap();
+        world.set_control(barn.npc, control).unwrap();
+        let mut story = run(&mut world, GameTime::minutes(11 * 60 + 50));
+        // At a streaming boundary, with no step in between.
+        [Control::Dormant, control]
+            .into_iter()
+            .for_each(|control| world.set_control(barn.npc, control).unwrap());
+        story.extend(run(&mut world, GameTime::hours(13)));
+        story.retain(|line| !line.contains("island"));
+        assert_eq!(story, ["12:00 kept barn", "12:30 kept gardens"], "{control:?}");
+    }
+}
+
+#[test]
+fn a_risk_that_comes_back_is_warned_of_again() {
+    let (mut world, be) = flynn();
+    let barn = world.commit(be(&world, "barn", 20, 0)).unwrap().place;
+    let warnings = [(true, 9), (false, 10), (true, 11)].map(|(closed, hour)| {
+        world.set_closed(barn, closed).unwrap();
+        run(&mut world, GameTime::hours(hour)).len()
+    });
+    assert_eq!(warnings, [1, 0, 1]);
+}

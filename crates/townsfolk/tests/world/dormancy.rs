@@ -171,3 +171,18 @@ fn what_the_dormant_keep_up_does_not_rot_until_it_is_taken_from_them() {
     world.step(GameTime::days(100), Budget::UNLIMITED).unwrap();
     assert!(world.thing(kept).is_ok() && world.thing(taken).is_err());
 }
+
+#[test]
+fn a_call_that_fails_does_not_wake_them() {
+    let mut world = village(42, GameTime::hours(8));
+    let (tam, inn) = (world.find_npc("tam").unwrap(), world.find_place("inn").unwrap());
+    while world.leave_view(tam, Cue::place(inn)).is_ok() {}
+    world.set_control(tam, Control::Dormant).unwrap();
+    let (hash, mut params) = (world.state_hash(), world.memory_params(tam).unwrap());
+    params.scale = f32::NAN;
+    assert!(
+        world.leave_view(tam, Cue::place(inn)).is_err()
+            && world.set_memory_params(tam, params).is_err()
+    );
+    assert_eq!(world.state_hash(), hash);
+}

@@ -1,7 +1,5 @@
 //! The command, run as a script would run it.
 
-mod shell;
-
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -31,7 +29,11 @@ fn the_demo_tells_a_story_and_each_seed_another() {
         }
         assert!(stories.insert(diary.join("\n")));
     }
-    assert_eq!(shell.text("demo"), shell.text("demo --seed 1"));
+    let told = shell.text("demo");
+    assert!(
+        told == shell.text("demo --seed 1") && told.trim_end().ends_with("townsfolk-demo.html")
+    );
+    assert!(shell.read("townsfolk-demo.html").starts_with(b"<!doctype html>"));
 }
 
 #[test]
@@ -130,7 +132,10 @@ fn anyone_can_be_asked_about_a_thing_a_person_a_place_or_the_news() {
 fn the_built_in_scenes_pass() {
     let results = Shell::new().json("test");
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../content/scenes")).unwrap();
-    assert_eq!(results.as_array().unwrap().len(), folder.count(), "every scene is embedded");
+    let scenes = folder
+        .flatten()
+        .filter(|file| fs::read_to_string(file.path()).unwrap().contains("[scene]"));
+    assert_eq!(results.as_array().unwrap().len(), scenes.count(), "every scene is embedded");
     assert!(
         results
             .as_array()
@@ -177,7 +182,10 @@ fn a_failed_scenario_says_what_was_expected_and_what_happened() {
             "zz.toml:7: there is no one called `boo`",
         ),
         (format!("{theft}{{ who = 'bo', about = 'theft' }}"), "could never fail"),
-        (format!("{theft}{{ who = 'bo', knwos = true }}"), "unknown field `knwos`"),
+        (
+            format!("{theft}{{ who = 'bo', knwos = true }}"),
+            "no `knwos` here; did you mean `knows`?",
+        ),
         (format!("{theft}{{ who = 'bo', at = 'inn', share = nan }}"), "`share` must be"),
         (format!("{theft}{{ who = 'bo', except = 'bo', at = 'inn' }}"), "expected of no one"),
         (format!("{theft}{{ who = 'bo', about = 'theft', says = '' }}"), "could never fail"),
@@ -207,10 +215,10 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
         ("bake --from gone --days 1 --out w", "cannot load gone"),
         ("bake --from cut --days 1 --out w", "cut short"),
         ("bake --from bad/zz.toml --days 1 --out w", "not a townsfolk world file"),
-        ("bake gone --days 1 --out w", "gone: cannot read this folder"),
+        ("bake gone --days 1 --out w", "cannot read this folder"),
         (
             "bake bad --days 1 --out w",
-            "zz.toml:2: there is no concept `hamer`; did you mean `hammer`?",
+            "there is no concept `hamer`; did you mean `hammer`?\n --> bad/zz.toml:2:9",
         ),
         ("bake other --strict --days 1 --out w", "--from <FILE>"),
         ("bake --days 1 --memory-budget lots --out w", "it must be a size, such as"),

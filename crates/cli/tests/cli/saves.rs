@@ -1,7 +1,5 @@
 //! The command with its files: budgets, patches, damage, and processes that are stopped.
 
-mod shell;
-
 use std::fs;
 use std::process::{Child, Stdio};
 use std::thread::sleep;

@@ -1,0 +1,67 @@
+//! Who told whom.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use townsfolk::{Concept, EventId, News, NewsKind, NpcId, Source, World};
+
+use super::mind::verdict;
+
+/// How many are kept, the most widely known first.
+const RUMOURS: usize = 30;
+
+pub(super) fn all(world: &World, cast: &[NpcId], news: &[News]) -> Result<Value> {
+    let knowing = |event: EventId| {
+        Ok((
+            event,
+            Vec::from_iter(world.who_knows(event)?.into_iter().filter(|npc| cast.contains(npc))),
+        ))
+    };
+    let mut known = world.events().map(knowing).collect::<Result<Vec<_>>>()?;
+    known.retain(|(_, knowers)| !knowers.is_empty());
+    known.sort_by_key(|(event, knowers)| Reverse((knowers.len(), *event)));
+    known
+        .into_iter()
+        .take(RUMOURS)
+        .map(|(event, knowers)| rumour(world, event, &knowers, news))
+        .collect()
+}
+
+fn rumour(world: &World, event: EventId, knowers: &[NpcId], news: &[News]) -> Result<Value> {
+    let person = |who: NpcId| json!({ "id": world.entity_key(who), "name": world.entity_name(who).unwrap_or("someone") });
+    let (truth, mut story, mut heard) = (world.event(event)?.first().copied(), None, Vec::new());
+    for &npc in knowers {
+        let is_lie = |it: townsfolk::Recollection| {
+            it.source == Source::Invented && it.to.account().is_some_and(|id| id.event == event)
+        };
+        let (lies, belief) =
+            (world.associations(npc, Concept::EVENT)?.any(is_lie), world.belief(npc, event)?);
+        let (blamed, falsehood) = verdict(world, npc, event)?;
+        let learnt = news.iter().find(|news| {
+            news.npc == npc
+                && matches!(news.kind, NewsKind::Learnt { event: it, .. } if it == event)
+        });
+        story = story.or(belief.as_ref().and_then(|belief| belief.parts.first().copied()));
+        let tellers = belief.into_iter().flat_map(|belief| belief.tellers);
+        heard.push(json!({
+            "chain": Vec::from_iter(tellers.chain([npc]).map(person)),
+            "blames": blamed.and_then(|who| world.entity_name(who)),
+            "wrong": falsehood.is_some(),
+            "lies": lies,
+            "time": learnt.map(|news| news.time.as_seconds()),
+            "says": world.say(&world.ask(npc, event)?),
+        }));
+    }
+    let part = truth.or(story);
+    let name = |who: Option<NpcId>| world.entity_name(who?);
+    Ok(json!({
+        "what": part.and_then(|part| world.concept_name(part.kind)),
+        "place": part.and_then(|part| world.entity_name(part.place?)),
+        "time": part.map(|part| part.time.as_seconds()),
+        "happened": truth.is_some(),
+        "doer": name(part.and_then(|part| part.doer)),
+        "victim": name(part.and_then(|part| part.victim)),
+        "knowers": heard,
+    }))
+}

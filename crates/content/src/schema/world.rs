@@ -1,0 +1,182 @@
+//! The stage, and what is on it at the start.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::*;
+
+/// Switches for the whole world.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct World {
+    /// Whether faint memories can come back wrong. Default true.
+    pub(crate) false_recall: Option<bool>,
+    /// The emotion that makes people careless. Default `anger`.
+    pub(crate) blinding: Option<Text>,
+}
+
+/// How to make more settlements like the first.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Growth {
+    /// The place that roads lead from.
+    pub(crate) gate: Text,
+    /// The time between gates, such as `70m`.
+    pub(crate) road: Text,
+    /// Names for anyone.
+    pub(crate) given_names: Spanned<Vec<String>>,
+    /// Names for copies of the feminine, in place of those.
+    #[serde(default)]
+    pub(crate) feminine_names: Vec<String>,
+    /// Names for copies of the masculine, in place of those.
+    #[serde(default)]
+    pub(crate) masculine_names: Vec<String>,
+    /// Lists of parts. A name is one part from each.
+    pub(crate) family_names: Spanned<Vec<Vec<String>>>,
+    /// Lists of parts. A name is one part from each.
+    pub(crate) settlement_names: Spanned<Vec<Vec<String>>>,
+}
+
+/// A kind of thing, place or event. It inherits what it does not say.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Concept {
+    /// What people call one, such as `a hammer`.
+    pub(crate) name: Option<String>,
+    /// The wider kind. A kind of event is an `event`.
+    pub(crate) is_a: Option<Text>,
+    /// Coins for one. Default 1.
+    pub(crate) price: Option<u32>,
+    /// How many are bought at a time. Default 1.
+    pub(crate) lot: Option<Spanned<u16>>,
+    /// The most that a seller keeps on sale at one place. Default 10.
+    pub(crate) stock: Option<u16>,
+    /// Whether those carried make one pile.
+    pub(crate) bulk: Option<bool>,
+    /// How much likelier it is to catch the eye than a person. Default 1.
+    pub(crate) salience: Option<Number>,
+    /// Whether a place's walls hide events.
+    pub(crate) indoors: Option<bool>,
+    /// How long an event is remembered and talked of, 0 to 1. Default 0.3.
+    pub(crate) striking: Option<Number>,
+    /// What people think of an event, -1 to 1. Under 0, its doer keeps it secret.
+    pub(crate) opinion: Option<Number>,
+    /// The longest walk from which an event can be made out.
+    pub(crate) reach: Option<Text>,
+    /// Whether an event is felt, through walls and in sleep.
+    pub(crate) felt: Option<bool>,
+    /// The chance of noticing an event. Default 1.
+    pub(crate) noticed: Option<Number>,
+    /// The chance of seeing who did it. Default 1.
+    pub(crate) recognised: Option<Number>,
+    /// What an event does to each kind of tie to its doer.
+    pub(crate) moves: Option<Table<Move>>,
+    /// Whether an event kills its victim.
+    pub(crate) fatal: Option<bool>,
+    /// How much of each consequence an event has, 0 to 1.
+    pub(crate) consequences: Option<Table<Number>>,
+    /// How much an event hurts, 0 to 1.
+    pub(crate) pain: Option<Number>,
+    /// How far a thing satisfies a need. Default 1.
+    pub(crate) quality: Option<Number>,
+    /// How long one takes to rot away, such as `6d`.
+    pub(crate) lasts: Option<Text>,
+}
+
+/// Something to spend time on.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Deed {
+    /// What its doer is said to do, such as `bakes bread`.
+    pub(crate) name: Option<String>,
+    /// How long it takes. By default, until the routine moves on.
+    pub(crate) lasts: Option<Text>,
+    /// Whether the doer is unseen, and consolidates memory.
+    pub(crate) sleep: bool,
+    /// The kind of place that it must be done at.
+    pub(crate) at: Option<Text>,
+    /// The kind of thing that must be carried.
+    pub(crate) tool: Option<Text>,
+    /// The mean share of the tool's life that each use takes.
+    pub(crate) wear: Option<Number>,
+    /// How many of each kind it uses up.
+    pub(crate) uses: Table<Spanned<u16>>,
+    /// How many of each kind it makes.
+    pub(crate) makes: Table<Spanned<u16>>,
+    /// Whether what it makes goes on sale there.
+    pub(crate) for_sale: bool,
+    /// Coins.
+    pub(crate) earns: u32,
+    /// Makes the doer forget faster for a time.
+    pub(crate) fogs: Option<Fog>,
+    /// How far it meets each need, -1 to 1.
+    pub(crate) satisfies: Table<Number>,
+}
+
+/// Forgetting faster for a time.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fog {
+    /// How much faster.
+    pub(crate) times: Number,
+    /// For how long.
+    pub(crate) lasts: Text,
+}
+
+/// A settlement.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settlement {
+    /// What people call it.
+    pub(crate) name: Option<String>,
+    /// The places and kinds that all who live there know.
+    pub(crate) remembers: Vec<Spanned<Remembered>>,
+}
+
+/// A place.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Place {
+    /// What people call it.
+    pub(crate) name: Option<String>,
+    /// What kind of place it is.
+    pub(crate) kind: Text,
+    /// By default, the first.
+    pub(crate) settlement: Option<Text>,
+    /// Where it lies on a map.
+    pub(crate) position: Option<Spanned<[f32; 2]>>,
+    /// The time to each neighbour, such as `4m`. A route runs both ways.
+    #[serde(default)]
+    pub(crate) routes: Table<Text>,
+}
+
+/// A thing, or a pile. It is either `at` a place or `carried_by` someone.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Thing {
+    /// What it is.
+    pub(crate) kind: Text,
+    /// The place that it lies at.
+    pub(crate) at: Option<Text>,
+    /// Who carries it.
+    pub(crate) carried_by: Option<Text>,
+    /// Whose it is. By default, its carrier's.
+    pub(crate) owner: Option<Text>,
+    /// How many. Default 1.
+    pub(crate) count: Option<Spanned<u16>>,
+    /// The share of its life left, 0.01 to 1.
+    pub(crate) condition: Option<Number>,
+    /// Whether it must be bought.
+    #[serde(default)]
+    pub(crate) on_sale: bool,
+}
+
+/// What an event does to one kind of tie to its doer.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Move {
+    /// The step for anyone who believes it.
+    pub(crate) anyone: Option<Number>,
+    /// A further step, times their regard for the victim.
+    pub(crate) by_victim: Option<Number>,
+}

@@ -1,0 +1,124 @@
+//! Mods, limits, and text that is not content at all.
+
+use townsfolk_content::Content;
+use townsfolk_core::{Purpose, Rng};
+
+fn stacked(mods: &[&str]) -> Result<Content, String> {
+    let mods = mods.iter().map(|text| vec![("mod.toml", *text)]);
+    Content::from_layers([Vec::from_iter(Content::village_files())].into_iter().chain(mods))
+        .map_err(|error| error.to_string())
+}
+
+fn world(content: &Content) -> String {
+    format!("{:?}", content.definitions())
+}
+
+#[test]
+fn a_mod_changes_just_the_fields_that_it_gives_and_the_last_wins() {
+    let edits = [
+        ("lasts = \"200d\"", "lasts = \"9d\""),
+        ("wenna = 0.8, brynn", "wenna = 0.1, brynn"),
+        ("needs = [\"hunger\", \"rest\"]", "needs = [\"rest\"]"),
+        ("garths_hoe = ", "# "),
+    ];
+    let edited = Content::village_files().map(|(name, text)| {
+        (name, edits.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new)))
+    });
+    let modded = stacked(&[
+        "concept.tool.lasts = '1d'\neveryone.needs = ['rest']\nremoved.thing = ['garths_hoe']",
+        "concept.tool.lasts = '9d'\nperson.tam.likes.wenna = 0.1",
+    ]);
+    let (modded, edited) = (world(&modded.unwrap()), world(&Content::from_files(edited).unwrap()));
+    assert!(modded == edited && modded != world(&Content::village()));
+}
+
+#[test]
+fn a_mod_can_define_afresh_what_it_removes_and_its_mistakes_are_its_own() {
+    assert!(stacked(&["removed.task = ['idle']\ntask.idle.do = ['wait(5m)']"]).is_ok());
+    assert_eq!(
+        stacked(&["\n[person.tam]\nhome = 'palace'"]).unwrap_err(),
+        "mod.toml:3: there is no place `palace`"
+    );
+    assert_eq!(
+        stacked(&["removed.person = ['tamm']"]).unwrap_err(),
+        "mod.toml:1: there is no earlier folder's person `tamm`; did you mean `tam`?"
+    );
+    assert!(
+        stacked(&["removed.place = ['mine']"]).unwrap_err().contains("there is no place `mine`")
+    );
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let refusal = |name, text: String| Content::from_files([(name, text)]).unwrap_err().to_string();
+    assert_eq!(
+        refusal("a.toml", "#".repeat((32 << 20) + 1)),
+        "a.toml: a file of content can have at most 32 MiB; split it"
+    );
+    for text in [
+        format!("a = {}", "[".repeat(100_000)),
+        format!("a = {}", "{ a = ".repeat(100_000)),
+        format!("{}a = 1", "a.".repeat(100_000)),
+    ] {
+        assert!(refusal("a.toml", text).contains("nested too deep"));
+    }
+    for text in ["{".repeat(100_000), format!("{{ {}", "F(".repeat(100_000))] {
+        assert!(refusal("a.ftl", format!("a = {text}")).contains("nested at most 64 deep"));
+    }
+    let rows = String::from_iter((0..20_000).map(|number| format!("p{number},q{number},likes\n")));
+    let errors = Content::from_files(
+        Content::village_files().chain([("more.csv", &*format!("from,to,kind\n{rows}").leak())]),
+    )
+    .unwrap_err();
+    assert_eq!(
+        (errors.problems().len(), errors.problems()[200].message.as_str()),
+        (201, "there are more problems than these 200")
+    );
+}
+
+/// `FUZZ_CASES` runs it for longer.
+#[test]
+fn mangled_content_loads_or_says_where_it_is_wrong() {
+    let odd = [
+        "", "[", "]]", "{", "\"", "'''", "-1", "1e999", "nan", "65536", "true", "[]", "{}", "\n",
+        "\r", "\0", "é", ",", ";", "$x", "0m", "99999d", "=", "~",
+    ];
+    let cast = "id,name,archetype,home,coins\nzoe,Zoë,smith,inn,3\n";
+    let more = [
+        ("cast.csv", cast),
+        ("memories.csv", "who,thing,at\nzoe,flour,mill\n"),
+        (
+            "mod.toml",
+            "[removed]\nthing = [\"garths_hoe\"]\n[person.tam]\ncoins = 3\n[renamed]\nrole = { chum = \"friend\" }\n",
+        ),
+    ];
+    let (cases, mut loaded) =
+        (std::env::var("FUZZ_CASES").map_or(400, |cases| cases.parse().unwrap()), 0);
+    for seed in 0..cases {
+        let mut rng = Rng::new(seed, 1, Purpose::Whim, 0);
+        let mut files = Vec::from_iter(
+            Content::village_files().chain(more).map(|(name, text)| (name, text.to_owned())),
+        );
+        for _ in 0..=rng.below(2) {
+            let file = rng.below(files.len());
+            let mut words = Vec::from_iter(
+                files[file]
+                    .1
+                    .split_inclusive([' ', '\n', ','])
+                    .flat_map(|word| word.split_inclusive('"')),
+            );
+            let (at, other) = (rng.below(words.len()), words[rng.below(words.len())]);
+            words[at] = if rng.chance(0.5) { other } else { odd[rng.below(odd.len())] };
+            files[file].1 = words.concat();
+        }
+        let mods = files.split_off(files.len() - more.len());
+        let outcome = Content::from_layers([files, mods]);
+        for problem in outcome.as_ref().map_or_else(|error| error.problems(), Content::warnings) {
+            let is_shown =
+                problem.excerpt.as_ref().is_some_and(|it| it.text.get(it.span.clone()).is_some());
+            assert!(is_shown, "seed {seed}: {problem}");
+        }
+        loaded += u64::from(outcome.is_ok());
+    }
+    assert!((cases / 50..cases / 2).contains(&loaded), "{loaded} of {cases} loaded");
+}
