@@ -16,6 +16,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask CHORE
+  bench     run the benchmarks, or those named; see cargo xtask bench --help
   bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the header and the C#
   cases     run the known answers in a folder: cargo xtask cases DIR
   loom      check the thread pool and the hand-off of pages under loom
@@ -26,6 +27,7 @@ fn main() -> Result<()> {
     let root =
         Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("xtask is not in a workspace")?;
     match Vec::from_iter(std::env::args().skip(1)).as_slice() {
+        [chore, args @ ..] if chore == "bench" => bench(root, args),
         [chore, dir] if chore == "cases" => cases::run(Path::new(dir)),
         [chore] if chore == "bindings" => bindings::run(root, false),
         [chore, flag] if chore == "bindings" && flag == "--write" => bindings::run(root, true),
@@ -34,6 +36,22 @@ fn main() -> Result<()> {
         [chore] if chore == "loom" => loom(root),
         _ => bail!(USAGE),
     }
+}
+
+/// `--quick` asserts no time, and so shares the build of the tests.
+fn bench(root: &Path, args: &[String]) -> Result<()> {
+    let mut command = if args.iter().any(|arg| arg == "--quick") {
+        Command::new(bindings::build(root)?.join("townsfolk-bench"))
+    } else {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["run", "--release", "--package", "townsfolk-bench", "--"]);
+        cargo
+    };
+    ensure!(
+        command.args(args).status().context("cannot run the benchmarks")?.success(),
+        "the benchmarks failed"
+    );
+    Ok(())
 }
 
 /// Lints the code that only loom builds, then runs it. A folder of its own keeps `--cfg loom` from

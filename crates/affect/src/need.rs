@@ -17,7 +17,7 @@ pub struct NeedDef {
     pub means: Means,
     /// The kind of thing or place that meets it. With none, it can be met anywhere.
     pub seeks: Option<Concept>,
-    /// Bryant's `a`: the weight of a whole need, with its incentive at hand.
+    /// The weight of a whole need, with its incentive at hand.
     pub urgency: f32,
     /// `b`: the weight of an incentive's quality.
     pub taste: f32,

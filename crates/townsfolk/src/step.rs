@@ -16,6 +16,14 @@ use crate::paging::Owner;
 use crate::shift::{Phase, Shift, Turn};
 use crate::{Control, NewsKind, Stale, StepError, World};
 
+/// Opens a span that lasts to the end of the block, if the feature `tracing` is on.
+macro_rules! phase {
+    ($name:literal) => {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::debug_span!(target: "townsfolk", $name).entered();
+    };
+}
+
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -140,6 +148,7 @@ impl World {
 
     /// Takes one stride, and records it as it turned out.
     pub(crate) fn advance(&mut self, mut stride: Stride) -> Result<StepReport, PagingError> {
+        phase!("step");
         let (tape, timers) = (self.tape.take(), &mut self.ledger.timers);
         let withheld =
             Vec::from_iter(stride.deferred.iter().filter_map(|slot| timers.withhold(*slot)));
@@ -159,6 +168,7 @@ impl World {
 
     fn fetch_stride(&mut self, &Stride { to, units, .. }: &Stride) -> Result<(), PagingError> {
         if self.paging.is_active {
+            phase!("fetch");
             let turns = turns_in(Budget::units(units));
             self.paging.pager.check()?;
             if let Err(Stale::Paging(error)) = self.fetch_agenda(to, units) {
@@ -175,7 +185,11 @@ impl World {
     fn take_turns(&mut self, stride: &mut Stride) -> StepReport {
         let (now, units, is_paged) = (stride.to, stride.units, self.paging.is_active);
         self.ledger.now = now;
-        let mut report = StepReport { units: self.review_agenda(units), ..StepReport::default() };
+        let mut report = StepReport::default();
+        {
+            phase!("commitments");
+            report.units = self.review_agenda(units);
+        }
         for wave in 0..stride.waves.unwrap_or(u32::MAX) {
             let room = ((units - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE);
             // Someone who was far back in a queue can have been spoken to, and so moved up.
@@ -196,8 +210,10 @@ impl World {
             report += self.take_back();
         }
         if is_paged {
+            phase!("put away");
             self.put_away();
         }
+        phase!("sweep");
         report.units += self.sweep(units - report.units);
         report
     }
@@ -212,6 +228,7 @@ impl World {
 
     /// Takes up to `room` due timers. False if there were none.
     fn pick(&mut self, room: u64) -> bool {
+        phase!("pick");
         let Self { ledger, residents, workshop, .. } = self;
         let due =
             std::iter::from_fn(|| ledger.timers.pop(ledger.now.as_millis())).take(room as usize);
@@ -230,6 +247,7 @@ impl World {
 
     /// Lends the picked characters, and their stages, to one shift for each settlement.
     fn form_shifts(&mut self) {
+        phase!("lend");
         let Workshop { picked, shifts, spare, .. } = &mut self.workshop;
         for group in picked.chunk_by(|a, b| a.0 == b.0) {
             let turns = group.iter().map(|(_, slot)| {
@@ -255,6 +273,7 @@ impl World {
 
     /// The serial part of the commit: timers, news, and whatever crosses between minds or stages.
     fn take_back(&mut self) -> StepReport {
+        phase!("commit");
         let mut report = StepReport::default();
         // Every shift is gone before any turn ends, so that nothing shares what is frozen.
         let mut turns = take(&mut self.workshop.ended);
@@ -341,6 +360,7 @@ impl Workshop {
 
     /// Takes every shift through all its phases.
     fn run(&mut self) {
+        phase!("think");
         if self.picked.len() < FEW {
             return self.shifts.iter_mut().for_each(Job::run);
         }

@@ -1,9 +1,4 @@
 //! Ties beside O'Connor's design, written plainly: finding them, keeping them, and broadcasting.
-//!
-//! `cargo bench --package townsfolk-bench --bench social` takes about a minute.
-#![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
-
-mod measure;
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
@@ -12,10 +7,9 @@ use std::time::Duration;
 use townsfolk_core::{GameTime, NpcId, Purpose, Rng, Subject};
 use townsfolk_social::{Audience, Claim, KindDef, Kinds, Society, Tie, TieError, TieKind};
 
-use crate::measure::{timed, weighed};
-
-/// How many entities are asked about in turn, in both sizes of society.
-const TARGETS: u32 = 1_000;
+use crate::Options;
+use crate::measure::{MB, timed, weighed};
+use crate::sheet::Sheet;
 
 /// O'Connor 4.2: each entity has a list of connections, each with its relationship and its history.
 struct Plain(Vec<Vec<Connection>>);
@@ -106,13 +100,14 @@ fn society(entities: u32, ties: usize, pasts: usize) -> Result<(Society, [TieKin
     Ok((society, rivals))
 }
 
-fn query() -> Result<(), TieError> {
-    let ((small, rivals), (large, _)) = (society(1_000, 50, 5)?, society(100_000, 50, 5)?);
-    let plain = Plain((0..1_000).map(|who| connections(who, 1_000, 50, 5, rivals)).collect());
+/// In both sizes of society, `few` entities are asked about in turn.
+fn query(few: u32, many: u32, sheet: &mut Sheet) -> Result<(), TieError> {
+    let ((small, rivals), (large, _)) = (society(few, 50, 5)?, society(many, 50, 5)?);
+    let plain = Plain((0..few).map(|who| connections(who, few, 50, 5, rivals)).collect());
     let ours = |society: &Society, to: u32| -> Vec<Subject> {
         society.ever_tied(rivals[0], NpcId::first_in(to)).expect("they are there")
     };
-    for to in 0..TARGETS {
+    for to in 0..few {
         assert!(
             BTreeSet::from_iter(ours(&small, to))
                 .into_iter()
@@ -131,40 +126,32 @@ fn query() -> Result<(), TieError> {
             }) / rounds
         };
         let times = [
-            each(TARGETS, TARGETS, 1_000, &|to| {
+            each(few, few, few, &|to| {
                 _ = black_box(Vec::from_iter(plain.ever_tied(rivals[0], to)))
             }),
-            each(100_000, TARGETS, 1_000, &|to| _ = black_box(ours(&small, to))),
-            each(100_000, TARGETS, 100_000, &|to| _ = black_box(ours(&large, to))),
-            each(100_000, 100_000, 100_000, &|to| _ = black_box(ours(&large, to))),
+            each(many, few, few, &|to| _ = black_box(ours(&small, to))),
+            each(many, few, many, &|to| _ = black_box(ours(&large, to))),
+            each(many, many, many, &|to| _ = black_box(ours(&large, to))),
         ];
         best.iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
     }
-    let [scan, few, many, cold] = best;
-    let ratio = |a: Duration, b: Duration| a.as_secs_f64() / b.as_secs_f64();
-    println!(
-        "who has or ever had one kind of tie to X, at 50 ties an entity and 5 past values a tie"
-    );
-    println!("  1,000 entities, by a full scan      {scan:.1?}");
-    println!(
-        "  1,000 entities                      {few:?}, {:.0} times faster (wanted: 100)",
-        ratio(scan, few)
-    );
-    println!(
-        "  100,000, asking about 1,000 of them {many:?}, {:.2} times as long (wanted: under 3)",
-        ratio(many, few)
-    );
-    println!(
-        "  100,000, asking about all of them   {cold:?}, {:.2} times as long (wanted: under 3)",
-        ratio(cold, few)
-    );
+    let [scan, small, large, cold] = best.map(|time| time.as_nanos() as f64);
+    sheet
+        .add(format!("who has or ever had a tie to X, of {few}, ns"), small)
+        .beside("a full scan", scan);
+    sheet
+        .add(format!("of {many}, asking about {few} of them, ns"), large)
+        .beside(format!("of {few}"), small);
+    sheet
+        .add(format!("of {many}, asking about them all, ns"), cold)
+        .beside(format!("of {few}"), small);
     Ok(())
 }
 
-fn size() -> Result<(), TieError> {
-    let (made, bytes) = weighed(|| society(10_000, 100, 10));
+fn size(entities: u32, sheet: &mut Sheet) -> Result<(), TieError> {
+    let (made, bytes) = weighed(|| society(entities, 100, 10));
     let ((society, rivals), at) = (made?, GameTime::days(10));
-    assert_eq!(society.count(at), Ok(1_000_000));
+    assert_eq!(society.count(at), Ok(100 * entities as usize));
     let circle = society.circle(NpcId::first_in(0))?;
     for tie in circle.ties(society.customs().at(at), None, None) {
         assert!(
@@ -175,14 +162,15 @@ fn size() -> Result<(), TieError> {
                 >= 9
         );
     }
-    println!("10,000 entities with 100 ties and 10 past values a tie, indexes included");
-    println!("  {:.1} MB (wanted: 100 at most)", bytes as f64 / 1e6);
+    sheet.add(
+        format!("{entities} entities with 100 ties of 10 past weights, MB"),
+        bytes as f64 / MB,
+    );
     Ok(())
 }
 
-fn broadcast() -> Result<(), TieError> {
-    println!("a claim broadcast to a group, for each recipient");
-    for (entities, members) in [(1_000, 100), (100_000, 100), (100_000, 1_000), (100_000, 10_000)] {
+fn broadcast(many: u32, sheet: &mut Sheet) -> Result<(), TieError> {
+    for (entities, members) in [(1_000, 100), (many, 100), (many, many / 100), (many, many / 10)] {
         let ((mut society, rivals), now) = (crowd(entities)?, GameTime::ZERO);
         let group = society.add_group("group", "")?;
         for slot in (0..entities).step_by((entities / members) as usize) {
@@ -197,11 +185,17 @@ fn broadcast() -> Result<(), TieError> {
             )
         };
         let best = (0..50).map(|_| timed(&mut send)).min().unwrap_or_default();
-        println!("  {members:>6} of {entities:>6} entities  {:?}", best / members);
+        sheet.add(
+            format!("a broadcast to {members} of {entities}, ns each"),
+            (best / members).as_nanos() as f64,
+        );
     }
     Ok(())
 }
 
-fn main() -> Result<(), TieError> {
-    size().and_then(|()| broadcast()).and_then(|()| query())
+pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> anyhow::Result<()> {
+    let (few, many) = options.size((1_000, 100_000), (120, 1_000));
+    size(options.size(10_000, 120), sheet)?;
+    broadcast(many, sheet)?;
+    Ok(query(few, many, sheet)?)
 }

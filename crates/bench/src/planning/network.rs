@@ -68,7 +68,7 @@ impl Beliefs<Town> for Courier {
     }
 
     fn pose(&mut self, (): (), _: &[u32]) -> Option<Problem<Act<Town>>> {
-        Some(crate::errands::shopping())
+        Some(super::errands::shopping())
     }
 }
 

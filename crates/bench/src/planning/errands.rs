@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use townsfolk_planner::{Act, ActionsDef, Problem};
 
-use crate::network::{Town, Verb};
+use super::network::{Town, Verb};
 
 /// The size of problem that a mind poses: 8 places and 19 actions, to get two things with too few
 /// coins for both.

@@ -1,14 +1,11 @@
 //! The memory graph beside McNulty's design, written plainly: upkeep, size and recall.
-//!
-//! `cargo bench --package townsfolk-bench --bench memory` takes a minute or two.
-#![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
-
-mod measure;
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
 
 use std::time::Duration;
+
+use anyhow::Result;
 
 use townsfolk_core::{
     Concept, GameTime, Looks, Meter, NpcId, PlaceId, Purpose, Rng, SettlementId, Subject,
@@ -16,9 +13,10 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Link, Memory, MemoryParams, Opinion, Prefer, Strength};
 
+use crate::Options;
 use crate::measure::{timed, weighed};
+use crate::sheet::Sheet;
 
-const CHARACTERS: u32 = 10_000;
 const NODES: u32 = 200;
 /// Twice a real second, at 90 times game speed.
 const PASSES: u32 = 1_920;
@@ -28,7 +26,7 @@ const SEEN: u32 = 30;
 /// A mind of `nodes` nodes and twice as many edges, as a village's are shaped: a tenth are kinds, a
 /// tenth places, and the rest things. Each thing hangs from a kind and lies at a place, and each kind
 /// is found at four places. Some memories are faint enough to be forgotten within the day.
-fn links(nodes: u32, who: u32) -> Vec<(Link, f32)> {
+pub(crate) fn links(nodes: u32, who: u32) -> Vec<(Link, f32)> {
     let mut rng = Rng::new(1, who, Purpose::Whim, 0);
     let kinds = nodes / 10;
     let place = |number: u32| PlaceId::new(SettlementId(0), (number % kinds) as u16);
@@ -53,7 +51,7 @@ fn links(nodes: u32, who: u32) -> Vec<(Link, f32)> {
     links
 }
 
-fn mind(links: &[(Link, f32)]) -> Memory {
+pub(crate) fn mind(links: &[(Link, f32)]) -> Memory {
     let mut memory = Memory::new(MemoryParams::default()).expect("the defaults are in range");
     links.iter().for_each(|(link, strength)| {
         memory.implant(GameTime::ZERO, *link, Strength::Fading(*strength))
@@ -114,8 +112,8 @@ impl Eager {
     }
 }
 
-fn upkeep() {
-    let mut minds = Vec::from_iter((0..CHARACTERS).map(|who| mind(&links(NODES, who))));
+fn upkeep(characters: u32, sheet: &mut Sheet) {
+    let mut minds = Vec::from_iter((0..characters).map(|who| mind(&links(NODES, who))));
     // Both designs must take in what is seen, so neither is timed for it. It leaves pages to rewrite.
     for (who, memory) in (0..).zip(&mut minds) {
         let (links, mut rng) = (links(NODES, who), Rng::new(1, who, Purpose::Glance, 0));
@@ -130,20 +128,21 @@ fn upkeep() {
     }
     let ours = timed(|| minds.iter_mut().for_each(|memory| sleep(memory, GameTime::days(1))));
 
-    let mut graphs = Vec::from_iter((0..CHARACTERS).map(|who| Eager::new(&links(NODES, who))));
+    let mut graphs = Vec::from_iter((0..characters).map(|who| Eager::new(&links(NODES, who))));
     let factor = 0.5f32.powf(24.0 / 36.0 / PASSES as f32);
     let theirs = timed(|| {
         (0..PASSES)
             .for_each(|_| black_box(&mut graphs).iter_mut().for_each(|graph| graph.decay(factor)))
     });
-    println!("upkeep of {CHARACTERS} minds of {NODES} nodes for a game day");
-    println!("  decaying every graph {PASSES} times  {theirs:.2?}");
-    println!("  consolidating once                {ours:.2?}");
-    println!("  {:.0} times less (wanted: 100)", theirs.as_secs_f64() / ours.as_secs_f64());
+    sheet
+        .add(
+            format!("a day's upkeep of {characters} minds of {NODES} nodes, s"),
+            ours.as_secs_f64(),
+        )
+        .beside(format!("decaying each {PASSES} times"), theirs.as_secs_f64());
 }
 
-fn size() {
-    println!("bytes for a node with two edges, indexes included (wanted: 64 at most)");
+fn size(sheet: &mut Sheet) {
     for nodes in [NODES, 10_000] {
         let links = links(nodes, 0);
         // rkyv keeps a scratch buffer for each thread, which is no part of a mind.
@@ -153,20 +152,22 @@ fn size() {
             (memory.subjects(GameTime::ZERO).count(), links.len()),
             (nodes as usize, 2 * nodes as usize)
         );
-        println!("  in a mind of {nodes:>6} nodes  {:.1}", bytes as f64 / f64::from(nodes));
+        sheet.add(
+            format!("a node with two edges, in a mind of {nodes}, bytes"),
+            bytes as f64 / f64::from(nodes),
+        );
     }
 }
 
 /// The best thing of a random kind, and then where it is.
-fn recall() {
-    const RECALLS: u32 = 200_000;
+fn recall(recalls: u32, sheet: &mut Sheet) {
     let minds = [NODES, 10_000].map(|nodes| (nodes, mind(&links(nodes, 0))));
     let mut best = [Duration::MAX; 2];
     for round in 0..15 {
         for ((nodes, memory), best) in minds.iter().zip(&mut best) {
             let (mut rng, now) = (Rng::new(1, 0, Purpose::Whim, round), GameTime::hours(1));
             *best = (*best).min(timed(|| {
-                for _ in 0..RECALLS {
+                for _ in 0..recalls {
                     let kind = Concept(rng.below(*nodes as usize / 10) as u16);
                     let thing = memory
                         .recall(now, kind.into(), Prefer::Best, Some(SubjectKind::Thing))
@@ -176,18 +177,15 @@ fn recall() {
             }));
         }
     }
-    println!("recalling the best thing of a kind, and where it is");
-    minds.iter().zip(best).for_each(|((nodes, _), best)| {
-        println!("  in a mind of {nodes:>6} nodes  {:.0?}", best / RECALLS)
-    });
-    println!(
-        "  {:.2} times as long (wanted: under 3)",
-        best[1].as_secs_f64() / best[0].as_secs_f64()
-    );
+    let [few, many] = best.map(|time| time.as_secs_f64() * 1e9 / f64::from(recalls));
+    sheet
+        .add("recalling a thing and its place, from 10,000 nodes, ns", many)
+        .beside(format!("from {NODES}"), few);
 }
 
-fn main() {
-    size();
-    recall();
-    upkeep();
+pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
+    size(sheet);
+    recall(options.size(200_000, 100), sheet);
+    upkeep(options.size(10_000, 10), sheet);
+    Ok(())
 }

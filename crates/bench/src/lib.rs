@@ -1,1 +1,0 @@
-//! The benchmarks are in `benches/`. The engine must never depend on this crate.

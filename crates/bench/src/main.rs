@@ -1,0 +1,154 @@
+//! Every benchmark, each beside its peer or its baseline in one run. `docs/performance.md` has the methods.
+#![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
+
+mod bake;
+mod dawn;
+mod frame;
+mod game;
+mod measure;
+mod memory;
+mod million;
+mod phases;
+mod planning;
+mod plot;
+mod pool;
+mod sheet;
+mod social;
+mod store;
+mod worlds;
+mod years;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Parser, ValueEnum};
+
+use crate::sheet::Sheet;
+
+/// Measures townsfolk. Build nothing while it runs.
+#[derive(Clone, Parser)]
+#[command(name = "cargo xtask bench")]
+struct Options {
+    /// Which to run [default: all, which takes most of an hour]
+    names: Vec<Name>,
+    /// Print one JSON value instead of text
+    #[arg(long)]
+    json: bool,
+    /// Run them small, only to see that they work
+    #[arg(long)]
+    quick: bool,
+    /// A folder of content, and again for each mod [default: the built-in village]
+    #[arg(long, value_name = "FOLDER")]
+    content: Vec<PathBuf>,
+    /// How many people [default: each benchmark's own]
+    #[arg(long, value_name = "N")]
+    people: Option<NonZeroUsize>,
+    /// How many days to bake, or for `year` and `years` to live [default: each benchmark's own]
+    #[arg(long, value_name = "D")]
+    days: Option<u16>,
+    /// For `frame` and `dawn`: a baked world. If it is not there, it is baked and kept.
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
+    /// How many threads a world has
+    #[arg(long, value_name = "T", default_value = "2")]
+    threads: NonZeroUsize,
+    /// For `frame` and `dawn`: the time that a step may take
+    #[arg(long, value_name = "MICROSECONDS", default_value_t = 2_000)]
+    budget: u64,
+    /// For `frame`: how many game hours to play [default: 24]
+    #[arg(long, value_name = "H")]
+    hours: Option<u16>,
+    /// For `frame`: page out what is past this
+    #[arg(long, value_name = "MB")]
+    memory_budget: Option<u32>,
+    /// For `frame` and `dawn`: wait out each sixtieth of a second, rather than going straight on
+    #[arg(long)]
+    paced: bool,
+    /// For `frame`: where to draw the steps
+    #[arg(long, value_name = "SVG", default_value = "target/frame.svg")]
+    plot: PathBuf,
+    /// The part that a child process is to play, and the folder that it shares with its parent.
+    #[arg(long, hide = true, num_args = 2)]
+    part: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Name {
+    /// The memory graph, beside McNulty's design
+    Memory,
+    /// Ties, beside O'Connor's design
+    Social,
+    /// The planner, beside dogoap
+    Planning,
+    /// The pool, beside rayon
+    Pool,
+    /// A day under a memory budget, beside the same in RAM
+    Store,
+    /// Baking, by threads and by people
+    Bake,
+    /// A year of 1,000 people, action by action
+    Year,
+    /// A game day at 60 steps a second, with a player in it
+    Frame,
+    /// Everyone waking at once, with a budget and without
+    Dawn,
+    /// 10,000 awake among a million, beside those alone
+    Million,
+    /// What five years do to a town
+    Years,
+}
+
+impl Options {
+    /// The `full` size, or with `--quick` the `small` one.
+    fn size<T>(&self, full: T, small: T) -> T {
+        if self.quick { small } else { full }
+    }
+
+    fn people(&self, full: usize, small: usize) -> usize {
+        self.people.map_or(self.size(full, small), NonZeroUsize::get)
+    }
+
+    fn days(&self, full: u16, small: u16) -> u64 {
+        self.days.unwrap_or(self.size(full, small)).into()
+    }
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let names = if options.names.is_empty() { Name::value_variants() } else { &options.names };
+    let mut all = serde_json::Map::new();
+    for name in names {
+        let key = format!("{name:?}").to_lowercase();
+        // Each has a process of its own, so that none inherits another's heap.
+        let sheet =
+            if names.len() > 1 { measure::in_child(&key, &[]) } else { run(*name, &options) };
+        let sheet = sheet.with_context(|| format!("`{key}` failed"))?;
+        if !options.json {
+            println!("{key}\n{sheet}");
+        }
+        all.insert(key, serde_json::to_value(sheet)?);
+    }
+    if options.json {
+        println!("{:#}", serde_json::Value::from(all));
+    }
+    Ok(())
+}
+
+fn run(name: Name, options: &Options) -> Result<Sheet> {
+    let run = match name {
+        Name::Memory => memory::run,
+        Name::Social => social::run,
+        Name::Planning => planning::run,
+        Name::Pool => pool::run,
+        Name::Store => store::run,
+        Name::Bake => bake::run,
+        Name::Year => bake::year,
+        Name::Frame => frame::run,
+        Name::Dawn => dawn::run,
+        Name::Million => million::run,
+        Name::Years => years::run,
+    };
+    let mut sheet = Sheet::default();
+    run(options, &mut sheet).map(|()| sheet)
+}

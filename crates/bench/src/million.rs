@@ -1,0 +1,73 @@
+//! A hundredth of a world awake and the rest dormant, beside that hundredth alone.
+//!
+//! Each world is made in one process and played in another, which so has its own RSS.
+
+use std::path::Path;
+
+use anyhow::Result;
+use townsfolk::{Control, GameTime, SledStore, World};
+
+use crate::game::{Game, STEP};
+use crate::measure::{MB, in_child, rss, seconds};
+use crate::sheet::Sheet;
+use crate::{Options, worlds};
+
+/// How many are founded at a time.
+const BATCH: usize = 50_000;
+/// The memory budget, in bytes for each who is awake.
+const BUDGET: u64 = 10_000;
+
+pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
+    let people = options.people(1_000_000, 4_200);
+    match options.part.as_slice() {
+        [part, folder] if part == "found" => return found(options, people, folder.as_ref(), sheet),
+        [part, folder] => return play(options, people, &Path::new(folder).join(part), sheet),
+        _ => {}
+    }
+    let folder = worlds::scratch()?;
+    let child = |part: &str| {
+        in_child("million", &["--part".as_ref(), part.as_ref(), folder.path().as_ref()])
+    };
+    *sheet = child("found")?;
+    sheet.compare(child("all")?, "the awake alone", &child("alone")?);
+    Ok(())
+}
+
+/// The awake are baked. The rest have the memories and ties that content gives them, and go dormant at once.
+fn found(options: &Options, people: usize, folder: &Path, sheet: &mut Sheet) -> Result<()> {
+    let awake = people.div_ceil(100);
+    let mut world =
+        worlds::baked(options, awake, GameTime::days(options.days(2, 1)) + GameTime::hours(7))?;
+    world.save(folder.join("alone"))?;
+    for count in (awake..people).step_by(BATCH) {
+        let old = worlds::settlements(&world).len();
+        world.grow((count + BATCH).min(people))?;
+        for settlement in worlds::settlements(&world).split_off(old) {
+            world.set_settlement_control(settlement, Control::Dormant)?;
+        }
+    }
+    world.save(folder.join("all"))?;
+    let size = std::fs::metadata(folder.join("all"))?.len() as f64;
+    sheet.add("people", people as f64);
+    sheet.add("awake", awake as f64);
+    sheet.add("file, MB", size / MB);
+    sheet.add("file, bytes a person", size / people as f64);
+    Ok(())
+}
+
+fn play(options: &Options, people: usize, file: &Path, sheet: &mut Sheet) -> Result<()> {
+    let mut world = None;
+    sheet.add("load, s", seconds(|| World::load(file).map(|loaded| world = Some(loaded)))?);
+    let Some(mut world) = world else { return Ok(()) };
+    world.set_page_store(SledStore::in_folder(file.with_file_name("")));
+    world.set_memory_budget(Some(BUDGET * people.div_ceil(100) as u64));
+    let mut game = Game::new(world, options, None)?;
+    (0..options.size(6 * 3_600, 600)).try_for_each(|_| game.frame(STEP).map(drop))?;
+    game.note_steps(sheet);
+    sheet.add("all steps, s", game.frames.iter().map(|frame| frame.millis).sum::<f64>() / 1e3);
+    sheet.add("thoughts", game.frames.iter().map(|frame| frame.report.thoughts as f64).sum());
+    let [now, peak] = rss();
+    sheet.add("RSS, MB", now);
+    sheet.add("peak RSS, MB", peak);
+    Ok(())
+}
