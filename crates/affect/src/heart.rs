@@ -93,7 +93,7 @@ impl Heart {
 impl Level {
     pub(crate) fn at(self, now: GameTime, half_life: GameTime) -> f32 {
         // std's exp2 may differ by platform, which would break replays.
-        self.value * libm::exp2f(-(now - self.since).ratio(half_life))
+        self.value * townsfolk_core::halved((now - self.since).ratio(half_life))
     }
 
     /// When it will have fallen under `threshold`, with a second to spare.

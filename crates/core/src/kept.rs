@@ -83,11 +83,6 @@ impl<T: Clone + 'static> Kept<T> {
         Ok(Arc::make_mut(self.value.get_mut().expect("it has just been fetched")))
     }
 
-    /// The value itself.
-    pub fn into_inner(mut self) -> Result<T, PagingError> {
-        self.value.take().map_or_else(|| self.peek(), Ok).map(Arc::unwrap_or_clone)
-    }
-
     /// Drops the copy in RAM. False if that is the only one, which is then kept.
     pub fn close(&mut self) -> bool {
         self.source.as_ref().map(|_| self.value.take()).is_some()

@@ -7,6 +7,7 @@ mod action;
 mod catalog;
 mod concepts;
 mod event;
+mod fading;
 mod gender;
 mod ids;
 mod kept;
@@ -21,6 +22,7 @@ pub use action::{Action, Failure, Outcome, Payment, Report};
 pub use catalog::{Catalog, DeedDef, Goods, Presence, VACANT, Ways, is_vacant, vacancy_for};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts};
+pub use fading::halved;
 pub use gender::Gender;
 pub use ids::{
     AccountId, Concept, DeedId, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId,

@@ -1,6 +1,4 @@
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Parts};
 
@@ -26,8 +24,17 @@ pub struct Account {
 /// Every account that anyone holds, each stored once.
 ///
 /// It cannot be listed. So a mind that is handed this can read only what it remembers the id of.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Accounts(BTreeMap<AccountId, Account>);
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Vec<Versions>")]
+pub struct Accounts(Vec<Vec<Versions>>);
+
+/// An event's accounts, by their numbers. The last is never vacant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Versions(EventId, Vec<Option<Account>>);
+
+/// Events are dealt out to this many sorted lists, by their serial numbers. Gossip looks up hundreds of accounts, for
+/// which a tree is too slow, and a hash table would now and then grow in the middle of a frame.
+const SHELVES: usize = 4_096;
 
 impl Account {
     /// The longest chain that is kept. Past it, those just after the first teller drop out.
@@ -66,34 +73,87 @@ impl Account {
 
 impl Accounts {
     /// The account with this id, unless no one holds it any more.
+    #[inline]
     pub fn get(&self, id: AccountId) -> Option<&Account> {
-        self.0.get(&id)
+        let (shelf, position) = self.find(id.event);
+        self.0[shelf][position.ok()?].1.get(usize::from(id.number))?.as_ref()
     }
 
     /// The id of `account`, which is stored if it is new. `None` if its event has no number left.
     pub fn intern(&mut self, account: Account) -> Option<AccountId> {
-        let event = account.event;
-        let mut free = 0;
-        for (id, stored) in
-            self.0.range(AccountId { event, number: 0 }..=AccountId { event, number: u16::MAX })
-        {
-            if *stored == account {
-                return Some(*id);
-            }
-            free += u32::from(u32::from(id.number) == free);
+        let (event, versions) = (account.event, self.versions(account.event));
+        // Their tellers are where versions mostly differ.
+        let is_same = |stored: &Account| {
+            stored.tellers.last() == account.tellers.last() && *stored == account
+        };
+        let known = versions.iter().position(|stored| stored.as_ref().is_some_and(is_same));
+        let position =
+            known.or_else(|| versions.iter().position(Option::is_none)).unwrap_or(versions.len());
+        let number = position.try_into().ok()?;
+        if position == versions.len() {
+            // There are many of these lists, so none is doubled.
+            versions.reserve_exact(if position == versions.capacity() {
+                position / 4 + 1
+            } else {
+                0
+            });
+            versions.push(None);
         }
-        let id = AccountId { event, number: free.try_into().ok()? };
-        self.0.insert(id, account);
-        Some(id)
+        versions[position] = Some(account);
+        Some(AccountId { event, number })
     }
 
     /// Frees an account that no one holds.
     pub fn remove(&mut self, id: AccountId) {
-        self.0.remove(&id);
+        let (shelf, Ok(position)) = self.find(id.event) else { return };
+        let Versions(_, versions) = &mut self.0[shelf][position];
+        versions.get_mut(usize::from(id.number)).map(Option::take);
+        while versions.pop_if(|last| last.is_none()).is_some() {}
+        if versions.is_empty() {
+            self.0[shelf].remove(position);
+        }
     }
 
     /// How many are stored.
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.0.iter().flatten().flat_map(|versions| &versions.1).flatten().count()
+    }
+
+    #[inline]
+    fn find(&self, event: EventId) -> (usize, Result<usize, usize>) {
+        let shelf = event.0 as usize % SHELVES;
+        (shelf, self.0[shelf].binary_search_by_key(&event, |versions| versions.0))
+    }
+
+    fn versions(&mut self, event: EventId) -> &mut Vec<Option<Account>> {
+        let (shelf, position) = self.find(event);
+        let shelf = &mut self.0[shelf];
+        match position {
+            Ok(position) => &mut shelf[position].1,
+            Err(position) => &mut shelf.insert_mut(position, Versions(event, Vec::new())).1,
+        }
+    }
+}
+
+impl Default for Accounts {
+    fn default() -> Self {
+        Self(vec![Vec::new(); SHELVES])
+    }
+}
+
+impl From<Vec<Versions>> for Accounts {
+    fn from(all: Vec<Versions>) -> Self {
+        let mut accounts = Self::default();
+        all.into_iter().for_each(|Versions(event, versions)| *accounts.versions(event) = versions);
+        accounts
+    }
+}
+
+impl Serialize for Accounts {
+    /// In order of event, so that the number of shelves is no part of the format.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut all = Vec::from_iter(self.0.iter().flatten());
+        all.sort_unstable_by_key(|versions| versions.0);
+        all.serialize(serializer)
     }
 }

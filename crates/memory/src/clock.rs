@@ -51,11 +51,13 @@ impl Clock {
         self.half_life / half_life.ratio(GameTime::seconds(1))
     }
 
+    #[inline]
     pub(crate) fn read(&self, time: GameTime) -> Stamp {
         self.reading(seconds(time)).clamp(0, i64::from(NEVER - 1)) as Stamp
     }
 
     /// The first game second at which the clock reads `stamp` or more.
+    #[inline]
     pub(crate) fn time_of(&self, stamp: Stamp) -> GameTime {
         let spell = self.last_spell(|spell| spell.reading < stamp.into());
         let ahead = u64::try_from(i64::from(stamp).saturating_sub(spell.reading)).unwrap_or(0);
@@ -92,6 +94,7 @@ impl Clock {
             .for_each(|spell| spell.reading = spell.reading.saturating_sub(by.into()));
     }
 
+    #[inline]
     fn reading(&self, second: u32) -> i64 {
         let spell = self.last_spell(|spell| spell.start <= second);
         let run =
@@ -99,6 +102,7 @@ impl Clock {
         spell.reading.saturating_add(run as i64)
     }
 
+    #[inline]
     fn last_spell(&self, has_begun: impl Fn(&&Spell) -> bool) -> Spell {
         self.spells.iter().rfind(has_begun).or(self.spells.first()).copied().unwrap_or_default()
     }

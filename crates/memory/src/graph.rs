@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Subject};
 
@@ -79,6 +77,7 @@ impl Memory {
         self.directory.iter_mut().for_each(|shelf| shelf.page.detach());
     }
 
+    #[inline]
     pub(crate) fn curve(&self, now: GameTime) -> Curve {
         Curve::new(self.clock.read(now), self.clock.half_life(), self.params.forget_threshold)
     }
@@ -99,7 +98,11 @@ impl Memory {
             Ok(position) => Entry::Recent(&self.drafts[position]),
             Err(_) => self.paged(key)?,
         };
-        (curve.now < entry.node().held_until).then_some(entry)
+        let held_until = match entry {
+            Entry::Recent(draft) => draft.node.held_until,
+            Entry::Paged(paged) => paged.held_until(),
+        };
+        (curve.now < held_until).then_some(entry)
     }
 
     /// The edges from `subject` that are not forgotten, refuted or not, best opinion first.
@@ -113,8 +116,8 @@ impl Memory {
     pub(crate) fn edge(&self, curve: Curve, from: Subject, to: Subject) -> Option<Edge> {
         let to = to.to_bits();
         self.entry(curve, from)?
-            .edges()
-            .find(|edge| edge.to == to)
+            .edges_to(|key| key == to)
+            .next()
             .filter(|edge| curve.keeps(edge.trace))
     }
 
@@ -129,8 +132,12 @@ impl Memory {
     /// The node for `subject` in the recent part, copied there from its page if need be.
     ///
     /// What was forgotten comes back blank, whether or not consolidation has dropped it yet.
+    #[inline]
     pub(crate) fn draft(&mut self, curve: Curve, subject: Subject) -> &mut Draft {
-        let key = subject.to_bits();
+        self.draft_of(curve, subject.to_bits())
+    }
+
+    pub(crate) fn draft_of(&mut self, curve: Curve, key: Key) -> &mut Draft {
         let position = self.keys.binary_search(&key).unwrap_or_else(|position| {
             let draft = self.paged(key).map(Entry::to_draft).unwrap_or_default();
             self.keys.insert(position, key);
@@ -147,6 +154,7 @@ impl Memory {
 }
 
 impl<'a> Entry<'a> {
+    #[inline]
     pub(crate) fn node(self) -> Node {
         match self {
             Self::Recent(draft) => draft.node,
@@ -154,19 +162,36 @@ impl<'a> Entry<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn edges(self) -> impl Iterator<Item = Edge> + use<'a> {
-        let positions: Range<usize> = match self {
-            Self::Recent(draft) => 0..draft.edges.len(),
-            Self::Paged(paged) => paged.edges(),
+        self.edges_to(|_| true)
+    }
+
+    /// Those whose targets are `wanted`. The rest are not unpacked.
+    #[inline]
+    pub(crate) fn edges_to<F: Fn(Key) -> bool>(
+        self,
+        wanted: F,
+    ) -> impl Iterator<Item = Edge> + use<'a, F> {
+        let (mut recent, mut paged) = match self {
+            Self::Recent(draft) => (draft.edges.iter(), None),
+            Self::Paged(paged) => ([].iter(), Some(paged.edges())),
         };
-        positions.map(move |position| match self {
-            Self::Recent(draft) => draft.edges[position],
-            Self::Paged(paged) => paged.edge(position),
+        std::iter::from_fn(move || match &mut paged {
+            Some(paged) => paged.next_to(&wanted),
+            None => recent.find(|edge| wanted(edge.to)).copied(),
         })
     }
 
     pub(crate) fn to_draft(self) -> Draft {
-        Draft { node: self.node(), edges: self.edges().collect(), changed: 0 }
+        match self {
+            Self::Recent(draft) => Draft { changed: 0, ..draft.clone() },
+            Self::Paged(paged) => {
+                let mut edges = SmallVec::with_capacity(paged.edges().left());
+                edges.extend(self.edges());
+                Draft { node: paged.node(), edges, changed: 0 }
+            }
+        }
     }
 }
 

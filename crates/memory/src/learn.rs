@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Looks, Subject};
 
-use crate::node::{Edge, Source};
+use crate::node::{Edge, Key, Source};
 use crate::trace::{Curve, Trace};
 use crate::{Memory, Strength};
 
@@ -79,17 +79,19 @@ impl Memory {
         let total = attention.min(self.params.attention_span).ratio(GameTime::seconds(1))
             * self.params.scale
             / 10.0;
-        let mut nodes: SmallVec<[Subject; 64]> =
-            links.iter().flat_map(|link| [link.from, link.to]).collect();
-        nodes.sort_unstable_by_key(|subject| subject.to_bits());
+        let mut nodes = SmallVec::<[Key; 128]>::new();
+        links
+            .iter()
+            .for_each(|link| nodes.extend_from_slice(&[link.from.to_bits(), link.to.to_bits()]));
+        nodes.sort_unstable();
         nodes.dedup();
         for link in links {
             self.connect(curve, link, Source::Seen, |trace| {
                 curve.reinforced(trace, total / links.len() as f32)
             });
         }
-        for subject in &nodes {
-            let node = &mut self.draft(curve, *subject).node;
+        for key in &nodes {
+            let node = &mut self.draft_of(curve, *key).node;
             node.trace = curve.reinforced(node.trace, total / nodes.len() as f32);
         }
     }
@@ -184,53 +186,47 @@ impl Memory {
         source: Source,
         strengthen: impl Fn(Trace) -> Trace,
     ) {
-        let old = self.edge(curve, link.from, link.to);
+        let (to, draft) = (link.to.to_bits(), self.draft(curve, link.from));
+        let mut position = draft.position_of(to);
+        let old =
+            position.map(|position| draft.edges[position]).filter(|edge| curve.keeps(edge.trace));
         let trace = strengthen(old.map(|edge| edge.trace).unwrap_or_default());
         if !curve.keeps(trace) {
             return;
         }
-        let (mut exact, secret) = old.map_or((false, false), |edge| (edge.exact, edge.secret));
-        if link.is_whereabouts() {
-            let to = link.to.to_bits();
-            let others = self.entry(curve, link.from).into_iter().flat_map(|entry| entry.edges());
-            let rivals: SmallVec<[Edge; 2]> = others
-                .filter(|edge| edge.to != to && !edge.refuted && curve.keeps(edge.trace))
-                .collect();
-            for rival in rivals {
-                if let Some(holder) = rival.target().filter(|target| target.holder().is_some()) {
-                    exact |= rival.exact;
-                    self.put_edge(curve, link.from, holder, rival.refuted_at(curve));
-                }
-            }
-        }
-        let mut edge = Edge {
-            to: link.to.to_bits(),
-            trace,
-            opinion: 0,
-            source,
-            refuted: false,
-            exact,
-            secret,
-        };
+        let (exact, secret) = old.map_or((false, false), |edge| (edge.exact, edge.secret));
+        let mut edge = Edge { to, trace, opinion: 0, source, refuted: false, exact, secret };
         edge.set_opinion(link.opinion.applied_to(old.map(|edge| edge.opinion())));
-        self.put_edge(curve, link.from, link.to, edge);
-        if link.looks.is_some() {
-            self.draft(curve, link.to).node.looks = link.looks;
-        }
+
+        let rival = |other: &Edge| {
+            let holder = other
+                .target()
+                .filter(|target| other.to != to && !other.refuted && target.holder().is_some())?;
+            curve.keeps(other.trace).then_some((holder, *other))
+        };
+        let others = if link.is_whereabouts() { draft.edges.as_slice() } else { &[] };
+        let draft = if others.iter().any(|other| rival(other).is_some()) {
+            for (holder, rival) in SmallVec::<[_; 2]>::from_iter(others.iter().filter_map(rival)) {
+                edge.exact |= rival.exact;
+                self.put_edge(curve, link.from, holder, rival.refuted_at(curve));
+            }
+            let draft = self.draft(curve, link.from);
+            position = draft.position_of(to);
+            draft
+        } else {
+            draft
+        };
+        let expiry = draft.set_edge(curve, position, edge);
+        let target = &mut self.draft(curve, link.to).node;
+        (target.held_until, target.looks) =
+            (target.held_until.max(expiry), link.looks.or(target.looks));
     }
 
     /// Stores `edge`, and holds both its nodes for as long as it will last.
     pub(crate) fn put_edge(&mut self, curve: Curve, from: Subject, to: Subject, edge: Edge) {
-        let expiry = curve.expiry(edge.trace);
+        let draft = self.draft(curve, from);
+        let expiry = draft.set_edge(curve, draft.position_of(edge.to), edge);
         let target = &mut self.draft(curve, to).node;
         target.held_until = target.held_until.max(expiry);
-        let draft = self.draft(curve, from);
-        draft.node.held_until = draft.node.held_until.max(expiry);
-        draft.set_edge(edge);
-        if draft.edges.len() > Self::FAN_OUT {
-            let faintest = (0..draft.edges.len())
-                .min_by_key(|position| curve.expiry(draft.edges[*position].trace));
-            draft.edges.remove(faintest.unwrap_or(0));
-        }
     }
 }

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{Looks, NpcId, Subject};
 
+use crate::Memory;
 use crate::trace::{Curve, Stamp, Trace};
 
 /// A [`Subject`] as its bits, which is how nodes are sorted and pages are divided.
@@ -56,6 +57,7 @@ pub enum Source {
 }
 
 impl Edge {
+    #[inline]
     pub(crate) fn target(&self) -> Option<Subject> {
         Subject::from_bits(self.to)
     }
@@ -75,12 +77,32 @@ impl Edge {
 }
 
 impl Draft {
-    /// Puts `edge` in place of any other to the same node, ahead of those of equal opinion.
-    pub(crate) fn set_edge(&mut self, edge: Edge) {
-        if let Some(old) = self.edges.iter().position(|old| old.to == edge.to) {
-            self.edges.remove(old);
-        }
+    pub(crate) fn position_of(&self, to: Key) -> Option<usize> {
+        self.edges.iter().position(|edge| edge.to == to)
+    }
+
+    /// Puts `edge` ahead of those of equal opinion, in place of the `old` one to the same node, and holds this
+    /// node for as long as it will last. Says how long that is.
+    pub(crate) fn set_edge(&mut self, curve: Curve, old: Option<usize>, edge: Edge) -> Stamp {
         let rank = self.edges.partition_point(|other| other.opinion > edge.opinion);
-        self.edges.insert(rank, edge);
+        match old {
+            Some(old) if old < rank => {
+                self.edges.copy_within(old + 1..rank, old);
+                self.edges[rank - 1] = edge;
+            }
+            Some(old) => {
+                self.edges.copy_within(rank..old, rank + 1);
+                self.edges[rank] = edge;
+            }
+            None => self.edges.insert(rank, edge),
+        }
+        if self.edges.len() > Memory::FAN_OUT {
+            let faintest = (0..self.edges.len())
+                .min_by_key(|position| curve.expiry(self.edges[*position].trace));
+            self.edges.remove(faintest.unwrap_or(0));
+        }
+        let expiry = curve.expiry(edge.trace);
+        self.node.held_until = self.node.held_until.max(expiry);
+        expiry
     }
 }

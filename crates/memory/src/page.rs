@@ -1,5 +1,4 @@
 use std::fmt;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rkyv::rancor;
@@ -8,7 +7,7 @@ use townsfolk_core::{Concept, Looks, NpcId, Subject};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::node::{Draft, Edge, Key, Node, Source};
-use crate::trace::Trace;
+use crate::trace::{Stamp, Trace};
 
 /// A run of long-term memory: an immutable rkyv archive that recall reads in place.
 ///
@@ -290,7 +289,17 @@ pub(crate) struct Paged<'a> {
     index: usize,
 }
 
-impl Paged<'_> {
+/// The edges of one node that have yet to be read.
+pub(crate) struct PagedEdges<'a> {
+    body: &'a ArchivedBody,
+    rest: std::slice::Iter<'a, ArchivedPackedEdge>,
+}
+
+impl<'a> Paged<'a> {
+    pub(crate) fn held_until(self) -> Stamp {
+        self.body.nodes[self.index].held_until.into()
+    }
+
     pub(crate) fn key(self) -> Key {
         self.body.nodes[self.index].head & KEY
     }
@@ -311,17 +320,29 @@ impl Paged<'_> {
         Node { trace, held_until: packed.held_until.into(), looks }
     }
 
-    /// The positions of its edges, for [`edge`](Self::edge).
-    pub(crate) fn edges(self) -> Range<usize> {
+    #[inline]
+    pub(crate) fn edges(self) -> PagedEdges<'a> {
         let first =
             |index: usize| Some(usize::from(self.body.nodes.get(index)?.first_edge.to_native()));
         let [start, end] =
             [self.index, self.index + 1].map(|index| first(index).unwrap_or(self.body.edges.len()));
-        start..end
+        PagedEdges { body: self.body, rest: self.body.edges[start..end].iter() }
+    }
+}
+
+impl PagedEdges<'_> {
+    pub(crate) fn left(&self) -> usize {
+        self.rest.len()
     }
 
-    pub(crate) fn edge(self, position: usize) -> Edge {
-        let packed = &self.body.edges[position];
+    /// The next whose target is `wanted`.
+    #[inline]
+    pub(crate) fn next_to(&mut self, wanted: impl Fn(Key) -> bool) -> Option<Edge> {
+        self.rest.find(|packed| wanted(packed.head & KEY)).map(|packed| self.unpack(packed))
+    }
+
+    #[inline]
+    fn unpack(&self, packed: &ArchivedPackedEdge) -> Edge {
         let source = match packed.head.to_native() >> KEY_BITS {
             NO_ONE => Source::Seen,
             INVENTED => Source::Invented,

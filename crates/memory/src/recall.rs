@@ -1,6 +1,5 @@
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
-use crate::graph::Entry;
 use crate::node::{Edge, Source};
 use crate::trace::{Curve, NEVER};
 use crate::{Memory, Strength};
@@ -66,10 +65,30 @@ impl Memory {
         wanted: impl Fn(Subject) -> bool,
     ) -> impl Iterator<Item = Recollection> {
         let curve = self.curve(now);
-        let edges = self.entry(curve, cue).into_iter().flat_map(Entry::edges);
+        let is_wanted = move |key| Subject::from_bits(key).is_some_and(&wanted);
         let edges =
-            edges.filter(move |edge| edge.target().is_some_and(&wanted) && curve.keeps(edge.trace));
-        edges.filter_map(move |edge| self.recollection(now, curve, cue, edge))
+            self.entry(curve, cue).map(|entry| entry.edges_to(is_wanted)).into_iter().flatten();
+        edges
+            .filter(move |edge| curve.keeps(edge.trace))
+            .filter_map(move |edge| self.recollection(now, curve, cue, edge))
+    }
+
+    /// Just what its [`associations`](Self::associations) lead to, which is quicker.
+    pub fn leads(&self, now: GameTime, cue: Subject) -> impl Iterator<Item = Subject> {
+        self.edges(self.curve(now), cue)
+            .filter(|edge| !edge.refuted)
+            .filter_map(|edge| edge.target())
+    }
+
+    /// The same, each with its [`expiry`](Self::expiry).
+    pub fn expiries(
+        &self,
+        now: GameTime,
+        cue: Subject,
+    ) -> impl Iterator<Item = (Subject, GameTime)> {
+        let curve = self.curve(now);
+        let edges = self.edges(curve, cue).filter(|edge| !edge.refuted);
+        edges.filter_map(move |edge| Some((edge.target()?, self.end_of(curve, edge))))
     }
 
     /// One thing that `cue` brings to mind, of the given `kind` if there is one.
@@ -92,7 +111,7 @@ impl Memory {
 
     /// Where `thing` is believed to be.
     pub fn whereabouts(&self, now: GameTime, thing: ThingId) -> Option<Holder> {
-        self.associations(now, thing.into()).find_map(|belief| belief.to.holder())
+        self.leads(now, thing.into()).find_map(Subject::holder)
     }
 
     /// How `thing` looked when last seen or described.
@@ -118,17 +137,20 @@ impl Memory {
     /// That is `now` if it is not held, and past [`GameTime::LIMIT`] if it is permanent.
     pub fn expiry(&self, now: GameTime, from: Subject, to: Subject) -> GameTime {
         let curve = self.curve(now);
-        match self
-            .edge(curve, from, to)
+        self.edge(curve, from, to)
             .filter(|edge| !edge.refuted)
-            .map(|edge| curve.expiry(edge.trace))
-        {
-            None => now,
-            Some(NEVER) => GameTime::millis(u64::MAX),
-            Some(expiry) => self.clock.time_of(expiry),
+            .map_or(now, |edge| self.end_of(curve, edge))
+    }
+
+    fn end_of(&self, curve: Curve, edge: Edge) -> GameTime {
+        match curve.expiry(edge.trace) {
+            NEVER => GameTime::millis(u64::MAX),
+            expiry => self.clock.time_of(expiry),
         }
     }
 
+    // Inlined, so that the fields which a caller does not read are never worked out.
+    #[inline]
     fn recollection(
         &self,
         now: GameTime,

@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use townsfolk_core::halved;
 
 /// A reading of the character's [`Clock`](crate::clock::Clock), in whole seconds.
 pub(crate) type Stamp = u32;
@@ -92,17 +93,17 @@ impl Curve {
     /// The durability gained by meeting a memory again after a whole half-life or more.
     const SPACING: f32 = 8.0;
 
+    #[inline]
     pub(crate) fn new(now: Stamp, half_life: f32, threshold: f32) -> Self {
         Self { now, half_life, floor: threshold * Trace::STEPS }
     }
 
+    #[inline]
     pub(crate) fn strength(self, trace: Trace) -> Strength {
         if trace.is_permanent() {
             return Strength::Permanent;
         }
-        Strength::Fading(
-            f32::from(trace.level) / Trace::STEPS * libm::exp2f(-self.half_lives(trace)),
-        )
+        Strength::Fading(f32::from(trace.level) / Trace::STEPS * halved(self.half_lives(trace)))
     }
 
     /// The first second at which `trace` is under the threshold. Only this decides what is
@@ -117,6 +118,7 @@ impl Curve {
 
     /// No later than [`expiry`](Self::expiry), by less than a half-life, and quicker to work out:
     /// a float's exponent is its logarithm rounded down.
+    #[inline]
     pub(crate) fn earliest_expiry(self, trace: Trace) -> Stamp {
         if trace.is_permanent() {
             return NEVER;
@@ -124,6 +126,7 @@ impl Curve {
         self.after(trace, ((f32::from(trace.level) / self.floor).to_bits() >> 23) as f32 - 127.0)
     }
 
+    #[inline]
     pub(crate) fn keeps(self, trace: Trace) -> bool {
         self.now < self.earliest_expiry(trace) || self.now < self.expiry(trace)
     }
@@ -154,16 +157,19 @@ impl Curve {
         trace.with(self.now, self.strength(trace))
     }
 
+    #[inline]
     fn own_half_life(self, trace: Trace) -> f32 {
         self.half_life
             * SIXTEENTHS[usize::from(trace.durability % 16)]
             * f32::from(1u16 << (trace.durability / 16))
     }
 
+    #[inline]
     fn half_lives(self, trace: Trace) -> f32 {
         self.now.saturating_sub(trace.touched) as f32 / self.own_half_life(trace)
     }
 
+    #[inline]
     fn after(self, trace: Trace, halvings: f32) -> Stamp {
         let life =
             if halvings < 0.0 { 0 } else { (halvings * self.own_half_life(trace) + 1.0) as Stamp };

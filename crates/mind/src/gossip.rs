@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts};
+use smallvec::SmallVec;
+use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
 
 use crate::Note;
@@ -34,24 +35,17 @@ impl Witness<'_> {
             .fold(0.0, f32::max)
     }
 
-    /// How much `account` is worth bringing up: how striking it is, how fresh, and how far it
-    /// concerns the `listener` or people whom the teller cares about.
-    ///
-    /// If it cannot be worth more than `bar`, whom it concerns is not looked into.
-    pub(crate) fn newsworthiness(
-        self,
-        account: &Account,
-        listener: Option<NpcId>,
-        bar: f32,
-    ) -> f32 {
+    /// How much `account` is worth bringing up, by how striking it is and how fresh.
+    fn freshness(self, account: &Account) -> f32 {
         let striking = self.striking(account);
         // A hyperbola rather than a half-life: small talk is stale in days, and a disaster in months.
         let age = (self.at.now - account.dated).ratio(GameTime::days(1))
             / (0.5 + 16.0 * striking * striking * striking);
-        let worth = striking / (1.0 + age * age);
-        if worth * 2.0 <= bar {
-            return worth;
-        }
+        striking / (1.0 + age * age)
+    }
+
+    /// That, and up to as much again for how far it concerns the `listener` or people whom the teller cares about.
+    pub(crate) fn newsworthiness(self, account: &Account, listener: Option<NpcId>) -> f32 {
         let involved = account.parts.iter().flat_map(|part| [part.doer, part.victim]).flatten();
         let concern = |who: NpcId| {
             if [Some(self.me), listener].contains(&Some(who)) {
@@ -60,7 +54,7 @@ impl Witness<'_> {
                 self.regard(who).abs()
             }
         };
-        worth * (1.0 + involved.map(concern).fold(0.0, f32::max))
+        self.freshness(account) * (1.0 + involved.map(concern).fold(0.0, f32::max))
     }
 
     /// Whether they would pass `held` on: it is no secret, and they believe it or mean to deceive.
@@ -208,29 +202,37 @@ impl Thinker<'_> {
     pub fn gossip(&mut self, listener: NpcId) {
         let witness =
             Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at };
-        let (mut best, mut bar) = (None, STALE);
-        for held in witness.held() {
+        // Most of what is held is stale, and what is not is weighed in full only while it could still be the best.
+        let mut stories = SmallVec::<[(f32, f32, AccountId, &Account); 64]>::new();
+        for id in self.memory.leads(self.at.now, Concept::EVENT.into()).filter_map(Subject::account)
+        {
+            let Some(account) = self.at.accounts.get(id) else { continue };
             let whim = 0.5 + self.rng.unit();
-            let worth = witness.newsworthiness(held.account, Some(listener), bar / whim) * whim;
-            if worth <= bar {
+            let most = 2.0 * witness.freshness(account) * whim;
+            // No one is told to their face what they are said to have done.
+            if most > STALE && !account.accuses(listener) && !account.tellers.contains(&listener) {
+                // A story palls with telling, or one disaster would crowd out all else for weeks.
+                let tellings =
+                    self.state.told.iter().filter(|(_, told)| told.event == id.event).count();
+                let palling = 1.0 + tellings as f32 * PALLING;
+                if most / palling > STALE {
+                    stories.push((most / palling, whim / palling, id, account));
+                }
+            }
+        }
+        stories.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
+
+        let (mut best, mut bar) = (None, STALE);
+        for (most, share, id, account) in stories {
+            if most <= bar {
+                break;
+            } else if self.state.told.contains(&(listener, id)) {
                 continue;
             }
-            // A story palls with telling, or one disaster would crowd out all else for weeks.
-            let worth = worth
-                / (1.0
-                    + self.state.told.iter().filter(|(_, told)| told.event == held.id.event).count()
-                        as f32
-                        * PALLING);
-            let is_no_news = || {
-                held.account.tellers.contains(&listener)
-                    || self.state.told.contains(&(listener, held.id))
-            };
-            // No one is told to their face what they are said to have done.
-            if worth > bar
-                && !held.account.accuses(listener)
-                && !is_no_news()
-                && witness.would_tell(&held)
-            {
+            let worth = witness.newsworthiness(account, Some(listener)) * share;
+            let held =
+                (worth > bar).then(|| witness.held_where(|other| other == id).next()).flatten();
+            if let Some(held) = held.filter(|held| witness.would_tell(held)) {
                 (best, bar) = (Some(held), worth);
             }
         }
@@ -343,8 +345,10 @@ impl Thinker<'_> {
 
     /// Tells the world when each account will now be forgotten, the memory's clock having changed.
     pub(crate) fn note_holdings(&mut self) {
-        let held: Vec<AccountId> = self.witness().held().map(|held| held.id).collect();
-        held.into_iter().for_each(|id| self.note_holding(id, false));
+        let held = self.memory.expiries(self.at.now, Concept::EVENT.into());
+        self.thought.notes.extend(held.filter_map(|(held, until)| {
+            Some(Note::Holds { account: held.account()?, until, read: false })
+        }));
     }
 
     fn note_holding(&mut self, account: AccountId, read: bool) {

@@ -177,13 +177,9 @@ impl Mind {
 
     /// The accounts that they hold, and when each will be forgotten.
     pub fn accounts(&self, now: GameTime) -> impl Iterator<Item = (AccountId, GameTime)> {
-        let held = self
-            .memory
-            .associations(now, Concept::EVENT.into())
-            .filter_map(|belief| belief.to.account());
-        held.map(move |account| {
-            (account, self.memory.expiry(now, Concept::EVENT.into(), account.into()))
-        })
+        self.memory
+            .expiries(now, Concept::EVENT.into())
+            .filter_map(|(held, until)| Some((held.account()?, until)))
     }
 
     /// The accounts that have reached them, and that they have yet to take in.

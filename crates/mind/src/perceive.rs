@@ -194,7 +194,7 @@ impl Thinker<'_> {
     ) {
         let judged =
             |link: Link| opinion.map_or(link, |opinion| link.opinion(Opinion::Is(opinion)));
-        let mut links = SmallVec::<[Link; 32]>::new();
+        let mut links = SmallVec::<[Link; 48]>::new();
         for sight in sights {
             match sight {
                 Sight::Place(place) => links.push(judged(Link::new(place.kind, place.id))),

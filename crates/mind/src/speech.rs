@@ -208,7 +208,7 @@ impl Witness<'_> {
         let mut events = Vec::from_iter(
             self.held()
                 .filter(tellable)
-                .map(|held| (self.newsworthiness(held.account, None, 0.0), held.id.event)),
+                .map(|held| (self.newsworthiness(held.account, None), held.id.event)),
         );
         events.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
         let mut chosen = Vec::new();

@@ -1,7 +1,5 @@
 //! From the accounts that a character holds of an event, to what they believe happened.
 
-use std::collections::BTreeSet;
-
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Memory, Recollection, Source};
@@ -49,7 +47,7 @@ pub(crate) struct Held<'a> {
 
 /// The accounts of one part of an event that still count, each with its weight, the most believed first.
 pub(crate) struct Verdict<'a> {
-    pub(crate) accounts: SmallVec<[(Held<'a>, f32); 4]>,
+    pub(crate) accounts: SmallVec<[(Held<'a>, f32); 8]>,
     pub(crate) doer: Option<NpcId>,
     pub(crate) certainty: f32,
 }
@@ -97,7 +95,10 @@ impl<'a> Witness<'a> {
         self.held_where(move |id| id.event == event)
     }
 
-    fn held_where(self, wanted: impl Fn(AccountId) -> bool) -> impl Iterator<Item = Held<'a>> {
+    pub(crate) fn held_where(
+        self,
+        wanted: impl Fn(AccountId) -> bool,
+    ) -> impl Iterator<Item = Held<'a>> {
         let is_wanted = move |subject: Subject| subject.account().is_some_and(&wanted);
         self.memory.associations_among(self.at.now, Concept::EVENT.into(), is_wanted).filter_map(
             move |memory| {
@@ -109,7 +110,7 @@ impl<'a> Witness<'a> {
 
     /// What to make of the part of `event` with this `number`.
     pub(crate) fn verdict(self, event: EventId, number: u8) -> Verdict<'a> {
-        let all: SmallVec<[Held<'a>; 4]> =
+        let all: SmallVec<[Held<'a>; 8]> =
             self.held_of(event).filter(|held| !held.is_own_lie()).collect();
         let is_withdrawn = |held: &Held<'_>| {
             let takes_back = |other: &Held<'_>| {
@@ -135,12 +136,12 @@ impl<'a> Witness<'a> {
             };
             (*held, self.credence(held.account) * interest)
         };
-        let mut accounts: SmallVec<[(Held<'a>, f32); 4]> = standing().map(weigh).collect();
+        let mut accounts: SmallVec<[(Held<'a>, f32); 8]> = standing().map(weigh).collect();
         accounts.sort_by(|a, b| b.1.total_cmp(&a.1));
 
         // Independent witnesses add up. One rumour by two routes has one origin, and counts once.
         let support = |doer: Option<NpcId>| {
-            let mut origins = SmallVec::<[Option<NpcId>; 4]>::new();
+            let mut origins = SmallVec::<[Option<NpcId>; 8]>::new();
             let mut doubt = 1.0;
             for (held, weight) in
                 accounts.iter().filter(|(held, _)| doer.is_none() || named(held) == doer)
@@ -180,11 +181,10 @@ impl<'a> Witness<'a> {
     /// Each part of `event` that they believe in, in order, with the account that it mostly rests on
     /// and how sure of it they are.
     pub(crate) fn findings(self, event: EventId) -> impl Iterator<Item = (Part, Held<'a>, f32)> {
-        let numbers: BTreeSet<u8> = self
-            .held_of(event)
-            .flat_map(|held| &held.account.parts)
-            .map(|part| part.number)
-            .collect();
+        let parts = self.held_of(event).flat_map(|held| &held.account.parts);
+        let mut numbers: SmallVec<[u8; 16]> = parts.map(|part| part.number).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
         numbers.into_iter().filter_map(move |number| {
             let Verdict { accounts, doer, certainty } = self.verdict(event, number);
             let (lead, _) = *accounts.first()?;
@@ -227,9 +227,7 @@ impl<'a> Witness<'a> {
         let mut parts = held.account.parts.clone();
         if let Some(mut rng) = at.haze(me).and_then(|haze| memory.slip(at.now, &held.memory, haze))
         {
-            let people = memory
-                .associations(at.now, Concept::PERSON.into())
-                .filter_map(|belief| belief.to.npc());
+            let people = memory.leads(at.now, Concept::PERSON.into()).filter_map(Subject::npc);
             let is_uninvolved = |who: &NpcId| {
                 parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
             };

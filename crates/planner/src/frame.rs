@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use townsfolk_core::Meter;
 
 use crate::errand::{Errand, Leg};
@@ -15,7 +16,7 @@ pub(crate) struct Frame<W: Vocabulary> {
     pub(crate) args: Values<W>,
     pub(crate) progress: Progress<W>,
     /// The methods begun so far, each with what it picked. None is begun twice, so a task ends.
-    pub(crate) tried: Vec<(u16, Values<W>)>,
+    pub(crate) tried: SmallVec<[(u16, Values<W>); 1]>,
     /// Whether an action has been handed out since the task last started afresh.
     pub(crate) acted: bool,
 }
@@ -47,7 +48,7 @@ pub(crate) enum Move<W: Vocabulary> {
 
 impl<W: Vocabulary> Frame<W> {
     pub(crate) fn new(task: TaskId, args: Values<W>) -> Self {
-        Self { task, args, progress: Progress::Starting, tried: Vec::new(), acted: false }
+        Self { task, args, progress: Progress::Starting, tried: SmallVec::new(), acted: false }
     }
 
     /// The method that is running, and its variables.

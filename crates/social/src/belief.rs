@@ -103,6 +103,16 @@ impl Circle {
         self.beliefs.iter().flat_map(Held::names).chain(lied_about)
     }
 
+    /// Whether `subject` is among their [`mentions`](Self::mentions).
+    pub(crate) fn names(&self, subject: Subject) -> bool {
+        let (bits, npc) = (subject.to_bits(), subject.npc());
+        let is_teller = |held: &Held| npc.is_some() && (held.teller == npc || held.origin == npc);
+        self.beliefs
+            .iter()
+            .any(|held| held.from == bits || held.key.is_to(subject) || is_teller(held))
+            || self.lies.iter().any(|lie| lie.names(subject))
+    }
+
     pub(crate) fn tidy_beliefs(&mut self, at: Moment<'_>) {
         self.drop_beliefs(|held| held.claim(at).is_none());
         let told = self.beliefs.iter().filter(|held| held.hearsay);
@@ -142,6 +152,7 @@ impl Circle {
         }
     }
 
+    #[inline]
     pub(crate) fn held(
         &self,
         from: Option<Subject>,
@@ -169,6 +180,7 @@ impl Circle {
 
 impl Held {
     /// `None` if it is forgotten.
+    #[inline]
     pub(crate) fn claim(&self, at: Moment<'_>) -> Option<Claim> {
         let kind = self.key.kind();
         let certainty =

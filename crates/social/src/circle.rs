@@ -166,11 +166,14 @@ impl Circle {
     /// The ties of each kind that they have any of, or of `only` that one.
     pub(crate) fn runs(&self, only: Option<TieKind>) -> impl Iterator<Item = (TieKind, &[Slot])> {
         let mut rest = match only {
-            Some(kind) => &self.ties[span(&self.ties, |slot| slot.key.kind(), kind, kind)],
+            Some(kind) => {
+                &self.ties[self.ties.partition_point(|slot| slot.key < Key::first(kind))..]
+            }
             None => &self.ties[..],
         };
         std::iter::from_fn(move || {
-            let kind = rest.first()?.key.kind();
+            let kind = Some(rest.first()?.key.kind())
+                .filter(|kind| only.is_none_or(|only| only == *kind))?;
             Some((
                 kind,
                 rest.split_off(..rest.partition_point(|slot| slot.key <= Key::last(kind)))?,
@@ -178,6 +181,7 @@ impl Circle {
         })
     }
 
+    #[inline]
     pub(crate) fn tie(&self, slot: &Slot, at: Moment<'_>) -> Option<Tie> {
         Some(Tie::new(self.owner, slot.key.kind(), slot.key.subject()?, slot.weight_at(at)?))
     }
@@ -252,9 +256,11 @@ impl Circle {
 
 impl Slot {
     /// `None` if it is over.
+    #[inline]
     pub(crate) fn weight_at(&self, at: Moment<'_>) -> Option<f32> {
         let retention = self.touched.retention(at.now, at.kinds().half_life(self.key.kind()));
-        (!self.ended && retention >= self.least_retention()).then(|| self.weight.get() * retention)
+        (!self.ended && (retention >= 0.5 || retention >= self.least_retention()))
+            .then(|| self.weight.get() * retention)
     }
 
     /// When it came to be over, if it is.

@@ -11,6 +11,8 @@ use crate::{Circle, Moment, Tie, TieKind};
 
 type Groups = SmallVec<[GroupId; 8]>;
 
+/// So few ties are quicker to look through than to search.
+const FEW: usize = 48;
 /// How sure of someone's membership one must be to treat them as a member.
 const CONVINCED: f32 = 0.5;
 /// How much the company that someone is believed to keep counts, beside regard for themselves.
@@ -33,23 +35,19 @@ impl Circle {
             }
         };
         let theirs = LazyCell::new(|| self.believed_groups(at, other));
-        for holder in self.with_groups(at) {
-            let mut wider = SmallVec::<[Tie; 4]>::new();
-            for (kind, run) in holder.runs(None) {
-                let direct = run.binary_search_by_key(&Key::new(kind, other), |slot| slot.key);
-                direct.ok().and_then(|position| holder.tie(&run[position], at)).map(&mut admit);
-                let covers = |slot: &&Slot| {
-                    slot.key
-                        .subject()
-                        .and_then(Subject::group)
-                        .is_some_and(|group| theirs.contains(&group))
-                };
-                wider.extend(
-                    to_groups(kind, run).filter(covers).filter_map(|slot| holder.tie(slot, at)),
-                );
+        let (groups, mut wider) = (ancestry(at, self.memberships(at)), SmallVec::<[Tie; 4]>::new());
+        for holder in self.with(at, &groups) {
+            holder.each_bearing_on(other, |slot, group| match group {
+                None => holder.tie(slot, at).into_iter().for_each(&mut admit),
+                Some(group) if theirs.contains(&group) => {
+                    holder.tie(slot, at).into_iter().for_each(|tie| wider.push(tie))
+                }
+                Some(_) => {}
+            });
+            if !wider.is_empty() {
+                wider.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+                wider.drain(..).for_each(&mut admit);
             }
-            wider.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
-            wider.into_iter().for_each(&mut admit);
         }
         stance
     }
@@ -81,7 +79,8 @@ impl Circle {
 
     /// Everyone towards whom they have a [`stance`](Self::stance), in order.
     pub fn acquaintances(&self, at: Moment<'_>) -> Vec<Subject> {
-        let ties = self.with_groups(at).flat_map(|holder| holder.ties(at, None, None));
+        let groups = ancestry(at, self.memberships(at));
+        let ties = self.with(at, &groups).flat_map(|holder| holder.ties(at, None, None));
         let members = self.beliefs(at, None, Some(TieKind::MEMBER)).map(|claim| claim.tie.from);
         let mut known = Vec::from_iter(ties.map(|tie| tie.to));
         known.extend(members.filter(|member| !self.stance(at, *member).is_empty()));
@@ -140,23 +139,52 @@ impl Circle {
     }
 
     /// The groups that they are directly in, each with how strongly.
+    #[inline]
     pub(crate) fn memberships(&self, at: Moment<'_>) -> impl Iterator<Item = (GroupId, f32)> {
         let slots = self.ties.iter().take_while(|slot| slot.key.kind() == TieKind::MEMBER);
-        let ties = slots.filter_map(move |slot| self.tie(slot, at)).filter(|tie| tie.weight > 0.0);
-        ties.filter_map(|tie| Some((tie.to.group()?, tie.weight)))
+        slots.filter_map(move |slot| {
+            Some((slot.key.group()?, slot.weight_at(at).filter(|weight| *weight > 0.0)?))
+        })
     }
 
-    /// This circle, and then those that it inherits from, in the order in which they win.
-    fn with_groups<'a>(&'a self, at: Moment<'a>) -> impl Iterator<Item = &'a Self> {
-        let groups = ancestry(at, self.memberships(at)).into_iter();
-        [self].into_iter().chain(groups.filter_map(move |group| at.customs.circle(group)))
+    /// This circle, and then those of `groups`.
+    fn with<'a>(&'a self, at: Moment<'a>, groups: &[GroupId]) -> impl Iterator<Item = &'a Self> {
+        [self].into_iter().chain(groups.iter().filter_map(move |group| at.customs.circle(*group)))
+    }
+
+    /// Visits, in order, each tie to `other`, and with its group each tie to a group that is not of belonging to it.
+    #[inline]
+    fn each_bearing_on(&self, other: Subject, mut visit: impl FnMut(&Slot, Option<GroupId>)) {
+        let mut look_at = |slot: &Slot| {
+            if slot.key.is_to(other) {
+                visit(slot, None);
+            }
+            if let Some(group) = slot.key.group().filter(|_| slot.key.kind() != TieKind::MEMBER) {
+                visit(slot, Some(group));
+            }
+        };
+        if self.ties.len() <= FEW {
+            return self.ties.iter().for_each(look_at);
+        }
+        for (kind, run) in self.runs(None) {
+            // Only concepts sort before groups.
+            let (wide, narrow) = run.split_at(
+                run.iter()
+                    .take_while(|slot| slot.key <= Key::new(kind, GroupId(u32::MAX).into()))
+                    .count(),
+            );
+            let direct = narrow.binary_search_by_key(&Key::new(kind, other), |slot| slot.key);
+            wide.iter().chain(direct.ok().map(|position| &narrow[position])).for_each(&mut look_at);
+        }
     }
 
     fn believed_groups(&self, at: Moment<'_>, other: Subject) -> Groups {
-        let believed = self.beliefs(at, Some(other), Some(TieKind::MEMBER));
-        let believed =
-            believed.filter(|claim| claim.certainty >= CONVINCED && claim.tie.weight > 0.0);
-        let believed = believed.filter_map(|claim| Some((claim.tie.to.group()?, claim.tie.weight)));
+        let believed = self.held(Some(other), Some(TieKind::MEMBER)).filter_map(|held| {
+            let claim = held
+                .claim(at)
+                .filter(|claim| claim.certainty >= CONVINCED && claim.tie.weight > 0.0)?;
+            Some((held.key.group()?, claim.tie.weight))
+        });
         let known = other.group().and_then(|group| at.customs.circle(group));
         ancestry(at, believed.chain(known.into_iter().flat_map(|group| group.memberships(at))))
     }
@@ -179,13 +207,6 @@ fn unstepped(weight: f32, step: f32) -> f32 {
     if before * step > 0.0 { before / (1.0 - step.abs()) } else { before }
 }
 
-/// The ties in a `run` of one `kind` that are to groups, unless they are of belonging to them.
-fn to_groups(kind: TieKind, run: &[Slot]) -> impl Iterator<Item = &Slot> {
-    // Only concepts sort before groups.
-    let last = Key::new(kind, GroupId(u32::MAX).into());
-    run.iter().take_while(move |slot| kind != TieKind::MEMBER && slot.key <= last)
-}
-
 pub(crate) fn regard(at: Moment<'_>, stance: &[Tie]) -> f32 {
     stance
         .iter()
@@ -198,18 +219,20 @@ pub(crate) fn ancestry(
     at: Moment<'_>,
     memberships: impl Iterator<Item = (GroupId, f32)>,
 ) -> Groups {
-    let mut groups = Groups::new();
-    let mut level: SmallVec<[(GroupId, f32); 8]> = memberships.collect();
+    let (mut groups, mut level) = (Groups::new(), SmallVec::<[(GroupId, f32); 8]>::new());
+    memberships.for_each(|membership| level.push(membership));
     while !level.is_empty() {
         level.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let reached = groups.len();
-        for (group, _) in level.drain(..) {
+        for &(group, _) in &level {
             if !groups.contains(&group) {
                 groups.push(group);
             }
         }
-        let circles = groups[reached..].iter().filter_map(|group| at.customs.circle(*group));
-        level.extend(circles.flat_map(|circle| circle.memberships(at)));
+        level.clear();
+        for circle in groups[reached..].iter().filter_map(|group| at.customs.circle(*group)) {
+            circle.memberships(at).for_each(|membership| level.push(membership));
+        }
     }
     groups
 }

@@ -104,7 +104,7 @@ impl Kinds {
 
     /// The definition of `kind`.
     pub fn get(&self, kind: TieKind) -> Result<&KindDef, TieError> {
-        self.0.get(usize::from(kind.0)).ok_or_else(|| TieError::UnknownKind(format!("#{}", kind.0)))
+        self.def(kind).ok_or_else(|| TieError::UnknownKind(format!("#{}", kind.0)))
     }
 
     /// Every kind, the built-in ones first.
@@ -114,23 +114,29 @@ impl Kinds {
 
     /// What a tie of `kind` and weight 1 adds to regard.
     pub fn warmth(&self, kind: TieKind) -> f32 {
-        self.get(kind).map_or(0.0, |def| def.warmth)
+        self.def(kind).map_or(0.0, |def| def.warmth)
     }
 
     /// Whether ties of `kind` are kept out of talk.
     pub fn is_secret(&self, kind: TieKind) -> bool {
-        self.get(kind).is_ok_and(|def| def.secret)
+        self.def(kind).is_some_and(|def| def.secret)
     }
 
+    fn def(&self, kind: TieKind) -> Option<&KindDef> {
+        self.0.get(usize::from(kind.0))
+    }
+
+    #[inline]
     pub(crate) fn half_life(&self, kind: TieKind) -> Option<GameTime> {
-        self.get(kind).ok()?.half_life
+        self.def(kind)?.half_life
     }
 
     pub(crate) fn rivals(&self, kind: TieKind) -> &[TieKind] {
-        self.get(kind).map_or(&[], |def| &def.rivals)
+        self.def(kind).map_or(&[], |def| &def.rivals)
     }
 
     /// Whether a pair can hold only one tie of these two kinds.
+    #[inline]
     pub(crate) fn clash(&self, one: TieKind, other: TieKind) -> bool {
         one == other || self.rivals(one).contains(&other)
     }

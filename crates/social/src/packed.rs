@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, NpcId, Subject};
+use townsfolk_core::{GameTime, GroupId, NpcId, Subject, halved};
 
 use crate::TieKind;
 
@@ -23,6 +23,7 @@ impl Key {
     const ENDED: u64 = 1 << 51;
     const KIND: u32 = 52;
 
+    #[inline]
     pub(crate) fn new(kind: TieKind, subject: Subject) -> Self {
         Self(u64::from(kind.0) << Self::KIND | subject.to_bits())
     }
@@ -41,13 +42,25 @@ impl Key {
         TieKind((self.0 >> Self::KIND) as u16)
     }
 
+    #[inline]
     pub(crate) fn subject(self) -> Option<Subject> {
         Subject::from_bits(self.0 % Self::ENDED)
     }
 
     pub(crate) fn npc(self) -> Option<NpcId> {
         let npc = NpcId::from_bits(self.0 as u32)?;
-        (Subject::from(npc).to_bits() == self.0 % Self::ENDED).then_some(npc)
+        self.is_to(npc.into()).then_some(npc)
+    }
+
+    #[inline]
+    pub(crate) fn group(self) -> Option<GroupId> {
+        let group = GroupId(self.0 as u32);
+        self.is_to(group.into()).then_some(group)
+    }
+
+    #[inline]
+    pub(crate) fn is_to(self, subject: Subject) -> bool {
+        self.0 % Self::ENDED == subject.to_bits()
     }
 
     pub(crate) fn ended(self) -> Self {
@@ -95,15 +108,15 @@ impl Stamp {
     }
 
     /// The share that is left at `now` of what was whole at this moment.
+    #[inline]
     pub(crate) fn retention(self, now: GameTime, half_life: Option<GameTime>) -> f32 {
-        // std's exp2 may differ by platform, which would break replays.
-        half_life.map_or(1.0, |half_life| {
-            libm::exp2f(-(Self::new(now).get() - self.get()).ratio(half_life))
-        })
+        half_life
+            .map_or(1.0, |half_life| halved((Self::new(now).get() - self.get()).ratio(half_life)))
     }
 }
 
 /// Where in `sorted` the items lie whose `key` is from `first` to `last`.
+#[inline]
 pub(crate) fn span<T, K: Ord>(
     sorted: &[T],
     key: impl Fn(&T) -> K,
@@ -111,7 +124,8 @@ pub(crate) fn span<T, K: Ord>(
     last: K,
 ) -> Range<usize> {
     let start = sorted.partition_point(|item| key(item) < first);
-    start..start + sorted[start..].partition_point(|item| key(item) <= last)
+    // Most spans are short, and whoever asks goes on to read them.
+    start..start + sorted[start..].iter().take_while(|item| key(item) <= last).count()
 }
 
 /// Inserts `item`, growing `list` by an eighth where `Vec` would double it. There are millions of

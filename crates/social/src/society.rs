@@ -28,11 +28,23 @@ pub struct Society {
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) who: Subject,
-    /// `None` while it is lent, and for a group, whose circle is among the customs.
+    /// `None` for a group, whose circle is among the customs.
     pub(crate) circle: Option<Kept<Circle>>,
+    /// Whether that is a blank, which keeps its room until the real one is back.
+    pub(crate) lent: bool,
     /// Each tie to this entity, as its kind and its holder, in order.
     pub(crate) inbound: Vec<Key>,
     pub(crate) dead: bool,
+}
+
+/// A circle keeps room to note this many changes, which is enough for most thoughts.
+const CHANGES: usize = 16;
+
+impl Node {
+    /// Its circle, unless that is lent or is a group's.
+    pub(crate) fn kept(&self) -> Option<&Kept<Circle>> {
+        self.circle.as_ref().filter(|_| !self.lent)
+    }
 }
 
 impl Society {
@@ -219,7 +231,7 @@ impl Society {
         let entity = entity.into();
         let circle = match entity {
             Subject::Group(group) => self.customs.circle(group),
-            _ => self.node(entity)?.circle.as_ref().map(Kept::get).transpose()?,
+            _ => self.node(entity)?.kept().map(Kept::get).transpose()?,
         };
         circle.ok_or(TieError::UnknownEntity(entity))
     }
@@ -268,7 +280,7 @@ impl Society {
     /// Gives `circle`'s owner a node. What is in the circle is not yet indexed.
     pub(crate) fn enter(&mut self, circle: Circle, dead: bool) -> Result<(), TieError> {
         let who = circle.owner;
-        let node = Node { who, circle: None, inbound: Vec::new(), dead };
+        let node = Node { who, circle: None, lent: false, inbound: Vec::new(), dead };
         match who {
             Subject::Npc(npc) => {
                 self.people.resize(self.people.len().max(npc.slot() + 1), None);
@@ -311,7 +323,12 @@ impl Society {
     fn put(&mut self, circle: Circle) -> Result<(), TieError> {
         match circle.owner {
             Subject::Group(group) => self.group_home(group).map(|home| *home = Some(circle)),
-            other => self.node_mut(other).map(|node| node.circle = Some(Kept::new(circle))),
+            other => self.node_mut(other).map(|node| {
+                match node.circle.as_mut().filter(|_| node.lent).map(Kept::get_mut) {
+                    Some(Ok(room)) => (*room, node.lent) = (circle, false),
+                    _ => (node.circle, node.lent) = (Some(Kept::new(circle)), false),
+                }
+            }),
         }
     }
 
@@ -320,7 +337,12 @@ impl Society {
         self.circle(entity)?;
         let circle = match entity {
             Subject::Group(group) => self.group_home(group)?.take(),
-            _ => self.node_mut(entity)?.circle.take().map(Kept::into_inner).transpose()?,
+            _ => {
+                let node = self.node_mut(entity)?;
+                let room = node.circle.as_mut().map(Kept::get_mut).transpose()?;
+                node.lent = true;
+                room.map(|room| std::mem::replace(room, Circle::new(entity)))
+            }
         };
         circle.ok_or(TieError::UnknownEntity(entity))
     }
@@ -337,7 +359,10 @@ impl Society {
             let mut changed = std::mem::take(&mut circle.changed);
             changed.sort_unstable();
             changed.dedup();
-            changed.into_iter().for_each(|key| self.reindex_one(circle, key));
+            changed.drain(..).for_each(|key| self.reindex_one(circle, key));
+            if circle.changed.is_empty() && changed.capacity() <= CHANGES {
+                circle.changed = changed;
+            }
         }
     }
 
@@ -345,7 +370,7 @@ impl Society {
         let (kind, Some(other)) = (key.kind(), key.subject()) else { return };
         let filed = Key::new(kind, circle.owner);
         let entry = if kind == TieKind::MENTION {
-            (!key.is_ended() || circle.mentions().any(|named| named == other)).then_some(filed)
+            (!key.is_ended() || circle.names(other)).then_some(filed)
         } else {
             if circle.slots(Some(kind), None).next().is_some() {
                 self.holders.insert(filed);

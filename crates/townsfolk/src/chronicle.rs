@@ -3,6 +3,7 @@
 //! Forgetting happens at no particular moment, so no mind reports it. Each says instead when it
 //! will forget, and a timer then frees what no one else holds.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -29,6 +30,8 @@ pub(crate) struct Chronicle {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Hold {
     until: GameTime,
+    /// When its timer is set for, which is no later.
+    look_at: GameTime,
     /// How many copies are in the holder's inbox.
     unread: u16,
 }
@@ -40,6 +43,15 @@ pub(crate) enum Delivery {
     AtOnce,
     /// By the inbox, at this time, so that a step's budget pays for it.
     Posted(GameTime),
+}
+
+impl Hold {
+    /// Looks somewhat early, since drink brings all of a mind's holds a little nearer, and should move no timer.
+    fn plan_look(&mut self, now: GameTime) -> GameTime {
+        let left = self.until - now;
+        self.look_at = if left > GameTime::days(1) { now + left.scaled(0.75) } else { self.until };
+        self.look_at
+    }
 }
 
 impl Chronicle {
@@ -171,9 +183,11 @@ impl World {
     ) {
         let Chronicle { holds, timers, .. } = &mut self.ledger.chronicle;
         if let Some(hold) = holds.get_mut(&(account, npc)) {
-            timers.remove(&(hold.until, account, Some(npc)));
-            timers.insert((until, account, Some(npc)));
-            *hold = Hold { until, unread: hold.unread.saturating_sub(read.into()) };
+            (hold.until, hold.unread) = (until, hold.unread.saturating_sub(read.into()));
+            if read || until < hold.look_at {
+                timers.remove(&(hold.look_at, account, Some(npc)));
+                timers.insert((hold.plan_look(self.ledger.now), account, Some(npc)));
+            }
         }
     }
 
@@ -186,11 +200,17 @@ impl World {
         {
             chronicle.timers.pop_first();
             spent += 1;
-            // A hold with a copy still unread gets a new timer when that is read.
-            if let Some(npc) = holder.filter(|npc| {
-                chronicle.holds.get(&(account, *npc)).is_some_and(|hold| hold.unread == 0)
-            }) {
-                chronicle.holds.remove(&(account, npc));
+            if let Some(Entry::Occupied(mut hold)) =
+                holder.map(|npc| chronicle.holds.entry((account, npc)))
+            {
+                if hold.get().until > now {
+                    chronicle.timers.insert((hold.get_mut().plan_look(now), account, holder));
+                    continue;
+                }
+                // A hold with a copy still unread gets a new timer when that is read.
+                if hold.get().unread == 0 {
+                    hold.remove();
+                }
             }
             if chronicle.holds_in(account, account).next().is_none() {
                 Arc::make_mut(&mut self.frozen).accounts.remove(account);
