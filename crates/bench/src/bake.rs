@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use cpu_time::ProcessTime;
 use townsfolk::{GameTime, World, WorldDef};
 
-use crate::measure::{MB, seconds};
+use crate::measure::{ALLOCATIONS, MB, seconds};
 use crate::sheet::Sheet;
 use crate::{Options, worlds};
 
@@ -42,9 +42,10 @@ pub(crate) fn year(options: &Options, sheet: &mut Sheet) -> Result<()> {
     let alone = Options { threads: NonZeroUsize::MIN, ..options.clone() };
     let (mut world, tenth) =
         (worlds::baked(&alone, people, GameTime::ZERO)?, GameTime::minutes(days * 144));
-    let mut decisions = world.live(tenth)?.decisions;
+    let decisions = world.live(tenth)?.decisions;
     let early = start.try_elapsed()?.as_secs_f64();
-    decisions += world.live(GameTime::days(days) - tenth)?.decisions;
+    let before = ALLOCATIONS.get();
+    let rest = world.live(GameTime::days(days) - tenth)?;
     let (all, lived) = (start.try_elapsed()?.as_secs_f64(), (people as u64 * days) as f64);
 
     sheet
@@ -53,7 +54,11 @@ pub(crate) fn year(options: &Options, sheet: &mut Sheet) -> Result<()> {
     sheet
         .add("character-days a CPU second", lived / all)
         .beside("Neighborly, by the month, as recorded", 365_000.0 / NEIGHBORLY_CPU_SECONDS);
-    sheet.add("decisions", decisions as f64);
+    sheet.add("decisions", (decisions + rest.decisions) as f64);
+    sheet.add(
+        "allocations a thought",
+        (ALLOCATIONS.get() - before) as f64 / rest.thoughts.max(1) as f64,
+    );
     sheet.add("file, MB", file_size(&world)? / MB);
     Ok(())
 }

@@ -16,7 +16,7 @@ use crate::sheet::Sheet;
 
 pub(crate) const MB: f64 = 1e6;
 
-/// Counts the bytes that each thread has allocated and not yet freed.
+/// Counts each thread's allocations, and the bytes of them that it has not yet freed.
 struct Counting;
 
 #[global_allocator]
@@ -24,9 +24,11 @@ static ALLOCATOR: Counting = Counting;
 
 thread_local! {
     static LIVE: Cell<usize> = const { Cell::new(0) };
+pub(crate) static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }
 
 fn count(gained: usize, lost: usize) {
+    ALLOCATIONS.set(ALLOCATIONS.get() + u64::from(gained > 0));
     LIVE.set(LIVE.get().wrapping_add(gained).wrapping_sub(lost));
 }
 

@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// How many days to live
     #[arg(long, value_name = "D", value_parser = days, allow_negative_numbers = true)]
     days: GameTime,
+    /// Live only one day in every N, and pass over the rest, as for the early years of a long history
+    #[arg(long, value_name = "N", value_parser = |text: &str| at_least_one(text, 36_500), allow_negative_numbers = true)]
+    coarse: Option<NonZeroUsize>,
     /// The world file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -52,7 +55,7 @@ pub(crate) fn run(args: Args) -> Result<Output> {
     let (mut world, patch) = begin(&args, &folder)?;
     unattended(&mut world, args.threads)?;
     let end = world.now() + args.days;
-    let report = live(&mut world, args.days)?;
+    let report = live(&mut world, args.days, args.coarse.map_or(1, |every| every.get() as u64))?;
     let paging = world.paging_stats();
     // First, so that no file is written by a bake that fails.
     let mut output = inspect::world(&world)?;
@@ -72,7 +75,8 @@ pub(crate) fn run(args: Args) -> Result<Output> {
         let (out, days) = (quoted(&args.out), (end - world.now()).as_seconds() as f64 / 86_400.0);
         let budget =
             args.memory_budget.map(|bytes| format!(" --memory-budget {bytes}")).unwrap_or_default();
-        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}{budget}"));
+        let coarse = args.coarse.map(|every| format!(" --coarse {every}")).unwrap_or_default();
+        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}{coarse}{budget}"));
         output.status = Status::Interrupted;
     }
     if args.memory_budget.is_some() {
@@ -141,8 +145,8 @@ fn change_json(change: &Change) -> Value {
     json!({ "change": how, "table": change.table, "key": change.key, "from": from, "dropped": change.dropped })
 }
 
-/// Lives `span`, with a progress bar if standard error is a terminal, or less if interrupted.
-fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
+/// Lives one day in `every` of `span`, with a progress bar if standard error is a terminal, or less if interrupted.
+fn live(world: &mut World, span: GameTime, every: u64) -> Result<StepReport> {
     let (start, end) = (world.now(), world.now() + span);
     ensure!(end <= GameTime::LIMIT, "a world cannot live past day {}", GameTime::LIMIT.as_days());
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
@@ -153,7 +157,13 @@ fn live(world: &mut World, span: GameTime) -> Result<StepReport> {
         bar.set_message(crate::output::moment(world.now()));
         // To a whole ten minutes, so that where the bar is redrawn adds no step to the grid.
         let next = GameTime::minutes((world.now().as_seconds() / 600 + 1) * 10);
-        match world.live(next.min(end) - world.now()) {
+        let day = world.now().as_days();
+        let lived = if day.is_multiple_of(every) {
+            world.live(next.min(end) - world.now())
+        } else {
+            world.pass_over(GameTime::days(day.next_multiple_of(every)).min(end) - world.now())
+        };
+        match lived {
             Err(StepError::Paging(error @ PagingError::StoreUnwritable(_))) => {
                 // Nothing has been lost yet, and stopping would lose the whole bake.
                 let _ = bar.suspend(|| {

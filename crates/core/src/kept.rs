@@ -58,6 +58,11 @@ impl<T: Clone + 'static> Kept<T> {
         Self { value: OnceLock::new(), source: Some(Arc::new(source)) }
     }
 
+    /// What stands in for a value that has been moved out for a while. It must not be read.
+    pub fn away() -> Self {
+        Self { value: OnceLock::new(), source: None }
+    }
+
     /// The value, which stays in RAM until this is [closed](Self::close).
     #[inline]
     pub fn get(&self) -> Result<&T, PagingError> {
@@ -72,7 +77,7 @@ impl<T: Clone + 'static> Kept<T> {
         match (self.value.get(), &self.source) {
             (Some(value), _) => Ok(Arc::clone(value)),
             (None, Some(source)) => source.fetch().map(Arc::new),
-            (None, None) => unreachable!("a value is dropped only while it has a source"),
+            (None, None) => unreachable!("a value that is away is not read"),
         }
     }
 

@@ -63,6 +63,13 @@ impl Roster {
         id.generation() != 0 && self.generations.get(id.slot()) == Some(&id.generation())
     }
 
+    /// The id that is now in `slot`, if any is.
+    pub fn in_slot(&self, slot: u32) -> Option<NpcId> {
+        let generation =
+            *self.generations.get(slot as usize).filter(|generation| **generation != 0)?;
+        Some(NpcId::new(slot, generation))
+    }
+
     /// False for a character who has been struck off, true for any other subject.
     pub fn admits(&self, subject: Subject) -> bool {
         subject.npc().is_none_or(|npc| self.contains(npc))

@@ -117,6 +117,7 @@ impl Subject {
 macro_rules! subject_variants {
     ($($variant:ident($id:ty) $getter:ident),*) => {$(
         impl From<$id> for Subject {
+            #[inline]
             fn from(id: $id) -> Self {
                 Self::$variant(id)
             }
@@ -124,6 +125,7 @@ macro_rules! subject_variants {
 
         impl Subject {
             #[doc = concat!("The [`", stringify!($id), "`] inside, if that is what this is.")]
+            #[inline]
             pub fn $getter(self) -> Option<$id> {
                 if let Self::$variant(id) = self { Some(id) } else { None }
             }

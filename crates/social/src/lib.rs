@@ -65,5 +65,5 @@ pub use params::{Policy, SocialParams};
 pub use query::{Reputation, TieQuery};
 #[cfg(feature = "csv")]
 pub use sheet::{Row, Sheet};
-pub use society::Society;
+pub use society::{Loan, Society};
 pub use tie::{Claim, PastWeight, Tie};

@@ -37,7 +37,7 @@ impl Society {
         if !changed.iter().all(|key| key.subject().is_some_and(|other| self.contains(other))) {
             return Err(TieError::Damaged(owner));
         }
-        self.take_back(Circle { changed, ..circle });
+        self.take_back(crate::Loan::of(Circle { changed, ..circle }));
         Ok(())
     }
 

@@ -28,10 +28,8 @@ pub struct Society {
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) who: Subject,
-    /// `None` for a group, whose circle is among the customs.
+    /// `None` while it is lent, and for a group, whose circle is among the customs.
     pub(crate) circle: Option<Kept<Circle>>,
-    /// Whether that is a blank, which keeps its room until the real one is back.
-    pub(crate) lent: bool,
     /// Each tie to this entity, as its kind and its holder, in order.
     pub(crate) inbound: Vec<Key>,
     pub(crate) dead: bool,
@@ -40,10 +38,18 @@ pub(crate) struct Node {
 /// A circle keeps room to note this many changes, which is enough for most thoughts.
 const CHANGES: usize = 16;
 
-impl Node {
-    /// Its circle, unless that is lent or is a group's.
-    pub(crate) fn kept(&self) -> Option<&Kept<Circle>> {
-        self.circle.as_ref().filter(|_| !self.lent)
+/// A circle that is out of its society, to be changed on any thread.
+#[derive(Debug)]
+pub struct Loan(Subject, Kept<Circle>);
+
+impl Loan {
+    pub(crate) fn of(circle: Circle) -> Self {
+        Self(circle.owner, Kept::new(circle))
+    }
+
+    /// The circle. If a snapshot shares it, this is when it is copied.
+    pub fn circle(&mut self) -> &mut Circle {
+        self.1.get_mut().expect("it was read before it was lent")
     }
 }
 
@@ -99,11 +105,11 @@ impl Society {
     pub fn remove(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
         let entity = entity.into();
         self.open_holders(entity)?;
-        let mut circle = self.take(entity)?;
+        let mut loan = self.take(entity)?;
+        let circle = loan.circle();
         let named =
             circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::unmention));
-        circle = Circle { changed: named.collect(), ..Circle::new(entity) };
-        self.reindex(&mut circle);
+        self.reindex(&mut Circle { changed: named.collect(), ..Circle::new(entity) });
         let node = match entity {
             Subject::Npc(npc) => self.people.get_mut(npc.slot()).and_then(Option::take),
             _ => self.others.remove(&entity),
@@ -231,27 +237,29 @@ impl Society {
         let entity = entity.into();
         let circle = match entity {
             Subject::Group(group) => self.customs.circle(group),
-            _ => self.node(entity)?.kept().map(Kept::get).transpose()?,
+            _ => self.node(entity)?.circle.as_ref().map(Kept::get).transpose()?,
         };
         circle.ok_or(TieError::UnknownEntity(entity))
     }
 
     /// Hands out a character's circle, to be changed on any thread. Until it is
     /// [taken back](Self::take_back), they have no ties here.
-    pub fn lend(&mut self, npc: NpcId) -> Result<Circle, TieError> {
+    pub fn lend(&mut self, npc: NpcId) -> Result<Loan, TieError> {
         self.take(npc.into())
     }
 
     /// Takes back a circle, and indexes what has changed in it. Whatever in that names an entity
     /// that is not here is dropped.
-    pub fn take_back(&mut self, mut circle: Circle) {
-        let owner = circle.owner;
+    pub fn take_back(&mut self, mut loan: Loan) {
+        let owner = loan.0;
         self.unpurged
             .extract_if(.., |(holder, _)| *holder == owner)
-            .for_each(|(_, gone)| circle.purge(gone));
+            .for_each(|(_, gone)| loan.circle().purge(gone));
         if self.contains(owner) {
-            self.reindex(&mut circle);
-            let _ = self.put(circle);
+            if loan.1.get().is_ok_and(|circle| !circle.changed.is_empty()) {
+                self.reindex(loan.circle());
+            }
+            let _ = self.put(loan);
         }
     }
 
@@ -271,16 +279,16 @@ impl Society {
         entity: Subject,
         change: impl FnOnce(&mut Circle, Moment<'_>) -> T,
     ) -> Result<T, TieError> {
-        let mut circle = self.take(entity)?;
-        let result = change(&mut circle, self.customs.at(now));
-        self.take_back(circle);
+        let mut loan = self.take(entity)?;
+        let result = change(loan.circle(), self.customs.at(now));
+        self.take_back(loan);
         Ok(result)
     }
 
     /// Gives `circle`'s owner a node. What is in the circle is not yet indexed.
     pub(crate) fn enter(&mut self, circle: Circle, dead: bool) -> Result<(), TieError> {
         let who = circle.owner;
-        let node = Node { who, circle: None, lent: false, inbound: Vec::new(), dead };
+        let node = Node { who, circle: None, inbound: Vec::new(), dead };
         match who {
             Subject::Npc(npc) => {
                 self.people.resize(self.people.len().max(npc.slot() + 1), None);
@@ -297,7 +305,7 @@ impl Society {
             }
             _ => _ = self.others.insert(who, node),
         }
-        self.put(circle)
+        self.put(Loan::of(circle))
     }
 
     pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -320,31 +328,23 @@ impl Society {
         node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
     }
 
-    fn put(&mut self, circle: Circle) -> Result<(), TieError> {
-        match circle.owner {
-            Subject::Group(group) => self.group_home(group).map(|home| *home = Some(circle)),
-            other => self.node_mut(other).map(|node| {
-                match node.circle.as_mut().filter(|_| node.lent).map(Kept::get_mut) {
-                    Some(Ok(room)) => (*room, node.lent) = (circle, false),
-                    _ => (node.circle, node.lent) = (Some(Kept::new(circle)), false),
-                }
+    fn put(&mut self, mut loan: Loan) -> Result<(), TieError> {
+        match loan.0 {
+            Subject::Group(group) => self.group_home(group).map(|home| {
+                *home = Some(std::mem::replace(loan.circle(), Circle::new(group.into())))
             }),
+            other => self.node_mut(other).map(|node| node.circle = Some(loan.1)),
         }
     }
 
-    fn take(&mut self, entity: Subject) -> Result<Circle, TieError> {
+    fn take(&mut self, entity: Subject) -> Result<Loan, TieError> {
         // Read first, so that it stays where it is if that fails.
         self.circle(entity)?;
         let circle = match entity {
-            Subject::Group(group) => self.group_home(group)?.take(),
-            _ => {
-                let node = self.node_mut(entity)?;
-                let room = node.circle.as_mut().map(Kept::get_mut).transpose()?;
-                node.lent = true;
-                room.map(|room| std::mem::replace(room, Circle::new(entity)))
-            }
+            Subject::Group(group) => self.group_home(group)?.take().map(Kept::new),
+            _ => self.node_mut(entity)?.circle.take(),
         };
-        circle.ok_or(TieError::UnknownEntity(entity))
+        circle.map(|circle| Loan(entity, circle)).ok_or(TieError::UnknownEntity(entity))
     }
 
     fn group_home(&mut self, group: GroupId) -> Result<&mut Option<Circle>, TieError> {

@@ -32,14 +32,14 @@ impl Society {
     pub fn kept(&self, entity: Subject) -> Option<Kept<Circle>> {
         match entity {
             Subject::Group(group) => self.customs.circle(group).cloned().map(Kept::new),
-            _ => self.node(entity).ok()?.kept().cloned(),
+            _ => self.node(entity).ok()?.circle.clone(),
         }
     }
 
     /// For a pager to move `npc`'s circle. It must not change what is in it.
     #[doc(hidden)]
     pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Kept<Circle>> {
-        self.node_mut(npc.into()).ok().filter(|node| !node.lent)?.circle.as_mut()
+        self.node_mut(npc.into()).ok()?.circle.as_mut()
     }
 
     /// Brings in every circle that names `entity`, so that removing it cannot fail half way.

@@ -129,14 +129,17 @@ impl World {
         let (watched, view, mut thought) =
             (self.character_mut(npc)?.watched, self.view(npc)?, Thought::default());
         let tenant = self.residents.slot(npc.slot()).tenant.as_mut();
-        let (Some(Tenant::Awake(character)), Ok(mut circle)) = (tenant, self.society.lend(npc))
+        let (Some(Tenant::Awake(character)), Ok(mut loan)) = (tenant, self.society.lend(npc))
         else {
             return Err(Stale::Npc(npc));
         };
         let situation = self.frozen.situation(self.society.customs(), self.ledger.now, &view);
-        let result =
-            work(&mut Arc::make_mut(character).mind.thinker(&mut circle, &situation, &mut thought));
-        self.society.take_back(circle);
+        let result = work(&mut Arc::make_mut(character).mind.thinker(
+            loan.circle(),
+            &situation,
+            &mut thought,
+        ));
+        self.society.take_back(loan);
         if let Some(due) = thought.wake {
             self.wake(npc, due, self.urgency(npc, Urgency::Prompt)?);
         }

@@ -9,7 +9,7 @@ use townsfolk_store::Parcel;
 
 use crate::character::{Absence, Character, Dormant, Tenant};
 use crate::paging::Owner;
-use crate::{Control, Stale, World};
+use crate::{Budget, Control, Stale, StepError, StepReport, World};
 
 impl World {
     /// Does [`set_control`](Self::set_control) for everyone who is in `settlement` now, visitors and
@@ -29,6 +29,26 @@ impl World {
                 .try_for_each(|npc| self.character(*npc).and(self.fetch_commitments(*npc)))?;
         }
         present.into_iter().try_for_each(|npc| self.set_control(npc, control))
+    }
+
+    /// Lets `span` pass with all who are off-screen dormant, and wakes them again. Its cost hardly depends on
+    /// the span. Living a day and passing over a month, in turn, bakes decades coarsely.
+    ///
+    /// If paging fails, time stops where it has got to, and anyone who cannot be read stays dormant.
+    pub fn pass_over(&mut self, span: GameTime) -> Result<StepReport, StepError> {
+        // Not recorded: its parts are.
+        self.check_step(self.now() + span, Budget::UNLIMITED)?;
+        let all = self.frozen.roster.iter();
+        let away = Vec::from_iter(all.filter(|npc| self.control(*npc) == Ok(Control::OffScreen)));
+        let hand_all = |world: &mut Self, control| {
+            let failures = away.iter().filter_map(|npc| match world.set_control(*npc, control) {
+                Err(Stale::Paging(error)) => Some(StepError::from(error)),
+                _ => None,
+            });
+            failures.reduce(|first, _| first).map_or(Ok(()), Err)
+        };
+        let lived = hand_all(self, Control::Dormant).and_then(|()| self.live(span));
+        hand_all(self, Control::OffScreen).and(lived)
     }
 
     pub(crate) fn present_in(&self, settlement: SettlementId) -> Result<Vec<NpcId>, Stale> {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Holder, Meter, NpcId, Report, View};
+use townsfolk_core::{GameTime, Holder, Kept, Meter, NpcId, Report, SettlementId, View};
 use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
 use townsfolk_scheduler::Job;
-use townsfolk_social::{Circle, Customs};
+use townsfolk_social::{Customs, Loan};
 use townsfolk_stage::{Body, Doing, Finish, Stage};
 
 use crate::character::Character;
@@ -20,8 +20,9 @@ pub(crate) struct Shift {
     pub(crate) frozen: Arc<Frozen>,
     pub(crate) customs: Arc<Customs>,
     pub(crate) now: GameTime,
-    pub(crate) stage: Stage,
-    pub(crate) turns: SmallVec<[Box<Turn>; 4]>,
+    /// A part of a crowd, which only thinks, has none.
+    pub(crate) stage: Option<(SettlementId, Kept<Stage>)>,
+    pub(crate) turns: SmallVec<[Box<Turn>; 8]>,
     pub(crate) phase: Phase,
 }
 
@@ -40,7 +41,7 @@ pub(crate) enum Phase {
 pub(crate) struct Turn {
     pub(crate) character: Option<Arc<Character>>,
     /// Their ties, on loan from the society.
-    pub(crate) circle: Option<Circle>,
+    pub(crate) circle: Option<Loan>,
     pub(crate) npc: Option<NpcId>,
     /// Copied out of the character by the job, which has them in cache.
     pub(crate) watched: bool,
@@ -82,10 +83,11 @@ impl Job for Shift {
 impl Shift {
     /// Ends the actions that are due, and then works out what each character sees.
     fn sense(&mut self) {
+        let Some(Ok(stage)) = self.stage.as_mut().map(|(_, stage)| stage.get_mut()) else { return };
         let setting = self.frozen.setting(self.now);
         for turn in &mut self.turns {
             turn.watched = turn.character.as_ref().is_some_and(|character| character.watched);
-            match turn.npc.map(|npc| self.stage.finish(npc, &setting)) {
+            match turn.npc.map(|npc| stage.finish(npc, &setting)) {
                 Some(Finish::Ended(report)) => turn.report = Some(report),
                 Some(Finish::Left(body)) => turn.left = Some(body),
                 Some(Finish::Nothing) | None => {}
@@ -93,7 +95,7 @@ impl Shift {
         }
         for turn in &mut self.turns {
             let Some(Character { mind, .. }) = turn.character.as_deref() else { continue };
-            self.stage.look(
+            stage.look(
                 mind.identity().id,
                 mind.memory().params().sensory_capacity,
                 &setting,
@@ -117,7 +119,7 @@ impl Shift {
                 };
                 Arc::make_mut(character)
                     .mind
-                    .thinker(circle, &situation, &mut turn.thought)
+                    .thinker(circle.circle(), &situation, &mut turn.thought)
                     .think(&mut meter);
             }
             turn.units = Turn::BASE_UNITS + meter.spent();
@@ -125,11 +127,12 @@ impl Shift {
     }
 
     fn commit(&mut self) {
+        let Some(Ok(stage)) = self.stage.as_mut().map(|(_, stage)| stage.get_mut()) else { return };
         let setting = self.frozen.setting(self.now);
         for turn in &mut self.turns {
             let Some(npc) = turn.npc else { continue };
             for (borrower, thing) in turn.thought.loans.drain(..) {
-                if let Some(thing) = self.stage.hand_over(npc, borrower, thing, &setting) {
+                if let Some(thing) = stage.hand_over(npc, borrower, thing, &setting) {
                     let sight = Sight::Thing(thing, Holder::Npc(borrower));
                     turn.thought.said.push((
                         npc,
@@ -140,12 +143,9 @@ impl Shift {
                         .push((borrower, Percept::Received { from: Some(npc), thing }));
                 }
             }
-            turn.began = turn
-                .thought
-                .action
-                .take()
-                .and_then(|action| self.stage.begin(npc, action, &setting));
-            let body = turn.left.as_ref().or_else(|| self.stage.body(npc));
+            turn.began =
+                turn.thought.action.take().and_then(|action| stage.begin(npc, action, &setting));
+            let body = turn.left.as_ref().or_else(|| stage.body(npc));
             turn.due = body.and_then(Body::due);
             turn.driven = body.is_some_and(|body| body.is_driven());
         }

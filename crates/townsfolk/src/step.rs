@@ -5,10 +5,9 @@ use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, GameTime, NpcId, PagingError, SettlementId};
+use townsfolk_core::{Concept, GameTime, Kept, NpcId, PagingError, SettlementId};
 use townsfolk_mind::Percept;
 use townsfolk_scheduler::{Budget, Job, Pool, Urgency};
-use townsfolk_stage::Stage;
 
 use crate::character::Tenant;
 use crate::input::Input;
@@ -71,7 +70,7 @@ const GRID: GameTime = GameTime::minutes(1);
 /// What a turn sets going is never due before this long after, so it lands in a later step.
 pub(crate) const TICK: GameTime = GameTime::millis(1);
 /// Fewer turns than this are over before a sleeping worker could be woken.
-const FEW: usize = 16;
+const FEW: usize = 8;
 /// A settlement with more turns than this has its thinking split into jobs of this size.
 const CROWD: usize = 32;
 /// The most turns in a wave, which bounds the buffers.
@@ -206,7 +205,7 @@ impl World {
                 break;
             }
             self.form_shifts();
-            self.workshop.run();
+            self.workshop.run(wave > 0 || room == self.workshop.picked.len() as u64);
             report += self.take_back();
         }
         if is_paged {
@@ -255,7 +254,8 @@ impl World {
                 if let Some(Tenant::Awake(character)) = self.residents.slot(*slot).tenant.take() {
                     turn.character = Some(character);
                 }
-                turn.npc = turn.character.as_ref().map(|character| character.mind.identity().id);
+                // Nothing that is lent is read here, where a cache miss would hold up every thread.
+                turn.npc = self.frozen.roster.in_slot(*slot as u32);
                 turn.circle = turn.npc.and_then(|npc| self.society.lend(npc).ok());
                 turn
             });
@@ -264,7 +264,10 @@ impl World {
                 frozen: Arc::clone(&self.frozen),
                 customs: Arc::clone(self.society.customs()),
                 now: self.ledger.now,
-                stage: self.stages.slot(group[0].0.index()).get_mut().map(take).unwrap_or_default(),
+                stage: Some((
+                    group[0].0,
+                    std::mem::replace(self.stages.slot(group[0].0.index()), Kept::away()),
+                )),
                 turns,
                 phase: if group.len() > CROWD { Phase::Sense } else { Phase::Whole },
             });
@@ -278,8 +281,8 @@ impl World {
         // Every shift is gone before any turn ends, so that nothing shares what is frozen.
         let mut turns = take(&mut self.workshop.ended);
         for shift in self.workshop.shifts.drain(..) {
-            if let Ok(home) = self.stages.slot(shift.stage.settlement().index()).get_mut() {
-                *home = shift.stage;
+            if let Some((settlement, stage)) = shift.stage {
+                *self.stages.slot(settlement.index()) = stage;
             }
             turns.extend(shift.turns);
         }
@@ -358,14 +361,17 @@ impl Workshop {
         Ok(())
     }
 
-    /// Takes every shift through all its phases.
-    fn run(&mut self) {
+    /// Takes every shift through all its phases. In a step that `is_busy`, a worker is worth waking for less.
+    fn run(&mut self, is_busy: bool) {
         phase!("think");
-        if self.picked.len() < FEW {
+        if self.picked.len() < if is_busy { 2 } else { FEW } {
             return self.shifts.iter_mut().for_each(Job::run);
         }
         let pool = self.pool.get_mut().unwrap_or_else(PoisonError::into_inner);
         pool.run(&mut self.shifts);
+        if self.shifts.iter().all(|shift| shift.phase == Phase::Whole) {
+            return;
+        }
 
         let mut crowds: Vec<Shift> =
             self.shifts.extract_if(.., |shift| shift.phase == Phase::Sense).collect();
@@ -380,7 +386,7 @@ impl Workshop {
                     frozen,
                     customs: Arc::clone(&crowd.customs),
                     now: crowd.now,
-                    stage: Stage::default(),
+                    stage: None,
                     turns,
                     phase: Phase::Think,
                 });

@@ -1,11 +1,11 @@
-//! What reading a page, or a forged file, asks of the allocator.
+//! What a step, reading a page, or a forged file asks of the allocator.
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::Cursor;
 
-use townsfolk::{Content, GameTime, Prefer, SledStore, World, WorldDef};
+use townsfolk::{Budget, Content, GameTime, Prefer, SledStore, World, WorldDef};
 use townsfolk_store::{Reader, Writer};
 
 struct Counting;
@@ -75,6 +75,30 @@ fn a_recall_from_a_fetched_page_allocates_nothing_and_so_copies_nothing() {
         world.paging_stats().hits > before.hits
             && world.paging_stats().bytes_read == before.bytes_read
     );
+}
+
+#[test]
+fn a_warm_step_that_adds_nothing_to_the_world_allocates_nothing() {
+    let text = "
+        concept = { house = {}, tool = {} }
+        settlement.here = {}
+        place.a = { kind = 'house', routes = { b = '2m' } }
+        place.b = { kind = 'house' }
+        thing.saw = { kind = 'tool', at = 'b' }
+        task.pace.while = 'not time_up'
+        task.pace.method = [{ pick = '$place in exits()', do = ['go($place)', 'search(tool)', 'wait(1m)'] }]
+        archetype.pacer.routine = [{ at = '00:00', goal = 'pace' }]
+        person.ann = { archetype = 'pacer', home = 'a' }
+        person.bo = { archetype = 'pacer', home = 'a' }";
+    let mut world =
+        World::new(&Content::from_files([("a.toml", text)]).unwrap(), WorldDef::seeded(1)).unwrap();
+    let mut decisions_in = |hours| {
+        let steps =
+            (0..hours * 60).map(|_| world.step(GameTime::minutes(1), Budget::units(500)).unwrap());
+        steps.map(|report| report.decisions).sum::<u64>()
+    };
+    assert!(asked_by(|| _ = decisions_in(8)).0 > 0, "what is new is allocated for");
+    assert_eq!(asked_by(|| assert!(decisions_in(8) > 300)), (0, 0));
 }
 
 #[test]

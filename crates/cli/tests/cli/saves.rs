@@ -204,3 +204,21 @@ fn replay_plays_a_recording_to_its_end_or_to_a_time() {
         assert!(output.status.code() == Some(code) && said.contains(message), "{line}: {said}");
     }
 }
+
+#[test]
+fn a_coarse_bake_lives_one_day_in_so_many_and_can_be_gone_on_from() {
+    let shell = Shell::new();
+    let (coarse, full) = (
+        shell.json("bake --days 300 --coarse 30 --out w"),
+        shell.json("bake --days 10 --out full"),
+    );
+    let share = |key: &str| coarse[key].as_f64().unwrap() / full[key].as_f64().unwrap();
+    assert!(coarse["days"] == 300.0 && coarse["dormant"] == 0, "{coarse}");
+    assert!((0.8..1.3).contains(&share("decisions")) && share("ties") > 0.7, "{coarse} {full}");
+
+    shell.json("bake --days 60.5 --coarse 30 --out part");
+    assert_eq!(
+        shell.json("bake --from part --days 239.5 --coarse 30 --out part")["state_hash"],
+        coarse["state_hash"]
+    );
+}

@@ -239,7 +239,8 @@ fn a_step_that_is_taken_back_leaves_a_tie_as_it_was() {
         let mut town = Town::new();
         let [a, b, ..] = town.people;
         town.set(a, TieKind::BOND, b, start);
-        let mut circle = town.society.lend(a).unwrap();
+        let mut loan = town.society.lend(a).unwrap();
+        let circle = loan.circle();
         let at = town.society.customs().at(START);
         for (taken, instead) in [(0.0, step / 2.0), (step / 2.0, step), (step, 0.0)] {
             circle.renudge(at, TieKind::BOND, b.into(), taken, instead);

@@ -186,3 +186,33 @@ fn a_call_that_fails_does_not_wake_them() {
     );
     assert_eq!(world.state_hash(), hash);
 }
+
+#[test]
+fn passing_over_time_is_being_dormant_for_it_and_leaves_each_under_the_control_that_they_had() {
+    let [mut passed, mut by_hand] = [(); 2].map(|()| village(42, GameTime::hours(30)));
+    let [driven, dormant] = ["tam", "brynn"].map(|key| passed.find_npc(key).unwrap());
+    for world in [&mut passed, &mut by_hand] {
+        world.set_control(driven, Control::Driven).unwrap();
+        world.set_control(dormant, Control::Dormant).unwrap();
+    }
+    let before = passed.state_hash();
+    assert!(passed.pass_over(GameTime::LIMIT).is_err() && passed.state_hash() == before);
+
+    let mut rest = Vec::from_iter(
+        by_hand
+            .npcs()
+            .chain(by_hand.animals())
+            .map(|npc| npc.id)
+            .filter(|npc| ![driven, dormant].contains(npc)),
+    );
+    rest.sort_by_key(|npc| npc.slot());
+    rest.iter().for_each(|npc| by_hand.set_control(*npc, Control::Dormant).unwrap());
+    by_hand.live(GameTime::days(29)).unwrap();
+    rest.iter().for_each(|npc| by_hand.set_control(*npc, Control::OffScreen).unwrap());
+    passed.pass_over(GameTime::days(29)).unwrap();
+    assert_eq!(passed.state_hash(), by_hand.state_hash());
+    assert_eq!(
+        [driven, dormant, rest[0]].map(|npc| passed.control(npc).unwrap()),
+        [Control::Driven, Control::Dormant, Control::OffScreen]
+    );
+}
