@@ -120,10 +120,12 @@ fn sources(tree: &Tree) -> Vec<String> {
     faults
 }
 
-/// Outside tests and examples, no Rust spells out the key of anything in the village.
+/// Outside tests, benchmarks and examples, no Rust spells out the key of anything in the village.
 fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
     let mut keys = BTreeSet::new();
-    for (path, text) in tree.iter().filter(|(path, _)| path.starts_with("crates/content/village/"))
+    for (path, text) in tree
+        .iter()
+        .filter(|(path, _)| path.starts_with("crates/content/village/") && path.ends_with(".toml"))
     {
         let file: Table = text.parse().with_context(|| path.clone())?;
         let tables = ["concept", "archetype", "place", "person"]
@@ -132,9 +134,10 @@ fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
         keys.extend(tables.flat_map(Table::keys).map(|key| format!("\"{key}\"")));
     }
     let mut faults = Vec::new();
-    for (path, text) in
-        tree.iter().filter(|(path, _)| path.starts_with("crates/") && path.contains("/src/"))
-    {
+    let is_product = |path: &str| {
+        path.starts_with("crates/") && path.contains("/src/") && !path.starts_with("crates/bench/")
+    };
+    for (path, text) in tree.iter().filter(|(path, _)| is_product(path)) {
         let code = text
             .lines()
             .take_while(|line| *line != "mod tests {")

@@ -321,7 +321,7 @@ namespace Townsfolk
 
         /// <summary>
         ///  A world at its first midnight, from a `folder` of content, or if that is NULL, the built-in village.
-        ///  It has `npcs` people, or if that is 0, those that the content names.
+        ///  Mods go on further lines of `folder`. It has `npcs` people, or if that is 0, those that the content names.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_world_new(byte* folder, ulong seed, uint npcs, ulong* world);
@@ -355,6 +355,13 @@ namespace Townsfolk
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_patch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_patch(ulong world, byte* folder, [MarshalAs(UnmanagedType.U1)] bool strict);
+
+        /// <summary>
+        ///  As `tf_patch`, if the files in `folder` have changed since the last call. It is cheap enough to call every
+        ///  second. A bad edit fails once, and leaves the old content running.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_reload(ulong world, byte* folder, [MarshalAs(UnmanagedType.U1)] bool strict, bool* patched);
 
         /// <summary>
         ///  What the last patch did, a line for each change.
@@ -586,6 +593,12 @@ namespace Townsfolk
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_say", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_say(ulong world, Entity npc, Entity topic, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Has `tf_say` use this Fluent text in place of the world's own, or if it is NULL, go back to that. It is not saved.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_speech", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_speech(ulong world, byte* fluent);
 
         /// <summary>
         ///  `speaker` makes a `Remark` to `listener`. `told` is false if they had nothing to tell, or it is a secret.
@@ -1099,7 +1112,11 @@ namespace Townsfolk
         /// <summary>
         ///  Whether they start with no memories, and in no group.
         /// </summary>
-        public uint IsStranger;
+        public ushort IsStranger;
+        /// <summary>
+        ///  For languages that need it: 1 is feminine, 2 masculine and 3 neuter.
+        /// </summary>
+        public ushort Gender;
     }
 
     /// <summary>

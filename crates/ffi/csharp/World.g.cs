@@ -391,6 +391,14 @@ namespace Townsfolk
             Check(Native.tf_patch(handle, Utf8(@folder, 0), @strict));
         }
 
+        /// <summary>As `tf_patch`, if the files in `folder` have changed since the last call. It is cheap enough to call every second. A bad edit fails once, and leaves the old content running.</summary>
+        public bool Reload(string @folder, bool @strict)
+        {
+            bool answer;
+            Check(Native.tf_reload(handle, Utf8(@folder, 0), @strict, &answer));
+            return answer;
+        }
+
         /// <summary>What the last patch did, a line for each change.</summary>
         public string PatchReport()
         {
@@ -661,6 +669,12 @@ namespace Townsfolk
                         return Text(items);
         }
         byte[] say_room = new byte[16];
+
+        /// <summary>Has `tf_say` use this Fluent text in place of the world's own, or if it is null, go back to that. It is not saved.</summary>
+        public void SetSpeech(string @fluent)
+        {
+            Check(Native.tf_set_speech(handle, Utf8(@fluent, 0)));
+        }
 
         /// <summary>`speaker` makes a `TfRemark` to `listener`. `told` is false if they had nothing to tell, or it is a secret.</summary>
         public bool Tell(Entity @speaker, Entity @listener, Remark @remark, Entity @subject, Entity @holder)

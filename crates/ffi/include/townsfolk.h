@@ -557,7 +557,9 @@ typedef struct {
   // The coins in their purse. By default, their archetype's.
   uint32_t coins;
   // Whether they start with no memories, and in no group.
-  uint32_t is_stranger;
+  uint16_t is_stranger;
+  // For languages that need it: 1 is feminine, 2 masculine and 3 neuter.
+  uint16_t gender;
 } TfNpcDef;
 
 // A character, as they are now.
@@ -907,7 +909,7 @@ TfStatus tf_world_load(const char *path, TfWorld *world);
 TfStatus tf_world_load_bytes(const uint8_t *bytes, uint64_t length, TfWorld *world);
 
 // A world at its first midnight, from a `folder` of content, or if that is NULL, the built-in village.
-// It has `npcs` people, or if that is 0, those that the content names.
+// Mods go on further lines of `folder`. It has `npcs` people, or if that is 0, those that the content names.
 TfStatus tf_world_new(const char *folder,
                       uint64_t seed,
                       uint32_t npcs,
@@ -930,6 +932,13 @@ TfStatus tf_save_poll(TfWorld world, bool wait, bool *done);
 TfStatus tf_patch(TfWorld world,
                   const char *folder,
                   bool strict);
+
+// As `tf_patch`, if the files in `folder` have changed since the last call. It is cheap enough to call every
+// second. A bad edit fails once, and leaves the old content running.
+TfStatus tf_reload(TfWorld world,
+                   const char *folder,
+                   bool strict,
+                   bool *patched);
 
 // What the last patch did, a line for each change.
 TfStatus tf_patch_report(TfWorld world, char *buffer, uint32_t capacity, uint32_t *length);
@@ -1096,6 +1105,10 @@ TfStatus tf_say(TfWorld world,
                 char *buffer,
                 uint32_t capacity,
                 uint32_t *length);
+
+// Has `tf_say` use this Fluent text in place of the world's own, or if it is NULL, go back to that. It is not saved.
+TfStatus tf_set_speech(TfWorld world,
+                       const char *fluent);
 
 // `speaker` makes a `TfRemark` to `listener`. `told` is false if they had nothing to tell, or it is a secret.
 TfStatus tf_tell(TfWorld world,

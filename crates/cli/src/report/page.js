@@ -139,6 +139,11 @@ function moveDots() {
     if (chosen && at) dress(byId("label"), { x: Math.min(Math.max(at[0], 60), byId("map").clientWidth - 60), y: at[1] - 19 }, [short(person.name, 24)]);
   }
   crowds.forEach((count, place) => byId(`place-${place}`).setAttribute("y", spots[place][1] + 14 + Math.max(13, 5.4 * Math.sqrt(count + 0.5) + 3)));
+  const name = byId("label").getBBox();
+  for (const text of places.map((_, place) => byId(`place-${place}`))) {
+    const { x, y, width, height } = text.getBBox();
+    text.classList.toggle("covered", x < name.x + name.width && name.x < x + width && y < name.y + name.height && name.y < y + height);
+  }
   const walks = state.person.moves.filter(([time, ends]) => time <= now() && !ends.includes(null));
   byId("trail").setAttribute("d", walks.map(([, ends]) => "M" + way(...ends).map((place) => spots[place]).join("L")).join(""));
   byId("legend").replaceChildren(...(rumour
@@ -222,6 +227,9 @@ function dayPanel() {
 
 // Memory: from a cue on the left to what it brings to mind.
 
+const ruler = Object.assign(html("canvas", {}).getContext("2d"), { font: "12px system-ui, sans-serif" });
+const widthOf = (text) => ruler.measureText(text).width;
+
 function memoryGraph(edges, width) {
   const unique = (names) => [...new Set(names)];
   const [first, second] = [0, 1].map((column) => edges.filter((edge) => edge.column === column));
@@ -235,13 +243,15 @@ function memoryGraph(edges, width) {
     return new Map(nodes.map(([name, wanted], index) => [name, (last = Math.max(last + 1, Math.min(wanted, Math.max(middle.length, nodes.length) - (nodes.length - index))))]));
   };
   const columns = [beside(first, "from", "to"), rowOf, beside(second, "to", "from")];
-  const spans = (second.length ? [[0, 0.13], [0.22, 0.63], [0.77, 1]] : [[0, 0.22], [0.66, 1], [1, 1]]).map((span) => span.map((share) => share * width));
+  const spans = (second.length ? [[0, 0.13], [0.22, 0.68], [0.78, 1]] : [[0, 0.3], [0.5, 1], [1, 1]]).map((span) => span.map((share) => share * width));
   const y = (column, name) => 12 + 19 * columns[column].get(name);
+  const truthOf = (column, name) => column === 1 && second.find((edge) => edge.from === name && edge.truth)?.truth;
+  const label = (column, name) => short(truthOf(column, name) ? `${name} (${truthOf(column, name)})` : name, Math.floor((spans[column][1] - spans[column][0]) / 6.9));
   const graph = svg("svg", { class: "graph", width, height: 8 + 19 * Math.max(...columns.map((column) => column.size)) });
   const paths = edges.map((edge) => {
     const [from, to] = [[spans[edge.column][1] + 4, y(edge.column, edge.from)], [spans[edge.column + 1][0] - 4, y(edge.column + 1, edge.to)]];
-    const bend = (from[0] + to[0]) / 2;
-    return svg("path", { class: edge.state, d: `M${from}C${bend},${from[1]} ${bend},${to[1]} ${to}` });
+    const [start, bend] = [edge.column ? Math.min(from[0], spans[1][0] + widthOf(label(1, edge.from)) + 5) : from[0], (from[0] + to[0]) / 2];
+    return svg("path", { class: edge.state, d: `M${start},${from[1]}L${from}C${bend},${from[1]} ${bend},${to[1]} ${to}` });
   });
   const labels = columns.flatMap((nodes, column) => [...nodes.keys()].map((name) => {
     const touches = (edge) => (edge.column === column && edge.from === name) || (edge.column === column - 1 && edge.to === name);
@@ -249,11 +259,10 @@ function memoryGraph(edges, width) {
       graph.classList.toggle("picking", picking);
       edges.forEach((edge, index) => paths[index].classList.toggle("picked", touches(edge)));
     };
-    const truth = column === 1 && second.find((edge) => edge.from === name && edge.truth)?.truth;
     const told = edges.filter(touches).slice(0, 12).map((edge) => `${edge.from} → ${edge.to}: strength ${edge.strength.toFixed(1)}, ${edge.source}, ${ago(edge.age)}${edge.truth ? `; but ${edge.truth}` : ""}`);
-    const [left, right] = spans[column];
-    return svg("text", { class: truth ? "false" : "", x: column < 2 && (column === 0 || second.length) ? right : left, y: y(column, name) + 4, "text-anchor": column < 2 && (column === 0 || second.length) ? "end" : "start", onmouseenter: () => pick(true), onmouseleave: () => pick(false) },
-      short(truth ? `(${truth}) ${name}` : name, Math.floor((right - left) / 6.1)), svg("title", {}, told.join("\n")));
+    const place = { x: spans[column][column ? 0 : 1], y: y(column, name) + 4, "text-anchor": column ? "start" : "end" };
+    return svg("text", { class: truthOf(column, name) ? "false" : "", ...place, onmouseenter: () => pick(true), onmouseleave: () => pick(false) },
+      label(column, name), svg("title", {}, told.join("\n")));
   }));
   return dress(graph, {}, [paths, labels]);
 }

@@ -238,7 +238,7 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
         ("bake other --days 1 --out other/zz.toml", "it is a content file"),
         ("ask w tam unicorn", "`unicorn` is not a person"),
         ("ask w tam 999", "from another world"),
-        ("test gone", "cannot read gone"),
+        ("test gone", "--> gone"),
         ("diary w nobody", "no one called `nobody`"),
         ("inspect w Furrow", "4 people are called `Furrow`"),
         ("cast gone --json", "cannot load gone"),
