@@ -227,7 +227,7 @@ impl World {
 
     /// Takes up to `room` due timers. False if there were none.
     fn pick(&mut self, room: u64) -> bool {
-        phase!("pick");
+        phase!("timers");
         let Self { ledger, residents, workshop, .. } = self;
         let due =
             std::iter::from_fn(|| ledger.timers.pop(ledger.now.as_millis())).take(room as usize);
