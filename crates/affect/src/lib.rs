@@ -28,6 +28,6 @@ pub use nature::{Consequence, Effects, EmotionId, Means, Nature, NeedId, RoleId,
 pub use need::{NeedDef, Pull, urge};
 pub use renumber::Renumbering;
 pub use role::{ActionDef, Concern, Origin, Party, Role, RoleDef, Sort, Watch};
-pub use temper::{ConsequenceRule, Temper, TemperError};
+pub use temper::{ConsequenceRule, RangeError, Temper};
 pub use traits::{Motivation, TraitDef, desire};
 pub use utility::{Aspect, Terms, Utility};

@@ -45,7 +45,7 @@ pub enum ConsequenceRule {
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("`{name}` must be from 0 to {most}, not {value}")]
 #[non_exhaustive]
-pub struct TemperError {
+pub struct RangeError {
     /// The number's name.
     pub name: &'static str,
     most: f32,
@@ -72,14 +72,14 @@ impl Temper {
     }
 
     /// Whether every number is in its range.
-    pub fn check(mut self) -> Result<(), TemperError> {
+    pub fn check(mut self) -> Result<(), RangeError> {
         self.numbers()
             .into_iter()
-            .try_for_each(|(name, value, most)| TemperError::check(name, *value, most))
+            .try_for_each(|(name, value, most)| RangeError::check(name, *value, most))
     }
 }
 
-impl TemperError {
+impl RangeError {
     /// Whether `value` is from 0 to `most`.
     #[doc(hidden)]
     pub fn check(name: &'static str, value: f32, most: f32) -> Result<(), Self> {

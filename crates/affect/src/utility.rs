@@ -37,11 +37,13 @@ pub struct Utility {
 
 impl ConsequenceRule {
     /// An action's utility, given how well the `state` suits it and the `terms` of its consequences.
+    #[doc(hidden)]
     pub fn utility(self, state: f32, care: f32, terms: impl IntoIterator<Item = f32>) -> f32 {
         terms.into_iter().fold(state, |sum, term| sum + self.counted(care, term))
     }
 
     /// How much of one `term` counts.
+    #[doc(hidden)]
     pub fn counted(self, care: f32, term: f32) -> f32 {
         match self {
             Self::Gated if term >= -care => term,

@@ -50,7 +50,7 @@ fn bake(options: &Options, people: usize, folder: &Path, sheet: &mut Sheet) -> R
     let mut world = World::new(&content, WorldDef::seeded(1).npcs(people))?;
     world.set_threads(options.threads)?;
     world.live(GameTime::days(1))?;
-    let kind = world.concept("lore").context("no lore")?;
+    let kind = world.find_concept("lore").context("no lore")?;
     for npc in Vec::from_iter(world.npcs().map(|npc| npc.id)) {
         let notion = |number: u32| Notion { kind, number: npc.slot() as u32 * 512 + number };
         (0..NOTIONS)

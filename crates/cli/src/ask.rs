@@ -31,8 +31,9 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
             })
             .map(|place| place.id)
     };
-    let kind =
-        || [text, &key, key.trim_end_matches('s')].into_iter().find_map(|key| world.concept(key));
+    let kind = || {
+        [text, &key, key.trim_end_matches('s')].into_iter().find_map(|key| world.find_concept(key))
+    };
     let is_called = |kind: &Concept| {
         world.concept_name(*kind).is_some_and(|name| without_article(&name.to_lowercase()) == bare)
     };

@@ -139,7 +139,7 @@ fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
 fn change_json(change: &Change) -> Value {
     let (how, from) = match &change.how {
         How::Added => ("added", None),
-        How::Renamed { from } => ("renamed", Some(from)),
+        How::Renamed { from, .. } => ("renamed", Some(from)),
         _ => ("removed", None),
     };
     json!({ "change": how, "table": change.table, "key": change.key, "from": from, "dropped": change.dropped })

@@ -37,10 +37,12 @@ impl<'a> Narrator<'a> {
             }
             Action::Offer { kind, .. } => format!("puts {} on sale", self.kind(kind)),
             Action::Steal { kind, .. } => format!("steals {}", self.kind(kind)),
-            Action::Cause { event, to: Some(who) } => {
+            Action::Cause { event_kind: event, to: Some(who) } => {
                 format!("starts {} with {}", self.kind(event), self.name(who))
             }
-            Action::Cause { event, .. } => format!("is at the heart of {}", self.kind(event)),
+            Action::Cause { event_kind: event, .. } => {
+                format!("is at the heart of {}", self.kind(event))
+            }
             Action::Perform { deed, .. } => {
                 self.world.deed_name(deed).unwrap_or("is busy").to_owned()
             }

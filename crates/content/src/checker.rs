@@ -103,6 +103,11 @@ impl<'a> Checker<'a> {
         &self.sources.at(written.span().start).name
     }
 
+    /// 0 for the base game, and then a number for each mod.
+    pub(crate) fn layer_of<T>(&self, written: &Spanned<T>) -> usize {
+        self.sources.at(written.span().start).layer
+    }
+
     pub(crate) fn report<T>(&mut self, at: &Spanned<T>, message: impl Display) {
         self.faults.push(Fault { span: at.span(), message: message.to_string() });
     }

@@ -78,10 +78,13 @@ impl Content {
     ) -> Result<Self, ContentError> {
         let folders = Vec::from_iter(folders);
         let layers = folders.iter().map(Self::folder_files).collect::<Result<Vec<_>, _>>()?;
-        Self::stack(
-            &folders.first().map_or("content".into(), |first| first.as_ref().to_string_lossy()),
-            layers,
-        )
+        let origin =
+            folders.first().map_or("content".into(), |first| first.as_ref().to_string_lossy());
+        let mut content = Self::stack(&origin, layers)?;
+        content
+            .warnings
+            .extend(folders.iter().flat_map(|folder| folder::passed_over(folder.as_ref())));
+        Ok(content)
     }
 
     /// The files that [`from_folder`](Self::from_folder) reads, as pairs of a name and a text.
@@ -137,6 +140,7 @@ impl Content {
     }
 
     /// The built-in scenarios and the content that they share, as pairs of a file's name and its text.
+    #[doc(hidden)]
     pub fn scene_files() -> impl Iterator<Item = (&'static str, &'static str)> {
         village::SCENES.iter().copied()
     }
@@ -260,6 +264,8 @@ impl Content {
         // Content that is read again for a patch has been advised on, and has vacancies now.
         if ranks.is_empty() {
             advice::advise(check, &definitions, geography);
+            crate::proofread::proofread(check, sources, &definitions);
+            check.warnings.extend_from_slice(&reading.warnings);
         }
         let warnings = sources.problems(std::mem::take(&mut check.warnings));
         Ok(Self { definitions, renames, sources: texts, warnings })

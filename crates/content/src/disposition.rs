@@ -1,6 +1,6 @@
 //! `[temper]` and `[everyone]`, and the same fields in an archetype or a person, each over the last.
 
-use townsfolk_affect::{ConsequenceRule, Nature, RoleId, Temper, TemperError};
+use townsfolk_affect::{ConsequenceRule, Nature, RangeError, RoleId, Temper};
 use townsfolk_mind::Disposition;
 
 use crate::checker::{Checker, in_order, unknown};
@@ -96,7 +96,7 @@ fn set_field(temper: &mut Temper, key: &str, value: &toml::Value) -> Result<(), 
         .as_float()
         .or(value.as_integer().map(|whole| whole as f64))
         .ok_or(format!("`{name}` must be a number"))?;
-    TemperError::check(name, number as f32, most)
+    RangeError::check(name, number as f32, most)
         .map(|()| *field = number as f32)
         .map_err(|error| error.to_string())
 }

@@ -25,7 +25,43 @@ pub(crate) fn paths_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         ));
     }
     let mut paths = Vec::new();
-    gather(folder, DEPTH, &mut { MOST_ENTRIES }, &mut paths).map(|()| paths)
+    gather(folder, DEPTH, &mut { MOST_ENTRIES }, &mut paths)?;
+    paths.retain(|path| has_extension(path, &["toml", "ftl", "csv", "tsv"]));
+    Ok(paths)
+}
+
+/// The files that look meant for content, and are not read.
+pub(crate) fn passed_over(folder: &Path) -> Vec<Problem> {
+    let mut paths = Vec::new();
+    // Reading the folder has reported any failure.
+    let _ = gather(folder, DEPTH, &mut { MOST_ENTRIES }, &mut paths);
+    let has_twin = |path: &Path| {
+        ["csv", "tsv"].iter().any(|extension| path.with_extension(extension).exists())
+    };
+    let is_tabbed = |path: &Path| {
+        let mut start = Vec::new();
+        let _ = path
+            .is_file()
+            .then(|| File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)));
+        start
+            .split(|byte| *byte == b'\n')
+            .next()
+            .is_some_and(|line| line.iter().filter(|byte| **byte == b'\t').count() >= 2)
+    };
+    let advice = |path: &PathBuf| match has_extension(path, &["txt"]) {
+        true if has_extension(&path.with_extension(""), &["toml", "ftl", "csv"]) => {
+            Some("take `.txt` off its name")
+        }
+        true if is_tabbed(path) && !has_twin(path) => {
+            Some("if it is a sheet, end its name in `.tsv`")
+        }
+        _ => (has_extension(path, &["xlsx", "xls", "ods", "numbers"]) && !has_twin(path))
+            .then_some("save it as CSV UTF-8 too"),
+    };
+    let warn = |path: &PathBuf| {
+        Some(Problem::in_file(path.display(), format!("this file is not read; {}", advice(path)?)))
+    };
+    paths.iter().filter_map(warn).collect()
 }
 
 /// The name and the text of each.
@@ -107,7 +143,7 @@ fn gather(
     for path in paths {
         if path.is_dir() {
             gather(&path, depth, room, found)?;
-        } else if has_extension(&path, &["toml", "ftl", "csv", "tsv"]) {
+        } else {
             found.push(path);
         }
     }

@@ -14,8 +14,6 @@ const CAST: [&str; 9] =
 const MEMORIES: [&str; 10] =
     ["who", "thing", "person", "place", "kind", "at", "with", "opinion", "strength", "permanent"];
 const TIES: [&str; 5] = ["from", "to", "weight", "time", "believer"];
-/// What begins the name of a column of one trait's levels.
-const TRAIT: &str = "trait_";
 
 /// What a spreadsheet holds, by its header.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,17 +25,16 @@ pub(crate) enum Sort {
 
 pub(crate) fn sort_of(source: &Source) -> (Option<Sort>, Grid) {
     let grid = Grid::parse(&source.text, &[&CAST[..], &MEMORIES, &TIES].concat());
-    let signs = [
-        (Sort::Ties, ["from", "to"]),
-        (Sort::Memories, ["who", "permanent"]),
-        (Sort::Cast, ["archetype", "home"]),
+    let needed: [(Sort, &[&str]); 3] = [
+        (Sort::Cast, &CAST[..2]),
+        (Sort::Ties, &["from", "to", "kind"]),
+        (Sort::Memories, &MEMORIES[..1]),
     ];
-    let with = |least| {
-        signs
-            .into_iter()
-            .find(|(_, signs)| signs.iter().filter(|name| grid.has(name)).count() >= least)
-    };
-    (with(2).or_else(|| with(1)).map(|(sort, _)| sort), grid)
+    // One that has only some of its columns is then told which it lacks.
+    let whole = needed.into_iter().find(|(_, names)| names.iter().all(|name| grid.has(name)));
+    let partial =
+        || needed.into_iter().find(|(_, names)| names.iter().take(2).any(|name| grid.has(name)));
+    (whole.or_else(partial).map(|(sort, _)| sort), grid)
 }
 
 /// `source` as TOML. A sheet of ties is read elsewhere, and gives none.
@@ -76,14 +73,7 @@ fn cast(grid: &Grid) -> Rows {
     if !grid.has("id") && !grid.has("name") {
         return Err("a cast needs a column `id` or `name`".to_owned());
     }
-    let traits = Vec::from_iter(
-        grid.header.cells.iter().enumerate().filter(|(_, name)| name.starts_with(TRAIT)),
-    );
-    if let Some((_, name)) =
-        traits.iter().find(|(column, name)| grid.header.cells[..*column].contains(name))
-    {
-        return Err(format!("there are two columns `{name}`"));
-    }
+    let traits = trait_columns(grid)?;
     let mut lines = BTreeMap::new();
     let person = |row: &Record| {
         let cells = grid.cells(row, columns)?;
@@ -99,13 +89,33 @@ fn cast(grid: &Grid) -> Rows {
         }
         let mut person = fields(CAST.into_iter().zip(cells).filter(|(column, _)| *column != "id"))?;
         let levels = traits.iter().filter_map(|(column, name)| Some((name, row.cell(*column)?)));
-        let levels = levels.map(|(name, cell)| {
-            Ok((name[TRAIT.len()..].to_owned(), Grid::number(name, cell)?.into()))
-        });
+        let levels =
+            levels.map(|(name, cell)| Ok(((*name).to_owned(), Grid::number(name, cell)?.into())));
         person.insert("traits".to_owned(), levels.collect::<Result<Table, String>>()?.into());
         Ok(format!("{} = {}", Value::from(key), Value::from(person)))
     };
     Ok(grid.rows.iter().map(person).collect())
+}
+
+/// Each column that is headed `trait NAME`, or as near to that as TOML's `traits.NAME`, with its name.
+fn trait_columns(grid: &Grid) -> Result<Vec<(usize, &str)>, String> {
+    let mut traits = Vec::<(usize, &str)>::new();
+    for (column, heading) in grid.header.cells.iter().enumerate() {
+        // `TraitOpenness` has lost its capitals by now, and a `traitor` is no trait.
+        let run_together =
+            || Some(("trait", heading.strip_prefix("trait").filter(|name| name.len() > 3)?));
+        match heading.split_once(['_', '-']).or_else(run_together) {
+            Some(("trait" | "traits", name)) if traits.iter().any(|(_, known)| *known == name) => {
+                return Err(format!("there are two columns `{heading}`"));
+            }
+            Some(("trait" | "traits", name)) => traits.push((column, name)),
+            Some((word, name)) if word.len() <= 6 && strsim::osa_distance(word, "trait") == 1 => {
+                return Err(format!("there is a column `{heading}`; did you mean `trait {name}`?"));
+            }
+            _ => {}
+        }
+    }
+    Ok(traits)
 }
 
 fn memories(grid: &Grid) -> Rows {

@@ -131,7 +131,7 @@ impl Sources {
 }
 
 /// Where `word` is in `text`, other than as part of a longer one.
-fn whole_word(text: &str, word: &str) -> Option<usize> {
+pub(crate) fn whole_word(text: &str, word: &str) -> Option<usize> {
     let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
     let stands_alone = |at: &usize| {
         !text[..*at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)

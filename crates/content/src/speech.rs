@@ -8,7 +8,7 @@ use crate::source::{Source, Sources};
 /// Every message that the engine asks for. Content's own files are laid over it.
 const ENGLISH: &str = include_str!("../speech/english.ftl");
 /// Those that any language must have.
-const NEEDED: [&str; 14] = [
+pub(crate) const NEEDED: [&str; 14] = [
     "sentence",
     "dont-know",
     "cant-remember",

@@ -1,5 +1,7 @@
 //! `[group.*]`, the ties that people and groups start with, and `.csv` files of ties.
 
+use std::collections::BTreeMap;
+
 use townsfolk_core::{GameTime, GroupId, NpcId, SettlementId, Subject};
 use townsfolk_mind::{ArchetypeId, Charter};
 use townsfolk_social::{Row, Sheet, Society, Tie, TieKind};
@@ -18,6 +20,8 @@ pub(crate) struct Web<'a> {
     folk: &'a Folk<'a>,
     /// Every tie is tried on this, so that what a world would refuse is reported where it is written.
     trial: Society,
+    /// The ties that a mod gives in TOML, each with that mod's number.
+    modded: BTreeMap<(Subject, TieKind, Subject), usize>,
     pub(crate) groups: Vec<GroupPlan>,
     pub(crate) ties: Vec<TiePlan>,
 }
@@ -25,7 +29,8 @@ pub(crate) struct Web<'a> {
 impl<'a> Web<'a> {
     pub(crate) fn gather(check: &mut Checker<'_>, folk: &'a Folk<'a>, sources: &Sources) -> Self {
         let trial = Society::new(folk.around.lexicon.kinds.clone());
-        let mut web = Self { folk, trial, groups: Vec::new(), ties: Vec::new() };
+        let mut web =
+            Self { folk, trial, modded: BTreeMap::new(), groups: Vec::new(), ties: Vec::new() };
         for (number, site) in (0..=u16::MAX).zip(folk.around.geography.sites()) {
             let charter = Charter { everyone: true, ..Charter::default() };
             // Two settlements with one key have been reported already.
@@ -156,7 +161,9 @@ impl<'a> Web<'a> {
             if check.has_had_enough() {
                 return;
             }
-            let to = check.accept(name, self.target(kind, name.get_ref()));
+            let (to, layer) =
+                (check.accept(name, self.target(kind, name.get_ref())), check.layer_of(weight));
+            self.modded.extend(to.filter(|_| layer > 0).map(|to| ((from, kind, to), layer)));
             match (to, check.number(weight, "a weight", -1.0..=1.0)) {
                 (Some(to @ Subject::Npc(_)), _) if to == from => check.report(name, SELF),
                 (Some(to), Some(weight)) => {
@@ -177,7 +184,8 @@ impl<'a> Web<'a> {
         Some(Tie::new(from?, kind, to?, weight))
     }
 
-    /// The rows of all the files in a folder take effect together, in order of time, and after all that TOML says.
+    /// The rows of all the files in a folder take effect together, in order of time, and after all that TOML says,
+    /// unless that is in a later mod.
     fn read_sheets(&mut self, sources: &Sources, check: &mut Checker<'_>) {
         let mut sheets = Vec::new();
         for source in sources
@@ -199,16 +207,18 @@ impl<'a> Web<'a> {
         );
         rows.sort_by(|a, b| a.0.layer.cmp(&b.0.layer).then(a.1.time.total_cmp(&b.1.time)));
         for (source, row) in rows {
-            check
-                .faults
-                .extend(self.add_row(row).err().map(|message| source.fault_on(row.line, message)));
+            check.faults.extend(
+                self.add_row(row, source.layer)
+                    .err()
+                    .map(|message| source.fault_on(row.line, message)),
+            );
             if check.has_had_enough() {
                 return;
             }
         }
     }
 
-    fn add_row(&mut self, row: &Row) -> Result<(), String> {
+    fn add_row(&mut self, row: &Row, layer: usize) -> Result<(), String> {
         let kind = self.folk.around.lexicon.tie_kind(&row.kind)?;
         let tie = Tie::new(self.entity(&row.from)?, kind, self.target(kind, &row.to)?, row.weight);
         if tie.from == tie.to && tie.from.npc().is_some() {
@@ -216,6 +226,13 @@ impl<'a> Web<'a> {
         }
         match &row.believer {
             Some(believer) => self.add(TiePlan::Believed(self.entity(believer)?, tie)),
+            None if self
+                .modded
+                .get(&(tie.from, kind, tie.to))
+                .is_some_and(|later| *later > layer) =>
+            {
+                Ok(())
+            }
             None => self.add(TiePlan::True(tie)),
         }
     }

@@ -1,4 +1,4 @@
-//! From text to the [`File`]s of the schema: parsing, laying mods over what they change, and going on past mistakes.
+//! From text to the [`File`]s of the schema: parsing, and going on past mistakes.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -7,25 +7,23 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::checker::{is_key, nearest, unknown};
-use crate::names::TABLES;
+use crate::checker::{is_key, nearest};
 use crate::schema::File;
-use crate::sheets;
 use crate::source::{Fault, MOST_FAULTS, Source, Sources};
+use crate::{mods, sheets};
 
 /// The files as far as they could be read.
 #[derive(Default)]
 pub(crate) struct Reading {
     pub(crate) files: Vec<File>,
     pub(crate) faults: Vec<Fault>,
+    pub(crate) warnings: Vec<Fault>,
     /// The words in what could not be read, any of which may be defined there.
     unread: BTreeSet<String>,
     /// Whether that is a whole file.
     is_partial: bool,
 }
 
-/// The tables that a world has only one of.
-const SINGLES: [&str; 7] = ["memory", "growth", "world", "social", "manners", "temper", "everyone"];
 /// Each mistake in a file's shape takes another pass over it, and these get no more bytes between them.
 const REREADING: usize = 16 << 20;
 
@@ -42,8 +40,7 @@ impl Reading {
         let mut start = 0;
         for layer in sources.chunk_by(|a, b| a.layer == b.layer) {
             let (under, rest) = trees.split_at_mut(start);
-            rest[..layer.len()].iter_mut().for_each(|tree| it.remove(tree, under));
-            rest[..layer.len()].iter_mut().for_each(|tree| lay_over(tree, under));
+            mods::lay(&mut rest[..layer.len()], under, &sources, &mut it);
             start += layer.len();
         }
         it.files =
@@ -117,40 +114,6 @@ impl Reading {
         DeTable::new()
     }
 
-    /// Carries out a mod's `[removed]` on the trees `under` it.
-    fn remove(&mut self, tree: &mut DeTable<'_>, under: &mut [DeTable<'_>]) {
-        let removed = tree.get("removed").and_then(|removed| removed.get_ref().as_table());
-        for (table, keys) in removed.into_iter().flatten() {
-            let name: &str = table.get_ref();
-            if !is_keyed(name) {
-                self.faults.push(Fault {
-                    span: table.span(),
-                    message: unknown("table", name, TABLES.into_iter()),
-                });
-                continue;
-            }
-            let keys = keys.get_ref().as_array().into_iter().flatten();
-            for (key, span) in keys.filter_map(|key| Some((key.get_ref().as_str()?, key.span()))) {
-                if !under
-                    .iter_mut()
-                    .filter_map(|tree| table_mut(tree, name))
-                    .any(|entries| entries.remove(key).is_some())
-                {
-                    let known = under
-                        .iter()
-                        .filter_map(|tree| tree.get(name)?.get_ref().as_table())
-                        .flat_map(DeTable::keys);
-                    let message = unknown(
-                        &format!("earlier folder's {name}"),
-                        key,
-                        known.map(|key| &**key.get_ref()),
-                    );
-                    self.faults.push(Fault { span, message });
-                }
-            }
-        }
-    }
-
     /// Reports each thing in `tree` that does not fit the schema, and mends or drops it.
     fn file(&mut self, mut tree: DeTable<'_>, source: &Source) -> File {
         let mut dropped = BTreeSet::new();
@@ -176,14 +139,6 @@ impl Reading {
     }
 }
 
-fn is_keyed(table: &str) -> bool {
-    TABLES.contains(&table) || table == "animal"
-}
-
-fn table_mut<'t, 'a>(tree: &'t mut DeTable<'a>, key: &str) -> Option<&'t mut DeTable<'a>> {
-    if let DeValue::Table(table) = tree.get_mut(key)?.get_mut() { Some(table) } else { None }
-}
-
 /// `tree` with each span replaced. The parser has bounded its depth.
 fn moved<'a>(tree: DeTable<'a>, place: &impl Fn(Range<usize>) -> Range<usize>) -> DeTable<'a> {
     fn value<'a>(
@@ -205,36 +160,6 @@ fn moved<'a>(tree: DeTable<'a>, place: &impl Fn(Range<usize>) -> Range<usize>) -
     tree.into_iter()
         .map(|(key, old)| (Spanned::new(place(key.span()), key.into_inner()), value(old, place)))
         .collect()
-}
-
-/// Moves whatever `tree` defines again into its first definition, among the trees `under` it.
-fn lay_over<'a>(tree: &mut DeTable<'a>, under: &mut [DeTable<'a>]) {
-    for old in under {
-        for name in SINGLES.into_iter().filter(|name| old.contains_key(*name)).collect::<Vec<_>>() {
-            merge(old, tree.remove_entry(name));
-        }
-        for name in TABLES.into_iter().chain(["animal"]) {
-            if let (Some(old), Some(new)) = (table_mut(old, name), table_mut(tree, name)) {
-                let again =
-                    Vec::from_iter(new.keys().filter(|key| old.contains_key(*key)).cloned());
-                merge(old, again.iter().filter_map(|key| new.remove_entry(key)));
-            }
-        }
-    }
-}
-
-/// Tables are merged field by field. Anything else, a list included, is replaced.
-fn merge<'a>(
-    old: &mut DeTable<'a>,
-    new: impl IntoIterator<Item = (Spanned<toml::de::DeString<'a>>, Spanned<DeValue<'a>>)>,
-) {
-    for (key, value) in new {
-        let span = value.span();
-        match (table_mut(old, key.get_ref()), value.into_inner()) {
-            (Some(old), DeValue::Table(new)) => merge(old, new),
-            (_, value) => _ = old.insert(key, Spanned::new(span, value)),
-        }
-    }
 }
 
 /// Takes the innermost key or value that has this `span` out of `tree`, and gives the key and those that were under it.

@@ -56,7 +56,7 @@ fn every_way_of_saving_them_gives_what_the_same_toml_does() {
         }
     };
     type Form<'a> = (&'a str, &'a dyn Fn(Rows) -> Vec<u8>);
-    let forms: [Form<'_>; 17] = [
+    let forms: [Form<'_>; 20] = [
         ("clean", &|rows| joined(&rows, ",").into()),
         ("a byte-order mark", &|rows| format!("\u{feff}{}", joined(&rows, ",")).into()),
         ("CRLF", &|rows| joined(&rows, ",").replace('\n', "\r\n").into()),
@@ -75,11 +75,30 @@ fn every_way_of_saving_them_gives_what_the_same_toml_does() {
                 })
             }),
         ),
+        ("a trait as TOML has it", &|rows| joined(&rows, ",").replace("trait_", "traits.").into()),
+        ("a trait run together", &|rows| joined(&rows, ",").replace("trait_o", "TraitO").into()),
+        (
+            "a column that another sort of sheet has",
+            &changed(|number, row| {
+                row.push(
+                    match (number, row[0].as_str()) {
+                        (0, "from") => "who",
+                        (0, _) => "from",
+                        _ => "",
+                    }
+                    .to_owned(),
+                )
+            }),
+        ),
         ("column order", &changed(|_, row| row.reverse())),
         (
             "extra columns",
             &changed(|number, row| {
-                row.insert(1, if number == 0 { "Writer's notes" } else { "two\nlines" }.to_owned());
+                row.insert(
+                    1,
+                    if number == 0 { "Writer's notes" } else { "two\nlines, with commas, too" }
+                        .to_owned(),
+                );
                 row.push(String::new());
             }),
         ),
@@ -154,6 +173,14 @@ fn what_is_ambiguous_or_unreadable_is_named() {
             2,
             "neither UTF-8 nor Windows-1252; save it as CSV UTF-8",
         ),
+        (cast(b"Jos\x8e M\x9fller;smith;cottage"), 2, "neither UTF-8 nor Windows-1252"),
+        (cast(b"Wa\xb3\xeasa;smith;cottage"), 2, "neither UTF-8 nor Windows-1252"),
+        (cast(b"\xdf\xed \xca\xe8\xec;smith;cottage"), 2, "neither UTF-8 nor Windows-1252"),
+        (
+            b"name,archetype,home,triat power\nAl,smith,cottage,1".to_vec(),
+            1,
+            "did you mean `trait power`?",
+        ),
         (b"n\0a\0m\0e\0".to_vec(), 1, "not text that can be read"),
         (
             b"name,archtype,home\nAl,smith,cottage".to_vec(),
@@ -169,4 +196,23 @@ fn what_is_ambiguous_or_unreadable_is_named() {
             "{message}: {error}"
         );
     }
+}
+
+#[test]
+fn a_file_that_looks_meant_for_content_and_is_not_read_is_warned_of() {
+    let files = [
+        ("cast.xlsx", ""),
+        ("more.toml.txt", ""),
+        ("notes.txt", "to do"),
+        ("ties.txt", "from\tto\tkind\n"),
+        ("kin.ods", ""),
+        ("kin.csv", "from,to,kind"),
+    ];
+    let content = load(files.map(|(name, text)| (name, text.into()))).unwrap();
+    let names = content
+        .warnings()
+        .iter()
+        .filter(|it| it.message.starts_with("this file is not read"))
+        .map(|it| it.file.rsplit(['/', '\\']).next().unwrap());
+    assert_eq!(Vec::from_iter(names), ["cast.xlsx", "more.toml.txt", "ties.txt"]);
 }

@@ -122,3 +122,68 @@ fn mangled_content_loads_or_says_where_it_is_wrong() {
     }
     assert!((cases / 50..cases / 2).contains(&loaded), "{loaded} of {cases} loaded");
 }
+
+#[test]
+fn a_mod_can_move_a_thing_replace_a_task_and_outweigh_a_sheet() {
+    assert!(stacked(&["thing.garths_hoe.at = 'barn'\ntask.idle.do = ['wait(5m)']"]).is_ok());
+    let weights = |content: Content| {
+        format!("{:?}", content.definitions().founding.ties).matches("weight: 0.123").count()
+    };
+    let (toml, sheet) = (
+        vec![("a.toml", "person.tam.likes.jory = 0.123")],
+        vec![("a.csv", "from,to,kind,weight\ntam,jory,likes,0.1234")],
+    );
+    let village = || Vec::from_iter(Content::village_files());
+    // The sheet's row is left out if it is the earlier, and is the last word if it is the later.
+    assert_eq!(weights(Content::from_layers([village(), sheet.clone(), toml.clone()]).unwrap()), 1);
+    assert_eq!(weights(Content::from_layers([village(), toml, sheet]).unwrap()), 2);
+}
+
+#[test]
+fn slips_in_a_mod_and_in_its_words_are_pointed_out() {
+    let said = |files: &[(&'static str, &'static str)]| {
+        let content =
+            Content::from_layers([Vec::from_iter(Content::village_files()), files.to_vec()]);
+        let problems = content.as_ref().map_or_else(|error| error.problems(), Content::warnings);
+        String::from_iter(problems.iter().map(ToString::to_string))
+    };
+    assert_eq!(
+        said(&[("a.toml", "person.tam.coins = 5"), ("b.toml", "person.tam.coins = 7")]),
+        "b.toml:1: the person `tam` is changed in another file of this mod too"
+    );
+    for (name, text, message) in [
+        (
+            "a.toml",
+            "concept.hamer.price = 5",
+            "a.toml:1: the concept `hamer` is new, and nothing uses it; did you mean `hammer`?",
+        ),
+        ("a.toml", "concept.hamper = {}\nthing.picnic = { kind = 'hamper', at = 'inn' }", ""),
+        (
+            "a.ftl",
+            "\nhappened-theft = stole{ where-and-wen }",
+            "a.ftl:2: there is no message `where-and-wen`; did you mean `where-and-when`?",
+        ),
+        (
+            "a.ftl",
+            "happened-theft = { $cont } went",
+            "a.ftl:1: there is no variable `cont`; did you mean `count`?",
+        ),
+        (
+            "a.ftl",
+            "happened-thef = stole",
+            "a.ftl:1: there is no concept `thef`; did you mean `theft`?",
+        ),
+        (
+            "a.ftl",
+            "name-plaec-inn = the pub",
+            "a.ftl:1: there is no table `plaec`; did you mean `place`?",
+        ),
+        (
+            "a.ftl",
+            "-a = { $case }\nname-place-inn = { -a(case: 1) }\ntie-past-likes = { $who-gender }",
+            "",
+        ),
+    ] {
+        assert_eq!(said(&[(name, text)]), message);
+    }
+}

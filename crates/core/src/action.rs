@@ -5,6 +5,8 @@ use crate::{Concept, DeedId, GameTime, NpcId, Part, PlaceId, ThingId, ThingSeen}
 /// What a character means their body to do next.
 ///
 /// It rests on what they believe, so the thing may not be there, or the friend not in.
+///
+/// There will be new variants, but no variant will gain a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -27,10 +29,10 @@ pub enum Action {
     Mislay { thing: ThingId, kind: Concept },
     /// Put a carried `thing` on sale here.
     Offer { thing: ThingId, kind: Concept },
-    /// Make off with one of a `thing` that lies here, which those who notice see as an `event`.
-    Steal { thing: ThingId, kind: Concept, event: Concept },
-    /// Bring about an `event` of this kind, perhaps `to` someone who is here.
-    Cause { event: Concept, to: Option<NpcId> },
+    /// Make off with one of a `thing` that lies here, which those who notice see as an event of an `event_kind`.
+    Steal { thing: ThingId, kind: Concept, event_kind: Concept },
+    /// Bring about an event of an `event_kind`, perhaps `to` someone who is here.
+    Cause { event_kind: Concept, to: Option<NpcId> },
     /// Do a `deed`, which `lasts` this long.
     Perform { deed: DeedId, lasts: GameTime },
     /// Do nothing, which `lasts` this long.

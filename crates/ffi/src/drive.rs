@@ -184,8 +184,12 @@ impl TfIntent {
             Action::Wait { .. } => verb(TfVerb::Wait),
             Action::Greet { .. } => verb(TfVerb::Greet),
 
-            Action::Steal { event, .. } => Self { event: event.into(), ..verb(TfVerb::Steal) },
-            Action::Cause { event, .. } => Self { event: event.into(), ..verb(TfVerb::Cause) },
+            Action::Steal { event_kind: event, .. } => {
+                Self { event: event.into(), ..verb(TfVerb::Steal) }
+            }
+            Action::Cause { event_kind: event, .. } => {
+                Self { event: event.into(), ..verb(TfVerb::Cause) }
+            }
             Action::Perform { deed, .. } => {
                 Self { deed: deed.index() as u32 + 1, ..verb(TfVerb::Perform) }
             }

@@ -132,7 +132,7 @@ pub unsafe extern "C" fn tf_find(
             }
             TfSort::Place => world.find_place(key).map(Subject::from),
             TfSort::Group => world.find_group(key).map(Subject::from),
-            TfSort::Kind => world.concept(key).map(Subject::from),
+            TfSort::Kind => world.find_concept(key).map(Subject::from),
             TfSort::Thing => world.find_thing(key).map(Subject::from),
             TfSort::Event => None,
         };

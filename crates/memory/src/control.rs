@@ -7,7 +7,7 @@ use townsfolk_core::{GameTime, Subject};
 use crate::clock::Clock;
 use crate::node::{Draft, Edge, Key};
 use crate::trace::{Curve, NEVER, Stamp, Trace};
-use crate::{Link, Memory, MemoryParams, ParamError, Strength};
+use crate::{Link, Memory, MemoryParamError, MemoryParams, Strength};
 
 /// Something that can be switched on or off for one belief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,12 +111,16 @@ impl Memory {
     ///
     /// A new half-life only changes the rate of the memory's clock, and must be within a factor of
     /// 1,000 of the first. A new forget threshold rewrites every page.
-    pub fn set_params(&mut self, now: GameTime, params: MemoryParams) -> Result<(), ParamError> {
+    pub fn set_params(
+        &mut self,
+        now: GameTime,
+        params: MemoryParams,
+    ) -> Result<(), MemoryParamError> {
         params.check()?;
         let rate = self.clock.rate_for(params.half_life);
         if !(1.0 / Clock::RANGE..=Clock::RANGE).contains(&rate) {
             let range = "within a factor of 1,000 of the character's first";
-            return Err(ParamError {
+            return Err(MemoryParamError {
                 name: "half_life",
                 range,
                 value: params.half_life.to_string(),

@@ -5,7 +5,7 @@ use crate::clock::Clock;
 use crate::node::{Draft, Edge, Key, Node};
 use crate::page::{Page, Paged};
 use crate::trace::{Curve, Stamp};
-use crate::{MemoryParams, ParamError};
+use crate::{MemoryParamError, MemoryParams};
 
 /// One character's memory graph.
 ///
@@ -46,7 +46,7 @@ impl Memory {
     pub const FAN_OUT: usize = 4_096;
 
     /// An empty memory.
-    pub fn new(params: MemoryParams) -> Result<Self, ParamError> {
+    pub fn new(params: MemoryParams) -> Result<Self, MemoryParamError> {
         params.check().map(|()| Self::empty(params))
     }
 

@@ -15,7 +15,7 @@
 //!
 //! assert!(memory.recall(GameTime::days(7), smith, Prefer::Best, None).is_some());
 //! assert!(memory.recall(GameTime::days(14), smith, Prefer::Best, None).is_none());
-//! # Ok::<(), townsfolk_memory::ParamError>(())
+//! # Ok::<(), townsfolk_memory::MemoryParamError>(())
 //! ```
 
 mod account;
@@ -40,7 +40,7 @@ pub use graph::Memory;
 pub use learn::{Link, Opinion};
 pub use node::Source;
 pub use page::{Page, PageError};
-pub use params::{MemoryParams, ParamError};
+pub use params::{MemoryParamError, MemoryParams};
 pub use recall::{Prefer, Recollection};
 pub use record::{MemoryRecord, RestoreError};
 pub use share::Telling;

@@ -28,7 +28,7 @@ pub struct MemoryParams {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("`{name}` must be {range}, not {value}")]
 #[non_exhaustive]
-pub struct ParamError {
+pub struct MemoryParamError {
     /// The parameter's name.
     pub name: &'static str,
     pub(crate) range: &'static str,
@@ -67,13 +67,13 @@ impl MemoryParams {
     }
 
     /// Finds the first parameter that is out of range or NaN.
-    pub fn check(&self) -> Result<(), ParamError> {
+    pub fn check(&self) -> Result<(), MemoryParamError> {
         macro_rules! require {
             ($name:ident, $range:literal, $ok:expr) => {
                 let $name = self.$name;
                 let ok: bool = $ok;
                 if !ok {
-                    return Err(ParamError {
+                    return Err(MemoryParamError {
                         name: stringify!($name),
                         range: $range,
                         value: $name.to_string(),

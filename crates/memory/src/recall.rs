@@ -40,6 +40,7 @@ pub enum Prefer {
 
 impl Prefer {
     /// The preferred one of `beliefs`, which come best first.
+    #[doc(hidden)]
     pub fn choose(self, mut beliefs: impl Iterator<Item = Recollection>) -> Option<Recollection> {
         match self {
             Self::Best => beliefs.next(),

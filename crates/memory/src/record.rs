@@ -6,7 +6,7 @@ use crate::clock::Clock;
 use crate::graph::Shelf;
 use crate::node::{Draft, Key};
 use crate::trace::Stamp;
-use crate::{Memory, MemoryParams, Page, ParamError};
+use crate::{Memory, MemoryParamError, MemoryParams, Page};
 
 /// A [`Memory`] without the bytes of its pages: the recent part, and a list of page digests.
 ///
@@ -40,7 +40,7 @@ pub enum RestoreError {
     Disordered,
     /// The record's parameters are out of range.
     #[error(transparent)]
-    Params(#[from] ParamError),
+    Params(#[from] MemoryParamError),
 }
 
 impl MemoryRecord<'_> {

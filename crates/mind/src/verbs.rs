@@ -57,11 +57,11 @@ impl Thinker<'_> {
             (Verb::Greet, &[Value::Person(who)]) => Action::Greet { who },
             (Verb::PostQuest, &[Value::Kind(kind)]) => Action::PostQuest { kind },
             (Verb::Steal, &[Value::Thing(thing, kind), Value::Kind(event)]) => {
-                Action::Steal { thing, kind, event }
+                Action::Steal { thing, kind, event_kind: event }
             }
-            (Verb::Cause, &[Value::Kind(event)]) => Action::Cause { event, to: None },
+            (Verb::Cause, &[Value::Kind(event)]) => Action::Cause { event_kind: event, to: None },
             (Verb::Confront, &[Value::Person(who), Value::Kind(event)]) => {
-                Action::Cause { event, to: Some(who) }
+                Action::Cause { event_kind: event, to: Some(who) }
             }
             (Verb::Blame, &[Value::Person(who)]) => return self.blame(who).into(),
             (Verb::Slander, &[Value::Person(who), Value::Person(whom)]) => {

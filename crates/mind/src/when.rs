@@ -69,7 +69,7 @@ impl When {
     }
 
     /// How `then` is spoken of `now`.
-    pub fn of(then: GameTime, now: GameTime) -> Self {
+    pub(crate) fn of(then: GameTime, now: GameTime) -> Self {
         // As people count them, days begin at 5 in the morning.
         let day = |time: GameTime| (time + GameTime::hours(19)).as_days();
         let part = match then.clock().0 {

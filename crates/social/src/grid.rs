@@ -11,6 +11,7 @@ pub struct Grid {
     pub header: Record,
     /// In the order of the file.
     pub rows: Vec<Record>,
+    delimiter: u8,
 }
 
 /// One row of a [`Grid`].
@@ -35,6 +36,8 @@ pub struct RowError {
 
 /// How many rows of titles and notes there can be above the header.
 const TITLES: usize = 20;
+/// What the letters of other code pages turn into in Windows-1252, and no word there has within it.
+const SYMBOLS: &str = "‚ƒ„†‡‰£¥³¹¼½¾¿";
 /// What makes a spreadsheet take a cell for a formula.
 const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
@@ -45,9 +48,22 @@ impl Grid {
             (None, Ok(text)) => (text.into(), false),
             (mark, _) => (WINDOWS_1252.decode(bytes).0, mark.is_none()),
         };
-        // No western word has four accents in a row, and nearly every word in another code page does.
         let is_foreign = |line: &str| {
+            let (letters, is_accent) =
+                (Vec::from_iter(line.chars()), |letter: char| !letter.is_ascii());
+            let is_garbled = |three: &[char]| {
+                let is_within_word = three[0].is_alphabetic() && three[2].is_alphabetic();
+                is_accent(three[1])
+                    && (three[0].is_lowercase() && three[1].is_uppercase()
+                        || is_within_word && SYMBOLS.contains(three[1]))
+            };
+            // No western word has four accents in a row, or is of three and nothing else.
             line.split(|letter: char| letter.is_ascii()).any(|run| run.chars().count() >= 4)
+                || line
+                    .split(|letter: char| !letter.is_alphabetic())
+                    .any(|word| word.chars().count() >= 3 && word.chars().all(is_accent))
+                || letters.iter().any(|letter| is_accent(*letter) && letter.is_control())
+                || letters.windows(3).any(is_garbled)
         };
         let fault = |line: &str| match line {
             _ if line.contains(['\0', '\u{fffd}']) => Some("this is not text that can be read"),
@@ -79,8 +95,9 @@ impl Grid {
             Some((delimiter, header)) => Self {
                 rows: records(&text, delimiter).filter(|row| row.line > header.line).collect(),
                 header,
+                delimiter,
             },
-            None => Self { header: Record { line: 1, cells: Vec::new() }, rows: Vec::new() },
+            None => Self { header: Record { line: 1, cells: Vec::new() }, ..Self::default() },
         }
     }
 
@@ -142,7 +159,8 @@ impl Grid {
             return Err(format!("it has {} cells, and the header has {width}", row.cells.len()));
         }
         // A note can have several lines, but not ones that look like rows.
-        let looks_like_a_row = |line: &str| line.matches([',', ';', '\t']).count() >= 2;
+        let looks_like_a_row =
+            |line: &str| line.matches(char::from(self.delimiter)).count() >= width.max(3) - 1;
         if cells.iter().flatten().any(|cell| cell.contains('\n'))
             || row.cells.iter().any(|cell| cell.lines().skip(1).any(looks_like_a_row))
         {

@@ -20,6 +20,7 @@ pub enum Audience {
 
 impl Audience {
     /// The entity that it is picked out by.
+    #[doc(hidden)]
     pub fn subject(self) -> Subject {
         match self {
             Self::Members(group) => group.into(),

@@ -62,6 +62,7 @@ impl TieQuery {
     }
 
     /// The entities that it names.
+    #[doc(hidden)]
     pub fn entities(self) -> impl Iterator<Item = Subject> {
         self.from.into_iter().chain(self.to)
     }

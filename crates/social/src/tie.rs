@@ -53,6 +53,7 @@ impl Tie {
     }
 
     /// The same tie with both ends replaced, or `None` if `rename` drops either.
+    #[doc(hidden)]
     pub fn renamed(self, rename: impl Fn(Subject) -> Option<Subject>) -> Option<Self> {
         Some(Self { from: rename(self.from)?, to: rename(self.to)?, ..self })
     }

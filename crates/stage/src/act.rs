@@ -168,8 +168,8 @@ impl Effect<'_> {
                 return Ok(());
             }
             Action::Take { thing, .. } => self.take(thing)?,
-            Action::Steal { thing, event, .. } => self.steal(thing, event)?,
-            Action::Cause { event, to } => {
+            Action::Steal { thing, event_kind: event, .. } => self.steal(thing, event)?,
+            Action::Cause { event_kind: event, to } => {
                 self.report.caused = Some(self.deed(event, to, None)?);
                 return Ok(());
             }

@@ -13,7 +13,7 @@ impl World {
             .or_else(|| self.find_group(key).map(Subject::from))
             .or_else(|| self.find_thing(key).map(Subject::from))
             .or_else(|| self.find_place(key).map(Subject::from))
-            .or_else(|| self.concept(key).map(Subject::from))
+            .or_else(|| self.find_concept(key).map(Subject::from))
     }
 
     /// What content and commands call `entity`, if they call it anything. Outside the first

@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use townsfolk_affect::TemperError;
+use townsfolk_affect::RangeError;
 use townsfolk_core::{
     Concept, EventId, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId, Subject,
     ThingId,
 };
-use townsfolk_memory::ParamError;
+use townsfolk_memory::MemoryParamError;
 use townsfolk_scheduler::Budget;
 use townsfolk_social::TieError;
 use townsfolk_store::FormatError;
@@ -72,6 +72,7 @@ impl Stale {
 pub enum StepError {
     /// The time asked for has already passed.
     #[error("time cannot run backwards, from {now} to {to}")]
+    #[non_exhaustive]
     Backwards {
         /// The world's time.
         now: GameTime,
@@ -150,13 +151,16 @@ pub enum EventError {
     Stale(#[from] Stale),
 }
 
-/// Why a character was not given a goal.
+/// Why a character was not given a goal, or forbidden one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GoalError {
-    /// The content has no such task, or it takes parameters.
-    #[error("there is no task `{0}` that takes no parameters")]
+    /// The content has no such task.
+    #[error("there is no task `{0}`")]
     UnknownTask(String),
+    /// The task takes parameters, and so cannot be given as a goal.
+    #[error("the task `{0}` takes parameters")]
+    TakesParameters(String),
     /// The character is not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
@@ -181,7 +185,7 @@ pub enum MessageError {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum HeartError {
-    /// The content has no emotion, trait, need, role or task with this key.
+    /// The content has no emotion, trait, need or role with this key.
     #[error("there is no {what} `{key}`")]
     #[non_exhaustive]
     Unknown {
@@ -192,7 +196,7 @@ pub enum HeartError {
     },
     /// A number is NaN or out of range.
     #[error(transparent)]
-    Range(#[from] TemperError),
+    Range(#[from] RangeError),
     /// The role is one that a place gives.
     #[error("that role cannot be towards {0:?}")]
     Target(Subject),
@@ -207,7 +211,7 @@ pub enum HeartError {
 pub enum MemoryError {
     /// A parameter is NaN or out of range.
     #[error(transparent)]
-    Param(#[from] ParamError),
+    Param(#[from] MemoryParamError),
     /// The opinion is NaN or out of range.
     #[error("an opinion must be from -1 to 1, not {0}")]
     Opinion(f32),
@@ -243,6 +247,7 @@ pub enum ThingError {
     NotCarried(NpcId),
     /// The thing is not what the quest asks for.
     #[error("the quest asks for `{wanted}`, not `{given}`")]
+    #[non_exhaustive]
     NotWanted {
         /// The key of the kind asked for.
         wanted: String,

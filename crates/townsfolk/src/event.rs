@@ -320,8 +320,9 @@ impl World {
         if def.parts.len() >= PARTS || def.parts.iter().any(|part| !part.parts.is_empty()) {
             return Err(EventError::TooManyParts);
         }
-        let concept =
-            |key: &String| self.concept(key).ok_or_else(|| EventError::UnknownKind(key.clone()));
+        let concept = |key: &String| {
+            self.find_concept(key).ok_or_else(|| EventError::UnknownKind(key.clone()))
+        };
         let happening = |(number, def): (u8, &EventDef)| {
             let mut part = Part::new(concept(&def.kind)?, self.now() - def.ago);
             self.check_event_kind(part.kind)?;

@@ -2,7 +2,7 @@
 //!
 //! A change has the character weigh things up again in the next step.
 
-use townsfolk_affect::{Heart, Nature, Origin, Role, Temper, TemperError};
+use townsfolk_affect::{Heart, Nature, Origin, RangeError, Role, Temper};
 use townsfolk_core::{NpcId, Subject};
 
 use crate::{HeartError, Stale, World};
@@ -38,7 +38,7 @@ impl World {
         recorded!(self.stir(npc, emotion, amount));
         let (emotion, now) =
             (found("emotion", emotion, self.nature().find_emotion(emotion, None))?, self.now());
-        TemperError::check("amount", amount, 1.0)?;
+        RangeError::check("amount", amount, 1.0)?;
         Ok(self.touch(npc, |heart, nature| heart.stir(nature, now, emotion, amount))?)
     }
 
@@ -53,7 +53,7 @@ impl World {
     pub fn set_trait_level(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
         recorded!(self.set_trait_level(npc, key, level));
         let id = found("trait", key, self.nature().find_trait(key))?;
-        TemperError::check("level", level, 1.0)?;
+        RangeError::check("level", level, 1.0)?;
         Ok(self.touch(npc, |heart, nature| heart.set_trait_level(nature, id, level))?)
     }
 
@@ -81,7 +81,7 @@ impl World {
     pub fn set_need(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
         recorded!(self.set_need(npc, key, level));
         let (id, now) = (found("need", key, self.nature().find_need(key))?, self.now());
-        TemperError::check("level", level, 1.0)?;
+        RangeError::check("level", level, 1.0)?;
         Ok(self.touch(npc, |heart, _| heart.set_need(now, id, level))?)
     }
 
@@ -109,7 +109,7 @@ impl World {
     ) -> Result<(), HeartError> {
         recorded!(self.give_role(npc, role, target, importance));
         let id = found("role", role, self.nature().find_role(role))?;
-        TemperError::check("importance", importance, 1.0)?;
+        RangeError::check("importance", importance, 1.0)?;
         self.known(target)?;
         if self.nature().role(id).is_some_and(|def| def.at.is_some()) {
             return Err(HeartError::Target(target.into()));

@@ -3,8 +3,7 @@
 use townsfolk_core::{Failure, GameTime, NpcId, Outcome, Subject};
 use townsfolk_mind::{Explanation, Percept};
 
-use crate::feelings::found;
-use crate::{GoalError, HeartError, Stale, World};
+use crate::{GoalError, Stale, World};
 
 impl World {
     /// Has `npc` break off what they are doing in the next step, do the content's `task`, and then go
@@ -14,23 +13,35 @@ impl World {
     pub fn interrupt(&mut self, npc: NpcId, task: &str) -> Result<(), GoalError> {
         recorded!(self.interrupt(npc, task));
         self.character(npc)?;
-        let goal = self
-            .frozen
-            .rules
-            .plain_goal(task)
-            .ok_or_else(|| GoalError::UnknownTask(task.to_owned()))?;
+        let goal = self.plain_goal(task)?;
         // Only cues can overload an inbox.
         let _ = self.deliver(npc, Percept::Order(goal), self.now());
         Ok(())
+    }
+
+    pub(crate) fn plain_goal(&self, task: &str) -> Result<townsfolk_mind::Goal, GoalError> {
+        let rules = &self.frozen.rules;
+        let error = if rules.find_task(task).is_some() {
+            GoalError::TakesParameters
+        } else {
+            GoalError::UnknownTask
+        };
+        rules.plain_goal(task).ok_or_else(|| error(task.to_owned()))
     }
 
     /// Forbids `npc` the `task` for a time, as a goal or as a step towards one, as a drama manager would, so that they choose the next
     /// best. A time of 0 lifts the veto. It does not bind [`interrupt`](Self::interrupt).
     ///
     /// True if they were at it. Their action is then cut short, and has no effect.
-    pub fn veto(&mut self, npc: NpcId, task: &str, lasts: GameTime) -> Result<bool, HeartError> {
+    pub fn veto(&mut self, npc: NpcId, task: &str, lasts: GameTime) -> Result<bool, GoalError> {
         recorded!(self.veto(npc, task, lasts));
-        let (task, now) = (found("task", task, self.frozen.rules.find_task(task))?, self.now());
+        let (task, now) = (
+            self.frozen
+                .rules
+                .find_task(task)
+                .ok_or_else(|| GoalError::UnknownTask(task.to_owned()))?,
+            self.now(),
+        );
         let was_at_it = self.with_mind(npc, |mind| mind.veto(task, now + lasts))?;
         if was_at_it {
             self.body_mut(npc)?.conclude(Outcome::Failed(Failure::Blocked), now);

@@ -213,7 +213,7 @@ impl World {
     }
 
     /// The concept that content calls `key`.
-    pub fn concept(&self, key: &str) -> Option<Concept> {
+    pub fn find_concept(&self, key: &str) -> Option<Concept> {
         self.frozen.catalog.concepts.find(key)
     }
 

@@ -105,7 +105,7 @@ pub use save::Saving;
 pub use sight_grid::{GridError, SightGrid};
 pub use step::StepReport;
 pub use things::{ThingDef, ThingInfo};
-pub use townsfolk_affect::{ConsequenceRule, Origin, Temper, TemperError};
+pub use townsfolk_affect::{ConsequenceRule, Origin, RangeError, Temper};
 #[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Excerpt, Problem};
 pub use townsfolk_core::{
@@ -113,7 +113,9 @@ pub use townsfolk_core::{
     Notion, NpcId, Outcome, PagingError, Part, Payment, PlaceId, SettlementId, Subject,
     SubjectKind, ThingId, TimeError,
 };
-pub use townsfolk_memory::{MemoryParams, ParamError, Prefer, Recollection, Source, Strength};
+pub use townsfolk_memory::{
+    MemoryParamError, MemoryParams, Prefer, Recollection, Source, Strength,
+};
 pub use townsfolk_mind::{Belief, DayPart, Explanation, Felt, Lead, Utterance, Weighed, When};
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{

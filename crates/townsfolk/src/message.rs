@@ -3,7 +3,7 @@ use townsfolk_core::{NpcId, Subject};
 use townsfolk_mind::Percept;
 use townsfolk_social::{Audience, Claim, Tie, TieError};
 
-use crate::{GoalError, MessageError, NewsKind, World};
+use crate::{MessageError, NewsKind, World};
 
 /// What is [sent](World::send).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +46,7 @@ impl World {
                     .try_for_each(|npc| self.with_mind(*npc, |mind| mind.hear(claim)))?;
             }
             Message::Order(task) => {
-                let goal =
-                    self.frozen.rules.plain_goal(&task).ok_or(GoalError::UnknownTask(task))?;
+                let goal = self.plain_goal(&task)?;
                 // Only cues can overload an inbox.
                 recipients.iter().for_each(|npc| {
                     _ = self.deliver(*npc, Percept::Order(goal.clone()), self.now())

@@ -61,9 +61,9 @@ pub enum NewsKind {
     /// They heard a `claim` about a tie, and gave it this `reception`.
     #[non_exhaustive]
     Told { claim: Claim, reception: Reception },
-    /// They came to believe that a `liar` had made up a tie, `by` hearing of this one.
+    /// They came to believe that a `liar` had made up a tie, by hearing of this `tie`.
     #[non_exhaustive]
-    CaughtOut { liar: NpcId, by: Tie },
+    CaughtOut { liar: NpcId, tie: Tie },
     /// They were [sent](World::send) the game's own `payload`, `from` a character or else by the game.
     #[non_exhaustive]
     Message { from: Option<NpcId>, payload: u64 },
@@ -166,7 +166,9 @@ impl World {
                 Note::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
                 Note::Holds { account, until, read } => self.note_hold(npc, account, until, read),
                 Note::Exposed { liar, event } => self.emit(npc, NewsKind::FoundOut { liar, event }),
-                Note::CaughtOut { liar, by } => self.emit(npc, NewsKind::CaughtOut { liar, by }),
+                Note::CaughtOut { liar, by } => {
+                    self.emit(npc, NewsKind::CaughtOut { liar, tie: by })
+                }
                 _ if !watched => {}
                 Note::Told { claim, reception } => {
                     self.emit(npc, NewsKind::Told { claim, reception })

@@ -153,7 +153,7 @@ impl World {
         self.character(npc)?;
         match self.body(npc)?.doing().map(|doing| doing.action) {
             Some(Action::Go { place }) => self.stage(place.settlement()).map(drop),
-            Some(Action::Cause { event, to: Some(victim) })
+            Some(Action::Cause { event_kind: event, to: Some(victim) })
                 if self.is_fatal(event) && self.is_awake(victim) =>
             {
                 self.character(victim).map(drop)

@@ -99,7 +99,7 @@ impl World {
     pub fn add_thing(&mut self, def: ThingDef) -> Result<ThingId, ThingError> {
         recorded!(self.add_thing(def));
         let ThingDef { kind, holder, owner, count, condition, on_sale } = def;
-        let kind = self.concept(&kind).ok_or(ThingError::UnknownKind(kind))?;
+        let kind = self.find_concept(&kind).ok_or(ThingError::UnknownKind(kind))?;
         if !(condition > 0.0 && condition <= 1.0) {
             return Err(ThingError::Condition(condition));
         } else if count == 0 {

@@ -137,6 +137,7 @@ pub(crate) fn page(
         }
         Ok(person)
     });
+    let (rumours, known) = rumours::all(&world, &cast, &day.news)?;
     let data = json!({
         "title": title,
         "note": note,
@@ -145,7 +146,8 @@ pub(crate) fn page(
         "focus": cast.iter().position(|npc| Some(*npc) == focus).unwrap_or(0),
         "places": places.iter().map(|place| map_entry(&world, *place, &places)).collect::<Result<Value>>()?,
         "people": people.collect::<Result<Value>>()?,
-        "rumours": rumours::all(&world, &cast, &day.news)?,
+        "rumours": rumours,
+        "known": known,
     });
     // JSON has `<` only in its strings, where this means the same and cannot end the script.
     let data = data.to_string().replace('<', "\\u003c");

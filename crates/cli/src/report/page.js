@@ -355,6 +355,7 @@ function rumourPanel() {
   const own = rumour.knowers.find(({ chain }) => chain.at(-1).id === state.person.id);
   return [
     picker,
+    ...(data.known > rumours.length ? [hint(`These are ${rumours.length} of the ${data.known} that are known: the most widely known of each kind.`)] : []),
     hint(`${rumour.happened ? `In truth: ${parties || "no one's doing"}.` : "It never happened."} Each is listed under whoever told them.`),
     html("div", { class: "scroll" }, svg("svg", { class: "tree", width: Math.max(byId("panel").clientWidth - 18, ...rows.map((row) => row.x + 330)), height: 20 * rows.length + 4 }, links, nodes)),
     html("p", { id: "quote" }, html("b", {}, state.person.name), own ? ` would say: “${own.says}”` : " has not heard of it."),

@@ -1,6 +1,7 @@
 //! Who told whom.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -8,10 +9,11 @@ use townsfolk::{Concept, EventId, News, NewsKind, NpcId, Source, World};
 
 use super::mind::verdict;
 
-/// How many are kept, the most widely known first.
+/// How many are kept: the most widely known of each kind in turn.
 const RUMOURS: usize = 30;
 
-pub(super) fn all(world: &World, cast: &[NpcId], news: &[News]) -> Result<Value> {
+/// Those that are shown, and how many are known.
+pub(super) fn all(world: &World, cast: &[NpcId], news: &[News]) -> Result<(Value, usize)> {
     let knowing = |event: EventId| {
         Ok((
             event,
@@ -21,11 +23,20 @@ pub(super) fn all(world: &World, cast: &[NpcId], news: &[News]) -> Result<Value>
     let mut known = world.events().map(knowing).collect::<Result<Vec<_>>>()?;
     known.retain(|(_, knowers)| !knowers.is_empty());
     known.sort_by_key(|(event, knowers)| Reverse((knowers.len(), *event)));
-    known
+    let (count, mut seen) = (known.len(), BTreeMap::new());
+    let mut rank_in_kind = |event| {
+        let kind = world.event(event).ok().and_then(|parts| Some(parts.first()?.kind));
+        *seen.entry(kind).and_modify(|rank| *rank += 1).or_insert(0)
+    };
+    let mut ranked = Vec::from_iter(
+        known.into_iter().map(|(event, knowers)| (rank_in_kind(event), event, knowers)),
+    );
+    ranked.sort_by_key(|(rank, ..)| *rank);
+    let shown = ranked
         .into_iter()
         .take(RUMOURS)
-        .map(|(event, knowers)| rumour(world, event, &knowers, news))
-        .collect()
+        .map(|(_, event, knowers)| rumour(world, event, &knowers, news));
+    Ok((shown.collect::<Result<_>>()?, count))
 }
 
 fn rumour(world: &World, event: EventId, knowers: &[NpcId], news: &[News]) -> Result<Value> {

@@ -163,7 +163,8 @@ impl Expectation {
             ));
         }
         if let Some(name) = &self.holds {
-            let kind = world.concept(name).with_context(|| format!("there is no kind `{name}`"))?;
+            let kind =
+                world.find_concept(name).with_context(|| format!("there is no kind `{name}`"))?;
             let carried = Vec::from_iter(world.carried_by(npc)?.map(|thing| thing.kind));
             let names = Vec::from_iter(carried.iter().filter_map(|kind| world.concept_key(*kind)))
                 .join(", ");

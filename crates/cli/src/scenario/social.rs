@@ -70,7 +70,7 @@ impl Play<'_> {
     ) -> Result<Finding> {
         ensure!(at_least.or(*at_most).is_some(), "`pays` needs `at_least` or `at_most`");
         let kind =
-            self.world.concept(kind).with_context(|| format!("there is no kind `{kind}`"))?;
+            self.world.find_concept(kind).with_context(|| format!("there is no kind `{kind}`"))?;
         let price = self.world.price(self.person(to)?, npc, kind)?;
         Ok((
             (at_least.unwrap_or(0)..=at_most.unwrap_or(u32::MAX)).contains(&price),

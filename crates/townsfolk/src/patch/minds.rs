@@ -248,7 +248,9 @@ impl Patch {
             Action::Search { kind } | Action::Ask { kind, .. } | Action::PostQuest { kind } => {
                 Some(kind)
             }
-            Action::Cause { event, .. } | Action::Steal { event, .. } => Some(event),
+            Action::Cause { event_kind: event, .. } | Action::Steal { event_kind: event, .. } => {
+                Some(event)
+            }
             other => other.thing().map(|(_, kind)| kind),
         };
         named.is_none_or(|kind| self.loss(kind.into()).is_none())

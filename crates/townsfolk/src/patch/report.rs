@@ -44,6 +44,7 @@ pub enum How {
     /// It is new.
     Added,
     /// It was called something else.
+    #[non_exhaustive]
     Renamed {
         /// The old key.
         from: String,

@@ -43,7 +43,7 @@ fn a_ban_stops_just_what_it_names_and_only_off_screen() {
         let [brute, ..] = [("brute", "brute"), ("al", "idler"), ("bo", "idler")]
             .map(|(key, life)| world.spawn(NpcDef::new(key, life).home(barn)).unwrap());
         world.set_control(brute, control).unwrap();
-        world.set_banned(ban(&world, Ban::on(world.concept("death").unwrap())), true).unwrap();
+        world.set_banned(ban(&world, Ban::on(world.find_concept("death").unwrap())), true).unwrap();
         world = reloaded(&world);
         for _ in 0..300 {
             world.live(GameTime::minutes(1)).unwrap();
@@ -91,7 +91,7 @@ fn a_newcomer_is_given_a_past_and_lives_by_it() {
             && world.knows_of(local, *other).unwrap())
     );
     let can_tell = |npc| {
-        [Concept::EVENT, world.concept("food").unwrap(), Concept::PERSON]
+        [Concept::EVENT, world.find_concept("food").unwrap(), Concept::PERSON]
             .map(|topic| world.ask(npc, topic).unwrap()[0].key != "dont-know")
     };
     assert_eq!(

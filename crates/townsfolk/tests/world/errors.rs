@@ -131,7 +131,7 @@ fn unknown_and_taken_names_are_refused() {
 #[test]
 fn events_and_memories_that_make_no_sense_are_refused() {
     let Hamlet { mut world, flynn } = Hamlet::new("");
-    let (barn, hoe) = (world.find_place("barn").unwrap(), world.concept("hoe").unwrap());
+    let (barn, hoe) = (world.find_place("barn").unwrap(), world.find_concept("hoe").unwrap());
     let theft = world.record(EventDef::new("theft", barn).by(flynn)).unwrap();
     check(
         &mut world,

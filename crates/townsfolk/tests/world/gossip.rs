@@ -328,7 +328,7 @@ fn hushing_or_erasing_a_person_a_place_or_a_kind_covers_the_events_that_involve_
         let ada = parlour.add("Ada", "idler", "barn");
         parlour.world.witness(parlour.theft, &[ada]).unwrap();
         let [theft, tool] =
-            ["theft", "tool"].map(|key| Subject::from(parlour.world.concept(key).unwrap()));
+            ["theft", "tool"].map(|key| Subject::from(parlour.world.find_concept(key).unwrap()));
         let topic = [parlour.thief.into(), parlour.square.into(), theft, tool][topic];
         assert_eq!(parlour.world.forbid_telling(ada, topic, true), Ok(true));
         assert_eq!(parlour.says(ada), "I know nothing about that.");
@@ -357,7 +357,7 @@ fn a_warden_acts_on_what_he_has_seen_unless_it_is_a_secret() {
         let parts = world.events().flat_map(|event| world.event(event).unwrap());
         parts
             .filter(|part| {
-                Some(part.kind) == world.concept("accusation") && part.victim == Some(thief)
+                Some(part.kind) == world.find_concept("accusation") && part.victim == Some(thief)
             })
             .count()
     };

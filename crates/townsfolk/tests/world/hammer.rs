@@ -151,7 +151,7 @@ fn with_no_hammer_anywhere() -> Hamlet {
     let quest = hamlet.world.quests().next().expect("a quest");
     assert_eq!(
         (quest.giver, Some(quest.wants), quest.reward),
-        (hamlet.flynn, hamlet.world.concept("hammer"), 36)
+        (hamlet.flynn, hamlet.world.find_concept("hammer"), 36)
     );
     assert_eq!(
         hamlet.world.npc(hamlet.flynn).expect("Flynn").goal,

@@ -166,7 +166,7 @@ fn what_is_removed_goes_from_stages_minds_and_ties_wherever_they_are() {
     );
     let (copy, barrel) = (
         world.npcs().filter(|npc| npc.archetype == "cooper").last().unwrap().id,
-        world.concept("barrel").unwrap(),
+        world.find_concept("barrel").unwrap(),
     );
     let riot = world.happen(EventDef::new("riot", cooperage).by(tam)).unwrap();
     world.add_thing(ThingDef::new("barrel", tam)).unwrap();
@@ -215,7 +215,7 @@ fn what_is_removed_goes_from_stages_minds_and_ties_wherever_they_are() {
     assert!(
         world.npc(hob).is_err()
             && world.who_knows(riot).unwrap().is_empty()
-            && world.concept("barrel").is_none()
+            && world.find_concept("barrel").is_none()
     );
     assert!(world.npcs().all(|npc| !world.knows_of(npc.id, barrel).unwrap()
         && !world.knows_of(npc.id, cooperage).unwrap()));
@@ -237,7 +237,7 @@ fn what_is_removed_goes_from_stages_minds_and_ties_wherever_they_are() {
     let report = world.patch(&content(&more, &[]), PatchMode::Strict).unwrap();
     assert!(
         report.changes().iter().all(|change| change.how == How::Added)
-            && world.concept("barrel") != Some(barrel)
+            && world.find_concept("barrel") != Some(barrel)
     );
     opened(&bytes_of(&world)).live(GameTime::days(1)).unwrap();
 }

@@ -177,7 +177,7 @@ fn a_goal_is_interrupted_by_the_game_or_by_an_event_and_then_resumed() {
         assert_eq!(hamlet.tell(2), "go cottage, search, sweep");
         assert_eq!(
             hamlet.world.interrupt(hamlet.flynn, "get").unwrap_err().to_string(),
-            "there is no task `get` that takes no parameters"
+            "the task `get` takes parameters"
         );
     }
 }

@@ -100,10 +100,10 @@ fn a_secret_is_kept_a_lie_is_believed_and_a_confession_can_be_made() {
         [Some(brynn), Some(you)]
     );
 
-    world.tell(tam, you, Remark::Knowledge(world.concept("food").unwrap())).unwrap();
+    world.tell(tam, you, Remark::Knowledge(world.find_concept("food").unwrap())).unwrap();
     world.live(GameTime::minutes(1)).unwrap();
     assert!(
-        world.knows_of(you, world.concept("food").unwrap()).unwrap()
+        world.knows_of(you, world.find_concept("food").unwrap()).unwrap()
             && world.knows_of(you, Concept::EVENT).unwrap()
     );
 }

@@ -118,7 +118,7 @@ fn a_memory_can_be_implanted_hushed_and_erased() {
     let (npc, [barn, gardens]) = (audience[0], ["barn", "gardens"].map(|key| hamlet.place(key)));
     let world = &mut hamlet.world;
     let (hoe, tools) =
-        (world.add_thing(ThingDef::new("hoe", barn)).unwrap(), world.concept("tool").unwrap());
+        (world.add_thing(ThingDef::new("hoe", barn)).unwrap(), world.find_concept("tool").unwrap());
     world.implant(npc, hoe, gardens, 0.0).unwrap();
     assert_eq!(says(world, npc, tools), "There was a hoe at gardens.");
     world.forbid_telling(npc, hoe, true).unwrap();
@@ -127,7 +127,7 @@ fn a_memory_can_be_implanted_hushed_and_erased() {
     world.erase(npc, hoe).unwrap();
     assert_eq!(
         world.memories(npc).unwrap(),
-        [world.concept("garden").unwrap().into(), gardens.into()]
+        [world.find_concept("garden").unwrap().into(), gardens.into()]
     );
 }
 
@@ -135,7 +135,7 @@ fn a_memory_can_be_implanted_hushed_and_erased() {
 fn a_games_own_notions_are_remembered_in_order() {
     let (Hamlet { mut world, .. }, audience) = audience(1);
     let notes = [1, 2, 3]
-        .map(|number| Subject::from(Notion { kind: world.concept("song").unwrap(), number }));
+        .map(|number| Subject::from(Notion { kind: world.find_concept("song").unwrap(), number }));
     notes.windows(2).for_each(|pair| world.implant(audience[0], pair[0], pair[1], 0.0).unwrap());
     assert_eq!(world.reminded_of(audience[0], &notes[1..2]).unwrap(), notes[1..]);
 }
@@ -151,7 +151,7 @@ fn an_opinion_that_the_game_gave_outlasts_another_look() {
         hamlet.world.perceive(npc, cue).unwrap();
         pass(&mut hamlet.world, 1);
     }
-    let kind = hamlet.world.concept("hoe").unwrap();
+    let kind = hamlet.world.find_concept("hoe").unwrap();
     assert_eq!(
         hamlet
             .world
@@ -192,7 +192,7 @@ fn contents_own_fluent_replaces_the_english_and_travels_with_the_world() {
     let world =
         reloaded(&World::new(&Content::from_files(files).unwrap(), WorldDef::seeded(1)).unwrap());
     assert_eq!(
-        says(&world, world.find_npc("tam").unwrap(), world.concept("hammer").unwrap()),
+        says(&world, world.find_npc("tam").unwrap(), world.find_concept("hammer").unwrap()),
         "Je n'en sais rien !"
     );
 }

@@ -37,7 +37,7 @@ pub(crate) fn play(world: &mut World, number: usize) -> Result<String, Box<dyn E
         [7, 11].map(|stride| cast[(number * stride + stride) % cast.len()]);
     let (place, home) = world.npc(one).map(|npc| (npc.place, npc.home))?;
     let (likes, food) =
-        (Tie::new(one, TieKind::LIKES, other, -0.5), world.concept("food").ok_or("no food")?);
+        (Tie::new(one, TieKind::LIKES, other, -0.5), world.find_concept("food").ok_or("no food")?);
     let townsfolk = world.find_group(world.place(home)?.settlement_key).ok_or("no group")?;
     let shown = |result: &dyn std::fmt::Debug| format!("{result:?}");
     Ok(match number % CALLS {

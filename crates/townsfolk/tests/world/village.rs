@@ -170,7 +170,10 @@ fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
     );
     for event in survivors {
         assert!(
-            world.is_a(world.event(*event).unwrap()[0].kind, world.concept("disaster").unwrap())
+            world.is_a(
+                world.event(*event).unwrap()[0].kind,
+                world.find_concept("disaster").unwrap()
+            )
         );
         assert!(!world.who_knows(*event).unwrap().is_empty());
     }

@@ -1,0 +1,158 @@
+//! Laying a mod over the folders before it.
+
+use std::collections::BTreeSet;
+
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use crate::checker::{nearest, unknown};
+use crate::names::TABLES;
+use crate::source::{Fault, Source, whole_word};
+use crate::tree::Reading;
+
+/// The tables that a world has only one of.
+const SINGLES: [&str; 7] = ["memory", "growth", "world", "social", "manners", "temper", "everyone"];
+/// The fields of which an entry has one or the other, so that giving one takes the other away.
+const EITHER: [(&str, [&str; 2]); 2] =
+    [("thing", ["at", "carried_by"]), ("task", ["do", "method"])];
+/// The tables whose entries do nothing unless something names them.
+const NAMED: [&str; 7] = ["concept", "deed", "task", "archetype", "role", "tie", "need"];
+
+/// Moves whatever one folder's `trees` define again into its first definition, among the trees `under` them.
+pub(crate) fn lay<'a>(
+    trees: &mut [DeTable<'a>],
+    under: &mut [DeTable<'a>],
+    sources: &[&Source],
+    reading: &mut Reading,
+) {
+    trees.iter_mut().for_each(|tree| remove(&mut reading.faults, tree, under));
+    let mut changed = BTreeSet::new();
+    for tree in trees {
+        for old in &mut *under {
+            for name in
+                SINGLES.into_iter().filter(|name| old.contains_key(*name)).collect::<Vec<_>>()
+            {
+                merge(old, tree.remove_entry(name));
+            }
+            for name in TABLES.into_iter().chain(["animal"]) {
+                let (Some(old), Some(new)) = (table_mut(old, name), table_mut(tree, name)) else {
+                    continue;
+                };
+                for key in Vec::from_iter(new.keys().filter(|key| old.contains_key(*key)).cloned())
+                {
+                    if !changed.insert((name, key.get_ref().clone())) {
+                        let message = format!(
+                            "the {name} `{key}` is changed in another file of this mod too"
+                        );
+                        reading.faults.push(Fault { span: key.span(), message });
+                    }
+                    drop_alternative(name, key.get_ref(), old, new);
+                    merge(old, new.remove_entry(&key));
+                }
+            }
+        }
+        reading
+            .warnings
+            .extend(NAMED.into_iter().flat_map(|name| slips(name, tree, under, sources)));
+    }
+}
+
+fn drop_alternative(table: &str, key: &str, old: &mut DeTable<'_>, new: &mut DeTable<'_>) {
+    if let Some((_, fields)) = EITHER.iter().find(|(name, _)| *name == table)
+        && let (Some(old), Some(new)) = (table_mut(old, key), table_mut(new, key))
+        && fields.iter().any(|field| new.contains_key(*field))
+    {
+        fields.iter().for_each(|field| _ = old.remove(*field));
+    }
+}
+
+/// The new keys in `table` that nothing names, and that are a slip away from an old one.
+fn slips(
+    table: &str,
+    tree: &DeTable<'_>,
+    under: &[DeTable<'_>],
+    sources: &[&Source],
+) -> Vec<Fault> {
+    let is_named = |key: &Spanned<DeString<'_>>| {
+        let lines = sources.iter().flat_map(|source| source.text.lines());
+        lines.filter(|line| whole_word(line, key.get_ref()).is_some()).nth(1).is_some()
+    };
+    let slip = |key: &Spanned<DeString<'_>>| {
+        let meant = nearest(
+            key.get_ref(),
+            under.iter().flat_map(|tree| keys(tree, table)).map(|key| &**key.get_ref()),
+        )?;
+        let message =
+            format!("the {table} `{key}` is new, and nothing uses it; did you mean `{meant}`?");
+        (strsim::osa_distance(key.get_ref(), meant) == 1 && !is_named(key))
+            .then(|| Fault { span: key.span(), message })
+    };
+    // Each takes a search of all the text.
+    keys(tree, table).take(100).filter_map(slip).collect()
+}
+
+fn keys<'t, 'a>(
+    tree: &'t DeTable<'a>,
+    table: &str,
+) -> impl Iterator<Item = &'t Spanned<DeString<'a>>> + use<'t, 'a> {
+    tree.get(table)
+        .and_then(|entries| entries.get_ref().as_table())
+        .into_iter()
+        .flat_map(DeTable::keys)
+}
+
+/// Carries out a mod's `[removed]` on the trees `under` it.
+fn remove(faults: &mut Vec<Fault>, tree: &mut DeTable<'_>, under: &mut [DeTable<'_>]) {
+    let removed = tree.get("removed").and_then(|removed| removed.get_ref().as_table());
+    for (table, keys) in removed.into_iter().flatten() {
+        let name: &str = table.get_ref();
+        if !is_keyed(name) {
+            faults.push(Fault {
+                span: table.span(),
+                message: unknown("table", name, TABLES.into_iter()),
+            });
+            continue;
+        }
+        let keys = keys.get_ref().as_array().into_iter().flatten();
+        for (key, span) in keys.filter_map(|key| Some((key.get_ref().as_str()?, key.span()))) {
+            if !under
+                .iter_mut()
+                .filter_map(|tree| table_mut(tree, name))
+                .any(|entries| entries.remove(key).is_some())
+            {
+                let known = under
+                    .iter()
+                    .filter_map(|tree| tree.get(name)?.get_ref().as_table())
+                    .flat_map(DeTable::keys);
+                let message = unknown(
+                    &format!("earlier folder's {name}"),
+                    key,
+                    known.map(|key| &**key.get_ref()),
+                );
+                faults.push(Fault { span, message });
+            }
+        }
+    }
+}
+
+fn is_keyed(table: &str) -> bool {
+    TABLES.contains(&table) || table == "animal"
+}
+
+fn table_mut<'t, 'a>(tree: &'t mut DeTable<'a>, key: &str) -> Option<&'t mut DeTable<'a>> {
+    if let DeValue::Table(table) = tree.get_mut(key)?.get_mut() { Some(table) } else { None }
+}
+
+/// Tables are merged field by field. Anything else, a list included, is replaced.
+fn merge<'a>(
+    old: &mut DeTable<'a>,
+    new: impl IntoIterator<Item = (Spanned<DeString<'a>>, Spanned<DeValue<'a>>)>,
+) {
+    for (key, value) in new {
+        let span = value.span();
+        match (table_mut(old, key.get_ref()), value.into_inner()) {
+            (Some(old), DeValue::Table(new)) => merge(old, new),
+            (_, value) => _ = old.insert(key, Spanned::new(span, value)),
+        }
+    }
+}
