@@ -1,12 +1,12 @@
 //! The player sleeps from three until nine, in one step, so that everyone wakes in it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use townsfolk::{GameTime, Outcome};
 
 use crate::game::{Game, STEP};
-use crate::measure::Spread;
+use crate::measure::{Spread, timed};
 use crate::sheet::Sheet;
 use crate::{Options, worlds};
 
@@ -45,8 +45,9 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
         }
     }
     game.note_steps(sheet);
-    let worst = Spread::of(game.frames.iter().map(|frame| frame.millis)).at(1.0);
-    sheet.add("worst step, ms", worst).beside("no budget", unbudgeted);
+    let steps = Spread::of(game.frames.iter().map(|frame| frame.millis));
+    sheet.add("worst step, ms", steps.at(1.0)).beside("no budget", unbudgeted);
+    sheet.add("p99.9 step, ms", steps.at(0.999)).beside("only waiting", stalls(options).at(0.999));
 
     let is_served = |frame: &crate::game::Frame| {
         frame.report.backlog.is_none_or(|wait| frame.now - wait > dawn)
@@ -63,4 +64,17 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
     sheet.add("their next intent, p50, steps", reactions.at(0.5));
     sheet.add("their next intent, worst, steps", reactions.at(1.0));
     Ok(())
+}
+
+/// The machine's own share of the tail: steps that do nothing but watch the clock until their time is up, on each thread.
+fn stalls(options: &Options) -> Spread {
+    let wait = || {
+        let end = Instant::now() + Duration::from_micros(options.budget);
+        timed(|| while Instant::now() < end {}).as_secs_f64() * 1e3
+    };
+    let waits = || Vec::from_iter((0..options.size(STEPS, 10)).map(|_| wait()));
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter((0..options.threads.get()).map(|_| scope.spawn(waits)));
+        Spread::of(threads.into_iter().flat_map(|thread| thread.join().unwrap_or_default()))
+    })
 }
