@@ -33,26 +33,41 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
     Ok(())
 }
 
-/// The awake are baked. The rest have the memories and ties that content gives them, and go dormant at once.
 fn found(options: &Options, people: usize, folder: &Path, sheet: &mut Sheet) -> Result<()> {
     let awake = people.div_ceil(100);
-    let mut world =
-        worlds::baked(options, awake, GameTime::days(options.days(2, 1)) + GameTime::hours(7))?;
-    world.save(folder.join("alone"))?;
-    for count in (awake..people).step_by(BATCH) {
-        let old = worlds::settlements(&world).len();
-        world.grow((count + BATCH).min(people))?;
-        for settlement in worlds::settlements(&world).split_off(old) {
-            world.set_settlement_control(settlement, Control::Dormant)?;
-        }
-    }
+    let batches = Vec::from_iter((awake..people).step_by(BATCH).chain([people]));
+    bake(options, &vec![awake; batches.len()])?.save(folder.join("alone"))?;
+    let world = bake(options, &batches)?;
     world.save(folder.join("all"))?;
-    let size = std::fs::metadata(folder.join("all"))?.len() as f64;
+    let (size, summary) = (std::fs::metadata(folder.join("all"))?.len() as f64, world.summary()?);
     sheet.add("people", people as f64);
     sheet.add("awake", awake as f64);
+    sheet.add("memories a person", summary.memories as f64 / people as f64);
+    sheet.add("ties a person", summary.ties as f64 / people as f64);
+    sheet.add("events remembered", summary.events as f64);
     sheet.add("file, MB", size / MB);
     sheet.add("file, bytes a person", size / people as f64);
     Ok(())
+}
+
+/// Grows a world to each of `counts` in turn. Each batch lives for `--days` and goes dormant, and then the first
+/// wakes and lives on to a morning.
+fn bake(options: &Options, counts: &[usize]) -> Result<World> {
+    let mut world = worlds::baked(options, counts[0], GameTime::ZERO)?;
+    let first = worlds::settlements(&world);
+    for count in counts {
+        world.grow((*count).max(world.npcs().count()))?;
+        world.live(GameTime::days(options.days(1, 1)))?;
+        let all = world.npcs().chain(world.animals());
+        for npc in
+            Vec::from_iter(all.filter(|npc| npc.control != Control::Dormant).map(|npc| npc.id))
+        {
+            world.set_control(npc, Control::Dormant)?;
+        }
+    }
+    first.into_iter().try_for_each(|it| world.set_settlement_control(it, Control::OffScreen))?;
+    world.live(GameTime::days(options.size(1, 0)) + GameTime::hours(7))?;
+    Ok(world)
 }
 
 fn play(options: &Options, people: usize, file: &Path, sheet: &mut Sheet) -> Result<()> {

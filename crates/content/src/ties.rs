@@ -87,7 +87,7 @@ impl<'a> Web<'a> {
             let charter = Charter {
                 everyone: false,
                 archetypes: archetypes.map(|position| ArchetypeId(position as u16)).collect(),
-                homes,
+                homes: homes.into(),
             };
             let plan =
                 GroupPlan::new(entry.key(), entry.name_or_key(&def.name), settlement, charter);

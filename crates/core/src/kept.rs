@@ -88,6 +88,11 @@ impl<T: Clone + 'static> Kept<T> {
         Ok(Arc::make_mut(self.value.get_mut().expect("it has just been fetched")))
     }
 
+    /// Has it fetched from `source` from now on, which must hold just what it does.
+    pub fn restow(&mut self, source: impl Stowed<T>) {
+        self.source = Some(Arc::new(source));
+    }
+
     /// Drops the copy in RAM. False if that is the only one, which is then kept.
     pub fn close(&mut self) -> bool {
         self.source.as_ref().map(|_| self.value.take()).is_some()

@@ -11,6 +11,7 @@ mod fading;
 mod gender;
 mod ids;
 mod kept;
+mod key_index;
 mod meter;
 mod rng;
 mod roster;
@@ -28,6 +29,7 @@ pub use ids::{
     AccountId, Concept, DeedId, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId,
 };
 pub use kept::{Kept, PagingError, Stowed};
+pub use key_index::KeyIndex;
 pub use meter::Meter;
 pub use rng::{Purpose, Rng};
 pub use roster::Roster;

@@ -114,6 +114,30 @@ impl Accounts {
         }
     }
 
+    /// Takes out every account of `event`, by their numbers.
+    pub fn withdraw(&mut self, event: EventId) -> Vec<Option<Account>> {
+        let (shelf, position) = self.find(event);
+        position.map(|position| self.0[shelf].remove(position).1).unwrap_or_default()
+    }
+
+    /// Puts back what was [withdrawn](Self::withdraw).
+    pub fn restore(&mut self, event: EventId, versions: Vec<Option<Account>>) {
+        if !versions.is_empty() {
+            *self.versions(event) = versions;
+        }
+    }
+
+    /// A table of only these, as for one mind.
+    pub fn only(accounts: impl IntoIterator<Item = (AccountId, Account)>) -> Self {
+        let mut table = Self(vec![Vec::new()]);
+        for (id, account) in accounts {
+            let (versions, number) = (table.versions(id.event), usize::from(id.number));
+            versions.resize(versions.len().max(number + 1), None);
+            versions[number] = Some(account);
+        }
+        table
+    }
+
     /// How many are stored.
     pub fn count(&self) -> usize {
         self.0.iter().flatten().flat_map(|versions| &versions.1).flatten().count()
@@ -121,7 +145,8 @@ impl Accounts {
 
     #[inline]
     fn find(&self, event: EventId) -> (usize, Result<usize, usize>) {
-        let shelf = event.0 as usize % SHELVES;
+        // There is always a power of two of them.
+        let shelf = event.0 as usize & (self.0.len() - 1);
         (shelf, self.0[shelf].binary_search_by_key(&event, |versions| versions.0))
     }
 
@@ -144,7 +169,7 @@ impl Default for Accounts {
 impl From<Vec<Versions>> for Accounts {
     fn from(all: Vec<Versions>) -> Self {
         let mut accounts = Self::default();
-        all.into_iter().for_each(|Versions(event, versions)| *accounts.versions(event) = versions);
+        all.into_iter().for_each(|Versions(event, versions)| accounts.restore(event, versions));
         accounts
     }
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId};
 use townsfolk_memory::MemoryParams;
 use townsfolk_planner::{Domain, TaskId};
@@ -77,9 +78,9 @@ pub struct Charter {
     /// Whether they all do.
     pub everyone: bool,
     /// Those of these archetypes do.
-    pub archetypes: Vec<ArchetypeId>,
+    pub archetypes: SmallVec<[ArchetypeId; 8]>,
     /// Those who live at these places do.
-    pub homes: Vec<PlaceId>,
+    pub homes: SmallVec<[PlaceId; 4]>,
 }
 
 /// What someone does on seeing an event, before going back to what they were doing.

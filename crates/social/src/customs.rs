@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use townsfolk_core::{GameTime, GroupId};
 
 use crate::{Circle, Kinds};
@@ -16,8 +17,8 @@ pub struct Customs {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Group {
-    pub(crate) key: String,
-    pub(crate) name: String,
+    pub(crate) key: SmolStr,
+    pub(crate) name: SmolStr,
     /// `None` once it has been removed. It is saved with the other entities.
     #[serde(skip)]
     pub(crate) circle: Option<Circle>,

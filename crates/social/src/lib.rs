@@ -35,6 +35,7 @@ mod error;
 #[cfg(feature = "csv")]
 mod grid;
 mod hear;
+mod index;
 mod inherit;
 mod kind;
 mod message;

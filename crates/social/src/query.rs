@@ -1,5 +1,6 @@
 //! Questions about everyone's ties. Each costs in proportion to its answer, unless it says otherwise.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use townsfolk_core::{GameTime, GroupId, PagingError, Subject};
@@ -84,11 +85,14 @@ impl Society {
             |key: &Key| key.subject().map_or(Ok(()), |holder| gather(holder, Some(key.kind())));
         match (query.from, query.to, query.kind) {
             (None, Some(to), kind) => {
-                let filed = self.inbound(to, kind, query.ever)?.iter();
-                filed.filter(|key| query.ever || !key.is_ended()).try_for_each(gather_filed)?;
+                let filed = self.inbound(to, kind, query.ever)?;
+                filed
+                    .iter()
+                    .filter(|key| query.ever || !key.is_ended())
+                    .try_for_each(gather_filed)?;
             }
             (None, None, Some(kind)) => {
-                self.holders.range(Key::first(kind)..=Key::last(kind)).try_for_each(gather_filed)?
+                self.holders_of_kind(kind)?.iter().try_for_each(gather_filed)?
             }
             (None, None, None) => self.nodes().try_for_each(|node| gather(node.who, None))?,
             (Some(from), _, kind) => gather(from, kind)?,
@@ -96,7 +100,8 @@ impl Society {
         Ok(found)
     }
 
-    /// Who has or ever had a tie of `kind` to `to`. This reads one run of the index, and no tie.
+    /// Who has or ever had a tie of `kind` to `to`. This reads one run of the index, and only the
+    /// circles of the dormant.
     pub fn ever_tied(
         &self,
         kind: TieKind,
@@ -105,7 +110,7 @@ impl Society {
         self.kinds().get(kind)?;
         let filed = self.inbound(to.into(), Some(kind), true)?;
         let mut holders = Vec::with_capacity(filed.len());
-        for key in filed {
+        for key in filed.iter() {
             // Most are characters, and are several times quicker to unpack when that is known.
             match key.npc() {
                 Some(npc) => holders.push(npc.into()),
@@ -228,20 +233,30 @@ impl Society {
     }
 
     /// The index of ties to `to`. Of one kind, those that have ended are left out unless `ever`.
-    fn inbound(&self, to: Subject, kind: Option<TieKind>, ever: bool) -> Result<&[Key], TieError> {
+    fn inbound(
+        &self,
+        to: Subject,
+        kind: Option<TieKind>,
+        ever: bool,
+    ) -> Result<Cow<'_, [Key]>, TieError> {
         let (first, last) = match kind {
             Some(kind) if ever => (Key::first(kind), Key::last(kind)),
             Some(kind) => (Key::first(kind), Key::first(kind).ended()),
             None => (Key::first(TieKind::MEMBER), Key::first(TieKind::MENTION)),
         };
-        let inbound = &self.node(to)?.inbound;
-        if inbound.len() > SHORT {
-            return Ok(&inbound[span(inbound, |key| *key, first, last)]);
-        }
-        let (before, within) = inbound.iter().fold((0, 0), |(before, within), key| {
-            (before + usize::from(*key < first), within + usize::from(*key <= last))
-        });
-        Ok(&inbound[before..within])
+        let run = |filed: &[Key]| {
+            if filed.len() > SHORT {
+                return span(filed, |key| *key, first, last);
+            }
+            let (before, within) = filed.iter().fold((0, 0), |(before, within), key| {
+                (before + usize::from(*key < first), within + usize::from(*key <= last))
+            });
+            before..within
+        };
+        Ok(match self.filed(to)? {
+            Cow::Borrowed(filed) => filed[run(filed)].into(),
+            Cow::Owned(filed) => filed[run(&filed)].to_vec().into(),
+        })
     }
 
     fn check_query(&self, query: TieQuery) -> Result<(), TieError> {

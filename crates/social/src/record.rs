@@ -3,7 +3,6 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use townsfolk_core::Subject;
 
-use crate::packed::Key;
 use crate::{Circle, Customs, Society, TieError};
 
 impl Society {
@@ -21,22 +20,27 @@ impl Society {
             if society.contains(entity) {
                 return Err(TieError::Damaged(entity));
             }
-            society.enter(Circle::new(entity), dead)?;
+            society.enter(entity, dead)?;
         }
         Ok(society)
     }
 
-    /// Checks `circle`, gives it to `owner`, who has had none yet, and indexes it.
-    pub fn restore_circle(&mut self, owner: Subject, circle: Circle) -> Result<(), TieError> {
+    /// Checks `circle`, gives it to `owner`, who has had none yet, and indexes it. Whether they are
+    /// [`dormant`](Self::set_dormant) bears only on how.
+    pub fn restore_circle(
+        &mut self,
+        owner: Subject,
+        circle: Circle,
+        dormant: bool,
+    ) -> Result<(), TieError> {
         if circle.owner != owner || !self.contains(owner) || !self.is_sound(&circle) {
             return Err(TieError::Damaged(owner));
         }
-        let changed = Vec::from_iter(
-            circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::mention)),
-        );
+        let changed = Vec::from_iter(circle.keys());
         if !changed.iter().all(|key| key.subject().is_some_and(|other| self.contains(other))) {
             return Err(TieError::Damaged(owner));
         }
+        self.node_mut(owner)?.folded = dormant && owner.npc().is_some();
         self.take_back(crate::Loan::of(Circle { changed, ..circle }));
         Ok(())
     }
@@ -73,7 +77,7 @@ impl<'de> Deserialize<'de> for Society {
         let restored = Self::restore(customs, &entities).and_then(|mut society| {
             records
                 .into_iter()
-                .try_for_each(|(circle, _)| society.restore_circle(circle.owner, circle))
+                .try_for_each(|(circle, _)| society.restore_circle(circle.owner, circle, false))
                 .map(|()| society)
         });
         restored.map_err(serde::de::Error::custom)

@@ -52,8 +52,8 @@ impl Society {
             return Err(TieError::KeyTaken(key.to_owned()));
         }
         if let Some(def) = Arc::make_mut(&mut self.customs).groups.get_mut(group.index()) {
-            self.group_keys.remove(&std::mem::replace(&mut def.key, key.to_owned()));
-            self.group_keys.insert(key.to_owned(), group);
+            self.group_keys.remove(&std::mem::replace(&mut def.key, key.into()), group.0);
+            self.group_keys.insert(key, group.0);
         }
         Ok(())
     }

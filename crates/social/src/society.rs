@@ -1,12 +1,14 @@
-//! Every entity's circle, and the index that is kept in step with them.
+//! Every entity's circle, and the ways of changing one.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use townsfolk_core::{GameTime, GroupId, Kept, NpcId, Subject};
+use smallvec::SmallVec;
+use townsfolk_core::{GameTime, GroupId, Kept, KeyIndex, NpcId, Subject};
 
 use crate::customs::Group;
-use crate::packed::{Key, insert};
+use crate::index::Ward;
+use crate::packed::Key;
 use crate::{Circle, Customs, Kinds, Moment, SocialParams, Tie, TieError, TieKind};
 
 /// Entities, and all their ties and beliefs. Any [`Subject`] can be one.
@@ -16,11 +18,15 @@ use crate::{Circle, Customs, Kinds, Moment, SocialParams, Tie, TieError, TieKind
 pub struct Society {
     pub(crate) customs: Arc<Customs>,
     /// By the slot of their id.
-    people: Vec<Option<Node>>,
+    pub(crate) people: Vec<Option<Node>>,
+    /// By their id.
+    groups: Vec<Option<Node>>,
     others: BTreeMap<Subject, Node>,
     /// Each kind, with each entity that has or had a tie of it.
     pub(crate) holders: BTreeSet<Key>,
-    pub(crate) group_keys: BTreeMap<String, GroupId>,
+    /// The same for those who are folded.
+    pub(crate) holding_wards: BTreeSet<(TieKind, Ward)>,
+    pub(crate) group_keys: KeyIndex,
     /// Whose circle was out on loan when an entity that it names was removed, and which entity.
     unpurged: Vec<(Subject, Subject)>,
 }
@@ -32,11 +38,12 @@ pub(crate) struct Node {
     pub(crate) circle: Option<Kept<Circle>>,
     /// Each tie to this entity, as its kind and its holder, in order.
     pub(crate) inbound: Vec<Key>,
+    /// Where those may be who name it and are folded, in order.
+    pub(crate) wards: SmallVec<[Ward; 4]>,
+    /// Whether the index has this entity's own ties only by their ward.
+    pub(crate) folded: bool,
     pub(crate) dead: bool,
 }
-
-/// A circle keeps room to note this many changes, which is enough for most thoughts.
-const CHANGES: usize = 16;
 
 /// A circle that is out of its society, to be changed on any thread.
 #[derive(Debug)]
@@ -60,8 +67,18 @@ impl Society {
     }
 
     pub(crate) fn with(customs: Customs) -> Self {
-        let (people, others, holders, group_keys, unpurged) = Default::default();
-        Self { customs: Arc::new(customs), people, others, holders, group_keys, unpurged }
+        let (people, groups, others, holders, holding_wards, group_keys, unpurged) =
+            Default::default();
+        Self {
+            customs: Arc::new(customs),
+            people,
+            groups,
+            others,
+            holders,
+            holding_wards,
+            group_keys,
+            unpurged,
+        }
     }
 
     /// What a circle needs beside itself. A change to a group copies it, if a clone is still held.
@@ -80,7 +97,9 @@ impl Society {
         match entity.into() {
             entity if self.contains(entity) => Ok(()),
             group @ Subject::Group(_) => Err(TieError::UnknownEntity(group)),
-            entity => self.enter(Circle::new(entity), false),
+            entity => {
+                self.enter(entity, false).and_then(|()| self.put(Loan::of(Circle::new(entity))))
+            }
         }
     }
 
@@ -91,34 +110,39 @@ impl Society {
         name: impl Into<String>,
     ) -> Result<GroupId, TieError> {
         let (key, name) = (key.into(), name.into());
-        if key.is_empty() || self.group_keys.contains_key(&key) {
+        if key.is_empty() || self.find_group(&key).is_some() {
             return Err(TieError::KeyTaken(key));
         }
         let group =
             GroupId(self.customs.groups.len().try_into().map_err(|_| TieError::Full("groups"))?);
-        Arc::make_mut(&mut self.customs).groups.push(Group { key, name, circle: None });
-        self.enter(Circle::new(group.into()), false).map(|()| group)
+        Arc::make_mut(&mut self.customs).groups.push(Group {
+            key: key.into(),
+            name: name.into(),
+            circle: None,
+        });
+        self.enter(group.into(), false)?;
+        self.put(Loan::of(Circle::new(group.into()))).map(|()| group)
     }
 
     /// Takes an entity out, with every tie, belief and lie that names it, past or present.
     /// The cost follows how many those are.
     pub fn remove(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
         let entity = entity.into();
-        self.open_holders(entity)?;
+        let holders = self.holders_of(entity)?;
         let mut loan = self.take(entity)?;
         let circle = loan.circle();
         let named =
             circle.ties.iter().map(|slot| slot.key).chain(circle.mentions().map(Key::unmention));
         self.reindex(&mut Circle { changed: named.collect(), ..Circle::new(entity) });
-        let node = match entity {
-            Subject::Npc(npc) => self.people.get_mut(npc.slot()).and_then(Option::take),
-            _ => self.others.remove(&entity),
-        };
-        if let Some(group) = entity.group().and_then(|group| self.customs.groups.get(group.index()))
-        {
-            self.group_keys.remove(&group.key);
+        match entity {
+            Subject::Npc(npc) => self.people[npc.slot()] = None,
+            Subject::Group(group) => {
+                self.groups[group.index()] = None;
+                self.group_keys.remove(&self.customs.groups[group.index()].key, group.0);
+            }
+            _ => _ = self.others.remove(&entity),
         }
-        for holder in node.into_iter().flat_map(|node| node.inbound).filter_map(Key::subject) {
+        for holder in holders.into_iter().filter(|holder| *holder != entity) {
             if self.change(GameTime::ZERO, holder, |circle, _| circle.purge(entity)).is_err() {
                 self.unpurged.push((holder, entity));
             }
@@ -139,7 +163,8 @@ impl Society {
 
     /// The group with this key.
     pub fn find_group(&self, key: &str) -> Option<GroupId> {
-        self.group_keys.get(key).copied()
+        let mut candidates = self.group_keys.candidates(key).map(GroupId);
+        candidates.find(|group| self.group_names(*group).is_some_and(|(own, _)| own == key))
     }
 
     /// A group's key and its name.
@@ -245,6 +270,7 @@ impl Society {
     /// Hands out a character's circle, to be changed on any thread. Until it is
     /// [taken back](Self::take_back), they have no ties here.
     pub fn lend(&mut self, npc: NpcId) -> Result<Loan, TieError> {
+        self.set_folded(npc, false)?;
         self.take(npc.into())
     }
 
@@ -285,36 +311,39 @@ impl Society {
         Ok(result)
     }
 
-    /// Gives `circle`'s owner a node. What is in the circle is not yet indexed.
-    pub(crate) fn enter(&mut self, circle: Circle, dead: bool) -> Result<(), TieError> {
-        let who = circle.owner;
-        let node = Node { who, circle: None, inbound: Vec::new(), dead };
-        match who {
-            Subject::Npc(npc) => {
-                self.people.resize(self.people.len().max(npc.slot() + 1), None);
-                match &mut self.people[npc.slot()] {
-                    Some(_) => return Err(TieError::SlotTaken(who)),
-                    vacant => *vacant = Some(node),
-                }
-            }
+    /// Gives `who` a node, as yet with no circle.
+    pub(crate) fn enter(&mut self, who: Subject, dead: bool) -> Result<(), TieError> {
+        let (inbound, wards) = Default::default();
+        let node = Node { who, circle: None, inbound, wards, folded: false, dead };
+        let (nodes, position) = match who {
+            Subject::Npc(npc) => (&mut self.people, npc.slot()),
             Subject::Group(group) => {
                 let def =
                     self.customs.groups.get(group.index()).ok_or(TieError::UnknownEntity(who))?;
-                self.group_keys.insert(def.key.clone(), group);
-                self.others.insert(who, node);
+                self.group_keys.insert(&def.key, group.0);
+                (&mut self.groups, group.index())
             }
-            _ => _ = self.others.insert(who, node),
+            _ => {
+                self.others.insert(who, node);
+                return Ok(());
+            }
+        };
+        nodes.resize(nodes.len().max(position + 1), None);
+        if nodes[position].is_some() {
+            return Err(TieError::SlotTaken(who));
         }
-        self.put(Loan::of(circle))
+        nodes[position] = Some(node);
+        Ok(())
     }
 
     pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.people.iter().flatten().chain(self.others.values())
+        self.people.iter().chain(&self.groups).flatten().chain(self.others.values())
     }
 
     pub(crate) fn node(&self, entity: Subject) -> Result<&Node, TieError> {
         let node = match entity {
             Subject::Npc(npc) => self.people.get(npc.slot()).and_then(Option::as_ref),
+            Subject::Group(group) => self.groups.get(group.index()).and_then(Option::as_ref),
             _ => self.others.get(&entity),
         };
         node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
@@ -323,6 +352,7 @@ impl Society {
     pub(crate) fn node_mut(&mut self, entity: Subject) -> Result<&mut Node, TieError> {
         let node = match entity {
             Subject::Npc(npc) => self.people.get_mut(npc.slot()).and_then(Option::as_mut),
+            Subject::Group(group) => self.groups.get_mut(group.index()).and_then(Option::as_mut),
             _ => self.others.get_mut(&entity),
         };
         node.filter(|node| node.who == entity).ok_or(TieError::UnknownEntity(entity))
@@ -337,7 +367,7 @@ impl Society {
         }
     }
 
-    fn take(&mut self, entity: Subject) -> Result<Loan, TieError> {
+    pub(crate) fn take(&mut self, entity: Subject) -> Result<Loan, TieError> {
         // Read first, so that it stays where it is if that fails.
         self.circle(entity)?;
         let circle = match entity {
@@ -350,46 +380,6 @@ impl Society {
     fn group_home(&mut self, group: GroupId) -> Result<&mut Option<Circle>, TieError> {
         let def = Arc::make_mut(&mut self.customs).groups.get_mut(group.index());
         def.map(|def| &mut def.circle).ok_or(TieError::UnknownEntity(group.into()))
-    }
-
-    /// Brings the index into step with what has changed in `circle`.
-    fn reindex(&mut self, circle: &mut Circle) {
-        // Purging adds to the changes.
-        while !circle.changed.is_empty() {
-            let mut changed = std::mem::take(&mut circle.changed);
-            changed.sort_unstable();
-            changed.dedup();
-            changed.drain(..).for_each(|key| self.reindex_one(circle, key));
-            if circle.changed.is_empty() && changed.capacity() <= CHANGES {
-                circle.changed = changed;
-            }
-        }
-    }
-
-    fn reindex_one(&mut self, circle: &mut Circle, key: Key) {
-        let (kind, Some(other)) = (key.kind(), key.subject()) else { return };
-        let filed = Key::new(kind, circle.owner);
-        let entry = if kind == TieKind::MENTION {
-            (!key.is_ended() || circle.names(other)).then_some(filed)
-        } else {
-            if circle.slots(Some(kind), None).next().is_some() {
-                self.holders.insert(filed);
-            } else {
-                self.holders.remove(&filed);
-            }
-            circle
-                .find(key)
-                .ok()
-                .map(|position| if circle.ties[position].ended { filed.ended() } else { filed })
-        };
-        let Ok(Node { inbound, .. }) = self.node_mut(other) else { return circle.purge(other) };
-        for candidate in [filed, filed.ended()] {
-            match (inbound.binary_search(&candidate), entry == Some(candidate)) {
-                (Err(position), true) => insert(inbound, position, candidate),
-                (Ok(position), false) => _ = inbound.remove(position),
-                _ => {}
-            }
-        }
     }
 
     /// Refuses to put `inner` within `outer` if `outer` is, however indirectly, within `inner`.

@@ -1,4 +1,4 @@
-//! Circles that are out of RAM. The index is not, so a query reads only those that it needs.
+//! Circles that are out of RAM.
 
 use townsfolk_core::{GameTime, Kept, NpcId, Subject};
 
@@ -8,12 +8,15 @@ use crate::{Circle, Society, TieError};
 impl Society {
     /// Stops `npc`'s ties from fading, or has them fade on from `now`: someone who is dormant is taken
     /// to keep up their acquaintance. What they believe of others' ties fades all the same.
+    ///
+    /// The dormant take next to no room in the index, and a query reads their circles instead.
     pub fn set_dormant(
         &mut self,
         now: GameTime,
         npc: NpcId,
         dormant: bool,
     ) -> Result<(), TieError> {
+        self.set_folded(npc, dormant)?;
         self.change(now, npc.into(), |circle, at| {
             for slot in &mut circle.ties {
                 match slot.weight_at(at) {
@@ -40,16 +43,6 @@ impl Society {
     #[doc(hidden)]
     pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Kept<Circle>> {
         self.node_mut(npc.into()).ok()?.circle.as_mut()
-    }
-
-    /// Brings in every circle that names `entity`, so that removing it cannot fail half way.
-    #[doc(hidden)]
-    pub fn open_holders(&self, entity: Subject) -> Result<(), TieError> {
-        self.node(entity)?
-            .inbound
-            .iter()
-            .filter_map(|key| key.subject())
-            .try_for_each(|holder| self.present(holder).map(drop))
     }
 
     /// `entity`'s circle, unless it is on loan.

@@ -9,6 +9,7 @@ mod error;
 #[cfg(feature = "sled")]
 mod folder;
 mod format;
+mod lot;
 mod medium;
 mod pager;
 mod parcel;
@@ -21,10 +22,11 @@ mod writer;
 pub use atomic::replace_file;
 pub use depot::PagingStats;
 pub use error::FormatError;
+pub use lot::{Filing, Lot};
 pub use medium::{PageStore, RamStore, WorldFile};
 pub use pager::Pager;
 pub use parcel::{Bytes, Parcel};
-pub use reader::{Reader, Span};
+pub use reader::{Reader, Run, Span};
 #[cfg(feature = "sled")]
 pub use sled_store::SledStore;
 pub use writer::Writer;

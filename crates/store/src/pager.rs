@@ -7,9 +7,9 @@ use townsfolk_core::PagingError;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::depot::Depot;
-use crate::medium::{Home, Store};
+use crate::medium::Store;
 use crate::sync::thread;
-use crate::{Bytes, PageStore, PagingStats, Parcel, Span, WorldFile};
+use crate::{Bytes, Filing, PageStore, PagingStats, Parcel, Reader, WorldFile};
 
 /// Keeps the [`Parcel`]s in RAM within a budget, by sending the least used to a [`PageStore`].
 ///
@@ -60,9 +60,9 @@ impl Pager {
         self.admit(xxh3_64(bytes), Arc::new(copy))
     }
 
-    /// A block of `file`, which is not read until it is wanted.
-    pub fn adopt(&self, file: &WorldFile, span: Span) -> Parcel {
-        Parcel::at_home(&self.depot, span.digest, span.size, Home::File(file.clone(), span.offset))
+    /// Takes charge of the blocks of `file`, which `reader` has opened.
+    pub fn adopt<R>(&self, file: WorldFile, reader: &Reader<R>) -> Arc<Filing> {
+        Arc::new(Filing { depot: Arc::clone(&self.depot), file, index: Arc::clone(&reader.index) })
     }
 
     /// Has `parcel` read ahead, from the next [`trim`](Self::trim).

@@ -1,4 +1,5 @@
 use std::io::{Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,20 +12,41 @@ use crate::format::{END, ENTRY_LEN, FOOTER_LEN, HEADER_LEN, MAGIC, VERSION, unpa
 #[derive(Debug)]
 pub struct Reader<R> {
     source: R,
-    index: std::vec::IntoIter<[u8; ENTRY_LEN]>,
-    /// Where the next block begins.
+    pub(crate) index: Index,
+    /// The number of the next block, and where it begins.
+    next: u32,
     offset: u64,
     buffer: Vec<u8>,
+}
+
+/// Each block's digest and size.
+pub(crate) type Index = Arc<Vec<[u8; ENTRY_LEN]>>;
+
+/// Where some blocks lie, one after another.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub(crate) offset: u64,
+    pub(crate) first: u32,
+    pub(crate) count: u32,
 }
 
 /// Where one block lies.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
-    pub(crate) offset: u64,
+    offset: u64,
+    number: u32,
     /// How many bytes it has.
     pub size: u32,
     /// Their XXH3-64.
     pub digest: u64,
+}
+
+impl Run {
+    /// The blocks at `spans`, which were passed in turn.
+    pub fn of(spans: &[Span]) -> Self {
+        let (offset, first) = spans.first().map_or((0, 0), |span| (span.offset, span.number));
+        Self { offset, first, count: spans.len() as u32 }
+    }
 }
 
 impl<R: Read + Seek> Reader<R> {
@@ -62,18 +84,18 @@ impl<R: Read + Seek> Reader<R> {
         if xxh3_64(index.as_flattened()) != digest || listed != blocks {
             return Err(bad_index());
         }
-        Ok(Self { source, index: index.into_iter(), offset, buffer: Vec::new() })
+        Ok(Self { source, index: Arc::new(index), next: 0, offset, buffer: Vec::new() })
     }
 
     /// Where the next block is. It is not read.
     pub fn pass(&mut self) -> Result<Span, FormatError> {
         let entry = self
             .index
-            .next()
+            .get(self.next as usize)
             .ok_or_else(|| FormatError::Damaged("a block is missing".to_owned()))?;
-        let ((digest, size), offset) = (unpack(entry), self.offset);
-        self.offset += u64::from(size);
-        Ok(Span { offset, size, digest })
+        let ((digest, size), offset, number) = (unpack(*entry), self.offset, self.next);
+        (self.offset, self.next) = (offset + u64::from(size), number + 1);
+        Ok(Span { offset, number, size, digest })
     }
 
     /// A block that has been passed.
@@ -97,7 +119,7 @@ impl<R: Read + Seek> Reader<R> {
 
     /// Checks that no block is left.
     pub fn finish(self) -> Result<(), FormatError> {
-        match self.index.len() {
+        match self.index.len() - self.next as usize {
             0 => Ok(()),
             left => Err(FormatError::Damaged(format!("{left} blocks belong to nothing"))),
         }

@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use townsfolk_core::{GameTime, NpcId, PagingError, PlaceId, SettlementId};
-use townsfolk_memory::{Page, PageError};
+use townsfolk_memory::{Accounts, Page, PageError};
 use townsfolk_mind::{Identity, Mind};
-use townsfolk_store::{Bytes, Pager, Parcel};
+use townsfolk_store::{Bytes, Lot, Pager, Parcel};
 
 use crate::codec::decode;
 use crate::paging::Owner;
@@ -20,7 +21,7 @@ pub(crate) struct Resident {
     /// `None` if the slot is vacant, or while they are away in a job.
     pub(crate) tenant: Option<Tenant>,
     /// If they are dormant and have been looked at since the last step, as they would be if woken now.
-    pub(crate) copy: OnceLock<Box<Character>>,
+    pub(crate) copy: OnceLock<Box<Likeness>>,
     /// Whether their pages have been asked for, ahead of their next thought.
     pub(crate) ordered: bool,
     /// How many steps in a row they have sat out for want of a page.
@@ -36,8 +37,8 @@ pub(crate) enum Tenant {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Character {
-    pub(crate) key: String,
-    pub(crate) name: String,
+    pub(crate) key: SmolStr,
+    pub(crate) name: SmolStr,
     pub(crate) mind: Mind,
     pub(crate) watched: bool,
     /// The bytes of their pages, as of when those were last detached. A memory changes only with all
@@ -48,13 +49,20 @@ pub(crate) struct Character {
 /// What stays in RAM of a character who is dormant.
 #[derive(Clone, Debug)]
 pub(crate) struct Dormant {
-    pub(crate) key: String,
-    pub(crate) name: String,
+    pub(crate) key: SmolStr,
+    pub(crate) name: SmolStr,
     pub(crate) watched: bool,
     pub(crate) absence: Absence,
-    /// Their mind's record.
-    pub(crate) mind: Parcel,
-    pub(crate) parcels: Vec<Parcel>,
+    /// Their mind's record, and then their pages.
+    pub(crate) lot: Lot,
+}
+
+/// Someone dormant, as they would be if woken now.
+#[derive(Debug)]
+pub(crate) struct Likeness {
+    pub(crate) character: Character,
+    /// Those that they hold, since the world's table lacks any that are shelved.
+    pub(crate) accounts: Accounts,
 }
 
 /// How someone was when they went dormant. It is enough to list them by, with nothing read.
@@ -146,13 +154,15 @@ impl Character {
 impl Dormant {
     /// The character as they were when they went dormant.
     pub(crate) fn unpack(&self, read: Read) -> Result<Character, PagingError> {
-        let record = decode(&read(&self.mind)?).ok_or(PagingError::FileDamaged)?;
-        let pages =
-            self.parcels.iter().map(|parcel| Page::detached(parcel.digest(), parcel.size()));
+        let lot = self.lot.parcels();
+        let (record, parcels) = lot.split_first().ok_or(PagingError::FileDamaged)?;
+        let record = decode(&read(record)?).ok_or(PagingError::FileDamaged)?;
+        let pages = parcels.iter().map(|parcel| Page::detached(parcel.digest(), parcel.size()));
         let mind = Mind::restore(record, pages.collect())
             .ok()
             .filter(|mind| mind.identity().id == self.absence.identity.id);
-        let Self { key, name, watched, parcels, .. } = self.clone();
+        let (key, name, watched, parcels) =
+            (self.key.clone(), self.name.clone(), self.watched, parcels.to_vec());
         let mut character =
             Character { key, name, mind: mind.ok_or(PagingError::FileDamaged)?, watched, parcels };
         character.mind.keep_notes(watched);
@@ -183,14 +193,25 @@ impl World {
                 }
                 Ok(character)
             }
-            Tenant::Dormant(dormant) => {
-                let copy = &self.residents.get(npc.slot()).ok_or(Stale::Npc(npc))?.copy;
-                copy.get().map_or_else(
-                    || self.caught_up(dormant).map(|made| &**copy.get_or_init(|| Box::new(made))),
-                    |copy| Ok(copy),
-                )
-            }
+            Tenant::Dormant(dormant) => Ok(&self.likeness(dormant)?.character),
         }
+    }
+
+    /// A table that has every account that `npc` holds.
+    pub(crate) fn accounts_for(&self, npc: NpcId) -> Result<&Accounts, Stale> {
+        match self.tenant(npc)? {
+            Tenant::Awake(_) => Ok(&self.frozen.accounts),
+            Tenant::Dormant(dormant) => Ok(&self.likeness(dormant)?.accounts),
+        }
+    }
+
+    fn likeness(&self, dormant: &Dormant) -> Result<&Likeness, Stale> {
+        let npc = dormant.absence.identity.id;
+        let copy = &self.residents.get(npc.slot()).ok_or(Stale::Npc(npc))?.copy;
+        copy.get().map_or_else(
+            || self.caught_up(dormant).map(|made| &**copy.get_or_init(|| Box::new(made))),
+            |copy| Ok(copy),
+        )
     }
 
     /// Someone with all their pages. If they are dormant, this wakes them.

@@ -8,33 +8,44 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, SettlementId};
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Percept, Thinker, Thought};
 use townsfolk_scheduler::Urgency;
 use townsfolk_stage::Happening;
 
 use crate::character::Tenant;
+use crate::world::Ledger;
 use crate::{Stale, World};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chronicle {
-    /// The true record of each event. That of one which never happened is empty.
-    pub(crate) truth: BTreeMap<EventId, Vec<Happening>>,
+    /// The events that are not shelved.
+    open: BTreeMap<EventId, Record>,
     holds: BTreeMap<(AccountId, NpcId), Hold>,
     /// When to look at a hold, or at an event that has had none yet.
     timers: BTreeSet<(GameTime, AccountId, Option<NpcId>)>,
     recorded: u32,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Record {
+    /// Empty for an event that never happened.
+    truth: Vec<Happening>,
+    /// Where the annals have it, from when it is first held.
+    filed: Option<SettlementId>,
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Hold {
+pub(crate) struct Hold {
     until: GameTime,
     /// When its timer is set for, which is no later.
     look_at: GameTime,
     /// How many copies are in the holder's inbox.
     unread: u16,
 }
+
+pub(crate) type Holding = (AccountId, NpcId, Hold);
 
 /// How an account gets into a mind.
 #[derive(Clone, Copy)]
@@ -46,6 +57,11 @@ pub(crate) enum Delivery {
 }
 
 impl Hold {
+    /// When it is over, if its holder does not wake.
+    pub(crate) fn end(self) -> GameTime {
+        if self.unread > 0 { GameTime::millis(u64::MAX) } else { self.until }
+    }
+
     /// Looks somewhat early, since drink brings all of a mind's holds a little nearer, and should move no timer.
     fn plan_look(&mut self, now: GameTime) -> GameTime {
         let left = self.until - now;
@@ -64,19 +80,44 @@ impl Chronicle {
     pub(crate) fn record(&mut self, truth: Vec<Happening>, now: GameTime) -> Option<EventId> {
         let event = self.next_event();
         self.recorded = self.recorded.checked_add(1)?;
-        self.truth.insert(event, truth);
+        self.open.insert(event, Record { truth, filed: None });
         self.timers.insert((now, AccountId { event, number: 0 }, None));
         Some(event)
     }
 
-    fn holds_in(&self, first: AccountId, last: AccountId) -> impl Iterator<Item = (NpcId, Hold)> {
-        let from = self.holds.range((first, NpcId::first_in(0))..);
-        from.take_while(move |((account, _), _)| *account <= last)
-            .map(|((_, npc), hold)| (*npc, *hold))
+    /// Takes out `event`, with its true record and its holds.
+    pub(crate) fn withdraw(&mut self, event: EventId) -> Option<(Vec<Happening>, Vec<Holding>)> {
+        let holds = Vec::from_iter(self.holds_of(event));
+        for (account, npc, hold) in &holds {
+            self.holds.remove(&(*account, *npc));
+            self.timers.remove(&(hold.look_at, *account, Some(*npc)));
+        }
+        Some((self.open.remove(&event)?.truth, holds))
     }
 
-    fn holds_of(&self, event: EventId) -> impl Iterator<Item = (NpcId, Hold)> {
+    /// Puts back what was withdrawn.
+    pub(crate) fn restore(
+        &mut self,
+        event: EventId,
+        truth: Vec<Happening>,
+        holds: Vec<Holding>,
+        now: GameTime,
+    ) {
+        self.open.insert(event, Record { truth, filed: None });
+        for (account, npc, mut hold) in holds {
+            self.timers.insert((hold.plan_look(now), account, Some(npc)));
+            self.holds.insert((account, npc), hold);
+        }
+    }
+
+    pub(crate) fn holds_of(&self, event: EventId) -> impl Iterator<Item = Holding> {
         self.holds_in(AccountId { event, number: 0 }, AccountId { event, number: u16::MAX })
+    }
+
+    fn holds_in(&self, first: AccountId, last: AccountId) -> impl Iterator<Item = Holding> {
+        let from = self.holds.range((first, NpcId::first_in(0))..);
+        from.take_while(move |((account, _), _)| *account <= last)
+            .map(|((account, npc), hold)| (*account, *npc, *hold))
     }
 }
 
@@ -89,8 +130,37 @@ impl World {
         if event.0 >= chronicle.recorded {
             return Err(Stale::Event(event));
         }
-        let holders = chronicle.holds_of(event).filter(|(_, hold)| hold.until > self.now());
-        Ok(BTreeSet::from_iter(holders.map(|(npc, _)| npc)).into_iter().collect())
+        let shelved = self.ledger.annals.story(event)?.into_iter().flat_map(|story| &story.holds);
+        let holds = chronicle.holds_of(event).chain(shelved.copied());
+        let holders = holds.filter(|(.., hold)| hold.until > self.now()).map(|(_, npc, _)| npc);
+        Ok(BTreeSet::from_iter(holders).into_iter().collect())
+    }
+
+    /// The events that have not been forgotten by everyone, oldest first.
+    pub fn events(&self) -> impl Iterator<Item = EventId> {
+        let mut open = self.ledger.chronicle.open.keys().copied().peekable();
+        let mut shelved = self.ledger.annals.events().peekable();
+        std::iter::from_fn(move || {
+            let next = shelved.peek();
+            open.next_if(|event| next.is_none_or(|next| event < next)).or_else(|| shelved.next())
+        })
+    }
+
+    /// What really happened.
+    pub(crate) fn truth(&self, event: EventId) -> Result<&[Happening], Stale> {
+        match self.ledger.chronicle.open.get(&event) {
+            Some(record) => Ok(&record.truth),
+            None => Ok(&self.ledger.annals.story(event)?.ok_or(Stale::Event(event))?.truth),
+        }
+    }
+
+    /// Has the annals take `event`, which is open, for one of `settlement`'s.
+    pub(crate) fn refile(&mut self, event: EventId, settlement: SettlementId) {
+        let Ledger { chronicle, annals, .. } = &mut self.ledger;
+        if let Some(record) = chronicle.open.get_mut(&event) {
+            record.filed.replace(settlement).inspect(|old| annals.unfile(event, *old));
+            annals.file(event, settlement);
+        }
     }
 
     /// Stores `account`, and has `npc` take it in. If they or the event are gone, nothing happens.
@@ -101,19 +171,22 @@ impl World {
         source: Source,
         delivery: Delivery,
     ) {
-        let is_there = match delivery {
-            Delivery::AtOnce => self.frozen.roster.is_alive(npc),
-            Delivery::Posted(_) => self.is_awake(npc),
-        };
-        if !(is_there && self.ledger.chronicle.truth.contains_key(&account.event)) {
-            return;
+        let is_there = matches!(delivery, Delivery::AtOnce) || self.is_awake(npc);
+        let Some(settlement) = self.settlement_of(npc).ok().filter(|_| is_there) else { return };
+        if matches!(delivery, Delivery::AtOnce) {
+            // Whoever gives it at once has read the character and the event first.
+            let _ = self.reopen(account.event, settlement);
+        }
+        match self.ledger.chronicle.open.get(&account.event) {
+            Some(Record { filed: Some(_), .. }) => {}
+            Some(_) => self.refile(account.event, settlement),
+            None => return,
         }
         let Some(account) = Arc::make_mut(&mut self.frozen).accounts.intern(account) else {
             return;
         };
         let hold = self.ledger.chronicle.holds.entry((account, npc)).or_default();
         hold.unread = hold.unread.saturating_add(1);
-        // Whoever gives it at once has read the character first.
         match delivery {
             Delivery::AtOnce => _ = self.with_mind(npc, |mind| mind.learn(account, source)),
             Delivery::Posted(due) => self.say_to(npc, Percept::Account { account, source }, due),
@@ -196,8 +269,8 @@ impl World {
 
     /// Frees what has been forgotten, at a unit a hold, and returns the units spent.
     pub(crate) fn sweep(&mut self, units: u64) -> u64 {
-        let (now, chronicle) = (self.ledger.now, &mut self.ledger.chronicle);
-        let mut spent = 0;
+        let Ledger { now, chronicle, annals, .. } = &mut self.ledger;
+        let (now, mut spent) = (*now, 0);
         while let Some(&(_, account, holder)) =
             chronicle.timers.first().filter(|(due, ..)| *due <= now && spent < units)
         {
@@ -218,10 +291,13 @@ impl World {
             if chronicle.holds_in(account, account).next().is_none() {
                 Arc::make_mut(&mut self.frozen).accounts.remove(account);
             }
-            if chronicle.holds_of(account.event).next().is_none() {
-                chronicle.truth.remove(&account.event);
+            if chronicle.holds_of(account.event).next().is_none()
+                && let Some(Record { filed: Some(settlement), .. }) =
+                    chronicle.open.remove(&account.event)
+            {
+                annals.unfile(account.event, settlement);
             }
         }
-        spent
+        spent + annals.sweep(now, units - spent)
     }
 }

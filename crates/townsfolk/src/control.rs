@@ -141,6 +141,7 @@ impl World {
 
     fn nodes_about(&self, npc: NpcId, subject: Subject) -> Result<BTreeSet<Subject>, Stale> {
         let (now, memory) = (self.now(), self.character(npc)?.mind.memory());
+        let accounts = self.accounts_for(npc)?;
         let is_under =
             |kind: Concept| subject.concept().is_some_and(|wider| self.is_a(kind, wider));
         let involves = |part: &Part| {
@@ -162,11 +163,7 @@ impl World {
             }
             Subject::Account(id) => {
                 subject == id.event.into()
-                    || self
-                        .frozen
-                        .accounts
-                        .get(id)
-                        .is_some_and(|account| account.parts.iter().any(involves))
+                    || accounts.get(id).is_some_and(|account| account.parts.iter().any(involves))
             }
             _ => false,
         };

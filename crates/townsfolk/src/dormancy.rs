@@ -7,7 +7,8 @@ use townsfolk_mind::Lapse;
 use townsfolk_scheduler::Urgency;
 use townsfolk_store::Parcel;
 
-use crate::character::{Absence, Character, Dormant, Tenant};
+use crate::annals::held_by;
+use crate::character::{Absence, Character, Dormant, Likeness, Tenant};
 use crate::paging::Owner;
 use crate::{Budget, Control, Stale, StepError, StepReport, World};
 
@@ -83,7 +84,7 @@ impl World {
             character.mind.break_off();
             self.pack(character, absence);
         }
-        self.paging.note(Owner::Stage(absence.place.settlement()));
+        self.note_leaving(absence.place.settlement());
         self.paging.pager.trim();
         Ok(())
     }
@@ -95,7 +96,8 @@ impl World {
         character.parcels.iter().for_each(Parcel::demote);
         let Character { key, name, mind, watched, parcels } = character;
         let (npc, mind) = (absence.identity.id, self.paging.parcel(&mind.record()));
-        let dormant = Dormant { key, name, watched, absence, mind, parcels };
+        let lot = [mind].into_iter().chain(parcels).collect();
+        let dormant = Dormant { key, name, watched, absence, lot };
         self.residents.slot(npc.slot()).tenant = Some(Tenant::Dormant(Arc::new(dormant)));
         self.put_away_npc(npc);
     }
@@ -103,14 +105,17 @@ impl World {
     /// Someone who is awake, or who is now woken. Unless they were dormant, their pages are not fetched.
     pub(crate) fn rouse(&mut self, npc: NpcId) -> Result<&mut Character, Stale> {
         if let Some(absence) = self.tenant(npc)?.absence() {
-            self.character(npc)?;
+            let held = Vec::from_iter(held_by(&self.character(npc)?.mind, self.now()));
+            for account in held {
+                self.reopen(account.event, absence.place.settlement())?;
+            }
             let (now, place, who) =
                 (self.now(), self.assumed_place(absence, self.now()), absence.identity);
             self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
             let (stage, setting) = self.stage_mut(place.settlement())?;
             stage.rouse(npc, place, [who.home, who.work], &setting);
             let resident = self.residents.slot(npc.slot());
-            resident.tenant = resident.copy.take().map(|character| Tenant::Awake(character.into()));
+            resident.tenant = resident.copy.take().map(|copy| Tenant::Awake(copy.character.into()));
             if absence.held_until > absence.since {
                 self.awake_mut(npc)?.mind.start_afresh();
             }
@@ -120,16 +125,15 @@ impl World {
         self.awake_mut(npc)
     }
 
-    /// `dormant` as they would be if woken now. Their ties and their stage are read too.
-    pub(crate) fn caught_up(&self, dormant: &Dormant) -> Result<Character, Stale> {
+    /// `dormant` as they would be if woken now. Their ties, their events and their stage are read too.
+    pub(crate) fn caught_up(&self, dormant: &Dormant) -> Result<Likeness, Stale> {
         let npc = dormant.absence.identity.id;
         self.paging.note(Owner::Npc(npc));
         self.body(npc)?;
         self.society.circle(npc).map_err(Stale::of_ties(npc))?;
         let mut character = dormant.unpack(Parcel::fetch)?;
         character.mind.catch_up(self.lapse(dormant.absence), &self.frozen.catalog);
-
-        Ok(character)
+        Ok(Likeness { accounts: self.gather_accounts(&character.mind)?, character })
     }
 
     /// Has someone dormant stay at a place until a time, or as of `now`, be free to leave.

@@ -85,7 +85,7 @@ impl World {
     }
 
     pub(crate) fn is_key_taken(&self, key: &str) -> bool {
-        self.keys.contains_key(key)
+        self.find_npc(key).is_some()
             || self.buried.contains_key(key)
             || self.find_group(key).is_some()
     }

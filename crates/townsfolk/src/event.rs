@@ -163,7 +163,7 @@ impl World {
     ) -> Result<(), EventError> {
         recorded!(self.glimpse(event, npc, glimpse));
         self.character(npc)?;
-        let truth = self.ledger.chronicle.truth.get(&event).ok_or(Stale::Event(event))?;
+        let truth = self.truth(event)?;
         if let Some(number) =
             glimpse.parts.iter().flatten().find(|number| usize::from(**number) >= truth.len())
         {
@@ -226,14 +226,9 @@ impl World {
         self.with_mind(npc, |mind| mind.retract(event))
     }
 
-    /// The events that have not been forgotten by everyone, oldest first.
-    pub fn events(&self) -> impl Iterator<Item = EventId> {
-        self.ledger.chronicle.truth.keys().copied()
-    }
-
     /// What really happened, part by part. It is empty for an event that was invented.
     pub fn event(&self, event: EventId) -> Result<Vec<Part>, Stale> {
-        let truth = self.ledger.chronicle.truth.get(&event).ok_or(Stale::Event(event))?;
+        let truth = self.truth(event)?;
         Ok(truth.iter().map(|happening| happening.part).collect())
     }
 
@@ -282,7 +277,7 @@ impl World {
     }
 
     fn show_onlookers(&mut self, event: EventId, most: usize, delivery: Delivery) {
-        let truth = self.ledger.chronicle.truth.get(&event).map_or(&[][..], Vec::as_slice);
+        let truth = self.truth(event).unwrap_or_default();
         let mut seen = Vec::from_iter(self.onlookers(event, truth));
         for (npc, parts) in
             Rng::new(self.seed(), 0, Purpose::Witness, event.0.into())

@@ -94,7 +94,8 @@ impl World {
             numbered.filter(|(_, site)| site.layout == 0).map(|(id, _)| id).collect();
         let groups =
             self.society.groups().filter_map(|group| Some(self.society.group_names(group)?.0));
-        let people = self.keys.keys().chain(self.buried.keys()).map(String::as_str);
+        let living = self.frozen.roster.iter().filter_map(|npc| Some(self.names(npc)?.0));
+        let people = living.chain(self.buried.keys().map(String::as_str));
         let mut taken = sites
             .iter()
             .map(|site| site.key.as_str())

@@ -54,11 +54,7 @@ impl World {
     pub fn explain(&self, npc: NpcId) -> Result<Explanation, Stale> {
         let (view, action) = (self.view(npc)?, self.body(npc)?.doing().map(|doing| doing.action));
         let circle = self.society.circle(npc).map_err(Stale::of_ties(npc))?;
-        Ok(self.character(npc)?.mind.explain(
-            circle,
-            &self.frozen.situation(self.society.customs(), self.now(), &view),
-            action,
-        ))
+        Ok(self.character(npc)?.mind.explain(circle, &self.situation_of(npc, &view)?, action))
     }
 
     /// The methods that `npc` has tried and the conditions that failed, since they were first

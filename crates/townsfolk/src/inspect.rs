@@ -78,7 +78,7 @@ pub struct Summary {
     pub groups: u64,
     /// Events that someone remembers.
     pub events: u64,
-    /// Versions of those events.
+    /// Versions of those events, but for the events that are paged out with the dormant.
     pub accounts: u64,
     /// Pages of long-term memory.
     pub pages: u64,
@@ -162,7 +162,9 @@ impl World {
 
     /// The living character with this key.
     pub fn find_npc(&self, key: &str) -> Option<NpcId> {
-        self.keys.get(key).copied()
+        let mut candidates =
+            self.keys.candidates(key).filter_map(|slot| self.frozen.roster.in_slot(slot));
+        candidates.find(|npc| self.tenant(*npc).is_ok_and(|tenant| tenant.names().0 == key))
     }
 
     /// Every place, first settlement first.

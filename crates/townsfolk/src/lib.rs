@@ -29,6 +29,7 @@
 mod input;
 
 mod agenda;
+mod annals;
 mod character;
 mod chronicle;
 mod codec;

@@ -7,12 +7,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use smol_str::SmolStr;
 use townsfolk_core::{GameTime, Kept, NpcId, PagingError, SettlementId, Subject};
 use townsfolk_memory::Page;
 use townsfolk_mind::Mind;
 use townsfolk_social::Society;
 use townsfolk_stage::Stage;
-use townsfolk_store::{FormatError, Parcel, Reader, Span, WorldFile};
+use townsfolk_store::{Filing, FormatError, Lot, Parcel, Reader, Run, Span, WorldFile};
 
 use crate::character::{Character, Dormant, Tenant};
 use crate::codec::decode;
@@ -23,7 +24,7 @@ use crate::{LoadError, World};
 struct Loader<R> {
     reader: Reader<R>,
     /// The same bytes, if blocks can be left there until they are wanted.
-    file: Option<WorldFile>,
+    filing: Option<Arc<Filing>>,
     world: World,
     /// By slot, how each body is: whether it is dormant, and whether it is an animal's.
     bodies: Vec<Option<(bool, bool)>>,
@@ -51,27 +52,31 @@ impl World {
     /// Reads such a world into RAM, checking every byte, and has no more need of `source`.
     pub fn load_from(source: impl Read + Seek) -> Result<Self, FormatError> {
         let world = Loader::run(source, None)?;
-        world.check_minds().map(|()| world)
+        world.check_unread().map(|()| world)
     }
 
     /// Checks every byte of a world file, with only one mind's pages in RAM at a time.
     pub fn verify(path: impl AsRef<Path>) -> Result<(), LoadError> {
         Self::load(&path)?
-            .check_minds()
+            .check_unread()
             .map_err(|cause| LoadError { path: path.as_ref().to_owned(), cause })
     }
 
-    fn check_minds(&self) -> Result<(), FormatError> {
-        self.residents.iter().filter_map(|resident| resident.tenant.as_ref()).try_for_each(
-            |tenant| match tenant.peek() {
-                Ok(_) => Ok(()),
-                Err(PagingError::FileUnreadable(kind)) => Err(FormatError::Io(kind.into())),
-                Err(PagingError::FileDamaged) => {
-                    Err(damaged(format!("the memory of `{}` fails its checks", tenant.names().0)))
-                }
-                Err(other) => Err(FormatError::Io(io::Error::other(other))),
-            },
-        )
+    fn check_unread(&self) -> Result<(), FormatError> {
+        let unsound = |error, what: &str| match error {
+            PagingError::FileUnreadable(kind) => FormatError::Io(kind.into()),
+            PagingError::FileDamaged => damaged(format!("{what} fails its checks")),
+            other => FormatError::Io(io::Error::other(other)),
+        };
+        for volume in self.ledger.annals.volumes.values() {
+            volume.stories.peek().map_err(|error| unsound(error, "the record of some events"))?;
+        }
+        for tenant in self.residents.iter().filter_map(|resident| resident.tenant.as_ref()) {
+            tenant.peek().map_err(|error| {
+                unsound(error, &format!("the memory of `{}`", tenant.names().0))
+            })?;
+        }
+        Ok(())
     }
 }
 
@@ -83,14 +88,26 @@ impl<R: Read + Seek> Loader<R> {
         require(world.now() <= GameTime::LIMIT, "its time is out of range")?;
         world.paging.is_active = file.is_some();
 
+        let filing = file.map(|file| world.paging.pager.adopt(file, &reader));
         let (frozen, mut loader) =
-            (Arc::clone(&world.frozen), Self { reader, file, world, bodies: Vec::new() });
+            (Arc::clone(&world.frozen), Self { reader, filing, world, bodies: Vec::new() });
+        loader.annals()?;
         (0..=u16::MAX)
             .take(frozen.atlas.sites().len())
             .try_for_each(|number| loader.stage(SettlementId(number)))?;
         loader.society()?;
         frozen.roster.iter().try_for_each(|npc| loader.character(npc))?;
         loader.reader.finish().map(|()| loader.world)
+    }
+
+    fn annals(&mut self) -> Result<(), FormatError> {
+        let mut volumes = std::mem::take(&mut self.world.ledger.annals.volumes);
+        for (id, volume) in &mut volumes {
+            let span = self.reader.pass()?;
+            volume.stories = self.bundle(span, Owner::from(*id))?;
+        }
+        self.world.ledger.annals.volumes = volumes;
+        Ok(())
     }
 
     fn stage(&mut self, settlement: SettlementId) -> Result<(), FormatError> {
@@ -129,14 +146,17 @@ impl<R: Read + Seek> Loader<R> {
         self.world.society = Society::restore(customs, &entities).map_err(damaged)?;
         for (entity, _) in entities {
             let span = self.reader.pass()?;
+            let is_dormant = |npc: &NpcId| {
+                self.world.frozen.roster.is_alive(*npc)
+                    && matches!(self.bodies.get(npc.slot()), Some(Some((true, _))))
+            };
+            let (dormant, circle) =
+                (entity.npc().filter(is_dormant), record(self.reader.read(span)?)?);
             self.world
                 .society
-                .restore_circle(entity, record(self.reader.read(span)?)?)
+                .restore_circle(entity, circle, dormant.is_some())
                 .map_err(damaged)?;
-            if let Some(npc) = entity
-                .npc()
-                .filter(|npc| matches!(self.bodies.get(npc.slot()), Some(Some((true, _)))))
-            {
+            if let Some(npc) = dormant {
                 let stowed = self.bundle(span, Owner::Npc(npc))?;
                 *self
                     .world
@@ -150,8 +170,8 @@ impl<R: Read + Seek> Loader<R> {
 
     fn character(&mut self, npc: NpcId) -> Result<(), FormatError> {
         let Card { key, name, absence, pages } = record(self.reader.block()?)?;
-        let (key, name, mind) = (key.into_owned(), name.into_owned(), self.reader.pass()?);
-        let pages: Vec<Span> = (0..pages).map(|_| self.reader.pass()).collect::<Result<_, _>>()?;
+        let (key, name) = (SmolStr::from(key), SmolStr::from(name));
+        let spans: Vec<Span> = (0..=pages).map(|_| self.reader.pass()).collect::<Result<_, _>>()?;
         let (is_dormant, animal) = self
             .bodies
             .get(npc.slot())
@@ -159,7 +179,8 @@ impl<R: Read + Seek> Loader<R> {
             .flatten()
             .ok_or_else(|| damaged("a mind has no body"))?;
         require(self.world.society.contains(npc), "a character is not in society")?;
-        require(self.world.keys.insert(key.clone(), npc).is_none(), "two characters have one key")?;
+        require(self.world.find_npc(&key).is_none(), "two characters have one key")?;
+        self.world.keys.insert(&key, npc.slot() as u32);
         self.world.animals += usize::from(animal);
 
         let tenant = match absence {
@@ -171,12 +192,11 @@ impl<R: Read + Seek> Loader<R> {
                     name,
                     watched: false,
                     absence,
-                    mind: self.parcel(mind)?,
-                    parcels: self.parcels(&pages)?,
+                    lot: self.lot(&spans)?,
                 }))
             }
             None => {
-                let (mind, parcels) = self.mind(mind, &pages)?;
+                let (mind, parcels) = self.mind(spans[0], &spans[1..])?;
                 Tenant::Awake(Arc::new(Character { key, name, mind, watched: false, parcels }))
             }
         };
@@ -190,10 +210,10 @@ impl<R: Read + Seek> Loader<R> {
 
     fn mind(&mut self, span: Span, pages: &[Span]) -> Result<(Mind, Vec<Parcel>), FormatError> {
         let mind = record(self.reader.read(span)?)?;
-        let (pages, parcels) = if self.file.is_some() {
+        let (pages, parcels) = if self.filing.is_some() {
             (
                 pages.iter().map(|span| Page::detached(span.digest, span.size)).collect(),
-                self.parcels(pages)?,
+                self.lot(pages)?.parcels().into_owned(),
             )
         } else {
             let read = |span: &Span| Page::from_bytes(self.reader.read(*span)?).map_err(damaged);
@@ -207,24 +227,19 @@ impl<R: Read + Seek> Loader<R> {
         span: Span,
         owner: Owner,
     ) -> Result<Kept<T>, FormatError> {
-        self.parcel(span).map(|parcel| self.world.paging.bundle(parcel, owner))
+        self.lot(&[span]).map(|lot| self.world.paging.bundle(lot, owner))
     }
 
-    fn parcels(&mut self, spans: &[Span]) -> Result<Vec<Parcel>, FormatError> {
-        let mut parcels = Vec::with_capacity(spans.len());
-        spans
-            .iter()
-            .try_for_each(|span| self.parcel(*span).map(|parcel| parcels.push(parcel)))
-            .map(|()| parcels)
-    }
-
-    fn parcel(&mut self, span: Span) -> Result<Parcel, FormatError> {
+    fn lot(&mut self, spans: &[Span]) -> Result<Lot, FormatError> {
         let paging = &mut self.world.paging;
         paging.is_active = true;
-        Ok(match &self.file {
-            Some(file) => paging.pager.adopt(file, span),
-            None => paging.pager.admit_copy(self.reader.read(span)?),
-        })
+        match &self.filing {
+            Some(filing) => Ok(Lot::filed(filing, Run::of(spans))),
+            None => spans
+                .iter()
+                .map(|span| Ok(paging.pager.admit_copy(self.reader.read(*span)?)))
+                .collect(),
+        }
     }
 }
 

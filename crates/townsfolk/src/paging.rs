@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use townsfolk_core::{Action, GameTime, Kept, NpcId, PagingError, SettlementId, Stowed};
-use townsfolk_store::{PageStore, Pager, PagingStats, Parcel};
+use townsfolk_store::{Lot, PageStore, Pager, PagingStats, Parcel};
 
+use crate::annals::{Volume, VolumeId};
 use crate::character::{Resident, Tenant};
 use crate::codec::{decode, encode};
 use crate::{Stale, World};
@@ -31,12 +32,20 @@ type Opened = Arc<Mutex<Vec<Owner>>>;
 pub(crate) enum Owner {
     Npc(NpcId),
     Stage(SettlementId),
+    Volume(SettlementId, u32),
 }
 
-/// A circle or a stage, as a record in a parcel.
-#[derive(Debug)]
+impl From<VolumeId> for Owner {
+    fn from((settlement, serial): VolumeId) -> Self {
+        Self::Volume(settlement, serial)
+    }
+}
+
+/// A circle, a stage or a volume of the annals, as a record in a parcel.
+#[derive(Clone, Debug)]
 pub(crate) struct Bundle {
-    pub(crate) parcel: Parcel,
+    /// Just the one.
+    pub(crate) lot: Lot,
     owner: Owner,
     opened: Opened,
 }
@@ -86,17 +95,18 @@ impl World {
     pub fn prefetch(&mut self, settlement: SettlementId) -> Result<(), Stale> {
         // Not recorded: it changes no outcome.
         for npc in self.present_in(settlement)? {
-            if let (Tenant::Dormant(dormant), Some(circle)) =
-                (self.tenant(npc)?, self.society.kept(npc.into()))
-            {
-                let circle = circle.source::<Bundle>().map(|bundle| &bundle.parcel);
-                [&dormant.mind]
+            if let Some(Tenant::Dormant(dormant)) = &mut self.residents.slot(npc.slot()).tenant {
+                let parcels = Arc::make_mut(dormant).lot.warm();
+                parcels.iter().for_each(|parcel| self.paging.pager.order(parcel));
+                self.society
+                    .kept_mut(npc)
                     .into_iter()
-                    .chain(circle)
-                    .chain(&dormant.parcels)
-                    .for_each(|parcel| self.paging.pager.order(parcel));
+                    .for_each(|circle| self.paging.order_kept(circle));
             }
         }
+        let volumes =
+            self.ledger.annals.volumes.range_mut((settlement, 0)..=(settlement, u32::MAX));
+        volumes.for_each(|(_, volume)| self.paging.order_kept(&mut volume.stories));
         self.paging.pager.trim();
         Ok(())
     }
@@ -182,6 +192,14 @@ impl World {
         for owner in opened {
             match owner {
                 Owner::Npc(npc) => self.put_away_npc(npc),
+                Owner::Volume(settlement, serial) => {
+                    if let Some(Volume { stories, .. }) =
+                        self.ledger.annals.volumes.get_mut(&(settlement, serial))
+                        && !stories.close()
+                    {
+                        self.paging.stow(stories, owner);
+                    }
+                }
                 Owner::Stage(settlement) => {
                     let Some(stage) = self.stages.get_mut(settlement.index()) else { continue };
                     if !stage.close() && stage.get().is_ok_and(|stage| stage.is_dormant()) {
@@ -198,6 +216,7 @@ impl World {
         (0..=u16::MAX)
             .take(self.frozen.atlas.sites().len())
             .for_each(|number| self.paging.note(Owner::Stage(SettlementId(number))));
+        self.ledger.annals.volumes.keys().for_each(|id| self.paging.note(Owner::from(*id)));
         self.put_away();
     }
 
@@ -254,13 +273,21 @@ impl Paging {
         parcel
     }
 
-    /// The value whose record is in `parcel`.
+    /// Has the pager's thread read `kept`, if it is stowed.
+    fn order_kept<T: Clone + DeserializeOwned + 'static>(&self, kept: &mut Kept<T>) {
+        if let Some(mut bundle) = kept.source::<Bundle>().cloned() {
+            bundle.lot.warm().iter().for_each(|parcel| self.pager.order(parcel));
+            kept.restow(bundle);
+        }
+    }
+
+    /// The value whose record is in `lot`.
     pub(crate) fn bundle<T: Clone + DeserializeOwned + 'static>(
         &self,
-        parcel: Parcel,
+        lot: Lot,
         owner: Owner,
     ) -> Kept<T> {
-        Kept::stowed(Bundle { parcel, owner, opened: Arc::clone(&self.opened) })
+        Kept::stowed(Bundle { lot, owner, opened: Arc::clone(&self.opened) })
     }
 
     fn stow<T: Clone + Serialize + DeserializeOwned + 'static>(
@@ -269,7 +296,7 @@ impl Paging {
         owner: Owner,
     ) {
         if let Ok(parcel) = kept.get().map(|value| self.parcel(value)) {
-            *kept = self.bundle(parcel, owner);
+            *kept = self.bundle(Lot::from_iter([parcel]), owner);
         }
     }
 }
@@ -277,7 +304,8 @@ impl Paging {
 impl<T: DeserializeOwned> Stowed<T> for Bundle {
     fn fetch(&self) -> Result<T, PagingError> {
         note(&self.opened, self.owner);
-        decode(&self.parcel.peek()?).ok_or(PagingError::FileDamaged)
+        let bytes = self.lot.parcels().first().ok_or(PagingError::FileDamaged)?.peek()?;
+        decode(&bytes).ok_or(PagingError::FileDamaged)
     }
 }
 

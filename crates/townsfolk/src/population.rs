@@ -149,12 +149,14 @@ impl World {
         self.animals -= usize::from(self.body(npc)?.animal);
         let (stage, setting) = self.stage_mut(settlement)?;
         stage.remove(npc, &setting);
-        self.note_leaving(settlement);
         if let Some(Tenant::Awake(character)) = self.residents.slot(npc.slot()).tenant.take() {
             let Character { key, name, mind, .. } = Arc::unwrap_or_clone(character);
-            self.buried.extend(self.keys.remove_entry(&key));
-            self.ledger.graves.insert(npc, Grave { key, name, gender: mind.identity().gender });
+            self.keys.remove(&key, npc.slot() as u32);
+            self.buried.insert(key.to_string(), npc);
+            let (key, name, gender) = (key.into(), name.into(), mind.identity().gender);
+            self.ledger.graves.insert(npc, Grave { key, name, gender });
         }
+        self.note_leaving(settlement);
         self.ledger.timers.cancel(npc.slot() as u32);
         Arc::make_mut(&mut self.frozen).roster.bury(npc);
         self.society.bury(npc).map_err(|_| Stale::Npc(npc))
@@ -164,7 +166,7 @@ impl World {
     /// memory, and out of every tie and belief about ties. Otherwise it is as [`kill`](Self::kill).
     pub fn despawn(&mut self, npc: NpcId) -> Result<(), Stale> {
         recorded!(self.despawn(npc));
-        self.society.open_holders(npc.into()).map_err(Stale::of_ties(npc))?;
+        self.society.holders_of(npc.into()).map_err(Stale::of_ties(npc))?;
         if !self.is_dead(npc) {
             self.kill(npc)?;
         }
@@ -226,8 +228,9 @@ impl World {
         body.animal = animal;
         self.animals += usize::from(animal);
         self.enter_stage(id, body);
-        self.keys.insert(key.clone(), id);
+        self.keys.insert(&key, id.slot() as u32);
         self.enter_society(identity, social, stranger || animal);
+        let (key, name) = (key.into(), name.into());
         let character = Character { key, name, mind, watched: false, parcels: Vec::new() };
         *self.residents.slot(id.slot()) = Resident {
             settlement,
@@ -243,8 +246,8 @@ impl World {
         let settlement = body.place().settlement();
         body.carried().iter().for_each(|thing| self.note_export(thing.id(), settlement));
         let left = std::mem::replace(&mut self.residents.slot(npc.slot()).settlement, settlement);
-        self.note_leaving(left);
         self.enter_stage(npc, body);
+        self.note_leaving(left);
     }
 
     /// The caller has read that stage, so it is in RAM.

@@ -13,6 +13,7 @@ use townsfolk_store::{Parcel, Writer};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::World;
+use crate::annals::Stories;
 use crate::character::{Absence, Tenant};
 use crate::codec::encode;
 use crate::paging::Bundle;
@@ -22,6 +23,7 @@ use crate::world::Frozen;
 pub(crate) struct Snapshot {
     frozen: Arc<Frozen>,
     ledger: Vec<u8>,
+    volumes: Vec<Kept<Stories>>,
     stages: Vec<Kept<Stage>>,
     customs: Arc<Customs>,
     entities: Vec<(Subject, bool)>,
@@ -71,6 +73,7 @@ impl World {
         Snapshot {
             frozen: Arc::clone(&self.frozen),
             ledger,
+            volumes: self.ledger.annals.volumes.values().map(|it| it.stories.clone()).collect(),
             stages: self.stages.iter().cloned().collect(),
             customs: Arc::clone(self.society.customs()),
             circles: entities.iter().filter_map(|(entity, _)| self.society.kept(*entity)).collect(),
@@ -95,13 +98,10 @@ impl Snapshot {
         let buffer = &mut Vec::new();
         visit(Block::Bytes(encode(&*self.frozen, buffer)))?;
         visit(Block::Bytes(&self.ledger))?;
-        for stage in &self.stages {
-            visit(block_of(stage, buffer)?)?;
-        }
+        self.volumes.iter().try_for_each(|volume| visit_kept(volume, buffer, &mut visit))?;
+        self.stages.iter().try_for_each(|stage| visit_kept(stage, buffer, &mut visit))?;
         visit(Block::Bytes(encode(&(&*self.customs, &self.entities), buffer)))?;
-        for circle in &self.circles {
-            visit(block_of(circle, buffer)?)?;
-        }
+        self.circles.iter().try_for_each(|circle| visit_kept(circle, buffer, &mut visit))?;
         for tenant in &self.tenants {
             let (key, name) = tenant.names();
             let card = |pages| Card {
@@ -123,11 +123,9 @@ impl Snapshot {
                     }
                 }
                 Tenant::Dormant(dormant) => {
-                    visit(Block::Bytes(encode(&card(dormant.parcels.len()), buffer)))?;
-                    [&dormant.mind]
-                        .into_iter()
-                        .chain(&dormant.parcels)
-                        .try_for_each(|parcel| visit(Block::Parcel(parcel)))?;
+                    let parcels = dormant.lot.parcels();
+                    visit(Block::Bytes(encode(&card(parcels.len() - 1), buffer)))?;
+                    parcels.iter().try_for_each(|parcel| visit(Block::Parcel(parcel)))?;
                 }
             }
         }
@@ -135,12 +133,13 @@ impl Snapshot {
     }
 }
 
-fn block_of<'a, T: Clone + Serialize + DeserializeOwned + 'static>(
-    kept: &'a Kept<T>,
-    buffer: &'a mut Vec<u8>,
-) -> io::Result<Block<'a>> {
-    Ok(match kept.source::<Bundle>() {
-        Some(bundle) => Block::Parcel(&bundle.parcel),
-        None => Block::Bytes(encode(kept.get().map_err(io::Error::other)?, buffer)),
-    })
+fn visit_kept<T: Clone + Serialize + DeserializeOwned + 'static>(
+    kept: &Kept<T>,
+    buffer: &mut Vec<u8>,
+    visit: &mut impl FnMut(Block<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    match kept.source::<Bundle>() {
+        Some(bundle) => bundle.lot.parcels().iter().try_for_each(|it| visit(Block::Parcel(it))),
+        None => visit(Block::Bytes(encode(kept.get().map_err(io::Error::other)?, buffer))),
+    }
 }

@@ -179,7 +179,7 @@ impl World {
     /// Takes a thing out of the world, and every tie with it.
     pub fn remove_thing(&mut self, thing: ThingId) -> Result<(), Stale> {
         recorded!(self.remove_thing(thing));
-        if let Err(TieError::Paging(error)) = self.society.open_holders(thing.into()) {
+        if let Err(TieError::Paging(error)) = self.society.holders_of(thing.into()) {
             return Err(error.into());
         }
         self.lift(thing)?;

@@ -5,8 +5,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, GameTime, Gender, GroupId, Kept, NpcId, PlaceId, Roster, SettlementId, Subject,
-    ThingId, View,
+    Catalog, GameTime, Gender, GroupId, Kept, KeyIndex, NpcId, PlaceId, Roster, SettlementId,
+    Subject, ThingId, View,
 };
 use townsfolk_memory::Accounts;
 use townsfolk_mind::{Charter, Percept, Prior, Rules, Situation, Witness};
@@ -15,6 +15,7 @@ use townsfolk_social::{Customs, Society};
 use townsfolk_stage::{Atlas, Body, Direction, PlaceDef, Setting, Stage};
 
 use crate::agenda::Agenda;
+use crate::annals::Annals;
 use crate::character::Resident;
 use crate::chronicle::Chronicle;
 use crate::news::Outbox;
@@ -42,7 +43,8 @@ pub struct World {
     pub(crate) society: Society,
 
     // The rest is not saved: it is rebuilt on loading, or belongs to one run.
-    pub(crate) keys: BTreeMap<String, NpcId>,
+    /// The slots of the living.
+    pub(crate) keys: KeyIndex,
     /// How many of those are animals.
     pub(crate) animals: usize,
     /// The keys of the dead.
@@ -74,7 +76,7 @@ pub(crate) struct Frozen {
     pub(crate) lore: Vec<Vec<Prior>>,
     /// For each settlement, the groups that its people belong to without being named.
     pub(crate) charters: Vec<Vec<(GroupId, Charter)>>,
-    /// The versions of events that are held. A step's commit adds to them.
+    /// The versions of events that are held, and not shelved. A step's commit adds to them.
     pub(crate) accounts: Accounts,
     pub(crate) false_recall: bool,
     /// Fluent text.
@@ -96,6 +98,7 @@ pub(crate) struct Ledger {
     pub(crate) timers: Timers,
     pub(crate) board: Board,
     pub(crate) chronicle: Chronicle,
+    pub(crate) annals: Annals,
     pub(crate) graves: BTreeMap<NpcId, Grave>,
     pub(crate) agenda: Agenda,
     pub(crate) game_ids: BTreeMap<Subject, u64>,
@@ -121,7 +124,7 @@ impl World {
             society,
             residents: Table::new(),
             stages: Table::new(),
-            keys: BTreeMap::new(),
+            keys: KeyIndex::default(),
             animals: 0,
             exports: BTreeSet::new(),
             outbox: Outbox::default(),
@@ -169,7 +172,7 @@ impl World {
 
     /// How many people are alive.
     pub(crate) fn population(&self) -> usize {
-        self.keys.len() - self.animals
+        self.keys.count() - self.animals
     }
 
     /// Questions `npc`'s mind.
@@ -180,9 +183,17 @@ impl World {
     ) -> Result<T, Stale> {
         let (mind, view) = (&self.character(npc)?.mind, View::default());
         let circle = self.society.circle(npc).map_err(Stale::of_ties(npc))?;
-        Ok(question(
-            mind.witness(circle, &self.frozen.situation(self.society.customs(), self.now(), &view)),
-        ))
+        Ok(question(mind.witness(circle, &self.situation_of(npc, &view)?)))
+    }
+
+    /// What `npc`'s mind needs for a look into it, awake or not.
+    pub(crate) fn situation_of<'a>(
+        &'a self,
+        npc: NpcId,
+        view: &'a View,
+    ) -> Result<Situation<'a>, Stale> {
+        let situation = self.frozen.situation(self.society.customs(), self.now(), view);
+        Ok(Situation { accounts: self.accounts_for(npc)?, ..situation })
     }
 
     pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
@@ -215,8 +226,11 @@ impl World {
         Ok((stage.get_mut()?, self.frozen.setting(self.ledger.now)))
     }
 
-    /// Someone has left `settlement`, and may have been the last there who was awake.
-    pub(crate) fn note_leaving(&self, settlement: SettlementId) {
+    /// Someone has left `settlement`, or play, and may have been the last there who was awake. Its stage is in RAM.
+    pub(crate) fn note_leaving(&mut self, settlement: SettlementId) {
+        if self.stage(settlement).is_ok_and(Stage::is_dormant) {
+            self.shelve(settlement);
+        }
         self.paging.note(Owner::Stage(settlement));
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use townsfolk_core::{GameTime, GroupId, Subject};
-use townsfolk_social::{Audience, Circle, Tie, TieKind, TieQuery};
+use townsfolk_social::{Audience, Circle, Customs, Society, Tie, TieKind, TieQuery};
 
 use crate::{Town, assert_near};
 
@@ -25,6 +25,9 @@ enum Op {
     Bury(usize),
     Tidy,
     Reload,
+    /// Reloads, with the people of these bits indexed as the dormant are.
+    Fold(u8),
+    Lend(usize),
 }
 
 /// One weight that a tie was given. The latest for a tie is its present one.
@@ -325,7 +328,9 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (0..ENTITIES).prop_map(Op::Remove),
         1 => (0..6usize).prop_map(Op::Bury),
         3 => Just(Op::Tidy),
-        2 => Just(Op::Reload),
+        1 => Just(Op::Reload),
+        4 => any::<u8>().prop_map(Op::Fold),
+        3 => (0..6usize).prop_map(Op::Lend),
     ]
 }
 
@@ -369,6 +374,16 @@ proptest! {
                     }
                     Op::Bury(entity) => plain.dead.extend(society.bury(all[entity]).map(|()| all[entity])),
                     Op::Tidy => plain.entities.iter().try_for_each(|entity| society.tidy(now, *entity))?,
+                    Op::Fold(bits) => {
+                        let entities = Vec::from_iter(society.entities());
+                        let mut folded = Society::restore(Customs::clone(society.customs()), &entities)?;
+                        for (entity, _) in entities {
+                            let is_dormant = entity.npc().is_some_and(|npc| bits >> npc.slot() & 1 == 1);
+                            folded.restore_circle(entity, society.circle(entity)?.clone(), is_dormant)?;
+                        }
+                        *society = folded;
+                    }
+                    Op::Lend(person) => society.lend(town.people[person]).into_iter().for_each(|loan| society.take_back(loan)),
                     Op::Reload => town.society = postcard::from_bytes(&town.bytes())?,
                 }
             }

@@ -161,16 +161,18 @@ impl World {
         if self.is_key_taken(new) {
             return Err(PatchError::KeyTaken(new.to_owned()));
         }
-        let key =
-            match (&mut self.residents.slot(npc.slot()).tenant, self.ledger.graves.get_mut(&npc)) {
-                (Some(Tenant::Awake(character)), _) => &mut Arc::make_mut(character).key,
-                (Some(Tenant::Dormant(dormant)), _) => &mut Arc::make_mut(dormant).key,
-                (None, grave) => &mut grave.ok_or(Stale::Npc(npc))?.key,
-            };
-        new.clone_into(key);
+        let slot = npc.slot() as u32;
+        match (&mut self.residents.slot(npc.slot()).tenant, self.ledger.graves.get_mut(&npc)) {
+            (Some(Tenant::Awake(character)), _) => Arc::make_mut(character).key = new.into(),
+            (Some(Tenant::Dormant(dormant)), _) => Arc::make_mut(dormant).key = new.into(),
+            (None, grave) => grave.ok_or(Stale::Npc(npc))?.key = new.into(),
+        }
         self.residents.slot(npc.slot()).copy.take();
-        for keys in [&mut self.keys, &mut self.buried] {
-            keys.remove(old).map(|npc| keys.insert(new.to_owned(), npc));
+        if self.buried.remove(old).is_some() {
+            self.buried.insert(new.to_owned(), npc);
+        } else {
+            self.keys.remove(old, slot);
+            self.keys.insert(new, slot);
         }
         Ok(())
     }

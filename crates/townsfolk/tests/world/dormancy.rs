@@ -1,8 +1,10 @@
 //! Those who are out of play.
 
+use std::collections::BTreeSet;
+
 use townsfolk::{
-    Budget, Concept, Control, Cue, EventDef, GameTime, NpcId, Outcome, RamStore, SettlementId,
-    Stale, StepReport, Subject, World,
+    Budget, Concept, Control, Cue, EventDef, EventId, GameTime, NpcDef, NpcId, Outcome, RamStore,
+    SettlementId, Stale, StepReport, Subject, TieKind, TieQuery, World,
 };
 
 use crate::script::{bytes_of, opened, village};
@@ -215,4 +217,81 @@ fn passing_over_time_is_being_dormant_for_it_and_leaves_each_under_the_control_t
         [driven, dormant, rest[0]].map(|npc| passed.control(npc).unwrap()),
         [Control::Driven, Control::Dormant, Control::OffScreen]
     );
+}
+
+/// All that can be asked about events and about who is tied to whom, with no time passing.
+fn hearsay(world: &World) -> Vec<String> {
+    let events = world.events().map(|event| {
+        let knowers = world.who_knows(event).expect("an event");
+        let beliefs = knowers.iter().map(|npc| world.belief(*npc, event).expect("it can be read"));
+        let beliefs = Vec::from_iter(beliefs.map(|belief| belief.map(|it| (it.parts, it.tellers))));
+        let knows = Vec::from_iter(knowers.iter().map(|npc| world.knows_of(*npc, event)));
+        format!("{event:?} {:?} {knowers:?} {beliefs:?} {knows:?}", world.event(event))
+    });
+    let queries = world.npcs().map(|npc| TieQuery::all().to(npc.id).ever());
+    let ties = queries.chain([TieQuery::all().kind(TieKind::LIKES)]).map(|query| {
+        let ties = world.ties(query).expect("they are here");
+        format!("{:?}", Vec::from_iter(ties.iter().map(|tie| (tie.from, tie.kind, tie.to))))
+    });
+    let members = world.groups().map(|group| format!("{:?}", world.members(group)));
+    events.chain(ties).chain(members).collect()
+}
+
+fn settlements(world: &World) -> BTreeSet<SettlementId> {
+    world.npcs().map(|npc| npc.home.settlement()).collect()
+}
+
+#[test]
+fn events_and_ties_are_paged_out_with_the_dormant_and_every_answer_stays() {
+    let mut world = village(126, GameTime::days(3));
+    let (before, accounts) = (hearsay(&world), world.summary().unwrap().accounts);
+    assert!(accounts > 100, "{accounts}");
+    for (control, left) in [(Control::Dormant, 0), (Control::OffScreen, accounts)] {
+        for settlement in settlements(&world) {
+            world.set_settlement_control(settlement, control).unwrap();
+            assert_eq!(hearsay(&world), before);
+            world = opened(&bytes_of(&world));
+            assert_eq!(hearsay(&world), before);
+        }
+        assert_eq!(world.summary().unwrap().accounts, left);
+    }
+}
+
+#[test]
+fn an_event_is_paged_out_with_its_last_holder_and_comes_back_for_a_new_one() {
+    let mut world = village(84, GameTime::ZERO);
+    let [here, there] = <[_; 2]>::try_from(Vec::from_iter(settlements(&world))).unwrap();
+    let of = |settlement| world.npcs().find(|npc| npc.home.settlement() == settlement).unwrap();
+    let (thief, place, witness) = (of(here).id, of(here).home, of(there).id);
+    let accounts = |world: &World| world.summary().unwrap().accounts;
+    let theft = world.record(EventDef::new("theft", place).by(thief)).unwrap();
+    world.witness(theft, &[witness]).unwrap();
+
+    world.set_settlement_control(here, Control::Dormant).unwrap();
+    assert!(accounts(&world) > 0 && world.belief(witness, theft).unwrap().is_some());
+    world.set_settlement_control(there, Control::Dormant).unwrap();
+    assert_eq!(accounts(&world), 0);
+
+    let newcomer = world.spawn(NpcDef::new("newcomer", "farmer").home(place)).unwrap();
+    world.witness(theft, &[newcomer]).unwrap();
+    assert_eq!(world.who_knows(theft).unwrap(), [thief, witness, newcomer]);
+    assert!(world.belief(newcomer, theft).unwrap().is_some());
+}
+
+#[test]
+fn what_only_the_dormant_remember_is_freed_when_they_forget_it_without_being_read() {
+    let (mut world, ..) = dormant(GameTime::days(4) + GameTime::hours(3));
+    world.live(GameTime::minutes(1)).unwrap();
+    let (all, mut world) = (Vec::from_iter(world.events()), opened(&bytes_of(&world)));
+    let mut counts = BTreeSet::new();
+    for _ in 0..12 {
+        let read = world.paging_stats().pages_read;
+        world.step(GameTime::days(10), Budget::UNLIMITED).unwrap();
+        assert_eq!(world.paging_stats().pages_read, read);
+        let is_held =
+            |event: &&EventId| world.npcs().any(|npc| world.knows_of(npc.id, **event).unwrap());
+        assert!(world.events().eq(all.iter().filter(is_held).copied()));
+        counts.insert(world.events().count());
+    }
+    assert!(counts.len() > 1, "{counts:?} of {}", all.len());
 }

@@ -1,0 +1,166 @@
+//! Events that only the dormant remember, which are paged out with them.
+//!
+//! When a settlement goes dormant, those of its events that no one awake holds are shelved together, in a
+//! volume that never changes. Waking someone reopens the events that they hold. Whether an event is shelved
+//! is part of the state, and no step reads one that is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{AccountId, EventId, GameTime, Kept, PagingError, SettlementId};
+use townsfolk_memory::{Account, Accounts};
+use townsfolk_mind::Mind;
+use townsfolk_stage::Happening;
+
+use crate::World;
+use crate::chronicle::Holding;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Annals {
+    /// Each event that is shelved, with its volume and the time when the last holder forgets it.
+    shelved: BTreeMap<EventId, (VolumeId, GameTime)>,
+    /// The same events, by that time.
+    ends: BTreeSet<(GameTime, EventId)>,
+    pub(crate) volumes: BTreeMap<VolumeId, Volume>,
+    /// Each event that is open, under the settlement of someone who held it and was awake.
+    current: BTreeSet<(SettlementId, EventId)>,
+    bound: u32,
+}
+
+/// Whose going dormant made it, and a serial number.
+pub(crate) type VolumeId = (SettlementId, u32);
+pub(crate) type Stories = BTreeMap<EventId, Story>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Volume {
+    /// How many of its stories have been neither reopened nor forgotten. It goes with the last.
+    left: usize,
+    /// Saved as a block of its own.
+    #[serde(skip)]
+    pub(crate) stories: Kept<Stories>,
+}
+
+/// All that there is to know of one event.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Story {
+    pub(crate) truth: Vec<Happening>,
+    versions: Vec<Option<Account>>,
+    pub(crate) holds: Vec<Holding>,
+}
+
+impl Annals {
+    /// The events that are shelved, in order.
+    pub(crate) fn events(&self) -> impl Iterator<Item = EventId> {
+        self.shelved.keys().copied()
+    }
+
+    /// `None` unless `event` is shelved. Once this has succeeded, it cannot fail before the next step.
+    pub(crate) fn story(&self, event: EventId) -> Result<Option<&Story>, PagingError> {
+        let Some((volume, _)) = self.shelved.get(&event) else { return Ok(None) };
+        let stories = self.volumes.get(volume).ok_or(PagingError::FileDamaged)?.stories.get()?;
+        stories.get(&event).map(Some).ok_or(PagingError::FileDamaged)
+    }
+
+    /// Has `event` shelved with `settlement`, if by then no one elsewhere holds it.
+    pub(crate) fn file(&mut self, event: EventId, settlement: SettlementId) {
+        self.current.insert((settlement, event));
+    }
+
+    pub(crate) fn unfile(&mut self, event: EventId, settlement: SettlementId) {
+        self.current.remove(&(settlement, event));
+    }
+
+    /// Frees up to `most` events that are forgotten by `now`, and says how many. It reads nothing.
+    pub(crate) fn sweep(&mut self, now: GameTime, most: u64) -> u64 {
+        let mut freed = 0;
+        while let Some(&(_, event)) =
+            self.ends.first().filter(|(end, _)| *end <= now && freed < most)
+        {
+            self.ends.pop_first();
+            self.strike(event);
+            freed += 1;
+        }
+        freed
+    }
+
+    fn bind(&mut self, settlement: SettlementId, stories: Stories) -> VolumeId {
+        let id = (settlement, self.bound);
+        self.bound = self.bound.wrapping_add(1);
+        for (event, story) in &stories {
+            let end = story.holds.iter().map(|(.., hold)| hold.end()).max().unwrap_or_default();
+            self.shelved.insert(*event, (id, end));
+            self.ends.insert((end, *event));
+        }
+        self.volumes.insert(id, Volume { left: stories.len(), stories: Kept::new(stories) });
+        id
+    }
+
+    fn strike(&mut self, event: EventId) {
+        let Some((id, end)) = self.shelved.remove(&event) else { return };
+        self.ends.remove(&(end, event));
+        match self.volumes.get_mut(&id) {
+            Some(volume) if volume.left > 1 => volume.left -= 1,
+            _ => _ = self.volumes.remove(&id),
+        }
+    }
+}
+
+impl World {
+    /// Shelves what can be of `settlement`'s events. It reads nothing.
+    pub(crate) fn shelve(&mut self, settlement: SettlementId) {
+        let all = (settlement, EventId(0))..=(settlement, EventId(u32::MAX));
+        let mut stories = Stories::new();
+        for (_, event) in Vec::from_iter(self.ledger.annals.current.range(all).copied()) {
+            let awake =
+                self.ledger.chronicle.holds_of(event).find(|(_, npc, _)| self.is_awake(*npc));
+            match awake.and_then(|(_, npc, _)| self.settlement_of(npc).ok()) {
+                Some(elsewhere) => self.refile(event, elsewhere),
+                None => {
+                    self.ledger.annals.unfile(event, settlement);
+                    let Some((truth, holds)) = self.ledger.chronicle.withdraw(event) else {
+                        continue;
+                    };
+                    let versions = Arc::make_mut(&mut self.frozen).accounts.withdraw(event);
+                    stories.insert(event, Story { truth, versions, holds });
+                }
+            }
+        }
+        if !stories.is_empty() {
+            self.paging.note(self.ledger.annals.bind(settlement, stories).into());
+        }
+    }
+
+    /// Takes `event` off the shelf, if it is there, for someone in `settlement`.
+    pub(crate) fn reopen(
+        &mut self,
+        event: EventId,
+        settlement: SettlementId,
+    ) -> Result<(), PagingError> {
+        if let Some(Story { truth, versions, holds }) = self.ledger.annals.story(event)?.cloned() {
+            self.ledger.annals.strike(event);
+            self.ledger.chronicle.restore(event, truth, holds, self.ledger.now);
+            Arc::make_mut(&mut self.frozen).accounts.restore(event, versions);
+            self.refile(event, settlement);
+        }
+        Ok(())
+    }
+
+    /// The accounts that a dormant `mind` holds, shelved or not.
+    pub(crate) fn gather_accounts(&self, mind: &Mind) -> Result<Accounts, PagingError> {
+        let mut gathered = Vec::new();
+        for id in held_by(mind, self.now()) {
+            let account = match self.ledger.annals.story(id.event)? {
+                Some(story) => story.versions.get(usize::from(id.number)).and_then(Option::as_ref),
+                None => self.frozen.accounts.get(id),
+            };
+            gathered.extend(account.map(|account| (id, account.clone())));
+        }
+        Ok(Accounts::only(gathered))
+    }
+}
+
+/// What `mind` remembers, or has yet to take in.
+pub(crate) fn held_by(mind: &Mind, now: GameTime) -> impl Iterator<Item = AccountId> {
+    mind.accounts(now).map(|(id, _)| id).chain(mind.unread_accounts())
+}
