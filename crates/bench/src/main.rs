@@ -30,7 +30,7 @@ use crate::sheet::Sheet;
 #[derive(Clone, Parser)]
 #[command(name = "cargo xtask bench")]
 struct Options {
-    /// Which to run [default: all, which takes most of an hour]
+    /// Which to run [default: all, which takes about an hour and a half]
     names: Vec<Name>,
     /// Print one JSON value instead of text
     #[arg(long)]
