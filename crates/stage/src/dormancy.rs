@@ -7,7 +7,13 @@ use crate::{Setting, Stage};
 impl Stage {
     /// Whether there are bodies here, and all are dormant.
     pub fn is_dormant(&self) -> bool {
-        !self.bodies.is_empty() && self.bodies.values().all(|body| body.dormant)
+        !self.bodies.is_empty() && !self.has_anyone_awake()
+    }
+
+    /// Whether any body here is not dormant.
+    pub fn has_anyone_awake(&self) -> bool {
+        // From the back, since a settlement is lulled from the front and this is asked after each.
+        self.bodies.values().rev().any(|body| !body.dormant)
     }
 
     /// Takes `npc` out of play. Their action is dropped, and has no effect.

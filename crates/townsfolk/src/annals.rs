@@ -1,7 +1,7 @@
 //! Events that only the dormant remember, which are paged out with them.
 //!
 //! When a settlement goes dormant, those of its events that no one awake holds are shelved together, in a
-//! volume that never changes. Waking someone reopens the events that they hold. Whether an event is shelved
+//! volume. Waking someone reopens the events that they hold. Whether an event is shelved
 //! is part of the state, and no step reads one that is.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,9 +18,8 @@ use crate::chronicle::Holding;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Annals {
-    /// Each event that is shelved, with its volume and the time when the last holder forgets it.
-    shelved: BTreeMap<EventId, (VolumeId, GameTime)>,
-    /// The same events, by that time.
+    shelved: Shelved,
+    /// The same events, by when they are forgotten.
     ends: BTreeSet<(GameTime, EventId)>,
     pub(crate) volumes: BTreeMap<VolumeId, Volume>,
     /// Each event that is open, under the settlement of someone who held it and was awake.
@@ -28,6 +27,8 @@ pub(crate) struct Annals {
     bound: u32,
 }
 
+/// Each event that is shelved, with its volume and the time when the last holder forgets it.
+type Shelved = BTreeMap<EventId, (VolumeId, GameTime)>;
 /// Whose going dormant made it, and a serial number.
 pub(crate) type VolumeId = (SettlementId, u32);
 pub(crate) type Stories = BTreeMap<EventId, Story>;
@@ -84,6 +85,34 @@ impl Annals {
         freed
     }
 
+    /// Whether the list of what is shelved agrees with the volumes, which this reads and does not keep.
+    pub(crate) fn is_sound(&self) -> Result<bool, PagingError> {
+        let mut found = 0;
+        for (id, volume) in &self.volumes {
+            let stories = volume.stories.peek()?;
+            if stories.keys().filter(|event| is_in(&self.shelved, **event, *id)).count()
+                != volume.left
+            {
+                return Ok(false);
+            }
+            found += volume.left;
+        }
+        let ends = self.shelved.iter().map(|(event, (_, end))| (*end, *event));
+        Ok(found == self.shelved.len() && BTreeSet::from_iter(ends) == self.ends)
+    }
+
+    /// Strikes out `event`, whose story has been read. If that leaves most of its volume struck out, the volume is
+    /// cut down to the rest, and this says which it is.
+    fn cut_out(&mut self, event: EventId) -> Option<VolumeId> {
+        let id = self.strike(event)?;
+        let Volume { left, stories } = self.volumes.get_mut(&id)?;
+        if 2 * *left >= stories.get().ok()?.len() {
+            return None;
+        }
+        stories.get_mut().ok()?.retain(|event, _| is_in(&self.shelved, *event, id));
+        Some(id)
+    }
+
     fn bind(&mut self, settlement: SettlementId, stories: Stories) -> VolumeId {
         let id = (settlement, self.bound);
         self.bound = self.bound.wrapping_add(1);
@@ -96,14 +125,19 @@ impl Annals {
         id
     }
 
-    fn strike(&mut self, event: EventId) {
-        let Some((id, end)) = self.shelved.remove(&event) else { return };
+    fn strike(&mut self, event: EventId) -> Option<VolumeId> {
+        let (id, end) = self.shelved.remove(&event)?;
         self.ends.remove(&(end, event));
         match self.volumes.get_mut(&id) {
             Some(volume) if volume.left > 1 => volume.left -= 1,
             _ => _ = self.volumes.remove(&id),
         }
+        Some(id)
     }
+}
+
+fn is_in(shelved: &Shelved, event: EventId, volume: VolumeId) -> bool {
+    shelved.get(&event).is_some_and(|(own, _)| *own == volume)
 }
 
 impl World {
@@ -138,7 +172,7 @@ impl World {
         settlement: SettlementId,
     ) -> Result<(), PagingError> {
         if let Some(Story { truth, versions, holds }) = self.ledger.annals.story(event)?.cloned() {
-            self.ledger.annals.strike(event);
+            self.ledger.annals.cut_out(event).inspect(|volume| self.paging.note((*volume).into()));
             self.ledger.chronicle.restore(event, truth, holds, self.ledger.now);
             Arc::make_mut(&mut self.frozen).accounts.restore(event, versions);
             self.refile(event, settlement);

@@ -142,6 +142,7 @@ impl World {
     fn nodes_about(&self, npc: NpcId, subject: Subject) -> Result<BTreeSet<Subject>, Stale> {
         let (now, memory) = (self.now(), self.character(npc)?.mind.memory());
         let accounts = self.accounts_for(npc)?;
+        let held = BTreeSet::from_iter(self.character(npc)?.mind.accounts(now).map(|(id, _)| id));
         let is_under =
             |kind: Concept| subject.concept().is_some_and(|wider| self.is_a(kind, wider));
         let involves = |part: &Part| {
@@ -163,7 +164,10 @@ impl World {
             }
             Subject::Account(id) => {
                 subject == id.event.into()
-                    || accounts.get(id).is_some_and(|account| account.parts.iter().any(involves))
+                    || accounts
+                        .get(id)
+                        .filter(|_| held.contains(&id))
+                        .is_some_and(|account| account.parts.iter().any(involves))
             }
             _ => false,
         };

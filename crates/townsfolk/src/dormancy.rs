@@ -58,6 +58,16 @@ impl World {
 
     /// Makes `npc` dormant, unless they are. It reads nothing.
     pub(crate) fn lull(&mut self, npc: NpcId) -> Result<(), Stale> {
+        if self.is_awake(npc) {
+            self.put_to_sleep(npc)?;
+            self.note_leaving(self.settlement_of(npc)?);
+            self.paging.pager.trim();
+        }
+        Ok(())
+    }
+
+    /// The part of that which concerns them alone.
+    pub(crate) fn put_to_sleep(&mut self, npc: NpcId) -> Result<(), Stale> {
         let Some(identity) = self.tenant(npc)?.awake().map(|character| character.mind.identity())
         else {
             return Ok(());
@@ -84,8 +94,6 @@ impl World {
             character.mind.break_off();
             self.pack(character, absence);
         }
-        self.note_leaving(absence.place.settlement());
-        self.paging.pager.trim();
         Ok(())
     }
 

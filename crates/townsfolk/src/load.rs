@@ -68,9 +68,9 @@ impl World {
             PagingError::FileDamaged => damaged(format!("{what} fails its checks")),
             other => FormatError::Io(io::Error::other(other)),
         };
-        for volume in self.ledger.annals.volumes.values() {
-            volume.stories.peek().map_err(|error| unsound(error, "the record of some events"))?;
-        }
+        let is_sound = self.ledger.annals.is_sound();
+        let is_sound = is_sound.map_err(|error| unsound(error, "the record of some events"))?;
+        require(is_sound, "its events are not where they are listed")?;
         for tenant in self.residents.iter().filter_map(|resident| resident.tenant.as_ref()) {
             tenant.peek().map_err(|error| {
                 unsound(error, &format!("the memory of `{}`", tenant.names().0))

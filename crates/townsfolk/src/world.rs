@@ -228,7 +228,7 @@ impl World {
 
     /// Someone has left `settlement`, or play, and may have been the last there who was awake. Its stage is in RAM.
     pub(crate) fn note_leaving(&mut self, settlement: SettlementId) {
-        if self.stage(settlement).is_ok_and(Stage::is_dormant) {
+        if self.stage(settlement).is_ok_and(|stage| !stage.has_anyone_awake()) {
             self.shelve(settlement);
         }
         self.paging.note(Owner::Stage(settlement));

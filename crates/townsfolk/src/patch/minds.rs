@@ -75,11 +75,12 @@ impl World {
                 let replanned = self.revise_mind(npc, &pass, report)?;
                 report.replanned += u64::from(replanned && was_awake);
                 if !was_awake {
-                    self.lull(npc)?;
+                    self.put_to_sleep(npc)?;
                 }
                 self.put_away_npc(npc);
                 self.paging.pager.trim();
             }
+            self.note_leaving(settlement);
             self.put_away();
         }
         Ok(())

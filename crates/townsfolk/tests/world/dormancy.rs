@@ -295,3 +295,30 @@ fn what_only_the_dormant_remember_is_freed_when_they_forget_it_without_being_rea
     }
     assert!(counts.len() > 1, "{counts:?} of {}", all.len());
 }
+
+#[test]
+fn waking_and_lulling_people_one_by_one_leaves_no_heap_of_old_copies() {
+    let (mut world, ..) = dormant(GameTime::days(10));
+    let before = bytes_of(&world).len();
+    for npc in Vec::from_iter(world.npcs().map(|npc| npc.id)) {
+        world.set_control(npc, Control::OffScreen).unwrap();
+        world.set_control(npc, Control::Dormant).unwrap();
+    }
+    let bytes = bytes_of(&world);
+    assert!(bytes.len() < before + before / 20, "{before} became {}", bytes.len());
+    World::load_from(std::io::Cursor::new(bytes)).unwrap();
+}
+
+#[test]
+fn a_story_that_has_been_dropped_is_not_known_of_awake_or_dormant() {
+    let mut world = village(42, GameTime::ZERO);
+    let (liar, inn) = (world.find_npc("tam").unwrap(), world.find_place("inn").unwrap());
+    let stranger = world.spawn(NpcDef::new("stranger", "farmer").stranger()).unwrap();
+    let tale = world.invent(liar, EventDef::new("theft", inn).by(stranger)).unwrap();
+    assert!(world.knows_of(liar, stranger).unwrap());
+    world.lie(liar, tale, EventDef::new("theft", inn)).unwrap();
+    for control in [Control::OffScreen, Control::Dormant] {
+        world.set_control(liar, control).unwrap();
+        assert!(!world.knows_of(liar, stranger).unwrap());
+    }
+}
