@@ -63,6 +63,12 @@ impl<T: Clone + 'static> Kept<T> {
         Self { value: OnceLock::new(), source: None }
     }
 
+    /// Whether it is such a stand-in.
+    #[inline]
+    pub fn is_away(&self) -> bool {
+        self.value.get().is_none() && self.source.is_none()
+    }
+
     /// The value, which stays in RAM until this is [closed](Self::close).
     #[inline]
     pub fn get(&self) -> Result<&T, PagingError> {

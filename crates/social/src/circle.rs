@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 use townsfolk_core::{GameTime, Subject};
 
 use crate::belief::Held;
@@ -18,15 +19,15 @@ pub struct Circle {
     pub(crate) owner: Subject,
     pub(crate) params: SocialParams,
     /// In order of key.
-    pub(crate) ties: Vec<Slot>,
+    pub(crate) ties: ThinVec<Slot>,
     /// The history of each of `ties` in turn, oldest first.
-    pub(crate) past: Vec<Past>,
+    pub(crate) past: ThinVec<Past>,
     /// In order of whose tie it is, and then of key.
-    pub(crate) beliefs: Vec<Held>,
-    pub(crate) lies: Vec<Lie>,
+    pub(crate) beliefs: ThinVec<Held>,
+    pub(crate) lies: ThinVec<Lie>,
     /// What the society's index has yet to be told of.
     #[serde(skip)]
-    pub(crate) changed: Vec<Key>,
+    pub(crate) changed: ThinVec<Key>,
 }
 
 /// A tie, or what is left of one.

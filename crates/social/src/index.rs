@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use thin_vec::ThinVec;
 use townsfolk_core::{NpcId, Subject};
 
 use crate::packed::{Key, insert};
@@ -45,7 +46,7 @@ impl Society {
     /// Each tie to `to` and each mention of it, as its kind and its holder, in order.
     pub(crate) fn filed(&self, to: Subject) -> Result<Cow<'_, [Key]>, TieError> {
         let node = self.node(to)?;
-        let mut filed = Cow::from(&node.inbound);
+        let mut filed = Cow::from(node.inbound.as_slice());
         for circle in node.wards.iter().flat_map(|ward| self.folded_in(*ward)) {
             circle?.entries(to).for_each(|key| filed.to_mut().push(key));
         }
@@ -155,7 +156,7 @@ impl Society {
 }
 
 /// Has `inbound` hold `entry`, which is `filed` ended or not, in place of either.
-fn replace(inbound: &mut Vec<Key>, filed: Key, entry: Option<Key>) {
+fn replace(inbound: &mut ThinVec<Key>, filed: Key, entry: Option<Key>) {
     for candidate in [filed, filed.ended()] {
         match (inbound.binary_search(&candidate), entry == Some(candidate)) {
             (Err(position), true) => insert(inbound, position, candidate),

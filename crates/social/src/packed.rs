@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 use townsfolk_core::{GameTime, GroupId, NpcId, Subject, halved};
 
 use crate::TieKind;
@@ -128,9 +129,9 @@ pub(crate) fn span<T, K: Ord>(
     start..start + sorted[start..].iter().take_while(|item| key(item) <= last).count()
 }
 
-/// Inserts `item`, growing `list` by an eighth where `Vec` would double it. There are millions of
+/// Inserts `item`, growing `list` by an eighth rather than doubling it. There are millions of
 /// these lists, and they change seldom.
-pub(crate) fn insert<T>(list: &mut Vec<T>, position: usize, item: T) {
+pub(crate) fn insert<T>(list: &mut ThinVec<T>, position: usize, item: T) {
     if list.len() == list.capacity() {
         list.reserve_exact(list.len() / 8 + 2);
     }

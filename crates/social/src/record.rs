@@ -1,6 +1,7 @@
 //! Saving. The index is not saved, but made again from the circles.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use thin_vec::ThinVec;
 use townsfolk_core::Subject;
 
 use crate::{Circle, Customs, Society, TieError};
@@ -36,7 +37,7 @@ impl Society {
         if circle.owner != owner || !self.contains(owner) || !self.is_sound(&circle) {
             return Err(TieError::Damaged(owner));
         }
-        let changed = Vec::from_iter(circle.keys());
+        let changed = ThinVec::from_iter(circle.keys());
         if !changed.iter().all(|key| key.subject().is_some_and(|other| self.contains(other))) {
             return Err(TieError::Damaged(owner));
         }

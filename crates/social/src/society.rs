@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 use townsfolk_core::{GameTime, GroupId, Kept, KeyIndex, NpcId, Subject};
 
 use crate::customs::Group;
@@ -34,10 +35,10 @@ pub struct Society {
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) who: Subject,
-    /// `None` while it is lent, and for a group, whose circle is among the customs.
-    pub(crate) circle: Option<Kept<Circle>>,
+    /// Away while it is lent, and for a group, whose circle is among the customs.
+    pub(crate) circle: Kept<Circle>,
     /// Each tie to this entity, as its kind and its holder, in order.
-    pub(crate) inbound: Vec<Key>,
+    pub(crate) inbound: ThinVec<Key>,
     /// Where those may be who name it and are folded, in order.
     pub(crate) wards: SmallVec<[Ward; 4]>,
     /// Whether the index has this entity's own ties only by their ward.
@@ -262,7 +263,10 @@ impl Society {
         let entity = entity.into();
         let circle = match entity {
             Subject::Group(group) => self.customs.circle(group),
-            _ => self.node(entity)?.circle.as_ref().map(Kept::get).transpose()?,
+            _ => Some(&self.node(entity)?.circle)
+                .filter(|kept| !kept.is_away())
+                .map(Kept::get)
+                .transpose()?,
         };
         circle.ok_or(TieError::UnknownEntity(entity))
     }
@@ -314,7 +318,7 @@ impl Society {
     /// Gives `who` a node, as yet with no circle.
     pub(crate) fn enter(&mut self, who: Subject, dead: bool) -> Result<(), TieError> {
         let (inbound, wards) = Default::default();
-        let node = Node { who, circle: None, inbound, wards, folded: false, dead };
+        let node = Node { who, circle: Kept::away(), inbound, wards, folded: false, dead };
         let (nodes, position) = match who {
             Subject::Npc(npc) => (&mut self.people, npc.slot()),
             Subject::Group(group) => {
@@ -363,7 +367,7 @@ impl Society {
             Subject::Group(group) => self.group_home(group).map(|home| {
                 *home = Some(std::mem::replace(loan.circle(), Circle::new(group.into())))
             }),
-            other => self.node_mut(other).map(|node| node.circle = Some(loan.1)),
+            other => self.node_mut(other).map(|node| node.circle = loan.1),
         }
     }
 
@@ -372,7 +376,7 @@ impl Society {
         self.circle(entity)?;
         let circle = match entity {
             Subject::Group(group) => self.group_home(group)?.take().map(Kept::new),
-            _ => self.node_mut(entity)?.circle.take(),
+            _ => Some(std::mem::replace(&mut self.node_mut(entity)?.circle, Kept::away())),
         };
         circle.map(|circle| Loan(entity, circle)).ok_or(TieError::UnknownEntity(entity))
     }

@@ -35,14 +35,14 @@ impl Society {
     pub fn kept(&self, entity: Subject) -> Option<Kept<Circle>> {
         match entity {
             Subject::Group(group) => self.customs.circle(group).cloned().map(Kept::new),
-            _ => self.node(entity).ok()?.circle.clone(),
+            _ => Some(self.node(entity).ok()?.circle.clone()).filter(|kept| !kept.is_away()),
         }
     }
 
     /// For a pager to move `npc`'s circle. It must not change what is in it.
     #[doc(hidden)]
     pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Kept<Circle>> {
-        self.node_mut(npc.into()).ok()?.circle.as_mut()
+        Some(&mut self.node_mut(npc.into()).ok()?.circle).filter(|kept| !kept.is_away())
     }
 
     /// `entity`'s circle, unless it is on loan.

@@ -51,7 +51,6 @@ pub(crate) struct Character {
 pub(crate) struct Dormant {
     pub(crate) key: SmolStr,
     pub(crate) name: SmolStr,
-    pub(crate) watched: bool,
     pub(crate) absence: Absence,
     /// Their mind's record, and then their pages.
     pub(crate) lot: Lot,
@@ -75,6 +74,8 @@ pub(crate) struct Absence {
     pub(crate) held_until: GameTime,
     pub(crate) coins: u32,
     pub(crate) animal: bool,
+    #[serde(skip)]
+    pub(crate) watched: bool,
 }
 
 /// [`Parcel::fetch`], or for a pass over everyone, [`Parcel::peek`].
@@ -162,7 +163,7 @@ impl Dormant {
             .ok()
             .filter(|mind| mind.identity().id == self.absence.identity.id);
         let (key, name, watched, parcels) =
-            (self.key.clone(), self.name.clone(), self.watched, parcels.to_vec());
+            (self.key.clone(), self.name.clone(), self.absence.watched, parcels.to_vec());
         let mut character =
             Character { key, name, mind: mind.ok_or(PagingError::FileDamaged)?, watched, parcels };
         character.mind.keep_notes(watched);

@@ -68,10 +68,8 @@ impl World {
 
     /// The part of that which concerns them alone.
     pub(crate) fn put_to_sleep(&mut self, npc: NpcId) -> Result<(), Stale> {
-        let Some(identity) = self.tenant(npc)?.awake().map(|character| character.mind.identity())
-        else {
-            return Ok(());
-        };
+        let Some(character) = self.tenant(npc)?.awake() else { return Ok(()) };
+        let (identity, watched) = (character.mind.identity(), character.watched);
         let (since, body) = (self.now(), self.body(npc)?);
         let absence = Absence {
             since,
@@ -80,6 +78,7 @@ impl World {
             held_until: GameTime::ZERO,
             coins: body.coins,
             animal: body.animal,
+            watched,
         };
         self.society.set_dormant(since, npc, true).map_err(Stale::of_ties(npc))?;
         let (stage, setting) = self.stage_mut(absence.place.settlement())?;
@@ -102,10 +101,10 @@ impl World {
         self.paging.is_active = true;
         character.detach(&self.paging.pager);
         character.parcels.iter().for_each(Parcel::demote);
-        let Character { key, name, mind, watched, parcels } = character;
+        let Character { key, name, mind, parcels, .. } = character;
         let (npc, mind) = (absence.identity.id, self.paging.parcel(&mind.record()));
         let lot = [mind].into_iter().chain(parcels).collect();
-        let dormant = Dormant { key, name, watched, absence, lot };
+        let dormant = Dormant { key, name, absence, lot };
         self.residents.slot(npc.slot()).tenant = Some(Tenant::Dormant(Arc::new(dormant)));
         self.put_away_npc(npc);
     }

@@ -187,13 +187,7 @@ impl<R: Read + Seek> Loader<R> {
             Some(absence) => {
                 let settlement = self.world.residents.slot(npc.slot()).settlement;
                 require(absence.place.settlement() == settlement, "a body is out of place")?;
-                Tenant::Dormant(Arc::new(Dormant {
-                    key,
-                    name,
-                    watched: false,
-                    absence,
-                    lot: self.lot(&spans)?,
-                }))
+                Tenant::Dormant(Arc::new(Dormant { key, name, absence, lot: self.lot(&spans)? }))
             }
             None => {
                 let (mind, parcels) = self.mind(spans[0], &spans[1..])?;

@@ -125,7 +125,7 @@ impl World {
                 character.mind.keep_notes(watched);
             }
             Some(Tenant::Dormant(dormant)) => {
-                Arc::make_mut(dormant).watched = watched;
+                Arc::make_mut(dormant).absence.watched = watched;
                 resident.copy.take();
             }
             _ => {}
