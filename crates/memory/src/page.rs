@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 
 use rkyv::rancor;
 use rkyv::util::AlignedVec;
-use townsfolk_core::{Concept, Looks, NpcId, Subject};
+use townsfolk_core::{Concept, Looks, NpcId, Sorted, Subject};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::node::{Draft, Edge, Key, Node, Source};
@@ -190,7 +190,7 @@ impl Page {
     /// The node with `key`. Logarithmic time, and nothing is copied.
     pub(crate) fn find(&self, key: Key) -> Option<Paged<'_>> {
         let body = self.body();
-        let index = body.nodes.binary_search_by_key(&key, |node| node.head & KEY).ok()?;
+        let index = body.nodes.seek(key, |node| node.head & KEY).ok()?;
         Some(Paged { body, index })
     }
 

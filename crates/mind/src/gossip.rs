@@ -14,6 +14,8 @@ use crate::think::Thinker;
 const VERSIONS: usize = 6;
 /// How many tellings are kept in mind.
 const TOLD: usize = 32;
+/// How many accounts are looked up together.
+const BATCH: usize = 32;
 /// News worth less than this is not brought up.
 const STALE: f32 = 0.05;
 /// How much each recent telling of a story counts against another.
@@ -25,7 +27,22 @@ const POIGNANCY: f32 = 0.5;
 /// The most tellers that an account can have, and still show someone up as a liar.
 const DIRECT: usize = 3;
 
-impl Witness<'_> {
+impl<'a> Witness<'a> {
+    /// Each account that they hold, with its freshness.
+    fn stories(self) -> impl Iterator<Item = (AccountId, &'a Account, f32)> {
+        let mut ids =
+            self.memory.leads(self.at.now, Concept::EVENT.into()).filter_map(Subject::account);
+        // Accounts are seldom in cache. In a loop that does nothing else, the waits for them overlap.
+        let batches = std::iter::from_fn(move || {
+            let batch = SmallVec::<[_; BATCH]>::from_iter(ids.by_ref().take(BATCH));
+            let found = batch.iter().filter_map(|id| Some((*id, self.at.accounts.get(*id)?)));
+            let found = SmallVec::<[_; BATCH]>::from_iter(found);
+            let fresh = found.iter().map(|&(id, account)| (id, account, self.freshness(account)));
+            (!batch.is_empty()).then(|| SmallVec::<[_; BATCH]>::from_iter(fresh))
+        });
+        batches.flatten()
+    }
+
     /// How striking the most striking part of `account` is.
     pub(crate) fn striking(self, account: &Account) -> f32 {
         account
@@ -202,18 +219,16 @@ impl Thinker<'_> {
     pub fn gossip(&mut self, listener: NpcId) {
         let witness =
             Witness { circle: self.circle, memory: self.memory, me: self.state.me.id, at: self.at };
+        let told = SmallVec::<[_; TOLD]>::from_iter(self.state.told.iter().map(|(_, id)| id.event));
         // Most of what is held is stale, and what is not is weighed in full only while it could still be the best.
         let mut stories = SmallVec::<[(f32, f32, AccountId, &Account); 64]>::new();
-        for id in self.memory.leads(self.at.now, Concept::EVENT.into()).filter_map(Subject::account)
-        {
-            let Some(account) = self.at.accounts.get(id) else { continue };
+        for (id, account, freshness) in witness.stories() {
             let whim = 0.5 + self.rng.unit();
-            let most = 2.0 * witness.freshness(account) * whim;
+            let most = 2.0 * freshness * whim;
             // No one is told to their face what they are said to have done.
             if most > STALE && !account.accuses(listener) && !account.tellers.contains(&listener) {
                 // A story palls with telling, or one disaster would crowd out all else for weeks.
-                let tellings =
-                    self.state.told.iter().filter(|(_, told)| told.event == id.event).count();
+                let tellings: u32 = told.iter().map(|told| u32::from(*told == id.event)).sum();
                 let palling = 1.0 + tellings as f32 * PALLING;
                 if most / palling > STALE {
                     stories.push((most / palling, whim / palling, id, account));

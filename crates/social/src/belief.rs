@@ -1,7 +1,7 @@
 //! What an entity believes of others' ties.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, NpcId, Subject};
+use townsfolk_core::{GameTime, NpcId, Sorted, Subject};
 
 use crate::packed::{Fraction, Key, Stamp, insert, span};
 use crate::{Circle, Claim, Moment, Tie, TieKind};
@@ -174,7 +174,7 @@ impl Circle {
     }
 
     fn find_belief(&self, from: Subject, key: Key) -> Result<usize, usize> {
-        self.beliefs.binary_search_by_key(&(from.to_bits(), key), |held| (held.from, held.key))
+        self.beliefs.seek((from.to_bits(), key), |held| (held.from, held.key))
     }
 }
 

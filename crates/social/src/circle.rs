@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
-use townsfolk_core::{GameTime, Subject};
+use townsfolk_core::{GameTime, Sorted, Subject};
 
 use crate::belief::Held;
 use crate::packed::{Fraction, Key, Stamp, insert, span};
@@ -167,9 +167,7 @@ impl Circle {
     /// The ties of each kind that they have any of, or of `only` that one.
     pub(crate) fn runs(&self, only: Option<TieKind>) -> impl Iterator<Item = (TieKind, &[Slot])> {
         let mut rest = match only {
-            Some(kind) => {
-                &self.ties[self.ties.partition_point(|slot| slot.key < Key::first(kind))..]
-            }
+            Some(kind) => &self.ties[self.ties.rank(|slot| slot.key < Key::first(kind))..],
             None => &self.ties[..],
         };
         std::iter::from_fn(move || {
@@ -188,7 +186,7 @@ impl Circle {
     }
 
     pub(crate) fn find(&self, key: Key) -> Result<usize, usize> {
-        self.ties.binary_search_by_key(&key, |slot| slot.key)
+        self.ties.seek(key, |slot| slot.key)
     }
 
     /// The old weight goes into the history if it is at least `notable` from the last one there.

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use thin_vec::ThinVec;
-use townsfolk_core::{NpcId, Subject};
+use townsfolk_core::{NpcId, Sorted, Subject};
 
 use crate::packed::{Key, insert};
 use crate::{Circle, Society, TieError, TieKind};
@@ -158,7 +158,7 @@ impl Society {
 /// Has `inbound` hold `entry`, which is `filed` ended or not, in place of either.
 fn replace(inbound: &mut ThinVec<Key>, filed: Key, entry: Option<Key>) {
     for candidate in [filed, filed.ended()] {
-        match (inbound.binary_search(&candidate), entry == Some(candidate)) {
+        match (inbound.seek(candidate, |key| *key), entry == Some(candidate)) {
             (Err(position), true) => insert(inbound, position, candidate),
             (Ok(position), false) => _ = inbound.remove(position),
             _ => {}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
-use townsfolk_core::{GameTime, GroupId, NpcId, Subject, halved};
+use townsfolk_core::{GameTime, GroupId, NpcId, Sorted, Subject, halved};
 
 use crate::TieKind;
 
@@ -124,7 +124,7 @@ pub(crate) fn span<T, K: Ord>(
     first: K,
     last: K,
 ) -> Range<usize> {
-    let start = sorted.partition_point(|item| key(item) < first);
+    let start = sorted.rank(|item| key(item) < first);
     // Most spans are short, and whoever asks goes on to read them.
     start..start + sorted[start..].iter().take_while(|item| key(item) <= last).count()
 }
