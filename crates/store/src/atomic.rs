@@ -5,10 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::{NamedTempFile, TempPath};
 
+const DRAFT: &str = ".townsfolk-";
+
 /// Replaces the file at `path` with what `write` writes, or on any failure leaves it as it was.
 ///
 /// The bytes go to a temporary name in the same folder, are synced, and are then renamed, so a
 /// crash leaves the old file or the new one. A symbolic link is followed, and permissions are kept.
+/// Drafts that earlier crashes left in that folder are deleted.
 pub fn replace_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -20,7 +23,10 @@ pub fn replace_file(
         Some(folder) if old.as_ref().is_none_or(fs::Metadata::is_file) => folder,
         _ => return Err(io::Error::other("it is not a regular file")),
     };
+    sweep(folder);
     let mut draft = draft_in(folder)?;
+    // Held from before the first byte until after the rename. Where there are no locks, nothing is swept.
+    let _ = draft.as_file().lock();
 
     let mut buffered = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
     write(&mut buffered)?;
@@ -41,7 +47,7 @@ fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     static DRAFTS: AtomicU64 = AtomicU64::new(0);
     loop {
         let path = folder.join(format!(
-            ".townsfolk-{}-{}",
+            "{DRAFT}{}-{}",
             std::process::id(),
             DRAFTS.fetch_add(1, Ordering::Relaxed)
         ));
@@ -50,6 +56,26 @@ fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
             file => return Ok(NamedTempFile::from_parts(file?, TempPath::try_from_path(path)?)),
         }
     }
+}
+
+/// Deletes each draft in `folder` that no process has locked. An empty one may be about to be, and stays.
+fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_draft)
+            && entry.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
+            && let Ok(draft) = File::open(entry.path())
+            && draft.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn is_draft(name: &str) -> bool {
+    let numbers = name.strip_prefix(DRAFT).and_then(|rest| rest.split_once('-'));
+    numbers.is_some_and(|(process, count)| {
+        process.parse::<u32>().is_ok() && count.parse::<u64>().is_ok()
+    })
 }
 
 #[cfg(test)]
@@ -68,6 +94,33 @@ mod tests {
         assert_eq!(failed.unwrap_err().kind(), io::ErrorKind::StorageFull);
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_draft_that_a_crash_left_is_swept_up_and_nothing_else_is() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        let others = [".townsfolk-notes", ".townsfolk-7-1.bak", ".townsfolk-my-1", "townsfolk-7-1"];
+        for name in others.into_iter().chain([".townsfolk-7-1"]) {
+            fs::write(at(name), "half a world").unwrap();
+        }
+        fs::write(at(".townsfolk-7-2"), "").unwrap();
+        replace_file(&at("save"), |sink| sink.write_all(b"new")).unwrap();
+        assert!(!at(".townsfolk-7-1").exists());
+        assert!(others.into_iter().chain([".townsfolk-7-2"]).all(|name| at(name).exists()));
+    }
+
+    #[test]
+    fn a_draft_that_is_being_written_is_not_swept_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let [slow, quick] = ["slow", "quick"].map(|name| folder.path().join(name));
+        replace_file(&slow, |sink| {
+            sink.write_all(b"first, ").and_then(|()| sink.flush())?;
+            replace_file(&quick, |sink| sink.write_all(b"meanwhile"))?;
+            sink.write_all(b"last")
+        })
+        .unwrap();
+        assert_eq!(fs::read(&slow).unwrap(), b"first, last");
     }
 
     #[test]
