@@ -265,6 +265,7 @@ impl Content {
         if ranks.is_empty() {
             advice::advise(check, &definitions, geography);
             crate::proofread::proofread(check, sources, &definitions);
+            check.warnings.extend(crate::sheets::unread_traits(sources, &definitions.rules.nature));
             check.warnings.extend_from_slice(&reading.warnings);
         }
         let warnings = sources.problems(std::mem::take(&mut check.warnings));

@@ -4,10 +4,11 @@
 use std::collections::BTreeMap;
 
 use toml::{Table, Value};
+use townsfolk_affect::Nature;
 use townsfolk_social::{Grid, Record};
 
 use crate::growth::key_for;
-use crate::source::{Fault, MOST_FAULTS, Source};
+use crate::source::{Fault, MOST_FAULTS, Source, Sources};
 
 const CAST: [&str; 9] =
     ["archetype", "home", "id", "name", "work", "coins", "gender", "stranger", "roles"];
@@ -116,6 +117,30 @@ fn trait_columns(grid: &Grid) -> Result<Vec<(usize, &str)>, String> {
         }
     }
     Ok(traits)
+}
+
+/// A warning for each column of a cast that is passed over, though it has a trait's name and holds levels. A `status` or
+/// a `family` that holds anything else is the writers' own.
+pub(crate) fn unread_traits(sources: &Sources, nature: &Nature) -> Vec<Fault> {
+    let mut warnings = Vec::new();
+    for source in sources.0.iter().filter(|source| source.is_sheet()) {
+        let (Some(Sort::Cast), grid) = sort_of(source) else { continue };
+        for (column, name) in grid.header.cells.iter().enumerate() {
+            let is_level =
+                |cell| Grid::number(name, cell).is_ok_and(|it| (0.0..=1.0).contains(&it));
+            let mut cells = grid.rows.iter().filter_map(|row| row.cell(column)).peekable();
+            if nature.find_trait(name).is_some()
+                && !CAST.contains(&name.as_str())
+                && cells.peek().is_some()
+                && cells.all(is_level)
+            {
+                let message =
+                    format!("the column `{name}` is passed over; did you mean `trait {name}`?");
+                warnings.push(source.fault_on(grid.header.line, message));
+            }
+        }
+    }
+    warnings
 }
 
 fn memories(grid: &Grid) -> Rows {

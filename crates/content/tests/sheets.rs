@@ -199,6 +199,21 @@ fn what_is_ambiguous_or_unreadable_is_named() {
 }
 
 #[test]
+fn levels_under_a_bare_trait_name_are_warned_of_and_notes_are_not() {
+    let cast = "name;archetype;home;Social Contact;status;order;power;trait honour;done
+        Al;smith;cottage;0,9;draft;1;;0,5;1\nBo;smith;cottage;;final;2;;0,5;0";
+    let content = load([("cast.csv", cast.into())]).unwrap();
+    let of_the_cast = content.warnings().iter().filter(|it| it.file.ends_with("cast.csv"));
+    assert_eq!(
+        Vec::from_iter(of_the_cast.map(|it| (it.line, it.message.as_str()))),
+        [(
+            Some(1),
+            "the column `social_contact` is passed over; did you mean `trait social_contact`?"
+        )]
+    );
+}
+
+#[test]
 fn a_file_that_looks_meant_for_content_and_is_not_read_is_warned_of() {
     let files = [
         ("cast.xlsx", ""),
