@@ -140,6 +140,20 @@ fn care_and_its_rule_decide_whether_a_scruple_counts() {
 }
 
 #[test]
+fn content_says_which_emotion_blinds() {
+    let care = |setting: &str, emotion| {
+        let (mut world, [ann, ben]) = world(&format!("{FOE}{setting}"));
+        world.stir(ann, emotion, 0.6).and(world.give_role(ann, "foe", ben, 1.0)).unwrap();
+        let why = world.explain(ann).unwrap();
+        let blow = why.options.iter().find(|option| option.goal == "striking").unwrap();
+        blow.terms.iter().find(|(name, _)| name == "care").map_or(1.0, |(_, care)| *care)
+    };
+    let (blinded, fear) = (care("", "anger"), "[world]\nblinding = 'fear'");
+    assert!(blinded < 0.5, "{blinded}");
+    assert_eq!([care("", "fear"), care(fear, "anger"), care(fear, "fear")], [1.0, 1.0, blinded]);
+}
+
+#[test]
 fn a_veto_cuts_an_action_short_and_gets_the_next_best() {
     let (mut world, [ann, ben]) = world(FOE);
     world.stir(ann, "anger", 1.0).and(world.give_role(ann, "foe", ben, 1.0)).unwrap();

@@ -42,6 +42,19 @@ fn each_character_finds_what_is_cheapest_for_them() {
 }
 
 #[test]
+fn the_fussy_walk_further_for_a_better_thing() {
+    let story = |traits| {
+        let things = "[thing]\npoor = { kind = 'hammer', at = 'square' }\nfine = { kind = 'hammer', at = 'barn' }";
+        let memories = "remembers = [{ thing = 'poor', at = 'square', opinion = 0.1 }, { thing = 'fine', at = 'barn', opinion = 1 }]";
+        scene(memories, traits, &format!("{HAVE_A_HAMMER}\n{things}")).tell(2)
+    };
+    assert_eq!(
+        ["fussiness = 0", "fussiness = 100"].map(story),
+        ["go square, take", "go barn, take"]
+    );
+}
+
+#[test]
 fn a_plan_is_repaired_when_a_belief_proves_false() {
     let mut hamlet = choice("coins = 20\nthrift = 5");
     hamlet.world.remove_thing(hamlet.world.find_thing("free").unwrap()).unwrap();
