@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::AccountId;
+use townsfolk_core::{AccountId, NpcId};
 
 use crate::Percept;
 
@@ -75,8 +75,19 @@ impl Inbox {
     }
 
     pub(crate) fn accounts(&self) -> impl Iterator<Item = AccountId> {
-        self.talk.iter().filter_map(|percept| {
-            if let Percept::Account { account, .. } = percept { Some(*account) } else { None }
-        })
+        self.talk.iter().filter_map(Percept::account)
+    }
+
+    pub(crate) fn has_mail_from(&self, speaker: NpcId) -> bool {
+        self.talk.iter().any(|percept| percept.speaker() == Some(speaker))
+    }
+
+    /// Drops all that `speaker` said, and returns the accounts among it.
+    pub(crate) fn drop_mail_from(&mut self, speaker: NpcId) -> Vec<AccountId> {
+        let is_theirs = |percept: &Percept| percept.speaker() == Some(speaker);
+        let theirs = self.talk.iter().filter(|percept| is_theirs(percept));
+        let accounts = theirs.filter_map(Percept::account).collect();
+        self.talk.retain(|percept| !is_theirs(percept));
+        accounts
     }
 }

@@ -47,6 +47,25 @@ pub enum Sight {
     Missing(Subject, PlaceId),
 }
 
+impl Percept {
+    /// Who said this, if it is something said. A thing that was handed over is not: it has arrived.
+    pub(crate) fn speaker(&self) -> Option<NpcId> {
+        match *self {
+            Self::Account { source: Source::Told(from), .. }
+            | Self::Greeting(from)
+            | Self::Question { from, .. }
+            | Self::Answer { from, .. } => Some(from),
+            Self::Claim(claim) => claim.teller,
+            _ => None,
+        }
+    }
+
+    /// The account that this delivers, if it delivers one.
+    pub(crate) fn account(&self) -> Option<AccountId> {
+        if let Self::Account { account, .. } = self { Some(*account) } else { None }
+    }
+}
+
 impl Sight {
     /// What was seen, or missed.
     pub(crate) fn subject(self) -> Subject {
