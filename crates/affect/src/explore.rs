@@ -1,3 +1,4 @@
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{PlaceId, Rng};
@@ -33,7 +34,8 @@ impl Foray {
     ) -> Option<PlaceId> {
         if self.bound_for != Some(here) || self.trail.is_empty() {
             let heading =
-                (self.heading + Self::TURN + rng.unit() * (360.0 - 2.0 * Self::TURN)) % 360.0;
+                (self.heading + Self::TURN + rng.random::<f32>() * (360.0 - 2.0 * Self::TURN))
+                    % 360.0;
             *self = Self { heading, ..Self::default() };
         }
         let alignment = |bearing: f32| ((bearing - self.heading).rem_euclid(360.0) - 180.0).abs();

@@ -125,10 +125,7 @@ impl Game {
             self.nearest_places(here).find(|place| place.settlement() != here.settlement())
         });
         let exits = Vec::from_iter(self.world.exits(here)?);
-        let next = abroad
-            .flatten()
-            .or_else(|| exits.get(self.rng.below(exits.len().max(1))).copied())
-            .unwrap_or(here);
+        let next = abroad.flatten().or_else(|| self.rng.choose(&exits).copied()).unwrap_or(here);
         self.world.move_to(self.player, next)?;
         if next.settlement() == here.settlement() { Ok(()) } else { self.drive_the_nearest() }
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use rand::RngExt;
 use townsfolk_core::{
     Concept, GameTime, Looks, Meter, NpcId, PlaceId, Purpose, Rng, SettlementId, Subject,
     SubjectKind, ThingId,
@@ -36,14 +37,19 @@ pub(crate) fn links(nodes: u32, who: u32) -> Vec<(Link, f32)> {
             (Concept((number % kinds) as u16), ThingId::new(SettlementId(0), number));
         let looks = Looks {
             kind,
-            owner: Some(NpcId::first_in(rng.below(40) as u32)),
+            owner: Some(NpcId::first_in(rng.random_range(0..40_u64) as u32)),
             condition: 80,
             on_sale: false,
         };
-        let strength = 0.11 + 9.8 * rng.unit() * rng.unit();
-        links
-            .push((Link::new(kind, thing).looks(looks).opinion(Opinion::Is(rng.unit())), strength));
-        links.push((Link::new(thing, place(rng.below(kinds as usize) as u32)), strength));
+        let strength = 0.11 + 9.8 * rng.random::<f32>() * rng.random::<f32>();
+        links.push((
+            Link::new(kind, thing).looks(looks).opinion(Opinion::Is(rng.random::<f32>())),
+            strength,
+        ));
+        links.push((
+            Link::new(thing, place(rng.random_range(0..u64::from(kinds)) as u32)),
+            strength,
+        ));
     }
     links.extend(
         (0..kinds * 4).map(|number| (Link::new(Concept((number / 4) as u16), place(number)), 5.0)),
@@ -118,7 +124,7 @@ fn upkeep(characters: u32, sheet: &mut Sheet) {
     for (who, memory) in (0..).zip(&mut minds) {
         let (links, mut rng) = (links(NODES, who), Rng::new(1, who, Purpose::Glance, 0));
         for _ in 0..SEEN {
-            let thing = 2 * rng.below(NODES as usize * 8 / 10);
+            let thing = 2 * rng.random_range(0..u64::from(NODES) * 8 / 10) as usize;
             memory.observe(
                 GameTime::hours(12),
                 GameTime::seconds(10),
@@ -168,7 +174,7 @@ fn recall(recalls: u32, sheet: &mut Sheet) {
             let (mut rng, now) = (Rng::new(1, 0, Purpose::Whim, round), GameTime::hours(1));
             *best = (*best).min(timed(|| {
                 for _ in 0..recalls {
-                    let kind = Concept(rng.below(*nodes as usize / 10) as u16);
+                    let kind = Concept(rng.random_range(0..u64::from(*nodes) / 10) as u16);
                     let thing = memory
                         .recall(now, kind.into(), Prefer::Best, Some(SubjectKind::Thing))
                         .and_then(|belief| belief.to.thing());

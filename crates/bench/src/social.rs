@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::time::Duration;
 
+use rand::RngExt;
 use townsfolk_core::{GameTime, NpcId, Purpose, Rng, Subject};
 use townsfolk_social::{Audience, Claim, KindDef, Kinds, Society, Tie, TieError, TieKind};
 
@@ -56,11 +57,12 @@ fn connections(
 ) -> Vec<Connection> {
     let (mut rng, mut connections) = (Rng::new(1, who, Purpose::Whim, 0), Vec::<Connection>::new());
     while connections.len() < ties {
-        let (other, first) = (rng.below(entities as usize) as u32, rng.below(2));
-        let turn = 1 + rng.below(pasts * 3 / 2);
+        let (other, first) =
+            (rng.random_range(0..u64::from(entities)) as u32, rng.random_range(0..2_u64) as usize);
+        let turn = 1 + rng.random_range(0..pasts as u64 * 3 / 2) as usize;
         let mut value = |step: usize| Relationship {
             kind: rivals[first ^ usize::from(step >= turn)],
-            weight: 0.1 + 0.9 * rng.unit(),
+            weight: 0.1 + 0.9 * rng.random::<f32>(),
         };
         if other != who && connections.iter().all(|known| known.other != other) {
             connections.push(Connection {

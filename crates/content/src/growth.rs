@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{Nature, TraitId};
 use townsfolk_core::{GameTime, Gender, Holder, PlaceId, Purpose, Rng, SettlementId, Subject};
@@ -110,7 +111,7 @@ impl Growth {
             (
                 self.gate.moved_to(id),
                 self.gate.moved_to(copies[other]),
-                self.road.scaled(0.75 + rng.unit() / 2.0),
+                self.road.scaled(0.75 + rng.random::<f32>() / 2.0),
             )
         };
         let roads = neighbours.into_iter().flatten().map(road).collect();
@@ -146,16 +147,17 @@ impl Growth {
                     .iter()
                     .rfind(|(each, _)| *each == id)
                     .map_or(usual, |(_, level)| *level);
-                disposition
-                    .traits
-                    .push((id, (level + VARIETY * (rng.unit() - rng.unit())).clamp(0.0, 1.0)));
+                disposition.traits.push((
+                    id,
+                    (level + VARIETY * (rng.random::<f32>() - rng.random::<f32>())).clamp(0.0, 1.0),
+                ));
             }
             let mut identity = model.identity;
             identity.home = identity.home.moved_to(id);
             identity.work = moved(identity.work).unwrap_or(identity.home);
 
             let priors = model.priors.iter().filter_map(|prior| prior.renamed(rename)).collect();
-            let coins = (model.coins as f32 * (0.5 + rng.unit())) as u32;
+            let coins = (model.coins as f32 * (0.5 + rng.random::<f32>())) as u32;
             PersonPlan { key, name, identity, coins, priors, disposition, ..*model }
         });
         let people = people.collect();
@@ -165,7 +167,7 @@ impl Growth {
                 .place()
                 .map_or(Some(model.holder), |place| moved(place).map(Holder::Place))?;
             let mut spec = model.spec;
-            spec.condition *= 0.6 + 0.4 * rng.unit();
+            spec.condition *= 0.6 + 0.4 * rng.random::<f32>();
             Some(ThingPlan { key: None, spec, holder, ..*model })
         });
         let (site, groups) = (Site { key, name, layout: FIRST.0 }, &self.pattern.groups);

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rand::RngExt;
 use townsfolk_content::Content;
 use townsfolk_core::{Purpose, Rng};
 use townsfolk_mind::{Aim, Query, Test, Verb};
@@ -158,11 +159,11 @@ fn a_village_with_lines_lost_or_swapped_loads_or_says_where_it_is_wrong() {
         let mut files = Vec::from_iter(
             Content::village_files().map(|(name, text)| (name, Vec::from_iter(text.lines()))),
         );
-        let file = rng.below(files.len());
+        let file = rng.random_range(0..files.len());
         let lines = &mut files[file].1;
-        let (one, other) = (rng.below(lines.len()), rng.below(lines.len()));
+        let (one, other) = (rng.random_range(0..lines.len()), rng.random_range(0..lines.len()));
         lines.swap(one, other);
-        lines.remove(rng.below(lines.len()));
+        lines.remove(rng.random_range(0..lines.len()));
         if let Err(error) =
             Content::from_files(files.iter().map(|(name, lines)| (name, lines.join("\n"))))
         {

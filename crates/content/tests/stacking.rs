@@ -1,5 +1,6 @@
 //! Mods, limits, and text that is not content at all.
 
+use rand::RngExt;
 use townsfolk_content::Content;
 use townsfolk_core::{Purpose, Rng};
 
@@ -99,16 +100,18 @@ fn mangled_content_loads_or_says_where_it_is_wrong() {
         let mut files = Vec::from_iter(
             Content::village_files().chain(more).map(|(name, text)| (name, text.to_owned())),
         );
-        for _ in 0..=rng.below(2) {
-            let file = rng.below(files.len());
+        for _ in 0..rng.random_range(1..=2) {
+            let file = rng.random_range(0..files.len());
             let mut words = Vec::from_iter(
                 files[file]
                     .1
                     .split_inclusive([' ', '\n', ','])
                     .flat_map(|word| word.split_inclusive('"')),
             );
-            let (at, other) = (rng.below(words.len()), words[rng.below(words.len())]);
-            words[at] = if rng.chance(0.5) { other } else { odd[rng.below(odd.len())] };
+            let (at, other) =
+                (rng.random_range(0..words.len()), words[rng.random_range(0..words.len())]);
+            words[at] =
+                if rng.random::<f32>() < 0.5 { other } else { odd[rng.random_range(0..odd.len())] };
             files[file].1 = words.concat();
         }
         let mods = files.split_off(files.len() - more.len());

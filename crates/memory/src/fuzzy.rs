@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rand::RngExt;
 use smallvec::SmallVec;
 use townsfolk_core::{Concept, Concepts, GameTime, NpcId, Purpose, Rng, Subject};
 
@@ -40,7 +41,8 @@ impl Memory {
         let slips = |key: u64, touched: Stamp, strength: Strength, threshold: f32| {
             let counter = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(touched);
             let mut rng = Rng::new(haze.seed, haze.who.to_bits(), Purpose::Recall, counter);
-            (strength.value() < threshold && rng.chance(1.0 - strength.value() / threshold))
+            (strength.value() < threshold
+                && rng.random::<f32>() < 1.0 - strength.value() / threshold)
                 .then_some(rng)
         };
         let curve = self.curve(now);

@@ -1,5 +1,7 @@
 //! Rehearsal, changes at run time, and false recall.
 
+use rand::RngExt;
+use rand::seq::SliceRandom;
 use townsfolk_core::{
     Concept, ConceptDef, Concepts, GameTime, Looks, Meter, Notion, NpcId, PlaceId, Purpose, Rng,
     SettlementId, Subject, ThingId,
@@ -148,10 +150,10 @@ fn retrieved(edges: usize, fuzzy_nodes: f32, fuzzy_edges: f32) -> (f32, f32) {
         let mut memory = memory_with(|params| {
             (params.fuzzy_nodes, params.fuzzy_edges) = (fuzzy_nodes, fuzzy_edges)
         });
-        let nodes = [(); 100].map(|()| Strength::Fading(1.0 + rng.below(10) as f32));
+        let nodes = [(); 100].map(|()| Strength::Fading(rng.random_range(1..=10) as f32));
         let mut pairs = Vec::from_iter((0..10_000).filter(|pair| pair / 100 != pair % 100));
-        rng.shuffle(&mut pairs);
-        let mut strength = || Strength::Fading(1.0 + rng.below(10) as f32);
+        pairs.shuffle(&mut rng);
+        let mut strength = || Strength::Fading(rng.random_range(1..=10) as f32);
         pairs[..edges].iter().for_each(|pair| {
             memory.implant(START, Link::new(node(pair / 100), node(pair % 100)), strength())
         });

@@ -1,5 +1,6 @@
 //! The planner's questions, answered from memory, ties and the senses alone.
 
+use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::{Concept, Holder, Looks, NpcId, PlaceId, Rng, Subject, ThingId, ThingSeen};
 use townsfolk_memory::{Haze, Memory, Recollection, Strength};
@@ -158,7 +159,7 @@ impl Beliefs<Words> for Outlook<'_> {
             (Test::Wants, &[Value::Kind(kind)]) => self.state.wanted.contains(&kind),
             (Test::HasCoins, &[Value::Number(least)]) => at.view.coins as f32 >= least,
             (Test::TimeUp, []) => at.now >= self.state.slot_ends,
-            (Test::Chance, &[Value::Number(p)]) => self.rng.chance(p),
+            (Test::Chance, &[Value::Number(p)]) => self.rng.random::<f32>() < p,
             _ => false,
         }
     }
@@ -292,7 +293,7 @@ impl Outlook<'_> {
 
     /// Adds enough noise that any opinion can come first, though the better more often.
     fn shaken(&mut self, mut scored: Scored) -> Scored {
-        scored.iter_mut().for_each(|(score, ..)| *score += 2.0 * self.rng.unit());
+        scored.iter_mut().for_each(|(score, ..)| *score += 2.0 * self.rng.random::<f32>());
         scored
     }
 

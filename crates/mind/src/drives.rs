@@ -1,5 +1,6 @@
 //! The weights of needs and of fright. An animal has nothing else to choose among.
 
+use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 use townsfolk_affect::{NeedDef, NeedId, Panic, Pull};
 use townsfolk_core::{Concept, GameTime, PlaceId};
@@ -33,8 +34,9 @@ impl Outlook<'_> {
         let Some(panic) = heart.panic(now, here) else { return };
         let exits: SmallVec<[PlaceId; 12]> = self.exits().collect();
         // The noise is to scatter a crowd, and is too small to send anyone towards what they dread.
-        let safety =
-            |exit: &PlaceId| (0.02 * self.rng.unit() - heart.dread(now, (*exit).into()), *exit);
+        let safety = |exit: &PlaceId| {
+            (0.02 * self.rng.random::<f32>() - heart.dread(now, (*exit).into()), *exit)
+        };
         let (instinct, exit) = match panic {
             Panic::Flee(_) => (
                 Instinct::Flee,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use rand::RngExt;
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
@@ -223,7 +224,7 @@ impl Thinker<'_> {
         // Most of what is held is stale, and what is not is weighed in full only while it could still be the best.
         let mut stories = SmallVec::<[(f32, f32, AccountId, &Account); 64]>::new();
         for (id, account, freshness) in witness.stories() {
-            let whim = 0.5 + self.rng.unit();
+            let whim = 0.5 + self.rng.random::<f32>();
             let most = 2.0 * freshness * whim;
             // No one is told to their face what they are said to have done.
             if most > STALE && !account.accuses(listener) && !account.tellers.contains(&listener) {

@@ -1,3 +1,4 @@
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, NpcId, Purpose, Rng};
 
@@ -43,8 +44,9 @@ impl<'a> Timetable<'a> {
     /// When slot `number` begins. With no slots at all, never.
     pub(crate) fn start(self, number: u64) -> GameTime {
         let Some(slot) = self.slot(number) else { return GameTime::LIMIT };
-        let draw =
-            |purpose, counter| Rng::new(self.seed, self.npc.to_bits(), purpose, counter).unit();
+        let draw = |purpose, counter| {
+            Rng::new(self.seed, self.npc.to_bits(), purpose, counter).random::<f32>()
+        };
         let lateness =
             draw(Purpose::Habit, number % self.per_day()) + draw(Purpose::Routine, number);
         let latest =

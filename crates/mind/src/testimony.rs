@@ -1,5 +1,6 @@
 //! From the accounts that a character holds of an event, to what they believe happened.
 
+use rand::RngExt;
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Memory, Recollection, Source};
@@ -232,11 +233,11 @@ impl<'a> Witness<'a> {
                 parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
             };
             // By a lot that each draws for good, so that the mistake outlasts a change of opinions.
-            let salt = rng.below(1 << 31) as u32;
+            let salt = rng.random::<u32>() >> 1;
             let stand_in = people
                 .filter(is_uninvolved)
                 .min_by_key(|who| (who.to_bits() ^ salt).wrapping_mul(0x9e37_79b9));
-            let stand_in = stand_in.filter(|_| rng.chance(0.5));
+            let stand_in = stand_in.filter(|_| rng.random::<f32>() < 0.5);
             for part in &mut parts {
                 match part.doer {
                     Some(doer) if doer != me => part.doer = stand_in,

@@ -1,5 +1,6 @@
 //! What an entity says about ties, truly or not.
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, NpcId, Rng, Subject};
 
@@ -81,18 +82,19 @@ impl Circle {
     /// What they have heard said of the listener they may put to them, to see if it is so.
     pub fn small_talk(&self, at: Moment<'_>, listener: NpcId, rng: &mut Rng) -> Option<Claim> {
         let listener = Subject::from(listener);
-        let lie =
-            rng.choose(&self.lies).filter(|lie| lie.tie.from != listener && rng.chance(EAGERNESS));
+        let lie = rng
+            .choose(&self.lies)
+            .filter(|lie| lie.tie.from != listener && rng.random::<f32>() < EAGERNESS);
         let is_unchecked =
             |claim: &Claim| claim.origin.is_some_and(|origin| listener != origin.into());
         let heard = self
             .beliefs(at, Some(listener), None)
             .find(|claim| is_unchecked(claim) && claim.tie.to == self.owner);
-        let drawn =
-            (0..DRAWS).filter_map(|_| match rng.below(self.ties.len() + self.beliefs.len()) {
-                draw if draw < self.ties.len() => self.tie(&self.ties[draw], at),
-                draw => Some(self.beliefs.get(draw - self.ties.len())?.claim(at)?.tie),
-            });
+        let known = (self.ties.len() + self.beliefs.len()).max(1) as u64;
+        let drawn = (0..DRAWS).filter_map(|_| match rng.random_range(0..known) as usize {
+            draw if draw < self.ties.len() => self.tie(&self.ties[draw], at),
+            draw => Some(self.beliefs.get(draw - self.ties.len())?.claim(at)?.tie),
+        });
         let interest = |claim: &Claim| {
             let Tie { from, kind, to, weight } = claim.tie;
             let is_theirs = [claim.teller, claim.origin].contains(&listener.npc());

@@ -1,3 +1,4 @@
+use rand::RngExt;
 use smallvec::SmallVec;
 use townsfolk_core::{NpcId, PlaceSeen, Purpose, Rng, Subject, View};
 
@@ -32,7 +33,9 @@ impl Stage {
             // Reservoir sampling.
             if count < EXITS {
                 view.exits.push(exit);
-            } else if let Some(dropped) = view.exits.get_mut(rng.below(count + 1)) {
+            } else if let Some(dropped) =
+                view.exits.get_mut(rng.random_range(0..=count as u64) as usize)
+            {
                 *dropped = exit;
             }
         }
@@ -84,7 +87,7 @@ fn glance(
     let mut drawn = SmallVec::<[usize; CANDIDATES]>::new();
     for bound in count.saturating_sub(CANDIDATES)..count {
         let draw = if count > CANDIDATES {
-            Some(rng.below(bound + 1)).filter(|draw| !drawn.contains(draw))
+            Some(rng.random_range(0..=bound as u64) as usize).filter(|draw| !drawn.contains(draw))
         } else {
             None
         };

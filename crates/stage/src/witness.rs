@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{EventId, GameTime, NpcId, Part, Parts, PlaceId, Purpose, Rng};
 
@@ -51,15 +52,15 @@ impl Stage {
                 u64::from(event.0) << 8 | u64::from(part.number),
             );
             let mut made_out = part;
-            if Some(npc) == part.doer || !rng.chance(presence.noticed) {
+            if Some(npc) == part.doer || rng.random::<f32>() >= presence.noticed {
                 return;
             } else if presence.felt {
                 made_out = Part::new(part.kind, part.time);
                 made_out.number = part.number;
             } else if place != scene {
                 (made_out.doer, made_out.victim, made_out.object) = (None, None, None);
-                made_out.count = 1 + rng.below(part.count.into()) as u16;
-            } else if masked || !rng.chance(presence.recognised) {
+                made_out.count = rng.random_range(1..=u64::from(part.count.max(1))) as u16;
+            } else if masked || rng.random::<f32>() >= presence.recognised {
                 made_out.doer = None;
             }
             seen.entry(npc).or_default().push(made_out);

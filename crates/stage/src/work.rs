@@ -1,5 +1,6 @@
 //! Deeds: what they need, wear out, use up and make.
 
+use rand::RngExt;
 use townsfolk_core::{Concept, DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, ThingSeen};
 
 use crate::stage::Ground;
@@ -49,7 +50,8 @@ pub(crate) fn perform(
         deed.tool.and_then(|kind| body.carried.iter_mut().find(|thing| thing.is_a(kind, setting)))
     {
         let before = tool.seen(setting);
-        let luck = Rng::new(setting.seed, npc.to_bits(), Purpose::Wear, body.actions.into()).unit();
+        let luck = Rng::new(setting.seed, npc.to_bits(), Purpose::Wear, body.actions.into())
+            .random::<f32>();
         tool.spec.condition -= deed.wear * 2.0 * luck / f32::from(tool.spec.count);
         broke = before.filter(|_| !tool.exists(setting));
     }

@@ -1,5 +1,6 @@
 //! A past for someone who has just been spawned, borrowed from those who have lived one.
 
+use rand::RngExt;
 use townsfolk_core::{Concept, GameTime, GroupId, NpcId, Purpose, Rng, Subject};
 use townsfolk_memory::{Link, Opinion, Strength};
 use townsfolk_mind::Identity;
@@ -37,9 +38,9 @@ impl World {
         let depth = lived.ratio(lived + SETTLING);
         for &other in &known {
             // Two people mostly feel alike about each other, and those at a distance can dislike.
-            let warmth = closeness(me, other) + 0.8 * rng.unit() - 0.3;
+            let warmth = closeness(me, other) + 0.8 * rng.random::<f32>() - 0.3;
             for (one, another) in [(me, other), (other, me)] {
-                self.acquaint(one.id, another, depth * (warmth + 0.2 * rng.unit() - 0.1))?;
+                self.acquaint(one.id, another, depth * (warmth + 0.2 * rng.random::<f32>() - 0.1))?;
             }
             self.show_around(other.id, npc)?;
             self.with_mind(other.id, |mind| mind.gossip(npc))?;

@@ -82,6 +82,7 @@ fn heap_entry(total: u64, node: u32) -> Reverse<u128> {
 
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
     use townsfolk_core::{Purpose, Rng};
 
     use super::*;
@@ -92,9 +93,9 @@ mod tests {
             let mut rng = Rng::new(1, 0, Purpose::Founding, 0);
             let (mut queue, mut waiting) = (Queue::default(), Vec::new());
             for turn in 0..3000 {
-                if turn < 1500 && rng.chance(0.7) {
-                    let total = rng.below(distinct);
-                    queue.push(total as f64 / 10.0, rng.chance(0.1));
+                if turn < 1500 && rng.random::<f32>() < 0.7 {
+                    let total = rng.random_range(0..distinct);
+                    queue.push(total as f64 / 10.0, rng.random::<f32>() < 0.1);
                     waiting.push(Some(total));
                 } else {
                     let lowest = waiting.iter().flatten().min().copied();
