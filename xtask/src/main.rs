@@ -16,7 +16,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask CHORE
-  bench     run the benchmarks, or those named; see cargo xtask bench --help
+  bench     run the benchmarks of whole worlds, or those named; see cargo xtask bench --help
   bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the header and the C#
   cases     run the known answers in a folder: cargo xtask cases DIR
   loom      check the thread pool and the hand-off of pages under loom

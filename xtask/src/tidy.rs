@@ -32,6 +32,7 @@ pub(crate) fn run(root: &Path) -> Result<()> {
     }
     let faults = [
         layering(&tree)?,
+        bench_flags(&tree),
         sources(&tree),
         content_in_code(&tree)?,
         recording(&tree),
@@ -96,6 +97,15 @@ fn layering(tree: &Tree) -> Result<Vec<String>> {
     Ok(faults)
 }
 
+/// `cargo bench` hands its flags to every library and program that does not opt out, and libtest refuses
+/// criterion's.
+fn bench_flags(tree: &Tree) -> Vec<String> {
+    tree.iter()
+        .filter(|(path, text)| path.ends_with("/Cargo.toml") && !text.contains("\nbench = false"))
+        .map(|(path, _)| format!("{path}: set `bench = false` on its library or program"))
+        .collect()
+}
+
 fn sources(tree: &Tree) -> Vec<String> {
     // In halves, so that this file passes.
     let unfinished = [["TO", "DO"], ["FIX", "ME"], ["todo", "!"], ["unimplemented", "!"]]
@@ -135,7 +145,7 @@ fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
     }
     let mut faults = Vec::new();
     let is_product = |path: &str| {
-        path.starts_with("crates/") && path.contains("/src/") && !path.starts_with("crates/bench/")
+        path.starts_with("crates/") && path.contains("/src/") && !path.contains("bench/src/")
     };
     for (path, text) in tree.iter().filter(|(path, _)| is_product(path)) {
         let code = text

@@ -1,4 +1,4 @@
-//! Every benchmark, each beside its peer or its baseline in one run. `docs/performance.md` has the methods.
+//! The benchmarks of whole worlds, each beside its baseline in one run. `docs/performance.md` has the methods.
 #![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
 
 mod bake;
@@ -6,14 +6,11 @@ mod dawn;
 mod frame;
 mod game;
 mod measure;
-mod memory;
 mod million;
 mod phases;
-mod planning;
 mod plot;
-mod pool;
 mod sheet;
-mod social;
+mod sizes;
 mod store;
 mod worlds;
 mod years;
@@ -26,7 +23,7 @@ use clap::{Parser, ValueEnum};
 
 use crate::sheet::Sheet;
 
-/// Measures townsfolk. Build nothing while it runs.
+/// Measures whole worlds; `cargo bench` times the parts. Build nothing while it runs.
 #[derive(Clone, Parser)]
 #[command(name = "cargo xtask bench")]
 struct Options {
@@ -75,14 +72,8 @@ struct Options {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Name {
-    /// The memory graph, beside McNulty's design
-    Memory,
-    /// Ties, beside O'Connor's design
-    Social,
-    /// The planner, beside dogoap
-    Planning,
-    /// The pool, beside rayon
-    Pool,
+    /// The bytes of memories and ties, and the work units of plans
+    Sizes,
     /// A day under a memory budget, beside the same in RAM
     Store,
     /// Baking, by threads and by people
@@ -137,10 +128,7 @@ fn main() -> Result<()> {
 
 fn run(name: Name, options: &Options) -> Result<Sheet> {
     let run = match name {
-        Name::Memory => memory::run,
-        Name::Social => social::run,
-        Name::Planning => planning::run,
-        Name::Pool => pool::run,
+        Name::Sizes => sizes::run,
         Name::Store => store::run,
         Name::Bake => bake::run,
         Name::Year => bake::year,

@@ -4,7 +4,6 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -71,14 +70,6 @@ pub(crate) fn timed(work: impl FnOnce()) -> Duration {
 pub(crate) fn seconds<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<f64, E> {
     let start = Instant::now();
     work().map(|_| start.elapsed().as_secs_f64())
-}
-
-/// The microseconds that `work` takes: the median of `samples`, each of as many calls as fill 20 ms.
-pub(crate) fn median_micros<T>(samples: usize, mut work: impl FnMut() -> T) -> f64 {
-    let mut batch = |calls: u32| timed(|| (0..calls).for_each(|_| drop(black_box(work()))));
-    let mut sizes = (0..30).map(|power| 1 << power);
-    let calls = sizes.find(|calls| batch(*calls) > Duration::from_millis(20)).unwrap_or(1);
-    Spread::of((0..samples).map(|_| batch(calls).as_secs_f64() * 1e6 / f64::from(calls))).at(0.5)
 }
 
 /// Samples, in order of size.

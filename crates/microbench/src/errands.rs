@@ -5,6 +5,11 @@ use townsfolk_planner::{Act, ActionsDef, Problem};
 
 use super::network::{Town, Verb};
 
+/// Every problem, with its name.
+pub fn all() -> [(&'static str, Problem<Act<Town>>); 2] {
+    [("shopping", shopping()), ("crafting", crafting())]
+}
+
 /// The size of problem that a mind poses: 8 places and 19 actions, to get two things with too few
 /// coins for both.
 pub(crate) fn shopping() -> Problem<Act<Town>> {
@@ -34,7 +39,7 @@ pub(crate) fn shopping() -> Problem<Act<Town>> {
 }
 
 /// A chain of counted materials, whose cheapest plan has some thirty steps.
-pub(crate) fn crafting() -> Problem<Act<Town>> {
+fn crafting() -> Problem<Act<Town>> {
     let mut def = ActionsDef::<Act<Town>>::new();
     let at = def.symbol();
     let [wood, ore, ingots, tools] = [(); 4].map(|()| def.integer());

@@ -8,13 +8,18 @@ use townsfolk_planner::{
     TaskId, Term, Values, Vocabulary,
 };
 
+/// The vocabulary of the errands and the task networks.
 #[derive(Clone, Debug)]
-pub(crate) struct Town;
+pub struct Town;
 
+/// What can be done in the town.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Verb {
+pub enum Verb {
+    /// Walk to a place.
     Go,
+    /// Take up an offer.
     Buy,
+    /// Do a job.
     Work,
 }
 
@@ -76,8 +81,17 @@ fn call<T>(word: T, arg: Term<u32>) -> Call<T, Town> {
     Call { word, args: vec![arg] }
 }
 
+/// Every network, with its name.
+pub fn all() -> [(&'static str, Domain<Town>); 3] {
+    [
+        ("when reached", delivery(false)),
+        ("looking ahead", delivery(true)),
+        ("with a search", shopping()),
+    ]
+}
+
 /// A recursion that finds the address: by walking every dead end, or by foreseeing them.
-pub(crate) fn delivery(look_ahead: bool) -> Domain<Town> {
+fn delivery(look_ahead: bool) -> Domain<Town> {
     let arrived = Condition { test: call((), Term::Constant(ADDRESS)), expected: true };
     let onward = Method {
         pick: Some(Pick { query: call((), Term::Variable(0)), tries: 2 }),
@@ -92,13 +106,14 @@ pub(crate) fn delivery(look_ahead: bool) -> Domain<Town> {
 }
 
 /// One decision of a mind: build a problem, search it, and hand out its steps.
-pub(crate) fn shopping() -> Domain<Town> {
+fn shopping() -> Domain<Town> {
     let steps = vec![Step::Achieve(call((), Term::Variable(0)))];
     let (ending, methods) = (Ending::Once, vec![Method { steps, ..Method::default() }]);
     Domain { tasks: vec![Task { name: "shop".into(), ending, methods, look_ahead: false }] }
 }
 
-pub(crate) fn carry_out(domain: &Domain<Town>, meter: &mut Meter) {
+/// Runs the first task of `domain` to its end.
+pub fn carry_out(domain: &Domain<Town>, meter: &mut Meter) {
     let (mut plan, mut courier) = (Plan::default(), Courier { at: 1 });
     plan.begin(TaskId(0), smallvec![courier.at]);
     loop {
