@@ -10,6 +10,7 @@ use townsfolk::{
     StepReport, World, WorldDef,
 };
 
+use crate::destination::{Destination, OutputKind};
 use crate::output::{Output, Status, count, quoted};
 use crate::{inspect, interrupt, unattended};
 
@@ -50,16 +51,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Output> {
-    let folder = check_destination(&args.out)?;
+    let destination = Destination::check(&args.out, OutputKind::World)?;
     interrupt::listen()?;
-    let (mut world, patch) = begin(&args, &folder)?;
+    let (mut world, patch) = begin(&args, destination.folder())?;
     unattended(&mut world, args.threads)?;
     let end = world.now() + args.days;
     let report = live(&mut world, args.days, args.coarse.map_or(1, |every| every.get() as u64))?;
     let paging = world.paging_stats();
     // First, so that no file is written by a bake that fails.
     let mut output = inspect::world(&world)?;
-    world.save(&args.out)?;
+    destination.write_world_or_rescue(&world)?;
 
     let mut lines = Vec::from_iter(
         patch
@@ -176,25 +177,6 @@ fn live(world: &mut World, span: GameTime, every: u64) -> Result<StepReport> {
         bar.set_position((world.now() - start).as_seconds());
     }
     Ok(report)
-}
-
-/// Finds the usual mistakes before the bake rather than after it. Gives the file's folder.
-pub(crate) fn check_destination(out: &Path) -> Result<PathBuf> {
-    let cannot = || format!("cannot write {}", out.display());
-    ensure!(!out.is_dir(), "{}: it is a folder", cannot());
-    let is_content = out.extension().is_some_and(|extension| {
-        ["toml", "ftl", "csv", "tsv"].iter().any(|ours| extension == *ours)
-    });
-    ensure!(!(is_content && out.exists()), "{}: it is a content file", cannot());
-    let path = std::path::absolute(out).with_context(cannot)?;
-    let folder = path.parent().unwrap_or(&path);
-    ensure!(
-        folder.is_dir(),
-        "{}: there is no folder {}",
-        cannot(),
-        out.parent().unwrap_or(folder).display()
-    );
-    tempfile::tempfile_in(folder).map(|_| folder.to_owned()).with_context(cannot)
 }
 
 /// A number of days, to the nearest minute.

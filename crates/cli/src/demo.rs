@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 use serde_json::json;
 use townsfolk::{Action, Concept, Content, GameTime, NewsKind, NpcId, Outcome, World, WorldDef};
 
+use crate::destination::{Destination, OutputKind};
 use crate::narrate::Narrator;
 use crate::output::{Output, count};
 use crate::{diary, report};
 
+const DEFAULT_PAGE: &str = "townsfolk-demo.html";
 /// Days lived before anyone is watched, so that the story is the simulation's and not the designer's.
 const PAST: u64 = 10;
 /// The most days to watch for a story.
@@ -28,7 +30,9 @@ struct Story {
     length: usize,
 }
 
-pub(crate) fn run(seed: u64, out: &Path) -> Result<Output> {
+pub(crate) fn run(seed: u64, out: Option<&Path>) -> Result<Output> {
+    let destination = Destination::check(out.unwrap_or(Path::new(DEFAULT_PAGE)), OutputKind::Page);
+    let destination = warn_unless_asked_for(destination, out)?;
     let mut world = World::new(&Content::village(), WorldDef::seeded(seed))?;
     world.live(GameTime::days(PAST))?;
     let cast: Vec<NpcId> = world.npcs().map(|npc| npc.id).collect();
@@ -81,15 +85,24 @@ pub(crate) fn run(seed: u64, out: &Path) -> Result<Output> {
         ),
     ]);
     let page = report::page(World::load_from(Cursor::new(morning))?, &[], None, Some(story.npc))?;
-    // The story is worth having, also where nothing can be written.
-    let written = report::write(out, &page.html)
-        .inspect_err(|error| _ = writeln!(io::stderr(), "warning: {error:#}"))
-        .ok();
+    let written = destination.map(|destination| destination.write_page(&page.html)).transpose();
+    let written = warn_unless_asked_for(written, out)?.flatten();
     lines.extend(written.iter().map(|path| {
         format!("To see the whole day, and inside every head, open {}", path.display())
     }));
     let json = json!({ "report": written.map(|path| path.display().to_string()), "seed": seed, "day": day, "id": who.key, "name": who.name, "friend": narrator.name(story.friend), "diary": diary.json });
     Ok(Output::new(lines, json))
+}
+
+/// A failure to write the page is an error if `--out` asked for it. Otherwise it is a warning, because the story is
+/// worth having also in a folder where nothing can be written.
+fn warn_unless_asked_for<T>(outcome: Result<T>, out: Option<&Path>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if out.is_none() => {
+            Ok(writeln!(io::stderr(), "warning: {error:#}").map(|()| None)?)
+        }
+        outcome => outcome.map(Some),
+    }
 }
 
 /// The first story in `npc`'s part of the world's news.

@@ -1,11 +1,14 @@
 //! `init` and `schema`.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use tempfile::TempPath;
 use townsfolk::Content;
+use townsfolk_store::follow_links;
 
 use crate::output::Output;
 use crate::scenario;
@@ -29,21 +32,9 @@ pub(crate) fn run(folder: &Path) -> Result<Output> {
     ensure!(!folder.is_file(), "{}: it is a file", cannot());
     // A scenario's schema allows all that content's does.
     let schema = format!("{:#}\n", schema_of(Sort::Scenario)?);
-    let files = Vec::from_iter(
-        Content::village_files()
-            .chain([(".taplo.toml", EDITORS)])
-            .map(|(name, text)| (folder.join(name), text.to_owned()))
-            .chain([(folder.join(".townsfolk.schema.json"), schema)]),
-    );
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        anyhow::bail!(
-            "{}: {} is there already, and nothing is ever replaced",
-            cannot(),
-            path.display()
-        );
-    }
-    fs::create_dir_all(folder).with_context(cannot)?;
-    files.iter().try_for_each(|(path, text)| fs::write(path, text)).with_context(cannot)?;
+    let mut files = Vec::from_iter(Content::village_files());
+    files.extend([(".taplo.toml", EDITORS), (".townsfolk.schema.json", &schema)]);
+    write_all(folder, &files).with_context(cannot)?;
     let name = crate::output::quoted(folder);
     let lines = vec![
         format!(
@@ -56,8 +47,60 @@ pub(crate) fn run(folder: &Path) -> Result<Output> {
     ];
     Ok(Output::new(
         lines,
-        json!({ "files": Vec::from_iter(files.iter().map(|(path, _)| path.to_string_lossy())) }),
+        json!({ "files": Vec::from_iter(files.iter().map(|(name, _)| folder.join(name).display().to_string())) }),
     ))
+}
+
+/// Writes all of `files`, each a name and its text, into `folder`, or else leaves everything as it was.
+fn write_all(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
+    let missing = missing_from(folder, files)?;
+    // The files are first written to a hidden folder on the same disk, laid out as they will be.
+    let target = follow_links(folder)?;
+    let base = target.ancestors().find(|path| path.exists()).context("there is no such drive")?;
+    ensure!(base.is_dir(), "{} is a file", base.display());
+    let (draft, new_folders) = (
+        tempfile::Builder::new().prefix(".townsfolk-init-").tempdir_in(base)?,
+        target.strip_prefix(base)?,
+    );
+    ensure!(
+        new_folders.iter().all(|name| name != ".."),
+        "it goes through a folder that does not exist"
+    );
+    fs::create_dir_all(draft.path().join(new_folders))?;
+    for (name, text) in &missing {
+        let mut file = File::create_new(draft.path().join(new_folders).join(name))?;
+        file.write_all(text.as_bytes()).and_then(|()| file.sync_all())?;
+    }
+    if let Some(outermost) = new_folders.iter().next() {
+        return Ok(fs::rename(draft.path().join(outermost), base.join(outermost))?);
+    }
+    // The folder exists, so its files are moved in one by one. If one fails, dropping the others deletes them.
+    let move_in = |(name, _): &(&str, &str)| -> io::Result<TempPath> {
+        TempPath::try_from_path(draft.path().join(name))?.persist_noclobber(base.join(name))?;
+        TempPath::try_from_path(base.join(name))
+    };
+    let mut moved = missing.iter().map(move_in).collect::<io::Result<Vec<_>>>()?;
+    moved.iter_mut().for_each(|file| file.disable_cleanup(true));
+    Ok(())
+}
+
+/// Those of `files` that are still to be written. Any others must already be exactly right, as they are if an
+/// earlier run was killed while it moved them in.
+fn missing_from<'a>(
+    folder: &Path,
+    files: &[(&'a str, &'a str)],
+) -> Result<Vec<(&'a str, &'a str)>> {
+    let (present, missing): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(name, _)| folder.join(name).symlink_metadata().is_ok());
+    for (name, text) in present {
+        let path = folder.join(name);
+        ensure!(
+            !missing.is_empty() && path.is_file() && fs::read(&path)? == text.as_bytes(),
+            "{} is there already, and nothing is ever replaced",
+            path.display()
+        );
+    }
+    Ok(missing)
 }
 
 pub(crate) fn schema(sort: Sort) -> Result<Output> {

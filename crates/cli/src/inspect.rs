@@ -92,15 +92,14 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
     lines.push(String::new());
     let header = ["THINKING OF", "BRINGS TO MIND", "OPINION", "STRENGTH", "AGE", "SOURCE"]
         .map(str::to_owned);
-    lines.extend(table(&Vec::from_iter(
-        [header].into_iter().chain(beliefs.iter().map(|belief| row(&narrator, belief))),
-    )));
+    let rows = [Ok(header)].into_iter().chain(beliefs.iter().map(|belief| row(&narrator, belief)));
+    lines.extend(table(&rows.collect::<Result<Vec<_>>>()?));
 
     let mut json = person(world, &npc);
     let more = json!({
         "home": narrator.place(npc.home), "work": narrator.place(npc.work), "goal": npc.goal, "action": action,
         "coins": npc.coins, "carries": carried, "memories": subjects.len(), "ties": ties, "groups": groups,
-        "beliefs": Vec::from_iter(beliefs.iter().map(|belief| belief_json(&narrator, belief))),
+        "beliefs": beliefs.iter().map(|belief| belief_json(&narrator, belief)).collect::<Result<Value>>()?,
     });
     if let (Value::Object(json), Value::Object(more)) = (&mut json, more) {
         json.extend(more);
@@ -151,7 +150,7 @@ fn person(world: &World, npc: &NpcInfo<'_>) -> Value {
     })
 }
 
-fn row(narrator: &Narrator<'_>, belief: &Recollection) -> [String; 6] {
+fn row(narrator: &Narrator<'_>, belief: &Recollection) -> Result<[String; 6]> {
     let strength = match belief.strength {
         Strength::Permanent => "permanent".to_owned(),
         fading => format!("{:.1}", fading.value()),
@@ -162,23 +161,18 @@ fn row(narrator: &Narrator<'_>, belief: &Recollection) -> [String; 6] {
     } else {
         format!("{:+.2}", belief.opinion)
     };
-    [
-        narrator.subject(belief.from),
-        narrator.subject(belief.to),
-        opinion,
-        strength,
-        age,
-        source(narrator, belief.source),
-    ]
+    let [from, to] = narrator.ends(belief)?;
+    Ok([from, to, opinion, strength, age, source(narrator, belief.source)])
 }
 
-pub(crate) fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Value {
+pub(crate) fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Result<Value> {
+    let [from, to] = narrator.ends(belief)?;
     let rounded = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
-    json!({
-        "from": narrator.subject(belief.from), "to": narrator.subject(belief.to), "opinion": rounded(belief.opinion),
+    Ok(json!({
+        "from": from, "to": to, "opinion": rounded(belief.opinion),
         "strength": rounded(belief.strength.value()), "permanent": belief.strength == Strength::Permanent,
         "age": belief.age.as_seconds(), "source": source(narrator, belief.source),
-    })
+    }))
 }
 
 pub(crate) fn source(narrator: &Narrator<'_>, source: Source) -> String {

@@ -1,12 +1,13 @@
 //! The `townsfolk` command. `docs/commands.md` describes it.
 //!
 //! It uses nothing that a game could not: only the public API of the `townsfolk` crate, and of
-//! the crates that work alone.
+//! the crates that work alone, `store` among them.
 
 mod ask;
 mod bake;
 mod check;
 mod demo;
+mod destination;
 mod diary;
 mod graph;
 mod init;
@@ -50,9 +51,9 @@ enum Command {
         /// Another seed tells another story
         #[arg(long, default_value_t = 1)]
         seed: u64,
-        /// Where to write the page that shows that day
-        #[arg(long, value_name = "PAGE", default_value = "townsfolk-demo.html")]
-        out: PathBuf,
+        /// Where to write the page that shows that day [default: townsfolk-demo.html]
+        #[arg(long, value_name = "PAGE")]
+        out: Option<PathBuf>,
     },
     /// Write the built-in village to a folder, as content to edit
     Init {
@@ -154,8 +155,9 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command, json: bool) -> Result<Output> {
+    interrupt::survive_file_size_limit()?;
     match command {
-        Command::Demo { seed, out } => demo::run(seed, &out),
+        Command::Demo { seed, out } => demo::run(seed, out.as_deref()),
         Command::Init { folder } => init::run(&folder),
         Command::Check { content, strict } => check::run(&content, strict),
         Command::Schema { of } => init::schema(of),

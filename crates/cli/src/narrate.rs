@@ -2,8 +2,18 @@
 
 use townsfolk::{
     AccountId, Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, Payment,
-    PlaceId, Reception, SettlementId, Source, Stale, Subject, ThingInfo, Utterance, World,
+    PlaceId, Reception, Recollection, SettlementId, Source, Stale, Subject, ThingInfo, Utterance,
+    World,
 };
+
+/// `None` if the handle stands for something that is dead or gone. A failed read from disk stays an error.
+pub(crate) fn unless_gone<T>(found: Result<T, Stale>) -> Result<Option<T>, Stale> {
+    match found {
+        Ok(found) => Ok(Some(found)),
+        Err(error @ Stale::Paging(_)) => Err(error),
+        Err(_) => Ok(None),
+    }
+}
 
 /// Tells things from one character's side.
 pub(crate) struct Narrator<'a> {
@@ -127,17 +137,20 @@ impl<'a> Narrator<'a> {
         match at {
             Holder::Npc(who) if who == teller => format!("I have {} myself.", self.kind(kind)),
             Holder::Npc(who) => format!("{} has {}.", self.name(who), self.kind(kind)),
-            at => format!("There was {} at {}.", self.kind(kind), self.subject(at.into())),
+            Holder::Place(place) => {
+                format!("There was {} at {}.", self.kind(kind), self.place(place))
+            }
+            _ => format!("There was {} somewhere.", self.kind(kind)),
         }
     }
 
-    pub(crate) fn subject(&self, subject: Subject) -> String {
-        match subject {
+    pub(crate) fn subject(&self, subject: Subject) -> Result<String, Stale> {
+        Ok(match subject {
             Subject::Concept(concept) => self.bare_kind(concept),
             Subject::Place(place) => self.place(place),
             Subject::Npc(npc) => self.name(npc).to_owned(),
             Subject::Thing(thing) => {
-                let kind = self.world.believed_kind(self.npc, thing).ok().flatten();
+                let kind = unless_gone(self.world.believed_kind(self.npc, thing))?.flatten();
                 let number = format!("{thing:?}").replace("thing ", "#");
                 format!(
                     "{} {number}",
@@ -146,13 +159,18 @@ impl<'a> Narrator<'a> {
             }
             Subject::Group(group) => self.world.entity_name(group).unwrap_or("a group").to_owned(),
             Subject::Event(event) | Subject::Account(AccountId { event, .. }) => {
-                let belief = self.world.belief(self.npc, event).ok().flatten();
+                let belief = unless_gone(self.world.belief(self.npc, event))?.flatten();
                 let kind = belief
                     .and_then(|belief| belief.parts.first().map(|part| self.bare_kind(part.kind)));
                 format!("{} #{}", kind.as_deref().unwrap_or("event"), event.0)
             }
             other => format!("{other:?}"),
-        }
+        })
+    }
+
+    /// What a `belief` is about, and what that brings to mind.
+    pub(crate) fn ends(&self, belief: &Recollection) -> Result<[String; 2], Stale> {
+        Ok([self.subject(belief.from)?, self.subject(belief.to)?])
     }
 
     pub(crate) fn pile(&self, thing: &ThingInfo) -> String {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use townsfolk::{GameTime, Replay, ReplayError};
 
+use crate::destination::{Destination, OutputKind};
 use crate::inspect;
 use crate::output::{Output, count, moment};
 
@@ -29,6 +30,8 @@ pub(crate) fn run(Args { file, until, out }: Args) -> Result<Output> {
         !out.as_ref().is_some_and(is_input),
         "--out would replace the recording itself"
     );
+    let destination =
+        out.as_deref().map(|out| Destination::check(out, OutputKind::World)).transpose()?;
     let mut replay = Replay::load(&file).with_context(cannot)?;
     let start = replay.world().now();
     let (matches, verdict) = loop {
@@ -55,8 +58,8 @@ pub(crate) fn run(Args { file, until, out }: Args) -> Result<Output> {
         moment(replay.world().now())
     );
     output.lines.insert(0, played);
-    if let Some(out) = out {
-        replay.world().save(&out)?;
+    if let Some((out, destination)) = out.zip(destination) {
+        destination.write_world_or_rescue(replay.world())?;
         output.lines.insert(1, format!("Wrote {}.", out.display()));
     }
     (output.json["inputs"], output.json["matches"]) = (replay.played().into(), matches.into());

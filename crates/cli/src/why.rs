@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use townsfolk::{Felt, NpcId, Subject, Weighed, World};
@@ -12,14 +14,21 @@ pub(crate) fn run(world: &World, name: &str) -> Result<Output> {
 
 pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
     let (who, why, narrator) = (world.npc(npc)?, world.explain(npc)?, &Narrator::new(world, npc)?);
-    let about = |subject: Option<Subject>| {
-        subject.filter(|it| *it != npc.into()).map(|it| narrator.subject(it))
-    };
+    let mentioned = (why.options.iter().filter_map(|option| option.subject))
+        .chain(why.ties.iter().flat_map(|tie| [tie.from, tie.to]))
+        .chain(why.beliefs.iter().flat_map(|belief| [belief.from, belief.to]))
+        .chain(why.feelings.iter().filter_map(|felt| felt.event.map(Subject::from)))
+        .chain(why.dreads.iter().map(|(cue, _)| *cue));
+    // Naming a subject can read from disk, so all are named here, where a failure can be returned.
+    let names = mentioned.map(|subject| Ok((subject, narrator.subject(subject)?)));
+    let names = names.collect::<Result<BTreeMap<_, _>>>()?;
+    let name_of = |subject: Subject| names[&subject].clone();
+    let about = |subject: Option<Subject>| subject.filter(|it| *it != npc.into()).map(name_of);
     let action = why.action.map(|action| narrator.action(action));
     let needs = world.needs(npc)?;
     let ties = Vec::from_iter(why.ties.iter().map(|tie| {
         let kind = world.tie_kind_key(tie.kind).unwrap_or_default();
-        (narrator.subject(tie.from), kind, narrator.subject(tie.to), tie.weight)
+        (name_of(tie.from), kind, name_of(tie.to), tie.weight)
     }));
 
     let mut lines = vec![format!(
@@ -58,7 +67,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
     );
     let belief = |belief: &townsfolk::Recollection| {
         [
-            format!("{} at {}", narrator.subject(belief.from), narrator.subject(belief.to)),
+            format!("{} at {}", name_of(belief.from), name_of(belief.to)),
             inspect::source(narrator, belief.source),
         ]
     };
@@ -69,7 +78,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
         "It rests on",
         table(&Vec::from_iter(why.beliefs.iter().map(belief).chain(ties.iter().map(tie)))),
     );
-    let cause = |felt: &Felt| felt.event.map(|event| narrator.subject(event.into()));
+    let cause = |felt: &Felt| felt.event.map(|event| name_of(event.into()));
     let feeling = |felt: &Felt| {
         let source = felt.source.map(|source| inspect::source(narrator, source));
         let coping = felt.coping.map(|coping| {
@@ -82,8 +91,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
         [format!("{} {:.2}", felt.emotion, felt.amount), told.join("; ")]
     };
     let levels = needs.iter().map(|(need, level)| [format!("{need} {level:.2}"), String::new()]);
-    let dreads =
-        why.dreads.iter().map(|(cue, dread)| [format!("dread {dread:.2}"), narrator.subject(*cue)]);
+    let dreads = why.dreads.iter().map(|(cue, dread)| [format!("dread {dread:.2}"), name_of(*cue)]);
     section(
         "Feels",
         table(&Vec::from_iter(why.feelings.iter().map(feeling).chain(dreads).chain(levels))),
@@ -108,10 +116,10 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
         "id": who.key, "name": who.name, "goal": who.goal, "action": action, "bar": rounded(why.bar),
         "options": Vec::from_iter(why.options.iter().enumerate().map(option)),
         "plan": Vec::from_iter(why.plan.iter().map(|(task, method)| json!({ "task": task, "method": method }))),
-        "beliefs": Vec::from_iter(why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief))),
+        "beliefs": why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief)).collect::<Result<Value>>()?,
         "ties": Vec::from_iter(ties.iter().map(|(from, kind, to, weight)| json!({ "from": from, "kind": kind, "to": to, "weight": rounded(*weight) }))),
         "feelings": Vec::from_iter(why.feelings.iter().map(feeling)),
-        "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": narrator.subject(*cue), "amount": rounded(*dread) }))),
+        "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": name_of(*cue), "amount": rounded(*dread) }))),
         "needs": Map::from_iter(needs.iter().map(|(need, level)| ((*need).to_owned(), rounded(*level)))),
     });
     Ok(Output::new(lines, json))

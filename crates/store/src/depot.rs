@@ -158,13 +158,12 @@ impl Depot {
     ) -> std::io::Result<()> {
         let mut taken = size_of_all(&parcels);
         parcels.retain(Parcel::is_shared);
-        let pages: Vec<_> = (first_key..)
-            .zip(&parcels)
-            .filter_map(|(key, parcel)| Some((key, parcel.peek().ok()?)))
-            .collect();
-        let slices = Vec::from_iter(pages.iter().map(|(key, bytes)| (*key, bytes.as_slice())));
-        let written =
-            if slices.is_empty() { Ok(()) } else { store.call(|store| store.write(&slices)) };
+        let pages: Result<Vec<_>, _> = parcels.iter().map(Parcel::peek).collect();
+        let written = pages.map_err(std::io::Error::other).and_then(|pages| {
+            let slices =
+                Vec::from_iter((first_key..).zip(pages.iter().map(|page| page.as_slice())));
+            if slices.is_empty() { Ok(()) } else { store.call(|store| store.write(&slices)) }
+        });
 
         let mut books = self.books();
         if written.is_ok() {

@@ -16,8 +16,8 @@ const DATA: &str = "pages";
 #[derive(Debug)]
 pub(crate) struct Folder {
     path: PathBuf,
-    /// The system lets go of its lock however the process ends.
-    _marker: File,
+    /// Open and locked until the folder is deleted. The system releases the lock however the process ends.
+    marker: Option<File>,
 }
 
 impl Folder {
@@ -27,7 +27,7 @@ impl Folder {
         // Locked before it is marked, so that no sweep finds it marked and free.
         marker.lock()?;
         marker.write_all(MARK.as_bytes())?;
-        Ok(Self { path: folder.keep(), _marker: marker })
+        Ok(Self { path: folder.keep(), marker: Some(marker) })
     }
 
     /// Deletes what runs that crashed have left in `parent`.
@@ -54,7 +54,7 @@ impl Folder {
         let (marker, mut text) = (File::open(path.join(MARKER)).ok()?, String::new());
         marker.try_lock().ok()?;
         (&marker).take(MARK.len() as u64 + 1).read_to_string(&mut text).ok()?;
-        (text == MARK).then(|| Self { path, _marker: marker })
+        (text == MARK).then(|| Self { path, marker: Some(marker) })
     }
 }
 
@@ -63,9 +63,11 @@ impl Drop for Folder {
         // The marker goes last, so that what cannot be deleted now is swept up later.
         let left = fs::remove_dir_all(self.data())
             .is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
-        if !left {
-            let _ =
-                fs::remove_file(self.path.join(MARKER)).and_then(|()| fs::remove_dir(&self.path));
+        if !left && fs::remove_file(self.path.join(MARKER)).is_ok() {
+            // On Windows a deleted file can stay in its folder until it is closed.
+            self.marker = None;
+            // This fails if someone has put a file of their own here, and the folder should then stay.
+            let _ = fs::remove_dir(&self.path);
         }
     }
 }

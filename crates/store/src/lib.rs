@@ -14,19 +14,23 @@ mod medium;
 mod pager;
 mod parcel;
 mod reader;
+mod signature;
 #[cfg(feature = "sled")]
 mod sled_store;
 mod sync;
+mod world_file;
 mod writer;
 
-pub use atomic::replace_file;
+pub use atomic::{follow_links, replace_file};
 pub use depot::PagingStats;
 pub use error::FormatError;
 pub use lot::{Filing, Lot};
-pub use medium::{PageStore, RamStore, WorldFile};
+pub use medium::{PageStore, RamStore};
 pub use pager::Pager;
 pub use parcel::{Bytes, Parcel};
 pub use reader::{Reader, Run, Span};
+pub use signature::is_world_file;
 #[cfg(feature = "sled")]
 pub use sled_store::SledStore;
+pub use world_file::WorldFile;
 pub use writer::Writer;

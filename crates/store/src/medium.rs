@@ -1,8 +1,7 @@
 //! The places that bytes can be when they are not in RAM.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -10,8 +9,8 @@ use rkyv::util::AlignedVec;
 use townsfolk_core::PagingError;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Bytes;
 use crate::sync::{Mutex, lock};
+use crate::{Bytes, WorldFile};
 
 /// Takes the pages that a memory budget has no room for. It serves one world, and need not outlast it.
 ///
@@ -30,14 +29,6 @@ pub trait PageStore: Send + Sync + 'static {
 /// A [`PageStore`] in RAM, for tests and for games with no disk.
 #[derive(Debug, Default)]
 pub struct RamStore(Mutex<BTreeMap<u64, Box<[u8]>>>);
-
-/// An open world file, which is only ever read. Clones share it, and its position.
-#[derive(Clone)]
-pub struct WorldFile(Arc<Mutex<Box<dyn Source>>>);
-
-trait Source: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Source for T {}
 
 /// Where one parcel's bytes can be read from.
 #[derive(Clone)]
@@ -68,7 +59,7 @@ impl Store {
 }
 
 /// A panic in the game's own I/O must not take the pager's thread with it.
-fn caught(io: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn caught<T>(io: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     catch_unwind(AssertUnwindSafe(io)).unwrap_or_else(|_| Err(ErrorKind::InvalidData.into()))
 }
 
@@ -78,13 +69,11 @@ impl Home {
         let mut bytes = AlignedVec::with_capacity(size as usize);
         bytes.resize(size as usize, 0);
         let (read, damaged, unreadable): (_, _, fn(_) -> _) = match self {
-            Self::File(file, offset) => {
-                let mut file = lock(&file.0);
-                let read = caught(|| {
-                    file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut bytes))
-                });
-                (read, PagingError::FileDamaged, PagingError::FileUnreadable)
-            }
+            Self::File(file, offset) => (
+                file.read_at(*offset, &mut bytes),
+                PagingError::FileDamaged,
+                PagingError::FileUnreadable,
+            ),
             Self::Store(store, key) => (
                 store.call(|store| store.read(*key, &mut bytes)),
                 PagingError::StoreDamaged,
@@ -113,30 +102,5 @@ impl PageStore for RamStore {
         let mut pages = lock(&self.0);
         keys.iter().for_each(|key| _ = pages.remove(key));
         Ok(())
-    }
-}
-
-impl WorldFile {
-    /// The file that runs from `source`'s position to its end.
-    pub fn new(source: impl Read + Seek + Send + 'static) -> Self {
-        Self(Arc::new(Mutex::new(Box::new(source))))
-    }
-}
-
-impl Read for WorldFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        lock(&self.0).read(buffer)
-    }
-}
-
-impl Seek for WorldFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        lock(&self.0).seek(to)
-    }
-}
-
-impl fmt::Debug for WorldFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("WorldFile")
     }
 }

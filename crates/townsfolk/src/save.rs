@@ -9,7 +9,8 @@ use townsfolk_store::replace_file;
 
 use crate::{SaveError, World};
 
-/// A save that is being written on a thread of its own. Dropping this waits for it.
+/// A save that is being written on a thread of its own. Dropping this waits for the save, and
+/// discards its result.
 #[derive(Debug)]
 #[must_use = "only `wait` says whether the save worked"]
 pub struct Saving<T, E>(Option<Result<JoinHandle<Result<T, E>>, E>>);
@@ -23,7 +24,8 @@ impl World {
     /// Writes the world to a file that needs nothing beside it.
     ///
     /// The file is replaced atomically: after a failure or a crash, it is the old one or the new.
-    /// It may be the file that this world was loaded from.
+    /// It may be the file that this world, or another, was loaded from. As with [`std::fs::write`], a file
+    /// at `path` is replaced whatever it holds, so a ruined slot never stops a game from saving.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         self.file_job(path.as_ref().to_owned())()
     }
@@ -56,6 +58,7 @@ impl World {
         let (snapshot, (over, next)) = (self.snapshot(), mpsc::channel());
         let earlier = self.saves.0.lock().unwrap_or_else(PoisonError::into_inner).replace(next);
         move || {
+            // Nothing is ever sent: `recv` returns when the earlier save hangs up.
             let _ = earlier.map(|earlier| earlier.recv());
             let saved = replace_file(&path, |sink| snapshot.write(sink));
             drop(over);

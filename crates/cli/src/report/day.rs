@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use townsfolk::{Action, GameTime, News, NewsKind, NpcId, PlaceId, World};
 
 use super::rounded;
+use crate::narrate::unless_gone;
 use crate::{diary, why};
 
 pub(super) struct Day {
@@ -61,7 +62,7 @@ impl Life {
         places: &[PlaceId],
         is_sampled: bool,
     ) -> Result<()> {
-        let (now, who) = (world.now().as_seconds(), world.npc(npc).ok());
+        let (now, who) = (world.now().as_seconds(), unless_gone(world.npc(npc))?);
         let goal = who.and_then(|who| {
             if let Some(Action::Go { place }) = who.action { Some(place) } else { None }
         });

@@ -10,7 +10,7 @@ use townsfolk::{
 
 use super::rounded;
 use crate::inspect;
-use crate::narrate::Narrator;
+use crate::narrate::{Narrator, unless_gone};
 
 /// By holder and target, what each of a cast believes of one person's ties to another.
 pub(super) type Opinions = BTreeMap<(NpcId, NpcId), Vec<(NpcId, Claim)>>;
@@ -42,7 +42,7 @@ pub(super) fn memory(world: &World, npc: NpcId) -> Result<Value> {
                     "strength": rounded(belief.strength.value()), "age": belief.age.as_seconds(), "source": inspect::source(narrator, belief.source),
                 })
             };
-            let ends = [belief.from, belief.to].map(|end| narrator.subject(end));
+            let ends = narrator.ends(&belief)?;
             match (belief.from, belief.to) {
                 // Several accounts of an event make one belief about it.
                 (_, Subject::Account(account)) if !events.insert(account.event) => {}
@@ -99,23 +99,17 @@ fn misplaced(
     npc: NpcId,
     belief: &Recollection,
 ) -> Result<Option<String>> {
-    let truth = belief
-        .from
-        .thing()
-        .and_then(|thing| world.thing(thing).ok())
-        .map(|thing| Subject::from(thing.holder));
+    let thing = belief.from.thing().map(|thing| unless_gone(world.thing(thing))).transpose()?;
+    let truth = thing.flatten().map(|thing| Subject::from(thing.holder));
     let whereabouts = |holder: Subject| {
-        format!(
-            "{} {}",
-            if holder.npc().is_some() { "with" } else { "at" },
-            narrator.subject(holder)
-        )
+        let preposition = if holder.npc().is_some() { "with" } else { "at" };
+        narrator.subject(holder).map(|holder| format!("{preposition} {holder}"))
     };
     Ok(match (truth, world.recall(npc, belief.from, Prefer::Best, None)?) {
         (None, _) => Some("it is gone".to_owned()),
-        (Some(truth), _) if truth != belief.to => Some(format!("it is {}", whereabouts(truth))),
+        (Some(truth), _) if truth != belief.to => Some(format!("it is {}", whereabouts(truth)?)),
         (_, Some(recalled)) if recalled.to != belief.to => {
-            Some(format!("misremembered as {}", whereabouts(recalled.to)))
+            Some(format!("misremembered as {}", whereabouts(recalled.to)?))
         }
         _ => None,
     })

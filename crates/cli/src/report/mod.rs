@@ -7,16 +7,16 @@ mod day;
 mod mind;
 mod rumours;
 
-use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use townsfolk::{Control, NpcId, PlaceId, SettlementId, World};
 
+use crate::destination::{Destination, OutputKind};
 use crate::output::{Output, count};
-use crate::{bake, inspect, unattended};
+use crate::{inspect, unattended};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -45,7 +45,7 @@ const PEOPLE: usize = 200;
 const PLACES: usize = 120;
 
 pub(crate) fn run(args: &Args) -> Result<Output> {
-    bake::check_destination(&args.out)?;
+    let destination = Destination::check(&args.out, OutputKind::Page)?;
     let world = World::load(&args.file)?;
     let mut cast = Vec::new();
     for npc in args.cast.iter().map(|name| inspect::find(&world, name.trim())) {
@@ -62,7 +62,7 @@ pub(crate) fn run(args: &Args) -> Result<Output> {
     });
     let settlement = settlement.transpose()?;
     let Page { html, people, note } = page(world, &cast, settlement, None)?;
-    let path = write(&args.out, &html)?;
+    let path = destination.write_page(&html)?;
     let lines = [format!("Wrote {}.", path.display())].into_iter().chain(note.clone()).collect();
     Ok(Output::new(
         lines,
@@ -70,22 +70,21 @@ pub(crate) fn run(args: &Args) -> Result<Output> {
     ))
 }
 
-/// Replaces nothing but a page or an empty file. Gives the whole path.
-pub(crate) fn write(out: &Path, html: &str) -> Result<PathBuf> {
-    let cannot = || format!("cannot write {}", out.display());
+/// Whether `file` is a page that some release of this command wrote, whole or cut short.
+pub(crate) fn is_page(file: impl Read) -> io::Result<bool> {
+    /// How every page opens, from the first release on. Anything new in `page.html` goes after these lines.
+    const OPENING: &str = r#"<!doctype html> <html lang="en"> <head> <meta charset="utf-8">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline';
+            style-src 'unsafe-inline'; img-src data:">
+        <link rel="icon" href="data:,"> <title>townsfolk</title>"#;
     let mut start = Vec::new();
-    if out.is_file() {
-        fs::File::open(out)
-            .and_then(|file| file.take(64).read_to_end(&mut start))
-            .with_context(cannot)?;
-    }
-    ensure!(
-        start.trim_ascii().first().is_none_or(|first| *first == b'<')
-            || out.extension().is_some_and(|it| it == "html"),
-        "{}: it is there already, and is not a page",
-        cannot()
-    );
-    fs::write(out, html).and_then(|()| std::path::absolute(out)).with_context(cannot)
+    file.take(2 * OPENING.len() as u64).read_to_end(&mut start)?;
+    // Line endings differ between systems.
+    let without_spaces = |text: &[u8]| {
+        Vec::from_iter(text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()))
+    };
+    Ok(without_spaces(&start).starts_with(&without_spaces(OPENING.as_bytes())))
 }
 
 /// The next day of the `chosen`, or else of a settlement's people. It opens on `focus`.

@@ -24,13 +24,12 @@ pub(super) fn all(world: &World, cast: &[NpcId], news: &[News]) -> Result<(Value
     known.retain(|(_, knowers)| !knowers.is_empty());
     known.sort_by_key(|(event, knowers)| Reverse((knowers.len(), *event)));
     let (count, mut seen) = (known.len(), BTreeMap::new());
-    let mut rank_in_kind = |event| {
-        let kind = world.event(event).ok().and_then(|parts| Some(parts.first()?.kind));
-        *seen.entry(kind).and_modify(|rank| *rank += 1).or_insert(0)
-    };
-    let mut ranked = Vec::from_iter(
-        known.into_iter().map(|(event, knowers)| (rank_in_kind(event), event, knowers)),
-    );
+    let mut ranked = Vec::new();
+    for (event, knowers) in known {
+        let kind = world.event(event)?.first().map(|part| part.kind);
+        let rank_in_kind = *seen.entry(kind).and_modify(|rank| *rank += 1).or_insert(0);
+        ranked.push((rank_in_kind, event, knowers));
+    }
     ranked.sort_by_key(|(rank, ..)| *rank);
     let shown = ranked
         .into_iter()

@@ -2,6 +2,8 @@
 
 mod authoring;
 mod commands;
+mod outputs;
 mod plan;
 mod saves;
 mod shell;
+mod signals;

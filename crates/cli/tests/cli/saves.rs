@@ -5,6 +5,8 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+#[cfg(unix)]
+use nix::sys::signal::Signal;
 use serde_json::json;
 
 use crate::shell::Shell;
@@ -14,13 +16,37 @@ impl Shell {
         self.command(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("it starts")
     }
 
+    /// Starts the command with only the `ignored` signals ignored, however the tests themselves were started.
+    #[cfg(unix)]
+    #[expect(
+        unsafe_code,
+        reason = "a child's signal actions can be set only between fork and exec"
+    )]
+    pub(crate) fn start_ignoring(&self, line: &str, ignored: &'static [Signal]) -> Child {
+        use nix::sys::signal::{SigHandler, signal};
+        use std::os::unix::process::CommandExt;
+
+        let mut command = self.command(line);
+        // SAFETY: `signal` may be called after a fork, and installs no handler here.
+        unsafe {
+            command.pre_exec(move || {
+                for each in [Signal::SIGHUP, Signal::SIGINT, Signal::SIGTERM] {
+                    let is_ignored = ignored.contains(&each);
+                    signal(each, if is_ignored { SigHandler::SigIgn } else { SigHandler::SigDfl })?;
+                }
+                Ok(())
+            });
+        }
+        command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("it starts")
+    }
+
     fn entries(&self, prefix: &str) -> Vec<fs::DirEntry> {
         let all = fs::read_dir(&self.0).expect("a folder").flatten();
         all.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix)).collect()
     }
 
     /// Waits until `child` is paging, or has ended.
-    fn wait_for_paging(&self, child: &mut Child) {
+    pub(crate) fn wait_for_paging(&self, child: &mut Child) {
         while !self
             .entries("townsfolk-paging-")
             .iter()
@@ -87,7 +113,8 @@ fn a_process_that_is_killed_as_it_saves_leaves_the_old_file_or_the_new() {
 #[test]
 fn an_interrupted_bake_leaves_a_file_that_goes_on_to_the_same_world() {
     let shell = Shell::new();
-    let mut child = shell.start("bake --days 9000 --out w --memory-budget 8KiB --json");
+    let mut child =
+        shell.start_ignoring("bake --days 9000 --out w --memory-budget 8KiB --json", &[]);
     shell.wait_for_paging(&mut child);
     sleep(Duration::from_millis(100));
     assert!(

@@ -21,6 +21,7 @@ mod recall;
 mod repeatable;
 mod replay;
 mod saving;
+mod saving_over;
 mod script;
 mod society;
 mod things;
