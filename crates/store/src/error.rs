@@ -1,6 +1,6 @@
 use std::io;
 
-use crate::format::VERSION;
+use crate::format::FORMAT;
 
 /// Why some bytes could not be read as a world file.
 #[derive(Debug, thiserror::Error)]
@@ -12,8 +12,8 @@ pub enum FormatError {
     /// The bytes do not begin as a world file does.
     #[error("it is not a townsfolk world file")]
     NotAWorld,
-    /// The file is in a format that this release does not know.
-    #[error("it is in format {0}, and this release reads format {VERSION}")]
+    /// The file was written by a newer release, in this format.
+    #[error("it is in format {0}, from a newer release; this release reads formats up to {FORMAT}")]
     Version(u32),
     /// The footer is missing.
     #[error("it is cut short, or its end is damaged")]

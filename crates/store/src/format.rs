@@ -2,8 +2,9 @@
 
 /// The line ending and the high byte show up a file that was copied as text.
 pub(crate) const MAGIC: [u8; 12] = *b"\x89TOWNSFOLK\r\n";
-pub(crate) const VERSION: u32 = 1;
-/// The magic and the version.
+/// The format that is written. Formats are numbered from 1, and all have had the same container.
+pub const FORMAT: u32 = 2;
+/// The magic and the format.
 pub(crate) const HEADER_LEN: usize = 16;
 /// A block's digest, then its length as a `u32`.
 pub(crate) const ENTRY_LEN: usize = 12;

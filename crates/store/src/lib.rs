@@ -24,11 +24,12 @@ mod writer;
 pub use atomic::{follow_links, replace_file};
 pub use depot::PagingStats;
 pub use error::FormatError;
+pub use format::FORMAT;
 pub use lot::{Filing, Lot};
 pub use medium::{PageStore, RamStore};
 pub use pager::Pager;
 pub use parcel::{Bytes, Parcel};
-pub use reader::{Reader, Run, Span};
+pub use reader::{Reader, Run, Span, format_of};
 pub use signature::is_world_file;
 #[cfg(feature = "sled")]
 pub use sled_store::SledStore;

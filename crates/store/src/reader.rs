@@ -4,7 +4,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::FormatError;
-use crate::format::{END, ENTRY_LEN, FOOTER_LEN, HEADER_LEN, MAGIC, VERSION, unpack};
+use crate::format::{END, ENTRY_LEN, FOOTER_LEN, FORMAT, HEADER_LEN, MAGIC, unpack};
 
 /// Goes through a world file's blocks in order. It reads only those that it is asked to, and checks each.
 ///
@@ -49,20 +49,31 @@ impl Run {
     }
 }
 
+/// The format of the world file that begins at `source`'s position, which is left as it was.
+pub fn format_of(source: &mut (impl Read + Seek)) -> Result<u32, FormatError> {
+    let start = source.stream_position()?;
+    let format = read_header(source)?;
+    source.seek(SeekFrom::Start(start))?;
+    Ok(format)
+}
+
+fn read_header(source: &mut impl Read) -> Result<u32, FormatError> {
+    let mut header = Vec::new();
+    source.take(HEADER_LEN as u64).read_to_end(&mut header)?;
+    match header.strip_prefix(&MAGIC).map(|rest| rest.try_into().map(u32::from_le_bytes)) {
+        Some(Ok(0)) => Err(FormatError::Damaged("its header names no format".to_owned())),
+        Some(Ok(format @ 1..=FORMAT)) => Ok(format),
+        Some(Ok(newer)) => Err(FormatError::Version(newer)),
+        None if header.is_empty() || !MAGIC.starts_with(&header) => Err(FormatError::NotAWorld),
+        _ => Err(FormatError::Truncated),
+    }
+}
+
 impl<R: Read + Seek> Reader<R> {
     /// Checks the header, the footer and the index. The file runs from the source's position to its end.
     pub fn new(mut source: R) -> Result<Self, FormatError> {
         let offset = source.stream_position()? + HEADER_LEN as u64;
-        let mut header = Vec::new();
-        source.by_ref().take(HEADER_LEN as u64).read_to_end(&mut header)?;
-        match header.strip_prefix(&MAGIC).map(|rest| rest.try_into().map(u32::from_le_bytes)) {
-            Some(Ok(VERSION)) => {}
-            Some(Ok(other)) => return Err(FormatError::Version(other)),
-            None if header.is_empty() || !MAGIC.starts_with(&header) => {
-                return Err(FormatError::NotAWorld);
-            }
-            _ => return Err(FormatError::Truncated),
-        }
+        read_header(&mut source)?;
 
         let end = source.seek(SeekFrom::End(0))?;
         let body = end.checked_sub(offset + FOOTER_LEN as u64).ok_or(FormatError::Truncated)?;
@@ -117,9 +128,14 @@ impl<R: Read + Seek> Reader<R> {
         self.pass().and_then(|span| self.read(span))
     }
 
+    /// How many blocks have yet to be passed.
+    pub fn left(&self) -> usize {
+        self.index.len() - self.next as usize
+    }
+
     /// Checks that no block is left.
     pub fn finish(self) -> Result<(), FormatError> {
-        match self.index.len() - self.next as usize {
+        match self.left() {
             0 => Ok(()),
             left => Err(FormatError::Damaged(format!("{left} blocks belong to nothing"))),
         }

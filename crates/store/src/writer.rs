@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::format::{END, ENTRY_LEN, MAGIC, VERSION, pack};
+use crate::format::{END, ENTRY_LEN, FORMAT, MAGIC, pack};
 
 /// Writes a world file front to back, so any sink will do.
 #[derive(Debug)]
@@ -15,7 +15,7 @@ impl<W: Write> Writer<W> {
     /// Writes the header.
     pub fn new(mut sink: W) -> io::Result<Self> {
         sink.write_all(&MAGIC)?;
-        sink.write_all(&VERSION.to_le_bytes())?;
+        sink.write_all(&FORMAT.to_le_bytes())?;
         Ok(Self { sink, index: Vec::new() })
     }
 

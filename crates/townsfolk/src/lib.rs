@@ -58,6 +58,7 @@ mod paging;
 mod past;
 #[cfg(feature = "content")]
 mod patch;
+mod persist;
 #[cfg(feature = "speech")]
 mod phrasebook;
 mod population;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ use townsfolk_store::{Filing, FormatError, Lot, Parcel, Reader, Run, Span, World
 use crate::character::{Character, Dormant, Tenant};
 use crate::codec::decode;
 use crate::paging::Owner;
+use crate::persist::upgrade;
 use crate::snapshot::Card;
 use crate::{LoadError, World};
 
@@ -35,6 +36,8 @@ impl World {
     ///
     /// No long-term page and no dormant mind is read until it is wanted, so damage to one is an error
     /// only then; [`verify`](Self::verify) finds it now. The file is kept open, and is never written to.
+    ///
+    /// A file from an earlier release is first read through, and upgraded into the system's temporary folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let file =
@@ -45,13 +48,16 @@ impl World {
 
     /// As [`load`](Self::load), for a world that runs from `source`'s position to its end.
     pub fn open(source: impl Read + Seek + Send + 'static) -> Result<Self, FormatError> {
-        let file = WorldFile::new(source);
+        let file = upgrade::on_disk(WorldFile::new(source))?;
         Loader::run(file.clone(), Some(file))
     }
 
     /// Reads such a world into RAM, checking every byte, and has no more need of `source`.
-    pub fn load_from(source: impl Read + Seek) -> Result<Self, FormatError> {
-        let world = Loader::run(source, None)?;
+    pub fn load_from(mut source: impl Read + Seek) -> Result<Self, FormatError> {
+        let world = match upgrade::in_ram(&mut source)? {
+            Some(upgraded) => Loader::run(Cursor::new(upgraded), None)?,
+            None => Loader::run(source, None)?,
+        };
         world.check_unread().map(|()| world)
     }
 

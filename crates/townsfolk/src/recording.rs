@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::codec::{decode, encode};
 use crate::input::Input;
+use crate::persist::upgrade;
 use crate::snapshot::Snapshot;
 use crate::{GameTime, SaveError, World};
 
@@ -25,6 +26,8 @@ pub struct Recording {
 pub struct Replay {
     world: World,
     log: Log,
+    /// Whether the file is in an older format.
+    is_upgraded: bool,
     /// How many bytes of the log's inputs have been played, and how many inputs that is.
     position: usize,
     played: u64,
@@ -41,11 +44,16 @@ pub enum ReplayError {
     #[error(transparent)]
     Format(#[from] FormatError),
     /// The run went otherwise this time. That is expected of a recording made by another release.
-    #[error("it went otherwise than when release {release} recorded it, at input {input}: {how}")]
+    #[error(
+        "it went otherwise than when {} recorded it, at input {input}: {how}",
+        if *.is_from_another_release { format!("another release ({})", .release) } else { format!("release {}", .release) }
+    )]
     #[non_exhaustive]
     Diverged {
         /// The version of townsfolk that made it.
         release: String,
+        /// Whether that release had another version or another file format than this one.
+        is_from_another_release: bool,
         /// How many inputs had been played.
         input: u64,
         /// What differed.
@@ -61,7 +69,7 @@ pub(crate) struct Tape {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Log {
+pub(crate) struct Log {
     release: String,
     /// One record after another.
     inputs: Vec<u8>,
@@ -69,6 +77,7 @@ struct Log {
     state_hash: u64,
 }
 
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 const MAGIC: &[u8; 16] = b"\x89TOWNSFOLK-RUN\r\n";
 
 impl World {
@@ -91,7 +100,7 @@ impl World {
     /// The run so far, if it is being recorded. This takes a [`state_hash`](Self::state_hash).
     pub fn recording(&self) -> Option<Recording> {
         let Tape { start, inputs, .. } = self.tape.as_ref()?;
-        let release = env!("CARGO_PKG_VERSION").to_owned();
+        let release = RELEASE.to_owned();
         let log =
             Log { release, inputs: inputs.clone(), end: self.now(), state_hash: self.state_hash() };
         Some(Recording { start: Arc::clone(start), log })
@@ -158,11 +167,13 @@ impl Replay {
         let log = Some(read(length)?)
             .filter(|log| log.len() as u64 == length)
             .ok_or(FormatError::Truncated)?;
-        let log = Some(log).filter(|log| xxh3_64(log) == digest).and_then(|log| decode(&log));
-        let log = log.ok_or_else(|| {
-            FormatError::Damaged("its log of inputs fails its checksum".to_owned())
-        })?;
-        Ok(Self { world: World::open(source)?, log, position: 0, played: 0 })
+        let damaged = |how| FormatError::Damaged(format!("its log of inputs {how}"));
+        if xxh3_64(&log) != digest {
+            return Err(damaged("fails its checksum").into());
+        }
+        let (log, is_upgraded) = upgrade::log(log, &mut source)?;
+        let log = decode(&log).ok_or_else(|| damaged("cannot be read"))?;
+        Ok(Self { world: World::open(source)?, log, is_upgraded, position: 0, played: 0 })
     }
 
     /// Plays the inputs up to the next step, and that step. At the end it gives false, having checked that
@@ -182,6 +193,10 @@ impl Replay {
         }
         match (self.world.state_hash(), self.log.state_hash) {
             (is, was) if is == was => Ok(false),
+            _ if self.is_upgraded => Err(self.diverged(
+                "every input was played, but the state hash of an older format cannot confirm the end"
+                    .to_owned(),
+            )),
             (is, was) => {
                 Err(self
                     .diverged(format!("it ends with the state hash {is:016x}, and not {was:016x}")))
@@ -210,7 +225,9 @@ impl Replay {
     }
 
     fn diverged(&self, how: String) -> ReplayError {
-        ReplayError::Diverged { release: self.log.release.clone(), input: self.played, how }
+        let release = self.log.release.clone();
+        let is_from_another_release = self.is_upgraded || release != RELEASE;
+        ReplayError::Diverged { release, is_from_another_release, input: self.played, how }
     }
 }
 

@@ -150,7 +150,10 @@ fn verify_names_what_is_wrong() {
     for (bytes, message) in [
         (changed(page + 99), "it is damaged: the memory of `"),
         (changed(99), "it is damaged: the block at byte 16 fails its checksum"),
-        (changed(12), "it is in format 3, and this release reads format 1"),
+        (
+            changed(13),
+            "it is in format 514, from a newer release; this release reads formats up to 2",
+        ),
         (file[..page].to_vec(), "it is cut short"),
         (b"PK\x03\x04".to_vec(), "it is not a townsfolk world file"),
     ] {

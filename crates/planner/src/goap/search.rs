@@ -105,16 +105,24 @@ impl<T> Search<T> {
 }
 
 /// A save is the problem and two counts, however many states the search holds.
+#[derive(Serialize, Deserialize)]
+struct SavedSearch<P> {
+    problem: P,
+    moves: u64,
+    paid: u64,
+}
+
 impl<T: Serialize> Serialize for Search<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.problem, self.astar.moves, self.paid).serialize(serializer)
+        SavedSearch { problem: &self.problem, moves: self.astar.moves, paid: self.paid }
+            .serialize(serializer)
     }
 }
 
 /// Loading makes the same moves again, so it takes as long as they did and trusts no saved index.
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Search<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (problem, moves, paid) = Deserialize::deserialize(deserializer)?;
+        let SavedSearch { problem, moves, paid } = Deserialize::deserialize(deserializer)?;
         let mut search = Self { problem, astar: AStar::default(), paid };
         search.astar.run(search.problem.actions.tables(), &search.problem.terms, u64::MAX, moves);
         if search.astar.moves != moves || paid > search.due() {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::sync::mpsc;
 
-use townsfolk::{Control, EventDef, GameTime, RamStore, World};
+use townsfolk::{Control, GameTime, RamStore, World};
 
 use crate::script::{CALLS, Flaky, Fuse, bytes_of, opened, play, village};
 
@@ -103,30 +103,11 @@ fn opening_reads_no_page() {
     assert_eq!(opened(&file).state_hash(), world.state_hash());
 }
 
-/// A small world with something of every sort in it.
-fn specimen() -> Result<World, Box<dyn std::error::Error>> {
-    let mut world = village(6, GameTime::hours(58));
-    let cast = Vec::from_iter(world.npcs().map(|npc| npc.id));
-    let theft =
-        world.record(EventDef::new("theft", world.npc(cast[0])?.home).by(cast[3]).to(cast[0]))?;
-    world.witness(theft, &[cast[0], cast[1]])?;
-    world.pin(cast[0], theft, true)?;
-    world.set_control(cast[0], Control::Dormant)?;
-    world.set_control(cast[1], Control::Driven)?;
-    world.kill(cast[2])?;
-    world.live(GameTime::hours(1))?;
-    Ok(world)
-}
-
 #[test]
 fn a_format_1_file_opens_whole_and_lives_on() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1.world");
-    if std::env::var_os("WRITE_SPECIMEN").is_some() {
-        specimen().unwrap().save(path).unwrap();
-    }
     World::verify(path).unwrap();
     let mut world = World::load(path).unwrap();
-    assert!(bytes_of(&world) == fs::read(path).unwrap(), "nothing is lost in reading it");
     let cast = Vec::from_iter(world.npcs().map(|npc| (npc.id, npc.control)));
     let [(victim, Control::Dormant), (driven, Control::Driven), (thief, Control::OffScreen), _, _] =
         cast[..]

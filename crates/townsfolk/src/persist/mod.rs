@@ -1,0 +1,3 @@
+//! Worlds in files.
+
+pub(crate) mod upgrade;

@@ -1,0 +1,5 @@
+//! Steps for a character's mind: memory, feelings, inbox and plan.
+
+use super::Steps;
+
+pub(super) fn steps(_steps: &mut Steps) {}

@@ -1,0 +1,70 @@
+//! The migration from format 1. Its steps are in a file for each subject, and name types as
+//! `format-1.schema` does. This file says which blocks are written, and in what order.
+
+mod blocks;
+mod definitions;
+mod events;
+mod inputs;
+mod minds;
+mod places;
+mod ties;
+
+use townsfolk_store::FormatError;
+
+pub(super) use self::blocks::Blocks;
+use super::{Migration, Mismatch, NewFile, OldFile, Steps, Value, decode, encode};
+
+pub(super) fn steps() -> Steps {
+    let mut steps = Steps::default();
+    definitions::steps(&mut steps);
+    events::steps(&mut steps);
+    inputs::steps(&mut steps);
+    minds::steps(&mut steps);
+    places::steps(&mut steps);
+    ties::steps(&mut steps);
+    steps
+}
+
+/// Writes today's blocks. To keep memory in proportion to the largest block, it drops each value once that
+/// is written.
+pub(super) fn world(
+    blocks: &Blocks,
+    old: &mut OldFile<'_>,
+    new: &mut NewFile<'_>,
+) -> Result<(), FormatError> {
+    new.write("definitions", &old.read(blocks.definitions)?)?;
+    new.write("ledger", &old.read(blocks.ledger)?)?;
+    for volume in &blocks.volumes {
+        new.write("volume", &old.read(*volume)?)?;
+    }
+    for stage in &blocks.stages {
+        new.write("stage", &old.read(*stage)?)?;
+    }
+    new.write("society", &old.read(blocks.society)?)?;
+    for circle in &blocks.circles {
+        new.write("circle", &old.read(*circle)?)?;
+    }
+    for character in &blocks.characters {
+        new.write("card", &old.read(character.card)?)?;
+        new.write("mind", &old.read(character.mind)?)?;
+        // A mind's record lists the digests of its pages, which hold because the bytes are the same.
+        character.pages.iter().try_for_each(|page| new.copy(old, *page))?;
+    }
+    Ok(())
+}
+
+/// A recording's log. Its inputs lie one after another, and are upgraded one at a time.
+pub(super) fn log(migration: &Migration, bytes: &[u8]) -> Result<Vec<u8>, Mismatch> {
+    let Migration { old, steps, new } = migration;
+    let mut log = decode::whole(old, steps, "log", bytes)?;
+    let inputs = log.get_mut("inputs")?;
+    let Value::Bytes(bytes) = inputs else { return Err(inputs.is_not("bytes")) };
+    let (mut rest, mut upgraded) = (&bytes[..], Vec::new());
+    while !rest.is_empty() {
+        let input;
+        (input, rest) = decode::first(old, steps, "input", rest)?;
+        upgraded.extend(encode::record(new, "input", &input)?);
+    }
+    *bytes = upgraded;
+    encode::record(new, "log", &log)
+}

@@ -1,0 +1,5 @@
+//! Steps for the map, and for stages with their bodies and things.
+
+use super::Steps;
+
+pub(super) fn steps(_steps: &mut Steps) {}

@@ -1,0 +1,5 @@
+//! Steps for ties and groups.
+
+use super::Steps;
+
+pub(super) fn steps(_steps: &mut Steps) {}

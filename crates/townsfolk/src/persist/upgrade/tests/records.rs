@@ -1,0 +1,31 @@
+//! Today's saved types. Every other saved type is found from these.
+
+use townsfolk_content::{Growth, Written};
+use townsfolk_core::Subject;
+use townsfolk_mind::MindRecord;
+use townsfolk_social::{Circle, Customs};
+use townsfolk_stage::Stage;
+
+use super::trace::{self, Record};
+
+const HEADING: &str =
+    "# Generated from the saved types, and not to be edited. See docs/format.md.\n\n";
+
+/// The text of today's schema. A new kind of block needs a line here.
+pub(super) fn traced() -> String {
+    let records = [
+        Record::of::<crate::world::Frozen>("definitions"),
+        Record::of::<crate::world::Ledger>("ledger"),
+        Record::of::<crate::annals::Stories>("volume"),
+        Record::of::<Stage>("stage"),
+        Record::of::<(Customs, Vec<(Subject, bool)>)>("society"),
+        Record::of::<Circle>("circle"),
+        Record::of::<crate::snapshot::Card<'_>>("card"),
+        Record::of::<MindRecord<'_>>("mind"),
+        Record::of::<crate::recording::Log>("log"),
+        Record::of::<crate::input::Input>("input"),
+    ];
+    // Fields of bytes that hold a record of their own, by the field's name.
+    let nested = [Record::of::<Option<Growth>>("growth"), Record::of::<Written>("written")];
+    HEADING.to_owned() + &trace::schema(&records, &nested)
+}
