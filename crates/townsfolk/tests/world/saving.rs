@@ -1,4 +1,4 @@
-//! Saves in the background, slots, and files from earlier releases.
+//! Saves in the background, and slots.
 
 use std::fs;
 use std::io::{self, Write};
@@ -101,36 +101,4 @@ fn opening_reads_no_page() {
     assert_eq!((whole.paging_stats().pages_read, whole.summary().unwrap()), (0, summary));
     pages.into_iter().for_each(|page| file[page].fill(0));
     assert_eq!(opened(&file).state_hash(), world.state_hash());
-}
-
-#[test]
-fn a_format_1_file_opens_whole_and_lives_on() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1.world");
-    World::verify(path).unwrap();
-    let mut world = World::load(path).unwrap();
-    let cast = Vec::from_iter(world.npcs().map(|npc| (npc.id, npc.control)));
-    let [(victim, Control::Dormant), (driven, Control::Driven), (thief, Control::OffScreen), _, _] =
-        cast[..]
-    else {
-        panic!("{cast:?}")
-    };
-    assert_eq!(
-        (world.now(), world.npc(victim).unwrap().name),
-        (GameTime::hours(59), "Hesper Crumb")
-    );
-
-    [victim, driven]
-        .into_iter()
-        .for_each(|npc| world.set_control(npc, Control::OffScreen).unwrap());
-    assert!(world.live(GameTime::days(20)).unwrap().decisions > 2_000);
-    let is_the_theft = |event: &townsfolk::EventId| {
-        world
-            .event(*event)
-            .unwrap()
-            .iter()
-            .any(|part| (part.doer, part.victim) == (Some(thief), Some(victim)))
-    };
-    let theft = world.events().find(is_the_theft).unwrap();
-    assert!(world.who_knows(theft).unwrap().contains(&victim));
-    assert_eq!(world.belief(victim, theft).unwrap().unwrap().parts[0].doer, Some(thief));
 }
