@@ -1,6 +1,6 @@
 //! A small game: walk the village, steal, give, lie, ask, sleep a month, and watch word get round.
 //!
-//! `cargo run --profile demo --example wayfarer`. It uses nothing but the public API.
+//! `cargo run --release --example wayfarer`. It uses nothing but the public API.
 
 mod game;
 mod talk;
