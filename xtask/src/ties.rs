@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use townsfolk_core::GameTime;
-use townsfolk_social::{Sheet, TieQuery};
+use townsfolk_sheets::{TieSheet, decode};
+use townsfolk_social::TieQuery;
 
 /// One thing to count.
 #[derive(Clone, Copy, Debug)]
@@ -56,16 +57,23 @@ pub(crate) fn verdicts(dir: &Path) -> Vec<(String, Result<String>)> {
 }
 
 fn check(bytes: &[u8], known: &[(Count, usize)]) -> Result<String> {
-    let sheet = Sheet::read(bytes).map_err(|errors| anyhow!("{errors:?}"))?;
+    let sheet = TieSheet::parse(&decode(bytes), Default::default())
+        .map_err(|errors| anyhow!("{errors:?}"))?;
     let ((society, names), now) = (sheet.society()?, GameTime::ZERO);
     let mut remarks = Vec::new();
     for &(count, expected) in known {
         let (Now(name) | Ever(name) | Beliefs(name) | False(name)) = count;
         let entity = name
-            .map(|name| names.get(name).copied().with_context(|| format!("no row names `{name}`")))
+            .map(|name| {
+                names
+                    .iter()
+                    .find(|(_, own)| **own == name)
+                    .map(|(entity, _)| *entity)
+                    .with_context(|| format!("no row names `{name}`"))
+            })
             .transpose()?;
         let to_entity = entity.into_iter().fold(TieQuery::all(), TieQuery::to);
-        let believers = names.values().filter(|each| entity.is_none_or(|entity| entity == **each));
+        let believers = names.keys().filter(|each| entity.is_none_or(|entity| entity == **each));
         let beliefs = believers
             .flat_map(|believer| society.beliefs(now, *believer, TieQuery::all()))
             .flatten();

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use townsfolk_core::spelling;
 use townsfolk_core::{Concept, Concepts, DeedId, GameTime};
 
 use crate::{EmotionDef, Motivation, NeedDef, RoleDef, TraitDef, Watch};
@@ -141,7 +142,8 @@ impl Nature {
 
     /// The role that content calls `key`.
     pub fn find_role(&self, key: &str) -> Option<RoleId> {
-        self.roles.iter().position(|def| def.key == key).map(|position| RoleId(position as u16))
+        spelling::position(key, self.roles.iter().map(|def| def.key.as_str()))
+            .map(|position| RoleId(position as u16))
     }
 
     /// The definition of `emotion`.
@@ -151,13 +153,18 @@ impl Nature {
 
     /// The emotion with this `key` that is `role`'s own, or else the basic one.
     pub fn find_emotion(&self, key: &str, role: Option<RoleId>) -> Option<EmotionId> {
-        let of = |role| self.emotions.iter().position(|def| def.key == key && def.role == role);
+        let of = |role| {
+            let emotions =
+                self.emotions.iter().enumerate().filter(move |(_, def)| def.role == role);
+            spelling::find(key, emotions.map(|(position, def)| (position, def.key.as_str())))
+        };
         of(role).or_else(|| of(None)).map(|position| EmotionId(position as u16))
     }
 
     /// The trait that content calls `key`.
     pub fn find_trait(&self, key: &str) -> Option<TraitId> {
-        self.traits.iter().position(|def| def.key == key).map(|position| TraitId(position as u16))
+        spelling::position(key, self.traits.iter().map(|def| def.key.as_str()))
+            .map(|position| TraitId(position as u16))
     }
 
     /// The definition of `need`.
@@ -167,7 +174,8 @@ impl Nature {
 
     /// The need that content calls `key`.
     pub fn find_need(&self, key: &str) -> Option<NeedId> {
-        self.needs.iter().position(|def| def.key == key).map(|position| NeedId(position as u16))
+        spelling::position(key, self.needs.iter().map(|def| def.key.as_str()))
+            .map(|position| NeedId(position as u16))
     }
 
     /// How well a thing or a place of this `kind` meets a need.

@@ -1,5 +1,6 @@
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
+use townsfolk::spelling::{fold, same};
 use townsfolk::{Concept, EventId, NpcId, Source, Subject, Utterance, World};
 
 use crate::inspect;
@@ -18,30 +19,26 @@ pub(crate) fn run(world: &World, npc: &str, about: &str) -> Result<Output> {
 
 /// What `text` names, to `npc`. Keys come before names, and their own settlement before others.
 pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
-    let plain = text.trim().to_lowercase();
-    let bare = without_article(&plain);
-    let key = bare.replace(' ', "_");
+    let plain = fold(text);
+    let key = without_article(&plain);
     let home = world.npc(npc)?.home.settlement();
     let local = || {
         let mut places = world.places().filter(|place| place.id.settlement() == home);
         places
-            .find(|place| {
-                place.key == key
-                    || [&plain, &format!("the {bare}")].contains(&&place.name.to_lowercase())
-            })
+            .find(|place| same(place.key, key) || without_article(&fold(place.name)) == key)
             .map(|place| place.id)
     };
     let kind = || {
-        [text, &key, key.trim_end_matches('s')].into_iter().find_map(|key| world.find_concept(key))
+        [text, key, key.trim_end_matches('s')].into_iter().find_map(|key| world.find_concept(key))
     };
     let is_called = |kind: &Concept| {
-        world.concept_name(*kind).is_some_and(|name| without_article(&name.to_lowercase()) == bare)
+        world.concept_name(*kind).is_some_and(|name| without_article(&fold(name)) == key)
     };
     let found = (world.find_entity(text).filter(|entity| entity.npc().is_some()))
         .or_else(|| local().map(Subject::from))
         .or_else(|| kind().map(Subject::from))
         .or_else(|| world.concepts().find(is_called).map(Subject::from))
-        .or_else(|| world.find_group(&key).or_else(|| world.find_group(text)).map(Subject::from))
+        .or_else(|| world.find_group(text).or_else(|| world.find_group(key)).map(Subject::from))
         .or_else(|| world.find_thing(text).map(Subject::from))
         .or_else(|| world.find_place(text).map(Subject::from))
         .or_else(|| (key == "news").then_some(Concept::EVENT.into()));
@@ -53,8 +50,7 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
         return Ok(EventId(number).into());
     }
     if world.npcs().any(|other| {
-        other.name.to_lowercase().split(' ').any(|word| word == plain)
-            || other.name.to_lowercase() == plain
+        same(other.name, &plain) || other.name.split_whitespace().any(|word| same(word, &plain))
     }) {
         return Ok(inspect::find(world, text)?.into());
     }
@@ -63,8 +59,9 @@ pub(crate) fn topic(world: &World, npc: NpcId, text: &str) -> Result<Subject> {
     )
 }
 
+/// `text` is folded, and so has `_` between its words.
 fn without_article(text: &str) -> &str {
-    ["a ", "an ", "the "].iter().find_map(|article| text.strip_prefix(article)).unwrap_or(text)
+    ["a_", "an_", "the_"].iter().find_map(|article| text.strip_prefix(article)).unwrap_or(text)
 }
 
 fn statement(world: &World, said: &Utterance) -> Value {

@@ -100,6 +100,7 @@ pub(crate) fn run(args: Args) -> Result<Output> {
 fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
     let content =
         (!args.content.is_empty()).then(|| Content::from_folders(&args.content)).transpose()?;
+    content.iter().for_each(crate::check::show_warnings);
     let npcs = args.npcs.map(NonZeroUsize::get);
     let mut world = match &args.from {
         Some(file) => World::load(file)?,

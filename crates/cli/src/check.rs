@@ -39,6 +39,11 @@ pub(crate) fn run(folders: &[PathBuf], strict: bool) -> Result<Output> {
     Ok(if errors.is_empty() { output } else { Output { status: Status::Failed, ..output } })
 }
 
+/// Writes the warnings about `content` to standard error, as `check` does.
+pub(crate) fn show_warnings(content: &Content) {
+    show(Level::WARNING, content.warnings());
+}
+
 /// Writes each of `problems` to standard error, with its text underlined.
 pub(crate) fn show(level: Level<'_>, problems: &[Problem]) {
     let is_plain = !io::stderr().is_terminal() || std::env::var_os("NO_COLOR").is_some();

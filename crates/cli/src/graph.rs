@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use townsfolk_social::Grid;
+use townsfolk_sheets::escape_formula;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -122,10 +122,10 @@ fn csv(edges: &[Edge], believer: Option<&str>) -> Result<Vec<String>> {
     writer.write_record(
         ["from", "to", "kind", "weight"].into_iter().chain(believer.map(|_| "believer")),
     )?;
-    let believer = believer.map(Grid::as_text);
+    let believer = believer.map(escape_formula);
     for edge in edges {
         let [from, to, kind] =
-            [&edge.from.id, &edge.to.id, &edge.kind].map(|text| Grid::as_text(text));
+            [&edge.from.id, &edge.to.id, &edge.kind].map(|text| escape_formula(text));
         for weight in [edge.weight].into_iter().chain((!edge.current).then_some(0.0)) {
             writer.write_record(
                 [&*from, &to, &kind, &weight.to_string()].into_iter().chain(believer.as_deref()),

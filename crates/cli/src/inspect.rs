@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
+use townsfolk::spelling::{fold, same};
 use townsfolk::{
     GameTime, NpcId, NpcInfo, Recollection, Source, Strength, Subject, TieQuery, World,
 };
@@ -109,17 +110,20 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
 
 /// The one character with this id, or else this name, or else this word in their name.
 pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
-    if let Some(npc) = world.find_npc(name) {
+    let by_key = world.find_npc(name);
+    if let Some(npc) = by_key.filter(|npc| world.npc(*npc).is_ok_and(|npc| npc.key == name)) {
         return Ok(npc);
     }
-    if world.find_entity(name).and_then(Subject::npc).is_some() {
+    let dead = world.find_entity(name).and_then(Subject::npc).filter(|_| by_key.is_none());
+    if dead.and_then(|npc| world.entity_key(npc)).is_some_and(|key| key == name) {
         bail!("`{name}` is dead");
     }
-    let wanted = name.trim().to_lowercase();
-    let tests: [&dyn Fn(&NpcInfo<'_>) -> bool; 3] = [
-        &|npc| npc.name.to_lowercase() == wanted,
-        &|npc| npc.key.to_lowercase() == wanted,
-        &|npc| npc.name.to_lowercase().split(' ').any(|word| word == wanted),
+    let wanted = fold(name);
+    let tests: [&dyn Fn(&NpcInfo<'_>) -> bool; 4] = [
+        &|npc| npc.name == name,
+        &|npc| same(npc.name, &wanted),
+        &|npc| same(npc.key, &wanted),
+        &|npc| dead.is_none() && npc.name.split_whitespace().any(|word| same(word, &wanted)),
     ];
     for test in tests {
         match Vec::from_iter(world.npcs().chain(world.animals()).filter(test)).as_slice() {
@@ -134,12 +138,19 @@ pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
             }
         }
     }
+    if dead.is_some() {
+        bail!("`{name}` is dead");
+    }
     bail!("there is no one called `{name}`; `townsfolk cast` lists everyone")
 }
 
 /// Whatever has this key, or else the one character with this name.
 pub(crate) fn entity(world: &World, name: &str) -> Result<Subject> {
-    world.find_entity(name).map_or_else(|| Ok(find(world, name)?.into()), Ok)
+    match world.find_entity(name) {
+        Some(found) if world.entity_key(found).is_some_and(|key| key == name) => Ok(found),
+        // Someone's name comes before another spelling of a key.
+        alike => find(world, name).map(Subject::from).or_else(|error| alike.ok_or(error)),
+    }
 }
 
 fn person(world: &World, npc: &NpcInfo<'_>) -> Value {

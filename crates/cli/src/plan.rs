@@ -1,9 +1,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 use townsfolk_planner::{Bound, Limits, Problem, ProblemDef, Search, Status};
+use townsfolk_sheets::{decode, word_processor_mark};
 
 use crate::output::{Output, count};
 
@@ -48,26 +49,17 @@ pub(crate) fn run(Args { problem: path, limit, weight }: Args) -> Result<Output>
 }
 
 fn read(path: &Path) -> Result<Problem<String>> {
-    let text = decode(fs::read(path)?)?;
-    let def: ProblemDef = serde_json::from_str(&text).context("it is not a problem in JSON")?;
+    let bytes = fs::read(path)?;
+    let text = decode(&bytes);
+    ensure!(!text.contains('\0'), "it is not UTF-8 text; save it as UTF-8");
+    let def: ProblemDef = serde_json::from_str(&text).map_err(|error| {
+        let line = text.lines().nth(error.line().saturating_sub(1)).filter(|_| error.is_syntax());
+        match line.and_then(word_processor_mark) {
+            Some(advice) => anyhow!("line {}: {advice}", error.line()),
+            None => anyhow!(error).context("it is not a problem in JSON"),
+        }
+    })?;
     Ok(def.build()?)
-}
-
-/// Windows editors begin a file with a byte order mark, and PowerShell writes UTF-16.
-fn decode(bytes: Vec<u8>) -> Result<String> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (units, []) => String::from_utf16(&Vec::from_iter(units.iter().copied().map(unit))).ok(),
-        _ => None,
-    };
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),
-    };
-    match text {
-        Some(text) if !text.contains('\0') => Ok(text),
-        _ => bail!("it is not UTF-8 text; save it as UTF-8"),
-    }
 }
 
 /// A whole cost is written without a fraction, for scripts that read it as an integer.

@@ -1,14 +1,17 @@
-//! `ties`: the same questions, of a world or of a CSV file.
+//! `ties`: the same questions, of a world or of a spreadsheet.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::PathBuf;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
-use townsfolk::{Claim, GameTime, Subject, Tie, TieKind, TieQuery, World};
-use townsfolk_social::{RowError, Sheet, Society};
+use townsfolk::{Claim, GameTime, Subject, Tie, TieKind, TieQuery, World, spelling};
+use townsfolk_sheets::{
+    Grid, RowError, TieSheet, TieSheetOptions, decode, is_workbook, read_workbook,
+};
+use townsfolk_social::Society;
 
 use crate::graph::{Edge, Format, Node};
 use crate::inspect;
@@ -16,7 +19,7 @@ use crate::output::{Output, table};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A world file, or a CSV file with the columns from, to and kind
+    /// A world file, or a CSV, .xlsx or .ods file with the columns from, to and kind
     source: PathBuf,
     /// Only the ties that X holds
     #[arg(long, value_name = "X")]
@@ -24,9 +27,15 @@ pub(crate) struct Args {
     /// Only the ties to X
     #[arg(long, value_name = "X")]
     to: Option<String>,
-    /// Only the ties of this kind
+    /// Only the ties of this kind. In a sheet with no kinds, the kind of every row [default: tie]
     #[arg(long, value_name = "K")]
     kind: Option<String>,
+    /// Divide a sheet's weights by this, such as 5 for ratings out of 5
+    #[arg(long, value_name = "N", value_parser = scale, allow_negative_numbers = true)]
+    scale: Option<f64>,
+    /// Which tab of a workbook to read, if several hold ties
+    #[arg(long, value_name = "NAME")]
+    tab: Option<String>,
     /// What P believes of others' ties, in place of the truth
     #[arg(long, value_name = "P")]
     believer: Option<String>,
@@ -127,30 +136,76 @@ fn rounded(value: f32) -> f64 {
     (f64::from(value) * 1e4).round() / 1e4
 }
 
+fn scale(text: &str) -> Result<f64> {
+    let scale = text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0);
+    scale.context("it must be a number, more than 0")
+}
+
+/// The cells of a CSV file, or of the workbook's `tab`, which by default is the one that holds ties.
+fn read_grid(bytes: &[u8], path: &Path, tab: Option<&str>) -> Result<Grid> {
+    let (path, parse) = (path.display(), |text: &str| Grid::parse(text, &TieSheet::HEADINGS));
+    if !is_workbook(bytes) {
+        let text = decode(bytes);
+        ensure!(tab.is_none(), "`--tab` is for workbooks, and {path} is not one");
+        ensure!(
+            !text.contains('\0'),
+            "{path} is not text that can be read; save it as CSV UTF-8, .xlsx or .ods"
+        );
+        return Ok(parse(&text));
+    }
+    let tabs = read_workbook(bytes).with_context(|| format!("cannot read {path}"))?;
+    let is_wanted = |name: &str, grid: &Grid| {
+        tab.map_or(tabs.len() == 1 || TieSheet::fits(grid), |wanted| spelling::same(name, wanted))
+    };
+    let grids = tabs.iter().map(|it| (it.name.as_str(), parse(&it.csv)));
+    let mut wanted = grids.filter(|(name, grid)| is_wanted(name, grid));
+    match (wanted.next(), wanted.next()) {
+        (Some((_, grid)), None) => Ok(grid),
+        _ if tabs.is_empty() => bail!("{path} has nothing in it"),
+        _ => {
+            let names = Vec::from_iter(tabs.iter().map(|it| it.name.as_str())).join("`, `");
+            bail!("{path} has the tabs `{names}`; say which holds the ties with `--tab`")
+        }
+    }
+}
+
 impl Source {
-    fn open(Args { source: path, .. }: &Args) -> Result<Self> {
+    fn open(args: &Args) -> Result<Self> {
+        let path = &args.source;
         let cannot = || format!("cannot read {}", path.display());
         let mut file = BufReader::new(File::open(path).with_context(cannot)?);
         // No text begins with the byte that a world file does.
         if file.fill_buf().with_context(cannot)?.starts_with(b"\x89")
             || path.extension().is_some_and(|it| it == "world")
         {
+            ensure!(
+                args.scale.is_none() && args.tab.is_none(),
+                "`--scale` and `--tab` are for sheets, and {} is a world",
+                path.display()
+            );
             return Ok(Self::World(Box::new(World::load(path)?)));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).with_context(cannot)?;
         let faulty = |errors: Vec<RowError>| {
-            let listed =
-                errors.iter().take(FAULTS).map(|error| format!("{}, {error}", path.display()));
+            let listed = errors.iter().take(FAULTS).map(|error| {
+                format!("{}, {error}", path.display()).replace("a `scale`", "a `--scale`")
+            });
             let more =
                 (errors.len() > FAULTS).then(|| format!("and {} more", errors.len() - FAULTS));
             anyhow!(Vec::from_iter(listed.chain(more)).join("\n       "))
         };
-        let sheet = Sheet::read(&bytes).map_err(faulty)?;
+        let grid = read_grid(&bytes, path, args.tab.as_deref())?;
+        let options =
+            TieSheetOptions { kind: args.kind.as_deref().or(Some("tie")), scale: args.scale };
+        let sheet = TieSheet::new(grid, options).map_err(faulty)?;
+        for warning in sheet.warnings() {
+            writeln!(io::stderr(), "warning: {}, {warning}", path.display())?;
+        }
         let (society, names) = sheet.society().map_err(|error| faulty(vec![error]))?;
         Ok(Self::Sheet {
             society,
-            names: names.into_iter().map(|(name, entity)| (entity, name.to_owned())).collect(),
+            names: names.into_iter().map(|(entity, name)| (entity, name.to_owned())).collect(),
         })
     }
 
@@ -172,9 +227,7 @@ impl Source {
         match self {
             Self::World(world) => inspect::entity(world, name),
             Self::Sheet { names, .. } => {
-                let found = names.iter().find(|(_, known)| *known == name.trim());
-                found
-                    .map(|(entity, _)| *entity)
+                spelling::find(name, names.iter().map(|(entity, known)| (*entity, known.as_str())))
                     .with_context(|| format!("no row of the file names `{name}`"))
             }
         }

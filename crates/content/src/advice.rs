@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use townsfolk_core::spelling::same;
 use townsfolk_core::{Concept, DeedId, PlaceId};
 use townsfolk_mind::{Goal, Test, Value, Verb, Words};
 use townsfolk_planner::{Ending, Step, TaskId, Term};
@@ -36,15 +37,21 @@ struct Adviser<'a> {
     effort: usize,
 }
 
-pub(crate) fn advise(check: &mut Checker<'_>, all: &Definitions, geography: &Geography<'_>) {
+/// `peopled` are the archetypes that anyone has.
+pub(crate) fn advise(
+    check: &mut Checker<'_>,
+    all: &Definitions,
+    geography: &Geography<'_>,
+    peopled: BTreeSet<usize>,
+) {
     let mut adviser = Adviser { all, effort: EFFORT };
-    adviser.trades(check);
+    adviser.trades(check, peopled);
     adviser.needs_and_roles(check);
     adviser.routes(check, geography);
 }
 
 impl Adviser<'_> {
-    fn trades(&mut self, check: &mut Checker<'_>) {
+    fn trades(&mut self, check: &mut Checker<'_>, peopled: BTreeSet<usize>) {
         let Definitions { catalog, rules, founding, layouts, .. } = self.all;
         let written = check.section("archetype", usize::MAX, |file| &file.archetype);
         let lives = Vec::from_iter(rules.archetypes.iter().map(|archetype| {
@@ -64,9 +71,6 @@ impl Adviser<'_> {
                 .flat_map(|deed| &deed.makes)
                 .map(|(kind, _)| *kind)
         };
-        let peopled = BTreeSet::from_iter(
-            founding.people.iter().map(|it| usize::from(it.identity.archetype.0)),
-        );
         let stock = founding
             .things
             .iter()
@@ -105,7 +109,7 @@ impl Adviser<'_> {
                     .chain(def.reactions.values());
                 let text = texts
                     .find(|text| {
-                        text.get_ref().split('(').next().is_some_and(|name| name.trim() == task)
+                        text.get_ref().split('(').next().is_some_and(|name| same(name, task))
                     })
                     .unwrap_or(entry.key);
                 if !reach.acts && self.effort > 0 {
@@ -168,7 +172,9 @@ impl Adviser<'_> {
             .iter()
             .map(|entry| entry.def)
         {
-            let is_served = |goal: &Text| role.action.values().any(|action| action.goal == *goal);
+            let is_served = |goal: &Text| {
+                role.action.values().any(|action| same(action.goal.get_ref(), goal.get_ref()))
+            };
             for (goal, _) in role.goal.iter().filter(|(goal, def)| {
                 def.against.is_none() && def.favours.is_none() && !is_served(goal)
             }) {

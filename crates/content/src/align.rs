@@ -6,10 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
+use townsfolk_core::spelling::fold;
 use townsfolk_core::{Concept, DeedId, VACANT, is_vacant, vacancy_for};
 
+use crate::compile::{Compiled, Extent};
 use crate::names::TABLES;
-
 use crate::{Content, ContentError, Definitions, Names, Problem};
 
 /// For each sort of entry, as messages call it, the place of each key in the order.
@@ -40,7 +41,7 @@ impl Content {
     /// This content, numbered as the world with these definitions has it.
     #[doc(hidden)]
     pub fn aligned(&self, old: Names<'_>) -> Result<Alignment, ContentError> {
-        let new = self.definitions.names();
+        let new = self.definitions().names();
         let mut fates = BTreeMap::from(TABLES.map(|table| (table, self.fates(table, old))));
         if let Some((key, _)) = fates["settlement"].iter().find(|(_, fate)| fate.is_none()) {
             let message = format!(
@@ -81,7 +82,7 @@ impl Content {
         let mut sources = self.sources.clone();
         sources.push(usize::MAX, VACANCIES, &vacancies);
         Ok(Alignment {
-            definitions: Self::compile("content", sources, &ranks)?.definitions,
+            definitions: Compiled::of("content", &sources, &ranks, Extent::Whole)?.definitions,
             fates,
             added,
         })
@@ -89,8 +90,14 @@ impl Content {
 
     /// Only archetypes can be merged. Of other keys that would become one, any that is that already wins.
     fn fates(&self, table: &str, old: Names<'_>) -> BTreeMap<String, Option<String>> {
-        let [old, new] =
-            [old, self.definitions.names()].map(|names| BTreeSet::from_iter(names.keys(table)));
+        let old = BTreeSet::from_iter(old.keys(table));
+        let new = self
+            .definitions()
+            .names()
+            .keys(table)
+            .into_iter()
+            .map(|key| (fold(key), key))
+            .collect();
         let mut fates = Vec::from_iter(
             old.iter()
                 .filter(|key| !is_vacant(key))

@@ -1,6 +1,7 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
 use townsfolk_affect::Nature;
+use townsfolk_core::spelling::same;
 use townsfolk_core::{Concepts, GameTime};
 use townsfolk_memory::MemoryParams;
 use townsfolk_mind::{Archetype, Disposition, Instinct, Reaction, Routine, Rules, Slot, Words};
@@ -88,7 +89,7 @@ pub(crate) fn memory_params(
         ];
         let found = presets
             .iter()
-            .find(|(name, _)| name == preset.get_ref())
+            .find(|(name, _)| same(name, preset.get_ref()))
             .ok_or("a `preset` is `good`, `medium` or `poor`");
         params.scale = check.accept(preset, found).map_or(params.scale, |(_, preset)| preset.scale);
     }
@@ -134,11 +135,11 @@ fn task(
     scope: &Scope,
 ) -> Task<Words> {
     let def = entry.def;
-    if step_words().any(|word| word == entry.key.get_ref()) {
+    if step_words().any(|word| same(word, entry.key.get_ref())) {
         check
             .report(entry.key, format!("`{}` is an action; give the task another name", entry.key));
     }
-    if Instinct::tasks().any(|instinct| instinct.name == *entry.key.get_ref()) {
+    if Instinct::tasks().any(|instinct| same(&instinct.name, entry.key.get_ref())) {
         check.report(
             entry.key,
             format!("`{}` is an instinct; give the task another name", entry.key),

@@ -1,5 +1,6 @@
 //! The little language inside tasks: `get(hammer)`, `not at(home)`, `$who in friends()`.
 
+use townsfolk_core::spelling::{fold, same};
 use townsfolk_mind::{Aim, Goal, Query, Signature, Test, Type, Value, Verb, Words};
 use townsfolk_planner::{Call, Condition, MAX_VARIABLES, Step, TaskId, Term};
 
@@ -45,7 +46,7 @@ impl Scope {
         let (name, kind) = text
             .split_once(':')
             .ok_or_else(|| format!("write a parameter like `$what: kind`, not `{text}`"))?;
-        let known = TYPES.into_iter().find(|(name, _)| *name == kind.trim());
+        let known = TYPES.into_iter().find(|(name, _)| same(name, kind));
         let (_, kind) = known
             .ok_or_else(|| unknown("type", kind.trim(), TYPES.iter().map(|(name, _)| *name)))?;
         self.declare(name.trim(), kind)
@@ -54,7 +55,7 @@ impl Scope {
     fn declare(&mut self, name: &str, kind: Type) -> Result<(), String> {
         if !name.strip_prefix('$').is_some_and(is_key) {
             Err(format!("a variable is `$` and a name, not `{name}`"))
-        } else if self.0.iter().any(|(known, _)| known == name) {
+        } else if self.0.iter().any(|(known, _)| same(known, name)) {
             Err(format!("there is already a variable `{name}` here"))
         } else if self.0.len() == MAX_VARIABLES {
             Err(format!("a method can have at most {MAX_VARIABLES} variables"))
@@ -65,7 +66,7 @@ impl Scope {
     }
 
     fn variable(&self, name: &str, wanted: Type) -> Result<u8, String> {
-        match (0..).zip(&self.0).find(|(_, (known, _))| known == name) {
+        match (0..).zip(&self.0).find(|(_, (known, _))| same(known, name)) {
             Some((number, (_, kind))) if *kind == wanted => Ok(number),
             Some((_, (_, kind))) => Err(format!(
                 "`{name}` is a {}, but a {} is needed here",
@@ -79,7 +80,11 @@ impl Scope {
 
 impl Language<'_> {
     pub(crate) fn condition(&self, text: &str, scope: &Scope) -> Result<Condition<Words>, String> {
-        let negated = text.trim().strip_prefix("not ");
+        let negated = text
+            .trim()
+            .split_once(char::is_whitespace)
+            .filter(|it| same(it.0, "not"))
+            .map(|it| it.1);
         let (name, args) = split(negated.unwrap_or(text))?;
         let test = word("test", Test::ALL, name)?;
         Ok(Condition {
@@ -90,8 +95,7 @@ impl Language<'_> {
 
     /// Reads `$a, $b in query(..)`, and adds its variables to `scope`.
     pub(crate) fn pick(&self, text: &str, scope: &mut Scope) -> Result<Call<Query, Words>, String> {
-        let (variables, query) = text
-            .split_once(" in ")
+        let (variables, query) = split_at_in(text)
             .ok_or_else(|| format!("write a pick like `$who in friends()`, not `{text}`"))?;
         let (name, args) = split(query)?;
         let query = word("query", Query::ALL, name)?;
@@ -129,7 +133,7 @@ impl Language<'_> {
 
     pub(crate) fn task(&self, text: &str, scope: &Scope) -> Result<Call<TaskId, Words>, String> {
         let (name, args) = split(text)?;
-        if step_words().any(|word| word == name) {
+        if step_words().any(|word| same(word, name)) {
             return Err(format!(
                 "a goal is a task, and `{name}` is an action; define a task with `do = [\"{text}\"]`"
             ));
@@ -167,7 +171,7 @@ impl Language<'_> {
     }
 
     fn constant(&self, text: &str, kind: Type) -> Result<Value, String> {
-        match (kind, text) {
+        match (kind, &*fold(text)) {
             (Type::Kind, _) => self.lexicon.concept(text).map(Value::Kind),
             (Type::Deed, _) => self.lexicon.deed(text).map(Value::Deed),
             (Type::Tie, _) => self.lexicon.tie_kind(text).map(Value::Tie),
@@ -206,8 +210,16 @@ fn split(text: &str) -> Result<(&str, Vec<&str>), String> {
     }
 }
 
+/// What comes before and after the word `in`.
+fn split_at_in(text: &str) -> Option<(&str, &str)> {
+    text.match_indices(char::is_whitespace).find_map(|(at, _)| {
+        let (word, after) = text[at..].trim_start().split_once(char::is_whitespace)?;
+        same(word, "in").then_some((&text[..at], after))
+    })
+}
+
 fn word<W: Copy>(what: &str, all: &[Signature<W>], name: &str) -> Result<Signature<W>, String> {
-    let found = all.iter().find(|signature| signature.name == name);
+    let found = all.iter().find(|signature| same(signature.name, name));
     found.copied().ok_or_else(|| unknown(what, name, all.iter().map(|signature| signature.name)))
 }
 

@@ -1,5 +1,6 @@
 //! `[concept.*]` and `[deed.*]`.
 
+use townsfolk_core::spelling::same;
 use townsfolk_core::{Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods, Presence};
 
 use townsfolk_social::{Kinds, TieKind};
@@ -29,12 +30,14 @@ impl<'a> Lexicon<'a> {
     }
 
     pub(crate) fn concept(&self, key: &str) -> Result<Concept, String> {
-        let built_in = BUILT_IN.iter().position(|(built_in, _)| *built_in == key);
-        let position = built_in.map_or_else(
-            || self.concepts.find(key).map(|position| position + BUILT_IN.len()),
-            Ok,
-        )?;
-        Ok(Concept(position as u16))
+        self.known_concept(key).ok_or_else(|| unknown("concept", key, self.concepts.keys()))
+    }
+
+    /// The concept with this key, without the cost of a suggestion if there is none.
+    pub(crate) fn known_concept(&self, key: &str) -> Option<Concept> {
+        let built_in = BUILT_IN.iter().position(|(built_in, _)| same(built_in, key));
+        let position = built_in.or_else(|| Some(self.concepts.position(key)? + BUILT_IN.len()))?;
+        Some(Concept(position as u16))
     }
 
     pub(crate) fn deed(&self, key: &str) -> Result<DeedId, String> {
@@ -81,7 +84,7 @@ impl<'a> Lexicon<'a> {
         entry: &Entry<'_, schema::Concept>,
     ) -> ConceptDef {
         let def = entry.def;
-        if BUILT_IN.iter().any(|(key, _)| key == entry.key.get_ref()) {
+        if BUILT_IN.iter().any(|(key, _)| same(key, entry.key.get_ref())) {
             check.report(entry.key, format!("the concept `{}` is built in", entry.key));
         }
         let parent = |def: &&schema::Concept| {

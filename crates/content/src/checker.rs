@@ -1,14 +1,14 @@
 //! Collects problems while definitions are built, so that one mistake does not hide the next.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use townsfolk_core::GameTime;
+use townsfolk_core::{GameTime, KeyIndex, spelling};
 
 use crate::align::{Ranks, VACANCIES};
+use crate::field_names::clash;
 use crate::schema::{File, Number, Spanned, Table, Text};
-use crate::source::{Fault, MOST_FAULTS, Sources};
+use crate::source::{Fault, MOST_FAULTS, Source, Sources};
 
 pub(crate) struct Checker<'a> {
     sources: &'a Sources,
@@ -27,7 +27,7 @@ pub(crate) struct Section<'a, T> {
     /// What one is called in a message.
     what: &'static str,
     pub(crate) entries: Vec<Entry<'a, T>>,
-    positions: BTreeMap<&'a str, usize>,
+    positions: KeyIndex,
 }
 
 pub(crate) struct Entry<'a, T> {
@@ -47,35 +47,51 @@ impl<'a> Checker<'a> {
         limit: usize,
         table: impl Fn(&File) -> &Table<T>,
     ) -> Section<'a, T> {
-        let mut section = Section { what, entries: Vec::new(), positions: BTreeMap::new() };
-        for parsed in self.files {
-            for (key, def) in in_order(table(parsed)) {
-                if let Some(first) = section.position(key.get_ref()) {
-                    let other = self.file_of(section.entries[first].key);
-                    self.report(key, format!("the {what} `{key}` is already defined in {other}"));
-                } else if section.entries.len() == limit {
-                    self.report(key, format!("there can be at most {limit} of these"));
-                    return section;
-                } else {
-                    if !is_key(key.get_ref()) && self.file_of(key) != VACANCIES {
-                        self.report(
-                            key,
-                            format!(
-                                "`{key}` cannot name a {what}; use letters, digits, `_` and `-`"
-                            ),
-                        );
-                    }
-                    section.positions.insert(key.get_ref(), section.entries.len());
-                    section.entries.push(Entry { key, def });
+        let files = self.files;
+        self.section_of(what, limit, files.iter().flat_map(|file| in_order(table(file))))
+    }
+
+    /// Checks the keys of `entries`, which are in the order written. There may be at most `limit`.
+    pub(crate) fn section_of<'e, T>(
+        &mut self,
+        what: &'static str,
+        limit: usize,
+        entries: impl Iterator<Item = (&'e Text, &'e T)>,
+    ) -> Section<'e, T> {
+        let room = Vec::with_capacity(entries.size_hint().0.min(limit));
+        let mut section = Section { what, entries: room, positions: KeyIndex::default() };
+        for (key, def) in entries {
+            let is_vacancy = self.file_of(key) == VACANCIES;
+            if let Some(first) = section.position(key.get_ref()).filter(|_| !is_vacancy) {
+                let first = section.entries[first].key;
+                let mut message =
+                    format!("the {what} `{key}` is already defined in {}", self.file_of(first));
+                if first != key {
+                    message += &format!("; {}", clash(key.get_ref(), first.get_ref()));
                 }
+                self.report(key, message);
+            } else if section.entries.len() == limit {
+                self.report(key, format!("there can be at most {limit} of these"));
+                return section;
+            } else {
+                if !is_key(key.get_ref()) && !is_vacancy {
+                    self.report(
+                        key,
+                        format!("`{key}` cannot name a {what}; use letters, digits, `_` and `-`"),
+                    );
+                }
+                section.positions.insert(key.get_ref(), section.entries.len() as u32);
+                section.entries.push(Entry { key, def });
             }
         }
         if let Some(ranks) = self.ranks.get(what) {
             section
                 .entries
                 .sort_by_key(|entry| ranks.get(entry.key.get_ref()).copied().unwrap_or(usize::MAX));
-            section.positions =
-                section.entries.iter().map(|entry| entry.key.get_ref().as_str()).zip(0..).collect();
+            section.positions = KeyIndex::default();
+            for (position, entry) in (0..).zip(&section.entries) {
+                section.positions.insert(entry.key.get_ref(), position);
+            }
         }
         section
     }
@@ -103,13 +119,15 @@ impl<'a> Checker<'a> {
         &self.sources.at(written.span().start).name
     }
 
-    /// 0 for the base game, and then a number for each mod.
-    pub(crate) fn layer_of<T>(&self, written: &Spanned<T>) -> usize {
-        self.sources.at(written.span().start).layer
+    /// The file that has this `position`.
+    pub(crate) fn source_at(&self, position: usize) -> &'a Source {
+        self.sources.at(position)
     }
 
     pub(crate) fn report<T>(&mut self, at: &Spanned<T>, message: impl Display) {
-        self.faults.push(Fault { span: at.span(), message: message.to_string() });
+        if !self.has_had_enough() {
+            self.faults.push(Fault { span: at.span(), message: message.to_string() });
+        }
     }
 
     pub(crate) fn warn<T>(&mut self, at: &Spanned<T>, message: String) {
@@ -175,11 +193,17 @@ impl<'a> Checker<'a> {
 
 impl<T> Section<'_, T> {
     pub(crate) fn position(&self, key: &str) -> Option<usize> {
-        self.positions.get(key).copied()
+        let candidates = self.positions.candidates(key).map(|position| position as usize);
+        spelling::find(key, candidates.map(|it| (it, self.entries[it].key.get_ref().as_str())))
+    }
+
+    /// Whether an entry has `key`, spelt just so.
+    pub(crate) fn has_exactly(&self, key: &str) -> bool {
+        self.position(key).is_some_and(|position| self.entries[position].key.get_ref() == key)
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.positions.keys().copied()
+        self.entries.iter().map(|entry| entry.key.get_ref().as_str())
     }
 
     pub(crate) fn find(&self, key: &str) -> Result<usize, String> {

@@ -1,5 +1,8 @@
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::Catalog;
 use townsfolk_mind::{Prior, Rules};
@@ -7,21 +10,21 @@ use townsfolk_social::Kinds;
 use townsfolk_stage::Layout;
 
 use crate::align::Ranks;
-use crate::catalog::Lexicon;
-use crate::checker::Checker;
-use crate::folk::{Folk, Surroundings};
-use crate::geography::Geography;
+use crate::compile::{Compiled, Extent};
 use crate::names::{Renames, Written};
 use crate::schema::File;
 use crate::source::Sources;
-use crate::ties::Web;
-use crate::tree::Reading;
-use crate::{ContentError, Founding, Growth, Problem, advice, behaviour, folder, speech, village};
+use crate::{ContentError, Founding, Growth, Problem, field_names, folder, tree, village};
+
+/// With more bytes of sheets than this, the people are not kept until a world asks for them.
+const LARGE_SHEETS: usize = 64 << 10;
 
 /// All that a designer wrote, checked and ready to make a world from.
 #[derive(Clone, Debug)]
 pub struct Content {
-    pub(crate) definitions: Definitions,
+    /// Content with large sheets is only checked at first, and makes these when they are asked for.
+    definitions: OnceLock<Definitions>,
+    population: usize,
     pub(crate) renames: Renames,
     /// Kept to be read again in the order that a saved world needs.
     pub(crate) sources: Sources,
@@ -65,7 +68,7 @@ impl Content {
         village::FILES.iter().copied()
     }
 
-    /// Reads every `.toml`, `.ftl`, `.csv` and `.tsv` file in and under `folder`, in order of name, except scenarios.
+    /// Reads every `.toml`, `.ftl`, `.csv`, `.tsv`, `.xlsx` and `.ods` file in and under `folder`, in order of name, except scenarios.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, ContentError> {
         Self::from_folders([folder])
     }
@@ -77,28 +80,21 @@ impl Content {
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, ContentError> {
         let folders = Vec::from_iter(folders);
-        let layers = folders.iter().map(Self::folder_files).collect::<Result<Vec<_>, _>>()?;
+        let mut warnings = Vec::new();
+        let layers = folders.iter().map(|folder| folder::read(folder.as_ref(), &mut warnings));
+        let layers = layers.collect::<Result<Vec<_>, _>>()?;
         let origin =
             folders.first().map_or("content".into(), |first| first.as_ref().to_string_lossy());
         let mut content = Self::stack(&origin, layers)?;
-        content
-            .warnings
-            .extend(folders.iter().flat_map(|folder| folder::passed_over(folder.as_ref())));
+        content.warnings.append(&mut warnings);
         Ok(content)
     }
 
     /// The files that [`from_folder`](Self::from_folder) reads, as pairs of a name and a text.
+    ///
+    /// Each tab of a workbook is given as CSV, with a name such as `town/ties.xlsx#Kin`.
     pub fn folder_files(folder: impl AsRef<Path>) -> Result<Vec<(String, String)>, ContentError> {
-        let mut files = folder::read(folder.as_ref())?;
-        files.retain(|(_, text)| !Self::is_scenario(text));
-        if files.is_empty() {
-            return Err(Problem::in_file(
-                folder.as_ref().display(),
-                "there is no .toml file in this folder",
-            )
-            .into());
-        }
-        Ok(files)
+        folder::read(folder.as_ref(), &mut Vec::new())
     }
 
     /// The paths of those files, and of the scenarios among them.
@@ -116,19 +112,22 @@ impl Content {
     /// Whether this is the text of a scenario, with or without mistakes.
     #[doc(hidden)]
     pub fn is_scenario(text: &str) -> bool {
-        let has_scene = || {
-            toml::de::DeTable::parse_recoverable(text.trim_start_matches('\u{feff}'))
-                .0
-                .get_ref()
-                .contains_key("scene")
-        };
-        text.contains("scene") && has_scene()
+        folder::is_scenario(text)
     }
 
-    /// One of serde's messages about a file's shape, in a designer's words.
+    /// Reads TOML whose fields may be in any letter case, as content's are. An error is the offset of
+    /// the byte at fault, and the message for a designer.
     #[doc(hidden)]
-    pub fn plainly(message: &str) -> String {
-        crate::tree::of_shape(message).0
+    pub fn read_toml<T: DeserializeOwned + JsonSchema>(text: &str) -> Result<T, (usize, String)> {
+        let offset = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
+        let mut tree = toml::de::DeTable::parse(text).map_err(|error| {
+            (offset(&error), tree::of_syntax(error.message(), text, offset(&error)))
+        })?;
+        if let Some(clash) = field_names::respell::<T>(tree.get_mut()).into_iter().next() {
+            return Err((clash.span.start, clash.message));
+        }
+        T::deserialize(toml::de::Deserializer::from(tree))
+            .map_err(|error| (offset(&error), tree::of_shape(error.message()).0))
     }
 
     /// A JSON Schema of a TOML file of content, for editors.
@@ -168,13 +167,16 @@ impl Content {
 
     /// How many people it names, not counting animals.
     pub fn population(&self) -> usize {
-        self.definitions.founding.population()
+        self.population
     }
 
     /// For the `townsfolk` crate, which makes worlds of it.
     #[doc(hidden)]
     pub fn definitions(&self) -> &Definitions {
-        &self.definitions
+        self.definitions.get_or_init(|| {
+            let compiled = Compiled::of("content", &self.sources, &Ranks::new(), Extent::Whole);
+            compiled.expect("these sources were checked when they were loaded").definitions
+        })
     }
 
     fn stack(
@@ -194,81 +196,12 @@ impl Content {
                 sources.push(layer, name, text);
             }
         }
-        Self::compile(origin, sources, &Ranks::new())
-    }
-
-    pub(crate) fn compile(
-        origin: &str,
-        texts: Sources,
-        ranks: &Ranks,
-    ) -> Result<Self, ContentError> {
-        let (sources, mut reading) = (&texts, Reading::of(&texts));
-        reading.files.iter_mut().for_each(|file| file.person.append(&mut file.animal));
-        let check = &mut Checker::new(sources, &reading.files, ranks);
-        let lexicon = &Lexicon::gather(check);
-        let catalog = lexicon.catalog(check);
-        let archetypes = &check.section("archetype", u16::MAX.into(), |file| &file.archetype);
-        let rules = behaviour::rules(check, lexicon, &catalog.concepts, archetypes);
-        let geography = &Geography::gather(check, lexicon);
-        let folk = Folk::gather(
-            check,
-            Surroundings { lexicon, catalog: &catalog, geography, archetypes, rules: &rules },
-        );
-        let lore = folk.lore(check);
-        let Web { groups, ties, .. } = Web::gather(check, &folk, sources);
-        let founding = Founding {
-            sites: geography.sites(),
-            roads: geography.roads.clone(),
-            people: folk.people(check, &ties),
-            things: folk.things(),
-            groups,
-            ties,
-        };
-        let growth = Growth::gather(check, geography, &founding, &rules.nature);
-
-        let false_recall = check
-            .single("world", |file| &file.world)
-            .and_then(|world| world.false_recall)
-            .unwrap_or(true);
-        check.faults.retain(|fault| !reading.explains(fault));
-        let speech = speech::gather(sources, check);
-        check.faults.extend_from_slice(&reading.faults);
-        let is_nowhere = geography.is_empty() && reading.faults.is_empty();
-        let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
-        let definitions = Definitions {
-            written: Written::of(&founding),
-            catalog,
-            kinds: lexicon.kinds.clone(),
-            rules,
-            layouts,
-            lore,
-            founding,
-            false_recall,
-            speech,
-            growth,
-        };
-        let sound = check.faults.len();
-        let renames = Renames::gather(check, definitions.names());
-        let of_renames = check.faults.split_off(sound);
-        check.faults.extend(of_renames.into_iter().filter(|fault| !reading.explains(fault)));
-        if is_nowhere || !check.faults.is_empty() {
-            let nowhere = is_nowhere
-                .then(|| Problem::in_file(origin, "a world needs at least one `[place.NAME]`"));
-            return Err(ContentError::new(
-                nowhere
-                    .into_iter()
-                    .chain(sources.problems(std::mem::take(&mut check.faults)))
-                    .collect(),
-            ));
-        }
-        // Content that is read again for a patch has been advised on, and has vacancies now.
-        if ranks.is_empty() {
-            advice::advise(check, &definitions, geography);
-            crate::proofread::proofread(check, sources, &definitions);
-            check.warnings.extend(crate::sheets::unread_traits(sources, &definitions.rules.nature));
-            check.warnings.extend_from_slice(&reading.warnings);
-        }
-        let warnings = sources.problems(std::mem::take(&mut check.warnings));
-        Ok(Self { definitions, renames, sources: texts, warnings })
+        let sheets = sources.0.iter().filter(|source| source.is_sheet());
+        let is_large = sheets.map(|sheet| sheet.text.len()).sum::<usize>() > LARGE_SHEETS;
+        let extent = if is_large { Extent::WithoutPeople } else { Extent::Whole };
+        let Compiled { definitions, renames, warnings, population } =
+            Compiled::of(origin, &sources, &Ranks::new(), extent)?;
+        let definitions = if is_large { OnceLock::new() } else { definitions.into() };
+        Ok(Self { definitions, population, renames, sources, warnings })
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use townsfolk_core::Concept;
+use townsfolk_core::spelling::fold;
 use townsfolk_mind::{Judgement, Manners, Move, Steps};
 use townsfolk_social::{KindDef, Kinds, Policy, SocialParams, TieKind};
 
@@ -18,7 +19,7 @@ pub(crate) fn kinds(check: &mut Checker<'_>) -> Kinds {
         let built_in = kinds.find(entry.key.get_ref()).and_then(|kind| kinds.get(kind)).cloned();
         let mut def = built_in.unwrap_or_else(|_| KindDef::new(entry.key()));
         def.half_life = match &written.half_life {
-            Some(text) if text.get_ref() == "never" => None,
+            Some(text) if fold(text.get_ref()) == "never" => None,
             Some(text) => check.time(text),
             None => def.half_life,
         };
@@ -45,7 +46,7 @@ pub(crate) fn social_params(
     table: Option<&schema::Social>,
 ) -> SocialParams {
     let Some(table) = table else { return params };
-    let policy = table.policy.as_ref().and_then(|policy| match policy.get_ref().as_str() {
+    let policy = table.policy.as_ref().and_then(|policy| match &*fold(policy.get_ref()) {
         "weighed" => Some(Policy::Weighed),
         "plain" => Some(Policy::Plain),
         _ => check.accept(policy, Err("a `policy` is `weighed` or `plain`")),

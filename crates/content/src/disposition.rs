@@ -1,6 +1,7 @@
 //! `[temper]` and `[everyone]`, and the same fields in an archetype or a person, each over the last.
 
 use townsfolk_affect::{ConsequenceRule, Nature, RangeError, RoleId, Temper};
+use townsfolk_core::spelling::same;
 use townsfolk_mind::Disposition;
 
 use crate::checker::{Checker, in_order, unknown};
@@ -79,17 +80,17 @@ fn set_temper(check: &mut Checker<'_>, temper: &mut Temper, table: &schema::Temp
 }
 
 fn set_field(temper: &mut Temper, key: &str, value: &toml::Value) -> Result<(), String> {
-    if key == "rule" {
+    if same(key, "rule") {
         let rules = [("gated", ConsequenceRule::Gated), ("scaled", ConsequenceRule::Scaled)];
         temper.rule = rules
             .into_iter()
-            .find(|(name, _)| value.as_str() == Some(name))
+            .find(|(name, _)| value.as_str().is_some_and(|text| same(text, name)))
             .ok_or("a `rule` is `gated` or `scaled`")?
             .1;
         return Ok(());
     }
     let names = temper.numbers().map(|(name, ..)| name);
-    let found = temper.numbers().into_iter().find(|(name, ..)| *name == key);
+    let found = temper.numbers().into_iter().find(|(name, ..)| same(name, key));
     let (name, field, most) =
         found.ok_or_else(|| unknown("part of a temper", key, names.into_iter().chain(["rule"])))?;
     let number = value

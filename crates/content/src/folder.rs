@@ -4,12 +4,16 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use townsfolk_social::Grid;
+use townsfolk_core::spelling::same;
+pub(crate) use townsfolk_sheets::MOST_IN_FILE;
+use townsfolk_sheets::{decode, read_workbook};
 
+use crate::sheets::{SheetKind, UNKNOWN_SHEET, parse_grid};
 use crate::{ContentError, Problem};
 
-/// The most bytes in one file, and in all of them together.
-pub(crate) const MOST_IN_FILE: usize = 32 << 20;
+const WORKBOOKS: [&str; 2] = ["xlsx", "ods"];
+const SHEETS: [&str; 2] = ["csv", "tsv"];
+/// The most bytes in all the files together.
 pub(crate) const MOST_IN_ALL: usize = 256 << 20;
 /// The most entries that are looked at in and under one folder.
 const MOST_ENTRIES: usize = 100_000;
@@ -18,6 +22,15 @@ const DEPTH: usize = 16;
 
 /// Every file of content in and under `folder`, in order of name.
 pub(crate) fn paths_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    Ok(list(folder)?.into_iter().filter(|path| is_content(path)).collect())
+}
+
+fn is_content(path: &Path) -> bool {
+    [["toml", "ftl"], SHEETS, WORKBOOKS].iter().any(|any_of| has_extension(path, any_of))
+}
+
+/// Every file in and under `folder`, in order of name.
+fn list(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     if folder.is_file() {
         return Err(Problem::in_file(
             folder.display(),
@@ -26,60 +39,120 @@ pub(crate) fn paths_in(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     }
     let mut paths = Vec::new();
     gather(folder, DEPTH, &mut { MOST_ENTRIES }, &mut paths)?;
-    paths.retain(|path| has_extension(path, &["toml", "ftl", "csv", "tsv"]));
     Ok(paths)
 }
 
-/// The files that look meant for content, and are not read.
-pub(crate) fn passed_over(folder: &Path) -> Vec<Problem> {
-    let mut paths = Vec::new();
-    // Reading the folder has reported any failure.
-    let _ = gather(folder, DEPTH, &mut { MOST_ENTRIES }, &mut paths);
-    let has_twin = |path: &Path| {
-        ["csv", "tsv"].iter().any(|extension| path.with_extension(extension).exists())
-    };
-    let is_tabbed = |path: &Path| {
-        let mut start = Vec::new();
-        let _ = path
-            .is_file()
-            .then(|| File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)));
-        start
-            .split(|byte| *byte == b'\n')
-            .next()
-            .is_some_and(|line| line.iter().filter(|byte| **byte == b'\t').count() >= 2)
-    };
-    let advice = |path: &PathBuf| match has_extension(path, &["txt"]) {
-        true if has_extension(&path.with_extension(""), &["toml", "ftl", "csv"]) => {
-            Some("take `.txt` off its name")
+/// The name and the text of each file of content in `folder`, apart from scenarios.
+pub(crate) fn read(
+    folder: &Path,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<(String, String)>, ContentError> {
+    let (paths, mut files, mut problems, mut size) = (list(folder)?, Vec::new(), Vec::new(), 0);
+    let sheets = Vec::from_iter(paths.iter().filter(|path| has_extension(path, &SHEETS)));
+    for path in &paths {
+        let twins = || {
+            let stem = |path: &Path| path.with_extension("").to_string_lossy().into_owned();
+            sheets
+                .iter()
+                .filter(move |sheet| same(&stem(sheet), &stem(path)))
+                .map(|it| it.as_path())
+        };
+        let read = if has_extension(path, &WORKBOOKS) {
+            read_tabs(path, twins(), warnings)
+        } else if is_content(path) {
+            text_of(path).map(|text| {
+                let is_scenario = has_extension(path, &["toml"]) && is_scenario(&text);
+                Vec::from_iter((!is_scenario).then(|| (path.display().to_string(), text)))
+            })
+        } else {
+            let advice = advice_on_unread(path, || twins().next().is_some());
+            let message = advice.map(|advice| format!("this file is not read; {advice}"));
+            warnings.extend(message.map(|message| Problem::in_file(path.display(), message)));
+            continue;
+        };
+        for file in read.map_err(|problem| problems.push(problem)).unwrap_or_default() {
+            size += file.1.len();
+            files.push(file);
         }
-        true if is_tabbed(path) && !has_twin(path) => {
-            Some("if it is a sheet, end its name in `.tsv`")
-        }
-        _ => (has_extension(path, &["xlsx", "xls", "ods", "numbers"]) && !has_twin(path))
-            .then_some("save it as CSV UTF-8 too"),
-    };
-    let warn = |path: &PathBuf| {
-        Some(Problem::in_file(path.display(), format!("this file is not read; {}", advice(path)?)))
-    };
-    paths.iter().filter_map(warn).collect()
-}
-
-/// The name and the text of each.
-pub(crate) fn read(folder: &Path) -> Result<Vec<(String, String)>, ContentError> {
-    let (mut files, mut problems, mut size) = (Vec::new(), Vec::new(), 0);
-    for path in paths_in(folder)? {
-        match text_of(&path) {
-            Ok(text) if size + text.len() > MOST_IN_ALL => {
-                return Err(too_much(folder.display()).into());
-            }
-            Ok(text) => {
-                size += text.len();
-                files.push((path.display().to_string(), text));
-            }
-            Err(problem) => problems.push(problem),
+        if size > MOST_IN_ALL {
+            return Err(too_much(folder.display()).into());
         }
     }
+    if files.is_empty() && problems.is_empty() {
+        problems.push(Problem::in_file(folder.display(), "there is no .toml file in this folder"));
+    }
     if problems.is_empty() { Ok(files) } else { Err(ContentError::new(problems)) }
+}
+
+/// Whether this is the text of a scenario, with or without mistakes.
+pub(crate) fn is_scenario(text: &str) -> bool {
+    let has_scene = || {
+        let (tree, _) = toml::de::DeTable::parse_recoverable(text.trim_start_matches('\u{feff}'));
+        tree.get_ref().keys().any(|key| same(key.get_ref(), "scene"))
+    };
+    text.to_ascii_lowercase().contains("scene") && has_scene()
+}
+
+/// The name and the CSV of each tab of a workbook that holds content.
+///
+/// Each of the `twins`, the sheets with the workbook's name, must be a copy of one tab, and is read in its place.
+fn read_tabs<'a>(
+    path: &Path,
+    twins: impl Iterator<Item = &'a Path>,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<(String, String)>, Problem> {
+    let tabs =
+        read_workbook(&bytes_of(path)?).map_err(|error| Problem::in_file(path.display(), error))?;
+    let mut tabs =
+        Vec::from_iter(tabs.into_iter().filter(|tab| !tab.name.starts_with('#')).map(|tab| {
+            (format!("{}#{}", path.display(), tab.name), parse_grid(&tab.csv), tab.csv)
+        }));
+    for twin in twins {
+        let grid = parse_grid(&text_of(twin)?);
+        // Of the tabs of its kind, the one that agrees with it for longest.
+        let differences = tabs.iter().enumerate().map(|(number, (_, tab, _))| {
+            let line = grid.first_difference(tab);
+            (line.is_none(), SheetKind::of(tab) == SheetKind::of(&grid), line, number)
+        });
+        match differences.max() {
+            Some((true, .., number)) => _ = tabs.remove(number),
+            nearest => {
+                let message = format!(
+                    "this differs from {}; save it from the workbook again, or delete one of the two",
+                    path.display()
+                );
+                let line = nearest.and_then(|(_, _, line, _)| line?.try_into().ok());
+                return Err(Problem { line, ..Problem::in_file(twin.display(), message) });
+            }
+        }
+    }
+    let (known, unknown): (Vec<_>, _) =
+        tabs.into_iter().partition(|(_, grid, _)| SheetKind::of(grid).is_some());
+    warnings.extend(unknown.into_iter().map(|(name, ..)| {
+        Problem::in_file(
+            name,
+            format!(
+                "{UNKNOWN_SHEET}. It is not read; if that is meant, start the tab's name with `#`"
+            ),
+        )
+    }));
+    Ok(known.into_iter().map(|(name, _, csv)| (name, csv)).collect())
+}
+
+/// What to do about a file that is not read, if it looks meant for content.
+fn advice_on_unread(path: &Path, has_twin: impl Fn() -> bool) -> Option<&'static str> {
+    let is_tabbed = || {
+        let first_line = |bytes: Vec<u8>| bytes.split(|byte| *byte == b'\n').next().map(Vec::from);
+        // A file that cannot be read gives no reason to think that it is content.
+        let line = read_at_most(path, 256).ok().and_then(first_line).unwrap_or_default();
+        line.iter().filter(|byte| **byte == b'\t').count() >= 2
+    };
+    match has_extension(path, &["txt"]) {
+        true if is_content(&path.with_extension("")) => Some("take `.txt` off its name"),
+        true => (is_tabbed() && !has_twin()).then_some("if it is a sheet, end its name in `.tsv`"),
+        false => (has_extension(path, &["xls", "xlsm", "xlsb", "fods", "numbers"]) && !has_twin())
+            .then_some("save it as .xlsx, .ods or CSV"),
+    }
 }
 
 pub(crate) fn too_large(file: &str) -> Problem {
@@ -94,29 +167,34 @@ pub(crate) fn too_much(origin: impl std::fmt::Display) -> Problem {
 }
 
 pub(crate) fn text_of(path: &Path) -> Result<String, Problem> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    let text = decode(&bytes_of(path)?).into_owned();
+    match text.contains('\0') {
+        true => Err(Problem::in_file(
+            path.display(),
+            "this is not text that can be read; save it as UTF-8",
+        )),
+        false => Ok(text),
+    }
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>, Problem> {
+    match read_at_most(path, MOST_IN_FILE + 1)? {
+        bytes if bytes.len() > MOST_IN_FILE => Err(too_large(&path.display().to_string())),
+        bytes => Ok(bytes),
+    }
+}
+
+fn read_at_most(path: &Path, most: usize) -> Result<Vec<u8>, Problem> {
     // Opening a pipe would wait for ever.
     if path.exists() && !path.is_file() {
-        return Err(Problem::in_file(name, "this is not a regular file"));
+        return Err(Problem::in_file(path.display(), "this is not a regular file"));
     }
-    let read = File::open(path)
-        .and_then(|file| file.take(MOST_IN_FILE as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Problem::in_file(&name, format!("cannot read this file: {error}")))?
-        > MOST_IN_FILE
-    {
-        return Err(too_large(&name));
-    }
-    if has_extension(path, &["csv", "tsv"]) {
-        let on_line = |line: u64, message| Problem {
-            line: line.try_into().ok(),
-            ..Problem::in_file(&name, message)
-        };
-        return Ok(Grid::decode(&bytes)
-            .map_err(|error| on_line(error.line, error.message))?
-            .into_owned());
-    }
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| Problem::in_file(name, "this is not UTF-8 text; save it as UTF-8"))
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        Problem::in_file(path.display(), format!("cannot read this file: {error}"))
+    })?;
+    Ok(bytes)
 }
 
 fn gather(

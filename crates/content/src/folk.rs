@@ -1,9 +1,11 @@
 //! `[person.*]` and `[thing.*]`, and the memories that people start with.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
+use townsfolk_core::spelling::{fold, same};
 use townsfolk_core::{
-    Catalog, Concept, Gender, Holder, Looks, NpcId, PlaceId, SettlementId, Subject, ThingId,
+    Catalog, Concept, Gender, Holder, KeyIndex, Looks, NpcId, PlaceId, SettlementId, Subject,
+    ThingId,
 };
 use townsfolk_memory::{Link, Opinion, Strength};
 use townsfolk_mind::{ArchetypeId, Identity, Prior, Rules};
@@ -19,6 +21,8 @@ use crate::geography::Geography;
 use crate::nature::amounts;
 use crate::schema::Spanned;
 use crate::schema::{self, Text};
+use crate::sheets::PersonSource;
+use crate::tree::Reading;
 use crate::{PersonPlan, ThingPlan, TiePlan};
 
 /// The strength of a written memory that gives none.
@@ -33,39 +37,36 @@ pub(crate) struct Surroundings<'a> {
     pub(crate) geography: &'a Geography<'a>,
     pub(crate) archetypes: &'a Section<'a, schema::Archetype>,
     pub(crate) rules: &'a Rules,
+    pub(crate) reading: &'a Reading<'a>,
 }
 
 pub(crate) struct Folk<'a> {
     pub(crate) around: Surroundings<'a>,
-    pub(crate) people: Section<'a, schema::Person>,
-    things: Section<'a, schema::Thing>,
+    pub(crate) people: Section<'a, PersonSource>,
+    pub(crate) things: Section<'a, schema::Thing>,
     /// For each of `people`, unless it is faulty.
     identities: Vec<Option<Identity>>,
-    /// Each name, with whose it is if only one person has it.
-    names: BTreeMap<&'a str, Option<NpcId>>,
+    /// The positions in `people` of those with each name.
+    names: KeyIndex,
     /// For each of `things`, unless it is faulty.
     plans: Vec<Option<ThingPlan>>,
 }
 
 impl<'a> Folk<'a> {
     pub(crate) fn gather<'f: 'a>(check: &mut Checker<'f>, around: Surroundings<'a>) -> Self {
-        let people = check.section("person", 1 << 20, |file| &file.person);
+        let cast = &around.reading.cast;
+        let people =
+            check.section_of("person", 1 << 20, cast.people.iter().map(|(key, def)| (key, def)));
         let things = check.section("thing", 1 << 24, |file| &file.thing);
-        let mut names = BTreeMap::new();
-        for (slot, name) in (0..)
-            .zip(&people.entries)
-            .filter_map(|(slot, entry)| Some((slot, entry.def.name.as_deref()?)))
-        {
-            names
-                .entry(name)
-                .and_modify(|whose| *whose = None)
-                .or_insert(Some(NpcId::first_in(slot)));
+        let mut names = KeyIndex::default();
+        for (position, entry) in (0..).zip(&people.entries) {
+            cast.name(entry.def).inspect(|name| names.insert(name, position));
         }
         let mut folk =
             Self { around, people, things, names, identities: Vec::new(), plans: Vec::new() };
         folk.identities = (0..)
             .zip(&folk.people.entries)
-            .map(|(number, entry)| folk.identity(check, number, entry))
+            .map(|(number, entry)| cast.read(entry.def, |def| folk.identity(check, number, def)))
             .collect();
         let mut loads = vec![0; folk.identities.len()];
         folk.plans = (0..)
@@ -79,12 +80,62 @@ impl<'a> Folk<'a> {
         self.plans.iter().flatten().cloned().collect()
     }
 
-    pub(crate) fn find_by_name(&self, name: &str) -> Option<NpcId> {
-        *self.names.get(name)?
+    /// The archetypes that anyone has.
+    pub(crate) fn archetypes_in_use(&self) -> BTreeSet<usize> {
+        let mut archetypes = BTreeSet::new();
+        archetypes.extend(self.identities.iter().flatten().map(|it| usize::from(it.archetype.0)));
+        archetypes
+    }
+
+    /// How many of the people are not animals.
+    pub(crate) fn population(&self) -> usize {
+        let archetypes = self
+            .identities
+            .iter()
+            .flatten()
+            .filter_map(|it| self.around.rules.archetype(it.archetype));
+        archetypes.filter(|archetype| !archetype.animal).count()
+    }
+
+    /// The person with this `name`, spelt just so if `exactly`. It is an error if there are several.
+    pub(crate) fn find_by_name(&self, name: &str, exactly: bool) -> Option<Result<NpcId, String>> {
+        let is_called = |position: &u32| {
+            let own = self.around.reading.cast.name(self.people.entries[*position as usize].def);
+            own.is_some_and(|own| own == name || !exactly && same(own, name))
+        };
+        let mut found = self.names.candidates(name).filter(is_called);
+        let first = NpcId::first_in(found.next()?);
+        Some(found.next().map_or(Ok(first), |_| {
+            Err(format!("more than one person is called `{name}`; give an id"))
+        }))
     }
 
     pub(crate) fn find_thing(&self, key: &str) -> Option<ThingId> {
         self.things.position(key).map(|number| ThingId::new(SettlementId(0), number as u32))
+    }
+
+    /// Checks each person and their memories, and keeps nothing.
+    pub(crate) fn check_people(&self, check: &mut Checker<'_>) {
+        self.written_memories(check, |_, _| {});
+        for (entry, identity) in self.people.entries.iter().zip(&self.identities) {
+            self.around
+                .reading
+                .cast
+                .read(entry.def, |def| self.person(check, entry, def, *identity, Vec::new()));
+        }
+    }
+
+    /// Checks each of the memories that are written apart from their owner, and hands it to `keep`.
+    fn written_memories(&self, check: &mut Checker<'_>, mut keep: impl FnMut(NpcId, Vec<Prior>)) {
+        self.around.reading.for_each_memory(|written| {
+            let who = self.npc(check, &written.who);
+            let priors =
+                written.remembers.iter().filter_map(|memory| self.remembered(check, memory));
+            let priors = priors.flatten().collect();
+            if let Some(who) = who {
+                keep(who, priors);
+            }
+        });
     }
 
     pub(crate) fn people(&self, check: &mut Checker<'_>, ties: &[TiePlan]) -> Vec<PersonPlan> {
@@ -109,20 +160,15 @@ impl<'a> Folk<'a> {
                     .extend(links.map(|link| Prior { link, strength: Strength::Permanent }));
             }
         }
-        for written in check.files.iter().flat_map(|file| &file.memories) {
-            let who = self.npc(check, &written.who);
-            let priors = Vec::from_iter(
-                written
-                    .remembers
-                    .iter()
-                    .filter_map(|memory| self.remembered(check, memory))
-                    .flatten(),
-            );
-            who.into_iter().for_each(|who| memories[who.slot()].extend(&priors));
-        }
+        self.written_memories(check, |who, priors| memories[who.slot()].extend(priors));
         let entries = self.people.entries.iter().zip(&self.identities).zip(memories);
         entries
-            .filter_map(|((entry, identity), priors)| self.person(check, entry, *identity, priors))
+            .filter_map(|((entry, identity), priors)| {
+                self.around
+                    .reading
+                    .cast
+                    .read(entry.def, |def| self.person(check, entry, def, *identity, priors))
+            })
             .collect()
     }
 
@@ -144,9 +190,8 @@ impl<'a> Folk<'a> {
         &self,
         check: &mut Checker<'_>,
         number: u32,
-        entry: &Entry<'_, schema::Person>,
+        def: &schema::Person,
     ) -> Option<Identity> {
-        let def = entry.def;
         let archetype = check.find(self.around.archetypes, &def.archetype);
         let home = self.around.geography.find(check, &def.home);
         let work = def.work.as_ref().map(|work| self.around.geography.find(check, work));
@@ -223,11 +268,11 @@ impl<'a> Folk<'a> {
     fn person(
         &self,
         check: &mut Checker<'_>,
-        entry: &Entry<'_, schema::Person>,
+        entry: &Entry<'_, PersonSource>,
+        def: &schema::Person,
         identity: Option<Identity>,
         mut priors: Vec<Prior>,
     ) -> Option<PersonPlan> {
-        let def = entry.def;
         for written in &def.remembers {
             priors.extend(self.remembered(check, written).into_iter().flatten());
         }
@@ -327,18 +372,21 @@ impl<'a> Folk<'a> {
 
     fn npc(&self, check: &mut Checker<'_>, name: &Text) -> Option<NpcId> {
         let key = name.get_ref().as_str();
-        match self.names.get(key).filter(|_| self.people.position(key).is_none()) {
-            Some(whose) => check.accept(
-                name,
-                whose.ok_or_else(|| format!("more than one person is called `{name}`; give an id")),
-            ),
+        // An exact key comes first, then an exact name, and then other spellings of each.
+        let by_name = match self.people.position(key) {
+            Some(_) if self.people.has_exactly(key) => None,
+            Some(_) => self.find_by_name(key, true),
+            None => self.find_by_name(key, true).or_else(|| self.find_by_name(key, false)),
+        };
+        match by_name {
+            Some(whose) => check.accept(name, whose),
             None => check.find(&self.people, name).map(|position| NpcId::first_in(position as u32)),
         }
     }
 }
 
 fn gender(text: &str) -> Result<Gender, String> {
-    match text.to_lowercase().as_str() {
+    match &*fold(text) {
         "feminine" | "female" | "f" => Ok(Gender::Feminine),
         "masculine" | "male" | "m" => Ok(Gender::Masculine),
         "neuter" | "n" => Ok(Gender::Neuter),

@@ -12,7 +12,7 @@ use crate::schema::{self, Text};
 /// The names that the rest of content can use for places.
 pub(crate) struct Geography<'a> {
     pub(crate) settlements: Section<'a, schema::Settlement>,
-    places: Section<'a, schema::Place>,
+    pub(crate) places: Section<'a, schema::Place>,
     /// The id of each of `places`.
     ids: Vec<PlaceId>,
     /// For each settlement, its places.

@@ -92,7 +92,7 @@ impl Growth {
     /// Settlement number `id`, with the first `people` of the pattern under new names.
     ///
     /// `copies` are the settlements that have the first one's layout so far, in order. `taken` are the
-    /// keys of everyone, living or dead, and of every group, among which are the settlements.
+    /// folded keys of everyone, living or dead, and of every group, among which are the settlements.
     pub fn settlement(
         &self,
         seed: u64,
@@ -235,7 +235,7 @@ fn fresh(taken: &mut BTreeSet<String>, mut draw: impl FnMut() -> String) -> (Str
         if attempt >= DRAWS {
             key = format!("{key}_{}", taken.len() + attempt - DRAWS);
         }
-        if taken.insert(key.clone()) {
+        if taken.insert(townsfolk_core::spelling::fold(&key).into_owned()) {
             return (key, name);
         }
         attempt += 1;

@@ -1,6 +1,7 @@
 //! Laying a mod over the folders before it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use townsfolk_core::spelling::{fold, same};
 
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -23,7 +24,7 @@ pub(crate) fn lay<'a>(
     trees: &mut [DeTable<'a>],
     under: &mut [DeTable<'a>],
     sources: &[&Source],
-    reading: &mut Reading,
+    reading: &mut Reading<'_>,
 ) {
     trees.iter_mut().for_each(|tree| remove(&mut reading.faults, tree, under));
     let mut changed = BTreeSet::new();
@@ -38,6 +39,7 @@ pub(crate) fn lay<'a>(
                 let (Some(old), Some(new)) = (table_mut(old, name), table_mut(tree, name)) else {
                     continue;
                 };
+                respell_as(old, new);
                 for key in Vec::from_iter(new.keys().filter(|key| old.contains_key(*key)).cloned())
                 {
                     if !changed.insert((name, key.get_ref().clone())) {
@@ -55,6 +57,31 @@ pub(crate) fn lay<'a>(
             .warnings
             .extend(NAMED.into_iter().flat_map(|name| slips(name, tree, under, sources)));
     }
+}
+
+/// The folded keys of the people whom `trees` define, change or remove.
+pub(crate) fn people_in<'t>(trees: impl Iterator<Item = &'t DeTable<'t>>) -> BTreeSet<String> {
+    let mut people = BTreeSet::new();
+    for tree in trees {
+        people.extend(keys(tree, "person").map(|key| fold(key.get_ref()).into_owned()));
+        let removed =
+            tree.get("removed").and_then(|it| it.get_ref().as_table()).into_iter().flatten();
+        let lists = removed.filter(|(table, _)| same(table.get_ref(), "person"));
+        let removed = lists.filter_map(|(_, keys)| keys.get_ref().as_array()).flatten();
+        people.extend(removed.filter_map(|key| Some(fold(key.get_ref().as_str()?).into_owned())));
+    }
+    people
+}
+
+/// Spells each key of `new` as `old` does, if `old` has it.
+fn respell_as<'a>(old: &DeTable<'a>, new: &mut DeTable<'a>) {
+    let spellings = BTreeMap::from_iter(old.keys().map(|key| (fold(key.get_ref()), key.get_ref())));
+    let respell =
+        |(key, value): (Spanned<DeString<'a>>, _)| match spellings.get(&*fold(key.get_ref())) {
+            Some(known) => (Spanned::new(key.span(), (*known).clone()), value),
+            None => (key, value),
+        };
+    *new = std::mem::take(new).into_iter().map(respell).collect();
 }
 
 fn drop_alternative(table: &str, key: &str, old: &mut DeTable<'_>, new: &mut DeTable<'_>) {
@@ -105,7 +132,7 @@ fn keys<'t, 'a>(
 fn remove(faults: &mut Vec<Fault>, tree: &mut DeTable<'_>, under: &mut [DeTable<'_>]) {
     let removed = tree.get("removed").and_then(|removed| removed.get_ref().as_table());
     for (table, keys) in removed.into_iter().flatten() {
-        let name: &str = table.get_ref();
+        let name = &*fold(table.get_ref());
         if !is_keyed(name) {
             faults.push(Fault {
                 span: table.span(),
@@ -118,7 +145,7 @@ fn remove(faults: &mut Vec<Fault>, tree: &mut DeTable<'_>, under: &mut [DeTable<
             if !under
                 .iter_mut()
                 .filter_map(|tree| table_mut(tree, name))
-                .any(|entries| entries.remove(key).is_some())
+                .any(|entries| take_out(entries, key))
             {
                 let known = under
                     .iter()
@@ -132,6 +159,14 @@ fn remove(faults: &mut Vec<Fault>, tree: &mut DeTable<'_>, under: &mut [DeTable<
                 faults.push(Fault { span, message });
             }
         }
+    }
+}
+
+/// Removes the entry with any spelling of `key`, and says whether there was one.
+fn take_out(entries: &mut DeTable<'_>, key: &str) -> bool {
+    entries.remove(key).is_some() || {
+        let spelling = entries.keys().find(|own| same(own.get_ref(), key)).cloned();
+        spelling.is_some_and(|spelling| entries.remove(&spelling).is_some())
     }
 }
 
@@ -151,7 +186,10 @@ fn merge<'a>(
     for (key, value) in new {
         let span = value.span();
         match (table_mut(old, key.get_ref()), value.into_inner()) {
-            (Some(old), DeValue::Table(new)) => merge(old, new),
+            (Some(old), DeValue::Table(mut new)) => {
+                respell_as(old, &mut new);
+                merge(old, new)
+            }
             (_, value) => _ = old.insert(key, Spanned::new(span, value)),
         }
     }

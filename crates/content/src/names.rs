@@ -1,8 +1,10 @@
 //! The keys in each table, and `[renamed]`, which says what they used to be.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use townsfolk_core::spelling::{self, fold, same};
 use townsfolk_core::{Catalog, Concept};
 use townsfolk_mind::Rules;
 use townsfolk_social::Kinds;
@@ -49,14 +51,18 @@ pub struct Names<'a> {
     pub written: &'a Written,
 }
 
+/// Some keys, each under its folded form.
+pub(crate) type Spellings<'a> = BTreeMap<Cow<'a, str>, &'a str>;
+
 /// By table, each old key with the next that it had.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Renames(BTreeMap<String, BTreeMap<String, String>>);
 
 impl Written {
-    pub(crate) fn of(founding: &Founding) -> Self {
+    /// `people` are the keys of the people, whom `founding` may leave out.
+    pub(crate) fn of(founding: &Founding, people: Vec<String>) -> Self {
         Self {
-            people: founding.people.iter().map(|person| person.key.clone()).collect(),
+            people,
             things: founding.things.iter().filter_map(|thing| thing.key.clone()).collect(),
             // Each settlement's own group comes first.
             groups: founding
@@ -123,14 +129,14 @@ impl Renames {
         let mut renames = Self::default();
         for file in check.files {
             for (table, pairs) in in_order(&file.renamed) {
-                if !TABLES.contains(&table.get_ref().as_str()) {
+                if !TABLES.contains(&&*fold(table.get_ref())) {
                     check.report(table, unknown("table", table.get_ref(), TABLES.into_iter()));
                     continue;
                 }
                 for (old, new) in in_order(pairs) {
                     if renames
                         .0
-                        .entry(table.get_ref().clone())
+                        .entry(fold(table.get_ref()).into_owned())
                         .or_default()
                         .insert(old.get_ref().clone(), new.get_ref().clone())
                         .is_some()
@@ -141,12 +147,17 @@ impl Renames {
             }
         }
         for file in check.files {
-            for (table, pairs) in
-                file.renamed.iter().filter(|(table, _)| renames.0.contains_key(table.get_ref()))
+            for (table, pairs) in file
+                .renamed
+                .iter()
+                .filter(|(table, _)| renames.0.contains_key(&*fold(table.get_ref())))
             {
-                let (table, keys) = (table.get_ref(), names.keys(table.get_ref()));
+                let table = &*fold(table.get_ref());
+                let keys = names.keys(table);
                 for new in pairs.values().filter(|new| {
-                    !renames.chain(table, new.get_ref()).any(|key| keys.contains(&key))
+                    !renames
+                        .chain(table, new.get_ref())
+                        .any(|key| keys.iter().any(|own| same(own, key)))
                 }) {
                     check.report(new, unknown(table, new.get_ref(), keys.iter().copied()));
                 }
@@ -168,23 +179,26 @@ impl Renames {
     /// What a world that has the keys `old` should now call `key`, if content with the keys `new` still has it.
     ///
     /// A key that both have stays as it is, unless it has been renamed to one that the world lacks.
-    /// So a rename can be left in content for ever, and its old key used again.
+    /// So a rename can be left in content for ever, and its old key used again. A key that content has only
+    /// respelt, as `tam` to `Tam`, takes the new spelling.
     pub(crate) fn follow<'a>(
         &'a self,
         table: &str,
         key: &'a str,
         old: &BTreeSet<&str>,
-        new: &BTreeSet<&str>,
+        new: &Spellings<'a>,
     ) -> Option<&'a str> {
-        let renamed = self.chain(table, key).skip(1).find(|next| new.contains(next));
-        let is_done = new.contains(key) && renamed.is_none_or(|next| old.contains(next));
-        if is_done { Some(key) } else { renamed }
+        let in_new = |key: &str| new.get(&*fold(key)).copied();
+        let renamed = self.chain(table, key).skip(1).find_map(in_new);
+        in_new(key).filter(|_| renamed.is_none_or(|next| old.contains(next))).or(renamed)
     }
 
     /// `key`, and each that it has become in turn.
     fn chain<'a>(&'a self, table: &str, key: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
         let pairs = self.0.get(table);
-        std::iter::successors(Some(key), move |key| pairs?.get(*key).map(String::as_str))
-            .take(pairs.map_or(0, BTreeMap::len) + 1)
+        std::iter::successors(Some(key), move |key| {
+            spelling::find(key, pairs?.iter().map(|(old, new)| (new.as_str(), old.as_str())))
+        })
+        .take(pairs.map_or(0, BTreeMap::len) + 1)
     }
 }

@@ -6,6 +6,7 @@ use townsfolk_affect::{
     Consequence, Effects, EmotionDef, EmotionId, Means, Motivation, Nature, NeedDef, NeedId,
     RoleId, TraitDef, TraitId,
 };
+use townsfolk_core::spelling::same;
 use townsfolk_core::{Concept, Concepts, GameTime};
 use townsfolk_mind::{Conduct, Type};
 use townsfolk_social::TieKind;
@@ -63,7 +64,8 @@ impl<'a> Psychology<'a> {
     ) {
         self.check_distinct(check, key, "an emotion");
         let emotions = &mut self.nature.emotions;
-        let known = emotions.iter().position(|def| def.key == *key.get_ref() && def.role.is_none());
+        let known =
+            emotions.iter().position(|def| same(&def.key, key.get_ref()) && def.role.is_none());
         if known.is_some() && role.is_some() || emotions.len() > usize::from(u16::MAX) {
             return check.report(
                 key,
@@ -84,7 +86,9 @@ impl<'a> Psychology<'a> {
         def.lingers =
             written.lingers.as_ref().and_then(|time| check.time(time)).unwrap_or(def.lingers);
         match known {
-            Some(position) => emotions[position] = def,
+            Some(position) => {
+                emotions[position] = EmotionDef { key: emotions[position].key.clone(), ..def }
+            }
             None => emotions.push(def),
         }
     }
@@ -141,7 +145,7 @@ impl<'a> Psychology<'a> {
             if self.nature.find_trait(key).is_none() {
                 self.nature.traits.push(TraitDef::new(key, None));
             }
-            let Some(def) = self.nature.traits.iter_mut().find(|def| def.key == *key) else {
+            let Some(def) = self.nature.traits.iter_mut().find(|def| same(&def.key, key)) else {
                 continue;
             };
             def.usual = check.fraction(&written.usual, "`usual`", 0.0).unwrap_or(def.usual);
@@ -212,12 +216,13 @@ impl<'a> Psychology<'a> {
             }
             let mut declare = |_: &mut Checker<'_>, name: &Text| {
                 self.consequences.extend(
-                    (!self.consequences.contains(name.get_ref())).then(|| name.get_ref().clone()),
+                    (!self.consequences.iter().any(|known| same(known, name.get_ref())))
+                        .then(|| name.get_ref().clone()),
                 );
                 Some(Consequence(
                     self.consequences
                         .iter()
-                        .position(|known| known == name.get_ref())?
+                        .position(|known| same(known, name.get_ref()))?
                         .try_into()
                         .ok()?,
                 ))

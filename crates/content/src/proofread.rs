@@ -2,6 +2,7 @@
 
 use fluent_bundle::FluentResource;
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
+use townsfolk_core::spelling::same;
 
 use crate::Definitions;
 use crate::checker::{Checker, nearest, unknown};
@@ -71,7 +72,7 @@ pub(crate) fn proofread(check: &mut Checker<'_>, sources: &Sources, definitions:
         for entry in resource.entries() {
             let (value, attributes, is_term) = match entry {
                 Entry::Message(message) => {
-                    misnamed(message.id.name, &tables)
+                    misnamed(&message.id.name.to_ascii_lowercase(), &tables)
                         .into_iter()
                         .for_each(|why| warn(message.id.name, why));
                     (message.value.as_ref(), &message.attributes, false)
@@ -118,7 +119,7 @@ fn misnamed(id: &str, tables: &[(&str, Vec<&str>)]) -> Option<String> {
         return nearest(table, NAMED.into_iter())
             .map(|_| unknown("table", table, NAMED.into_iter()));
     };
-    let is_slip = !keys.contains(&key)
+    let is_slip = !keys.iter().any(|own| same(own, key))
         && nearest(key, keys.iter().copied())
             .is_some_and(|meant| strsim::osa_distance(key, meant) == 1);
     is_slip.then(|| unknown(table, key, keys.iter().copied()))

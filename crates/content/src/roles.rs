@@ -3,6 +3,7 @@
 use townsfolk_affect::{
     ActionDef, Aspect, Concern, Consequence, Party, RoleDef, RoleId, Sort, Terms, Watch,
 };
+use townsfolk_core::spelling::{fold, same};
 use townsfolk_core::{Concept, GameTime};
 use townsfolk_mind::Type;
 
@@ -59,8 +60,8 @@ impl Psychology<'_> {
                 check.report(entry.key, "a role can go with a place or with a tie, not both");
             }
             let lexicon = self.language.lexicon;
-            let kind = |check: &mut Checker<'_>, name: &Text| match name.get_ref().as_str() {
-                "regard" => Some(None),
+            let kind = |check: &mut Checker<'_>, name: &Text| match name.get_ref() {
+                key if same(key, "regard") => Some(None),
                 key => check.accept(name, lexicon.tie_kind(key)).map(Some),
             };
             let tied = amounts(check, &def.tied, -1.0, kind);
@@ -157,7 +158,7 @@ impl Psychology<'_> {
         let goals = Vec::from_iter(
             in_order(&role.def.goal).into_iter().map(|(key, _)| key.get_ref().as_str()),
         );
-        let goal = goals.iter().position(|goal| goal == def.goal.get_ref());
+        let goal = goals.iter().position(|goal| same(goal, def.goal.get_ref()));
         let goal = check.accept(
             &def.goal,
             goal.ok_or_else(|| unknown("goal", def.goal.get_ref(), goals.iter().copied())),
@@ -216,7 +217,7 @@ impl Psychology<'_> {
     }
 
     fn watch(&self, key: &str) -> Result<Watch, String> {
-        let consequence = self.consequences.iter().position(|known| known == key);
+        let consequence = self.consequences.iter().position(|known| same(known, key));
         let events = self
             .concepts
             .family(Concept::EVENT)
@@ -244,7 +245,7 @@ impl Psychology<'_> {
 }
 
 fn party(check: &mut Checker<'_>, name: &Option<Text>) -> Party {
-    let party = name.as_ref().and_then(|name| match name.get_ref().as_str() {
+    let party = name.as_ref().and_then(|name| match &*fold(name.get_ref()) {
         "anyone" => None,
         "self" => Some(Party::Me),
         "other" => Some(Party::Other),

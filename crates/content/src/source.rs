@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use townsfolk_sheets::RowError;
+
 use crate::{Excerpt, Problem};
 
 /// The text of one content file.
@@ -15,7 +17,7 @@ pub(crate) struct Source {
     /// The position of its first byte.
     pub(crate) start: usize,
     /// Where in `text` each line begins.
-    lines: Vec<usize>,
+    lines: Vec<u32>,
 }
 
 /// Every file, in the order in which they are read.
@@ -47,12 +49,27 @@ impl Source {
 
     /// Whether it is a spreadsheet.
     pub(crate) fn is_sheet(&self) -> bool {
-        self.has_extension("csv") || self.has_extension("tsv")
+        self.has_extension("csv") || self.has_extension("tsv") || self.workbook_and_tab().is_some()
+    }
+
+    /// A workbook's tab is a source of its own, with a name such as `town/ties.xlsx#Kin`.
+    fn workbook_and_tab(&self) -> Option<(&str, &str)> {
+        let lower = self.name.to_ascii_lowercase();
+        let end =
+            [".xlsx#", ".ods#"].iter().find_map(|mark| Some(lower.rfind(mark)? + mark.len()))?;
+        Some((&self.name[..end - 1], &self.name[end..]))
+    }
+
+    /// What `[sheet.NAME]` can call it: its file's name without and with the extension, or its tab's name.
+    pub(crate) fn short_names(&self) -> impl Iterator<Item = &str> {
+        let (path, tab) = self.workbook_and_tab().unzip();
+        let file = path.unwrap_or(&self.name).rsplit(['/', '\\']).next().unwrap_or_default();
+        [file.rsplit_once('.').map_or(file, |(stem, _)| stem), file].into_iter().chain(tab)
     }
 
     /// The span of a line, counted from 1.
     pub(crate) fn line(&self, line: u64) -> Range<usize> {
-        let start = |line: u64| self.lines.get(usize::try_from(line).ok()?).copied();
+        let start = |line: u64| self.lines.get(usize::try_from(line).ok()?).map(|it| *it as usize);
         let end = start(line).map_or(self.text.len(), |next| next - 1);
         self.start + start(line.saturating_sub(1)).unwrap_or(end)..self.start + end
     }
@@ -67,8 +84,12 @@ impl Source {
         Fault { span: self.line(line), message }
     }
 
+    pub(crate) fn row_fault(&self, error: RowError) -> Fault {
+        self.fault_on(error.line, error.message)
+    }
+
     fn problem(&self, Fault { span, mut message }: Fault) -> Problem {
-        let number = self.lines.partition_point(|line| self.start + line <= span.start);
+        let number = self.lines.partition_point(|line| self.start + *line as usize <= span.start);
         let whole = self.line(number as u64);
         let line = &self.text[whole.start - self.start..whole.end - self.start];
         let [mut start, mut end] =
@@ -101,8 +122,10 @@ impl Sources {
     pub(crate) fn push(&mut self, layer: usize, name: &str, text: &str) {
         let start = self.0.last().map_or(0, |last| last.start + last.text.len() + 1);
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let lines =
-            [0].into_iter().chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+        let lines = [0]
+            .into_iter()
+            .chain(text.match_indices('\n').map(|(offset, _)| offset as u32 + 1))
+            .collect();
         self.0.push(Source { name: name.to_owned(), text, layer, start, lines });
     }
 

@@ -1,8 +1,13 @@
 //! Fluent files, which turn what characters say into words.
 
+use std::collections::BTreeMap;
+use townsfolk_core::spelling::{fold, same};
+
 use fluent_bundle::{FluentBundle, FluentResource};
+use fluent_syntax::ast::Entry;
 
 use crate::checker::Checker;
+use crate::field_names::clash;
 use crate::source::{Source, Sources};
 
 /// Every message that the engine asks for. Content's own files are laid over it.
@@ -55,6 +60,7 @@ pub(crate) fn gather(sources: &Sources, check: &mut Checker<'_>) -> Vec<String> 
             texts.push(source.text.clone());
         }
     }
+    check_spellings(&texts, &files, check);
     if let Some((source, line)) = begun_at {
         let mut bundle = FluentBundle::default();
         texts
@@ -73,10 +79,36 @@ pub(crate) fn gather(sources: &Sources, check: &mut Checker<'_>) -> Vec<String> 
     texts
 }
 
+/// Refuses a message whose name differs only in letter case from an earlier one's, since either could be said.
+fn check_spellings(texts: &[String], files: &[&Source], check: &mut Checker<'_>) {
+    let mut spellings = BTreeMap::new();
+    for text in texts {
+        let resource = fluent_syntax::parser::parse_runtime(text.as_str());
+        for entry in resource.unwrap_or_else(|(partial, _)| partial).body {
+            let Entry::Message(message) = entry else { continue };
+            let name = message.id.name;
+            let first = *spellings.entry(fold(name)).or_insert(name);
+            if first != name
+                && let Some(source) = files.iter().find(|source| source.text == *text)
+            {
+                let start = name.as_ptr().addr() - text.as_ptr().addr();
+                check.faults.push(source.fault(
+                    start..start + name.len(),
+                    format!("{}; spell them alike", clash(name, first)),
+                ));
+            }
+        }
+    }
+}
+
 /// The line on which `source` names its language, and that language without its region.
 fn language_of(source: &Source) -> Option<(&Source, u64, &str)> {
     (1..).zip(source.text.lines()).find_map(|(line, text)| {
-        let name = text.strip_prefix("language")?.trim_start().strip_prefix('=')?.trim();
+        let name = text
+            .split_once('=')
+            .filter(|(id, _)| same(id, "language") && !id.starts_with(' '))?
+            .1
+            .trim();
         Some((source, line, name.split(['-', '_']).next()?))
     })
 }

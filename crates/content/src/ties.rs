@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use townsfolk_core::{GameTime, GroupId, NpcId, SettlementId, Subject};
+use townsfolk_core::{Concept, GameTime, GroupId, NpcId, SettlementId, Subject};
 use townsfolk_mind::{ArchetypeId, Charter};
-use townsfolk_social::{Row, Sheet, Society, Tie, TieKind};
+use townsfolk_sheets::{TieRow, TieSheet};
+use townsfolk_social::{Society, Tie, TieKind};
 
 use crate::checker::{Checker, Section, in_order, unknown};
 use crate::folk::Folk;
 use crate::schema::{self, Number, Table};
-use crate::sheets::{self, Sort};
-use crate::source::Sources;
+use crate::sheets::PersonSource;
+use crate::source::Source;
 use crate::{GroupPlan, TiePlan};
 
 const SELF: &str = "a person's ties are to others";
@@ -20,17 +21,17 @@ pub(crate) struct Web<'a> {
     folk: &'a Folk<'a>,
     /// Every tie is tried on this, so that what a world would refuse is reported where it is written.
     trial: Society,
-    /// The ties that a mod gives in TOML, each with that mod's number.
-    modded: BTreeMap<(Subject, TieKind, Subject), usize>,
+    /// The ties that TOML gives, each with the position of its weight. It is kept only if there are sheets of ties.
+    in_toml: BTreeMap<(Subject, TieKind, Subject), usize>,
     pub(crate) groups: Vec<GroupPlan>,
     pub(crate) ties: Vec<TiePlan>,
 }
 
 impl<'a> Web<'a> {
-    pub(crate) fn gather(check: &mut Checker<'_>, folk: &'a Folk<'a>, sources: &Sources) -> Self {
+    pub(crate) fn gather(check: &mut Checker<'_>, folk: &'a Folk<'a>) -> Self {
         let trial = Society::new(folk.around.lexicon.kinds.clone());
         let mut web =
-            Self { folk, trial, modded: BTreeMap::new(), groups: Vec::new(), ties: Vec::new() };
+            Self { folk, trial, in_toml: BTreeMap::new(), groups: Vec::new(), ties: Vec::new() };
         for (number, site) in (0..=u16::MAX).zip(folk.around.geography.sites()) {
             let charter = Charter { everyone: true, ..Charter::default() };
             // Two settlements with one key have been reported already.
@@ -44,10 +45,11 @@ impl<'a> Web<'a> {
             id.inspect(|id| web.group_ties(check, (*id).into(), def));
         }
         for (slot, entry) in (0..).zip(&folk.people.entries) {
-            let def = entry.def;
-            web.personal_ties(check, NpcId::first_in(slot).into(), def);
+            if let PersonSource::Table(def) = entry.def {
+                web.personal_ties(check, NpcId::first_in(slot).into(), def);
+            }
         }
-        web.read_sheets(sources, check);
+        web.read_sheets(check);
         web
     }
 
@@ -161,9 +163,10 @@ impl<'a> Web<'a> {
             if check.has_had_enough() {
                 return;
             }
-            let (to, layer) =
-                (check.accept(name, self.target(kind, name.get_ref())), check.layer_of(weight));
-            self.modded.extend(to.filter(|_| layer > 0).map(|to| ((from, kind, to), layer)));
+            let to = check.accept(name, self.target(kind, name.get_ref()));
+            if !self.folk.around.reading.tie_sheets.is_empty() {
+                self.in_toml.extend(to.map(|to| ((from, kind, to), weight.span().start)));
+            }
             match (to, check.number(weight, "a weight", -1.0..=1.0)) {
                 (Some(to @ Subject::Npc(_)), _) if to == from => check.report(name, SELF),
                 (Some(to), Some(weight)) => {
@@ -186,55 +189,80 @@ impl<'a> Web<'a> {
 
     /// The rows of all the files in a folder take effect together, in order of time, and after all that TOML says,
     /// unless that is in a later mod.
-    fn read_sheets(&mut self, sources: &Sources, check: &mut Checker<'_>) {
-        let mut sheets = Vec::new();
-        for source in sources
-            .0
-            .iter()
-            .filter(|source| source.is_sheet() && sheets::sort_of(source).0 == Some(Sort::Ties))
-        {
-            match Sheet::parse(&source.text) {
-                Ok(sheet) => sheets.push((source, sheet)),
-                Err(errors) => check.faults.extend(
-                    errors.into_iter().map(|error| source.fault_on(error.line, error.message)),
-                ),
-            }
+    fn read_sheets(&mut self, check: &mut Checker<'_>) {
+        let sheets = &self.folk.around.reading.tie_sheets;
+        let mut order =
+            Vec::with_capacity(sheets.iter().map(|(_, sheet)| sheet.rows().len()).sum());
+        for (number, (_, sheet)) in (0u32..).zip(sheets) {
+            order.extend((0..sheet.rows().len() as u32).map(|row| (number, row)));
         }
-        let mut rows = Vec::from_iter(
-            sheets
-                .iter()
-                .flat_map(|(source, sheet)| sheet.rows().iter().map(move |row| (source, row))),
-        );
-        rows.sort_by(|a, b| a.0.layer.cmp(&b.0.layer).then(a.1.time.total_cmp(&b.1.time)));
-        for (source, row) in rows {
-            check.faults.extend(
-                self.add_row(row, source.layer)
-                    .err()
-                    .map(|message| source.fault_on(row.line, message)),
-            );
-            if check.has_had_enough() {
-                return;
+        let row_at = |(sheet, row): (u32, u32)| {
+            let (source, sheet) = &sheets[sheet as usize];
+            (*source, sheet.row(row as usize))
+        };
+        let moment = |at: &(u32, u32)| {
+            let (source, row) = row_at(*at);
+            (source.layer, row.time)
+        };
+        order.sort_by_key(moment);
+        self.ties.reserve_exact(order.len());
+        for at_once in order.chunk_by(|a, b| moment(a) == moment(b)) {
+            // No order can be put on rows of one time in two files, so they must not set one tie.
+            let (last_sheet, mut setters) = (at_once[at_once.len() - 1].0, BTreeMap::new());
+            for &at in at_once {
+                let (source, row) = row_at(at);
+                let added = self.resolve(row).and_then(|(believer, tie)| {
+                    let key = (believer, tie.from, tie.kind, tie.to);
+                    if let Some(other) = setters.get(&key).filter(|other: &&(u32, u32)| other.0 != at.0) {
+                        let (other, other_row) = row_at(*other);
+                        return Err(format!(
+                            "{}:{} sets this tie too, for the same time; keep one of the two rows, or give each a `time`",
+                            other.name, other_row.line
+                        ));
+                    }
+                    setters.extend((at.0 != last_sheet).then_some((key, at)));
+                    match believer {
+                        Some(believer) => self.add(TiePlan::Believed(believer, tie)),
+                        None => self.add_row(check, source, row, tie),
+                    }
+                });
+                check.faults.extend(added.err().map(|message| source.fault_on(row.line, message)));
+                if check.has_had_enough() {
+                    return;
+                }
             }
         }
     }
 
-    fn add_row(&mut self, row: &Row, layer: usize) -> Result<(), String> {
-        let kind = self.folk.around.lexicon.tie_kind(&row.kind)?;
-        let tie = Tie::new(self.entity(&row.from)?, kind, self.target(kind, &row.to)?, row.weight);
+    /// The believer, if there is one, and the tie that `row` names.
+    fn resolve(&self, row: TieRow<'_>) -> Result<(Option<Subject>, Tie), String> {
+        let kind = self.folk.around.lexicon.tie_kind(row.kind)?;
+        let tie = Tie::new(self.entity(row.from)?, kind, self.target(kind, row.to)?, row.weight);
         if tie.from == tie.to && tie.from.npc().is_some() {
             return Err(SELF.to_owned());
         }
-        match &row.believer {
-            Some(believer) => self.add(TiePlan::Believed(self.entity(believer)?, tie)),
-            None if self
-                .modded
-                .get(&(tie.from, kind, tie.to))
-                .is_some_and(|later| *later > layer) =>
-            {
-                Ok(())
+        Ok((row.believer.map(|believer| self.entity(believer)).transpose()?, tie))
+    }
+
+    /// Adds the true `tie` of a `row`, unless a later mod gives it in TOML.
+    fn add_row(
+        &mut self,
+        check: &mut Checker<'_>,
+        source: &Source,
+        row: TieRow<'_>,
+        tie: Tie,
+    ) -> Result<(), String> {
+        let ends = (tie.from, tie.kind, tie.to);
+        match self.in_toml.get(&ends).map(|position| check.source_at(*position)) {
+            Some(toml) if toml.layer > source.layer => return Ok(()),
+            Some(toml) if toml.layer == source.layer && row.time == TieSheet::NO_TIME => {
+                let message = format!("this row replaces the tie that {} gives", toml.name);
+                check.warnings.push(source.fault_on(row.line, message));
+                self.in_toml.remove(&ends);
             }
-            None => self.add(TiePlan::True(tie)),
+            _ => {}
         }
+        self.add(TiePlan::True(tie))
     }
 
     fn add(&mut self, plan: TiePlan) -> Result<(), String> {
@@ -254,22 +282,43 @@ impl<'a> Web<'a> {
             .ok_or_else(|| unknown("group", key, self.group_keys()))
     }
 
-    /// The person with this key, or else the group, the thing, the place or the concept.
+    /// The person with this key, or else the group, the thing, the place, the concept, or the person with this
+    /// name. One that is spelt just so comes before any that is not.
     fn entity(&self, key: &str) -> Result<Subject, String> {
-        let Folk { people, around, .. } = self.folk;
-        let person = people.position(key).map(|slot| NpcId::first_in(slot as u32).into());
-        (person.or_else(|| self.trial.find_group(key).map(Subject::from)))
-            .or_else(|| self.folk.find_thing(key).map(Subject::from))
-            .or_else(|| around.geography.place(key).map(Subject::from))
-            .or_else(|| around.lexicon.concept(key).ok().map(Subject::from))
-            .or_else(|| self.folk.find_by_name(key).map(Subject::from))
-            .ok_or_else(|| {
-                unknown(
-                    "person, group, thing, place or concept",
-                    key,
-                    people.keys().chain(self.group_keys()),
-                )
-            })
+        let Folk { people, things, around, .. } = self.folk;
+        let find = |exactly: bool| {
+            let person = people.position(key).filter(|_| !exactly || people.has_exactly(key));
+            let group = || {
+                self.trial
+                    .find_group(key)
+                    .filter(|it| !exactly || self.groups[it.index()].key == key)
+            };
+            let thing =
+                || self.folk.find_thing(key).filter(|_| !exactly || things.has_exactly(key));
+            let place = || {
+                around
+                    .geography
+                    .place(key)
+                    .filter(|_| !exactly || around.geography.places.has_exactly(key))
+            };
+            let concept = || {
+                let is_exact = |it: &Concept| {
+                    around.catalog.concepts.get(*it).is_some_and(|def| def.key == key)
+                };
+                around.lexicon.known_concept(key).filter(|it| !exactly || is_exact(it))
+            };
+            (person.map(|slot| Subject::from(NpcId::first_in(slot as u32))))
+                .or_else(|| group().map(Subject::from))
+                .or_else(|| thing().map(Subject::from))
+                .or_else(|| place().map(Subject::from))
+                .or_else(|| concept().map(Subject::from))
+                .map(Ok)
+                .or_else(|| Some(self.folk.find_by_name(key, exactly)?.map(Subject::from)))
+        };
+        find(true).or_else(|| find(false)).unwrap_or_else(|| {
+            let known = people.keys().chain(self.group_keys());
+            Err(unknown("person, group, thing, place or concept", key, known))
+        })
     }
 
     fn group_keys(&self) -> impl Iterator<Item = &str> {

@@ -6,37 +6,51 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
+use townsfolk_core::spelling::fold;
+use townsfolk_sheets::{Grid, TieSheet, word_processor_mark};
 
 use crate::checker::{is_key, nearest};
-use crate::schema::File;
+use crate::schema::{File, Memories};
+use crate::sheets::{self, Cast, MemorySheet, SheetKind};
 use crate::source::{Fault, MOST_FAULTS, Source, Sources};
-use crate::{mods, sheets};
+use crate::{field_names, mods};
 
 /// The files as far as they could be read.
 #[derive(Default)]
-pub(crate) struct Reading {
+pub(crate) struct Reading<'s> {
+    /// One for each source that is not Fluent. Their people have been moved to `cast`.
     pub(crate) files: Vec<File>,
+    pub(crate) cast: Cast<'s>,
+    /// Each with the position among `files` of its source.
+    memory_sheets: Vec<(usize, MemorySheet<'s>)>,
+    pub(crate) tie_sheets: Vec<(&'s Source, TieSheet)>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) warnings: Vec<Fault>,
-    /// The words in what could not be read, any of which may be defined there.
+    /// The folded words in what could not be read, any of which may be defined there.
     unread: BTreeSet<String>,
     /// Whether that is a whole file.
     is_partial: bool,
+    /// Whether so much of a cast sheet could not be read that anyone may be defined there.
+    has_lost_people: bool,
 }
 
 /// Each mistake in a file's shape takes another pass over it, and these get no more bytes between them.
 const REREADING: usize = 16 << 20;
 
-impl Reading {
-    pub(crate) fn of(sources: &Sources) -> Self {
+impl<'s> Reading<'s> {
+    pub(crate) fn of(sources: &'s Sources) -> Self {
         let mut it = Self::default();
         let sources = Vec::from_iter(sources.0.iter().filter(|source| !source.is_speech()));
-        let sheets = Vec::from_iter(
-            sources.iter().map(|source| source.is_sheet().then(|| it.sheet(source))),
+        let tomls = Vec::from_iter(
+            sources.iter().map(|source| (!source.is_sheet()).then(|| it.parse(source, None))),
         );
-        let mut trees = Vec::from_iter(
-            sources.iter().zip(&sheets).map(|(source, sheet)| it.parse(source, sheet.as_deref())),
-        );
+        let (in_toml, mut tie_grids) = (mods::people_in(tomls.iter().flatten()), Vec::new());
+        let rows_to_merge = Vec::from_iter(sources.iter().enumerate().map(|(number, source)| {
+            source.is_sheet().then(|| it.sheet(number, source, &in_toml, &mut tie_grids))
+        }));
+        let mut trees = Vec::from_iter(tomls.into_iter().zip(&sources).zip(&rows_to_merge).map(
+            |((toml, source), rows)| toml.unwrap_or_else(|| it.parse(source, rows.as_deref())),
+        ));
         let mut start = 0;
         for layer in sources.chunk_by(|a, b| a.layer == b.layer) {
             let (under, rest) = trees.split_at_mut(start);
@@ -44,44 +58,79 @@ impl Reading {
             start += layer.len();
         }
         it.files =
-            trees.into_iter().zip(sources).map(|(tree, source)| it.file(tree, source)).collect();
+            trees.into_iter().zip(&sources).map(|(tree, source)| it.file(tree, source)).collect();
+        it.cast.take_tables(&mut it.files);
+        let files = Vec::from_iter(sources.into_iter().zip(&it.files));
+        it.tie_sheets = sheets::read_ties(tie_grids, &files, &mut it.faults);
+        for (source, sheet) in &it.tie_sheets {
+            it.warnings.extend(sheet.warnings().map(|warning| source.row_fault(warning)));
+        }
         it
+    }
+
+    /// Hands `visit` each `[[memories]]` table and each sound row of memories, in the order written.
+    pub(crate) fn for_each_memory(&self, mut visit: impl FnMut(&Memories)) {
+        let mut sheets = self.memory_sheets.iter().peekable();
+        for (number, file) in self.files.iter().enumerate() {
+            file.memories.iter().for_each(&mut visit);
+            if let Some((_, sheet)) = sheets.next_if(|(own, _)| *own == number) {
+                // The bad rows were reported when the sheet was read.
+                sheet.rows().flatten().for_each(|memories| visit(&memories));
+            }
+        }
     }
 
     /// Whether `fault` may only follow from something that could not be read.
     pub(crate) fn explains(&self, Fault { message, .. }: &Fault) -> bool {
         let mut quoted = message.split('`').skip(1).step_by(2);
         match message.starts_with("there is no") {
-            true => quoted.next().is_some_and(|word| self.unread.contains(word)),
+            true if self.has_lost_people && message.starts_with("there is no person") => true,
+            true => quoted.next().is_some_and(|word| self.unread.contains(&*fold(word))),
             false if self.is_partial => !message.contains(" must be "),
-            false => message.contains(" needs ") && quoted.any(|word| self.unread.contains(word)),
+            false => {
+                message.contains(" needs ") && quoted.any(|word| self.unread.contains(&*fold(word)))
+            }
         }
     }
 
-    fn sheet(&mut self, source: &Source) -> String {
-        let known = self.faults.len();
-        let text = sheets::as_toml(source, &mut self.faults);
-        for span in Vec::from_iter(self.faults[known..].iter().map(|fault| fault.span.clone())) {
-            // A bad header loses every row.
-            let lost = if text.lines().count() > 2 {
-                &source.text[span.start - source.start..span.end - source.start]
-            } else {
-                &source.text
-            };
-            self.give_up_on(&lost.to_lowercase().replace(' ', "_"));
-            self.give_up_on(lost);
-            self.unread
-                .extend(lost.split([',', ';', '\t', '\n', '"']).map(|cell| cell.trim().to_owned()));
-            if lost.len() == source.text.len() {
-                break;
+    /// Reads the sheet that is file `number`. Returns as TOML its rows for the people who are `in_toml`.
+    fn sheet(
+        &mut self,
+        number: usize,
+        source: &'s Source,
+        in_toml: &BTreeSet<String>,
+        tie_grids: &mut Vec<(&'s Source, Grid)>,
+    ) -> String {
+        let (grid, known) = (sheets::parse_grid(&source.text), self.faults.len());
+        let kind = SheetKind::of(&grid);
+        let read = match kind {
+            Some(SheetKind::Cast) => self.cast.add_sheet(source, grid, in_toml, &mut self.faults),
+            Some(SheetKind::Memories) => MemorySheet::new(source, grid).map(|sheet| {
+                self.faults.extend(sheet.rows().filter_map(Result::err).take(MOST_FAULTS + 1));
+                self.warnings.extend(sheet.grid.warnings().map(|it| source.row_fault(it)));
+                self.memory_sheets.push((number, sheet));
+                String::new()
+            }),
+            Some(SheetKind::Ties) => {
+                tie_grids.push((source, grid));
+                Ok(String::new())
+            }
+            None => Err(grid.header_error(sheets::UNKNOWN_SHEET.to_owned())),
+        };
+        if matches!(kind, None | Some(SheetKind::Cast)) {
+            self.has_lost_people |= read.is_err() || self.faults.len() - known > MOST_FAULTS;
+            for Fault { span, .. } in &self.faults[known..] {
+                let row = &source.text[span.start - source.start..span.end - source.start];
+                let cells = row.split([',', ';', '\t', '|', '"']);
+                self.unread.extend(cells.map(|cell| fold(cell).into_owned()));
             }
         }
-        text
+        read.map_err(|error| self.faults.push(source.row_fault(error))).unwrap_or_default()
     }
 
     fn give_up_on(&mut self, text: &str) {
         let words = text.split(|letter: char| !is_key(letter.encode_utf8(&mut [0; 4])));
-        self.unread.extend(words.map(str::to_owned));
+        self.unread.extend(words.map(|word| fold(word).into_owned()));
     }
 
     /// `source`, or the TOML that its `sheet` came to, with spans that are positions in the sources.
@@ -94,7 +143,9 @@ impl Reading {
             None => source.fault(span, "").span,
         };
         if errors.is_empty() {
-            return moved(tree.into_inner(), &place);
+            let mut tree = moved(tree.into_inner(), &place);
+            self.faults.extend(field_names::respell::<File>(&mut tree));
+            return tree;
         }
         let mut errors = Vec::from_iter(
             errors.iter().map(|error| (error.span().unwrap_or_default(), error.message())),
@@ -106,7 +157,8 @@ impl Reading {
             if span.start >= recovered {
                 let (rest, span) = (source.text.get(span.start..).unwrap_or_default(), place(span));
                 recovered = span.start - source.start + rest.find("\n[").unwrap_or(rest.len()) + 1;
-                self.faults.push(Fault { span, message: of_syntax(message) });
+                let message = of_syntax(message, &source.text, span.start - source.start);
+                self.faults.push(Fault { span, message });
             }
         }
         self.give_up_on(&source.text);
@@ -131,7 +183,7 @@ impl Reading {
             self.faults.extend((!is_echo).then(|| Fault { span: span.clone(), message }));
             let Some(lost) = mend(&mut tree, &span, meant) else { break };
             dropped.extend(lost.first().cloned());
-            self.unread.extend(lost);
+            self.unread.extend(lost.iter().map(|key| fold(key).into_owned()));
         }
         self.give_up_on(&source.text);
         self.is_partial = true;
@@ -205,7 +257,15 @@ fn mend(tree: &mut DeTable<'_>, span: &Range<usize>, meant: Option<String>) -> O
     Some([&key].into_iter().chain(under).map(|key| key.get_ref().to_string()).collect())
 }
 
-fn of_syntax(message: &str) -> String {
+/// The parser's `message` about the byte at `offset` in `text`, in a designer's words.
+pub(crate) fn of_syntax(message: &str, text: &str, offset: usize) -> String {
+    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let before_comment = line.split('#').next().unwrap_or(line);
+    if let Some(advice) = word_processor_mark(before_comment).filter(|_| message != "duplicate key")
+    {
+        return advice.to_owned();
+    }
     match message {
         "duplicate key" => "this is given twice".to_owned(),
         _ if message.contains("string values must be quoted") => {

@@ -147,8 +147,11 @@ fn a_folder_that_is_missing_empty_or_not_text_is_named() {
     let message = |path: &Path| Content::from_folder(path).unwrap_err().to_string();
     assert!(message(&folder.path().join("nowhere")).contains("nowhere: cannot read this folder"));
     assert!(message(folder.path()).ends_with("there is no .toml file in this folder"));
-    std::fs::write(folder.path().join("a.toml"), b"\xff\xfe[\0").unwrap();
-    assert!(message(folder.path()).ends_with("a.toml: this is not UTF-8 text; save it as UTF-8"));
+    std::fs::write(folder.path().join("a.toml"), b"[\0a\0]\0").unwrap();
+    assert!(
+        message(folder.path())
+            .ends_with("a.toml: this is not text that can be read; save it as UTF-8")
+    );
 }
 
 #[test]
@@ -223,7 +226,7 @@ fn a_file_of_ties_has_its_bad_rows_named() {
         |text| Content::from_files([("base.toml", BASE), ("t.csv", text)]).unwrap_err().to_string();
     assert_eq!(
         errors("from,to,kind,weight\nflynn,cottage,likes,1\nflynn,hammer,likes,3"),
-        "t.csv:3: `weight` must be from -1 to 1, not 3"
+        "t.csv:3: `weight` must be from -1 to 1, not 3; or give the sheet a `scale` under [sheet.t] in a TOML file"
     );
     assert_eq!(
         errors("from,to,kind\nflynn,cottage,adores\nflynn,cottage,likes\nzed,cottage,likes"),

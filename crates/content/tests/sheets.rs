@@ -166,22 +166,14 @@ fn what_is_ambiguous_or_unreadable_is_named() {
             "`WAHR` will not do for `stranger`, which is `yes` or `no`",
         ),
         (cast(b"Al;smith;cottage\n\nal;smith;cottage"), 4, "`al` is on line 2 too"),
-        (cast(b"\n\nAl;Smith;cottage"), 4, "there is no archetype `Smith`; did you mean `smith`?"),
+        (cast(b"\n\nAl;Smyth;cottage"), 4, "there is no archetype `Smyth`; did you mean `smith`?"),
         (cast(b"Al;smith;"), 2, "`home` is empty"),
-        (
-            cast(b"\xde\xf0\xe8\xe9;smith;cottage"),
-            2,
-            "neither UTF-8 nor Windows-1252; save it as CSV UTF-8",
-        ),
-        (cast(b"Jos\x8e M\x9fller;smith;cottage"), 2, "neither UTF-8 nor Windows-1252"),
-        (cast(b"Wa\xb3\xeasa;smith;cottage"), 2, "neither UTF-8 nor Windows-1252"),
-        (cast(b"\xdf\xed \xca\xe8\xec;smith;cottage"), 2, "neither UTF-8 nor Windows-1252"),
+        (cast(b"#REF!;smith;cottage"), 2, "`#REF!` is a formula that has no value"),
         (
             b"name,archetype,home,triat power\nAl,smith,cottage,1".to_vec(),
             1,
             "did you mean `trait power`?",
         ),
-        (b"n\0a\0m\0e\0".to_vec(), 1, "not text that can be read"),
         (
             b"name,archtype,home\nAl,smith,cottage".to_vec(),
             1,
@@ -196,31 +188,27 @@ fn what_is_ambiguous_or_unreadable_is_named() {
             "{message}: {error}"
         );
     }
+    let error = load([("sheet.csv", b"n\0a\0m\0e\0".to_vec())]).unwrap_err();
+    assert!(error.to_string().contains("not text that can be read"), "{error}");
 }
 
 #[test]
-fn levels_under_a_bare_trait_name_are_warned_of_and_notes_are_not() {
+fn levels_under_a_bare_trait_name_are_refused_and_notes_are_not() {
     let cast = "name;archetype;home;Social Contact;status;order;power;trait honour;done
         Al;smith;cottage;0,9;draft;1;;0,5;1\nBo;smith;cottage;;final;2;;0,5;0";
-    let content = load([("cast.csv", cast.into())]).unwrap();
-    let of_the_cast = content.warnings().iter().filter(|it| it.file.ends_with("cast.csv"));
-    assert_eq!(
-        Vec::from_iter(of_the_cast.map(|it| (it.line, it.message.as_str()))),
-        [(
-            Some(1),
-            "the column `social_contact` is passed over; did you mean `trait social_contact`?"
-        )]
-    );
+    let error = load([("cast.csv", cast.into())]).unwrap_err();
+    let message = "there is a column `social_contact` and no column `trait social_contact`";
+    assert!(matches!(error.problems(), [it] if it.message.starts_with(message)), "{error}");
 }
 
 #[test]
 fn a_file_that_looks_meant_for_content_and_is_not_read_is_warned_of() {
     let files = [
-        ("cast.xlsx", ""),
+        ("cast.xls", ""),
         ("more.toml.txt", ""),
         ("notes.txt", "to do"),
         ("ties.txt", "from\tto\tkind\n"),
-        ("kin.ods", ""),
+        ("kin.numbers", ""),
         ("kin.csv", "from,to,kind"),
     ];
     let content = load(files.map(|(name, text)| (name, text.into()))).unwrap();
@@ -229,5 +217,5 @@ fn a_file_that_looks_meant_for_content_and_is_not_read_is_warned_of() {
         .iter()
         .filter(|it| it.message.starts_with("this file is not read"))
         .map(|it| it.file.rsplit(['/', '\\']).next().unwrap());
-    assert_eq!(Vec::from_iter(names), ["cast.xlsx", "more.toml.txt", "ties.txt"]);
+    assert_eq!(Vec::from_iter(names), ["cast.xls", "more.toml.txt", "ties.txt"]);
 }

@@ -47,10 +47,8 @@ impl Concepts {
 
     /// The concept that content calls `key`.
     pub fn find(&self, key: &str) -> Option<Concept> {
-        (0..=u16::MAX)
-            .zip(&self.defs)
-            .find(|(_, def)| def.key == key)
-            .map(|(index, _)| Concept(index))
+        let keys = self.defs.iter().map(|def| def.key.as_str());
+        crate::spelling::find(key, (0..=u16::MAX).map(Concept).zip(keys))
     }
 
     /// `concept`, then its parent, and so on up.

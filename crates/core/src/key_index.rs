@@ -18,8 +18,8 @@ impl KeyIndex {
         self.0.remove(&(digest(key), number));
     }
 
-    /// The numbers that are filed under `key`, and very seldom another.
-    pub fn candidates(&self, key: &str) -> impl Iterator<Item = u32> + use<'_> {
+    /// The numbers that are filed under any [spelling](crate::spelling) of `key`, and very seldom another.
+    pub fn candidates(&self, key: &str) -> impl Iterator<Item = u32> + Clone + use<'_> {
         let digest = digest(key);
         self.0.range((digest, 0)..=(digest, u32::MAX)).map(|(_, number)| *number)
     }
@@ -31,5 +31,5 @@ impl KeyIndex {
 }
 
 fn digest(key: &str) -> u32 {
-    xxh3_64(key.as_bytes()) as u32
+    xxh3_64(crate::spelling::fold(key).as_bytes()) as u32
 }

@@ -16,6 +16,7 @@ mod meter;
 mod rng;
 mod roster;
 mod sorted;
+pub mod spelling;
 mod subject;
 mod time;
 mod view;

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use townsfolk_core::spelling;
 use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId};
 use townsfolk_memory::MemoryParams;
 use townsfolk_planner::{Domain, TaskId};
@@ -139,10 +140,7 @@ impl Rules {
 
     /// The task with this name, which may be an instinct's.
     pub fn find_task(&self, name: &str) -> Option<TaskId> {
-        self.domain
-            .tasks
-            .iter()
-            .position(|task| task.name == name)
+        spelling::position(name, self.domain.tasks.iter().map(|task| task.name.as_str()))
             .map(|position| TaskId(position as u16))
     }
 
@@ -156,18 +154,13 @@ impl Rules {
 
     /// The goal of doing the task that content calls `name`, if that takes no parameters.
     pub fn plain_goal(&self, name: &str) -> Option<Goal> {
-        let task = self
-            .plain_tasks
-            .iter()
-            .find(|id| self.domain.task(**id).is_some_and(|task| task.name == name))?;
-        Some(Goal { task: *task, args: Vec::new() })
+        let task = self.find_task(name).filter(|task| self.plain_tasks.contains(task))?;
+        Some(Goal { task, args: Vec::new() })
     }
 
     /// The archetype that content calls `key`.
     pub fn find_archetype(&self, key: &str) -> Option<(ArchetypeId, &Archetype)> {
-        (0..=u16::MAX)
-            .map(ArchetypeId)
-            .zip(&self.archetypes)
-            .find(|(_, archetype)| archetype.key == key)
+        let all = (0..=u16::MAX).map(ArchetypeId).zip(&self.archetypes);
+        spelling::find(key, all.map(|found| (found, found.1.key.as_str())))
     }
 }

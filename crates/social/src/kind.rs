@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::GameTime;
+use townsfolk_core::{GameTime, spelling};
 
 use crate::TieError;
 
@@ -72,7 +72,11 @@ impl Kinds {
             Ok(TieKind::MEMBER) => Err(TieError::Membership),
             Ok(kind) => {
                 let known = &mut self.0[usize::from(kind.0)];
-                *known = KindDef { rivals: std::mem::take(&mut known.rivals), ..def };
+                *known = KindDef {
+                    key: std::mem::take(&mut known.key),
+                    rivals: std::mem::take(&mut known.rivals),
+                    ..def
+                };
                 Ok(kind)
             }
             Err(_) if self.0.len() >= Self::MOST => Err(TieError::Full("kinds of tie")),
@@ -98,8 +102,8 @@ impl Kinds {
 
     /// The kind with this key.
     pub fn find(&self, key: &str) -> Result<TieKind, TieError> {
-        let found = self.iter().find(|(_, def)| def.key == key);
-        found.map(|(kind, _)| kind).ok_or_else(|| TieError::UnknownKind(key.to_owned()))
+        let found = spelling::find(key, self.iter().map(|(kind, def)| (kind, def.key.as_str())));
+        found.ok_or_else(|| TieError::UnknownKind(key.to_owned()))
     }
 
     /// The definition of `kind`.
@@ -108,7 +112,7 @@ impl Kinds {
     }
 
     /// Every kind, the built-in ones first.
-    pub fn iter(&self) -> impl Iterator<Item = (TieKind, &KindDef)> {
+    pub fn iter(&self) -> impl Iterator<Item = (TieKind, &KindDef)> + Clone {
         (0..Self::MOST as u16).map(TieKind).zip(&self.0)
     }
 

@@ -32,8 +32,6 @@ mod belief;
 mod circle;
 mod customs;
 mod error;
-#[cfg(feature = "csv")]
-mod grid;
 mod hear;
 mod index;
 mod inherit;
@@ -44,8 +42,6 @@ mod params;
 mod query;
 mod record;
 mod revise;
-#[cfg(feature = "csv")]
-mod sheet;
 mod society;
 mod stow;
 mod tell;
@@ -54,17 +50,10 @@ mod tie;
 pub use circle::Circle;
 pub use customs::{Customs, Moment};
 pub use error::TieError;
-#[cfg(feature = "csv")]
-pub use grid::RowError;
-#[cfg(feature = "csv")]
-#[doc(hidden)]
-pub use grid::{Grid, Record};
 pub use hear::{Heard, Reception};
 pub use kind::{KindDef, Kinds, TieKind};
 pub use message::Audience;
 pub use params::{Policy, SocialParams};
 pub use query::{Reputation, TieQuery};
-#[cfg(feature = "csv")]
-pub use sheet::{Row, Sheet};
 pub use society::{Loan, Society};
 pub use tie::{Claim, PastWeight, Tie};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
+use townsfolk_core::spelling;
 use townsfolk_core::{GameTime, GroupId, Kept, KeyIndex, NpcId, Subject};
 
 use crate::customs::Group;
@@ -164,8 +165,11 @@ impl Society {
 
     /// The group with this key.
     pub fn find_group(&self, key: &str) -> Option<GroupId> {
-        let mut candidates = self.group_keys.candidates(key).map(GroupId);
-        candidates.find(|group| self.group_names(*group).is_some_and(|(own, _)| own == key))
+        let candidates = self.group_keys.candidates(key).map(GroupId);
+        spelling::find(
+            key,
+            candidates.filter_map(|group| Some((group, self.group_names(group)?.0))),
+        )
     }
 
     /// A group's key and its name.

@@ -69,7 +69,10 @@ impl Atlas {
     }
 
     /// The places of `settlement`, in the order of their numbers.
-    pub fn places(&self, settlement: SettlementId) -> impl Iterator<Item = (PlaceId, &PlaceDef)> {
+    pub fn places(
+        &self,
+        settlement: SettlementId,
+    ) -> impl Iterator<Item = (PlaceId, &PlaceDef)> + Clone {
         let places = self.layout(settlement).map_or(&[][..], Layout::places);
         (0..=u16::MAX).map(move |index| PlaceId::new(settlement, index)).zip(places)
     }

@@ -278,13 +278,17 @@ impl Ground {
     }
 
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.
+    ///
+    /// A large heap is swept only each time that it doubles, so that piling things up takes linear time.
     pub(crate) fn lay(&mut self, place: PlaceId, thing: Thing, setting: &Setting<'_>) {
         let things = &mut self.spot_mut(place).things;
         let is_shelf = |thing: &Thing| {
             thing.spec.on_sale
                 && thing.spec.owner.is_some_and(|owner| setting.roster.is_alive(owner))
         };
-        things.retain(|thing| thing.exists(setting) || is_shelf(thing));
+        if things.len() < 256 || things.len().is_power_of_two() {
+            things.retain(|thing| thing.exists(setting) || is_shelf(thing));
+        }
         things.push(thing);
     }
 }

@@ -1,5 +1,6 @@
 //! Whatever can have a tie: a character living or dead, a group, a place, a thing or a kind.
 
+use townsfolk_core::spelling;
 use townsfolk_core::{AccountId, Gender, Notion, NpcId, Subject};
 use townsfolk_social::TieError;
 
@@ -9,11 +10,30 @@ use crate::{Stale, World};
 impl World {
     /// The character, living or dead, with this key, or else the group, thing, place or concept.
     pub fn find_entity(&self, key: &str) -> Option<Subject> {
-        (self.find_person(key).map(Subject::from))
-            .or_else(|| self.find_group(key).map(Subject::from))
-            .or_else(|| self.find_thing(key).map(Subject::from))
-            .or_else(|| self.find_place(key).map(Subject::from))
-            .or_else(|| self.find_concept(key).map(Subject::from))
+        let lookups: [&dyn Fn() -> Option<Subject>; 6] = [
+            &|| self.find_npc(key).map(Subject::from),
+            &|| self.find_dead(key).map(Subject::from),
+            &|| self.find_group(key).map(Subject::from),
+            &|| self.find_thing(key).map(Subject::from),
+            &|| self.find_place(key).map(Subject::from),
+            &|| self.find_concept(key).map(Subject::from),
+        ];
+        // One that is spelt just so comes before any that is not.
+        let mut alike = None;
+        for found in lookups.into_iter().filter_map(|lookup| lookup()) {
+            let is_exact = match found {
+                Subject::Thing(_) => self.frozen.things.contains_key(key),
+                Subject::Place(place) => {
+                    self.place(place).is_ok_and(|it| key.rsplit('/').next() == Some(it.key))
+                }
+                _ => self.entity_key(found).is_some_and(|own| own == key),
+            };
+            if is_exact {
+                return Some(found);
+            }
+            alike = alike.or(Some(found));
+        }
+        alike
     }
 
     /// What content and commands call `entity`, if they call it anything. Outside the first
@@ -73,9 +93,17 @@ impl World {
         }
     }
 
-    /// The character, living or dead, with this key.
+    /// The character, living or dead, with exactly this key.
+    #[cfg(feature = "content")]
     pub(crate) fn find_person(&self, key: &str) -> Option<NpcId> {
-        self.find_npc(key).or_else(|| self.buried.get(key).copied())
+        let is_exact = |npc: &NpcId| self.names(*npc).is_some_and(|(own, _)| own == key);
+        self.find_npc(key).filter(is_exact).or_else(|| self.buried.get(key).copied())
+    }
+
+    fn find_dead(&self, key: &str) -> Option<NpcId> {
+        let alike =
+            || spelling::find(key, self.buried.iter().map(|(own, npc)| (npc, own.as_str())));
+        self.buried.get(key).or_else(alike).copied()
     }
 
     /// The key and the name of someone living or dead.
@@ -86,7 +114,7 @@ impl World {
 
     pub(crate) fn is_key_taken(&self, key: &str) -> bool {
         self.find_npc(key).is_some()
-            || self.buried.contains_key(key)
+            || self.find_dead(key).is_some()
             || self.find_group(key).is_some()
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use townsfolk_content::{Content, Definitions, Founding, GroupPlan, Growth};
+use townsfolk_core::spelling;
 use townsfolk_core::{GroupId, Holder, Kept, NpcId, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
@@ -101,7 +102,7 @@ impl World {
             .map(|site| site.key.as_str())
             .chain(groups)
             .chain(people)
-            .map(str::to_owned)
+            .map(|key| spelling::fold(key).into_owned())
             .collect();
 
         // Evenly, so that the last is not left too small to feed itself.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use townsfolk_core::spelling;
 use townsfolk_core::{
     Action, Concept, DeedId, NpcId, PagingError, PlaceId, SettlementId, is_vacant,
 };
@@ -161,10 +162,16 @@ impl World {
     }
 
     /// The living character with this key.
+    ///
+    /// Here and in every other call that takes a key, letter case, Unicode form and the kind of space do not
+    /// matter. If a world has two keys that differ only so, each is found by its exact spelling.
     pub fn find_npc(&self, key: &str) -> Option<NpcId> {
-        let mut candidates =
+        let candidates =
             self.keys.candidates(key).filter_map(|slot| self.frozen.roster.in_slot(slot));
-        candidates.find(|npc| self.tenant(*npc).is_ok_and(|tenant| tenant.names().0 == key))
+        let found =
+            spelling::find(key, candidates.filter_map(|npc| Some((npc, self.names(npc)?.0))))?;
+        // An exact match among the dead is not to be taken for someone else.
+        (!self.buried.contains_key(key)).then_some(found)
     }
 
     /// Every place, first settlement first.
@@ -199,10 +206,14 @@ impl World {
             key.split_once('/').map_or((None, key), |(settlement, key)| (Some(settlement), key));
         let atlas = &self.frozen.atlas;
         let sites = (0..=u16::MAX).map(SettlementId).zip(atlas.sites());
-        let mut places = sites
-            .filter(|(_, site)| settlement.is_none_or(|key| site.key == key))
+        let of_settlement = |wanted| {
+            spelling::find(wanted, sites.clone().map(|(id, site)| (id, site.key.as_str())))
+        };
+        let settlement = settlement.map_or(Some(None), |wanted| of_settlement(wanted).map(Some))?;
+        let places = sites
+            .filter(|(id, _)| settlement.is_none_or(|wanted| *id == wanted))
             .flat_map(|(id, _)| atlas.places(id));
-        places.find(|(_, def)| def.key == key).map(|(place, _)| place)
+        spelling::find(key, places.map(|(place, def)| (place, def.key.as_str())))
     }
 
     /// Every concept.

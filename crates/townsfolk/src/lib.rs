@@ -110,6 +110,8 @@ pub use things::{ThingDef, ThingInfo};
 pub use townsfolk_affect::{ConsequenceRule, Origin, RangeError, Temper};
 #[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Excerpt, Problem};
+#[doc(hidden)]
+pub use townsfolk_core::spelling;
 pub use townsfolk_core::{
     AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, Gender, GroupId, Holder,
     Notion, NpcId, Outcome, PagingError, Part, Payment, PlaceId, SettlementId, Subject,

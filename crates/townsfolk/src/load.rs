@@ -185,7 +185,8 @@ impl<R: Read + Seek> Loader<R> {
             .flatten()
             .ok_or_else(|| damaged("a mind has no body"))?;
         require(self.world.society.contains(npc), "a character is not in society")?;
-        require(self.world.find_npc(&key).is_none(), "two characters have one key")?;
+        let namesake = self.world.find_npc(&key).and_then(|other| self.world.names(other));
+        require(namesake.is_none_or(|(other, _)| *other != *key), "two characters have one key")?;
         self.world.keys.insert(&key, npc.slot() as u32);
         self.world.animals += usize::from(animal);
 

@@ -1,8 +1,11 @@
 //! Speech as words. All the language is in Fluent files; `docs/speech.md` lists what they are given.
 
+use std::collections::BTreeMap;
+
 use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource};
+use fluent_bundle::{FluentArgs, FluentMessage, FluentResource};
 use townsfolk_core::Subject;
+use townsfolk_core::spelling;
 use townsfolk_memory::Source;
 use townsfolk_mind::{DayPart, Utterance, When};
 
@@ -10,6 +13,8 @@ use crate::World;
 
 pub(crate) struct Phrasebook {
     bundle: FluentBundle<FluentResource>,
+    /// The name of each message that has a capital letter, under its folded form.
+    spellings: BTreeMap<String, String>,
     /// Whether the game gave it, rather than the world's content.
     is_chosen: bool,
 }
@@ -45,16 +50,32 @@ impl Phrasebook {
                     FluentResource::try_new(text.clone()).unwrap_or_else(|(partial, _)| partial),
                 );
             }
-            Self { bundle, is_chosen: false }
+            let names = texts
+                .iter()
+                .flat_map(|text| text.lines())
+                .filter_map(|line| Some(line.split_once('=')?.0.trim_end()));
+            let names =
+                names.filter(|name| name.contains(char::is_uppercase) && bundle.has_message(name));
+            let spellings =
+                names.map(|name| (spelling::fold(name).into_owned(), name.to_owned())).collect();
+            Self { bundle, spellings, is_chosen: false }
         };
         // The files themselves name their language, which decides the rules for plurals.
         let language = build(Default::default()).text("language", &FluentArgs::new());
         build(language.and_then(|name| name.parse().ok()).unwrap_or_default())
     }
 
+    /// The message with this `name`, in any letter case.
+    fn message(&self, name: &str) -> Option<FluentMessage<'_>> {
+        self.bundle.get_message(name).or_else(|| {
+            let folded = spelling::fold(name);
+            self.bundle.get_message(self.spellings.get(&*folded).map_or(&*folded, String::as_str))
+        })
+    }
+
     /// A variable that is missing shows as its name in braces, where a designer will see it.
     fn text(&self, message: &str, args: &FluentArgs<'_>) -> Option<String> {
-        let pattern = self.bundle.get_message(message)?.value()?;
+        let pattern = self.message(message)?.value()?;
         Some(self.bundle.format_pattern(pattern, Some(args), &mut Vec::new()).into_owned())
     }
 
@@ -62,9 +83,8 @@ impl Phrasebook {
     /// attribute that it gives that, such as a gender.
     fn name(&self, args: &mut FluentArgs<'_>, role: &str, (table, key): (&str, &str), name: &str) {
         // A generated settlement's copy is called what its model is.
-        let message = self
-            .bundle
-            .get_message(&format!("name-{table}-{}", key.rsplit('/').next().unwrap_or(key)));
+        let message =
+            self.message(&format!("name-{table}-{}", key.rsplit('/').next().unwrap_or(key)));
         let text =
             |pattern| self.bundle.format_pattern(pattern, None, &mut Vec::new()).into_owned();
         args.set(
@@ -140,7 +160,7 @@ impl World {
         }
         self.phrasebook = match (Phrasebook { is_chosen: true, ..Phrasebook::new(&texts) }) {
             _ if texts.is_empty() => Default::default(),
-            book if book.bundle.has_message("sentence") => book.into(),
+            book if book.message("sentence").is_some() => book.into(),
             _ => return Err(SpeechError::NoSentence),
         };
         Ok(())

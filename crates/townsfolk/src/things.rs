@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use townsfolk_core::spelling;
 use townsfolk_core::{Concept, Holder, NpcId, PlaceId, SettlementId, Subject, ThingId, ThingSeen};
 use townsfolk_mind::Percept;
 use townsfolk_stage::{Setting, Thing, ThingSpec};
@@ -196,7 +197,9 @@ impl World {
 
     /// The thing that content gave this key, which may be gone by now.
     pub fn find_thing(&self, key: &str) -> Option<ThingId> {
-        self.frozen.things.get(key).copied()
+        let things = &self.frozen.things;
+        let alike = || spelling::find(key, things.iter().map(|(own, thing)| (thing, own.as_str())));
+        things.get(key).or_else(alike).copied()
     }
 
     /// What really lies at `place`.

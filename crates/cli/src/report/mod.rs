@@ -54,7 +54,9 @@ pub(crate) fn run(args: &Args) -> Result<Output> {
     }
     let settlement = args.settlement.as_ref().map(|name| {
         let found = world.places().find(|place| {
-            place.settlement_key == name || place.settlement_name.eq_ignore_ascii_case(name)
+            [place.settlement_key, place.settlement_name]
+                .iter()
+                .any(|own| townsfolk::spelling::same(own, name))
         });
         found.map(|place| place.id.settlement()).with_context(|| {
             format!("there is no settlement `{name}`; `townsfolk cast` lists them")

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
+use townsfolk::spelling::{fold, same};
 use townsfolk::{Belief, NpcId, Subject};
 
 use super::play::Play;
@@ -104,7 +105,7 @@ impl Expectation {
             ));
         }
         if let Some(name) = &self.blames {
-            let expected = if name == "no one" { None } else { Some(play.named(name)?) };
+            let expected = if same(name, "no one") { None } else { Some(play.named(name)?) };
             let doer = self.belief(play, npc)?.and_then(|belief| belief.doer());
             findings.push((
                 doer == expected,
@@ -127,10 +128,7 @@ impl Expectation {
         for (text, expected) in [(&self.says, true), (&self.does_not_say, false)] {
             if let Some(text) = text {
                 let answer = self.answer(play, npc)?;
-                findings.push((
-                    answer.to_lowercase().contains(&text.to_lowercase()) == expected,
-                    format!("said \"{answer}\""),
-                ));
+                findings.push((is_within(text, &answer) == expected, format!("said \"{answer}\"")));
             }
         }
         if self.opinion_below.is_some() || self.opinion_above.is_some() {
@@ -279,4 +277,10 @@ impl fmt::Display for Expectation {
         )?;
         self.about.iter().try_for_each(|about| write!(f, " (about {about})"))
     }
+}
+
+/// Whether `text` has `part` in it, in any letter case or Unicode form. A space at either end of `part` counts.
+fn is_within(part: &str, text: &str) -> bool {
+    let folded = |text: &str| Vec::from_iter(text.split(char::is_whitespace).map(fold)).join(" ");
+    folded(text).contains(&folded(part))
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
+use townsfolk::spelling::same;
 use townsfolk::{NpcId, Subject};
 
 use super::expect::Finding;
@@ -66,7 +67,7 @@ impl Play<'_> {
         let mut roles = self.world.roles(npc)?;
         roles.retain(|held| target.is_none_or(|target| held.target == target));
         let keys = Vec::from_iter(roles.iter().map(|held| held.key));
-        Ok((keys.contains(&role), format!("had the roles [{}]", keys.join(", "))))
+        Ok((keys.iter().any(|key| same(key, role)), format!("had the roles [{}]", keys.join(", "))))
     }
 
     /// Whether what `townsfolk why` says of `npc` has all of `texts` in it.

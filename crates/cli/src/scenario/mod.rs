@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 use townsfolk::Content;
+use townsfolk::spelling::same;
 
 use self::expect::Check;
 use self::play::Play;
@@ -77,18 +78,18 @@ pub(crate) fn json_schema() -> serde_json::Value {
     settings.into_generator().into_root_schema_for::<Scenario>().to_value()
 }
 
-fn plainly(message: &str) -> String {
+fn plainly(message: &str) -> &str {
     if message.starts_with("wanted exactly 1 element") {
-        "a `[[step]]` does exactly one thing; is a header missing?".to_owned()
+        "a `[[step]]` does exactly one thing; is a header missing?"
     } else {
-        Content::plainly(message)
+        message
     }
 }
 
 /// The file at `path`, or the scenarios in and under that folder.
 fn gather(path: &Path) -> Result<Vec<Script>> {
     let read = |path: &Path| {
-        let text = Content::text_of(path)?.trim_start_matches('\u{feff}').to_owned();
+        let text = Content::text_of(path)?.replace("\r\n", "\n").replace('\r', "\n");
         Ok(Script { path: path.display().to_string(), text, built_in: false })
     };
     if !path.is_dir() {
@@ -111,18 +112,13 @@ impl Script {
     fn is_scenario(&self) -> bool {
         self.text
             .parse::<toml::Table>()
-            .map_or(true, |table| table.contains_key("scene") || table.contains_key("step"))
+            .map_or(true, |table| table.keys().any(|key| same(key, "scene") || same(key, "step")))
     }
 
     /// All that can be checked without living it.
     fn load(&self) -> Result<(Scenario, Content)> {
-        let Scenario { scene, step: steps } = toml::from_str(&self.text).map_err(|error| {
-            anyhow!(
-                "{}: {}",
-                self.at(error.span().map_or(0, |span| span.start)),
-                plainly(error.message())
-            )
-        })?;
+        let Scenario { scene, step: steps } = Content::read_toml(&self.text)
+            .map_err(|(offset, message)| anyhow!("{}: {}", self.at(offset), plainly(&message)))?;
         let checks = |step: &toml::Spanned<Step>| {
             matches!(step.get_ref(), Step::Expect(_) | Step::ExpectRising(_))
         };
@@ -172,7 +168,7 @@ impl Script {
         for name in scene.content.iter() {
             let path = Path::new(&self.path).parent().unwrap_or(Path::new("")).join(name);
             let built_in = Content::village_files().filter(|(file, _)| {
-                name == "built-in" || name.strip_prefix("built-in/") == Some(file)
+                same(name, "built-in") || same(name, &format!("built-in/{file}"))
             });
             let built_in = Vec::from_iter(
                 built_in.map(|(file, text)| (format!("built-in/{file}"), text.to_owned())),
@@ -225,8 +221,9 @@ impl Tally {
                 })
             }
             Step::ExpectRising(ids) => {
-                let counts =
-                    Vec::from_iter(ids.iter().map(|id| self.counts.get(id).copied().unwrap_or(0)));
+                let counts = Vec::from_iter(ids.iter().map(|id| {
+                    self.counts.get(&play::count_id(&self.counts, id)).copied().unwrap_or(0)
+                }));
                 (!counts.is_sorted_by(|a, b| a < b)).then(|| {
                     format!("expected {}\nbut the counts were {counts:?}", ids.join(" < "))
                 })

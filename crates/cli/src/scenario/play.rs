@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use townsfolk::spelling::{self, fold, same};
 use townsfolk::{
     Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, PlaceId, Stale, Subject, World,
     WorldDef,
@@ -17,6 +18,11 @@ pub(crate) struct Play<'a> {
     pub(crate) world: World,
     events: BTreeMap<&'a str, (EventId, &'a Happening, GameTime)>,
     news: BTreeMap<NpcId, Vec<News>>,
+}
+
+/// `id` as the first step to count it spelt it.
+pub(crate) fn count_id(counts: &BTreeMap<String, usize>, id: &str) -> String {
+    counts.keys().find(|own| same(own, id)).map_or(id, String::as_str).to_owned()
 }
 
 impl<'a> Play<'a> {
@@ -92,7 +98,7 @@ impl<'a> Play<'a> {
                         .diary(npc)?
                         .into_iter()
                         .filter(|line| did.iter().any(|text| line.contains(text)));
-                    *counts.entry(id.clone()).or_default() +=
+                    *counts.entry(count_id(counts, id)).or_default() +=
                         matching.count() * times.map_or(1, |times| times.get().into());
                 }
             }
@@ -101,7 +107,7 @@ impl<'a> Play<'a> {
                 ensure!(ids.len() >= 2, "`expect_rising` takes at least two counts");
                 ids.iter().try_for_each(|id| {
                     counts
-                        .get(id)
+                        .get(&count_id(counts, id))
                         .map(drop)
                         .with_context(|| format!("no earlier step counts `{id}`"))
                 })?;
@@ -129,9 +135,10 @@ impl<'a> Play<'a> {
         };
         let id = happening.id.as_ref().unwrap_or(&happening.kind);
         ensure!(
-            self.events.insert(id, (event, happening, self.world.now())).is_none(),
+            self.find_event(id).is_none(),
             "there is already an event `{id}`; give this one another `id`"
         );
+        self.events.insert(id, (event, happening, self.world.now()));
         Ok(())
     }
 
@@ -196,9 +203,8 @@ impl<'a> Play<'a> {
     }
 
     pub(crate) fn topic(&self, npc: NpcId, name: &str) -> Result<Subject> {
-        self.events
-            .get(name)
-            .map_or_else(|| ask::topic(&self.world, npc, name), |(event, ..)| Ok((*event).into()))
+        self.find_event(name)
+            .map_or_else(|| ask::topic(&self.world, npc, name), |(event, ..)| Ok(event.into()))
     }
 
     pub(crate) fn person(&self, name: &str) -> Result<NpcId> {
@@ -226,15 +232,20 @@ impl<'a> Play<'a> {
     pub(crate) fn group(&self, name: &str) -> Result<Vec<NpcId>> {
         let lives_in = |home: PlaceId, settlement: &str| {
             settlement.parse() == Ok(home.settlement().index() + 1)
-                || self.world.place(home).is_ok_and(|home| home.settlement_key == settlement)
+                || self.world.place(home).is_ok_and(|home| same(home.settlement_key, settlement))
         };
         let everyone = self.world.npcs();
-        let group: Vec<NpcId> = match name.split_once(':') {
-            None if name == "everyone" => everyone.map(|npc| npc.id).collect(),
+        let group: Vec<NpcId> = match name
+            .split_once(':')
+            .map(|(sort, key)| (fold(sort), key))
+            .as_ref()
+            .map(|(sort, key)| (&**sort, *key))
+        {
+            None if same(name, "everyone") => everyone.map(|npc| npc.id).collect(),
             None => vec![self.person(name)?],
             Some(("archetype", key)) => everyone
                 .chain(self.world.animals())
-                .filter(|npc| npc.archetype == key)
+                .filter(|npc| same(npc.archetype, key))
                 .map(|npc| npc.id)
                 .collect(),
             Some(("settlement", key)) => {
@@ -253,10 +264,11 @@ impl<'a> Play<'a> {
         Ok(group)
     }
 
+    fn find_event(&self, id: &str) -> Option<(EventId, &'a Happening, GameTime)> {
+        spelling::find(id, self.events.iter().map(|(own, event)| (*event, *own)))
+    }
+
     fn event(&self, id: &str) -> Result<(EventId, &'a Happening, GameTime)> {
-        self.events
-            .get(id)
-            .copied()
-            .with_context(|| format!("no earlier step has an event `{id}` happen"))
+        self.find_event(id).with_context(|| format!("no earlier step has an event `{id}` happen"))
     }
 }

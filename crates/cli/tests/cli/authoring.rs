@@ -135,7 +135,7 @@ fn ordinary_mistakes_get_these_messages() {
 fn the_schema_describes_every_field_and_has_every_definition_that_it_refers_to() {
     let shell = Shell::new();
     let (content, scenario) = (shell.json("schema"), shell.json("schema scenario"));
-    assert_eq!(content["definitions"]["Person"]["required"], json!(["archetype", "home"]));
+    assert!(content["definitions"]["Person"]["properties"]["archetype"].is_object());
     for (name, table) in content["definitions"].as_object().unwrap() {
         assert!(
             table["properties"]

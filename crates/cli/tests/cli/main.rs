@@ -5,5 +5,6 @@ mod commands;
 mod outputs;
 mod plan;
 mod saves;
+mod sheets;
 mod shell;
 mod signals;

@@ -139,6 +139,7 @@ pub(crate) struct Trait {
 /// A need.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Need {
     /// How long it takes to rise from 0 to 1.
     pub(crate) rises: Text,
@@ -219,6 +220,7 @@ pub(crate) struct Concern {
 /// Something that a role does.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Action {
     /// Which of the role's goals it is for.
     pub(crate) goal: Text,

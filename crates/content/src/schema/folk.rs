@@ -6,8 +6,9 @@ use serde::Deserialize;
 use super::*;
 
 /// A person or an animal.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Person {
     /// What people call them.
     pub(crate) name: Option<String>,
@@ -136,6 +137,16 @@ pub(crate) struct Tie {
     pub(crate) secret: Option<bool>,
     /// The kinds that it ends.
     pub(crate) excludes: Vec<Text>,
+}
+
+/// What a sheet of ties does not say for itself.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SheetSettings {
+    /// The kind of every tie, if the sheet has no column `kind`.
+    pub(crate) kind: Option<String>,
+    /// What each weight is divided by. With a scale of 5, a weight of 4 becomes 0.8.
+    pub(crate) scale: Option<Number>,
 }
 
 /// A household, a trade or a faction.

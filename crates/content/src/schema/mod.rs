@@ -21,6 +21,11 @@ pub(crate) type Number = Spanned<f32>;
 pub(crate) type Table<T> = BTreeMap<Text, T>;
 pub(crate) type Temper = Table<Spanned<Anything>>;
 
+/// Makes every field of a table optional in the JSON Schema, since a mod gives only those that it changes.
+fn allow_partial(schema: &mut schemars::Schema) {
+    schema.remove("required");
+}
+
 /// A TOML file of townsfolk content. Any table can go in any file.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -83,6 +88,8 @@ pub(crate) struct File {
     /// For each table, the keys of earlier folders that this mod takes away.
     #[serde(rename = "removed")]
     _removed: Table<Vec<Text>>,
+    /// For sheets of ties, by their file's name, what their columns do not say.
+    pub(crate) sheet: Table<SheetSettings>,
     /// More memories, for people who are defined elsewhere.
     pub(crate) memories: Vec<Memories>,
 }

@@ -18,12 +18,22 @@ pub(crate) struct Spanned<T>(toml::Spanned<T>);
 pub(crate) struct Anything(toml::Value);
 
 impl<T> Spanned<T> {
+    pub(crate) fn new(span: Range<usize>, value: T) -> Self {
+        Self(toml::Spanned::new(span, value))
+    }
+
     pub(crate) fn get_ref(&self) -> &T {
         self.0.get_ref()
     }
 
     pub(crate) fn span(&self) -> Range<usize> {
         self.0.span()
+    }
+}
+
+impl<T: Default> Default for Spanned<T> {
+    fn default() -> Self {
+        Self::new(0..0, T::default())
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) struct World {
 /// How to make more settlements like the first.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Growth {
     /// The place that roads lead from.
     pub(crate) gate: Text,
@@ -116,6 +117,7 @@ pub(crate) struct Deed {
 /// Forgetting faster for a time.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Fog {
     /// How much faster.
     pub(crate) times: Number,
@@ -136,6 +138,7 @@ pub(crate) struct Settlement {
 /// A place.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Place {
     /// What people call it.
     pub(crate) name: Option<String>,
@@ -153,6 +156,7 @@ pub(crate) struct Place {
 /// A thing, or a pile. It is either `at` a place or `carried_by` someone.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_partial)]
 pub(crate) struct Thing {
     /// What it is.
     pub(crate) kind: Text,

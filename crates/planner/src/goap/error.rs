@@ -31,6 +31,10 @@ pub enum ProblemError {
     /// Two actions have one name.
     #[error("duplicate action name `{0}`")]
     DuplicateName(String),
+    /// A fact or an action is spelt in two ways that differ only in letter case, Unicode form, spaces,
+    /// or a full stop or comma at the end.
+    #[error("`{0}` is another spelling of `{1}`; did you mean `{1}`?")]
+    TwoSpellings(String, String),
     /// Something is wrong with the action of this name.
     #[error("action `{0}`: {1}")]
     Action(String, Box<ProblemError>),

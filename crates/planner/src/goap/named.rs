@@ -3,6 +3,7 @@ use std::fmt;
 
 use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use townsfolk_core::spelling::fold;
 
 use super::error::check_cost;
 use super::{ActionsDef, Problem, ProblemError};
@@ -18,8 +19,11 @@ use super::{ActionsDef, Problem, ProblemError};
 #[derive(Clone, Debug, Deserialize)]
 #[serde(expecting = "a problem, with `init`, `goal` and `actions`")]
 pub struct ProblemDef {
+    #[serde(alias = "Init", alias = "INIT")]
     init: Vec<String>,
+    #[serde(alias = "Goal", alias = "GOAL")]
     goal: Literals,
+    #[serde(alias = "Actions", alias = "ACTIONS")]
     actions: Vec<Action>,
 }
 
@@ -27,9 +31,13 @@ pub struct ProblemDef {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(expecting = "an action, with `name`, `cost`, `pre` and `effect`")]
 struct Action {
+    #[serde(alias = "Name", alias = "NAME")]
     name: String,
+    #[serde(alias = "Cost", alias = "COST")]
     cost: f64,
+    #[serde(alias = "Pre", alias = "PRE")]
     pre: Literals,
+    #[serde(alias = "Effect", alias = "EFFECT")]
     effect: Literals,
 }
 
@@ -42,8 +50,11 @@ impl ProblemDef {
     pub fn build(&self) -> Result<Problem<String>, ProblemError> {
         let mut def = ActionsDef::new();
         let literals = self.actions.iter().flat_map(|action| [&action.pre, &action.effect]);
+        let facts = literals.chain([&self.goal]).flat_map(|literals| literals.0.keys());
+        check_spellings(facts.clone().chain(&self.init))?;
+        check_spellings(self.actions.iter().map(|action| &action.name))?;
         let mut flags = BTreeMap::new();
-        for name in literals.chain([&self.goal]).flat_map(|literals| literals.0.keys()) {
+        for name in facts {
             flags.entry(name).or_insert_with(|| def.flag());
         }
 
@@ -72,6 +83,18 @@ impl ProblemDef {
         }
         Ok(problem)
     }
+}
+
+/// Refuses two spellings of one name. Taking `DARK` for a new fact beside `dark` would give a wrong plan.
+fn check_spellings<'a>(names: impl Iterator<Item = &'a String>) -> Result<(), ProblemError> {
+    let mut spellings = BTreeMap::new();
+    for name in names {
+        let first = *spellings.entry(fold(name.trim_end_matches(['.', ',']))).or_insert(name);
+        if first != name {
+            return Err(ProblemError::TwoSpellings(name.clone(), first.clone()));
+        }
+    }
+    Ok(())
 }
 
 impl<'de> Deserialize<'de> for Literals {

@@ -24,6 +24,7 @@ mod saving;
 mod saving_over;
 mod script;
 mod society;
+mod spelling;
 mod things;
 mod ties;
 mod village;

@@ -1,15 +1,15 @@
 //! Ties from CSV.
 
 use townsfolk_core::GameTime;
-use townsfolk_social::{Sheet, TieQuery};
+use townsfolk_sheets::{TieSheet, decode};
+use townsfolk_social::TieQuery;
 
 /// The true ties as `from kind to weight`, or else the errors.
 fn read(bytes: &[u8], query: TieQuery) -> Result<Vec<String>, Vec<String>> {
-    let sheet = Sheet::read(bytes)
+    let sheet = TieSheet::parse(&decode(bytes), Default::default())
         .map_err(|errors| Vec::from_iter(errors.iter().map(ToString::to_string)))?;
     let (society, names) = sheet.society().map_err(|error| vec![error.to_string()])?;
-    let name =
-        |entity| names.iter().find(|(_, known)| **known == entity).map_or("", |(name, _)| name);
+    let name = |entity| names[&entity];
     let ties = society.ties(GameTime::LIMIT, query).into_iter().flatten();
     let kind = |kind| society.kinds().get(kind).map_or("", |def| &def.key);
     let mut lines = Vec::from_iter(ties.map(|tie| {
@@ -50,6 +50,8 @@ fn files_are_read_as_spreadsheets_write_them() {
         &utf16,
         "\u{feff}Kind,Notes, FROM ,To,Weight\r\n\r\nlikes,old friends,Zoë,\"Smith, J\",0.5,\r\n,,,,\r\n".as_bytes(),
         b"from;to;kind;weight\rZo\xeb;Smith, J;likes;0,5",
+"from, to, Type, weight\nZoë, \"Smith, J\", likes, ５０ %".as_bytes(),
+"from|to|kind|weight|time\nZoë|Smith, J|likes|0.5|1968-10-01\nzoe\u{308}|SMITH,\u{a0}J|Likes|1|1968-9-30 14:30\nZoë|Smith, J|likes|0|".as_bytes(),
         "from\tto\tkind\tweight\nZoë\tSmith, J\tlikes\t5e-1".as_bytes(),
     ] {
         assert_eq!(read(bytes, TieQuery::all()).unwrap(), ["Zoë likes Smith, J 0.5"]);
@@ -62,10 +64,10 @@ fn every_bad_row_is_named() {
     assert_eq!(
         read(text, TieQuery::all()).unwrap_err(),
         [
-            "row 2: `weight` must be from -1 to 1, not 2",
+            "row 2: `weight` must be from -1 to 1, not 2; or give the sheet a `scale`",
             "row 5: `to` is empty",
             "row 6: `weight` must be a number, not `much`",
-            "row 7: `time` must be a number, not `NaN`",
+            "row 7: `time` must be a number or a date such as 1968-03-01, not `NaN`",
             "row 8: it has 6 cells, and the header has 5",
             "row 9: a cell runs on to the next line; is a quotation mark missing?",
         ]
