@@ -44,3 +44,14 @@ impl Part {
         }
     }
 }
+
+/// Which sleepers an event of some kind wakes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wakes {
+    /// It is stealthy and painless, as a theft is.
+    NoOne,
+    /// It wakes whoever it is done to, as a beating does.
+    Victim,
+    /// It is a mortal danger, as a fire is, and wakes everyone whom it reaches.
+    Everyone,
+}

@@ -24,7 +24,7 @@ mod view;
 pub use action::{Action, Failure, Outcome, Payment, Report};
 pub use catalog::{Catalog, DeedDef, Goods, Presence, VACANT, Ways, is_vacant, vacancy_for};
 pub use concepts::{ConceptDef, Concepts};
-pub use event::{Part, Parts};
+pub use event::{Part, Parts, Wakes};
 pub use fading::halved;
 pub use gender::Gender;
 pub use ids::{

@@ -13,8 +13,10 @@ pub struct View {
     pub is_player: bool,
     /// The coins in their purse.
     pub coins: u32,
-    /// What they carry.
+    /// What they carry, in the order in which they came by it.
     pub carried: Vec<ThingSeen>,
+    /// Those of the things that they carry that the game has reserved for someone.
+    pub reserved: Vec<ThingId>,
     /// The things that they noticed here, which may not be all there are.
     pub things: Vec<ThingSeen>,
     /// The people that they noticed here, which may not be all there are.
@@ -26,6 +28,9 @@ pub struct View {
 }
 
 impl View {
+    /// The most things or piles that a body can carry.
+    pub const MOST_CARRIED: usize = 16;
+
     /// The most things that a search turns up. If it finds fewer, there are no others.
     pub const SOUGHT: usize = 8;
 

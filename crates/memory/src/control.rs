@@ -126,15 +126,36 @@ impl Memory {
                 value: params.half_life.to_string(),
             });
         }
+        self.apply_params(now, params);
+        Ok(())
+    }
+
+    /// Goes from the parameters `old` to `new`, both [checked](MemoryParams::check), unless this memory
+    /// has parameters of its own. A half-life that is out of its clock's range becomes the nearest within it.
+    pub fn follow_params(&mut self, now: GameTime, old: MemoryParams, new: MemoryParams) {
+        let within_range = |params: MemoryParams| {
+            let rate = self.clock.rate_for(params.half_life);
+            // A little inside the range, so that rounding cannot take it out again.
+            let nearest = rate.clamp(1.01 / Clock::RANGE, Clock::RANGE / 1.01);
+            let is_within = (1.0 / Clock::RANGE..=Clock::RANGE).contains(&rate);
+            let half_life =
+                if is_within { params.half_life } else { params.half_life.scaled(rate / nearest) };
+            MemoryParams { half_life, ..params }
+        };
+        if self.params == within_range(old) {
+            self.apply_params(now, within_range(new));
+        }
+    }
+
+    fn apply_params(&mut self, now: GameTime, params: MemoryParams) {
         let before = self.curve(now);
         let old = std::mem::replace(&mut self.params, params);
         if old.half_life != params.half_life {
-            self.clock.set_rate(now, rate);
+            self.clock.set_rate(now, self.clock.rate_for(params.half_life));
         }
         if old.forget_threshold != params.forget_threshold {
             self.rewrite(before, self.curve(now), |_, _| {});
         }
-        Ok(())
     }
 
     /// Has everything fade `factor` times faster from `now` for `span`, in place of any earlier fog.

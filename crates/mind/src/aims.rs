@@ -3,7 +3,9 @@
 
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::{Concept, DeedDef, DeedId, GameTime, NpcId, PlaceId, Subject};
-use townsfolk_planner::{Act, ActionDef, ActionsDef, Integer, Limits, Problem, Symbol};
+use townsfolk_planner::{
+    Act, ActionDef, ActionsDef, Integer, Limits, Problem, ProblemError, Requirement, Symbol,
+};
 
 use crate::beliefs::{FRIEND, Known, Outlook, things_of, under};
 use crate::{Aim, Archetype, Value, Verb, Words};
@@ -62,19 +64,25 @@ impl Outlook<'_> {
         };
         draft.add_walks();
 
-        let mut problem = Problem::new(draft.def.build().ok()?);
-        for (kind, count, _) in draft.counts {
-            problem
-                .given(count.set(at.carried(kind).map(|thing| i32::from(thing.count)).sum()))
-                .ok()?;
-        }
-        problem.given(coins.set(purse(at.view.coins))).ok()?.want(goal).ok()?;
-        problem.set_limits(LIMITS);
-        Some(problem)
+        // Content has checked every number that goes into a problem, so a refusal is a bug in this file.
+        let problem = draft.finish(goal);
+        debug_assert!(problem.is_ok(), "{:?}", problem.as_ref().err());
+        problem.ok()
     }
 }
 
 impl Draft<'_> {
+    /// The problem of reaching `goal` from what they carry now.
+    fn finish(self, goal: Requirement) -> Result<Problem<Act<Words>>, ProblemError> {
+        let (at, mut problem) = (self.outlook.at, Problem::new(self.def.build()?));
+        for (kind, count, _) in self.counts {
+            problem.given(count.set(at.carried(kind).map(|thing| i32::from(thing.count)).sum()))?;
+        }
+        problem.given(self.coins.set(purse(at.view.coins)))?.want(goal)?;
+        problem.set_limits(LIMITS);
+        Ok(problem)
+    }
+
     /// The count of `kind`, of which a step needs `amount`.
     fn need(&mut self, kind: Concept, amount: i32) -> Option<Integer> {
         if let Some((_, count, most)) = self.counts.iter_mut().find(|(known, ..)| *known == kind) {

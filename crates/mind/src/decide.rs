@@ -15,6 +15,8 @@ use crate::{Archetype, Goal, Reaction, Slot, Words};
 const GRACE: GameTime = GameTime::hours(1);
 /// How long someone with nothing at all to do waits before thinking again.
 const IDLE: GameTime = GameTime::minutes(20);
+/// How long someone who has been woken stays up, if nothing else calls them.
+const WAKEFUL: GameTime = GameTime::minutes(20);
 
 impl<'a> Thinker<'a> {
     /// Works towards the next action, as far as `meter` allows.
@@ -225,9 +227,13 @@ impl<'a> Thinker<'a> {
 
     fn act(&mut self, action: Action) {
         let action = self.within_engagement(action);
-        if let Action::Perform { deed, .. } = action
-            && self.at.catalog.deed(deed).is_some_and(|deed| deed.sleep)
-        {
+        let detour = self.lie_awake_before(action).or_else(|| self.make_room_for(action));
+        if detour.is_some() {
+            // The plan hands out its action again afterwards.
+            self.state.plan.break_off();
+        }
+        let action = detour.unwrap_or(action);
+        if self.at.is_sleep(action) {
             self.state.consolidate_by = self.at.now;
             self.memory.focus([]);
         }
@@ -237,9 +243,19 @@ impl<'a> Thinker<'a> {
         if let Some(urge) = &mut self.state.will.urge {
             urge.acted = true;
         }
-        self.state.will.stirred = false;
+        // Someone who has just been woken weighs things up again once their eyes are open.
+        self.state.will.stirred = matches!(detour, Some(Action::Wait { .. }));
         self.state.stance = Stance::Acting { can_break_off: is_long(action) };
         self.thought.action = Some(action);
+    }
+
+    /// A spell awake, if `action` would go straight back to a sleep that has been broken off.
+    fn lie_awake_before(&self, action: Action) -> Option<Action> {
+        let is_resumed = matches!(
+            (self.at.view.doing?, action),
+            (Action::Perform { deed: was, .. }, Action::Perform { deed, .. }) if was == deed
+        );
+        (is_resumed && self.at.is_sleep(action)).then_some(Action::Wait { lasts: WAKEFUL })
     }
 
     pub(crate) fn archetype(&self) -> Option<&'a Archetype> {

@@ -90,10 +90,7 @@ impl Thinker<'_> {
     fn would_absent(&self, engagement: Engagement, action: Action) -> bool {
         match action {
             Action::Go { place } => place != engagement.place,
-            Action::Perform { deed, .. } => {
-                self.at.catalog.deed(deed).is_some_and(|deed| deed.sleep)
-            }
-            _ => false,
+            _ => self.at.is_sleep(action),
         }
     }
 }

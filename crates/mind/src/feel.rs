@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use townsfolk_affect::{Context, Heart, Incident, Nature, Role, RoleId, Threat};
-use townsfolk_core::{EventId, GameTime, NpcId, Part, Subject};
+use townsfolk_core::{EventId, GameTime, NpcId, Part, Subject, Wakes};
 use townsfolk_social::{Circle, TieKind};
 
 use crate::judge::Reading;
@@ -101,6 +101,23 @@ impl Thinker<'_> {
             self.stir();
         }
         felt
+    }
+
+    /// Breaks off their sleep, if `part` is happening now and is of a kind that wakes them.
+    pub(crate) fn wake_for(&mut self, part: &Part) {
+        let Situation { now, view, rules, catalog, .. } = *self.at;
+        if !view.doing.is_some_and(|action| self.at.is_sleep(action)) || now - part.time > PRESENT {
+            return;
+        }
+        let is_woken = match rules.wakes(part.kind, catalog) {
+            Wakes::NoOne => false,
+            Wakes::Victim => part.victim.or(part.doer) == Some(self.state.me.id),
+            Wakes::Everyone => true,
+        };
+        if is_woken {
+            self.state.break_off();
+            self.stir();
+        }
     }
 
     /// If `part` is painful and is happening now, it hurts them or else it frightens them.

@@ -62,9 +62,15 @@ impl<'a> Witness<'a> {
         striking / (1.0 + age * age)
     }
 
-    /// That, and up to as much again for how far it concerns the `listener` or people whom the teller cares about.
-    pub(crate) fn newsworthiness(self, account: &Account, listener: Option<NpcId>) -> f32 {
-        let involved = account.parts.iter().flat_map(|part| [part.doer, part.victim]).flatten();
+    /// The freshness of `account`, and up to as much again for how far its `parts`, as they would be told,
+    /// concern the `listener` or people whom the teller cares about.
+    pub(crate) fn newsworthiness(
+        self,
+        account: &Account,
+        parts: &[Part],
+        listener: Option<NpcId>,
+    ) -> f32 {
+        let involved = parts.iter().flat_map(|part| [part.doer, part.victim]).flatten();
         let concern = |who: NpcId| {
             if [Some(self.me), listener].contains(&Some(who)) {
                 1.0
@@ -85,21 +91,25 @@ impl<'a> Witness<'a> {
         !held.memory.secret
             && (held.is_own_lie()
                 || held.account.retracts
-                || held.account.parts.iter().all(is_believed))
+                || self.recalled(held).iter().all(is_believed))
+    }
+
+    /// The parts of `held` as they would tell them. A lie is told as it was made up.
+    pub(crate) fn parts_told(self, held: &Held<'_>) -> Parts {
+        if held.is_own_lie() { held.account.parts.clone() } else { self.recalled(held) }
     }
 
     /// `held` as it comes out when they tell it.
     fn retold(self, held: &Held<'_>) -> Account {
-        let parts =
-            if held.is_own_lie() { held.account.parts.clone() } else { self.recalled(held) };
-        Account { parts, ..held.account.clone() }.told_by(self.me)
+        Account { parts: self.parts_told(held), ..held.account.clone() }.told_by(self.me)
     }
 
     /// Whoever is believed to have done a shameful one of `parts`, if they also started a story that
-    /// another did. It takes a fairly direct account, since long chains garble who did what.
+    /// another did. It takes a fairly direct account, since long chains garble who did what, and one
+    /// whose doer they still remember.
     fn liar(self, event: EventId, parts: &[Part]) -> Option<NpcId> {
         parts.iter().filter(|part| self.is_shameful(part)).find_map(|part| {
-            let Verdict { accounts, doer, .. } = self.verdict(event, part.number);
+            let Verdict { accounts, doer, .. } = self.first_verdict(event, part.number);
             let is_direct = accounts.first()?.0.account.tellers.len() <= DIRECT;
             let blames_another = |held: &Held<'_>| {
                 held.origin() == doer
@@ -109,6 +119,7 @@ impl<'a> Witness<'a> {
                 is_direct
                     && *doer != self.me
                     && accounts.iter().any(|(held, _)| blames_another(held))
+                    && self.verdict(event, part.number).doer == Some(*doer)
             })
         })
     }
@@ -150,7 +161,10 @@ impl Thinker<'_> {
         let is_hearsay = matches!(source, Source::Told(_));
         let seen =
             self.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
-        seen.into_iter().flat_map(|account| &account.parts).for_each(|part| self.suffer(part));
+        for part in seen.into_iter().flat_map(|account| &account.parts) {
+            self.wake_for(part);
+            self.suffer(part);
+        }
         let is_animal = self.archetype().is_some_and(|archetype| archetype.animal);
         if let Some(account) = self
             .at
@@ -226,8 +240,7 @@ impl Thinker<'_> {
         for (id, account, freshness) in witness.stories() {
             let whim = 0.5 + self.rng.random::<f32>();
             let most = 2.0 * freshness * whim;
-            // No one is told to their face what they are said to have done.
-            if most > STALE && !account.accuses(listener) && !account.tellers.contains(&listener) {
+            if most > STALE && !account.tellers.contains(&listener) {
                 // A story palls with telling, or one disaster would crowd out all else for weeks.
                 let tellings: u32 = told.iter().map(|told| u32::from(*told == id.event)).sum();
                 let palling = 1.0 + tellings as f32 * PALLING;
@@ -245,10 +258,12 @@ impl Thinker<'_> {
             } else if self.state.told.contains(&(listener, id)) {
                 continue;
             }
-            let worth = witness.newsworthiness(account, Some(listener)) * share;
-            let held =
-                (worth > bar).then(|| witness.held_where(|other| other == id).next()).flatten();
-            if let Some(held) = held.filter(|held| witness.would_tell(held)) {
+            let Some(held) = witness.holding(id) else { continue };
+            let parts = witness.parts_told(&held);
+            let worth = witness.newsworthiness(account, &parts, Some(listener)) * share;
+            // No one is told to their face what they are said to have done.
+            let is_about_them = parts.iter().any(|part| part.doer == Some(listener));
+            if worth > bar && !is_about_them && witness.would_tell(&held) {
                 (best, bar) = (Some(held), worth);
             }
         }
@@ -338,7 +353,7 @@ impl Thinker<'_> {
             .held_of(event)
             .filter(|held| !held.memory.secret)
             .max_by_key(|held| (held.is_own_lie(), held.origin().is_none()));
-        let Some(parts) = said.map(|held| held.account.parts.clone()) else { return false };
+        let Some(parts) = said.map(|held| self.witness().parts_told(&held)) else { return false };
         self.hush(event, |held| held.is_own_lie());
         let retraction = Account { retracts: true, ..Account::own(event, parts, self.at.now) };
         self.thought.accounts.push((self.state.me.id, retraction, Source::Seen));

@@ -14,37 +14,64 @@ pub(crate) struct Inbox {
     senses: VecDeque<Percept>,
 }
 
-/// A mind already has [`Overloaded::CUES`] different cues to take in.
+/// A mind's inbox has no room for a percept, which has not been left there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overloaded;
 
 impl Overloaded {
     /// The most cues that can wait.
     pub const CUES: usize = 256;
+    /// With this much talk waiting, no more that others say gets in.
+    pub const HEARSAY: usize = 256;
+    /// The most talk that can wait. The room past [`HEARSAY`](Self::HEARSAY) is kept for what they see
+    /// for themselves, what they are handed, orders, and the answers to their own questions.
+    pub const TALK: usize = 1_024;
 }
 
 impl Inbox {
+    pub(crate) fn admits(&self, percept: &Percept) -> bool {
+        let is_unasked = percept.speaker().is_some() && !matches!(percept, Percept::Answer { .. });
+        match percept {
+            _ if percept.is_cue() => {
+                self.senses.len() < Overloaded::CUES || self.repeated(percept).is_some()
+            }
+            _ if is_unasked => self.talk.len() < Overloaded::HEARSAY,
+            _ => self.talk.len() < Overloaded::TALK,
+        }
+    }
+
+    /// The position of the waiting cue that `percept` repeats, if that is the latest about its subject.
+    fn repeated(&self, percept: &Percept) -> Option<usize> {
+        let sight_in = |percept: &Percept| match percept {
+            Percept::Saw { sight, .. } => Some(*sight),
+            _ => None,
+        };
+        let sight = sight_in(percept)?;
+        let is_about_it =
+            |waiting| sight_in(waiting).is_some_and(|it| it.subject() == sight.subject());
+        let latest = self.senses.iter().rposition(is_about_it)?;
+        (sight_in(&self.senses[latest]) == Some(sight)).then_some(latest)
+    }
+
     /// A cue that is already waiting only adds to the attention that it had.
     pub(crate) fn post(&mut self, percept: Percept) -> Result<(), Overloaded> {
-        if !matches!(percept, Percept::Saw { .. } | Percept::Entered(_) | Percept::Left(_)) {
-            self.talk.push_back(percept);
-            return Ok(());
-        }
-        if let Percept::Saw { sight, attention: more, opinion: newer } = percept {
-            let is_about_it = |waiting: &&mut Percept| matches!(waiting, Percept::Saw { sight: other, .. } if other.subject() == sight.subject());
-            if let Some(Percept::Saw { sight: last, attention, opinion }) =
-                self.senses.iter_mut().rfind(is_about_it)
-                && *last == sight
-            {
-                (*attention, *opinion) = (*attention + more, newer.or(*opinion));
-                return Ok(());
-            }
-        }
-        if self.senses.len() >= Overloaded::CUES {
+        if !self.admits(&percept) {
             return Err(Overloaded);
         }
-        self.senses.push_back(percept);
+        let repeated = self.repeated(&percept).map(|position| &mut self.senses[position]);
+        match (repeated, percept) {
+            (
+                Some(Percept::Saw { attention, opinion, .. }),
+                Percept::Saw { attention: more, opinion: newer, .. },
+            ) => (*attention, *opinion) = (*attention + more, newer.or(*opinion)),
+            (_, cue) if cue.is_cue() => self.senses.push_back(cue),
+            (_, talk) => self.talk.push_back(talk),
+        }
         Ok(())
+    }
+
+    pub(crate) fn next_talk(&mut self) -> Option<Percept> {
+        self.talk.pop_front()
     }
 
     /// The next percept, if `affords` agrees to it and to the units that taking in its like costs.

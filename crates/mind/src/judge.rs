@@ -40,7 +40,7 @@ impl Witness<'_> {
             rules.judgements.contains_key(&part.kind) || rules.nature.is_watched(part.kind)
         });
         for number in minded.map(|part| part.number) {
-            let Verdict { accounts, doer, certainty } = self.verdict(event, number);
+            let Verdict { accounts, doer, certainty } = self.first_verdict(event, number);
             let mut told = accounts.iter().filter_map(|(held, _)| held.account.part(number));
             let Some(&Part { kind, time, .. }) = told.clone().next() else { continue };
             let victim = told.find_map(|part| part.victim);

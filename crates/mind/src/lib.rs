@@ -23,6 +23,7 @@ mod judge;
 mod manners;
 mod mind;
 mod motive;
+mod pack;
 mod perceive;
 mod percept;
 mod prior;

@@ -172,7 +172,7 @@ impl Mind {
 
     /// Whether there is room for `percept`.
     pub fn admits(&self, percept: &Percept) -> bool {
-        self.state.inbox.clone().post(percept.clone()).is_ok()
+        self.state.inbox.admits(percept)
     }
 
     /// The accounts that they hold, and when each will be forgotten.

@@ -48,6 +48,11 @@ pub enum Sight {
 }
 
 impl Percept {
+    /// Whether this comes from the game's own sensors. All else is talk.
+    pub fn is_cue(&self) -> bool {
+        matches!(self, Self::Saw { .. } | Self::Entered(_) | Self::Left(_))
+    }
+
     /// Who said this, if it is something said. A thing that was handed over is not: it has arrived.
     pub(crate) fn speaker(&self) -> Option<NpcId> {
         match *self {

@@ -56,6 +56,7 @@ impl Mind {
         }
         if let Some((from, to)) = old.archetype(was.archetype).zip(new.archetype(me.archetype)) {
             self.follow(revision, from, to, now);
+            self.memory.follow_params(now, from.memory, to.memory);
         }
 
         let is_same = |flags: &[bool], number: u16| flags.get(usize::from(number)) == Some(&true);
@@ -65,8 +66,8 @@ impl Mind {
             && self.state.plan.survives(|task| is_same(&revision.same_tasks, task.0))
     }
 
-    /// They gain and lose the needs and roles that their archetype has, and take its new temper and
-    /// memory parameters unless they had their own.
+    /// They gain and lose the needs and roles that their archetype has, and take its new temper
+    /// unless they had their own.
     fn follow(&mut self, revision: &Revision<'_>, from: &Archetype, to: &Archetype, now: GameTime) {
         let (heart, me, map) = (&mut self.state.heart, self.state.me.id.into(), &revision.nature);
         let (had, has) = (
@@ -93,10 +94,6 @@ impl Mind {
 
         if heart.temper == from.disposition.temper {
             heart.temper = to.disposition.temper;
-        }
-        if *self.memory.params() == from.memory {
-            // A half-life that is out of this memory's range leaves it as it was.
-            let _ = self.memory.set_params(now, to.memory);
         }
     }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::spelling;
-use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId};
+use townsfolk_core::{Catalog, Concept, DeedId, GameTime, PlaceId, Wakes};
 use townsfolk_memory::MemoryParams;
 use townsfolk_planner::{Domain, TaskId};
 
@@ -132,7 +132,22 @@ impl Charter {
     }
 }
 
+/// An event that hurts this much is a mortal danger to everyone at the scene.
+const MORTAL_PAIN: f32 = 0.5;
+
 impl Rules {
+    /// Which sleepers an event of this `kind` wakes.
+    pub fn wakes(&self, kind: Concept, catalog: &Catalog) -> Wakes {
+        let pain = self.nature.pain(kind);
+        if pain >= MORTAL_PAIN || self.judgements.get(&kind).is_some_and(|it| it.fatal) {
+            Wakes::Everyone
+        } else if pain > 0.0 || catalog.concepts.presence(kind).noticed >= 1.0 {
+            Wakes::Victim
+        } else {
+            Wakes::NoOne
+        }
+    }
+
     /// The archetype with this id.
     pub fn archetype(&self, id: ArchetypeId) -> Option<&Archetype> {
         self.archetypes.get(usize::from(id.0))

@@ -78,17 +78,18 @@ impl Witness<'_> {
         if said.is_empty() { vec![self.say("dont-know")] } else { said }
     }
 
-    /// The one whom they think most of, among those whom they may speak of.
+    /// The one whom they profess to think most of, among those whom they may speak of.
     fn of_people(self) -> Vec<Utterance> {
         let seen =
             under(self.memory, self.at, Concept::PERSON).filter_map(|belief| belief.to.npc());
-        let mut people = Vec::from_iter(
-            self.acquaintances().chain(seen).filter(|who| self.at.roster.contains(*who)),
-        );
-        people.sort_by(|a, b| self.regard(*b).total_cmp(&self.regard(*a)));
+        let people = self.acquaintances().chain(seen).filter(|who| self.at.roster.contains(*who));
+        // By what they let on, or the choice would give away a secret tie.
+        let mut people =
+            Vec::from_iter(people.map(|who| (who, self.professed_regard(who).unwrap_or(0.0))));
+        people.sort_by(|a, b| b.1.total_cmp(&a.1));
         people
             .into_iter()
-            .map(|who| self.of_person(who))
+            .map(|(who, _)| self.of_person(who))
             .find(|said| !said.is_empty())
             .unwrap_or_default()
     }
@@ -132,10 +133,7 @@ impl Witness<'_> {
         if self.memory.belief(self.at.now, kind.into(), thing).is_some_and(|belief| belief.secret) {
             return None;
         }
-        let stored = self
-            .memory
-            .associations(self.at.now, thing)
-            .find(|belief| belief.to.holder().is_some() && self.is_open(belief))?;
+        let stored = self.stored_whereabouts(thing)?;
         let Some(belief) = self.recall(stored) else { return Some(self.say("cant-remember")) };
         let key = if belief.to.place().is_some() { "thing-at" } else { "thing-with" };
         Some(Utterance {
@@ -144,6 +142,11 @@ impl Witness<'_> {
             who: belief.to.npc(),
             ..self.on(key, &belief)
         })
+    }
+
+    fn stored_whereabouts(self, thing: Subject) -> Option<Recollection> {
+        let mut beliefs = self.memory.associations(self.at.now, thing);
+        beliefs.find(|belief| belief.to.holder().is_some() && self.is_open(belief))
     }
 
     fn of_person(self, who: NpcId) -> Vec<Utterance> {
@@ -175,25 +178,22 @@ impl Witness<'_> {
     }
 
     fn of_place(self, place: PlaceId, kind: Option<Concept>) -> Vec<Utterance> {
-        // Nothing leads from a place to what is there, so this reads the whole mind.
-        let cues = self.memory.subjects(self.at.now).filter(|cue| cue.npc().is_none());
-        let mut leading = Vec::from_iter(
-            cues.filter_map(|cue| self.memory.belief(self.at.now, cue, place.into())),
-        );
-        leading.retain(|belief| self.is_open(belief));
-        leading.sort_by(|a, b| {
-            b.strength.value().total_cmp(&a.strength.value()).then(a.from.cmp(&b.from))
-        });
-        let is_its_kind = |belief: &&Recollection| Some(belief.from) == kind.map(Subject::from);
-        let opinion = leading.iter().find(is_its_kind).map(|belief| Utterance {
+        let belief =
+            kind.and_then(|kind| self.memory.belief(self.at.now, kind.into(), place.into()));
+        let opinion = belief.filter(|belief| self.is_open(belief)).map(|belief| Utterance {
             place: Some(place),
             when: None,
-            ..self.on("place-opinion", belief)
+            ..self.on("place-opinion", &belief)
         });
-        let thing = leading
-            .iter()
-            .filter_map(|belief| self.of_thing(belief.from))
-            .find(|said| said.place == Some(place));
+        // Nothing leads from a place to what is there, so this reads the whole mind. A thing counts as
+        // being wherever they would say that it is.
+        let things = self.memory.subjects(self.at.now).filter(|subject| subject.thing().is_some());
+        let here = things.filter_map(|thing| {
+            let said = self.of_thing(thing).filter(|said| said.place == Some(place))?;
+            Some((self.stored_whereabouts(thing)?.strength.value(), thing, said))
+        });
+        let most_vivid = here.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+        let thing = most_vivid.map(|(.., said)| said);
         opinion
             .into_iter()
             .chain(thing)
@@ -201,20 +201,27 @@ impl Witness<'_> {
             .collect()
     }
 
-    /// Up to `count` of the events that have a `fitting` part as they would tell it, best news first.
+    /// Up to `count` of the events that have a `fitting` part, best news first.
+    ///
+    /// The choice goes by what they would say, and never by what is stored. Otherwise, asked about a doer
+    /// whom they have forgotten, they would bring up the deed and so point to him.
     fn of_events(self, count: usize, fitting: impl Fn(&Part) -> bool) -> Vec<Utterance> {
-        let tellable =
-            |held: &Held<'_>| held.account.parts.iter().any(&fitting) && self.would_tell(held);
-        let mut events = Vec::from_iter(
-            self.held()
-                .filter(tellable)
-                .map(|held| (self.newsworthiness(held.account, None), held.id.event)),
-        );
-        events.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+        let mut candidates = Vec::from_iter(self.held().filter_map(|held| {
+            let parts = self.parts_told(&held);
+            (parts.iter().any(&fitting) && self.would_tell(&held))
+                .then(|| (self.newsworthiness(held.account, &parts, None), held))
+        }));
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.id.event.cmp(&a.1.id.event)));
+        // One account can fit although the story that they make of all their accounts does not.
+        let is_told_so = |held: &Held<'_>| {
+            held.is_own_lie()
+                || held.account.retracts
+                || self.findings(held.id.event).any(|(part, ..)| fitting(&part))
+        };
         let mut chosen = Vec::new();
-        for (_, event) in events {
-            if chosen.len() < count && !chosen.contains(&event) {
-                chosen.push(event);
+        for (_, held) in candidates {
+            if chosen.len() < count && !chosen.contains(&held.id.event) && is_told_so(&held) {
+                chosen.push(held.id.event);
             }
         }
         chosen.into_iter().flat_map(|event| self.of_event(event)).collect()

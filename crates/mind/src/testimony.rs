@@ -109,10 +109,34 @@ impl<'a> Witness<'a> {
         )
     }
 
-    /// What to make of the part of `event` with this `number`.
+    /// The account `id`, if they hold it.
+    pub(crate) fn holding(self, id: AccountId) -> Option<Held<'a>> {
+        let memory = self.memory.belief(self.at.now, Concept::EVENT.into(), id.into())?;
+        Some(Held { id, account: self.at.accounts.get(id)?, memory })
+    }
+
+    /// What they make of the part of `event` with this `number`, as their accounts come back to them.
+    /// All that they say or act on goes by this, so a doer whom they have forgotten counts for nothing.
     pub(crate) fn verdict(self, event: EventId, number: u8) -> Verdict<'a> {
+        self.verdict_by(event, number, |held| {
+            self.recalled(held).iter().find(|part| part.number == number)?.doer
+        })
+    }
+
+    /// The verdict on their accounts as those were taken in, which is what has moved their ties.
+    pub(crate) fn first_verdict(self, event: EventId, number: u8) -> Verdict<'a> {
+        self.verdict_by(event, number, |held| held.account.doer(number))
+    }
+
+    fn verdict_by(
+        self,
+        event: EventId,
+        number: u8,
+        doer_in: impl Fn(&Held<'a>) -> Option<NpcId>,
+    ) -> Verdict<'a> {
         let all: SmallVec<[Held<'a>; 8]> =
             self.held_of(event).filter(|held| !held.is_own_lie()).collect();
+        let doers: SmallVec<[_; 8]> = all.iter().map(|held| (held.id, doer_in(held))).collect();
         let is_withdrawn = |held: &Held<'_>| {
             let takes_back = |other: &Held<'_>| {
                 other.account.retracts
@@ -123,7 +147,7 @@ impl<'a> Witness<'a> {
         };
         let standing =
             || all.iter().filter(|held| held.account.part(number).is_some() && !is_withdrawn(held));
-        let named = |held: &Held<'_>| held.account.doer(number);
+        let named = |held: &Held<'_>| doers.iter().find(|(id, _)| *id == held.id)?.1;
         let weigh = |held: &Held<'a>| {
             let interest = match held.origin() {
                 // No one needs telling what they did themselves.
@@ -230,7 +254,8 @@ impl<'a> Witness<'a> {
         {
             let people = memory.leads(at.now, Concept::PERSON.into()).filter_map(Subject::npc);
             let is_uninvolved = |who: &NpcId| {
-                parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
+                *who != me
+                    && parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
             };
             // By a lot that each draws for good, so that the mistake outlasts a change of opinions.
             let salt = rng.random::<u32>() >> 1;

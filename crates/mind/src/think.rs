@@ -227,29 +227,37 @@ impl Thinker<'_> {
 
     fn read_inbox(&mut self, meter: &mut Meter) {
         while let Some(percept) = self.next_percept(meter) {
-            self.state.doubtful |=
-                !matches!(percept, Percept::Question { .. } | Percept::Greeting(_));
-            match percept {
-                Percept::Saw { sight, attention, opinion } => {
-                    self.glimpse(sight, attention, opinion)
-                }
-                Percept::Entered(sights) => self.begin_watching(sights),
-                Percept::Left(sight) => self.stop_watching(sight),
-                Percept::Claim(claim) => self.hear(claim),
-                Percept::Greeting(from) => self.take_steps(&self.at.rules.manners.greeting, from),
-                Percept::Order(goal) => self.obey(&goal),
-                Percept::Account { account, source } => self.learn(account, source),
-                Percept::Question { from, topic, need } if self.at.view.is_player => {
-                    self.thought.notes.push(Note::Asked { from, topic, need })
-                }
-                Percept::Question { from, topic, need } => self.answer(from, topic, need),
-                Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
-                Percept::Received { from, thing } => {
-                    self.note_carried(thing);
-                    from.inspect(|lender| self.take_steps(&self.at.rules.manners.loan, *lender));
-                    self.thought.notes.push(Note::Received { from, thing });
-                    self.close_quests(&[thing]);
-                }
+            self.read(percept);
+        }
+    }
+
+    /// Takes in all the talk that is waiting, outside any budget, to make room for more.
+    pub fn read_all_talk(&mut self) {
+        while let Some(percept) = self.state.inbox.next_talk() {
+            self.read(percept);
+        }
+    }
+
+    fn read(&mut self, percept: Percept) {
+        self.state.doubtful |= !matches!(percept, Percept::Question { .. } | Percept::Greeting(_));
+        match percept {
+            Percept::Saw { sight, attention, opinion } => self.glimpse(sight, attention, opinion),
+            Percept::Entered(sights) => self.begin_watching(sights),
+            Percept::Left(sight) => self.stop_watching(sight),
+            Percept::Claim(claim) => self.hear(claim),
+            Percept::Greeting(from) => self.take_steps(&self.at.rules.manners.greeting, from),
+            Percept::Order(goal) => self.obey(&goal),
+            Percept::Account { account, source } => self.learn(account, source),
+            Percept::Question { from, topic, need } if self.at.view.is_player => {
+                self.thought.notes.push(Note::Asked { from, topic, need })
+            }
+            Percept::Question { from, topic, need } => self.answer(from, topic, need),
+            Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
+            Percept::Received { from, thing } => {
+                self.note_carried(thing);
+                from.inspect(|lender| self.take_steps(&self.at.rules.manners.loan, *lender));
+                self.thought.notes.push(Note::Received { from, thing });
+                self.close_quests(&[thing]);
             }
         }
     }
@@ -279,6 +287,10 @@ impl<'a> Situation<'a> {
 
     pub(crate) fn haze(&self, who: NpcId) -> Option<Haze<'a>> {
         self.false_recall.then_some(Haze { seed: self.seed, who, concepts: &self.catalog.concepts })
+    }
+
+    pub(crate) fn is_sleep(&self, action: Action) -> bool {
+        matches!(action, Action::Perform { deed, .. } if self.catalog.deed(deed).is_some_and(|deed| deed.sleep))
     }
 
     pub(crate) fn is_a(&self, thing: &ThingSeen, kind: Concept) -> bool {

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Action, Concept, GameTime, Outcome, PlaceId, Subject, ThingId};
+use townsfolk_core::{Action, Concept, GameTime, Outcome, PlaceId, Subject, ThingId, View};
 
 use crate::{Setting, Thing};
 
@@ -45,7 +45,7 @@ pub struct Doing {
 
 impl Body {
     /// The most things or piles that a body can carry.
-    pub const HANDS: usize = 16;
+    pub const HANDS: usize = View::MOST_CARRIED;
 
     /// An idle, empty-handed body.
     pub fn new(place: PlaceId, coins: u32) -> Self {

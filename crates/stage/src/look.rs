@@ -17,6 +17,7 @@ impl Stage {
     /// `capacity` of the things and people here, drawn by salience, and whatever they were looking for.
     pub fn look(&self, npc: NpcId, capacity: u8, setting: &Setting<'_>, view: &mut View) {
         view.carried.clear();
+        view.reserved.clear();
         view.things.clear();
         view.people.clear();
         view.animals.clear();
@@ -27,6 +28,8 @@ impl Stage {
         (view.doing, view.is_player) = (body.doing.map(|doing| doing.action), body.player);
         view.coins = body.coins;
         view.carried.extend(body.carried.iter().filter_map(|thing| thing.seen(setting)));
+        let reserved = body.carried.iter().filter(|thing| thing.reserved_for(setting).is_some());
+        view.reserved.extend(reserved.map(|thing| thing.id));
 
         let mut rng = Rng::new(setting.seed, npc.to_bits(), Purpose::Glance, body.actions.into());
         for (count, (exit, _)) in setting.atlas.exits(body.place).enumerate() {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{EventId, GameTime, NpcId, Part, Parts, PlaceId, Purpose, Rng};
+use townsfolk_core::{Action, EventId, GameTime, NpcId, Part, Parts, PlaceId, Purpose, Rng, Wakes};
 
-use crate::{Setting, Stage};
+use crate::{Body, Setting, Stage};
 
 /// One part of an event, as it really was.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -17,71 +17,117 @@ pub struct Happening {
     pub masked: bool,
 }
 
+/// Where someone is when something happens.
+#[derive(Clone, Copy, PartialEq)]
+enum Vantage {
+    /// At the scene, and able to see faces.
+    OnTheSpot,
+    /// At the scene, but asleep while it is done.
+    InBed,
+    /// Within its reach.
+    Afar,
+}
+
 impl Stage {
     /// Adds to `seen` what each of those here makes out of `happening`, a part of `event`.
     ///
     /// On the spot, they may see who did it. From farther off they see no faces, and count what they
     /// can; a wall on either side hides it altogether. What is felt reaches everyone in range, awake
-    /// or not, and tells them nothing but that.
+    /// or not, and tells them nothing but that. What `wakes` everyone reaches the sleepers at the scene.
+    ///
+    /// A victim who is at the scene or within reach always knows that it was done to them, awake or
+    /// asleep. One who is out of reach, such as the absent owner of a stolen thing, learns nothing.
     pub fn witness(
         &self,
         event: EventId,
         Happening { part, masked }: Happening,
+        wakes: Wakes,
         setting: &Setting<'_>,
         seen: &mut BTreeMap<NpcId, Parts>,
     ) {
         let Some(scene) = part.place else { return };
-        let concepts = &setting.catalog.concepts;
-        let presence = concepts.presence(part.kind);
-        let is_open = |place: PlaceId| {
-            setting.atlas.place(place).is_some_and(|def| !concepts.presence(def.kind).indoors)
-        };
-        let is_in_reach = |place: PlaceId| {
-            presence.reach > GameTime::ZERO
-                && setting
-                    .atlas
-                    .travel_time(scene, place)
-                    .is_some_and(|time| time <= presence.reach)
-        };
-
-        let mut consider = |npc: NpcId, place: PlaceId| {
-            let mut rng = Rng::new(
-                setting.seed,
-                npc.to_bits(),
-                Purpose::Witness,
-                u64::from(event.0) << 8 | u64::from(part.number),
-            );
-            let mut made_out = part;
-            if Some(npc) == part.doer || rng.random::<f32>() >= presence.noticed {
+        let presence = setting.catalog.concepts.presence(part.kind);
+        let mut consider = |npc: NpcId, vantage: Vantage| {
+            let counter = u64::from(event.0) << 8 | u64::from(part.number);
+            let mut rng = Rng::new(setting.seed, npc.to_bits(), Purpose::Witness, counter);
+            let is_victim = Some(npc) == part.victim;
+            let is_unmissable = is_victim || vantage == Vantage::InBed;
+            if Some(npc) == part.doer || !(rng.random::<f32>() < presence.noticed || is_unmissable)
+            {
                 return;
-            } else if presence.felt {
+            }
+            let mut made_out = part;
+            if presence.felt && !(is_victim && vantage != Vantage::Afar) {
                 made_out = Part::new(part.kind, part.time);
                 made_out.number = part.number;
-            } else if place != scene {
+            } else if vantage == Vantage::Afar {
                 (made_out.doer, made_out.victim, made_out.object) = (None, None, None);
                 made_out.count = rng.random_range(1..=u64::from(part.count.max(1))) as u16;
-            } else if masked || rng.random::<f32>() >= presence.recognised {
+            } else if masked
+                || vantage == Vantage::InBed
+                || rng.random::<f32>() >= presence.recognised
+            {
                 made_out.doer = None;
+            }
+            if is_victim {
+                made_out.victim = part.victim;
             }
             seen.entry(npc).or_default().push(made_out);
         };
 
-        if presence.felt {
-            let near = self.bodies().filter(|(_, body)| {
-                !body.dormant && (body.place == scene || is_in_reach(body.place))
-            });
-            near.for_each(|(npc, body)| consider(npc, body.place));
-        } else {
-            let places = setting.atlas.places(self.settlement()).map(|(place, _)| place);
-            for place in places.filter(|place| {
-                *place == scene || is_in_reach(*place) && is_open(scene) && is_open(*place)
-            }) {
-                self.ground
-                    .spot(place)
-                    .into_iter()
-                    .flat_map(|spot| &spot.about)
-                    .for_each(|npc| consider(*npc, place));
+        let victim = part.victim.and_then(|npc| {
+            let body = self.body(npc).filter(|body| body.place == scene && !body.dormant)?;
+            let vantage = match body {
+                // What is done to a thing is done behind the back of an owner who has set out.
+                _ if is_on_the_way(body) && part.object.is_some() => return None,
+                _ if self.is_asleep(npc, body) && wakes == Wakes::NoOne => Vantage::InBed,
+                _ => Vantage::OnTheSpot,
+            };
+            consider(npc, vantage);
+            Some(npc)
+        });
+        let mut consider_other = |npc: NpcId, vantage: Vantage| {
+            if Some(npc) != victim {
+                consider(npc, vantage);
+            }
+        };
+
+        let is_in_reach = |place: PlaceId| {
+            let walk = || setting.atlas.travel_time(scene, place);
+            presence.reach > GameTime::ZERO && walk().is_some_and(|time| time <= presence.reach)
+        };
+        if presence.felt || wakes == Wakes::Everyone {
+            for (npc, body) in self.bodies().filter(|(_, body)| !body.dormant) {
+                if body.place == scene && wakes == Wakes::Everyone && self.is_asleep(npc, body) {
+                    consider_other(npc, Vantage::InBed);
+                } else if presence.felt && (body.place == scene || is_in_reach(body.place)) {
+                    consider_other(npc, Vantage::Afar);
+                }
+            }
+        }
+        if !presence.felt {
+            let is_outdoors = |place: PlaceId| {
+                let def = setting.atlas.place(place);
+                def.is_some_and(|def| !setting.catalog.concepts.presence(def.kind).indoors)
+            };
+            for (place, _) in setting.atlas.places(self.settlement()) {
+                let vantage = match place {
+                    _ if place == scene => Vantage::OnTheSpot,
+                    _ if is_in_reach(place) && is_outdoors(scene) && is_outdoors(place) => {
+                        Vantage::Afar
+                    }
+                    _ => continue,
+                };
+                self.about(place).iter().for_each(|npc| consider_other(*npc, vantage));
             }
         }
     }
+
+    fn is_asleep(&self, npc: NpcId, body: &Body) -> bool {
+        !self.ground.is_about(body.place, npc) && !is_on_the_way(body)
+    }
+}
+
+fn is_on_the_way(body: &Body) -> bool {
+    body.doing.is_some_and(|doing| matches!(doing.action, Action::Go { .. }))
 }

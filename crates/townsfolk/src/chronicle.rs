@@ -187,9 +187,14 @@ impl World {
         };
         let hold = self.ledger.chronicle.holds.entry((account, npc)).or_default();
         hold.unread = hold.unread.saturating_add(1);
+        let until = hold.until;
         match delivery {
             Delivery::AtOnce => _ = self.with_mind(npc, |mind| mind.learn(account, source)),
-            Delivery::Posted(due) => self.say_to(npc, Percept::Account { account, source }, due),
+            Delivery::Posted(due) => {
+                if !self.say_in_step(npc, Percept::Account { account, source }, due) {
+                    self.note_hold(npc, account, until, true);
+                }
+            }
         }
     }
 

@@ -270,7 +270,8 @@ impl World {
             if let Some(stage) =
                 happening.part.place.and_then(|place| self.stage(place.settlement()).ok())
             {
-                stage.witness(event, *happening, &self.setting(), &mut seen);
+                let wakes = self.frozen.rules.wakes(happening.part.kind, &self.frozen.catalog);
+                stage.witness(event, *happening, wakes, &self.setting(), &mut seen);
             }
         }
         seen

@@ -37,6 +37,9 @@ pub struct StepReport {
     pub backlog: Option<GameTime>,
     /// How many thoughts were put off for want of a page. See [`World::set_deferring`].
     pub deferred: u64,
+    /// How many things that were said or seen did not get through, because someone already had hundreds
+    /// waiting to be taken in. It takes a crowd that all speak to one character at once.
+    pub unheard: u64,
 }
 
 /// One advance of time, with all about it that a replay must be told.
@@ -61,6 +64,8 @@ pub(crate) struct Workshop {
     #[expect(clippy::vec_box, reason = "as for `spare`")]
     ended: Vec<Box<Turn>>,
     mail: Vec<(NpcId, Percept)>,
+    /// How many percepts of this wave found an inbox full.
+    pub(crate) unheard: u64,
     /// Each victim of a fatal deed in this wave, and its doer.
     slain: Vec<(NpcId, NpcId)>,
 }
@@ -306,7 +311,10 @@ impl World {
         self.workshop.ended = turns;
 
         let mut mail = take(&mut self.workshop.mail);
-        mail.drain(..).for_each(|(to, percept)| self.say_to(to, percept, self.now() + TICK));
+        for (to, percept) in mail.drain(..) {
+            self.say_in_step(to, percept, self.now() + TICK);
+        }
+        report.unheard = take(&mut self.workshop.unheard);
         self.workshop.mail = mail;
         for (victim, by) in take(&mut self.workshop.slain) {
             self.emit(victim, NewsKind::Slain { by });
@@ -413,6 +421,7 @@ impl Default for Workshop {
             spare: Vec::new(),
             ended: Vec::new(),
             mail: Vec::new(),
+            unheard: 0,
             slain: Vec::new(),
         }
     }
@@ -425,6 +434,7 @@ impl AddAssign for StepReport {
         self.thoughts += later.thoughts;
         self.decisions += later.decisions;
         self.deferred += later.deferred;
+        self.unheard += later.unheard;
         self.backlog = later.backlog;
     }
 }

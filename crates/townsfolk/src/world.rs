@@ -16,7 +16,7 @@ use townsfolk_stage::{Atlas, Body, Direction, PlaceDef, Setting, Stage};
 
 use crate::agenda::Agenda;
 use crate::annals::Annals;
-use crate::character::Resident;
+use crate::character::{Resident, Tenant};
 use crate::chronicle::Chronicle;
 use crate::news::Outbox;
 use crate::paging::{Owner, Paging};
@@ -251,7 +251,12 @@ impl World {
         due: GameTime,
     ) -> Result<(), CueError> {
         let urgency = self.urgency(npc, Urgency::Prompt)?;
-        if !self.is_awake(npc) {
+        if !percept.is_cue() {
+            // What the game says is never refused: they first take in all that is waiting.
+            if !self.rouse(npc)?.mind.admits(&percept) {
+                self.with_mind(npc, |mind| mind.read_all_talk())?;
+            }
+        } else if !self.is_awake(npc) {
             // Tried on the copy first, since a call that fails must not have woken them.
             self.character(npc)?
                 .mind
@@ -265,6 +270,19 @@ impl World {
         }
         self.wake(npc, due, urgency);
         Ok(())
+    }
+
+    /// As [`say_to`](Self::say_to), within a step, whose budget cannot pay to empty a full inbox. False if
+    /// there was no room, which the step's report counts.
+    pub(crate) fn say_in_step(&mut self, npc: NpcId, percept: Percept, due: GameTime) -> bool {
+        let is_full = |tenant: &Tenant| tenant.awake().is_some_and(|it| !it.mind.admits(&percept));
+        let is_refused = self.tenant(npc).is_ok_and(is_full);
+        if is_refused {
+            self.workshop.unheard += 1;
+        } else {
+            self.say_to(npc, percept, due);
+        }
+        !is_refused
     }
 
     /// As [`deliver`](Self::deliver), for what one character says to another. The dead and the dormant

@@ -196,3 +196,12 @@ fn contents_own_fluent_replaces_the_english_and_travels_with_the_world() {
         "Je n'en sais rien !"
     );
 }
+
+#[test]
+fn a_patch_to_a_half_life_that_is_out_of_range_takes_the_nearest() {
+    let Hamlet { mut world, flynn } = Hamlet::new("");
+    let patched = crate::hamlet::content("[memory]\nscale = 2\nhalf_life = \"10s\"");
+    world.patch(&patched, townsfolk::PatchMode::Strict).unwrap();
+    let params = world.memory_params(flynn).unwrap();
+    assert_eq!((params.scale, params.half_life.as_seconds() / 60), (2.0, 2));
+}
