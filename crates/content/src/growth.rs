@@ -84,6 +84,16 @@ impl Growth {
         self.pattern.population()
     }
 
+    /// Whether `key` is one that a generated person with this `name` could have been given.
+    pub fn is_generated_key(key: &str, name: &str) -> bool {
+        let is_number =
+            |rest: &str| rest.strip_prefix('_').is_some_and(|n| n.parse::<u64>().is_ok());
+        name.contains(' ')
+            && key
+                .strip_prefix(&key_for(name))
+                .is_some_and(|rest| rest.is_empty() || is_number(rest))
+    }
+
     /// The same with its animals.
     pub fn size(&self) -> usize {
         self.pattern.people.len()

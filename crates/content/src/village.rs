@@ -22,6 +22,6 @@ pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
     "ninja_and_wife.toml", "rats_and_fear.toml", "rats_and_pleasure.toml", "romeo.toml",
     "scruples.toml", "simon_and_naomi.toml", "slander.toml", "spheres.toml", "taken_back.toml",
     "three_frights.toml", "tie_gives_role.toml", "trader.toml", "trusted_teller.toml",
-    "two_smiths.toml", "verona.toml", "wrong_plan.toml",
-    "full_pack.toml", "sleeper_attacked.toml"
+    "two_smiths.toml", "verona.toml", "wrong_plan.toml", "full_pack.toml", "sleeper_attacked.toml",
+    "murder_kills.toml", "despawn_the_dead.toml", "invented_theft.toml"
 ];

@@ -198,6 +198,11 @@ pub unsafe extern "C" fn tf_name(
 ) -> TfStatus {
     on(world, |world| {
         let entity = entity.subject()?;
+        if let Some(Err(error @ townsfolk::Stale::Paging(_))) =
+            entity.thing().map(|it| world.thing(it))
+        {
+            return Err(error.into());
+        }
         text_out(buffer, capacity, length)?.write(
             world
                 .entity_name(entity)

@@ -105,13 +105,9 @@ impl Inbox {
         self.talk.iter().filter_map(Percept::account)
     }
 
-    pub(crate) fn has_mail_from(&self, speaker: NpcId) -> bool {
-        self.talk.iter().any(|percept| percept.speaker() == Some(speaker))
-    }
-
-    /// Drops all that `speaker` said, and returns the accounts among it.
-    pub(crate) fn drop_mail_from(&mut self, speaker: NpcId) -> Vec<AccountId> {
-        let is_theirs = |percept: &Percept| percept.speaker() == Some(speaker);
+    /// Drops all that was said by those who are `silenced`, and returns the accounts among it.
+    pub(crate) fn drop_mail_from(&mut self, silenced: impl Fn(NpcId) -> bool) -> Vec<AccountId> {
+        let is_theirs = |percept: &Percept| percept.speaker().is_some_and(&silenced);
         let theirs = self.talk.iter().filter(|percept| is_theirs(percept));
         let accounts = theirs.filter_map(Percept::account).collect();
         self.talk.retain(|percept| !is_theirs(percept));

@@ -187,19 +187,14 @@ impl Mind {
         self.state.inbox.accounts()
     }
 
-    /// Whether anything that `speaker` said is still waiting to be taken in.
-    pub fn has_mail_from(&self, speaker: NpcId) -> bool {
-        self.state.inbox.has_mail_from(speaker)
-    }
-
-    /// Drops all that `speaker` said and that they have yet to take in: accounts, claims about ties,
+    /// Drops all that the `silenced` have said, and that this mind has yet to take in: accounts, claims about ties,
     /// greetings, questions and answers. It reads no page of memory.
     ///
     /// Returns the accounts that were dropped, once for each copy. The world must release each unread
     /// copy. This mind may still hold an earlier copy of the same account.
     #[must_use = "the world counts the unread copies of each account"]
-    pub fn drop_mail_from(&mut self, speaker: NpcId) -> Vec<AccountId> {
-        self.state.inbox.drop_mail_from(speaker)
+    pub fn drop_mail_from(&mut self, silenced: impl Fn(NpcId) -> bool) -> Vec<AccountId> {
+        self.state.inbox.drop_mail_from(silenced)
     }
 
     /// The name of the task that they have set out to do.

@@ -48,17 +48,20 @@ impl Society {
                 positive(TieQuery::all().kind(kind).from(from))?.map(|tie| tie.to).collect()
             }
         };
-        let inherits = |member: &Subject| match audience {
-            Audience::TiedTo(kind, to) => self
-                .circle(*member)
-                .is_ok_and(|circle| circle.weight(self.customs.at(now), kind, to) > 0.0),
-            _ => true,
+        let inherits = |member: Subject| match audience {
+            Audience::TiedTo(kind, to) => self.present(member).map(|circle| {
+                circle.is_some_and(|circle| circle.weight(self.customs.at(now), kind, to) > 0.0)
+            }),
+            _ => Ok(true),
         };
         let mut recipients = Vec::with_capacity(named.len());
         for entity in named {
-            match entity.group() {
-                Some(group) => recipients.extend(self.members(group)?.into_iter().filter(inherits)),
-                None => recipients.extend(self.is_alive(entity).then_some(entity)),
+            let Some(group) = entity.group() else {
+                recipients.extend(self.is_alive(entity).then_some(entity));
+                continue;
+            };
+            for member in self.members(group)? {
+                recipients.extend(inherits(member)?.then_some(member));
             }
         }
         recipients.sort_unstable();
@@ -77,10 +80,15 @@ impl Society {
         self.check_claim(claim)?;
         let mut listeners = self.recipients(now, audience)?;
         listeners.retain(|listener| claim.teller.map(Subject::from) != Some(*listener));
+        // All are read before any hears it. A circle that is on loan hears nothing.
+        let mut present = Vec::with_capacity(listeners.len());
+        for listener in listeners {
+            present.extend(self.present(listener)?.map(|_| listener));
+        }
         let hear = |listener| {
-            Some((listener, self.change(now, listener, |circle, at| circle.hear(at, claim)).ok()?))
+            Ok((listener, self.change(now, listener, |circle, at| circle.hear(at, claim))?))
         };
-        Ok(listeners.into_iter().filter_map(hear).collect())
+        present.into_iter().map(hear).collect()
     }
 
     /// Whether `claim` passes [`check`](Self::check), its tellers are known, and the last is alive.

@@ -43,6 +43,18 @@ impl Atlas {
         SettlementId((self.sites.len() - 1) as u16)
     }
 
+    /// Whether `settlement` was generated, and so has the layout of another.
+    pub fn is_generated(&self, settlement: SettlementId) -> bool {
+        self.sites.get(settlement.index()).is_some_and(|site| site.layout != settlement.0)
+    }
+
+    /// Gives `settlement` another key.
+    pub fn set_key(&mut self, settlement: SettlementId, key: &str) {
+        if let Some(site) = self.sites.get_mut(settlement.index()) {
+            key.clone_into(&mut site.key);
+        }
+    }
+
     /// Joins two settlements, both ways.
     pub fn build_road(&mut self, one: PlaceId, other: PlaceId, time: GameTime) {
         self.roads.entry(one).or_default().push((other, time));
@@ -101,9 +113,20 @@ impl Atlas {
         let layout =
             self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement());
         layout.and_then(|layout| layout.travel_time(from.index(), to.index())).or_else(|| {
+            // Without this, a place that is cut off would be sought over the whole map.
+            self.can_enter_for(to).then_some(())?;
             nearest_first(from, |place| self.exits(place))
                 .find(|(place, _)| *place == to)
                 .map(|(_, time)| time)
+        })
+    }
+
+    /// Whether any road into the settlement of `place` leads on to it.
+    fn can_enter_for(&self, place: PlaceId) -> bool {
+        let [first, last] = [0, u16::MAX].map(|index| PlaceId::new(place.settlement(), index));
+        let mut gates = self.roads.range(first..=last).map(|(gate, _)| gate.index());
+        self.layout(place.settlement()).is_some_and(|layout| {
+            gates.any(|gate| layout.travel_time(gate, place.index()).is_some())
         })
     }
 

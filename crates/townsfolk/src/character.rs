@@ -74,6 +74,8 @@ pub(crate) struct Absence {
     pub(crate) held_until: GameTime,
     pub(crate) coins: u32,
     pub(crate) animal: bool,
+    /// Whether they are a player, and so wake as one.
+    pub(crate) player: bool,
     #[serde(skip)]
     pub(crate) watched: bool,
 }

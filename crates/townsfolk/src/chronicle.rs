@@ -272,6 +272,13 @@ impl World {
         }
     }
 
+    /// A copy of `account` has left `npc`'s inbox without being taken in.
+    pub(crate) fn release_unread(&mut self, npc: NpcId, account: AccountId) {
+        if let Some(hold) = self.ledger.chronicle.holds.get(&(account, npc)) {
+            self.note_hold(npc, account, hold.until, true);
+        }
+    }
+
     /// Frees what has been forgotten, at a unit a hold, and returns the units spent.
     pub(crate) fn sweep(&mut self, units: u64) -> u64 {
         let Ledger { now, chronicle, annals, .. } = &mut self.ledger;

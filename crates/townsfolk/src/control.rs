@@ -69,8 +69,7 @@ impl World {
 
         let (now, nodes) = (self.now(), self.nodes_about(npc, subject)?);
         if subject.npc().is_some() {
-            // The handle has been checked.
-            let _ = self.society.forget(npc, subject);
+            self.society.forget(npc, subject).map_err(Stale::of_ties(npc))?;
         }
         self.reindexing(npc, |mind| mind.memory_mut().erase(now, |node| nodes.contains(&node)))
     }
@@ -97,8 +96,8 @@ impl World {
         let filed = [self.filing(from)?, self.filing(to)?];
         self.character(npc)?;
         if from == Concept::PERSON.into() && to.npc().is_some_and(|other| other != npc) {
-            // Both handles and the opinion have been checked.
-            let _ = self.society.set(now, Tie::new(npc, TieKind::LIKES, to, opinion));
+            let liking = Tie::new(npc, TieKind::LIKES, to, opinion);
+            self.society.set(now, liking).map_err(Stale::of_ties(npc))?;
         }
         let memory = self.character_mut(npc)?.mind.memory_mut();
         for link in
@@ -127,9 +126,11 @@ impl World {
     }
 
     /// Whether faint memories can come back wrong, for everyone. They can unless content says not.
+    /// What is set here outlasts any patch.
     pub fn set_false_recall(&mut self, on: bool) {
         recorded!(self.set_false_recall(on));
         Arc::make_mut(&mut self.frozen).false_recall = on;
+        self.ledger.has_set_false_recall = true;
     }
 
     fn mark(&mut self, npc: NpcId, subject: Subject, mark: Mark) -> Result<bool, Stale> {

@@ -14,7 +14,7 @@ use crate::{Budget, Control, Stale, StepError, StepReport, World};
 
 impl World {
     /// Does [`set_control`](Self::set_control) for everyone who is in `settlement` now, visitors and
-    /// animals too, but not players. While all there are dormant, its stage is paged out with them.
+    /// animals too, but not players: one who is dormant wakes with the rest, as a player. While all there are dormant, its stage is paged out with them.
     pub fn set_settlement_control(
         &mut self,
         settlement: SettlementId,
@@ -29,7 +29,12 @@ impl World {
                 .filter(|npc| !self.is_awake(**npc))
                 .try_for_each(|npc| self.character(*npc).and(self.fetch_commitments(*npc)))?;
         }
-        present.into_iter().try_for_each(|npc| self.set_control(npc, control))
+        for npc in present {
+            let is_player = self.tenant(npc)?.absence().is_some_and(|absence| absence.player);
+            let wakes_as_player = is_player && control != Control::Dormant;
+            self.set_control(npc, if wakes_as_player { Control::Player } else { control })?;
+        }
+        Ok(())
     }
 
     /// Lets `span` pass with all who are off-screen dormant, and wakes them again. Its cost hardly depends on
@@ -78,6 +83,7 @@ impl World {
             held_until: GameTime::ZERO,
             coins: body.coins,
             animal: body.animal,
+            player: body.player,
             watched,
         };
         self.society.set_dormant(since, npc, true).map_err(Stale::of_ties(npc))?;
@@ -121,6 +127,11 @@ impl World {
             self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
             let (stage, setting) = self.stage_mut(place.settlement())?;
             stage.rouse(npc, place, [who.home, who.work], &setting);
+            if let Some(body) = stage.body_mut(npc).filter(|_| absence.player) {
+                body.set_driven(true, &setting);
+                body.player = true;
+                self.players.insert(npc);
+            }
             let resident = self.residents.slot(npc.slot());
             resident.tenant = resident.copy.take().map(|copy| Tenant::Awake(copy.character.into()));
             if absence.held_until > absence.since {

@@ -19,7 +19,8 @@ pub enum Control {
     OffScreen,
     /// No one does. They cost no time, are first out of RAM under a memory budget, are not seen or met,
     /// and are taken to keep to their routine. A look at them catches up a copy. A call that changes
-    /// their mind, or hands them something, catches them up and leaves them off-screen.
+    /// their mind, or hands them something, catches them up and leaves them off-screen, or if they
+    /// were a player, a player.
     Dormant,
     /// A player does, and decides them too. They notice and remember, are seen, asked and talked about,
     /// and never have an intent. All that befalls them is in the [news](World::news).

@@ -58,7 +58,8 @@ impl World {
         Some(key.to_owned())
     }
 
-    /// What people call `entity`. A thing goes by the name of its kind.
+    /// What people call `entity`. A thing goes by the name of its kind, which may have to be read from disk:
+    /// if a thing has no name here, [`thing`](Self::thing) says whether it is gone or could not be read.
     pub fn entity_name(&self, entity: impl Into<Subject>) -> Option<&str> {
         match entity.into() {
             Subject::Npc(npc) => Some(self.names(npc)?.1),
@@ -100,7 +101,7 @@ impl World {
         self.find_npc(key).filter(is_exact).or_else(|| self.buried.get(key).copied())
     }
 
-    fn find_dead(&self, key: &str) -> Option<NpcId> {
+    pub(crate) fn find_dead(&self, key: &str) -> Option<NpcId> {
         let alike =
             || spelling::find(key, self.buried.iter().map(|(own, npc)| (npc, own.as_str())));
         self.buried.get(key).or_else(alike).copied()
@@ -124,13 +125,17 @@ impl World {
         &self,
         entities: impl IntoIterator<Item = Subject>,
     ) -> Result<bool, TieError> {
-        let mut outside =
-            entities.into_iter().filter(|entity| !self.society.contains(*entity)).peekable();
-        let all_inside = outside.peek().is_none();
-        match outside.find(|entity| self.entity_name(*entity).is_none()) {
-            Some(unknown) => Err(TieError::UnknownEntity(unknown)),
-            None => Ok(all_inside),
+        let mut all_inside = true;
+        for entity in entities.into_iter().filter(|entity| !self.society.contains(*entity)) {
+            all_inside = false;
+            let is_event = matches!(entity, Subject::Event(_) | Subject::Account(_));
+            match if is_event { None } else { Some(self.check_entity(entity)) } {
+                Some(Ok(())) => {}
+                Some(Err(Stale::Paging(error))) => return Err(error.into()),
+                Some(Err(_)) | None => return Err(TieError::UnknownEntity(entity)),
+            }
         }
+        Ok(all_inside)
     }
 
     /// Makes a `change` to the society that names `entities`. If it fails, none of them has entered.

@@ -34,7 +34,8 @@ pub struct Glimpse {
 
 /// The most parts that an event has, itself included.
 const PARTS: usize = 32;
-/// The most onlookers of an event that happens within a step, which bounds the commit.
+/// The most bystanders who see an event that happens within a step, which bounds the commit. Its victim and the
+/// players are not counted among them.
 const ONLOOKERS: usize = 32;
 
 impl EventDef {
@@ -58,7 +59,8 @@ impl EventDef {
         Self { doer: Some(doer), ..self }
     }
 
-    /// Whom it is done to. They know only if they witness it, or hear of it.
+    /// Whom it is done to, or whose thing it is done to. If it [happens](World::happen) where they are, they
+    /// always know of it. An event of a `fatal` kind kills them.
     pub fn to(self, victim: NpcId) -> Self {
         Self { victim: Some(victim), ..self }
     }
@@ -117,7 +119,7 @@ impl World {
     ///
     /// That goes by where people are, whether they are awake or indoors, and the reach that content
     /// gives each part's kind. It does not reach into other settlements, or those who are dormant,
-    /// but it wakes a settlement in which all are.
+    /// but it wakes a settlement in which all are, and a victim who is at the place.
     pub fn happen(&mut self, def: EventDef) -> Result<EventId, EventError> {
         recorded!(self.happen(def));
         let truth = self.happenings(&def)?;
@@ -127,15 +129,15 @@ impl World {
                 dormant.extend(self.present_in(place.settlement())?);
             }
         }
+        let is_struck = |npc: &NpcId, part: &Part| {
+            self.npc(*npc).is_ok_and(|victim| Some(victim.place) == part.place)
+        };
+        let parts = truth.iter().map(|happening| &happening.part);
+        dormant.extend(parts.filter_map(|part| part.victim.filter(|npc| is_struck(npc, part))));
         // Everyone is read before anything changes, since reading can fail.
         let onlookers = self.onlookers(self.ledger.chronicle.next_event(), &truth).into_keys();
-        let doers = truth.iter().filter_map(|happening| happening.part.doer);
-        self.open_minds(dormant.iter().copied().chain(onlookers).chain(doers))?;
-        dormant.into_iter().try_for_each(|npc| self.rouse(npc).map(drop))?;
-
-        let event = self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)?;
-        self.show_onlookers(event, usize::MAX, Delivery::AtOnce);
-        Ok(event)
+        self.open_minds(dormant.iter().copied().chain(onlookers))?;
+        self.enter_for_game(truth, &dormant, true)
     }
 
     /// Records an event that so far only its doers know of, for the game to say who
@@ -143,14 +145,49 @@ impl World {
     pub fn record(&mut self, def: EventDef) -> Result<EventId, EventError> {
         recorded!(self.record(def));
         let truth = self.happenings(&def)?;
-        self.open_minds(truth.iter().filter_map(|happening| happening.part.doer))?;
-        self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)
+        self.enter_for_game(truth, &[], false)
     }
 
-    /// Each of `witnesses` saw all of `event`, and knows it from now on.
+    /// Wakes the `dormant`, records `truth`, has it seen if it `is_staged`, and kills those whom it kills.
+    fn enter_for_game(
+        &mut self,
+        truth: Vec<Happening>,
+        dormant: &[NpcId],
+        is_staged: bool,
+    ) -> Result<EventId, EventError> {
+        let slain = Vec::from_iter(self.slain_by(&truth));
+        let doers = truth.iter().filter_map(|happening| happening.part.doer);
+        self.open_minds(doers.chain(slain.iter().map(|(victim, _)| *victim)))?;
+        dormant.iter().try_for_each(|npc| self.rouse(*npc).map(drop))?;
+
+        let event = self.enter(truth, Delivery::AtOnce).ok_or(EventError::Full)?;
+        slain.into_iter().try_for_each(|(victim, by)| self.slay(victim, by))?;
+        if is_staged {
+            self.show_onlookers(event, usize::MAX, Delivery::AtOnce);
+        }
+        Ok(event)
+    }
+
+    /// The victim of each fatal part of `truth`, with its doer.
+    fn slain_by(&self, truth: &[Happening]) -> impl Iterator<Item = (NpcId, Option<NpcId>)> {
+        let fatal = truth.iter().filter(|happening| self.is_fatal(happening.part.kind));
+        fatal.filter_map(|happening| Some((happening.part.victim?, happening.part.doer)))
+    }
+
+    /// Reads the mind of `npc`, who is to witness `event`. False if the event has killed them.
+    fn open_witness(&self, event: EventId, npc: NpcId) -> Result<bool, Stale> {
+        match self.character(npc) {
+            Err(Stale::Dead(_)) if self.slain_by(self.truth(event)?).any(|it| it.0 == npc) => {
+                Ok(false)
+            }
+            other => other.map(|_| true),
+        }
+    }
+
+    /// Each of `witnesses` saw all of `event`, and knows it from now on. One whom it killed is passed over.
     pub fn witness(&mut self, event: EventId, witnesses: &[NpcId]) -> Result<(), EventError> {
         recorded!(self.witness(event, witnesses));
-        witnesses.iter().try_for_each(|npc| self.character(*npc).map(|_| ()))?;
+        witnesses.iter().try_for_each(|npc| self.open_witness(event, *npc).map(drop))?;
         witnesses.iter().try_for_each(|npc| self.glimpse(event, *npc, Glimpse::whole()))
     }
 
@@ -162,7 +199,9 @@ impl World {
         glimpse: Glimpse,
     ) -> Result<(), EventError> {
         recorded!(self.glimpse(event, npc, glimpse));
-        self.character(npc)?;
+        if !self.open_witness(event, npc)? {
+            return Ok(());
+        }
         let truth = self.truth(event)?;
         if let Some(number) =
             glimpse.parts.iter().flatten().find(|number| usize::from(**number) >= truth.len())
@@ -279,11 +318,13 @@ impl World {
 
     fn show_onlookers(&mut self, event: EventId, most: usize, delivery: Delivery) {
         let truth = self.truth(event).unwrap_or_default();
-        let mut seen = Vec::from_iter(self.onlookers(event, truth));
-        for (npc, parts) in
-            Rng::new(self.seed(), 0, Purpose::Witness, event.0.into())
-                .draw(&mut seen, most, |_| 1.0)
-        {
+        let is_sure_to_see = |npc: NpcId| {
+            self.players.contains(&npc) || truth.iter().any(|it| it.part.victim == Some(npc))
+        };
+        let (mut sure, mut bystanders): (Vec<_>, Vec<_>) =
+            self.onlookers(event, truth).into_iter().partition(|(npc, _)| is_sure_to_see(*npc));
+        let mut rng = Rng::new(self.seed(), 0, Purpose::Witness, event.0.into());
+        for (npc, parts) in sure.iter_mut().chain(rng.draw(&mut bystanders, most, |_| 1.0)) {
             self.give_own(*npc, event, std::mem::take(parts), Source::Seen, delivery);
         }
     }

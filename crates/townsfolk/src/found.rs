@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use townsfolk_content::{Content, Definitions, Founding, GroupPlan, Growth};
 use townsfolk_core::spelling;
-use townsfolk_core::{GroupId, Holder, Kept, NpcId, SettlementId, Subject};
+use townsfolk_core::{GroupId, Holder, Kept, NpcId, PagingError, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
 use townsfolk_social::Society;
@@ -13,6 +13,7 @@ use townsfolk_stage::{Atlas, Stage, ThingSpec};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::World;
+use crate::codec::decode;
 use crate::population::Newcomer;
 use crate::world::{Frozen, Ledger};
 
@@ -38,6 +39,9 @@ pub enum GrowError {
     /// The world already has more people than that.
     #[error("the world already has {0} people, and growing removes no one")]
     AlreadyMore(usize),
+    /// A part of the world that growing needs could not be read.
+    #[error(transparent)]
+    Paging(#[from] PagingError),
 }
 
 impl WorldDef {
@@ -79,7 +83,8 @@ impl World {
         if wanted == 0 {
             return Ok(());
         }
-        let growth = postcard::from_bytes::<Option<Growth>>(&self.frozen.growth).ok().flatten();
+        let growth =
+            decode::<Option<Growth>>(&self.frozen.growth).ok_or(PagingError::FileDamaged)?;
         let growth =
             growth.filter(|growth| growth.capacity() > 0).ok_or(GrowError::NoPattern(present))?;
         let sites = self.frozen.atlas.sites();

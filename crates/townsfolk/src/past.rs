@@ -6,7 +6,8 @@ use townsfolk_memory::{Link, Opinion, Strength};
 use townsfolk_mind::Identity;
 use townsfolk_social::{Tie, TieKind};
 
-use crate::{Control, Stale, World};
+use crate::character::Tenant;
+use crate::{Stale, World};
 
 /// The most people whom a past brings, which bounds its cost.
 const ACQUAINTANCES: usize = 12;
@@ -52,10 +53,12 @@ impl World {
     /// The other people who live in `me`'s settlement, and are there now.
     fn neighbours(&self, me: Identity) -> Result<Vec<Identity>, Stale> {
         let settlement = me.home.settlement();
-        let people = self.stage(settlement)?.bodies().filter(|(npc, body)| {
-            *npc != me.id && !body.animal && self.control(*npc) != Ok(Control::Player)
-        });
-        let all = people.filter_map(|(npc, _)| Some(self.tenant(npc).ok()?.identity()));
+        let bodies = self.stage(settlement)?.bodies();
+        let people = bodies.filter(|(npc, body)| *npc != me.id && !body.animal && !body.player);
+        let all = people
+            .filter_map(|(npc, _)| self.tenant(npc).ok())
+            .filter(|tenant| !tenant.absence().is_some_and(|absence| absence.player))
+            .map(Tenant::identity);
         Ok(all.filter(|other| other.home.settlement() == settlement).collect())
     }
 

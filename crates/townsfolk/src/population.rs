@@ -12,7 +12,7 @@ use crate::character::{Character, Resident, Tenant};
 use crate::paging::Owner;
 use crate::step::TICK;
 use crate::world::Grave;
-use crate::{Control, SpawnError, Stale, World};
+use crate::{Control, NewsKind, SpawnError, Stale, World};
 
 /// Creates a character.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -136,9 +136,31 @@ impl World {
     /// every tie stays. No one knows of it, unless they learn of an event of a `fatal` kind.
     ///
     /// What they carried is left where they were, what they owned is no one's, and their quests are
-    /// withdrawn. So is any intent that was about them. Calls that need their mind or body then give [`Stale::Dead`].
+    /// withdrawn. So is any intent that was about them, and whatever they said that has yet to be taken in.
+    /// Calls that need their mind or body then give [`Stale::Dead`].
+    ///
+    /// An event of a `fatal` kind kills its victim itself. A game may still follow it with this call.
     pub fn kill(&mut self, npc: NpcId) -> Result<(), Stale> {
         recorded!(self.kill(npc));
+        match self.ledger.graves.get_mut(&npc) {
+            Some(grave) if !grave.confirmed => {
+                grave.confirmed = true;
+                Ok(())
+            }
+            _ => self.bury(npc, true),
+        }
+    }
+
+    /// A fatal event kills its `victim`, unless they are dead already.
+    pub(crate) fn slay(&mut self, victim: NpcId, by: Option<NpcId>) -> Result<(), Stale> {
+        if self.is_dead(victim) {
+            return Ok(());
+        }
+        by.into_iter().for_each(|by| self.emit(victim, NewsKind::Slain { by }));
+        self.bury(victim, false)
+    }
+
+    fn bury(&mut self, npc: NpcId, confirmed: bool) -> Result<(), Stale> {
         let settlement = self.settlement_of(npc)?;
         self.character_mut(npc)?;
         self.withdraw_quests(npc);
@@ -154,12 +176,12 @@ impl World {
             self.keys.remove(&key, npc.slot() as u32);
             self.buried.insert(key.to_string(), npc);
             let (key, name, gender) = (key.into(), name.into(), mind.identity().gender);
-            self.ledger.graves.insert(npc, Grave { key, name, gender });
+            self.ledger.graves.insert(npc, Grave { key, name, gender, confirmed });
         }
         self.note_leaving(settlement);
         self.ledger.timers.cancel(npc.slot() as u32);
         Arc::make_mut(&mut self.frozen).roster.bury(npc);
-        self.society.bury(npc).map_err(|_| Stale::Npc(npc))
+        self.society.bury(npc).map_err(Stale::of_ties(npc))
     }
 
     /// Takes a character out of the world as if they had never been, living or dead: out of everyone's
@@ -173,7 +195,7 @@ impl World {
         self.ledger.graves.remove(&npc).and_then(|grave| self.buried.remove(&grave.key));
         Arc::make_mut(&mut self.frozen).roster.strike_off(npc);
         self.clear_game_id(npc.into());
-        self.society.remove(npc).map_err(|_| Stale::Npc(npc))
+        self.society.remove(npc).map_err(Stale::of_ties(npc))
     }
 
     /// Whether `npc` has been [killed](Self::kill), and not since despawned.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Holder, Kept, Meter, NpcId, Report, SettlementId, View};
+use townsfolk_core::{AccountId, GameTime, Holder, Kept, Meter, NpcId, Report, SettlementId, View};
 use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
 use townsfolk_scheduler::Job;
 use townsfolk_social::{Customs, Loan};
@@ -49,6 +49,8 @@ pub(crate) struct Turn {
     pub(crate) report: Option<Report>,
     /// Their body, if it has left for another settlement. They think once it has landed.
     pub(crate) left: Option<Body>,
+    /// The accounts in their inbox whose tellers died before they were taken in.
+    pub(crate) unheard: Vec<AccountId>,
     pub(crate) thought: Thought,
     pub(crate) units: u32,
     pub(crate) began: Option<Doing>,
@@ -117,10 +119,9 @@ impl Shift {
                     report: turn.report,
                     ..self.frozen.situation(&self.customs, self.now, &turn.view)
                 };
-                Arc::make_mut(character)
-                    .mind
-                    .thinker(circle.circle(), &situation, &mut turn.thought)
-                    .think(&mut meter);
+                let mind = &mut Arc::make_mut(character).mind;
+                turn.unheard = mind.drop_mail_from(|speaker| !self.frozen.roster.is_alive(speaker));
+                mind.thinker(circle.circle(), &situation, &mut turn.thought).think(&mut meter);
             }
             turn.units = Turn::BASE_UNITS + meter.spent();
         }

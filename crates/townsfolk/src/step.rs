@@ -13,7 +13,7 @@ use crate::character::Tenant;
 use crate::input::Input;
 use crate::paging::Owner;
 use crate::shift::{Phase, Shift, Turn};
-use crate::{Control, NewsKind, Stale, StepError, World};
+use crate::{Control, Stale, StepError, World};
 
 /// Opens a span that lasts to the end of the block, if the feature `tracing` is on.
 macro_rules! phase {
@@ -317,9 +317,9 @@ impl World {
         report.unheard = take(&mut self.workshop.unheard);
         self.workshop.mail = mail;
         for (victim, by) in take(&mut self.workshop.slain) {
-            self.emit(victim, NewsKind::Slain { by });
-            // Two can strike one victim at once.
-            let _ = self.kill(victim);
+            if let Err(Stale::Paging(error)) = self.slay(victim, Some(by)) {
+                self.paging.pager.defer(error);
+            }
         }
         report
     }
@@ -341,6 +341,7 @@ impl World {
             });
             self.workshop.slain.extend(victim.map(|victim| (victim, npc)));
         }
+        turn.unheard.drain(..).for_each(|account| self.release_unread(npc, account));
         self.trade(npc, turn);
         self.note_walks(npc, turn);
         self.record_turn(npc, turn);

@@ -102,6 +102,8 @@ pub(crate) struct Ledger {
     pub(crate) graves: BTreeMap<NpcId, Grave>,
     pub(crate) agenda: Agenda,
     pub(crate) game_ids: BTreeMap<Subject, u64>,
+    /// Whether the game has set `false_recall`, so that a patch leaves it alone.
+    pub(crate) has_set_false_recall: bool,
 }
 
 /// What is left of someone who has died.
@@ -110,6 +112,8 @@ pub(crate) struct Grave {
     pub(crate) key: String,
     pub(crate) name: String,
     pub(crate) gender: Gender,
+    /// Whether the game has called `kill` for them, and not only had an event do it.
+    pub(crate) confirmed: bool,
 }
 
 impl World {

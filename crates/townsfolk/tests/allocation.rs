@@ -132,3 +132,29 @@ fn no_forged_length_or_id_is_allocated() {
         }
     }
 }
+
+#[test]
+fn a_place_that_cannot_be_reached_is_not_sought_over_the_whole_map() {
+    let base = "
+        concept = { spot = {}, row = { is_a = 'event', reach = '2m' } }
+        task.rowing = { while = 'not time_up', do = ['cause(row)', 'wait(6h)'] }
+        archetype.rower.routine = [{ at = '00:00', goal = 'rowing' }]
+        person.ann = { archetype = 'rower', home = 'gate' }
+        place.gate.kind = 'spot'
+        [growth]
+        gate = 'gate'
+        road = '70m'
+        given_names = ['A', 'B']
+        family_names = [['C', 'D']]
+        settlement_names = [['E', 'F']]";
+    let shed = "place.shed = { kind = 'spot', routes = { gate = '5m' } }";
+    let [with, without] =
+        [shed, ""].map(|shed| Content::from_files([("a.toml", base), ("b.toml", shed)]).unwrap());
+    let [before, after] = [&with, &without].map(|content| {
+        let mut world = World::new(&with, WorldDef::seeded(1).npcs(200)).unwrap();
+        world.patch(content, townsfolk::PatchMode::Lenient).unwrap();
+        // A search of the map allocates as it goes.
+        asked_by(|| _ = world.live(GameTime::days(1)).unwrap()).0
+    });
+    assert!(after < before + before / 10, "{before} allocations became {after}");
+}

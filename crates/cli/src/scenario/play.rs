@@ -1,6 +1,6 @@
 //! One run of a scenario, on one seed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 use townsfolk::spelling::{self, fold, same};
@@ -10,15 +10,20 @@ use townsfolk::{
 };
 
 use super::expect::Check;
-use super::schema::{About, Count, Happening, Lie, Move, Names, Pretence, Scene, Sighting, Step};
+use super::schema::{
+    About, Count, Happening, Invention, Lie, Move, Names, Pretence, Scene, Sighting, Step,
+};
 use crate::narrate::Narrator;
 use crate::{ask, diary, inspect};
 
 pub(crate) struct Play<'a> {
     pub(crate) world: World,
-    events: BTreeMap<&'a str, (EventId, &'a Happening, GameTime)>,
+    events: BTreeMap<&'a str, Told<'a>>,
     news: BTreeMap<NpcId, Vec<News>>,
 }
+
+/// An event that a step has named, with what really happened and when, unless it was invented.
+type Told<'a> = (EventId, Option<(&'a Happening, GameTime)>);
 
 /// `id` as the first step to count it spelt it.
 pub(crate) fn count_id(counts: &BTreeMap<String, usize>, id: &str) -> String {
@@ -44,6 +49,7 @@ impl<'a> Play<'a> {
         match step {
             Step::Live(span) => self.live(span.parse()?)?,
             Step::Happen(happening) => self.happen(happening)?,
+            Step::Invent(invention) => self.invent(invention)?,
             Step::Witness(sighting) => self.witness(sighting)?,
             Step::Lie(Lie { who, about, blames }) => {
                 let (liar, (event, ..), scapegoat) =
@@ -87,10 +93,10 @@ impl<'a> Play<'a> {
             Step::Veto(veto) => self.veto(veto)?,
             Step::Send(sending) => self.send(sending)?,
             Step::Dies(who) => {
-                self.people(who)?.into_iter().try_for_each(|npc| self.world.kill(npc))?
+                self.living_or_dead(who)?.into_iter().try_for_each(|npc| self.world.kill(npc))?
             }
             Step::Despawn(who) => {
-                self.people(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
+                self.living_or_dead(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
             }
             Step::Count(Count { id, who, did, times }) => {
                 for npc in self.people(who)? {
@@ -134,11 +140,33 @@ impl<'a> Play<'a> {
             }
         };
         let id = happening.id.as_ref().unwrap_or(&happening.kind);
+        self.name_event(id, (event, Some((happening, self.world.now()))))
+    }
+
+    fn invent(&mut self, invention: &'a Invention) -> Result<()> {
+        let Invention { who, id, kind, at, by, to, object, count, parts } = invention.clone();
+        let story = Happening {
+            id,
+            kind,
+            at,
+            by,
+            to,
+            object,
+            count,
+            parts,
+            masked: false,
+            witnesses: None,
+        };
+        let event = self.world.invent(self.person(&who)?, self.event_def(&story)?)?;
+        self.name_event(invention.id.as_ref().unwrap_or(&invention.kind), (event, None))
+    }
+
+    fn name_event(&mut self, id: &'a str, event: Told<'a>) -> Result<()> {
         ensure!(
             self.find_event(id).is_none(),
             "there is already an event `{id}`; give this one another `id`"
         );
-        self.events.insert(id, (event, happening, self.world.now()));
+        self.events.insert(id, event);
         Ok(())
     }
 
@@ -146,14 +174,14 @@ impl<'a> Play<'a> {
         let glimpse = parts.clone().map_or_else(Glimpse::whole, Glimpse::of_parts);
         let glimpse =
             recognised.iter().fold(glimpse, |glimpse, recognised| glimpse.recognised(*recognised));
-        let (mut event, happening, time) = self.event(about)?;
-        if self.world.event(event).is_err() {
+        let (mut event, truth) = self.event(about)?;
+        let (happening, time) =
+            truth.with_context(|| format!("`{about}` was invented, so no one can witness it"))?;
+        if let Err(Stale::Event(_)) = self.world.event(event) {
             // No one remembered it, so the world has let it go.
             event = self.world.record(self.event_def(happening)?.ago(self.world.now() - time))?;
-            self.events
-                .values_mut()
-                .filter(|known| std::ptr::eq(known.1, happening))
-                .for_each(|known| known.0 = event);
+            let named = self.events.iter_mut().filter(|(id, _)| same(id, about));
+            named.for_each(|(_, known)| known.0 = event);
         }
         Ok(self
             .people(who)?
@@ -228,6 +256,18 @@ impl<'a> Play<'a> {
         Ok(people)
     }
 
+    /// As [`people`](Self::people), but someone who is named may be dead.
+    fn living_or_dead(&self, names: &Names) -> Result<BTreeSet<NpcId>> {
+        let mut people = BTreeSet::new();
+        for name in names.iter() {
+            match self.named(name).ok().filter(|npc| self.world.is_dead(*npc)) {
+                Some(dead) => people.extend([dead]),
+                None => people.extend(self.group(name)?),
+            }
+        }
+        Ok(people)
+    }
+
     /// One person, `everyone`, or all in a `group:`, or with an `archetype:` or a home `settlement:`.
     pub(crate) fn group(&self, name: &str) -> Result<Vec<NpcId>> {
         let lives_in = |home: PlaceId, settlement: &str| {
@@ -264,11 +304,11 @@ impl<'a> Play<'a> {
         Ok(group)
     }
 
-    fn find_event(&self, id: &str) -> Option<(EventId, &'a Happening, GameTime)> {
+    fn find_event(&self, id: &str) -> Option<Told<'a>> {
         spelling::find(id, self.events.iter().map(|(own, event)| (*event, *own)))
     }
 
-    fn event(&self, id: &str) -> Result<(EventId, &'a Happening, GameTime)> {
+    fn event(&self, id: &str) -> Result<Told<'a>> {
         self.find_event(id).with_context(|| format!("no earlier step has an event `{id}` happen"))
     }
 }

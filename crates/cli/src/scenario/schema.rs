@@ -29,6 +29,7 @@ pub(crate) struct Scene {
 pub(crate) enum Step {
     Live(String),
     Happen(Happening),
+    Invent(Invention),
     Witness(Sighting),
     Lie(Lie),
     Retract(About),
@@ -50,7 +51,7 @@ pub(crate) enum Step {
     ExpectRising(Vec<String>),
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Happening {
     pub(crate) id: Option<String>,
@@ -63,6 +64,21 @@ pub(crate) struct Happening {
     #[serde(default)]
     pub(crate) masked: bool,
     pub(crate) witnesses: Option<Names>,
+    #[serde(default)]
+    pub(crate) parts: Vec<Happening>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Invention {
+    pub(crate) who: String,
+    pub(crate) id: Option<String>,
+    pub(crate) kind: String,
+    pub(crate) at: String,
+    pub(crate) by: Option<String>,
+    pub(crate) to: Option<String>,
+    pub(crate) object: Option<String>,
+    pub(crate) count: Option<u16>,
     #[serde(default)]
     pub(crate) parts: Vec<Happening>,
 }
@@ -211,7 +227,7 @@ pub(crate) struct Feeling {
 }
 
 /// One text or several.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a text, or a list of texts")]
 pub(crate) enum Names {
     One(String),

@@ -45,7 +45,7 @@ impl World {
         let mut groups = Vec::new();
         for (key, fate) in patch.changed("group").chain(patch.changed("settlement")) {
             // Generated settlements have copies, as `settlement/group`.
-            let copies = patch.old.atlas.sites().iter().map(|site| format!("{}/", site.key));
+            let copies = patch.atlas.sites().iter().map(|site| format!("{}/", site.key));
             for prefix in copies.chain([String::new()]) {
                 let old = format!("{prefix}{key}");
                 match (self.find_group(&old), fate) {
@@ -138,11 +138,12 @@ impl World {
         for settlement in patch.settlements().take(patch.new.layouts.len()) {
             self.stage(settlement)?;
         }
-        known
-            .values()
-            .flatten()
-            .filter_map(|real| real.npc())
-            .try_for_each(|npc| self.society.circle(npc).map(drop))?;
+        for npc in known.values().flatten().filter_map(|real| real.npc()) {
+            self.society.circle(npc)?;
+            if !self.is_dead(npc) {
+                self.body(npc)?;
+            }
+        }
         let settled = Vec::from_iter(self.frozen.roster.iter());
         let first_new = self.society.groups().last().map_or(0, |group| group.0 + 1);
         self.found(founding, known);
@@ -157,7 +158,12 @@ impl World {
         Ok(())
     }
 
-    fn rename_person(&mut self, npc: NpcId, old: &str, new: &str) -> Result<(), PatchError> {
+    pub(super) fn rename_person(
+        &mut self,
+        npc: NpcId,
+        old: &str,
+        new: &str,
+    ) -> Result<(), PatchError> {
         if self.is_key_taken(new) {
             return Err(PatchError::KeyTaken(new.to_owned()));
         }

@@ -1,5 +1,6 @@
 //! Carrying a world over to a new version of its content. `docs/saving.md` says what is kept.
 
+mod clashes;
 mod founding;
 mod minds;
 mod report;
@@ -54,10 +55,10 @@ impl World {
             sites: atlas.sites(),
             written,
         };
-        let patch = Patch::new(Arc::clone(&self.frozen), content.aligned(names)?);
+        let mut patch = Patch::new(Arc::clone(&self.frozen), content.aligned(names)?);
 
         let (mut before, tape) = (self.twin(), self.tape.take());
-        let outcome = self.apply(&patch, digest(content)).and_then(|report| match mode {
+        let outcome = self.apply(&mut patch, digest(content)).and_then(|report| match mode {
             PatchMode::Strict if report.changes.iter().any(|change| change.dropped > 0) => {
                 Err(PatchError::WouldDrop(report))
             }
@@ -96,8 +97,9 @@ impl World {
         }
     }
 
-    fn apply(&mut self, patch: &Patch, content_digest: u64) -> Result<PatchReport, PatchError> {
+    fn apply(&mut self, patch: &mut Patch, content_digest: u64) -> Result<PatchReport, PatchError> {
         let mut report = patch.blank_report();
+        self.give_way(patch, &mut report)?;
         self.unfound(patch, &mut report)?;
         // Under the old rules still, which the dormant are caught up by.
         self.revise_minds(patch, &mut report)?;
@@ -114,6 +116,11 @@ impl World {
             accounts: std::mem::take(&mut frozen.accounts),
             charters: std::mem::take(&mut frozen.charters),
             things: std::mem::take(&mut frozen.things),
+            false_recall: if self.ledger.has_set_false_recall {
+                frozen.false_recall
+            } else {
+                patch.new.false_recall
+            },
             ..Frozen::new(&patch.new, frozen.seed, content_digest)
         };
         self.society.set_kinds(patch.new.kinds.clone());

@@ -63,7 +63,7 @@ pub enum PatchError {
     /// The content cannot be fitted to this world.
     #[error(transparent)]
     Content(#[from] ContentError),
-    /// The content gives this key to a person or a group, and the world has given it to another.
+    /// The content gives this key to a person or a group, and the game has given it to another.
     #[error("the world already has a character or a group with the key `{0}`")]
     KeyTaken(String),
     /// A part of the world could not be read.

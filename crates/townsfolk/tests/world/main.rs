@@ -3,11 +3,14 @@
 
 mod budget;
 mod commitments;
+mod crowds;
 mod damage;
+mod deaths;
 mod direction;
 mod dormancy;
 mod driving;
 mod errors;
+mod failed_reads;
 mod feelings;
 mod full_inbox;
 mod full_pack;
@@ -30,5 +33,7 @@ mod society;
 mod spelling;
 mod things;
 mod ties;
+mod updates;
+
 mod victims;
 mod village;

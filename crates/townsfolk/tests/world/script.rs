@@ -100,6 +100,10 @@ impl Fuse {
         Self { calls: Arc::default(), blows_at: call }
     }
 
+    pub(crate) fn calls(&self) -> u64 {
+        self.calls.load(Ordering::SeqCst)
+    }
+
     pub(crate) fn has_blown(&self) -> bool {
         self.calls.load(Ordering::SeqCst) > self.blows_at
     }

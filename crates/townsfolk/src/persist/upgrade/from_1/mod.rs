@@ -6,6 +6,7 @@ mod definitions;
 mod events;
 mod inputs;
 mod minds;
+mod npcs;
 mod places;
 mod ties;
 
@@ -20,6 +21,7 @@ pub(super) fn steps() -> Steps {
     events::steps(&mut steps);
     inputs::steps(&mut steps);
     minds::steps(&mut steps);
+    npcs::steps(&mut steps);
     places::steps(&mut steps);
     ties::steps(&mut steps);
     steps
@@ -32,8 +34,12 @@ pub(super) fn world(
     old: &mut OldFile<'_>,
     new: &mut NewFile<'_>,
 ) -> Result<(), FormatError> {
-    new.write("definitions", &old.read(blocks.definitions)?)?;
-    new.write("ledger", &old.read(blocks.ledger)?)?;
+    let (definitions, mut ledger) = (old.read(blocks.definitions)?, old.read(blocks.ledger)?);
+    // Format 1 does not say whether the game or the content turned false recall off. It stays off in either case.
+    ledger.put("has_set_false_recall", *definitions.get("false_recall")? == Value::Bool(false))?;
+    new.write("definitions", &definitions)?;
+    new.write("ledger", &ledger)?;
+    drop((definitions, ledger));
     for volume in &blocks.volumes {
         new.write("volume", &old.read(*volume)?)?;
     }

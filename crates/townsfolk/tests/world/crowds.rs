@@ -1,0 +1,55 @@
+//! Those whom an event concerns are never lost in its crowd.
+
+use townsfolk::{Content, Control, EventDef, GameTime, NewsKind, NpcDef, World, WorldDef};
+
+/// Once he is ordered to, the bully hits whoever he sees first. Everyone else stands about.
+const SQUARE: &str = "
+    concept = { square = {}, blow = { is_a = 'event' } }
+    place.square.kind = 'square'
+    task.stand.do = ['wait(1d)']
+    task.hit.method = [{ pick = '$who in company()', do = ['confront($who, blow)'] }]
+    archetype.idler.routine = [{ at = '00:00', goal = 'stand' }]
+    person.bully = { archetype = 'idler', home = 'square' }";
+
+fn square(people: usize, seed: u64) -> World {
+    let content = Content::from_files([("square.toml", SQUARE)]).expect("content");
+    let mut world = World::new(&content, WorldDef::seeded(seed)).expect("a world");
+    for number in 0..people {
+        world.spawn(NpcDef::new(format!("idler{number}"), "idler")).expect("room");
+    }
+    world
+}
+
+#[test]
+fn the_victim_and_the_player_see_a_deed_among_a_thousand() {
+    for seed in 1..=5 {
+        let mut world = square(1_000, seed);
+        let player = world.spawn(NpcDef::player("player")).unwrap();
+        world.live(GameTime::minutes(2)).unwrap();
+        world.interrupt(world.find_npc("bully").unwrap(), "hit").unwrap();
+        world.live(GameTime::minutes(30)).unwrap();
+
+        let caused = |item: &townsfolk::News| match item.kind {
+            NewsKind::Caused { event, .. } => Some(event),
+            _ => None,
+        };
+        let blow = world.news().iter().find_map(caused).expect("a blow");
+        let victim = world.event(blow).unwrap()[0].victim.unwrap();
+        let knowers = world.who_knows(blow).unwrap();
+        assert!(knowers.contains(&victim) && knowers.contains(&player), "seed {seed}");
+        assert!(knowers.len() <= 35, "the bystanders are still at most 32");
+    }
+}
+
+#[test]
+fn a_dormant_victim_is_woken_by_what_is_done_to_them_and_a_dormant_bystander_is_not() {
+    let mut world = square(2, 1);
+    let [bully, victim, other] =
+        ["bully", "idler0", "idler1"].map(|key| world.find_npc(key).unwrap());
+    [victim, other].into_iter().for_each(|npc| world.set_control(npc, Control::Dormant).unwrap());
+
+    let place = world.find_place("square").unwrap();
+    let blow = world.happen(EventDef::new("blow", place).by(bully).to(victim)).unwrap();
+    assert_eq!(world.who_knows(blow).unwrap(), [bully, victim]);
+    assert_eq!(world.control(other), Ok(Control::Dormant));
+}
