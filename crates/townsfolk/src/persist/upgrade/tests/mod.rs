@@ -8,7 +8,7 @@ mod trace;
 
 use std::io::{self, Cursor};
 
-use townsfolk_store::Writer;
+use townsfolk_store::{Reader, Writer};
 
 use self::samples::Samples;
 use super::{Migration, Schema, Value, decode, encode, from_1};
@@ -65,4 +65,39 @@ fn the_migration_carries_over_all_that_format_1_can_hold() {
         let log = encode::record(&migration.old, "log", &log).unwrap();
         from_1::log(&migration, &log).unwrap_or_else(|error| fail(&error));
     }
+}
+
+/// The program that wrote the specimen could only infer these from how its world went on.
+#[test]
+fn the_lived_specimen_holds_what_no_public_call_shows() {
+    let schema = Schema::parse(include_str!("../format-1.schema")).unwrap();
+    let file = include_bytes!("../../../../tests/upgrade/format-1/lived.world");
+    let mut reader = Reader::new(Cursor::new(file)).unwrap();
+    let blocks = Vec::from_iter((0..reader.left()).map(|_| reader.block().unwrap().to_vec()));
+    let any = |record: &str, is_it: &dyn Fn(&Value) -> bool| {
+        let decoded = |block: &Vec<u8>| decode::whole(&schema, &Default::default(), record, block);
+        blocks.iter().flat_map(decoded).any(|value| holds(&value, is_it))
+    };
+    let has_items = |value: &Value, path| value.get(path).is_ok_and(|it| *it != Value::EMPTY);
+    assert!(any("mind", &|it| match it {
+        Value::Variant("Searching", search) => *search.get("moves").unwrap() != 0.into(),
+        _ => false,
+    }));
+    assert!(any("mind", &|it| match it {
+        Value::Variant("Account", percept) => percept.get("source").is_ok(),
+        _ => false,
+    }));
+    assert!(any("circle", &|it| has_items(it, "lies")));
+    assert!(any("ledger", &|it| has_items(it, "annals.shelved")));
+}
+
+/// Whether `value`, or any value inside it, `is_it`.
+fn holds(value: &Value, is_it: &dyn Fn(&Value) -> bool) -> bool {
+    is_it(value)
+        || match value {
+            Value::Option(Some(inner)) | Value::Variant(_, inner) => holds(inner, is_it),
+            Value::List(items) => items.iter().any(|item| holds(item, is_it)),
+            Value::Struct(fields) => fields.iter().any(|(_, field)| holds(field, is_it)),
+            _ => false,
+        }
 }
