@@ -194,7 +194,7 @@ impl Replay {
         match (self.world.state_hash(), self.log.state_hash) {
             (is, was) if is == was => Ok(false),
             _ if self.is_upgraded => Err(self.diverged(
-                "every input was played, but the state hash of an older format cannot confirm the end"
+                "every input was played, but the state hash differs, which its older format alone can cause"
                     .to_owned(),
             )),
             (is, was) => {

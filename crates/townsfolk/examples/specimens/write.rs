@@ -173,7 +173,7 @@ impl Doings {
             later.set_control(npc.id, Control::Dormant)?;
         }
         later.despawn(self.player)?;
-        later.live(GameTime::days(30_000))?;
+        later.step(GameTime::days(30_000), Budget::UNLIMITED)?;
         assert!(
             later.knows_of(victim, self.theft)? && !later.knows_of(witness, self.theft)?,
             "a pin"
