@@ -95,7 +95,7 @@ pub struct DeedDef {
 /// How long it takes to get about, which everyone knows of the places that they know.
 ///
 /// A trait so that a mind can ask without being handed the map.
-pub trait Ways: Debug + Sync {
+pub trait TravelTimes: Debug + Sync {
     /// How long it takes to get `from` one place `to` another, if there is a way.
     fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime>;
 

@@ -10,9 +10,9 @@ mod event;
 mod fading;
 mod gender;
 mod ids;
-mod kept;
 mod key_index;
 mod meter;
+mod paged;
 mod rng;
 mod roster;
 mod sorted;
@@ -22,7 +22,7 @@ mod time;
 mod view;
 
 pub use action::{Action, Failure, Outcome, Payment, Report};
-pub use catalog::{Catalog, DeedDef, Goods, Presence, VACANT, Ways, is_vacant, vacancy_for};
+pub use catalog::{Catalog, DeedDef, Goods, Presence, TravelTimes, VACANT, is_vacant, vacancy_for};
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts, Wakes};
 pub use fading::halved;
@@ -30,9 +30,9 @@ pub use gender::Gender;
 pub use ids::{
     AccountId, Concept, DeedId, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId,
 };
-pub use kept::{Kept, PagingError, Stowed};
 pub use key_index::KeyIndex;
 pub use meter::Meter;
+pub use paged::{Paged, PagedSource, PagingError};
 pub use rng::{Purpose, Rng};
 pub use roster::Roster;
 pub use sorted::Sorted;

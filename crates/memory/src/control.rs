@@ -12,7 +12,7 @@ use crate::{Link, Memory, MemoryParamError, MemoryParams, Strength};
 /// Something that can be switched on or off for one belief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Mark {
+pub enum BeliefFlag {
     /// It never fades. Released, it fades from full strength.
     Permanent(bool),
     /// It is never recalled wrongly.
@@ -28,7 +28,7 @@ impl Memory {
     /// Marks the belief that leads `from` one subject `to` another. False if it is not held.
     ///
     /// Releasing a permanent one rewrites every page, to find what else holds its two nodes.
-    pub fn mark(&mut self, now: GameTime, from: Subject, to: Subject, mark: Mark) -> bool {
+    pub fn mark(&mut self, now: GameTime, from: Subject, to: Subject, mark: BeliefFlag) -> bool {
         let curve = self.curve(now);
         self.mark_each(curve, self.edge(curve, from, to).map(|edge| (from, to, edge)), mark)
     }
@@ -39,7 +39,7 @@ impl Memory {
         &mut self,
         now: GameTime,
         chosen: impl Fn(Subject) -> bool,
-        mark: Mark,
+        mark: BeliefFlag,
     ) -> bool {
         let curve = self.curve(now);
         let edges = self.subjects(now).flat_map(|from| {
@@ -56,21 +56,24 @@ impl Memory {
         &mut self,
         curve: Curve,
         edges: impl IntoIterator<Item = (Subject, Subject, Edge)>,
-        mark: Mark,
+        mark: BeliefFlag,
     ) -> bool {
         let (mut marked, mut released) = (false, false);
         // What has been found false can still be let go of.
-        for (from, to, edge) in
-            edges.into_iter().filter(|(.., edge)| !edge.refuted || mark == Mark::Permanent(false))
+        for (from, to, edge) in edges
+            .into_iter()
+            .filter(|(.., edge)| !edge.refuted || mark == BeliefFlag::Permanent(false))
         {
             marked = true;
             match mark {
-                Mark::Exact(exact) => self.put_edge(curve, from, to, Edge { exact, ..edge }),
-                Mark::Secret(secret) => self.put_edge(curve, from, to, Edge { secret, ..edge }),
-                Mark::Permanent(true) => {
+                BeliefFlag::Exact(exact) => self.put_edge(curve, from, to, Edge { exact, ..edge }),
+                BeliefFlag::Secret(secret) => {
+                    self.put_edge(curve, from, to, Edge { secret, ..edge })
+                }
+                BeliefFlag::Permanent(true) => {
                     self.adopt(curve, &Link::new(from, to), edge.source, Strength::Permanent)
                 }
-                Mark::Permanent(false) if edge.trace.is_permanent() => {
+                BeliefFlag::Permanent(false) if edge.trace.is_permanent() => {
                     self.put_edge(
                         curve,
                         from,
@@ -79,7 +82,7 @@ impl Memory {
                     );
                     released = true;
                 }
-                Mark::Permanent(false) => {}
+                BeliefFlag::Permanent(false) => {}
             }
         }
         if released {

@@ -3,7 +3,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Holder, Looks, NpcId, Subject, ThingId};
 
 use crate::trace::Curve;
-use crate::{Haze, Link, Memory, Opinion, Source, Strength};
+use crate::{Link, Memory, Opinion, RecallNoise, Source, Strength};
 
 /// What one character says to another about some cues: a copy, so no job needs two minds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -71,16 +71,21 @@ impl Memory {
     /// What hangs from `cues`, best first, down to places and no further.
     ///
     /// The cues share [`Telling::LIMIT`] between them, and cycles are followed once. Secrets are
-    /// kept, and so are accounts of events, which travel as gossip. With a `haze`, where a thing is
+    /// kept, and so are accounts of events, which travel as gossip. With a `recall_noise`, where a thing is
     /// may be told wrongly.
     pub fn tell(
         &self,
         now: GameTime,
         cues: impl ExactSizeIterator<Item = Subject>,
-        haze: Option<Haze<'_>>,
+        recall_noise: Option<RecallNoise<'_>>,
     ) -> Telling {
-        let mut teller =
-            Teller { memory: self, now, haze, visited: SmallVec::new(), claims: Vec::new() };
+        let mut teller = Teller {
+            memory: self,
+            now,
+            recall_noise,
+            visited: SmallVec::new(),
+            claims: Vec::new(),
+        };
         for (cues_left, cue) in (1..=cues.len()).rev().zip(cues) {
             let told = teller.claims.len();
             // Never under two edges: a thing and where it is.
@@ -128,7 +133,7 @@ impl Memory {
 struct Teller<'a> {
     memory: &'a Memory,
     now: GameTime,
-    haze: Option<Haze<'a>>,
+    recall_noise: Option<RecallNoise<'a>>,
     visited: SmallVec<[Subject; Telling::LIMIT]>,
     claims: Vec<Claim>,
 }
@@ -139,7 +144,7 @@ impl Teller<'_> {
             return;
         }
         self.visited.push(cue);
-        let Self { memory, now, haze, .. } = *self;
+        let Self { memory, now, recall_noise, .. } = *self;
         for belief in memory
             .associations(now, cue)
             .filter(|belief| !belief.secret && belief.to.account().is_none())
@@ -147,9 +152,9 @@ impl Teller<'_> {
             if self.claims.len() >= limit {
                 return;
             }
-            let hazy = haze.filter(|_| cue.thing().is_some());
-            let Some(belief) =
-                hazy.map_or(Some(belief), |haze| memory.misremember(now, belief, haze))
+            let hazy = recall_noise.filter(|_| cue.thing().is_some());
+            let Some(belief) = hazy
+                .map_or(Some(belief), |recall_noise| memory.misremember(now, belief, recall_noise))
             else {
                 continue;
             };

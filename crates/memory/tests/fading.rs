@@ -6,7 +6,9 @@ use townsfolk_core::{
     Concept, ConceptDef, Concepts, GameTime, Looks, Meter, Notion, NpcId, PlaceId, Purpose, Rng,
     SettlementId, Subject, ThingId,
 };
-use townsfolk_memory::{Haze, Link, Mark, Memory, MemoryParams, Prefer, Source, Strength};
+use townsfolk_memory::{
+    BeliefFlag, Link, Memory, MemoryParams, Prefer, RecallNoise, Source, Strength,
+};
 
 const START: GameTime = GameTime::ZERO;
 const TOOL: Concept = Concept(0);
@@ -67,8 +69,9 @@ fn sample(memory: &Memory, now: GameTime, cue: Subject, to: Subject) -> Vec<Opti
     };
     let concepts = &Concepts::from(vec![def(None), def(Some(TOOL)), def(Some(TOOL))]);
     let belief = memory.belief(now, cue, to).expect("a belief");
-    let recall =
-        |seed| memory.misremember(now, belief, Haze { seed, who: NpcId::first_in(0), concepts });
+    let recall = |seed| {
+        memory.misremember(now, belief, RecallNoise { seed, who: NpcId::first_in(0), concepts })
+    };
     (0..4_000).map(|seed| recall(seed).map(|belief| belief.to)).collect()
 }
 
@@ -135,7 +138,7 @@ fn what_is_exact_or_in_working_memory_is_never_wrong() {
     assert!(is_always_right(&memory));
     memory.focus([]);
     assert!(!is_always_right(&memory));
-    memory.mark(START, thing(0), place(0), Mark::Exact(true));
+    memory.mark(START, thing(0), place(0), BeliefFlag::Exact(true));
     memory.consolidate(START, GameTime::ZERO, &mut Meter::new(u32::MAX), |_| true);
     assert!(is_always_right(&memory));
 }

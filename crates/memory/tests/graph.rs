@@ -5,7 +5,7 @@ use townsfolk_core::{
     ThingId,
 };
 use townsfolk_memory::{
-    Link, Mark, Memory, MemoryParams, Opinion, Page, PageError, Prefer, RestoreError, Source,
+    BeliefFlag, Link, Memory, MemoryParams, Opinion, Page, PageError, Prefer, RestoreError, Source,
     Strength,
 };
 
@@ -105,7 +105,7 @@ fn a_node_goes_with_its_last_edge() {
 fn a_permanent_memory_lasts_until_released() {
     let mut memory = blank();
     see_hammer(&mut memory, START, place(0));
-    assert!(memory.mark(START, HAMMER, thing(0).into(), Mark::Permanent(true)));
+    assert!(memory.mark(START, HAMMER, thing(0).into(), BeliefFlag::Permanent(true)));
     let later = GameTime::days(3_650);
     sleep(&mut memory, later);
     assert_eq!(
@@ -113,11 +113,11 @@ fn a_permanent_memory_lasts_until_released() {
         Strength::Permanent
     );
     assert!(
-        !memory.mark(later, thing(0).into(), place(0).into(), Mark::Permanent(true)),
+        !memory.mark(later, thing(0).into(), place(0).into(), BeliefFlag::Permanent(true)),
         "too late for that one"
     );
 
-    assert!(memory.mark(later, HAMMER, thing(0).into(), Mark::Permanent(false)));
+    assert!(memory.mark(later, HAMMER, thing(0).into(), BeliefFlag::Permanent(false)));
     assert_eq!(memory.strength(later + GameTime::hours(36), HAMMER), Some(Strength::Fading(5.0)));
     assert_eq!(memory.subjects(later + GameTime::days(11)).count(), 0);
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use townsfolk_core::{Concept, GameTime, Meter, NpcId, PlaceId, SettlementId, Subject, ThingId};
-use townsfolk_memory::{Link, Mark, Memory, MemoryParams, Opinion, Page, Source, Strength};
+use townsfolk_memory::{BeliefFlag, Link, Memory, MemoryParams, Opinion, Page, Source, Strength};
 
 #[derive(Clone, Debug)]
 enum Op {
@@ -277,7 +277,7 @@ fn apply(
                 .and_modify(|edge| edge.touch(*hour));
         }
         Op::Release(from, to) => {
-            memory.mark(now, from, to, Mark::Permanent(false));
+            memory.mark(now, from, to, BeliefFlag::Permanent(false));
             if let Some(edge) =
                 plain.edges.get_mut(&(from, to)).filter(|edge| edge.strength.is_infinite())
             {

@@ -130,7 +130,7 @@ impl Draft<'_> {
         for (kind, _, most) in self.counts.clone() {
             if at.carried(kind).map(|thing| i32::from(thing.count)).sum::<i32>() < most {
                 let mut known: SmallVec<[Known; 8]> =
-                    things_of(memory, at, kind, at.haze(state.me.id)).collect();
+                    things_of(memory, at, kind, at.recall_noise(state.me.id)).collect();
                 known.sort_by(|a, b| b.opinion.total_cmp(&a.opinion));
                 known.iter().filter_map(|known| self.add_source(known)).take(SOURCES).count();
             }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::{Concept, Holder, Looks, NpcId, PlaceId, Rng, Subject, ThingId, ThingSeen};
-use townsfolk_memory::{Haze, Memory, Recollection, Strength};
+use townsfolk_memory::{Memory, RecallNoise, Recollection, Strength};
 use townsfolk_planner::{Act, Beliefs, Problem, Values};
 
 use townsfolk_social::Circle;
@@ -53,16 +53,16 @@ impl Identity {
 }
 
 /// The things of `kind`, or of any kind under it, whose whereabouts are believed known. With a
-/// `haze`, as they come back rather than as they are stored.
+/// `recall_noise`, as they come back rather than as they are stored.
 pub(crate) fn things_of(
     memory: &Memory,
     at: &Situation<'_>,
     kind: Concept,
-    haze: Option<Haze<'_>>,
+    recall_noise: Option<RecallNoise<'_>>,
 ) -> impl Iterator<Item = Known> {
     under(memory, at, kind).filter_map(move |belief| {
         let thing = belief.to.thing()?;
-        let holder = whereabouts(memory, at, thing, haze)?;
+        let holder = whereabouts(memory, at, thing, recall_noise)?;
         Some(Known { thing, kind: belief.from.concept()?, at: holder, opinion: belief.opinion })
     })
 }
@@ -71,11 +71,12 @@ fn whereabouts(
     memory: &Memory,
     at: &Situation<'_>,
     thing: ThingId,
-    haze: Option<Haze<'_>>,
+    recall_noise: Option<RecallNoise<'_>>,
 ) -> Option<Holder> {
     let stored =
         memory.associations(at.now, thing.into()).find(|belief| belief.to.holder().is_some())?;
-    let recalled = haze.map_or(Some(stored), |haze| memory.misremember(at.now, stored, haze))?;
+    let recalled = recall_noise
+        .map_or(Some(stored), |recall_noise| memory.misremember(at.now, stored, recall_noise))?;
     recalled.to.holder().filter(|_| at.roster.admits(recalled.to))
 }
 
@@ -120,7 +121,7 @@ impl Beliefs<Words> for Outlook<'_> {
                 self.looks(thing).is_some_and(|looks| self.may_take(looks))
             }
             (Test::ThinksAt, &[Value::Thing(thing, _), place]) => {
-                whereabouts(self.memory, at, thing, at.haze(me.id))
+                whereabouts(self.memory, at, thing, at.recall_noise(me.id))
                     .is_some_and(|holder| me.place(place).map(Holder::Place) == Some(holder))
             }
             (Test::HasLost, &[Value::Kind(kind)]) => {
@@ -201,7 +202,7 @@ impl Outlook<'_> {
             }
             (Query::InView, &[Value::Kind(kind)]) => at.in_view(kind).map(seen).collect(),
             (Query::Remembered, &[Value::Kind(kind)]) => {
-                let near = things_of(memory, at, kind, at.haze(me)).filter_map(|known| {
+                let near = things_of(memory, at, kind, at.recall_noise(me)).filter_map(|known| {
                     let place =
                         Subject::from(known.at).place().filter(|place| self.is_near(*place))?;
                     Some((
@@ -213,7 +214,7 @@ impl Outlook<'_> {
                 near.collect()
             }
             (Query::Carriers, &[Value::Kind(kind)]) => {
-                let carriers = things_of(memory, at, kind, at.haze(me))
+                let carriers = things_of(memory, at, kind, at.recall_noise(me))
                     .filter_map(|known| Subject::from(known.at).npc());
                 carriers
                     .filter(|who| *who != me)

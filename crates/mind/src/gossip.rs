@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rand::RngExt;
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Parts, Subject};
-use townsfolk_memory::{Account, Link, Mark, Opinion, Source, Strength};
+use townsfolk_memory::{Account, BeliefFlag, Link, Opinion, Source, Strength};
 
 use crate::Note;
 use crate::testimony::{Held, Verdict, Witness};
@@ -227,7 +227,7 @@ impl Thinker<'_> {
             strength,
             impact,
         );
-        self.memory.mark(now, Concept::EVENT.into(), id.into(), Mark::Secret(secret));
+        self.memory.mark(now, Concept::EVENT.into(), id.into(), BeliefFlag::Secret(secret));
     }
 
     /// Tells `listener` the best news that they are not known to have, if there is any.
@@ -369,7 +369,12 @@ impl Thinker<'_> {
                 self.memory.refute(self.at.now, Concept::EVENT.into(), id.into());
                 self.note_holding(id, false);
             } else {
-                self.memory.mark(self.at.now, Concept::EVENT.into(), id.into(), Mark::Secret(true));
+                self.memory.mark(
+                    self.at.now,
+                    Concept::EVENT.into(),
+                    id.into(),
+                    BeliefFlag::Secret(true),
+                );
             }
         }
     }

@@ -276,10 +276,9 @@ impl Witness<'_> {
     }
 
     fn recall(self, belief: Recollection) -> Option<Recollection> {
-        let recalled = self
-            .at
-            .haze(self.me)
-            .map_or(Some(belief), |haze| self.memory.misremember(self.at.now, belief, haze));
+        let recalled = self.at.recall_noise(self.me).map_or(Some(belief), |recall_noise| {
+            self.memory.misremember(self.at.now, belief, recall_noise)
+        });
         recalled.filter(|recalled| self.at.roster.admits(recalled.to))
     }
 

@@ -36,7 +36,11 @@ impl Thinker<'_> {
         // Patting their pockets, lest they claim to have what they have mislaid.
         self.write_off_unseen(topic, Holder::Npc(me), &at.view.carried);
         let family = at.catalog.concepts.family(topic);
-        self.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)), at.haze(me))
+        self.memory.tell(
+            at.now,
+            family.iter().map(|kind| Subject::from(*kind)),
+            at.recall_noise(me),
+        )
     }
 
     pub(crate) fn put_question(&mut self, to: NpcId, topic: Concept, need: bool) {

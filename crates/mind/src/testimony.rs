@@ -250,7 +250,9 @@ impl<'a> Witness<'a> {
     pub(crate) fn recalled(self, held: &Held<'_>) -> Parts {
         let Self { memory, me, at, .. } = self;
         let mut parts = held.account.parts.clone();
-        if let Some(mut rng) = at.haze(me).and_then(|haze| memory.slip(at.now, &held.memory, haze))
+        if let Some(mut rng) = at
+            .recall_noise(me)
+            .and_then(|recall_noise| memory.slip(at.now, &held.memory, recall_noise))
         {
             let people = memory.leads(at.now, Concept::PERSON.into()).filter_map(Subject::npc);
             let is_uninvolved = |who: &NpcId| {

@@ -1,9 +1,9 @@
 use townsfolk_affect::{Context, RoleId};
 use townsfolk_core::{
     AccountId, Action, Catalog, Concept, EventId, GameTime, Holder, Meter, NpcId, Outcome, Purpose,
-    Report, Rng, Roster, ThingId, ThingSeen, View, Ways,
+    Report, Rng, Roster, ThingId, ThingSeen, TravelTimes, View,
 };
-use townsfolk_memory::{Account, Accounts, Haze, Memory, Source};
+use townsfolk_memory::{Account, Accounts, Memory, RecallNoise, Source};
 
 use townsfolk_social::{Circle, Claim, Customs, Moment, Reception, Tie};
 
@@ -21,7 +21,7 @@ pub struct Situation<'a> {
     /// The kinds of tie, and the ties of groups, of which they can read their own groups'.
     pub customs: &'a Customs,
     /// How long it takes to get about.
-    pub ways: &'a dyn Ways,
+    pub ways: &'a dyn TravelTimes,
     /// Which ids are stale, so that memories of them read as forgotten.
     pub roster: &'a Roster,
     /// The accounts of events, of which they can read those that they hold.
@@ -285,8 +285,12 @@ impl<'a> Situation<'a> {
         self.customs.at(self.now)
     }
 
-    pub(crate) fn haze(&self, who: NpcId) -> Option<Haze<'a>> {
-        self.false_recall.then_some(Haze { seed: self.seed, who, concepts: &self.catalog.concepts })
+    pub(crate) fn recall_noise(&self, who: NpcId) -> Option<RecallNoise<'a>> {
+        self.false_recall.then_some(RecallNoise {
+            seed: self.seed,
+            who,
+            concepts: &self.catalog.concepts,
+        })
     }
 
     pub(crate) fn is_sleep(&self, action: Action) -> bool {

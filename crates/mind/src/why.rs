@@ -267,8 +267,8 @@ impl Outlook<'_> {
                 Subject::Thing(_) => {
                     let stored = associations.find(|belief| belief.to.holder().is_some());
                     grounds.extend(stored.and_then(|stored| {
-                        at.haze(self.state.me.id).map_or(Some(stored), |haze| {
-                            self.memory.misremember(at.now, stored, haze)
+                        at.recall_noise(self.state.me.id).map_or(Some(stored), |recall_noise| {
+                            self.memory.misremember(at.now, stored, recall_noise)
                         })
                     }));
                 }

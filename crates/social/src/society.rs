@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 use townsfolk_core::spelling;
-use townsfolk_core::{GameTime, GroupId, Kept, KeyIndex, NpcId, Subject};
+use townsfolk_core::{GameTime, GroupId, KeyIndex, NpcId, Paged, Subject};
 
 use crate::customs::Group;
 use crate::index::Ward;
@@ -37,7 +37,7 @@ pub struct Society {
 pub(crate) struct Node {
     pub(crate) who: Subject,
     /// Away while it is lent, and for a group, whose circle is among the customs.
-    pub(crate) circle: Kept<Circle>,
+    pub(crate) circle: Paged<Circle>,
     /// Each tie to this entity, as its kind and its holder, in order.
     pub(crate) inbound: ThinVec<Key>,
     /// Where those may be who name it and are folded, in order.
@@ -49,11 +49,11 @@ pub(crate) struct Node {
 
 /// A circle that is out of its society, to be changed on any thread.
 #[derive(Debug)]
-pub struct Loan(Subject, Kept<Circle>);
+pub struct Loan(Subject, Paged<Circle>);
 
 impl Loan {
     pub(crate) fn of(circle: Circle) -> Self {
-        Self(circle.owner, Kept::new(circle))
+        Self(circle.owner, Paged::new(circle))
     }
 
     /// The circle. If a snapshot shares it, this is when it is copied.
@@ -268,8 +268,8 @@ impl Society {
         let circle = match entity {
             Subject::Group(group) => self.customs.circle(group),
             _ => Some(&self.node(entity)?.circle)
-                .filter(|kept| !kept.is_away())
-                .map(Kept::get)
+                .filter(|kept| !kept.is_placeholder())
+                .map(Paged::get)
                 .transpose()?,
         };
         circle.ok_or(TieError::UnknownEntity(entity))
@@ -322,7 +322,7 @@ impl Society {
     /// Gives `who` a node, as yet with no circle.
     pub(crate) fn enter(&mut self, who: Subject, dead: bool) -> Result<(), TieError> {
         let (inbound, wards) = Default::default();
-        let node = Node { who, circle: Kept::away(), inbound, wards, folded: false, dead };
+        let node = Node { who, circle: Paged::placeholder(), inbound, wards, folded: false, dead };
         let (nodes, position) = match who {
             Subject::Npc(npc) => (&mut self.people, npc.slot()),
             Subject::Group(group) => {
@@ -379,8 +379,8 @@ impl Society {
         // Read first, so that it stays where it is if that fails.
         self.circle(entity)?;
         let circle = match entity {
-            Subject::Group(group) => self.group_home(group)?.take().map(Kept::new),
-            _ => Some(std::mem::replace(&mut self.node_mut(entity)?.circle, Kept::away())),
+            Subject::Group(group) => self.group_home(group)?.take().map(Paged::new),
+            _ => Some(std::mem::replace(&mut self.node_mut(entity)?.circle, Paged::placeholder())),
         };
         circle.map(|circle| Loan(entity, circle)).ok_or(TieError::UnknownEntity(entity))
     }

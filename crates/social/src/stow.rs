@@ -1,6 +1,6 @@
 //! Circles that are out of RAM.
 
-use townsfolk_core::{GameTime, Kept, NpcId, Subject};
+use townsfolk_core::{GameTime, NpcId, Paged, Subject};
 
 use crate::packed::{Fraction, Stamp};
 use crate::{Circle, Society, TieError};
@@ -32,17 +32,17 @@ impl Society {
 
     /// `entity`'s circle as it is now, wherever it is. Only a group's is copied for this.
     #[doc(hidden)]
-    pub fn kept(&self, entity: Subject) -> Option<Kept<Circle>> {
+    pub fn kept(&self, entity: Subject) -> Option<Paged<Circle>> {
         match entity {
-            Subject::Group(group) => self.customs.circle(group).cloned().map(Kept::new),
-            _ => Some(self.node(entity).ok()?.circle.clone()).filter(|kept| !kept.is_away()),
+            Subject::Group(group) => self.customs.circle(group).cloned().map(Paged::new),
+            _ => Some(self.node(entity).ok()?.circle.clone()).filter(|kept| !kept.is_placeholder()),
         }
     }
 
     /// For a pager to move `npc`'s circle. It must not change what is in it.
     #[doc(hidden)]
-    pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Kept<Circle>> {
-        Some(&mut self.node_mut(npc.into()).ok()?.circle).filter(|kept| !kept.is_away())
+    pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Paged<Circle>> {
+        Some(&mut self.node_mut(npc.into()).ok()?.circle).filter(|kept| !kept.is_placeholder())
     }
 
     /// `entity`'s circle, unless it is on loan.

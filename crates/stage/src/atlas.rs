@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, PlaceId, SettlementId, Ways};
+use townsfolk_core::{GameTime, PlaceId, SettlementId, TravelTimes};
 
 use crate::{Layout, PlaceDef};
 
@@ -135,7 +135,7 @@ impl Atlas {
     }
 }
 
-impl Ways for Atlas {
+impl TravelTimes for Atlas {
     fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
         Self::travel_time(self, from, to)
     }

@@ -1,4 +1,4 @@
-//! What a pager shares with its parcels and its thread, and that thread's work.
+//! What a pager shares with its blobs and its thread, and that thread's work.
 
 use std::collections::VecDeque;
 use std::sync::PoisonError;
@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicU64;
 
 use townsfolk_core::PagingError;
 
-use crate::Parcel;
+use crate::Blob;
+use crate::blob::Tag;
 use crate::medium::{Home, Store};
-use crate::parcel::Tag;
 use crate::sync::{Condvar, Mutex, MutexGuard, lock};
 
 /// How paging has gone in this run. None of it is part of the world, and it can differ between runs.
@@ -42,18 +42,18 @@ pub(crate) struct Depot {
     books: Mutex<Books>,
     /// Told when there is work, and when a round of it is over.
     changed: Condvar,
-    /// Apart from the books, so that a hit takes only its parcel's lock.
+    /// Apart from the books, so that a hit takes only its blob's lock.
     pub(crate) hits: AtomicU64,
 }
 
-/// A parcel in RAM is in one place: on the `clock`, among the `writes`, or in the round under way.
+/// A blob in RAM is in one place: on the `clock`, among the `writes`, or in the round under way.
 #[derive(Default)]
 pub(crate) struct Books {
     /// Next for eviction first. One that has been used goes round again instead.
     pub(crate) clock: VecDeque<Tag>,
     residents: usize,
     pub(crate) reads: VecDeque<Tag>,
-    pub(crate) writes: VecDeque<Parcel>,
+    pub(crate) writes: VecDeque<Blob>,
     pub(crate) removals: Vec<u64>,
     /// The bytes that are being written, or are waiting to be.
     pub(crate) leaving: u64,
@@ -70,14 +70,14 @@ pub(crate) struct Books {
 const ROUND: usize = 256;
 
 impl Books {
-    pub(crate) fn enter(&mut self, parcel: &Parcel) {
+    pub(crate) fn enter(&mut self, blob: &Blob) {
         // With no budget pressing, nothing else clears out the tags of what has been dropped.
         if self.clock.len() > 2 * self.residents + ROUND {
             self.clock.retain(Tag::is_live);
         }
-        self.clock.push_back(parcel.tag());
+        self.clock.push_back(blob.tag());
         self.residents += 1;
-        self.stats.resident_bytes += u64::from(parcel.size());
+        self.stats.resident_bytes += u64::from(blob.size());
     }
 
     pub(crate) fn leave(&mut self, size: u32) {
@@ -128,11 +128,8 @@ impl Depot {
         books.working = true;
         drop(books);
 
-        let mut outcome = reads
-            .iter()
-            .filter_map(Tag::parcel)
-            .map(|parcel| parcel.deliver())
-            .fold(Ok(()), Result::and);
+        let mut outcome =
+            reads.iter().filter_map(Tag::blob).map(|blob| blob.deliver()).fold(Ok(()), Result::and);
         if let Some(store) = store {
             let removed = if removals.is_empty() {
                 Ok(())
@@ -150,15 +147,10 @@ impl Depot {
     }
 
     /// If it fails, these and all that wait behind them go back on the clock, still in RAM.
-    fn write(
-        &self,
-        store: &Store,
-        first_key: u64,
-        mut parcels: Vec<Parcel>,
-    ) -> std::io::Result<()> {
-        let mut taken = size_of_all(&parcels);
-        parcels.retain(Parcel::is_shared);
-        let pages: Result<Vec<_>, _> = parcels.iter().map(Parcel::peek).collect();
+    fn write(&self, store: &Store, first_key: u64, mut blobs: Vec<Blob>) -> std::io::Result<()> {
+        let mut taken = size_of_all(&blobs);
+        blobs.retain(Blob::is_shared);
+        let pages: Result<Vec<_>, _> = blobs.iter().map(Blob::peek).collect();
         let written = pages.map_err(std::io::Error::other).and_then(|pages| {
             let slices =
                 Vec::from_iter((first_key..).zip(pages.iter().map(|page| page.as_slice())));
@@ -167,18 +159,18 @@ impl Depot {
 
         let mut books = self.books();
         if written.is_ok() {
-            books.stats.pages_written += parcels.len() as u64;
-            books.stats.bytes_written += size_of_all(&parcels);
-            books.stats.stored_bytes += size_of_all(&parcels);
+            books.stats.pages_written += blobs.len() as u64;
+            books.stats.bytes_written += size_of_all(&blobs);
+            books.stats.stored_bytes += size_of_all(&blobs);
         } else {
             let waiting = Vec::from(std::mem::take(&mut books.writes));
             taken += size_of_all(&waiting);
-            parcels.extend(waiting);
-            books.clock.extend(parcels.iter().map(Parcel::tag));
+            blobs.extend(waiting);
+            books.clock.extend(blobs.iter().map(Blob::tag));
         }
         drop(books);
-        for (key, parcel) in (first_key..).zip(parcels).filter(|_| written.is_ok()) {
-            parcel.house(Home::Store(store.clone(), key));
+        for (key, blob) in (first_key..).zip(blobs).filter(|_| written.is_ok()) {
+            blob.house(Home::Store(store.clone(), key));
         }
         self.books().leaving -= taken;
         written
@@ -189,6 +181,6 @@ fn some_of<T>(queue: &mut VecDeque<T>) -> Vec<T> {
     queue.drain(..queue.len().min(ROUND)).collect()
 }
 
-fn size_of_all(parcels: &[Parcel]) -> u64 {
-    parcels.iter().map(|parcel| u64::from(parcel.size())).sum()
+fn size_of_all(blobs: &[Blob]) -> u64 {
+    blobs.iter().map(|blob| u64::from(blob.size())).sum()
 }

@@ -4,15 +4,15 @@
 //! This crate must never know what a character is, or what a block means.
 
 mod atomic;
+mod blob;
+mod blob_group;
 mod depot;
 mod error;
 #[cfg(feature = "sled")]
 mod folder;
 mod format;
-mod lot;
 mod medium;
 mod pager;
-mod parcel;
 mod reader;
 mod signature;
 #[cfg(feature = "sled")]
@@ -22,14 +22,14 @@ mod world_file;
 mod writer;
 
 pub use atomic::{follow_links, replace_file};
+pub use blob::{Blob, Bytes};
+pub use blob_group::{BlobGroup, FileBlocks};
 pub use depot::PagingStats;
 pub use error::FormatError;
 pub use format::FORMAT;
-pub use lot::{Filing, Lot};
 pub use medium::{PageStore, RamStore};
 pub use pager::Pager;
-pub use parcel::{Bytes, Parcel};
-pub use reader::{Reader, Run, Span, format_of};
+pub use reader::{BlockRun, Reader, Span, format_of};
 pub use signature::is_world_file;
 #[cfg(feature = "sled")]
 pub use sled_store::SledStore;

@@ -30,7 +30,7 @@ pub trait PageStore: Send + Sync + 'static {
 #[derive(Debug, Default)]
 pub struct RamStore(Mutex<BTreeMap<u64, Box<[u8]>>>);
 
-/// Where one parcel's bytes can be read from.
+/// Where one blob's bytes can be read from.
 #[derive(Clone)]
 pub(crate) enum Home {
     File(WorldFile, u64),

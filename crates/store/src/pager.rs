@@ -9,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::depot::Depot;
 use crate::medium::Store;
 use crate::sync::thread;
-use crate::{Bytes, Filing, PageStore, PagingStats, Parcel, Reader, WorldFile};
+use crate::{Blob, Bytes, FileBlocks, PageStore, PagingStats, Reader, WorldFile};
 
-/// Keeps the [`Parcel`]s in RAM within a budget, by sending the least used to a [`PageStore`].
+/// Keeps the [`Blob`]s in RAM within a budget, by sending the least used to a [`PageStore`].
 ///
 /// It writes behind and reads ahead on a thread of its own, which starts when first there is work.
 #[derive(Default)]
@@ -49,26 +49,30 @@ impl Pager {
     }
 
     /// Takes charge of `bytes`, which are under 4 GiB and have this `digest`.
-    pub fn admit(&self, digest: u64, bytes: Bytes) -> Parcel {
-        Parcel::in_ram(&self.depot, digest, bytes)
+    pub fn admit(&self, digest: u64, bytes: Bytes) -> Blob {
+        Blob::in_ram(&self.depot, digest, bytes)
     }
 
     /// Takes charge of a copy of `bytes`.
-    pub fn admit_copy(&self, bytes: &[u8]) -> Parcel {
+    pub fn admit_copy(&self, bytes: &[u8]) -> Blob {
         let mut copy = AlignedVec::with_capacity(bytes.len());
         copy.extend_from_slice(bytes);
         self.admit(xxh3_64(bytes), Arc::new(copy))
     }
 
     /// Takes charge of the blocks of `file`, which `reader` has opened.
-    pub fn adopt<R>(&self, file: WorldFile, reader: &Reader<R>) -> Arc<Filing> {
-        Arc::new(Filing { depot: Arc::clone(&self.depot), file, index: Arc::clone(&reader.index) })
+    pub fn adopt<R>(&self, file: WorldFile, reader: &Reader<R>) -> Arc<FileBlocks> {
+        Arc::new(FileBlocks {
+            depot: Arc::clone(&self.depot),
+            file,
+            index: Arc::clone(&reader.index),
+        })
     }
 
-    /// Has `parcel` read ahead, from the next [`trim`](Self::trim).
-    pub fn order(&self, parcel: &Parcel) {
-        if parcel.order() {
-            self.depot.books().reads.push_back(parcel.tag());
+    /// Has `blob` read ahead, from the next [`trim`](Self::trim).
+    pub fn prefetch(&self, blob: &Blob) {
+        if blob.order() {
+            self.depot.books().reads.push_back(blob.tag());
         }
     }
 
@@ -86,7 +90,7 @@ impl Pager {
             }
         };
         while let Some(tag) = self.budget.and_then(next) {
-            tag.parcel().iter().for_each(Parcel::evict);
+            tag.blob().iter().for_each(Blob::evict);
         }
         self.start_work();
         if self.depot.books().leaving > BACKLOG {

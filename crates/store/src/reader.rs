@@ -24,7 +24,7 @@ pub(crate) type Index = Arc<Vec<[u8; ENTRY_LEN]>>;
 
 /// Where some blocks lie, one after another.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct BlockRun {
     pub(crate) offset: u64,
     pub(crate) first: u32,
     pub(crate) count: u32,
@@ -41,7 +41,7 @@ pub struct Span {
     pub digest: u64,
 }
 
-impl Run {
+impl BlockRun {
     /// The blocks at `spans`, which were passed in turn.
     pub fn of(spans: &[Span]) -> Self {
         let (offset, first) = spans.first().map_or((0, 0), |span| (span.offset, span.number));

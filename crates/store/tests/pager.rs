@@ -1,11 +1,11 @@
-//! The pager and its stores, with parcels that mean nothing.
+//! The pager and its stores, with blobs that mean nothing.
 #![cfg(all(not(loom), feature = "sled"))]
 
 use std::path::Path;
 use std::{fs, io};
 
 use townsfolk_core::PagingError;
-use townsfolk_store::{PageStore, Pager, Parcel, RamStore, SledStore};
+use townsfolk_store::{Blob, PageStore, Pager, RamStore, SledStore};
 
 fn pager(budget: u64, store: impl PageStore) -> Pager {
     let mut pager = Pager::default();
@@ -14,7 +14,7 @@ fn pager(budget: u64, store: impl PageStore) -> Pager {
     pager
 }
 
-fn parcels(pager: &Pager, count: u8, size: usize) -> Vec<Parcel> {
+fn blobs(pager: &Pager, count: u8, size: usize) -> Vec<Blob> {
     (0..count).map(|number| pager.admit_copy(&vec![number; size])).collect()
 }
 
@@ -29,9 +29,9 @@ fn listing(folder: &Path) -> Vec<String> {
 #[test]
 fn what_is_in_use_stays_and_the_rest_goes() {
     let mut pager = pager(4_000, RamStore::default());
-    let parcels = parcels(&pager, 20, 1_000);
-    for cold in parcels[2..].iter().cycle().take(54) {
-        [&parcels[0], &parcels[1], cold].iter().for_each(|parcel| _ = parcel.fetch().unwrap());
+    let blobs = blobs(&pager, 20, 1_000);
+    for cold in blobs[2..].iter().cycle().take(54) {
+        [&blobs[0], &blobs[1], cold].iter().for_each(|blob| _ = blob.fetch().unwrap());
         pager.settle().unwrap();
         assert!(pager.stats().resident_bytes <= 4_000);
     }
@@ -43,7 +43,7 @@ fn what_is_in_use_stays_and_the_rest_goes() {
     );
     assert!(stats.pages_written <= 20, "none is written twice");
 
-    drop(parcels);
+    drop(blobs);
     pager.settle().unwrap();
     assert_eq!((pager.stats().resident_bytes, pager.stats().stored_bytes), (0, 0));
 }
@@ -51,12 +51,12 @@ fn what_is_in_use_stays_and_the_rest_goes() {
 #[test]
 fn what_is_ordered_is_a_hit() {
     let mut pager = pager(0, RamStore::default());
-    let parcels = parcels(&pager, 5, 100);
+    let blobs = blobs(&pager, 5, 100);
     pager.settle().unwrap();
     pager.set_budget(Some(500));
-    parcels.iter().for_each(|parcel| pager.order(parcel));
+    blobs.iter().for_each(|blob| pager.prefetch(blob));
     pager.settle().unwrap();
-    parcels.iter().for_each(|parcel| _ = parcel.fetch().unwrap());
+    blobs.iter().for_each(|blob| _ = blob.fetch().unwrap());
     let stats = pager.stats();
     assert_eq!((stats.hits, stats.misses, stats.pages_read, stats.bytes_read), (5, 0, 5, 500));
 }
@@ -77,12 +77,12 @@ fn a_store_that_panics_or_lies_is_an_error() {
         }
     }
     let mut pager = pager(0, Liar(false));
-    let parcel = pager.admit_copy(b"kept");
+    let blob = pager.admit_copy(b"kept");
     assert_eq!(pager.settle(), Err(PagingError::StoreUnwritable(io::ErrorKind::InvalidData)));
-    assert_eq!(parcel.fetch().unwrap().as_slice(), b"kept");
+    assert_eq!(blob.fetch().unwrap().as_slice(), b"kept");
     pager.set_store(Liar(true));
     pager.settle().unwrap();
-    assert_eq!(parcel.fetch().unwrap_err(), PagingError::StoreDamaged);
+    assert_eq!(blob.fetch().unwrap_err(), PagingError::StoreDamaged);
 }
 
 #[test]
@@ -91,19 +91,19 @@ fn sled_takes_any_size_is_opened_only_at_need_and_leaves_nothing() {
     let mut pager = pager(1 << 20, SledStore::in_folder(&folder));
     let sizes = [0, 1, 5_999, 6_000, 6_001, 12_000, 300_000];
     let bytes = sizes.map(|size| Vec::from_iter((0..size).map(|at| (at % 251) as u8)));
-    let parcels = bytes.each_ref().map(|bytes| pager.admit_copy(bytes));
+    let blobs = bytes.each_ref().map(|bytes| pager.admit_copy(bytes));
     pager.settle().unwrap();
     assert!(listing(folder.path()).is_empty());
 
     pager.set_budget(Some(0));
     pager.settle().unwrap();
     drop(pager);
-    assert_eq!(listing(folder.path()).len(), 1, "parcels outlive their pager");
-    parcels
+    assert_eq!(listing(folder.path()).len(), 1, "blobs outlive their pager");
+    blobs
         .iter()
         .zip(&bytes)
-        .for_each(|(parcel, bytes)| assert_eq!(parcel.peek().unwrap().as_slice(), bytes));
-    drop(parcels);
+        .for_each(|(blob, bytes)| assert_eq!(blob.peek().unwrap().as_slice(), bytes));
+    drop(blobs);
     assert!(listing(folder.path()).is_empty());
 }
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{AccountId, EventId, GameTime, Kept, PagingError, SettlementId};
+use townsfolk_core::{AccountId, EventId, GameTime, Paged, PagingError, SettlementId};
 use townsfolk_memory::{Account, Accounts};
 use townsfolk_mind::Mind;
 use townsfolk_stage::Happening;
@@ -39,7 +39,7 @@ pub(crate) struct Volume {
     left: usize,
     /// Saved as a block of its own.
     #[serde(skip)]
-    pub(crate) stories: Kept<Stories>,
+    pub(crate) stories: Paged<Stories>,
 }
 
 /// All that there is to know of one event.
@@ -121,7 +121,7 @@ impl Annals {
             self.shelved.insert(*event, (id, end));
             self.ends.insert((end, *event));
         }
-        self.volumes.insert(id, Volume { left: stories.len(), stories: Kept::new(stories) });
+        self.volumes.insert(id, Volume { left: stories.len(), stories: Paged::new(stories) });
         id
     }
 

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use townsfolk_core::{GameTime, NpcId, PagingError, PlaceId, SettlementId};
 use townsfolk_memory::{Accounts, Page, PageError};
 use townsfolk_mind::{Identity, Mind};
-use townsfolk_store::{Bytes, Lot, Pager, Parcel};
+use townsfolk_store::{Blob, BlobGroup, Bytes, Pager};
 
 use crate::codec::decode;
 use crate::paging::Owner;
@@ -42,8 +42,8 @@ pub(crate) struct Character {
     pub(crate) mind: Mind,
     pub(crate) watched: bool,
     /// The bytes of their pages, as of when those were last detached. A memory changes only with all
-    /// its pages attached, so any page that is detached has its parcel at the same position.
-    pub(crate) parcels: Vec<Parcel>,
+    /// its pages attached, so any page that is detached has its blob at the same position.
+    pub(crate) blobs: Vec<Blob>,
 }
 
 /// What stays in RAM of a character who is dormant.
@@ -53,7 +53,7 @@ pub(crate) struct Dormant {
     pub(crate) name: SmolStr,
     pub(crate) absence: Absence,
     /// Their mind's record, and then their pages.
-    pub(crate) lot: Lot,
+    pub(crate) lot: BlobGroup,
 }
 
 /// Someone dormant, as they would be if woken now.
@@ -80,8 +80,8 @@ pub(crate) struct Absence {
     pub(crate) watched: bool,
 }
 
-/// [`Parcel::fetch`], or for a pass over everyone, [`Parcel::peek`].
-pub(crate) type Read = fn(&Parcel) -> Result<Bytes, PagingError>;
+/// [`Blob::fetch`], or for a pass over everyone, [`Blob::peek`].
+pub(crate) type Read = fn(&Blob) -> Result<Bytes, PagingError>;
 
 impl Tenant {
     /// Their key and their name.
@@ -113,9 +113,9 @@ impl Tenant {
             Self::Awake(character) if character.is_whole() => Ok(Arc::clone(character)),
             Self::Awake(character) => {
                 let copy = Character::clone(character);
-                copy.attach(Parcel::peek).map(|()| Arc::new(copy))
+                copy.attach(Blob::peek).map(|()| Arc::new(copy))
             }
-            Self::Dormant(dormant) => dormant.unpack(Parcel::peek).map(Arc::new),
+            Self::Dormant(dormant) => dormant.unpack(Blob::peek).map(Arc::new),
         }
     }
 }
@@ -131,24 +131,24 @@ impl Character {
             .mind
             .memory()
             .pages()
-            .zip(&self.parcels)
+            .zip(&self.blobs)
             .filter(|(page, _)| page.attached().is_none());
         // Only a page from a file has yet to be validated.
         let unsound = |error| {
             if error == PageError::Layout { PagingError::Layout } else { PagingError::FileDamaged }
         };
-        missing.try_for_each(|(page, parcel)| page.attach(read(parcel)?).map_err(unsound))
+        missing.try_for_each(|(page, blob)| page.attach(read(blob)?).map_err(unsound))
     }
 
     /// Leaves every page with `pager`. It has those that have not changed already.
     pub(crate) fn detach(&mut self, pager: &Pager) {
-        let old = &self.parcels;
-        if !self.mind.memory().pages().map(Page::digest).eq(old.iter().map(Parcel::digest)) {
-            let parcel = |page: &Page| {
-                let known = old.iter().find(|parcel| parcel.digest() == page.digest()).cloned();
+        let old = &self.blobs;
+        if !self.mind.memory().pages().map(Page::digest).eq(old.iter().map(Blob::digest)) {
+            let blob = |page: &Page| {
+                let known = old.iter().find(|blob| blob.digest() == page.digest()).cloned();
                 known.or_else(|| Some(pager.admit(page.digest(), Arc::clone(page.attached()?))))
             };
-            self.parcels = self.mind.memory().pages().filter_map(parcel).collect();
+            self.blobs = self.mind.memory().pages().filter_map(blob).collect();
         }
         self.mind.memory_mut().detach_pages();
     }
@@ -157,17 +157,17 @@ impl Character {
 impl Dormant {
     /// The character as they were when they went dormant.
     pub(crate) fn unpack(&self, read: Read) -> Result<Character, PagingError> {
-        let lot = self.lot.parcels();
-        let (record, parcels) = lot.split_first().ok_or(PagingError::FileDamaged)?;
+        let lot = self.lot.blobs();
+        let (record, blobs) = lot.split_first().ok_or(PagingError::FileDamaged)?;
         let record = decode(&read(record)?).ok_or(PagingError::FileDamaged)?;
-        let pages = parcels.iter().map(|parcel| Page::detached(parcel.digest(), parcel.size()));
+        let pages = blobs.iter().map(|blob| Page::detached(blob.digest(), blob.size()));
         let mind = Mind::restore(record, pages.collect())
             .ok()
             .filter(|mind| mind.identity().id == self.absence.identity.id);
-        let (key, name, watched, parcels) =
-            (self.key.clone(), self.name.clone(), self.absence.watched, parcels.to_vec());
+        let (key, name, watched, blobs) =
+            (self.key.clone(), self.name.clone(), self.absence.watched, blobs.to_vec());
         let mut character =
-            Character { key, name, mind: mind.ok_or(PagingError::FileDamaged)?, watched, parcels };
+            Character { key, name, mind: mind.ok_or(PagingError::FileDamaged)?, watched, blobs };
         character.mind.keep_notes(watched);
         character.attach(read).map(|()| character)
     }
@@ -192,7 +192,7 @@ impl World {
             Tenant::Awake(character) => {
                 if self.paging.is_active && !character.is_whole() {
                     self.paging.note(Owner::Npc(npc));
-                    character.attach(Parcel::fetch)?;
+                    character.attach(Blob::fetch)?;
                 }
                 Ok(character)
             }

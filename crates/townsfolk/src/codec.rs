@@ -1,4 +1,4 @@
-//! Records as bytes, in a world file or a parcel.
+//! Records as bytes, in a world file or a blob.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

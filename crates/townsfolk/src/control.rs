@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use townsfolk_core::{Concept, NpcId, Part, Subject};
-use townsfolk_memory::{Link, Mark, MemoryParams, Opinion, Strength};
+use townsfolk_memory::{BeliefFlag, Link, MemoryParams, Opinion, Strength};
 
 use townsfolk_social::{Tie, TieKind};
 
@@ -31,7 +31,7 @@ impl World {
     ) -> Result<bool, Stale> {
         let subject = subject.into();
         recorded!(self.pin(npc, subject, pinned));
-        self.mark(npc, subject, Mark::Permanent(pinned))
+        self.mark(npc, subject, BeliefFlag::Permanent(pinned))
     }
 
     /// Has what `npc` believes about `subject` never come back wrong, however faint it gets.
@@ -44,7 +44,7 @@ impl World {
     ) -> Result<bool, Stale> {
         let subject = subject.into();
         recorded!(self.make_exact(npc, subject, exact));
-        self.mark(npc, subject, Mark::Exact(exact))
+        self.mark(npc, subject, BeliefFlag::Exact(exact))
     }
 
     /// Has `npc` keep `subject` from everyone, the player included, or lets them speak of it again.
@@ -57,7 +57,7 @@ impl World {
     ) -> Result<bool, Stale> {
         let subject = subject.into();
         recorded!(self.forbid_telling(npc, subject, forbidden));
-        self.mark(npc, subject, Mark::Secret(forbidden))
+        self.mark(npc, subject, BeliefFlag::Secret(forbidden))
     }
 
     /// Has `npc` forget `subject` at once, pinned or not. They can learn of it again.
@@ -133,7 +133,7 @@ impl World {
         self.ledger.has_set_false_recall = true;
     }
 
-    fn mark(&mut self, npc: NpcId, subject: Subject, mark: Mark) -> Result<bool, Stale> {
+    fn mark(&mut self, npc: NpcId, subject: Subject, mark: BeliefFlag) -> Result<bool, Stale> {
         let (now, nodes) = (self.now(), self.nodes_about(npc, subject)?);
         self.reindexing(npc, |mind| {
             mind.memory_mut().mark_all(now, |node| nodes.contains(&node), mark)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use townsfolk_core::{GameTime, NpcId, PlaceId, SettlementId};
 use townsfolk_mind::Lapse;
 use townsfolk_scheduler::Urgency;
-use townsfolk_store::Parcel;
+use townsfolk_store::Blob;
 
 use crate::annals::held_by;
 use crate::character::{Absence, Character, Dormant, Likeness, Tenant};
@@ -106,10 +106,10 @@ impl World {
     pub(crate) fn pack(&mut self, mut character: Character, absence: Absence) {
         self.paging.is_active = true;
         character.detach(&self.paging.pager);
-        character.parcels.iter().for_each(Parcel::demote);
-        let Character { key, name, mind, parcels, .. } = character;
-        let (npc, mind) = (absence.identity.id, self.paging.parcel(&mind.record()));
-        let lot = [mind].into_iter().chain(parcels).collect();
+        character.blobs.iter().for_each(Blob::demote);
+        let Character { key, name, mind, blobs, .. } = character;
+        let (npc, mind) = (absence.identity.id, self.paging.blob(&mind.record()));
+        let lot = [mind].into_iter().chain(blobs).collect();
         let dormant = Dormant { key, name, absence, lot };
         self.residents.slot(npc.slot()).tenant = Some(Tenant::Dormant(Arc::new(dormant)));
         self.put_away_npc(npc);
@@ -149,7 +149,7 @@ impl World {
         self.paging.note(Owner::Npc(npc));
         self.body(npc)?;
         self.society.circle(npc).map_err(Stale::of_ties(npc))?;
-        let mut character = dormant.unpack(Parcel::fetch)?;
+        let mut character = dormant.unpack(Blob::fetch)?;
         character.mind.catch_up(self.lapse(dormant.absence), &self.frozen.catalog);
         Ok(Likeness { accounts: self.gather_accounts(&character.mind)?, character })
     }

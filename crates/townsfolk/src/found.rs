@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use townsfolk_content::{Content, Definitions, Founding, GroupPlan, Growth};
 use townsfolk_core::spelling;
-use townsfolk_core::{GroupId, Holder, Kept, NpcId, PagingError, SettlementId, Subject};
+use townsfolk_core::{GroupId, Holder, NpcId, Paged, PagingError, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
 use townsfolk_social::Society;
@@ -143,7 +143,7 @@ impl World {
         let frozen = Arc::make_mut(&mut self.frozen);
         for site in sites {
             let settlement = frozen.atlas.found(site);
-            *self.stages.slot(settlement.index()) = Kept::new(Stage::new(settlement));
+            *self.stages.slot(settlement.index()) = Paged::new(Stage::new(settlement));
         }
         for (one, other, time) in roads {
             frozen.atlas.build_road(one, other, time);

@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
-use townsfolk_core::{GameTime, Kept, NpcId, PagingError, SettlementId, Subject};
+use townsfolk_core::{GameTime, NpcId, Paged, PagingError, SettlementId, Subject};
 use townsfolk_memory::Page;
 use townsfolk_mind::Mind;
 use townsfolk_social::Society;
 use townsfolk_stage::Stage;
-use townsfolk_store::{Filing, FormatError, Lot, Parcel, Reader, Run, Span, WorldFile};
+use townsfolk_store::{
+    Blob, BlobGroup, BlockRun, FileBlocks, FormatError, Reader, Span, WorldFile,
+};
 
 use crate::character::{Character, Dormant, Tenant};
 use crate::codec::decode;
@@ -25,7 +27,7 @@ use crate::{LoadError, World};
 struct Loader<R> {
     reader: Reader<R>,
     /// The same bytes, if blocks can be left there until they are wanted.
-    filing: Option<Arc<Filing>>,
+    filing: Option<Arc<FileBlocks>>,
     world: World,
     /// By slot, how each body is: whether it is dormant, and whether it is an animal's.
     bodies: Vec<Option<(bool, bool)>>,
@@ -137,7 +139,7 @@ impl<R: Read + Seek> Loader<R> {
         *self.world.stages.slot(settlement.index()) = if stage.is_dormant() {
             self.bundle(span, Owner::Stage(settlement))?
         } else {
-            Kept::new(stage)
+            Paged::new(stage)
         };
         Ok(())
     }
@@ -197,8 +199,8 @@ impl<R: Read + Seek> Loader<R> {
                 Tenant::Dormant(Arc::new(Dormant { key, name, absence, lot: self.lot(&spans)? }))
             }
             None => {
-                let (mind, parcels) = self.mind(spans[0], &spans[1..])?;
-                Tenant::Awake(Arc::new(Character { key, name, mind, watched: false, parcels }))
+                let (mind, blobs) = self.mind(spans[0], &spans[1..])?;
+                Tenant::Awake(Arc::new(Character { key, name, mind, watched: false, blobs }))
             }
         };
         require(
@@ -209,33 +211,33 @@ impl<R: Read + Seek> Loader<R> {
         Ok(())
     }
 
-    fn mind(&mut self, span: Span, pages: &[Span]) -> Result<(Mind, Vec<Parcel>), FormatError> {
+    fn mind(&mut self, span: Span, pages: &[Span]) -> Result<(Mind, Vec<Blob>), FormatError> {
         let mind = record(self.reader.read(span)?)?;
-        let (pages, parcels) = if self.filing.is_some() {
+        let (pages, blobs) = if self.filing.is_some() {
             (
                 pages.iter().map(|span| Page::detached(span.digest, span.size)).collect(),
-                self.lot(pages)?.parcels().into_owned(),
+                self.lot(pages)?.blobs().into_owned(),
             )
         } else {
             let read = |span: &Span| Page::from_bytes(self.reader.read(*span)?).map_err(damaged);
             (pages.iter().map(read).collect::<Result<_, _>>()?, Vec::new())
         };
-        Ok((Mind::restore(mind, pages).map_err(damaged)?, parcels))
+        Ok((Mind::restore(mind, pages).map_err(damaged)?, blobs))
     }
 
     fn bundle<T: Clone + DeserializeOwned + 'static>(
         &mut self,
         span: Span,
         owner: Owner,
-    ) -> Result<Kept<T>, FormatError> {
+    ) -> Result<Paged<T>, FormatError> {
         self.lot(&[span]).map(|lot| self.world.paging.bundle(lot, owner))
     }
 
-    fn lot(&mut self, spans: &[Span]) -> Result<Lot, FormatError> {
+    fn lot(&mut self, spans: &[Span]) -> Result<BlobGroup, FormatError> {
         let paging = &mut self.world.paging;
         paging.is_active = true;
         match &self.filing {
-            Some(filing) => Ok(Lot::filed(filing, Run::of(spans))),
+            Some(filing) => Ok(BlobGroup::in_file(filing, BlockRun::of(spans))),
             None => spans
                 .iter()
                 .map(|span| Ok(paging.pager.admit_copy(self.reader.read(*span)?)))

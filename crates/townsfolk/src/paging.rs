@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use townsfolk_core::{Action, GameTime, Kept, NpcId, PagingError, SettlementId, Stowed};
-use townsfolk_store::{Lot, PageStore, Pager, PagingStats, Parcel};
+use townsfolk_core::{Action, GameTime, NpcId, Paged, PagedSource, PagingError, SettlementId};
+use townsfolk_store::{Blob, BlobGroup, PageStore, Pager, PagingStats};
 
 use crate::annals::{Volume, VolumeId};
 use crate::character::{Resident, Tenant};
@@ -41,11 +41,11 @@ impl From<VolumeId> for Owner {
     }
 }
 
-/// A circle, a stage or a volume of the annals, as a record in a parcel.
+/// A circle, a stage or a volume of the annals, as a record in a blob.
 #[derive(Clone, Debug)]
 pub(crate) struct Bundle {
     /// Just the one.
-    pub(crate) lot: Lot,
+    pub(crate) lot: BlobGroup,
     owner: Owner,
     opened: Opened,
 }
@@ -96,8 +96,8 @@ impl World {
         // Not recorded: it changes no outcome.
         for npc in self.present_in(settlement)? {
             if let Some(Tenant::Dormant(dormant)) = &mut self.residents.slot(npc.slot()).tenant {
-                let parcels = Arc::make_mut(dormant).lot.warm();
-                parcels.iter().for_each(|parcel| self.paging.pager.order(parcel));
+                let blobs = Arc::make_mut(dormant).lot.keep_blobs();
+                blobs.iter().for_each(|blob| self.paging.pager.prefetch(blob));
                 self.society
                     .kept_mut(npc)
                     .into_iter()
@@ -131,10 +131,10 @@ impl World {
         let is_put_off = |slot: &u32| {
             let resident = self.residents.slot(*slot as usize);
             let Some(Tenant::Awake(character)) = &resident.tenant else { return false };
-            let is_out = !character.is_whole() && !character.parcels.iter().all(Parcel::is_in_ram);
+            let is_out = !character.is_whole() && !character.blobs.iter().all(Blob::is_in_ram);
             let is_put_off = is_out && resident.deferrals < DEFERRALS;
             if is_put_off {
-                character.parcels.iter().for_each(|parcel| self.paging.pager.order(parcel));
+                character.blobs.iter().for_each(|blob| self.paging.pager.prefetch(blob));
             }
             resident.deferrals = if is_put_off { resident.deferrals + 1 } else { 0 };
             is_put_off
@@ -233,9 +233,9 @@ impl World {
             }
             // With no budget, pages stay attached for good.
             (Some(Tenant::Awake(character)), None)
-                if !character.parcels.is_empty() && character.is_whole() =>
+                if !character.blobs.is_empty() && character.is_whole() =>
             {
-                Arc::make_mut(character).parcels = Vec::new();
+                Arc::make_mut(character).blobs = Vec::new();
             }
             (Some(Tenant::Dormant(_)), _) => {
                 resident.copy.take();
@@ -256,7 +256,7 @@ impl Paging {
         if let Some(Tenant::Awake(character)) = &resident.tenant
             && !std::mem::replace(&mut resident.ordered, true)
         {
-            character.parcels.iter().for_each(|parcel| self.pager.order(parcel));
+            character.blobs.iter().for_each(|blob| self.pager.prefetch(blob));
         }
     }
 
@@ -266,45 +266,45 @@ impl Paging {
         }
     }
 
-    /// `record` in a parcel that is among the first to leave RAM.
-    pub(crate) fn parcel(&mut self, record: &impl Serialize) -> Parcel {
-        let parcel = self.pager.admit_copy(encode(record, &mut self.buffer));
-        parcel.demote();
-        parcel
+    /// `record` in a blob that is among the first to leave RAM.
+    pub(crate) fn blob(&mut self, record: &impl Serialize) -> Blob {
+        let blob = self.pager.admit_copy(encode(record, &mut self.buffer));
+        blob.demote();
+        blob
     }
 
     /// Has the pager's thread read `kept`, if it is stowed.
-    fn order_kept<T: Clone + DeserializeOwned + 'static>(&self, kept: &mut Kept<T>) {
+    fn order_kept<T: Clone + DeserializeOwned + 'static>(&self, kept: &mut Paged<T>) {
         if let Some(mut bundle) = kept.source::<Bundle>().cloned() {
-            bundle.lot.warm().iter().for_each(|parcel| self.pager.order(parcel));
-            kept.restow(bundle);
+            bundle.lot.keep_blobs().iter().for_each(|blob| self.pager.prefetch(blob));
+            kept.set_source(bundle);
         }
     }
 
     /// The value whose record is in `lot`.
     pub(crate) fn bundle<T: Clone + DeserializeOwned + 'static>(
         &self,
-        lot: Lot,
+        lot: BlobGroup,
         owner: Owner,
-    ) -> Kept<T> {
-        Kept::stowed(Bundle { lot, owner, opened: Arc::clone(&self.opened) })
+    ) -> Paged<T> {
+        Paged::paged_out(Bundle { lot, owner, opened: Arc::clone(&self.opened) })
     }
 
     fn stow<T: Clone + Serialize + DeserializeOwned + 'static>(
         &mut self,
-        kept: &mut Kept<T>,
+        kept: &mut Paged<T>,
         owner: Owner,
     ) {
-        if let Ok(parcel) = kept.get().map(|value| self.parcel(value)) {
-            *kept = self.bundle(Lot::from_iter([parcel]), owner);
+        if let Ok(blob) = kept.get().map(|value| self.blob(value)) {
+            *kept = self.bundle(BlobGroup::from_iter([blob]), owner);
         }
     }
 }
 
-impl<T: DeserializeOwned> Stowed<T> for Bundle {
+impl<T: DeserializeOwned> PagedSource<T> for Bundle {
     fn fetch(&self) -> Result<T, PagingError> {
         note(&self.opened, self.owner);
-        let bytes = self.lot.parcels().first().ok_or(PagingError::FileDamaged)?.peek()?;
+        let bytes = self.lot.blobs().first().ok_or(PagingError::FileDamaged)?.peek()?;
         decode(&bytes).ok_or(PagingError::FileDamaged)
     }
 }

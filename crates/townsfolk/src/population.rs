@@ -253,7 +253,7 @@ impl World {
         self.keys.insert(&key, id.slot() as u32);
         self.enter_society(identity, social, stranger || animal);
         let (key, name) = (key.into(), name.into());
-        let character = Character { key, name, mind, watched: false, parcels: Vec::new() };
+        let character = Character { key, name, mind, watched: false, blobs: Vec::new() };
         *self.residents.slot(id.slot()) = Resident {
             settlement,
             tenant: Some(Tenant::Awake(Arc::new(character))),

@@ -1,7 +1,7 @@
 //! Looking into a character's head.
 
 use townsfolk_core::{Concept, EventId, NpcId, Subject, SubjectKind, ThingId};
-use townsfolk_memory::{Haze, Prefer, Recollection};
+use townsfolk_memory::{Prefer, RecallNoise, Recollection};
 use townsfolk_mind::{Belief, Utterance};
 
 use crate::world::Frozen;
@@ -27,12 +27,16 @@ impl World {
                 .filter(|belief| kind.is_none_or(|kind| belief.to.kind() == kind)),
         );
         let Frozen { seed, catalog, false_recall, roster, .. } = &*self.frozen;
-        let (memory, haze) = (
+        let (memory, recall_noise) = (
             self.character(npc)?.mind.memory(),
-            Haze { seed: *seed, who: npc, concepts: &catalog.concepts },
+            RecallNoise { seed: *seed, who: npc, concepts: &catalog.concepts },
         );
         let recalled = stored.and_then(|belief| {
-            if *false_recall { memory.misremember(self.now(), belief, haze) } else { Some(belief) }
+            if *false_recall {
+                memory.misremember(self.now(), belief, recall_noise)
+            } else {
+                Some(belief)
+            }
         });
         Ok(recalled.filter(|belief| roster.admits(belief.to)))
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, GameTime, Holder, Kept, Meter, NpcId, Report, SettlementId, View};
+use townsfolk_core::{
+    AccountId, GameTime, Holder, Meter, NpcId, Paged, Report, SettlementId, View,
+};
 use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
 use townsfolk_scheduler::Job;
 use townsfolk_social::{Customs, Loan};
@@ -21,7 +23,7 @@ pub(crate) struct Shift {
     pub(crate) customs: Arc<Customs>,
     pub(crate) now: GameTime,
     /// A part of a crowd, which only thinks, has none.
-    pub(crate) stage: Option<(SettlementId, Kept<Stage>)>,
+    pub(crate) stage: Option<(SettlementId, Paged<Stage>)>,
     pub(crate) turns: SmallVec<[Box<Turn>; 8]>,
     pub(crate) phase: Phase,
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Kept, Subject};
+use townsfolk_core::{Paged, Subject};
 use townsfolk_social::{Circle, Customs};
 use townsfolk_stage::Stage;
-use townsfolk_store::{Parcel, Writer};
+use townsfolk_store::{Blob, Writer};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use crate::World;
@@ -23,11 +23,11 @@ use crate::world::Frozen;
 pub(crate) struct Snapshot {
     frozen: Arc<Frozen>,
     ledger: Vec<u8>,
-    volumes: Vec<Kept<Stories>>,
-    stages: Vec<Kept<Stage>>,
+    volumes: Vec<Paged<Stories>>,
+    stages: Vec<Paged<Stage>>,
     customs: Arc<Customs>,
     entities: Vec<(Subject, bool)>,
-    circles: Vec<Kept<Circle>>,
+    circles: Vec<Paged<Circle>>,
     tenants: Vec<Tenant>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Card<'a> {
 /// One block of a world file.
 enum Block<'a> {
     Bytes(&'a [u8]),
-    Parcel(&'a Parcel),
+    Blob(&'a Blob),
     Page(&'a [u8], u64),
 }
 
@@ -58,7 +58,7 @@ impl World {
         let _ = self.snapshot().blocks(|block| {
             let digest = match block {
                 Block::Bytes(bytes) => xxh3_64(bytes),
-                Block::Parcel(parcel) => parcel.digest(),
+                Block::Blob(blob) => blob.digest(),
                 Block::Page(_, digest) => digest,
             };
             hasher.update(&digest.to_le_bytes());
@@ -89,7 +89,7 @@ impl Snapshot {
         let mut writer = Writer::new(sink)?;
         self.blocks(|block| match block {
             Block::Bytes(bytes) | Block::Page(bytes, _) => writer.block(bytes),
-            Block::Parcel(parcel) => writer.block(&parcel.peek().map_err(io::Error::other)?),
+            Block::Blob(blob) => writer.block(&blob.peek().map_err(io::Error::other)?),
         })?;
         writer.finish()
     }
@@ -117,15 +117,15 @@ impl Snapshot {
                     visit(Block::Bytes(encode(&character.mind.record(), buffer)))?;
                     for (position, page) in pages.enumerate() {
                         visit(page.attached().map_or_else(
-                            || Block::Parcel(&character.parcels[position]),
+                            || Block::Blob(&character.blobs[position]),
                             |bytes| Block::Page(bytes, page.digest()),
                         ))?;
                     }
                 }
                 Tenant::Dormant(dormant) => {
-                    let parcels = dormant.lot.parcels();
-                    visit(Block::Bytes(encode(&card(parcels.len() - 1), buffer)))?;
-                    parcels.iter().try_for_each(|parcel| visit(Block::Parcel(parcel)))?;
+                    let blobs = dormant.lot.blobs();
+                    visit(Block::Bytes(encode(&card(blobs.len() - 1), buffer)))?;
+                    blobs.iter().try_for_each(|blob| visit(Block::Blob(blob)))?;
                 }
             }
         }
@@ -134,12 +134,12 @@ impl Snapshot {
 }
 
 fn visit_kept<T: Clone + Serialize + DeserializeOwned + 'static>(
-    kept: &Kept<T>,
+    kept: &Paged<T>,
     buffer: &mut Vec<u8>,
     visit: &mut impl FnMut(Block<'_>) -> io::Result<()>,
 ) -> io::Result<()> {
     match kept.source::<Bundle>() {
-        Some(bundle) => bundle.lot.parcels().iter().try_for_each(|it| visit(Block::Parcel(it))),
+        Some(bundle) => bundle.lot.blobs().iter().try_for_each(|it| visit(Block::Blob(it))),
         None => visit(Block::Bytes(encode(kept.get().map_err(io::Error::other)?, buffer))),
     }
 }

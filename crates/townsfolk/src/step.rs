@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, GameTime, Kept, NpcId, PagingError, SettlementId};
+use townsfolk_core::{Concept, GameTime, NpcId, Paged, PagingError, SettlementId};
 use townsfolk_mind::Percept;
 use townsfolk_scheduler::{Budget, Job, Pool, Urgency};
 
@@ -271,7 +271,7 @@ impl World {
                 now: self.ledger.now,
                 stage: Some((
                     group[0].0,
-                    std::mem::replace(self.stages.slot(group[0].0.index()), Kept::away()),
+                    std::mem::replace(self.stages.slot(group[0].0.index()), Paged::placeholder()),
                 )),
                 turns,
                 phase: if group.len() > CROWD { Phase::Sense } else { Phase::Whole },

@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, GameTime, Gender, GroupId, Kept, KeyIndex, NpcId, PlaceId, Roster, SettlementId,
+    Catalog, GameTime, Gender, GroupId, KeyIndex, NpcId, Paged, PlaceId, Roster, SettlementId,
     Subject, ThingId, View,
 };
 use townsfolk_memory::Accounts;
@@ -38,7 +38,7 @@ pub struct World {
     /// By the slot of their id.
     pub(crate) residents: Table<Resident>,
     /// By settlement. One that has anyone awake on it is always in RAM.
-    pub(crate) stages: Table<Kept<Stage>>,
+    pub(crate) stages: Table<Paged<Stage>>,
     /// Everyone's ties. A mind is only ever lent its own.
     pub(crate) society: Society,
 

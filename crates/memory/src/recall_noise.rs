@@ -11,7 +11,7 @@ use crate::{Memory, Recollection, Strength};
 
 /// What decides which faint memories come back wrong, and as what.
 #[derive(Clone, Copy, Debug)]
-pub struct Haze<'a> {
+pub struct RecallNoise<'a> {
     /// The world's seed.
     pub seed: u64,
     /// Whose memory it is.
@@ -30,7 +30,12 @@ impl Memory {
     /// so is the node that it leads to. Each draws its luck when it is touched, and keeps it: a
     /// fading memory turns false once, and then gives the same answer however often it is asked.
     /// What is exact, or in working memory, is never wrong.
-    pub fn slip(&self, now: GameTime, belief: &Recollection, haze: Haze<'_>) -> Option<Rng> {
+    pub fn slip(
+        &self,
+        now: GameTime,
+        belief: &Recollection,
+        recall_noise: RecallNoise<'_>,
+    ) -> Option<Rng> {
         if belief.exact
             || [belief.from, belief.to]
                 .iter()
@@ -40,7 +45,8 @@ impl Memory {
         }
         let slips = |key: u64, touched: Stamp, strength: Strength, threshold: f32| {
             let counter = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(touched);
-            let mut rng = Rng::new(haze.seed, haze.who.to_bits(), Purpose::Recall, counter);
+            let mut rng =
+                Rng::new(recall_noise.seed, recall_noise.who.to_bits(), Purpose::Recall, counter);
             (strength.value() < threshold
                 && rng.random::<f32>() < 1.0 - strength.value() / threshold)
                 .then_some(rng)
@@ -65,9 +71,9 @@ impl Memory {
         &self,
         now: GameTime,
         belief: Recollection,
-        haze: Haze<'_>,
+        recall_noise: RecallNoise<'_>,
     ) -> Option<Recollection> {
-        let Some(mut rng) = self.slip(now, &belief, haze) else { return Some(belief) };
+        let Some(mut rng) = self.slip(now, &belief, recall_noise) else { return Some(belief) };
         let kind = match belief.from {
             Subject::Concept(kind) => kind,
             Subject::Thing(thing) => self.looks(now, thing)?.kind,
@@ -75,11 +81,11 @@ impl Memory {
             Subject::Notion(notion) => notion.kind,
             _ => return None,
         };
-        let wider = haze
+        let wider = recall_noise
             .concepts
             .get(kind)
             .and_then(|def| def.parent)
-            .map_or(&[][..], |wider| haze.concepts.family(wider));
+            .map_or(&[][..], |wider| recall_noise.concepts.family(wider));
         let to = [&[kind], wider]
             .into_iter()
             .find_map(|kinds| rng.choose(&self.stand_ins(now, &belief, kinds)).copied())?;

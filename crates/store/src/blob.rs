@@ -16,9 +16,9 @@ pub type Bytes = Arc<AlignedVec<8>>;
 ///
 /// They can be read for as long as any clone lasts, also after their [`Pager`](crate::Pager) has gone.
 #[derive(Clone)]
-pub struct Parcel(Arc<Inner>);
+pub struct Blob(Arc<Inner>);
 
-/// A parcel that may have been dropped.
+/// A blob that may have been dropped.
 pub(crate) struct Tag(Weak<Inner>);
 
 struct Inner {
@@ -39,11 +39,11 @@ struct State {
     ordered: bool,
 }
 
-impl Parcel {
+impl Blob {
     pub(crate) fn in_ram(depot: &Arc<Depot>, digest: u64, bytes: Bytes) -> Self {
-        let parcel = Self::new(depot, digest, bytes.len() as u32, Some(bytes), None);
-        depot.books().enter(&parcel);
-        parcel
+        let blob = Self::new(depot, digest, bytes.len() as u32, Some(bytes), None);
+        depot.books().enter(&blob);
+        blob
     }
 
     pub(crate) fn at_home(depot: &Arc<Depot>, digest: u64, size: u32, home: Home) -> Self {
@@ -177,8 +177,8 @@ impl Parcel {
 
 impl Tag {
     /// What this gives must not be dropped while the books are locked.
-    pub(crate) fn parcel(&self) -> Option<Parcel> {
-        self.0.upgrade().map(Parcel)
+    pub(crate) fn blob(&self) -> Option<Blob> {
+        self.0.upgrade().map(Blob)
     }
 
     pub(crate) fn is_live(&self) -> bool {
@@ -202,8 +202,8 @@ impl Drop for Inner {
     }
 }
 
-impl fmt::Debug for Parcel {
+impl fmt::Debug for Blob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "parcel {:016x} of {} bytes", self.digest(), self.size())
+        write!(f, "blob {:016x} of {} bytes", self.digest(), self.size())
     }
 }

@@ -31,8 +31,8 @@ pub enum PagingError {
     StoreUnwritable(ErrorKind),
 }
 
-/// Where a [`Kept`] value can be had from.
-pub trait Stowed<T>: Any + Debug + Send + Sync {
+/// Where a [`Paged`] value can be had from.
+pub trait PagedSource<T>: Any + Debug + Send + Sync {
     /// A fresh copy of the value.
     fn fetch(&self) -> Result<T, PagingError>;
 }
@@ -41,31 +41,31 @@ pub trait Stowed<T>: Any + Debug + Send + Sync {
 ///
 /// Clones share it until one is changed, which is what makes a snapshot cheap.
 #[derive(Clone, Debug)]
-pub struct Kept<T> {
+pub struct Paged<T> {
     value: OnceLock<Arc<T>>,
     /// Holds just what `value` would, and so goes when that is changed.
-    source: Option<Arc<dyn Stowed<T>>>,
+    source: Option<Arc<dyn PagedSource<T>>>,
 }
 
-impl<T: Clone + 'static> Kept<T> {
+impl<T: Clone + 'static> Paged<T> {
     /// A value in RAM.
     pub fn new(value: T) -> Self {
         Self { value: Arc::new(value).into(), source: None }
     }
 
     /// A value that is only in `source`.
-    pub fn stowed(source: impl Stowed<T>) -> Self {
+    pub fn paged_out(source: impl PagedSource<T>) -> Self {
         Self { value: OnceLock::new(), source: Some(Arc::new(source)) }
     }
 
     /// What stands in for a value that has been moved out for a while. It must not be read.
-    pub fn away() -> Self {
+    pub fn placeholder() -> Self {
         Self { value: OnceLock::new(), source: None }
     }
 
     /// Whether it is such a stand-in.
     #[inline]
-    pub fn is_away(&self) -> bool {
+    pub fn is_placeholder(&self) -> bool {
         self.value.get().is_none() && self.source.is_none()
     }
 
@@ -95,7 +95,7 @@ impl<T: Clone + 'static> Kept<T> {
     }
 
     /// Has it fetched from `source` from now on, which must hold just what it does.
-    pub fn restow(&mut self, source: impl Stowed<T>) {
+    pub fn set_source(&mut self, source: impl PagedSource<T>) {
         self.source = Some(Arc::new(source));
     }
 
@@ -105,13 +105,13 @@ impl<T: Clone + 'static> Kept<T> {
     }
 
     /// What it is stowed in, if that is an `S`.
-    pub fn source<S: Stowed<T>>(&self) -> Option<&S> {
+    pub fn source<S: PagedSource<T>>(&self) -> Option<&S> {
         let source: &dyn Any = self.source.as_deref()?;
         source.downcast_ref()
     }
 }
 
-impl<T: Clone + Default + 'static> Default for Kept<T> {
+impl<T: Clone + Default + 'static> Default for Paged<T> {
     fn default() -> Self {
         Self::new(T::default())
     }
