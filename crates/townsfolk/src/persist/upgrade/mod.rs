@@ -9,7 +9,8 @@ mod encode;
 mod from_1;
 mod schema;
 mod steps;
-#[cfg(all(test, feature = "content"))]
+#[cfg(test)]
+#[cfg(feature = "content")]
 mod tests;
 mod value;
 

@@ -22,9 +22,11 @@ pub(super) enum Value {
     /// A sequence, set, tuple or array. A map is a list of `[key, value]` lists.
     List(Vec<Value>),
     /// The order of the fields does not matter.
-    Struct(Vec<(Name, Value)>),
+    Struct(Fields),
     Variant(Name, Box<Value>),
 }
+
+type Fields = Vec<(Name, Value)>;
 
 /// A value or some bytes do not fit a schema or a step. The file is forged, or the migration has a gap.
 #[derive(Debug)]
@@ -110,7 +112,7 @@ impl Value {
         if let Self::List(items) = self { Ok(items) } else { Err(self.is_not("a list")) }
     }
 
-    pub(super) fn fields_mut(&mut self) -> Result<&mut Vec<(Name, Self)>, Mismatch> {
+    pub(super) fn fields_mut(&mut self) -> Result<&mut Fields, Mismatch> {
         if let Self::Struct(fields) = self { Ok(fields) } else { Err(self.is_not("a struct")) }
     }
 
@@ -132,7 +134,7 @@ impl Value {
     }
 
     /// The fields of the struct in which `path` ends, and the last name of `path`.
-    fn parent<'a>(&mut self, path: &'a str) -> Result<(&mut Vec<(Name, Self)>, &'a str), Mismatch> {
+    fn parent<'a>(&mut self, path: &'a str) -> Result<(&mut Fields, &'a str), Mismatch> {
         match path.rsplit_once('.') {
             Some((parent, name)) => Ok((self.get_mut(parent)?.fields_mut()?, name)),
             None => Ok((self.fields_mut()?, path)),
