@@ -276,7 +276,7 @@ pub enum CommitError {
     #[error("a commitment cannot end past {}", GameTime::LIMIT)]
     PastLimit,
     /// The character has 32 already.
-    #[error("{0:?} has {most} commitments already", most = crate::agenda::MOST)]
+    #[error("{0:?} has {most} commitments already", most = crate::commitments::MOST)]
     TooMany(NpcId),
     /// The character or the place is not in this world.
     #[error(transparent)]

@@ -26,87 +26,42 @@
 //! | hold more than RAM does | [`World::set_memory_budget`], [`World::set_settlement_control`] |
 
 #[macro_use]
-mod input;
-
-mod agenda;
-mod annals;
-mod character;
-mod chronicle;
-mod codec;
-mod commitment;
-mod control;
-mod cue;
-mod direction;
-mod dormancy;
-mod drive;
-mod entity;
-mod error;
-mod event;
-mod feelings;
-#[cfg(feature = "content")]
-mod found;
-mod game_id;
-mod goals;
-mod groups;
-mod inspect;
-#[cfg(feature = "content")]
-mod introduce;
-mod load;
-mod message;
-mod news;
-mod paging;
-mod past;
-#[cfg(feature = "content")]
-mod patch;
 mod persist;
-#[cfg(feature = "speech")]
-mod phrasebook;
-mod population;
-mod quest;
-mod recall;
-mod recording;
+
+mod charters;
+mod commitments;
+mod context;
+mod defs;
+mod error;
+mod events;
+mod game_ids;
 #[cfg(feature = "content")]
-mod reload;
-mod remark;
-mod save;
-mod shift;
+mod live_content;
+mod news;
+mod npcs;
+mod places;
+mod quests;
 mod sight_grid;
-mod snapshot;
-mod step;
 mod table;
-mod things;
-mod ties;
-mod trade;
 mod world;
 
-pub use commitment::{Commitment, CommitmentDef, CommitmentId, Risk};
-pub use cue::Cue;
-pub use drive::{Control, Intent, IntentId};
+pub use commitments::{Commitment, CommitmentDef, CommitmentId, Risk};
+#[cfg(feature = "speech")]
+pub use defs::SpeechError;
+#[cfg(feature = "content")]
+pub use defs::patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use error::{
     CommitError, CueError, EventError, GameIdError, GoalError, HeartError, LoadError, MemoryError,
     MessageError, SaveError, SpawnError, Stale, StepError, ThingError,
 };
-pub use event::{EventDef, Glimpse};
-pub use feelings::RoleInfo;
+pub use events::{EventDef, Glimpse};
 #[cfg(feature = "content")]
-pub use found::{GrowError, WorldDef};
-pub use inspect::{NpcInfo, PlaceInfo, Summary};
-pub use message::Message;
+pub use live_content::LiveContent;
 pub use news::{News, NewsKind};
-#[cfg(feature = "content")]
-pub use patch::{Change, How, PatchError, PatchMode, PatchReport};
-#[cfg(feature = "speech")]
-pub use phrasebook::SpeechError;
-pub use population::NpcDef;
-pub use quest::{ClosedBy, Quest, QuestId};
-pub use recording::{Recording, Replay, ReplayError};
-#[cfg(feature = "content")]
-pub use reload::LiveContent;
-pub use remark::Remark;
-pub use save::Saving;
+pub use npcs::NpcDef;
+pub use persist::{Recording, Replay, ReplayError, Saving};
+pub use quests::{ClosedBy, Quest, QuestId};
 pub use sight_grid::{GridError, SightGrid};
-pub use step::StepReport;
-pub use things::{ThingDef, ThingInfo};
 pub use townsfolk_affect::{ConsequenceRule, Origin, RangeError, Temper};
 #[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Excerpt, Problem};
@@ -131,6 +86,13 @@ pub use townsfolk_stage::Ban;
 pub use townsfolk_store::SledStore;
 pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};
 pub use world::World;
+pub use world::api::{
+    Control, Cue, Intent, IntentId, Message, NpcInfo, PlaceInfo, Remark, RoleInfo, Summary,
+    ThingDef, ThingInfo,
+};
+#[cfg(feature = "content")]
+pub use world::api::{GrowError, WorldDef};
+pub use world::step::StepReport;
 
 #[cfg(all(doctest, feature = "content"))]
 #[doc = include_str!("../../../README.md")]

@@ -174,7 +174,7 @@ impl SightGrid {
 
 /// The checks that are cheap enough for every update. Finding a thing is not.
 fn is_seeable(world: &World, entity: Subject, place: PlaceId) -> bool {
-    world.place(place).is_ok() && entity.npc().is_none_or(|npc| world.tenant(npc).is_ok())
+    world.place(place).is_ok() && entity.npc().is_none_or(|npc| world.control(npc).is_ok())
 }
 
 fn exists(world: &World, entity: Subject) -> Result<bool, Stale> {

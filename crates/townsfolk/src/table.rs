@@ -1,7 +1,7 @@
-/// A world's characters or its stages, by number.
+/// A list of a world's characters or settlements, by number.
 ///
 /// No step may visit everyone. All access goes through here so that a test can count the visits.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Table<T>(Vec<T>);
 
 #[cfg(test)]
@@ -15,10 +15,6 @@ fn visit() {
 }
 
 impl<T: Default> Table<T> {
-    pub(crate) fn new() -> Self {
-        Self(Vec::new())
-    }
-
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         visit();
         self.0.get(index)
@@ -40,11 +36,5 @@ impl<T: Default> Table<T> {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         self.0.iter().inspect(|_| visit())
-    }
-}
-
-impl<T> FromIterator<T> for Table<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
-        Self(entries.into_iter().collect())
     }
 }

@@ -2,4 +2,6 @@
 
 use super::Steps;
 
-pub(super) fn steps(_steps: &mut Steps) {}
+pub(super) fn steps(steps: &mut Steps) {
+    steps.rename_variant("Input", "Stride", "Step");
+}

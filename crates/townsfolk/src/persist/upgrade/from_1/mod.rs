@@ -34,12 +34,20 @@ pub(super) fn world(
     old: &mut OldFile<'_>,
     new: &mut NewFile<'_>,
 ) -> Result<(), FormatError> {
-    let (definitions, mut ledger) = (old.read(blocks.definitions)?, old.read(blocks.ledger)?);
+    let (mut definitions, mut ledger) = (old.read(blocks.definitions)?, old.read(blocks.ledger)?);
+    let registers = registers(&mut definitions)?;
     // Format 1 does not say whether the game or the content turned false recall off. It stays off in either case.
-    ledger.put("has_set_false_recall", *definitions.get("false_recall")? == Value::Bool(false))?;
-    new.write("definitions", &definitions)?;
-    new.write("ledger", &ledger)?;
-    drop((definitions, ledger));
+    let is_off = *definitions.get("false_recall")? == Value::Bool(false);
+    ledger.put("false_recall", if is_off { Value::some(false) } else { Value::NONE })?;
+    let mut events = ledger.take("chronicle")?;
+    events.put("accounts", definitions.take("accounts")?)?;
+    events.put("archive", ledger.take("annals")?)?;
+    ledger.put("events", events)?;
+    for (record, value) in
+        [("definitions", definitions), ("registers", registers), ("progress", ledger)]
+    {
+        new.write(record, &value)?;
+    }
     for volume in &blocks.volumes {
         new.write("volume", &old.read(*volume)?)?;
     }
@@ -57,6 +65,20 @@ pub(super) fn world(
         character.pages.iter().try_for_each(|page| new.copy(old, *page))?;
     }
     Ok(())
+}
+
+/// Takes out of the `definitions` all that is not content.
+fn registers(definitions: &mut Value) -> Result<Value, Mismatch> {
+    let map = Value::of([
+        ("atlas", definitions.take("atlas")?),
+        ("direction", definitions.take("direction")?),
+    ]);
+    Ok(Value::of([
+        ("map", map),
+        ("roster", definitions.take("roster")?),
+        ("named_things", definitions.take("things")?),
+        ("charters", definitions.take("charters")?),
+    ]))
 }
 
 /// A recording's log. Its inputs lie one after another, and are upgraded one at a time.

@@ -7,6 +7,9 @@ use townsfolk_social::{Circle, Customs};
 use townsfolk_stage::Stage;
 
 use super::trace::{self, Record};
+use crate::persist::Input;
+use crate::persist::recording::InputLog;
+use crate::persist::records::{NpcCard, Progress, Registers};
 
 const HEADING: &str =
     "# Generated from the saved types, and not to be edited. See docs/format.md.\n\n";
@@ -14,16 +17,17 @@ const HEADING: &str =
 /// The text of today's schema. A new kind of block needs a line here.
 pub(super) fn traced() -> String {
     let records = [
-        Record::of::<crate::world::Frozen>("definitions"),
-        Record::of::<crate::world::Ledger>("ledger"),
-        Record::of::<crate::annals::Stories>("volume"),
+        Record::of::<crate::defs::Definitions>("definitions"),
+        Record::of::<Registers>("registers"),
+        Record::of::<Progress<'_>>("progress"),
+        Record::of::<crate::events::Stories>("volume"),
         Record::of::<Stage>("stage"),
         Record::of::<(Customs, Vec<(Subject, bool)>)>("society"),
         Record::of::<Circle>("circle"),
-        Record::of::<crate::snapshot::Card<'_>>("card"),
+        Record::of::<NpcCard<'_>>("card"),
         Record::of::<MindRecord<'_>>("mind"),
-        Record::of::<crate::recording::Log>("log"),
-        Record::of::<crate::input::Input>("input"),
+        Record::of::<InputLog>("log"),
+        Record::of::<Input>("input"),
     ];
     // Fields of bytes that hold a record of their own, by the field's name.
     let nested = [Record::of::<Option<Growth>>("growth"), Record::of::<Written>("written")];

@@ -1,0 +1,82 @@
+//! What a game lays down about the map, and about what may happen where no one is looking.
+
+use townsfolk_core::{GameTime, NpcId, PlaceId, ThingId};
+use townsfolk_stage::Ban;
+
+use crate::{EventError, Stale, World};
+
+impl World {
+    /// Keeps off-screen characters from bringing about such an event, or lets them again. They try, fail
+    /// as [`Banned`](crate::Failure::Banned) with nothing to see, and turn to something else.
+    ///
+    /// It does not bind the game, or those whom it drives. Only an equal ban lifts one.
+    pub fn set_banned(&mut self, ban: Ban, banned: bool) -> Result<(), EventError> {
+        recorded!(self.set_banned(ban, banned));
+        if banned {
+            self.defs.check_event_kind(ban.kind)?;
+            ban.doer
+                .into_iter()
+                .chain(ban.victim)
+                .try_for_each(|npc| self.npcs.check_exists(npc))?;
+            ban.place.map(|place| self.places.map().place(place)).transpose()?;
+        }
+        self.places.map_mut().set_banned(ban, banned);
+        Ok(())
+    }
+
+    /// The bans that are in force.
+    pub fn bans(&self) -> impl Iterator<Item = Ban> {
+        self.places.map().direction().bans.iter().copied()
+    }
+
+    /// Locks `place`, or opens it. No one is told: a walk to it off-screen takes its time, and then fails as
+    /// [`Blocked`](crate::Failure::Blocked). For a driven character, that is for the game to report.
+    pub fn set_closed(&mut self, place: PlaceId, closed: bool) -> Result<(), Stale> {
+        recorded!(self.set_closed(place, closed));
+        self.places.map().place(place)?;
+        self.places.map_mut().set_closed(place, closed);
+        self.commitments.review_place_by(place, self.now);
+        Ok(())
+    }
+
+    /// Keeps `thing` for `npc` while they live, or with `None`, for no one. Anyone else who goes to take,
+    /// buy or steal it fails as [`Reserved`](crate::Failure::Reserved), and no one lends it to another.
+    ///
+    /// The world itself keeps a thing for whoever has begun to pick it up.
+    pub fn reserve(&mut self, thing: ThingId, npc: Option<NpcId>) -> Result<(), Stale> {
+        recorded!(self.reserve(thing, npc));
+        npc.map(|npc| self.npcs.state(npc)).transpose()?;
+        let settlement = self.locate(thing)?.settlement;
+        self.stage_mut(settlement)?.0.reserve(thing, npc);
+        Ok(())
+    }
+
+    /// Gives the `time` that the game's own navigation takes `from` one place `to` another, or with `None`
+    /// goes back to the map's. Plans, commitments and off-screen walks all go by it.
+    ///
+    /// It is for that journey alone: not the way back, and not those that pass through.
+    pub fn set_travel_time(
+        &mut self,
+        from: PlaceId,
+        to: PlaceId,
+        time: Option<GameTime>,
+    ) -> Result<(), Stale> {
+        recorded!(self.set_travel_time(from, to, time));
+        self.places.map().place(from).and(self.places.map().place(to))?;
+        self.places.map_mut().set_travel_time(from, to, time);
+        self.commitments.review_place_by(to, self.now);
+        Ok(())
+    }
+
+    /// How long it takes to get `from` one place `to` another, if there is a way.
+    pub fn travel_time(&self, from: PlaceId, to: PlaceId) -> Result<Option<GameTime>, Stale> {
+        self.places.map().place(from).and(self.places.map().place(to))?;
+        Ok(self.places.atlas().travel_time(from, to))
+    }
+
+    /// The places that are one route from `place` on the map.
+    pub fn exits(&self, place: PlaceId) -> Result<impl Iterator<Item = PlaceId>, Stale> {
+        self.places.map().place(place)?;
+        Ok(self.places.atlas().exits(place).map(|(exit, _)| exit))
+    }
+}

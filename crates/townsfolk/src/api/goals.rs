@@ -1,0 +1,75 @@
+//! Giving a character something to do, and seeing how they went about it.
+
+use townsfolk_core::{Failure, GameTime, NpcId, Outcome, Subject};
+use townsfolk_mind::{Explanation, Percept};
+
+use crate::{GoalError, Stale, World};
+
+impl World {
+    /// Has `npc` break off what they are doing in the next step, do the content's `task`, and then go
+    /// back to where they left off. The task takes no parameters.
+    ///
+    /// It is dropped if it runs an hour past the end of the routine's slot.
+    pub fn interrupt(&mut self, npc: NpcId, task: &str) -> Result<(), GoalError> {
+        recorded!(self.interrupt(npc, task));
+        self.mind(npc)?;
+        let goal = self.plain_goal(task)?;
+        Ok(self.say_to_any(npc, Percept::Order(goal))?)
+    }
+
+    pub(super) fn plain_goal(&self, task: &str) -> Result<townsfolk_mind::Goal, GoalError> {
+        let rules = self.defs.rules();
+        let error = if rules.find_task(task).is_some() {
+            GoalError::TakesParameters
+        } else {
+            GoalError::UnknownTask
+        };
+        rules.plain_goal(task).ok_or_else(|| error(task.to_owned()))
+    }
+
+    /// Forbids `npc` the `task` for a time, as a goal or as a step towards one, as a drama manager would, so that they choose the next
+    /// best. A time of 0 lifts the veto. It does not bind [`interrupt`](Self::interrupt).
+    ///
+    /// True if they were at it. Their action is then cut short, and has no effect.
+    pub fn veto(&mut self, npc: NpcId, task: &str, lasts: GameTime) -> Result<bool, GoalError> {
+        recorded!(self.veto(npc, task, lasts));
+        let (task, now) = (
+            self.defs
+                .rules()
+                .find_task(task)
+                .ok_or_else(|| GoalError::UnknownTask(task.to_owned()))?,
+            self.now,
+        );
+        let was_at_it = self.with_thinker(npc, |mind| mind.veto(task, now + lasts))?;
+        if was_at_it {
+            self.body_mut(npc)?.conclude(Outcome::Failed(Failure::Blocked), now);
+        }
+        Ok(was_at_it)
+    }
+
+    /// Why `npc` is doing what they do: what they have weighed, their plan, and the beliefs and feelings
+    /// behind both, each with its source. It is worked out now, and costs nothing until asked for.
+    pub fn explain(&self, npc: NpcId) -> Result<Explanation, Stale> {
+        let (view, action) = (self.view(npc)?, self.body(npc)?.doing().map(|doing| doing.action));
+        let circle = self.circle(npc)?;
+        Ok(self.mind(npc)?.explain(circle, &self.situation(npc, &view)?, action))
+    }
+
+    /// The methods that `npc` has tried and the conditions that failed, since they were first
+    /// [watched](Self::watch): the latest 256, oldest first, indented by depth. It is for people to
+    /// read, and its wording may change.
+    pub fn explain_plan(&self, npc: NpcId) -> Result<Vec<String>, Stale> {
+        let name = |subject| self.subject_key(subject);
+        Ok(self.mind(npc)?.explanation(
+            self.defs.rules(),
+            self.defs.catalog(),
+            self.society.kinds(),
+            &name,
+        ))
+    }
+
+    fn subject_key(&self, subject: Subject) -> Option<&str> {
+        let place = subject.place().and_then(|place| Some(self.place(place).ok()?.key));
+        place.or_else(|| Some(self.npcs.names(subject.npc()?)?.0))
+    }
+}

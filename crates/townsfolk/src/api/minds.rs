@@ -1,0 +1,233 @@
+//! The ways in which the other calls reach a character's mind and body.
+
+use std::collections::BTreeMap;
+
+use townsfolk_core::{AccountId, GameTime, NpcId, View};
+use townsfolk_memory::Accounts;
+use townsfolk_mind::{Mind, Note, Percept, Situation, Thinker, Thought, Witness};
+use townsfolk_scheduler::Urgency;
+use townsfolk_social::Circle;
+use townsfolk_stage::Body;
+
+use crate::npcs::{Dormant, DormantView, NpcState};
+use crate::persist::Owner;
+use crate::world::step::TICK;
+use crate::{ClosedBy, CueError, NewsKind, Stale, World};
+
+impl World {
+    /// The mind of someone living, with all its pages. For someone dormant, it is a copy that has been caught up.
+    ///
+    /// Once this has succeeded, nothing that is done to them before the next step can fail to be read.
+    pub(crate) fn mind(&self, npc: NpcId) -> Result<&Mind, Stale> {
+        match self.npcs.state(npc)? {
+            NpcState::Awake(character) => {
+                character.fetch_pages(&self.paging)?;
+                Ok(character.mind())
+            }
+            NpcState::Dormant(dormant) => Ok(self.dormant_view(npc, dormant)?.character.mind()),
+        }
+    }
+
+    fn dormant_view(&self, npc: NpcId, dormant: &Dormant) -> Result<&DormantView, Stale> {
+        self.body(npc)?;
+        self.circle(npc)?;
+        let accounts = |mind: &Mind| self.events.gather_accounts(mind, self.now);
+        self.npcs.dormant_view(dormant, &self.defs, self.now, &self.paging, accounts)
+    }
+
+    /// The mind of someone living, with all its pages. If they are dormant, this wakes them.
+    pub(super) fn mind_mut(&mut self, npc: NpcId) -> Result<&mut Mind, Stale> {
+        self.mind(npc)?;
+        self.paging.note(Owner::Npc(npc));
+        self.activate(npc)?;
+        Ok(self.npcs.awake_mut(npc)?.mind_mut())
+    }
+
+    /// The accounts of events that `npc` holds.
+    pub(super) fn accounts(&self, npc: NpcId) -> Result<&Accounts, Stale> {
+        match self.npcs.state(npc)? {
+            NpcState::Awake(_) => Ok(self.events.accounts()),
+            NpcState::Dormant(dormant) => Ok(&self.dormant_view(npc, dormant)?.accounts),
+        }
+    }
+
+    pub(super) fn circle(&self, npc: NpcId) -> Result<&Circle, Stale> {
+        self.society.circle(npc).map_err(Stale::of_ties(npc))
+    }
+
+    pub(crate) fn body(&self, npc: NpcId) -> Result<&Body, Stale> {
+        self.places.stage(self.npcs.settlement_of(npc)?)?.body(npc).ok_or(Stale::Npc(npc))
+    }
+
+    pub(crate) fn body_mut(&mut self, npc: NpcId) -> Result<&mut Body, Stale> {
+        self.stage_mut(self.npcs.settlement_of(npc)?)?.0.body_mut(npc).ok_or(Stale::Npc(npc))
+    }
+
+    /// What `npc` senses now.
+    pub(super) fn view(&self, npc: NpcId) -> Result<View, Stale> {
+        let (capacity, mut view) =
+            (self.mind(npc)?.memory().params().sensory_capacity, View::default());
+        let stage = self.places.stage(self.npcs.settlement_of(npc)?)?;
+        stage.look(npc, capacity, &self.setting(), &mut view);
+        Ok(view)
+    }
+
+    /// What `npc`'s mind is handed for a look into it.
+    pub(super) fn situation<'a>(
+        &'a self,
+        npc: NpcId,
+        view: &'a View,
+    ) -> Result<Situation<'a>, Stale> {
+        let (map, customs) = (self.places.map(), self.society.customs());
+        Ok(self.context().situation(map, customs, self.accounts(npc)?, view))
+    }
+
+    /// Puts a `question` to `npc`'s mind, which changes nothing.
+    pub(super) fn question<T>(
+        &self,
+        npc: NpcId,
+        question: impl FnOnce(Witness<'_>) -> T,
+    ) -> Result<T, Stale> {
+        let (mind, view) = (self.mind(npc)?, View::default());
+        Ok(question(mind.witness(self.circle(npc)?, &self.situation(npc, &view)?)))
+    }
+
+    /// Has `npc`'s mind do some `work` outside a step, and acts at once on what comes of it.
+    pub(super) fn with_thinker<T>(
+        &mut self,
+        npc: NpcId,
+        work: impl FnOnce(&mut Thinker<'_>) -> T,
+    ) -> Result<T, Stale> {
+        self.mind_mut(npc)?;
+        let (view, mut thought) = (self.view(npc)?, Thought::default());
+        let mut circle = self.society.lend(npc).map_err(Stale::of_ties(npc))?;
+        let mut character = self.npcs.check_out(npc)?;
+        let situation = self.context().situation(
+            self.places.map(),
+            self.society.customs(),
+            self.events.accounts(),
+            &view,
+        );
+        let mind = std::sync::Arc::make_mut(&mut character).mind_mut();
+        let result = work(&mut mind.thinker(circle.circle(), &situation, &mut thought));
+        let watched = character.is_watched() || view.is_player;
+        self.npcs.check_in(character);
+        self.society.take_back(circle);
+
+        if let Some(due) = thought.wake {
+            self.wake(npc, due, Urgency::Prompt)?;
+        }
+        thought.notes.into_iter().try_for_each(|note| self.act_on(npc, note, watched))?;
+        for (holder, account, source) in thought.accounts {
+            self.teach(holder, account, source)?;
+        }
+        for (listener, percept) in thought.said {
+            self.say_to(listener, percept, self.now)?;
+        }
+        Ok(result)
+    }
+
+    /// Acts on one thing that has happened in `npc`'s mind.
+    pub(crate) fn act_on(&mut self, npc: NpcId, note: Note, watched: bool) -> Result<(), Stale> {
+        match note {
+            Note::Posted(kind) => self.post_quest(npc, kind)?,
+            Note::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
+            Note::Holds { account, until, read } => {
+                self.events.set_expiry(npc, account, until, read, self.now);
+            }
+            note => {
+                let said = |event| self.ask(npc, event).unwrap_or_default();
+                NewsKind::of_note(note, watched, said)
+                    .into_iter()
+                    .for_each(|it| self.emit(npc, it));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a `change` to `npc`'s mind that may alter when it forgets its accounts of events.
+    pub(super) fn change_memory<T>(
+        &mut self,
+        npc: NpcId,
+        change: impl FnOnce(&mut Mind) -> T,
+    ) -> Result<T, Stale> {
+        let now = self.now;
+        let mind = self.mind_mut(npc)?;
+        let mut expiries: BTreeMap<AccountId, GameTime> =
+            mind.accounts(now).map(|(account, _)| (account, now)).collect();
+        let result = change(mind);
+        expiries.extend(mind.accounts(now));
+        for (account, until) in expiries {
+            self.events.set_expiry(npc, account, until, false, now);
+        }
+        Ok(result)
+    }
+
+    /// Has someone awake think by `due`. That is `usually` so urgent, but always pressing if the game drives them.
+    pub(crate) fn wake(
+        &mut self,
+        npc: NpcId,
+        due: GameTime,
+        usually: Urgency,
+    ) -> Result<(), Stale> {
+        let urgency = if self.body(npc)?.is_driven() { Urgency::Pressing } else { usually };
+        self.timers.wake(npc.slot() as u32, due.as_millis(), urgency);
+        Ok(())
+    }
+
+    /// Puts `percept` in `npc`'s inbox, and has them think by `due`. If they are dormant, this wakes them.
+    pub(super) fn deliver(
+        &mut self,
+        npc: NpcId,
+        percept: Percept,
+        due: GameTime,
+    ) -> Result<(), CueError> {
+        if !percept.is_cue() {
+            // What the game says is never refused. If need be, they first take in all that is waiting.
+            self.activate(npc)?;
+            if !self.npcs.awake_mut(npc)?.mind().admits(&percept) {
+                self.with_thinker(npc, |mind| mind.read_all_talk())?;
+            }
+        } else if !self.npcs.is_awake(npc) && !self.mind(npc)?.admits(&percept) {
+            // The dormant are tried by their copy, since a call that fails must not have woken them.
+            return Err(CueError::Overloaded(npc));
+        }
+        self.activate(npc)?;
+        let mind = self.npcs.awake_mut(npc)?.mind_mut();
+        mind.post(percept).map_err(|_| CueError::Overloaded(npc))?;
+        if self.paging.is_active() {
+            self.npcs.prefetch_pages(npc, &self.paging);
+        }
+        Ok(self.wake(npc, due, Urgency::Prompt)?)
+    }
+
+    /// As [`deliver`](Self::deliver), for what one character says to another. The dead and the dormant
+    /// do not hear it.
+    pub(crate) fn say_to(
+        &mut self,
+        npc: NpcId,
+        percept: Percept,
+        due: GameTime,
+    ) -> Result<(), Stale> {
+        if self.npcs.is_awake(npc) { talk(self.deliver(npc, percept, due)) } else { Ok(()) }
+    }
+
+    /// As [`deliver`](Self::deliver), for what the game says and is not a cue.
+    pub(super) fn say_to_any(&mut self, npc: NpcId, percept: Percept) -> Result<(), Stale> {
+        talk(self.deliver(npc, percept, self.now))
+    }
+
+    /// If `npc` is waiting for `who` to answer, has them get on.
+    pub(super) fn stop_listening(&mut self, npc: NpcId, who: NpcId) -> Result<(), Stale> {
+        if self.npcs.state(npc)?.awake().is_some_and(|it| it.mind().is_listening_to(who)) {
+            self.npcs.awake_mut(npc)?.mind_mut().break_off();
+            self.wake(npc, self.now + TICK, Urgency::Prompt)?;
+        }
+        Ok(())
+    }
+}
+
+/// How the delivery of something other than a cue went. Only a cue can be refused.
+fn talk(delivered: Result<(), CueError>) -> Result<(), Stale> {
+    if let Err(CueError::Stale(error)) = delivered { Err(error) } else { Ok(()) }
+}

@@ -1,0 +1,51 @@
+//! The groups that people belong to without being named: their settlement, their trade and their household.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{GameTime, GroupId};
+use townsfolk_mind::{Charter, Identity};
+use townsfolk_social::{Society, Tie, TieError, TieKind};
+#[cfg(feature = "content")]
+use {townsfolk_core::SettlementId, townsfolk_mind::ArchetypeId};
+
+/// Each settlement's groups, with the charter that says whom each admits.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Charters(Arc<Vec<Vec<(GroupId, Charter)>>>);
+
+impl Charters {
+    /// Has `who` join each group of their settlement that admits them, from the `first` group on.
+    pub(crate) fn enrol(
+        &self,
+        who: Identity,
+        first: GroupId,
+        society: &mut Society,
+        now: GameTime,
+    ) -> Result<(), TieError> {
+        for (group, charter) in self.0.get(who.home.settlement().index()).into_iter().flatten() {
+            if *group >= first && charter.admits(who) && society.contains(*group) {
+                // Living somewhere is a weaker claim than any other, and not worth mentioning.
+                let weight = if charter.everyone { 0.5 } else { 1.0 };
+                society.set(now, Tie::new(who.id, TieKind::MEMBER, *group, weight))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "content")]
+impl Charters {
+    pub(crate) fn add(&mut self, settlement: SettlementId, group: GroupId, charter: Charter) {
+        let all = Arc::make_mut(&mut self.0);
+        all.resize(all.len().max(settlement.index() + 1), Vec::new());
+        all[settlement.index()].push((group, charter));
+    }
+
+    /// Gives each archetype that a charter names its `new` number, or drops it.
+    pub(crate) fn renumber(&mut self, new: impl Fn(ArchetypeId) -> Option<ArchetypeId>) {
+        for (_, charter) in Arc::make_mut(&mut self.0).iter_mut().flatten() {
+            charter.archetypes = charter.archetypes.iter().filter_map(|id| new(*id)).collect();
+        }
+    }
+}

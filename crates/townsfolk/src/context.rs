@@ -1,0 +1,57 @@
+//! What every set may read while it works.
+
+use townsfolk_core::{GameTime, Roster, View};
+use townsfolk_memory::Accounts;
+use townsfolk_mind::Situation;
+use townsfolk_social::Customs;
+use townsfolk_stage::Setting;
+
+use crate::defs::Definitions;
+use crate::places::Map;
+
+/// The parts of a world that stay as they are for the length of a call or a job.
+#[derive(Clone, Copy)]
+pub(crate) struct WorldContext<'a> {
+    pub(crate) defs: &'a Definitions,
+    pub(crate) roster: &'a Roster,
+    /// Whether faint memories can come back wrong.
+    pub(crate) false_recall: bool,
+    pub(crate) now: GameTime,
+}
+
+impl<'a> WorldContext<'a> {
+    /// All that a stage is handed.
+    pub(crate) fn setting(self, map: &'a Map) -> Setting<'a> {
+        Setting {
+            catalog: self.defs.catalog(),
+            atlas: map.atlas(),
+            direction: map.direction(),
+            roster: self.roster,
+            seed: self.defs.seed(),
+            now: self.now,
+        }
+    }
+
+    /// All that a mind is handed.
+    pub(crate) fn situation(
+        self,
+        map: &'a Map,
+        customs: &'a Customs,
+        accounts: &'a Accounts,
+        view: &'a View,
+    ) -> Situation<'a> {
+        Situation {
+            rules: self.defs.rules(),
+            catalog: self.defs.catalog(),
+            customs,
+            ways: map.atlas(),
+            roster: self.roster,
+            accounts,
+            false_recall: self.false_recall,
+            seed: self.defs.seed(),
+            now: self.now,
+            view,
+            report: None,
+        }
+    }
+}

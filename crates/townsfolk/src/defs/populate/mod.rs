@@ -1,0 +1,84 @@
+//! Bringing new characters, things, groups and settlements into a world.
+
+#[cfg(feature = "content")]
+mod introduce;
+#[cfg(feature = "content")]
+mod plan;
+
+use townsfolk_core::{GameTime, GroupId};
+use townsfolk_memory::Memory;
+use townsfolk_mind::{Disposition, Identity, Mind, Prior};
+use townsfolk_scheduler::{Timers, Urgency};
+use townsfolk_social::{SocialParams, Society};
+use townsfolk_stage::Body;
+
+#[cfg(feature = "content")]
+pub(crate) use self::plan::RealIds;
+use super::Definitions;
+use crate::Stale;
+use crate::charters::Charters;
+use crate::npcs::{Character, NpcSet};
+use crate::persist::{Owner, Paging};
+use crate::places::PlaceSet;
+
+/// The sets that a newcomer enters.
+pub(crate) struct Populator<'a> {
+    pub(crate) defs: &'a Definitions,
+    pub(crate) now: GameTime,
+    pub(crate) npcs: &'a mut NpcSet,
+    pub(crate) places: &'a mut PlaceSet,
+    pub(crate) society: &'a mut Society,
+    pub(crate) charters: &'a mut Charters,
+    pub(crate) timers: &'a mut Timers,
+    pub(crate) paging: &'a Paging,
+}
+
+/// A character who has an id, and is ready to move in.
+pub(crate) struct Newcomer {
+    pub(crate) key: String,
+    pub(crate) name: String,
+    pub(crate) identity: Identity,
+    pub(crate) coins: u32,
+    pub(crate) memory: Memory,
+    pub(crate) social: SocialParams,
+    pub(crate) disposition: Disposition,
+    /// Whether they lack the knowledge and the groups that their settlement gives everyone.
+    pub(crate) stranger: bool,
+}
+
+impl Populator<'_> {
+    /// Puts `newcomer` at home, with these `priors` among their memories. They first think in the next step.
+    pub(crate) fn move_in(
+        &mut self,
+        newcomer: Newcomer,
+        priors: impl IntoIterator<Item = Prior>,
+    ) -> Result<(), Stale> {
+        let Newcomer { key, name, identity, coins, memory, social, disposition, stranger } =
+            newcomer;
+        let (Identity { id, home, .. }, rules) = (identity, &self.defs.rules);
+        let settlement = home.settlement();
+        let animal = rules.archetype(identity.archetype).is_some_and(|def| def.animal);
+
+        let site = self.places.atlas().sites().get(settlement.index());
+        let layout = site.map(|site| site.layout).filter(|_| !stranger);
+        let lore = layout.and_then(|layout| self.defs.lore.get(usize::from(layout)));
+        let lore = lore.into_iter().flatten().filter_map(|it| it.localised(layout?, settlement));
+        let heart = disposition.heart(&rules.nature, id, self.now);
+        let mind = Mind::new(identity, memory, heart, lore.chain(priors), self.now);
+
+        let mut body = Body::new(home, coins);
+        body.animal = animal;
+        self.places.add_body(id, body)?;
+        self.npcs.add(Character::new(key.into(), name.into(), mind), animal);
+        self.paging.note(Owner::Npc(id));
+        self.timers.wake(id.slot() as u32, self.now.as_millis(), Urgency::Routine);
+
+        self.society.add(id).map_err(Stale::of_ties(id))?;
+        self.society.set_params(id, social).map_err(Stale::of_ties(id))?;
+        if !(stranger || animal) {
+            let joined = self.charters.enrol(identity, GroupId(0), self.society, self.now);
+            joined.map_err(Stale::of_ties(id))?;
+        }
+        Ok(())
+    }
+}

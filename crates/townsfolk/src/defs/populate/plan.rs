@@ -1,0 +1,123 @@
+//! Carrying out content's plan for some settlements, people, things and groups.
+
+use std::collections::BTreeMap;
+
+use townsfolk_content::{Founding, GroupPlan, PersonPlan, ThingPlan};
+use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject};
+use townsfolk_memory::Memory;
+use townsfolk_mind::Identity;
+use townsfolk_social::TieError;
+use townsfolk_stage::{Thing, ThingSpec};
+
+use super::{Newcomer, Populator};
+use crate::Stale;
+use crate::context::WorldContext;
+
+/// A plan refers to its people, things and groups by stand-in ids. This has what each stands for in the world,
+/// or `None` for one that the world has lost.
+pub(crate) type RealIds = BTreeMap<Subject, Option<Subject>>;
+
+impl Populator<'_> {
+    /// Adds all that `plan` has, except the groups that `real` lists as being in the world already.
+    pub(crate) fn populate(&mut self, plan: Founding, mut real: RealIds) -> Result<(), Stale> {
+        let Founding { sites, roads, people, things, groups, ties } = plan;
+        self.places.add_settlements(sites, roads);
+
+        // Everyone and everything gets its real id first, since memories refer to them all.
+        let mut cast = BTreeMap::new();
+        for PersonPlan { identity, .. } in &people {
+            let Some(id) = self.npcs.new_id() else { continue };
+            cast.insert(identity.id, Identity { id, ..*identity });
+            real.insert(identity.id.into(), Some(id.into()));
+        }
+        let mut made = Vec::new();
+        for thing in things {
+            made.extend(self.make_thing(thing, &cast, &mut real)?);
+        }
+        for (stand_in, group) in (0..).map(GroupId).zip(&groups) {
+            real.entry(stand_in.into()).or_insert_with(|| self.add_group(group).map(Subject::from));
+        }
+        let real = |subject| match subject {
+            Subject::Group(_) | Subject::Npc(_) | Subject::Thing(_) => *real.get(&subject)?,
+            other => Some(other),
+        };
+
+        for person in people {
+            if let Some(identity) = cast.get(&person.identity.id) {
+                self.add_person(person, *identity, real)?;
+            }
+        }
+        let context = WorldContext {
+            defs: self.defs,
+            roster: self.npcs.roster(),
+            false_recall: self.defs.false_recall,
+            now: self.now,
+        };
+        for (settlement, thing, holder) in made {
+            self.places.put_thing(thing, holder, settlement, context)?;
+        }
+        for tie in ties.into_iter().filter_map(|tie| tie.renamed(real)) {
+            // Content has tried each tie, so a refusal means that the game has since changed the groups
+            // so as to rule it out. The game's change stands.
+            if let Err(TieError::Paging(error)) = tie.apply(self.society, self.now) {
+                return Err(error.into());
+            }
+        }
+        let groups = (0..).map(GroupId).zip(&groups);
+        let groups = groups.filter_map(|(id, group)| Some((real(id.into())?.group()?, group)));
+        let cast = Vec::from_iter(cast.values().map(|identity| identity.id));
+        self.introduce(&cast, &groups.collect())
+    }
+
+    /// Makes a thing, and says where it is to be put. `None` if whoever would carry it is not in the world.
+    fn make_thing(
+        &mut self,
+        plan: ThingPlan,
+        cast: &BTreeMap<NpcId, Identity>,
+        real: &mut RealIds,
+    ) -> Result<Option<(SettlementId, Thing, Holder)>, Stale> {
+        let person = |stand_in: NpcId| real.get(&stand_in.into()).copied().flatten()?.npc();
+        let position = match plan.holder {
+            Holder::Place(place) => Some((place.settlement(), plan.holder)),
+            Holder::Npc(stand_in) => person(stand_in).and_then(|carrier| {
+                let home = cast.get(&stand_in).map(|newcomer| newcomer.home.settlement());
+                Some((home.or_else(|| self.npcs.settlement_of(carrier).ok())?, carrier.into()))
+            }),
+            _ => None,
+        };
+        let Some((settlement, holder)) = position else { return Ok(None) };
+        let spec = ThingSpec { owner: plan.spec.owner.and_then(person), ..plan.spec };
+        let thing = self.places.make_thing(spec, settlement, self.now)?;
+        plan.key.into_iter().for_each(|key| self.places.name_thing(key, thing.id()));
+        real.insert(plan.id.into(), Some(thing.id().into()));
+        Ok(Some((settlement, thing, holder)))
+    }
+
+    /// The group that `plan` is for, which its settlement's people will join as its charter says.
+    fn add_group(&mut self, plan: &GroupPlan) -> Option<GroupId> {
+        let known = self.society.find_group(&plan.key);
+        let group = known.or_else(|| self.society.add_group(&plan.key, &plan.name).ok())?;
+        self.charters.add(plan.settlement, group, plan.charter.clone());
+        Some(group)
+    }
+
+    fn add_person(
+        &mut self,
+        person: PersonPlan,
+        identity: Identity,
+        real: impl Fn(Subject) -> Option<Subject> + Copy,
+    ) -> Result<(), Stale> {
+        let PersonPlan { key, name, coins, social, mut disposition, stranger, priors, .. } = person;
+        // Content has checked the parameters.
+        let memory = Memory::new(person.memory).unwrap_or_default();
+        disposition.roles.retain_mut(|(_, target, _)| {
+            let Some(stand_in) = *target else { return true };
+            *target = real(stand_in.into()).and_then(Subject::npc);
+            target.is_some()
+        });
+        self.move_in(
+            Newcomer { key, name, identity, coins, memory, social, disposition, stranger },
+            priors.into_iter().filter_map(|prior| prior.renamed(real)),
+        )
+    }
+}

@@ -1,0 +1,174 @@
+//! The living characters of one settlement.
+
+use std::sync::{Arc, OnceLock};
+
+use townsfolk_core::{NpcId, PagingError};
+use townsfolk_mind::Identity;
+use townsfolk_store::Blob;
+
+use super::{Character, Dormancy, Dormant, DormantView};
+
+/// Those who are in one settlement, in order of id. The settlement's job owns this while it runs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LocalNpcs(Vec<NpcSlot>);
+
+/// One living character.
+#[derive(Debug)]
+pub(super) struct NpcSlot {
+    id: NpcId,
+    /// `None` while they are taking a turn.
+    pub(super) state: Option<NpcState>,
+    /// Set if they are dormant, and have been looked at since the last step.
+    pub(super) view: OnceLock<Box<DormantView>>,
+    pub(super) is_animal: bool,
+    /// Whether their pages have been asked for, ahead of their next thought.
+    pub(super) is_prefetched: bool,
+    /// How many steps in a row they have sat out for want of a page.
+    pub(super) deferrals: u8,
+}
+
+/// A character's mind, in RAM or packed away. A snapshot shares it, so it is copied if it changes during a save.
+#[derive(Clone, Debug)]
+pub(crate) enum NpcState {
+    Awake(Arc<Character>),
+    Dormant(Arc<Dormant>),
+}
+
+impl LocalNpcs {
+    /// Takes out `npc` for their turn, if they are here and awake.
+    pub(crate) fn check_out(&mut self, npc: NpcId) -> Option<Arc<Character>> {
+        match self.get_mut(npc)?.state.take_if(|state| state.awake().is_some())? {
+            NpcState::Awake(character) => Some(character),
+            NpcState::Dormant(_) => None,
+        }
+    }
+
+    /// Puts back someone who was [checked out](Self::check_out).
+    pub(crate) fn check_in(&mut self, character: Arc<Character>) {
+        if let Some(slot) = self.get_mut(character.mind().identity().id) {
+            slot.state = Some(NpcState::Awake(character));
+        }
+    }
+
+    pub(super) fn get(&self, npc: NpcId) -> Option<&NpcSlot> {
+        self.position(npc).ok().map(|position| &self.0[position])
+    }
+
+    pub(super) fn get_mut(&mut self, npc: NpcId) -> Option<&mut NpcSlot> {
+        self.position(npc).ok().map(|position| &mut self.0[position])
+    }
+
+    pub(super) fn insert(&mut self, slot: NpcSlot) {
+        let (Ok(position) | Err(position)) = self.position(slot.id);
+        // A world has many of these lists, so none is doubled.
+        if self.0.len() == self.0.capacity() {
+            self.0.reserve_exact(self.0.len() / 8 + 1);
+        }
+        self.0.insert(position, slot);
+    }
+
+    pub(super) fn remove(&mut self, npc: NpcId) -> Option<NpcSlot> {
+        self.position(npc).ok().map(|position| self.0.remove(position))
+    }
+
+    fn position(&self, npc: NpcId) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&npc, |slot| slot.id)
+    }
+}
+
+impl NpcSlot {
+    pub(super) fn new(state: NpcState, is_animal: bool) -> Self {
+        Self::with(state.identity().id, Some(state), is_animal)
+    }
+
+    fn with(id: NpcId, state: Option<NpcState>, is_animal: bool) -> Self {
+        Self { id, state, view: OnceLock::new(), is_animal, is_prefetched: false, deferrals: 0 }
+    }
+
+    pub(super) fn awake_mut(&mut self) -> Option<&mut Character> {
+        match &mut self.state {
+            Some(NpcState::Awake(character)) => Some(Arc::make_mut(character)),
+            _ => None,
+        }
+    }
+
+    /// Someone dormant, to be changed. Any view of them is dropped, since it would be out of date.
+    pub(super) fn dormant_mut(&mut self) -> Option<&mut Dormant> {
+        self.view.take();
+        match &mut self.state {
+            Some(NpcState::Dormant(dormant)) => Some(Arc::make_mut(dormant)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn set_watched(&mut self, watched: bool) {
+        if let Some(character) = self.awake_mut() {
+            character.set_watched(watched);
+        } else if let Some(dormant) = self.dormant_mut() {
+            dormant.dormancy.watched = watched;
+        }
+    }
+
+    /// Gives them a `new` key, and returns the old one.
+    #[cfg(feature = "content")]
+    pub(super) fn rename(&mut self, new: &str) -> smol_str::SmolStr {
+        self.view.take();
+        match &mut self.state {
+            Some(NpcState::Awake(it)) => std::mem::replace(&mut Arc::make_mut(it).key, new.into()),
+            Some(NpcState::Dormant(it)) => {
+                std::mem::replace(&mut Arc::make_mut(it).key, new.into())
+            }
+            None => new.into(),
+        }
+    }
+}
+
+impl Clone for NpcSlot {
+    /// Leaves out what only serves paging.
+    fn clone(&self) -> Self {
+        Self::with(self.id, self.state.clone(), self.is_animal)
+    }
+}
+
+impl NpcState {
+    pub(crate) fn key(&self) -> &str {
+        match self {
+            Self::Awake(character) => &character.key,
+            Self::Dormant(dormant) => &dormant.key,
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Awake(character) => &character.name,
+            Self::Dormant(dormant) => &dormant.name,
+        }
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        match self {
+            Self::Awake(character) => character.mind().identity(),
+            Self::Dormant(dormant) => dormant.dormancy.identity,
+        }
+    }
+
+    pub(crate) fn awake(&self) -> Option<&Character> {
+        if let Self::Awake(character) = self { Some(character) } else { None }
+    }
+
+    pub(crate) fn dormancy(&self) -> Option<Dormancy> {
+        if let Self::Dormant(dormant) = self { Some(dormant.dormancy) } else { None }
+    }
+
+    /// The character as they were last left, with every page attached. What this reads does not stay in RAM.
+    pub(crate) fn peek(&self) -> Result<Arc<Character>, PagingError> {
+        match self {
+            Self::Awake(character) if character.has_all_pages() => Ok(Arc::clone(character)),
+            Self::Awake(character) => {
+                let copy = Character::clone(character);
+                copy.attach_pages(Blob::peek).map(|()| Arc::new(copy))
+            }
+            Self::Dormant(dormant) => dormant.unpack(Blob::peek).map(Arc::new),
+        }
+    }
+}

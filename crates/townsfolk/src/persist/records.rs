@@ -1,0 +1,82 @@
+//! The blocks of a world file that gather parts of several sets. See `docs/format.md`.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{GameTime, NpcId, Roster, ThingId};
+use townsfolk_scheduler::Timers;
+
+use super::SetsRef;
+use crate::charters::Charters;
+use crate::commitments::Commitments;
+use crate::events::EventLog;
+use crate::game_ids::GameIds;
+use crate::npcs::{Dormancy, Grave, NpcState};
+use crate::places::Map;
+use crate::quests::QuestBoard;
+
+/// The world-wide lists that seldom change, and that a snapshot therefore shares with the world.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Registers {
+    pub(super) map: Arc<Map>,
+    pub(super) roster: Arc<Roster>,
+    pub(super) named_things: Arc<BTreeMap<String, ThingId>>,
+    pub(super) charters: Charters,
+}
+
+/// The world-wide state that changes from step to step.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Progress<'a> {
+    pub(super) now: GameTime,
+    pub(super) false_recall: Option<bool>,
+    pub(super) graves: Cow<'a, BTreeMap<NpcId, Grave>>,
+    pub(super) timers: Cow<'a, Timers>,
+    pub(super) events: Cow<'a, EventLog>,
+    pub(super) commitments: Cow<'a, Commitments>,
+    pub(super) quests: Cow<'a, QuestBoard>,
+    pub(super) game_ids: Cow<'a, GameIds>,
+}
+
+/// The first block of a living character.
+#[derive(Serialize, Deserialize)]
+pub(super) struct NpcCard<'a> {
+    pub(super) key: Cow<'a, str>,
+    pub(super) name: Cow<'a, str>,
+    pub(super) dormancy: Option<Dormancy>,
+    /// How many pages follow the block that has their mind.
+    pub(super) pages: usize,
+}
+
+impl Registers {
+    pub(super) fn of(sets: SetsRef<'_>) -> Self {
+        Self {
+            map: Arc::clone(sets.places.map()),
+            roster: Arc::clone(sets.npcs.roster()),
+            named_things: Arc::clone(sets.places.named_things()),
+            charters: sets.charters.clone(),
+        }
+    }
+}
+
+impl<'a> Progress<'a> {
+    pub(super) fn of(sets: SetsRef<'a>) -> Self {
+        Self {
+            now: sets.now,
+            false_recall: sets.false_recall,
+            graves: Cow::Borrowed(sets.npcs.graves()),
+            timers: Cow::Borrowed(sets.timers),
+            events: Cow::Borrowed(sets.events),
+            commitments: Cow::Borrowed(sets.commitments),
+            quests: Cow::Borrowed(sets.quests),
+            game_ids: Cow::Borrowed(sets.game_ids),
+        }
+    }
+}
+
+impl<'a> NpcCard<'a> {
+    pub(super) fn of(npc: &'a NpcState, pages: usize) -> Self {
+        Self { key: npc.key().into(), name: npc.name().into(), dormancy: npc.dormancy(), pages }
+    }
+}

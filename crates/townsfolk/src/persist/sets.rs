@@ -1,0 +1,91 @@
+//! All that a world saves, as it is handed between the world and its file.
+
+use std::sync::Arc;
+
+use townsfolk_core::GameTime;
+use townsfolk_scheduler::Timers;
+use townsfolk_social::Society;
+
+use crate::charters::Charters;
+use crate::commitments::Commitments;
+use crate::defs::Definitions;
+use crate::events::EventLog;
+use crate::game_ids::GameIds;
+use crate::npcs::NpcSet;
+use crate::places::PlaceSet;
+use crate::quests::QuestBoard;
+
+/// The sets that a world is made from.
+pub(crate) struct Sets {
+    pub(crate) defs: Arc<Definitions>,
+    pub(crate) now: GameTime,
+    pub(crate) false_recall: Option<bool>,
+    pub(crate) npcs: NpcSet,
+    pub(crate) places: PlaceSet,
+    pub(crate) events: EventLog,
+    pub(crate) society: Society,
+    pub(crate) charters: Charters,
+    pub(crate) commitments: Commitments,
+    pub(crate) quests: QuestBoard,
+    pub(crate) game_ids: GameIds,
+    pub(crate) timers: Timers,
+}
+
+/// The same sets, borrowed from a world.
+#[derive(Clone, Copy)]
+pub(crate) struct SetsRef<'a> {
+    pub(crate) defs: &'a Arc<Definitions>,
+    pub(crate) now: GameTime,
+    pub(crate) false_recall: Option<bool>,
+    pub(crate) npcs: &'a NpcSet,
+    pub(crate) places: &'a PlaceSet,
+    pub(crate) events: &'a EventLog,
+    pub(crate) society: &'a Society,
+    pub(crate) charters: &'a Charters,
+    pub(crate) commitments: &'a Commitments,
+    pub(crate) quests: &'a QuestBoard,
+    pub(crate) game_ids: &'a GameIds,
+    pub(crate) timers: &'a Timers,
+}
+
+#[cfg(feature = "content")]
+impl Sets {
+    /// The sets of a world that has no settlement yet.
+    pub(crate) fn empty(defs: Definitions, map: crate::places::Map, society: Society) -> Self {
+        Self {
+            defs: Arc::new(defs),
+            now: GameTime::ZERO,
+            false_recall: None,
+            npcs: NpcSet::default(),
+            places: PlaceSet::new(Arc::new(map), Arc::default()),
+            events: EventLog::default(),
+            society,
+            charters: Charters::default(),
+            commitments: Commitments::default(),
+            quests: QuestBoard::default(),
+            game_ids: GameIds::default(),
+            timers: Timers::default(),
+        }
+    }
+}
+
+#[cfg(feature = "content")]
+impl SetsRef<'_> {
+    /// A copy to go back to. It shares every mind, circle and stage until the world changes it.
+    pub(crate) fn cloned(self) -> Sets {
+        Sets {
+            defs: Arc::clone(self.defs),
+            now: self.now,
+            false_recall: self.false_recall,
+            npcs: self.npcs.clone(),
+            places: self.places.clone(),
+            events: self.events.clone(),
+            society: self.society.clone(),
+            charters: self.charters.clone(),
+            commitments: self.commitments.clone(),
+            quests: self.quests.clone(),
+            game_ids: self.game_ids.clone(),
+            timers: self.timers.clone(),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Finding things, and moving them between places and bodies on any stage.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use townsfolk_core::{GameTime, Holder, SettlementId, ThingId, ThingSeen};
+use townsfolk_stage::{Thing, ThingSpec};
+
+use super::PlaceSet;
+use crate::Stale;
+use crate::context::WorldContext;
+
+/// A thing that has been found.
+#[derive(Clone, Copy)]
+pub(crate) struct Located {
+    pub(crate) settlement: SettlementId,
+    pub(crate) holder: Holder,
+    pub(crate) seen: ThingSeen,
+}
+
+impl PlaceSet {
+    /// Where a thing is. The time goes with the number of things in its settlement.
+    pub(crate) fn locate(&self, id: ThingId, context: WorldContext<'_>) -> Result<Located, Stale> {
+        let (origin, setting) = (id.origin(), context.setting(&self.map));
+        let abroad =
+            self.exports.range((origin, SettlementId(0))..=(origin, SettlementId(u16::MAX)));
+        let hosts = [origin].into_iter().chain(abroad.map(|(_, host)| *host));
+        for settlement in hosts.filter(|host| host.index() < self.atlas().sites().len()) {
+            let found = self.stage(settlement)?.things().find(|(thing, _)| thing.id() == id);
+            if let Some((seen, holder)) =
+                found.and_then(|(thing, holder)| Some((thing.seen(&setting)?, holder)))
+            {
+                return Ok(Located { settlement, holder, seen });
+            }
+        }
+        Err(Stale::Thing(id))
+    }
+
+    /// A new thing from `settlement`, which is nowhere until it is [put](Self::put_thing) somewhere.
+    pub(crate) fn make_thing(
+        &mut self,
+        spec: ThingSpec,
+        settlement: SettlementId,
+        now: GameTime,
+    ) -> Result<Thing, Stale> {
+        Ok(self.bare_stage_mut(settlement)?.make(spec, now))
+    }
+
+    /// Takes a thing off its stage.
+    pub(crate) fn take_thing(
+        &mut self,
+        id: ThingId,
+        context: WorldContext<'_>,
+    ) -> Result<Thing, Stale> {
+        let Located { settlement, holder, .. } = self.locate(id, context)?;
+        let (stage, setting) = self.stage_mut(settlement, context)?;
+        stage.lift(id, holder, &setting).ok_or(Stale::Thing(id))
+    }
+
+    /// Gives `thing` to a `holder` in `settlement`. Returns it as it now is, since it may have joined a pile.
+    pub(crate) fn put_thing(
+        &mut self,
+        thing: Thing,
+        holder: Holder,
+        settlement: SettlementId,
+        context: WorldContext<'_>,
+    ) -> Result<Option<ThingSeen>, Stale> {
+        self.note_export(thing.id(), settlement);
+        let (stage, setting) = self.stage_mut(settlement, context)?;
+        Ok(stage.place(thing, holder, &setting))
+    }
+
+    /// The things that content gave a key, which may be gone by now.
+    pub(crate) fn named_things(&self) -> &Arc<BTreeMap<String, ThingId>> {
+        &self.named_things
+    }
+
+    #[cfg(feature = "content")]
+    pub(crate) fn name_thing(&mut self, key: String, thing: ThingId) {
+        Arc::make_mut(&mut self.named_things).insert(key, thing);
+    }
+
+    /// Frees a `key`, and returns the thing that had it.
+    #[cfg(feature = "content")]
+    pub(crate) fn unname_thing(&mut self, key: &str) -> Option<ThingId> {
+        Arc::make_mut(&mut self.named_things).remove(key)
+    }
+}
