@@ -40,11 +40,11 @@ fn ties(entities: u32, sheet: &mut Sheet) -> Result<()> {
     let ((society, rivals), at) = (made?, GameTime::days(10));
     assert_eq!(society.count(at), Ok(100 * entities as usize));
     let circle = society.circle(NpcId::first_in(0))?;
-    for tie in circle.ties(society.customs().at(at), None, None) {
+    for tie in circle.ties(society.common_knowledge().at(at), None, None) {
         assert!(
             rivals
                 .iter()
-                .map(|kind| circle.history(society.customs().at(at), *kind, tie.to).len())
+                .map(|kind| circle.history(society.common_knowledge().at(at), *kind, tie.to).len())
                 .sum::<usize>()
                 >= 9
         );

@@ -3,18 +3,14 @@ use std::sync::OnceLock;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use townsfolk_core::Catalog;
-use townsfolk_mind::{Prior, Rules};
-use townsfolk_social::Kinds;
-use townsfolk_stage::Layout;
 
-use crate::align::Ranks;
-use crate::compile::{Compiled, Extent};
-use crate::names::{Renames, Written};
-use crate::schema::File;
-use crate::source::Sources;
-use crate::{ContentError, Founding, Growth, Problem, field_names, folder, tree, village};
+use crate::compile::checker::KeyOrder;
+use crate::compile::renames::Renames;
+use crate::compile::{Compilation, Extent};
+use crate::read::source::SourceFiles;
+use crate::read::{field_names, folder, parsed};
+use crate::schema::FileToml;
+use crate::{CompiledContent, ContentError, Problem, built_in};
 
 /// With more bytes of sheets than this, the people are not kept until a world asks for them.
 const LARGE_SHEETS: usize = 64 << 10;
@@ -23,37 +19,12 @@ const LARGE_SHEETS: usize = 64 << 10;
 #[derive(Clone, Debug)]
 pub struct Content {
     /// Content with large sheets is only checked at first, and makes these when they are asked for.
-    definitions: OnceLock<Definitions>,
+    definitions: OnceLock<CompiledContent>,
     population: usize,
     pub(crate) renames: Renames,
     /// Kept to be read again in the order that a saved world needs.
-    pub(crate) sources: Sources,
+    pub(crate) sources: SourceFiles,
     warnings: Vec<Problem>,
-}
-
-/// What is inside [`Content`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Definitions {
-    /// The kinds of things, and the deeds.
-    pub catalog: Catalog,
-    /// The kinds of tie.
-    pub kinds: Kinds,
-    /// How characters behave.
-    pub rules: Rules,
-    /// The places of each settlement that was written.
-    pub layouts: Vec<Layout>,
-    /// For each layout, what everyone who lives in it knows.
-    pub lore: Vec<Vec<Prior>>,
-    /// The settlements, people and things that were written.
-    pub founding: Founding,
-    /// The keys of its people, things and groups.
-    pub written: Written,
-    /// Whether faint memories can come back wrong.
-    pub false_recall: bool,
-    /// Fluent text. A later message replaces an earlier one.
-    pub speech: Vec<String>,
-    /// How to make more.
-    pub growth: Option<Growth>,
 }
 
 impl Content {
@@ -65,7 +36,7 @@ impl Content {
 
     /// The built-in village as pairs of a file's name and its text, to add to or to change.
     pub fn village_files() -> impl Iterator<Item = (&'static str, &'static str)> {
-        village::FILES.iter().copied()
+        built_in::FILES.iter().copied()
     }
 
     /// Reads every `.toml`, `.ftl`, `.csv`, `.tsv`, `.xlsx` and `.ods` file in and under `folder`, in order of name, except scenarios.
@@ -121,27 +92,27 @@ impl Content {
     pub fn read_toml<T: DeserializeOwned + JsonSchema>(text: &str) -> Result<T, (usize, String)> {
         let offset = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
         let mut tree = toml::de::DeTable::parse(text).map_err(|error| {
-            (offset(&error), tree::of_syntax(error.message(), text, offset(&error)))
+            (offset(&error), parsed::explain_syntax_error(error.message(), text, offset(&error)))
         })?;
         if let Some(clash) = field_names::respell::<T>(tree.get_mut()).into_iter().next() {
             return Err((clash.span.start, clash.message));
         }
         T::deserialize(toml::de::Deserializer::from(tree))
-            .map_err(|error| (offset(&error), tree::of_shape(error.message()).0))
+            .map_err(|error| (offset(&error), parsed::explain_shape_error(error.message()).0))
     }
 
     /// A JSON Schema of a TOML file of content, for editors.
     pub fn json_schema() -> String {
         let schema = schemars::generate::SchemaSettings::draft07()
             .into_generator()
-            .into_root_schema_for::<File>();
+            .into_root_schema_for::<FileToml>();
         format!("{:#}", schema.as_value())
     }
 
     /// The built-in scenarios and the content that they share, as pairs of a file's name and its text.
     #[doc(hidden)]
     pub fn scene_files() -> impl Iterator<Item = (&'static str, &'static str)> {
-        village::SCENES.iter().copied()
+        built_in::SCENES.iter().copied()
     }
 
     /// Reads pairs of a file's name and its text, in the order given: Fluent if the name ends in
@@ -172,9 +143,10 @@ impl Content {
 
     /// For the `townsfolk` crate, which makes worlds of it.
     #[doc(hidden)]
-    pub fn definitions(&self) -> &Definitions {
+    pub fn definitions(&self) -> &CompiledContent {
         self.definitions.get_or_init(|| {
-            let compiled = Compiled::of("content", &self.sources, &Ranks::new(), Extent::Whole);
+            let compiled =
+                Compilation::of("content", &self.sources, &KeyOrder::new(), Extent::Whole);
             compiled.expect("these sources were checked when they were loaded").definitions
         })
     }
@@ -183,7 +155,7 @@ impl Content {
         origin: &str,
         layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>>,
     ) -> Result<Self, ContentError> {
-        let (mut sources, mut size) = (Sources::default(), 0);
+        let (mut sources, mut size) = (SourceFiles::default(), 0);
         for (layer, files) in layers.into_iter().enumerate() {
             for (name, text) in files {
                 let (name, text) = (name.as_ref(), text.as_ref());
@@ -199,8 +171,8 @@ impl Content {
         let sheets = sources.0.iter().filter(|source| source.is_sheet());
         let is_large = sheets.map(|sheet| sheet.text.len()).sum::<usize>() > LARGE_SHEETS;
         let extent = if is_large { Extent::WithoutPeople } else { Extent::Whole };
-        let Compiled { definitions, renames, warnings, population } =
-            Compiled::of(origin, &sources, &Ranks::new(), extent)?;
+        let Compilation { definitions, renames, warnings, population } =
+            Compilation::of(origin, &sources, &KeyOrder::new(), extent)?;
         let definitions = if is_large { OnceLock::new() } else { definitions.into() };
         Ok(Self { definitions, population, renames, sources, warnings })
     }

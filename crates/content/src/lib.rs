@@ -1,43 +1,33 @@
-//! TOML to checked definitions, the built-in village, and the growing of more settlements like it.
+//! Content files to checked definitions, the built-in village, and the growing of more settlements like it.
 //!
 //! Loading reports every problem that it can find in one run, each with its file and line.
 //! `docs/content.md` describes the files.
 //!
-//! This crate must never know a running world: it hands over a [`Founding`], and that is all.
+//! | module | job |
+//! |---|---|
+//! | `read` | finds the files, parses them, and lays each mod over the folders before it |
+//! | `schema` | the shape of a TOML file, which is also the JSON Schema |
+//! | `compile` | looks up every key and checks every value, one table to a file |
+//! | `definitions` | the result, from which a world is made |
+//! | `renumber` | compiles again in the order that a saved world needs, for a patch |
+//!
+//! This crate must never know a running world: it hands over a [`PopulationPlan`], and that is all.
 
-mod advice;
-mod align;
-mod behaviour;
-mod calls;
-mod catalog;
-mod checker;
+mod built_in;
 mod compile;
 mod content;
-mod customs;
-mod disposition;
-mod field_names;
-mod folder;
-mod folk;
-mod founding;
-mod geography;
-mod growth;
-mod mods;
-mod names;
-mod nature;
+mod definitions;
+mod key;
 mod problem;
-mod proofread;
-mod roles;
+mod read;
+mod renumber;
 mod schema;
-mod sheets;
-mod source;
-mod speech;
-mod ties;
-mod tree;
-mod village;
+mod suggest;
 
-pub use align::Alignment;
-pub use content::{Content, Definitions};
-pub use founding::{Founding, GroupPlan, PersonPlan, ThingPlan, TiePlan};
-pub use growth::Growth;
-pub use names::{Names, Written};
+pub use content::Content;
+pub use definitions::{
+    CompiledContent, ContentKeys, GroupPlan, Growth, KeyedDefinitions, PersonPlan, PopulationPlan,
+    ThingPlan, TiePlan,
+};
 pub use problem::{ContentError, Excerpt, Problem};
+pub use renumber::Alignment;

@@ -104,7 +104,7 @@ fn many_ties_and_memories() {
 fn a_large_cast_is_whole_when_a_world_asks_for_it() {
     let content =
         Content::from_files(Content::village_files().chain([("z.csv", &*cast().leak())])).unwrap();
-    let founding = &content.definitions().founding;
+    let founding = &content.definitions().population_plan;
     assert_eq!(founding.population(), content.population());
     assert_eq!(founding.people.last().unwrap().key, "p19999");
 }

@@ -149,7 +149,7 @@ fn names_can_be_in_any_script_and_stand_in_for_ids() {
         ("ties.csv", ties.into()),
     ])
     .unwrap();
-    let founding = &content.definitions().founding;
+    let founding = &content.definitions().population_plan;
     assert_eq!(Vec::from_iter(founding.people.iter().map(|person| &person.name)), names);
     assert_eq!((founding.people[0].key.as_str(), founding.ties.len()), ("山田_花子", 2));
 }

@@ -111,6 +111,6 @@ fn two_spellings_of_one_key_clash() {
 fn an_exact_key_of_any_table_comes_before_another_spelling() {
     let more = "[place.Tam]\nkind = 'house'\n[group.g]\nties.likes = { Tam = 1 }";
     let content = Content::from_files([("a.toml", BASE), ("b.toml", more)]).unwrap();
-    let ties = format!("{:?}", content.definitions().founding.ties[0]);
+    let ties = format!("{:?}", content.definitions().population_plan.ties[0]);
     assert!(ties.contains("to: Place"), "{ties}");
 }

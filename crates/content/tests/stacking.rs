@@ -130,7 +130,7 @@ fn mangled_content_loads_or_says_where_it_is_wrong() {
 fn a_mod_can_move_a_thing_replace_a_task_and_outweigh_a_sheet() {
     assert!(stacked(&["thing.garths_hoe.at = 'barn'\ntask.idle.do = ['wait(5m)']"]).is_ok());
     let weights = |content: Content| {
-        format!("{:?}", content.definitions().founding.ties).matches("weight: 0.123").count()
+        format!("{:?}", content.definitions().population_plan.ties).matches("weight: 0.123").count()
     };
     let (toml, sheet) = (
         vec![("a.toml", "person.tam.likes.jory = 0.123")],

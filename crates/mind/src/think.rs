@@ -5,7 +5,7 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Account, Accounts, Memory, RecallNoise, Source};
 
-use townsfolk_social::{Circle, Claim, Customs, Moment, Reception, Tie};
+use townsfolk_social::{Circle, Claim, CommonKnowledge, Reception, Tie, TieContext};
 
 use crate::feel::{appraisal_units, tie_roles};
 use crate::mind::{Stance, State};
@@ -19,7 +19,7 @@ pub struct Situation<'a> {
     /// What everyone knows.
     pub catalog: &'a Catalog,
     /// The kinds of tie, and the ties of groups, of which they can read their own groups'.
-    pub customs: &'a Customs,
+    pub customs: &'a CommonKnowledge,
     /// How long it takes to get about.
     pub ways: &'a dyn TravelTimes,
     /// Which ids are stale, so that memories of them read as forgotten.
@@ -281,7 +281,7 @@ impl<'a> Situation<'a> {
         Context { nature: &self.rules.nature, now: self.now, me, tied }
     }
 
-    pub(crate) fn moment(&self) -> Moment<'a> {
+    pub(crate) fn moment(&self) -> TieContext<'a> {
         self.customs.at(self.now)
     }
 

@@ -17,7 +17,7 @@ pub struct TieSheet {
     columns: [Option<usize>; 7],
     /// The kind of every row, if there is no column for it.
     usual_kind: String,
-    entries: Vec<Entry>,
+    entries: Vec<ParsedTie>,
     /// Whether a believer called `NA` is R's way of writing an empty cell.
     na_is_empty: bool,
 }
@@ -54,7 +54,7 @@ pub struct TieRow<'a> {
 
 /// The parts of a [`TieRow`] that are not simply cells.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct ParsedTie {
     row: u32,
     is_reversed: bool,
     weight: f32,
@@ -124,7 +124,7 @@ impl TieSheet {
         for (number, row) in (0..).zip(grid.rows()) {
             let read = grid.cells(row, columns).and_then(|cells| {
                 na_is_empty &= !cells[..2].contains(&Some("NA"));
-                Entry::read(number, cells, options)
+                ParsedTie::read(number, cells, options)
             });
             match read {
                 Ok(read) => entries.extend(read.into_iter().flatten()),
@@ -151,7 +151,7 @@ impl TieSheet {
 
     /// The tie with this `number` among the [rows](Self::rows).
     pub fn row(&self, number: usize) -> TieRow<'_> {
-        let Entry { row, is_reversed, weight, time } = self.entries[number];
+        let ParsedTie { row, is_reversed, weight, time } = self.entries[number];
         let row = self.grid.row(row as usize);
         let [from, to, kind, _, _, believer, _] = self.columns.map(|column| row.cell(column?));
         let (from, to) = if is_reversed { (to, from) } else { (from, to) };
@@ -237,7 +237,7 @@ fn goes_both_ways(direction: &str) -> Result<bool, String> {
     }
 }
 
-impl Entry {
+impl ParsedTie {
     /// The tie in this `row`, and the tie back if the row is undirected.
     fn read(
         row: u32,

@@ -42,7 +42,7 @@ impl TieKind {
     /// `bond`: a warmth of 1 that never fades. A group's bond to itself is
     /// what its members feel for one another.
     pub const BOND: Self = Self(4);
-    /// No tie has this kind. The index files under it those who name an entity in a belief or a lie.
+    /// No tie has this kind. The index lists under it those who name an entity in a belief or a lie.
     pub(crate) const MENTION: Self = Self(Kinds::MOST as u16);
 }
 

@@ -28,32 +28,22 @@
 //! # Ok::<(), townsfolk_social::TieError>(())
 //! ```
 
-mod belief;
 mod circle;
-mod customs;
+mod common_knowledge;
 mod error;
-mod hear;
-mod index;
-mod inherit;
 mod kind;
-mod message;
 mod packed;
 mod params;
-mod query;
-mod record;
-mod revise;
 mod society;
-mod stow;
-mod tell;
 mod tie;
 
 pub use circle::Circle;
-pub use customs::{Customs, Moment};
+pub use circle::hear::{Heard, Reception};
+pub use common_knowledge::{CommonKnowledge, TieContext};
 pub use error::TieError;
-pub use hear::{Heard, Reception};
 pub use kind::{KindDef, Kinds, TieKind};
-pub use message::Audience;
 pub use params::{Policy, SocialParams};
-pub use query::{Reputation, TieQuery};
-pub use society::{Loan, Society};
+pub use society::audience::Audience;
+pub use society::query::{Reputation, TieQuery};
+pub use society::{LentCircle, Society};
 pub use tie::{Claim, PastWeight, Tie};

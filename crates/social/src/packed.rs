@@ -8,19 +8,20 @@ use townsfolk_core::{GameTime, GroupId, NpcId, Sorted, Subject, halved};
 
 use crate::TieKind;
 
-/// A kind and an entity, in that order. In the index, a bit between them marks a tie as ended.
+/// A kind of tie and an entity in one number, which sorts by kind first. In the index, a bit between the two
+/// marks a tie that has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Key(u64);
+pub(crate) struct TieKey(u64);
 
-/// A weight or a certainty. Nothing but 0 is kept as 0.
+/// A weight or a certainty, in steps of 0.0001. A value that is not 0 is never rounded to 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fraction(i16);
 
 /// A moment, in whole seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Stamp(u32);
+pub(crate) struct WholeSeconds(u32);
 
-impl Key {
+impl TieKey {
     const ENDED: u64 = 1 << 51;
     const KIND: u32 = 52;
 
@@ -29,12 +30,13 @@ impl Key {
         Self(u64::from(kind.0) << Self::KIND | subject.to_bits())
     }
 
-    /// That `subject` is named in a belief or a lie.
+    /// The key that says that a belief or a lie names `subject`.
     pub(crate) fn mention(subject: Subject) -> Self {
         Self::new(TieKind::MENTION, subject)
     }
 
-    /// That it is named once less, and so perhaps no longer.
+    /// The key that says that a belief or a lie naming `subject` was dropped. The index then checks whether
+    /// any other names it.
     pub(crate) fn unmention(subject: Subject) -> Self {
         Self::mention(subject).ended()
     }
@@ -96,8 +98,8 @@ impl Fraction {
     }
 }
 
-impl Stamp {
-    /// What is stamped with this does not fade, since no time has passed since.
+impl WholeSeconds {
+    /// A time that is always in the future, so that a tie which was touched then does not fade.
     pub(crate) const NEVER: Self = Self(u32::MAX);
 
     pub(crate) fn new(time: GameTime) -> Self {
@@ -108,7 +110,7 @@ impl Stamp {
         GameTime::seconds(self.0.into())
     }
 
-    /// The share that is left at `now` of what was whole at this moment.
+    /// The share of a weight, set at this time, that is left at `now`. After one half-life it is 0.5.
     #[inline]
     pub(crate) fn retention(self, now: GameTime, half_life: Option<GameTime>) -> f32 {
         half_life

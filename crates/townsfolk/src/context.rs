@@ -3,7 +3,7 @@
 use townsfolk_core::{GameTime, Roster, View};
 use townsfolk_memory::Accounts;
 use townsfolk_mind::Situation;
-use townsfolk_social::Customs;
+use townsfolk_social::CommonKnowledge;
 use townsfolk_stage::Setting;
 
 use crate::defs::Definitions;
@@ -36,7 +36,7 @@ impl<'a> WorldContext<'a> {
     pub(crate) fn situation(
         self,
         map: &'a Map,
-        customs: &'a Customs,
+        customs: &'a CommonKnowledge,
         accounts: &'a Accounts,
         view: &'a View,
     ) -> Situation<'a> {

@@ -2,8 +2,8 @@
 //!
 //! The JSON Schema is made from these types, and an editor shows their docs to designers.
 
-mod conduct;
-mod folk;
+mod behaviour;
+mod people;
 mod spanned;
 mod world;
 
@@ -14,12 +14,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 pub(crate) use self::spanned::{Anything, Spanned};
-pub(crate) use self::{conduct::*, folk::*, world::*};
+pub(crate) use self::{behaviour::*, people::*, world::*};
 
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Number = Spanned<f32>;
-pub(crate) type Table<T> = BTreeMap<Text, T>;
-pub(crate) type Temper = Table<Spanned<Anything>>;
+pub(crate) type TomlMap<T> = BTreeMap<Text, T>;
+pub(crate) type TemperToml = TomlMap<Spanned<Anything>>;
 
 /// Makes every field of a table optional in the JSON Schema, since a mod gives only those that it changes.
 fn allow_partial(schema: &mut schemars::Schema) {
@@ -29,17 +29,18 @@ fn allow_partial(schema: &mut schemars::Schema) {
 /// A TOML file of townsfolk content. Any table can go in any file.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct File {
+#[schemars(rename = "File")]
+pub(crate) struct FileToml {
     /// How everyone's memory works.
-    pub(crate) memory: Option<Spanned<Memory>>,
+    pub(crate) memory: Option<Spanned<MemoryToml>>,
     /// How to make more settlements like the first.
-    pub(crate) growth: Option<Spanned<Growth>>,
+    pub(crate) growth: Option<Spanned<GrowthToml>>,
     /// Switches for the whole world.
-    pub(crate) world: Option<Spanned<World>>,
+    pub(crate) world: Option<Spanned<WorldToml>>,
     /// How everyone deals with others.
-    pub(crate) social: Option<Spanned<Social>>,
+    pub(crate) social: Option<Spanned<SocialToml>>,
     /// How everyday dealings move ties.
-    pub(crate) manners: Option<Spanned<Manners>>,
+    pub(crate) manners: Option<Spanned<MannersToml>>,
     /// This makes the file a scenario, which `townsfolk test` runs.
     #[serde(rename = "scene")]
     #[schemars(with = "Option<Anything>")]
@@ -49,47 +50,47 @@ pub(crate) struct File {
     #[schemars(with = "Option<Anything>")]
     _steps: Option<IgnoredAny>,
     /// Kinds of thing, place and event.
-    pub(crate) concept: Table<Concept>,
+    pub(crate) concept: TomlMap<ConceptToml>,
     /// Things to spend time on.
-    pub(crate) deed: Table<Deed>,
+    pub(crate) deed: TomlMap<DeedToml>,
     /// Things to get done, and the ways of doing them.
-    pub(crate) task: Table<Task>,
+    pub(crate) task: TomlMap<TaskToml>,
     /// Ways of life.
-    pub(crate) archetype: Table<Archetype>,
+    pub(crate) archetype: TomlMap<ArchetypeToml>,
     /// Settlements.
-    pub(crate) settlement: Table<Settlement>,
+    pub(crate) settlement: TomlMap<SettlementToml>,
     /// Places.
-    pub(crate) place: Table<Place>,
+    pub(crate) place: TomlMap<PlaceToml>,
     /// The things that the world starts with.
-    pub(crate) thing: Table<Thing>,
+    pub(crate) thing: TomlMap<ThingToml>,
     /// People.
-    pub(crate) person: Table<Person>,
+    pub(crate) person: TomlMap<PersonToml>,
     /// Kinds of tie.
-    pub(crate) tie: Table<Tie>,
+    pub(crate) tie: TomlMap<TieToml>,
     /// Animals, which are written as people are.
-    pub(crate) animal: Table<Person>,
+    pub(crate) animal: TomlMap<PersonToml>,
     /// Basic emotions.
-    pub(crate) emotion: Table<Emotion>,
+    pub(crate) emotion: TomlMap<EmotionToml>,
     /// Traits.
     #[serde(rename = "trait")]
-    pub(crate) traits: Table<Trait>,
+    pub(crate) traits: TomlMap<TraitToml>,
     /// Needs.
-    pub(crate) need: Table<Need>,
+    pub(crate) need: TomlMap<NeedToml>,
     /// Roles.
-    pub(crate) role: Table<Role>,
+    pub(crate) role: TomlMap<RoleToml>,
     /// How everyone feels and chooses.
-    pub(crate) temper: Option<Spanned<Temper>>,
+    pub(crate) temper: Option<Spanned<TemperToml>>,
     /// The traits, roles and needs of all people.
-    pub(crate) everyone: Option<Spanned<Everyone>>,
+    pub(crate) everyone: Option<Spanned<EveryoneToml>>,
     /// Groups.
-    pub(crate) group: Table<Group>,
+    pub(crate) group: TomlMap<GroupToml>,
     /// For each table, the old keys with their new ones.
-    pub(crate) renamed: Table<Table<Text>>,
+    pub(crate) renamed: TomlMap<TomlMap<Text>>,
     /// For each table, the keys of earlier folders that this mod takes away.
     #[serde(rename = "removed")]
-    _removed: Table<Vec<Text>>,
+    _removed: TomlMap<Vec<Text>>,
     /// For sheets of ties, by their file's name, what their columns do not say.
-    pub(crate) sheet: Table<SheetSettings>,
+    pub(crate) sheet: TomlMap<SheetSettingsToml>,
     /// More memories, for people who are defined elsewhere.
-    pub(crate) memories: Vec<Memories>,
+    pub(crate) memories: Vec<MemoriesToml>,
 }

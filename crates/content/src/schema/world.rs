@@ -8,7 +8,8 @@ use super::*;
 /// Switches for the whole world.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct World {
+#[schemars(rename = "World")]
+pub(crate) struct WorldToml {
     /// Whether faint memories can come back wrong. Default true.
     pub(crate) false_recall: Option<bool>,
     /// The emotion that makes people careless. Default `anger`.
@@ -18,8 +19,8 @@ pub(crate) struct World {
 /// How to make more settlements like the first.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = allow_partial)]
-pub(crate) struct Growth {
+#[schemars(transform = allow_partial, rename = "Growth")]
+pub(crate) struct GrowthToml {
     /// The place that roads lead from.
     pub(crate) gate: Text,
     /// The time between gates, such as `70m`.
@@ -41,7 +42,8 @@ pub(crate) struct Growth {
 /// A kind of thing, place or event. It inherits what it does not say.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Concept {
+#[schemars(rename = "Concept")]
+pub(crate) struct ConceptToml {
     /// What people call one, such as `a hammer`.
     pub(crate) name: Option<String>,
     /// The wider kind. A kind of event is an `event`.
@@ -71,11 +73,11 @@ pub(crate) struct Concept {
     /// The chance of seeing who did it. Default 1.
     pub(crate) recognised: Option<Number>,
     /// What an event does to each kind of tie to its doer.
-    pub(crate) moves: Option<Table<Move>>,
+    pub(crate) moves: Option<TomlMap<MoveToml>>,
     /// Whether an event kills its victim.
     pub(crate) fatal: Option<bool>,
     /// How much of each consequence an event has, 0 to 1.
-    pub(crate) consequences: Option<Table<Number>>,
+    pub(crate) consequences: Option<TomlMap<Number>>,
     /// How much an event hurts, 0 to 1.
     pub(crate) pain: Option<Number>,
     /// How far a thing satisfies a need. Default 1.
@@ -87,7 +89,8 @@ pub(crate) struct Concept {
 /// Something to spend time on.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Deed {
+#[schemars(rename = "Deed")]
+pub(crate) struct DeedToml {
     /// What its doer is said to do, such as `bakes bread`.
     pub(crate) name: Option<String>,
     /// How long it takes. By default, until the routine moves on.
@@ -101,24 +104,24 @@ pub(crate) struct Deed {
     /// The mean share of the tool's life that each use takes.
     pub(crate) wear: Option<Number>,
     /// How many of each kind it uses up.
-    pub(crate) uses: Table<Spanned<u16>>,
+    pub(crate) uses: TomlMap<Spanned<u16>>,
     /// How many of each kind it makes.
-    pub(crate) makes: Table<Spanned<u16>>,
+    pub(crate) makes: TomlMap<Spanned<u16>>,
     /// Whether what it makes goes on sale there.
     pub(crate) for_sale: bool,
     /// Coins.
     pub(crate) earns: u32,
     /// Makes the doer forget faster for a time.
-    pub(crate) fogs: Option<Fog>,
+    pub(crate) fogs: Option<FogToml>,
     /// How far it meets each need, -1 to 1.
-    pub(crate) satisfies: Table<Number>,
+    pub(crate) satisfies: TomlMap<Number>,
 }
 
 /// Forgetting faster for a time.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = allow_partial)]
-pub(crate) struct Fog {
+#[schemars(transform = allow_partial, rename = "Fog")]
+pub(crate) struct FogToml {
     /// How much faster.
     pub(crate) times: Number,
     /// For how long.
@@ -128,18 +131,19 @@ pub(crate) struct Fog {
 /// A settlement.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settlement {
+#[schemars(rename = "Settlement")]
+pub(crate) struct SettlementToml {
     /// What people call it.
     pub(crate) name: Option<String>,
     /// The places and kinds that all who live there know.
-    pub(crate) remembers: Vec<Spanned<Remembered>>,
+    pub(crate) remembers: Vec<Spanned<RememberedToml>>,
 }
 
 /// A place.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = allow_partial)]
-pub(crate) struct Place {
+#[schemars(transform = allow_partial, rename = "Place")]
+pub(crate) struct PlaceToml {
     /// What people call it.
     pub(crate) name: Option<String>,
     /// What kind of place it is.
@@ -150,14 +154,14 @@ pub(crate) struct Place {
     pub(crate) position: Option<Spanned<[f32; 2]>>,
     /// The time to each neighbour, such as `4m`. A route runs both ways.
     #[serde(default)]
-    pub(crate) routes: Table<Text>,
+    pub(crate) routes: TomlMap<Text>,
 }
 
 /// A thing, or a pile. It is either `at` a place or `carried_by` someone.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(transform = allow_partial)]
-pub(crate) struct Thing {
+#[schemars(transform = allow_partial, rename = "Thing")]
+pub(crate) struct ThingToml {
     /// What it is.
     pub(crate) kind: Text,
     /// The place that it lies at.
@@ -178,7 +182,8 @@ pub(crate) struct Thing {
 /// What an event does to one kind of tie to its doer.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Move {
+#[schemars(rename = "Move")]
+pub(crate) struct MoveToml {
     /// The step for anyone who believes it.
     pub(crate) anyone: Option<Number>,
     /// A further step, times their regard for the victim.

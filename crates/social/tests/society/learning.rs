@@ -156,7 +156,8 @@ fn a_liar_tells_the_lie_and_never_the_truth_and_is_not_taken_in_by_it() {
     town.society.believe(START, liar, truth).unwrap();
     town.set(liar, TieKind::TRUSTS, b, 1.0);
     let told = |town: &Town| {
-        let (circle, at) = (town.society.circle(liar).unwrap(), town.society.customs().at(START));
+        let (circle, at) =
+            (town.society.circle(liar).unwrap(), town.society.common_knowledge().at(START));
         let talk = |seed| circle.small_talk(at, listener, &mut Rng::new(seed, 0, Purpose::Whim, 0));
         let mut told = Vec::from_iter((0..50).filter_map(talk).map(|claim| claim.tie));
         told.dedup();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use townsfolk_core::{GameTime, GroupId, Subject};
-use townsfolk_social::{Audience, Circle, Customs, Society, Tie, TieKind, TieQuery};
+use townsfolk_social::{Audience, Circle, CommonKnowledge, Society, Tie, TieKind, TieQuery};
 
 use crate::{Town, assert_near};
 
@@ -191,7 +191,7 @@ fn compare(
 ) -> Result<(), townsfolk_social::TieError> {
     let (society, now) = (&town.society, GameTime::days(plain.day));
     let (at, truth, ever) =
-        (society.customs().at(now), plain.ties(None, false), plain.ties(None, true));
+        (society.common_knowledge().at(now), plain.ties(None, false), plain.ties(None, true));
     let believed =
         BTreeMap::from_iter(plain.entities.iter().map(|who| (*who, plain.ties(Some(*who), false))));
     let ends = || plain.entities.iter().copied().map(Some).chain([None]);
@@ -376,7 +376,7 @@ proptest! {
                     Op::Tidy => plain.entities.iter().try_for_each(|entity| society.tidy(now, *entity))?,
                     Op::Fold(bits) => {
                         let entities = Vec::from_iter(society.entities());
-                        let mut folded = Society::restore(Customs::clone(society.customs()), &entities)?;
+                        let mut folded = Society::restore(CommonKnowledge::clone(society.common_knowledge()), &entities)?;
                         for (entity, _) in entities {
                             let is_dormant = entity.npc().is_some_and(|npc| bits >> npc.slot() & 1 == 1);
                             folded.restore_circle(entity, society.circle(entity)?.clone(), is_dormant)?;

@@ -46,7 +46,7 @@ fn friends_drift_apart_and_siblings_do_not() {
     );
 
     // 0.8 falls to 0.01 in 6.32 half-lives.
-    let at = town.society.customs().at(GameTime::days(100));
+    let at = town.society.common_knowledge().at(GameTime::days(100));
     let [past] = town.society.circle(a).unwrap().history(at, town.friend, b.into())[..] else {
         panic!()
     };
@@ -78,7 +78,7 @@ fn history_is_bounded_and_small_steps_do_not_flood_it() {
     (0..150).for_each(|_| town.society.nudge(START, Tie::new(a, town.sibling, c, -0.006)).unwrap());
     let history = |to: NpcId| {
         town.society.circle(a).unwrap().history(
-            town.society.customs().at(START),
+            town.society.common_knowledge().at(START),
             town.sibling,
             to.into(),
         )
@@ -220,7 +220,7 @@ fn damaged_saves_are_refused_or_usable() {
         };
         for tie in society.ties(START, TieQuery::all().ever()).unwrap() {
             society.circle(tie.from).unwrap().history(
-                society.customs().at(START),
+                society.common_knowledge().at(START),
                 tie.kind,
                 tie.to,
             );
@@ -241,7 +241,7 @@ fn a_step_that_is_taken_back_leaves_a_tie_as_it_was() {
         town.set(a, TieKind::BOND, b, start);
         let mut loan = town.society.lend(a).unwrap();
         let circle = loan.circle();
-        let at = town.society.customs().at(START);
+        let at = town.society.common_knowledge().at(START);
         for (taken, instead) in [(0.0, step / 2.0), (step / 2.0, step), (step, 0.0)] {
             circle.renudge(at, TieKind::BOND, b.into(), taken, instead);
         }

@@ -78,7 +78,7 @@ impl World {
         npc: NpcId,
         view: &'a View,
     ) -> Result<Situation<'a>, Stale> {
-        let (map, customs) = (self.places.map(), self.society.customs());
+        let (map, customs) = (self.places.map(), self.society.common_knowledge());
         Ok(self.context().situation(map, customs, self.accounts(npc)?, view))
     }
 
@@ -104,7 +104,7 @@ impl World {
         let mut character = self.npcs.check_out(npc)?;
         let situation = self.context().situation(
             self.places.map(),
-            self.society.customs(),
+            self.society.common_knowledge(),
             self.events.accounts(),
             &view,
         );

@@ -70,7 +70,7 @@ impl World {
         for link in haunts.into_iter().chain([Link::new(Concept::PERSON, other.id)]) {
             memory.implant(now, link, Strength::FULL);
         }
-        let (at, circle) = (self.society.customs().at(now), self.circle(npc)?);
+        let (at, circle) = (self.society.common_knowledge().at(now), self.circle(npc)?);
         if circle.ties(at, Some(TieKind::LIKES), Some(other.id.into())).next().is_none() {
             let tie = Tie::new(npc, TieKind::LIKES, other.id, liking.clamp(-1.0, 1.0));
             self.society.set(now, tie).map_err(Stale::of_ties(npc))?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use townsfolk_content::{Content, Founding};
+use townsfolk_content::{Content, PopulationPlan};
 use townsfolk_core::{PagingError, SettlementId, spelling};
 use townsfolk_social::Society;
 use townsfolk_stage::Atlas;
@@ -73,9 +73,9 @@ impl World {
             Society::new(compiled.kinds.clone()),
         );
         let mut world = Self::from_sets(sets, Paging::default());
-        let npcs = def.npcs.unwrap_or(compiled.founding.population());
-        let people = compiled.founding.first(npcs).cloned().collect();
-        let plan = Founding { people, ..compiled.founding.clone() };
+        let npcs = def.npcs.unwrap_or(compiled.population_plan.population());
+        let people = compiled.population_plan.first(npcs).cloned().collect();
+        let plan = PopulationPlan { people, ..compiled.population_plan.clone() };
         world.populator().populate(plan, Default::default())?;
         world.grow(npcs)?;
         Ok(world)

@@ -50,7 +50,7 @@ impl World {
         kind: TieKind,
         to: impl Into<Subject>,
     ) -> Result<Vec<PastWeight>, TieError> {
-        let (from, to, at) = (from.into(), to.into(), self.society.customs().at(self.now));
+        let (from, to, at) = (from.into(), to.into(), self.society.common_knowledge().at(self.now));
         self.society.kinds().get(kind)?;
         self.asking([from, to], || Ok(self.society.circle(from)?.history(at, kind, to)))
     }
@@ -62,7 +62,7 @@ impl World {
         from: impl Into<Subject>,
         to: impl Into<Subject>,
     ) -> Result<Vec<Tie>, TieError> {
-        let (from, to, at) = (from.into(), to.into(), self.society.customs().at(self.now));
+        let (from, to, at) = (from.into(), to.into(), self.society.common_knowledge().at(self.now));
         self.asking([from, to], || Ok(self.society.circle(from)?.stance(at, to).into_vec()))
     }
 
@@ -125,8 +125,10 @@ impl World {
     /// believe to be their friends' friend, and more for an enemy.
     pub fn price(&self, seller: NpcId, buyer: NpcId, kind: Concept) -> Result<u32, Stale> {
         self.npcs.state(seller).and(self.npcs.state(buyer))?;
-        let (at, usual) =
-            (self.society.customs().at(self.now), self.defs.catalog().concepts.goods(kind).price);
+        let (at, usual) = (
+            self.society.common_knowledge().at(self.now),
+            self.defs.catalog().concepts.goods(kind).price,
+        );
         // The dormant are not there to haggle, and their stock sells at the usual price.
         let circle = self.npcs.is_awake(seller).then(|| self.circle(seller)).transpose()?;
         Ok(circle.map_or(usual, |circle| circle.price(at, buyer.into(), usual)))

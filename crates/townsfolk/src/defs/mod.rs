@@ -14,7 +14,7 @@ use townsfolk_mind::{Prior, Rules};
 #[cfg(feature = "content")]
 use {
     crate::persist::codec::{decode, to_bytes},
-    townsfolk_content::{Content, Definitions as CompiledContent, Growth, Written},
+    townsfolk_content::{CompiledContent, Content, ContentKeys, Growth},
     townsfolk_core::PagingError,
     xxhash_rust::xxh3::xxh3_64,
 };
@@ -105,7 +105,7 @@ impl Definitions {
         decode(&self.growth).ok_or(PagingError::FileDamaged)
     }
 
-    fn written(&self) -> Result<Written, PagingError> {
+    fn written(&self) -> Result<ContentKeys, PagingError> {
         decode(&self.written).ok_or(PagingError::FileDamaged)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use townsfolk_core::{Paged, Subject};
-use townsfolk_social::{Circle, Customs};
+use townsfolk_social::{Circle, CommonKnowledge};
 use townsfolk_stage::Stage;
 use townsfolk_store::{Blob, Writer};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
@@ -27,7 +27,7 @@ pub(crate) struct Snapshot {
     progress: Vec<u8>,
     volumes: Vec<Paged<Stories>>,
     stages: Vec<Paged<Stage>>,
-    customs: Arc<Customs>,
+    customs: Arc<CommonKnowledge>,
     /// Each entity that can have ties, and whether it is dead.
     entities: Vec<(Subject, bool)>,
     circles: Vec<Paged<Circle>>,
@@ -51,7 +51,7 @@ impl Snapshot {
             progress: to_bytes(&Progress::of(sets)),
             volumes: sets.events.volumes().map(|(_, stories)| stories.clone()).collect(),
             stages: sets.places.stages().cloned().collect(),
-            customs: Arc::clone(sets.society.customs()),
+            customs: Arc::clone(sets.society.common_knowledge()),
             circles: entities.iter().filter_map(|(entity, _)| sets.society.kept(*entity)).collect(),
             entities,
             npcs: sets.npcs.states().cloned().collect(),

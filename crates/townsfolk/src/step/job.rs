@@ -9,7 +9,7 @@ use townsfolk_core::{
 use townsfolk_memory::Accounts;
 use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
 use townsfolk_scheduler::Job;
-use townsfolk_social::{Customs, Loan};
+use townsfolk_social::{CommonKnowledge, LentCircle};
 use townsfolk_stage::{Body, Doing, Finish, Stage};
 
 use crate::context::WorldContext;
@@ -41,7 +41,7 @@ pub(super) struct SharedState {
     pub(super) defs: Arc<Definitions>,
     pub(super) map: Arc<Map>,
     pub(super) roster: Arc<Roster>,
-    pub(super) customs: Arc<Customs>,
+    pub(super) customs: Arc<CommonKnowledge>,
     pub(super) accounts: Arc<Accounts>,
     pub(super) false_recall: bool,
     pub(super) now: GameTime,
@@ -63,7 +63,7 @@ pub(super) struct Turn {
     pub(super) npc: Option<NpcId>,
     character: Option<Arc<Character>>,
     /// Their ties, on loan from the society.
-    pub(super) circle: Option<Loan>,
+    pub(super) circle: Option<LentCircle>,
     /// Whether the game wants news of all that they do.
     pub(super) watched: bool,
     view: View,

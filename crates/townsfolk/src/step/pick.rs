@@ -36,7 +36,7 @@ impl World {
                 defs: Arc::clone(&self.defs),
                 map: Arc::clone(self.places.map()),
                 roster: Arc::clone(self.npcs.roster()),
-                customs: Arc::clone(self.society.customs()),
+                customs: Arc::clone(self.society.common_knowledge()),
                 accounts: Arc::clone(self.events.accounts()),
                 false_recall,
                 now: self.now,

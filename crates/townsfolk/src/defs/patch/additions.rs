@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use townsfolk_content::{Founding, TiePlan};
+use townsfolk_content::{PopulationPlan, TiePlan};
 use townsfolk_core::{GroupId, Subject, is_vacant};
 
 use super::Patch;
@@ -20,8 +20,8 @@ impl Patch {
     pub(crate) fn additions(
         &self,
         find: impl Fn(Subject, &str) -> Option<Subject>,
-    ) -> (Founding, RealIds) {
-        let Founding { sites, roads, people, things, groups, ties } = &self.cast;
+    ) -> (PopulationPlan, RealIds) {
+        let PopulationPlan { sites, roads, people, things, groups, ties } = &self.cast;
         let added =
             BTreeSet::from_iter(self.added.iter().map(|(table, key)| (*table, key.as_str())));
         let named_people =
@@ -46,7 +46,7 @@ impl Patch {
             plan.renamed(|subject| (!new.contains(&subject)).then_some(subject)).is_none()
         };
         let new_sites = sites.iter().skip(self.atlas.sites().len());
-        let plan = Founding {
+        let plan = PopulationPlan {
             sites: new_sites.filter(|site| !is_vacant(&site.key)).cloned().collect(),
             roads: roads.clone(),
             people: people

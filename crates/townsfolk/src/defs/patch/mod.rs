@@ -10,7 +10,7 @@ mod report;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use townsfolk_content::{Alignment, Content, Founding, Names};
+use townsfolk_content::{Alignment, Content, KeyedDefinitions, PopulationPlan};
 use townsfolk_core::{Action, Catalog, Gender, PlaceId, Subject, VACANT, is_vacant, vacancy_for};
 use townsfolk_mind::{ArchetypeId, Identity};
 use townsfolk_social::Kinds;
@@ -30,7 +30,7 @@ pub(crate) struct Patch {
     atlas: Atlas,
     tie_kinds: Kinds,
     /// The people, things and groups that the new content names.
-    cast: Founding,
+    cast: PopulationPlan,
     genders: BTreeMap<String, Gender>,
     /// By table, each old key with what it is now, if it is still there.
     fates: BTreeMap<&'static str, BTreeMap<String, Option<String>>>,
@@ -47,10 +47,16 @@ impl Patch {
     ) -> Result<Self, PatchError> {
         let (layouts, sites, written) =
             (map.atlas().layouts(), map.atlas().sites(), &old.written()?);
-        let names =
-            Names { catalog: &old.catalog, rules: &old.rules, kinds, layouts, sites, written };
+        let names = KeyedDefinitions {
+            catalog: &old.catalog,
+            rules: &old.rules,
+            kinds,
+            layouts,
+            sites,
+            written,
+        };
         let Alignment { definitions: compiled, fates, added } = content.aligned(names)?;
-        let people = compiled.founding.people.iter();
+        let people = compiled.population_plan.people.iter();
         let mut patch = Self {
             old: Arc::clone(old),
             old_map: Arc::clone(map),
@@ -58,7 +64,7 @@ impl Patch {
             genders: people.map(|person| (person.key.clone(), person.identity.gender)).collect(),
             atlas: Atlas::new(compiled.layouts),
             tie_kinds: compiled.kinds,
-            cast: compiled.founding,
+            cast: compiled.population_plan,
             fates,
             added,
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use townsfolk_content::GroupPlan;
 use townsfolk_core::{GroupId, NpcId, Subject};
-use townsfolk_social::{Circle, Moment, Tie, TieError, TieKind};
+use townsfolk_social::{Circle, Tie, TieContext, TieError, TieKind};
 
 use super::Populator;
 use crate::Stale;
@@ -40,7 +40,8 @@ impl Populator<'_> {
         groups: &BTreeMap<GroupId, &GroupPlan>,
         members: &Members,
     ) -> Result<Vec<Tie>, TieError> {
-        let (circle, at) = (self.society.circle(npc)?, self.society.customs().at(self.now));
+        let (circle, at) =
+            (self.society.circle(npc)?, self.society.common_knowledge().at(self.now));
         let mut known = Vec::new();
         for group in circle.acquaintances(at).into_iter().filter_map(Subject::group) {
             let (Some(plan), Some(members)) = (groups.get(&group), members.get(&group)) else {
@@ -66,7 +67,7 @@ impl Populator<'_> {
 }
 
 /// The ties from `circle` to its `household` that are no secret and never fade.
-fn kinship(circle: &Circle, at: Moment<'_>, household: &[NpcId]) -> impl Iterator<Item = Tie> {
+fn kinship(circle: &Circle, at: TieContext<'_>, household: &[NpcId]) -> impl Iterator<Item = Tie> {
     let is_plain = move |tie: &Tie| {
         at.kinds().get(tie.kind).is_ok_and(|def| !def.secret && def.half_life.is_none())
     };

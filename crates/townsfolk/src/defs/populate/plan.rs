@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use townsfolk_content::{Founding, GroupPlan, PersonPlan, ThingPlan};
+use townsfolk_content::{GroupPlan, PersonPlan, PopulationPlan, ThingPlan};
 use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
@@ -19,8 +19,12 @@ pub(crate) type RealIds = BTreeMap<Subject, Option<Subject>>;
 
 impl Populator<'_> {
     /// Adds all that `plan` has, except the groups that `real` lists as being in the world already.
-    pub(crate) fn populate(&mut self, plan: Founding, mut real: RealIds) -> Result<(), Stale> {
-        let Founding { sites, roads, people, things, groups, ties } = plan;
+    pub(crate) fn populate(
+        &mut self,
+        plan: PopulationPlan,
+        mut real: RealIds,
+    ) -> Result<(), Stale> {
+        let PopulationPlan { sites, roads, people, things, groups, ties } = plan;
         self.places.add_settlements(sites, roads);
 
         // Everyone and everything gets its real id first, since memories refer to them all.

@@ -1,9 +1,9 @@
 //! Today's saved types. Every other saved type is found from these.
 
-use townsfolk_content::{Growth, Written};
+use townsfolk_content::{ContentKeys, Growth};
 use townsfolk_core::Subject;
 use townsfolk_mind::MindRecord;
-use townsfolk_social::{Circle, Customs};
+use townsfolk_social::{Circle, CommonKnowledge};
 use townsfolk_stage::Stage;
 
 use super::trace::{self, Record};
@@ -22,7 +22,7 @@ pub(super) fn traced() -> String {
         Record::of::<Progress<'_>>("progress"),
         Record::of::<crate::events::Stories>("volume"),
         Record::of::<Stage>("stage"),
-        Record::of::<(Customs, Vec<(Subject, bool)>)>("society"),
+        Record::of::<(CommonKnowledge, Vec<(Subject, bool)>)>("society"),
         Record::of::<Circle>("circle"),
         Record::of::<NpcCard<'_>>("card"),
         Record::of::<MindRecord<'_>>("mind"),
@@ -30,6 +30,6 @@ pub(super) fn traced() -> String {
         Record::of::<Input>("input"),
     ];
     // Fields of bytes that hold a record of their own, by the field's name.
-    let nested = [Record::of::<Option<Growth>>("growth"), Record::of::<Written>("written")];
+    let nested = [Record::of::<Option<Growth>>("growth"), Record::of::<ContentKeys>("written")];
     HEADING.to_owned() + &trace::schema(&records, &nested)
 }

@@ -1,0 +1,113 @@
+//! `[social]`, `[manners]`, and what events do to ties.
+
+use std::collections::BTreeMap;
+
+use townsfolk_core::Concept;
+use townsfolk_core::spelling::fold;
+use townsfolk_mind::{Judgement, Manners, Move, Steps};
+use townsfolk_social::{Policy, SocialParams, TieKind};
+
+use crate::compile::catalog::CatalogKeys;
+use crate::compile::checker::{Checker, in_order};
+use crate::schema;
+use crate::schema::{Number, Text, TomlMap};
+
+/// `params` with what `table` overrides.
+pub(crate) fn social_params(
+    check: &mut Checker<'_>,
+    mut params: SocialParams,
+    table: Option<&schema::SocialToml>,
+) -> SocialParams {
+    let Some(table) = table else { return params };
+    let policy = table.policy.as_ref().and_then(|policy| match &*fold(policy.get_ref()) {
+        "weighed" => Some(Policy::Weighed),
+        "plain" => Some(Policy::Plain),
+        _ => check.accept(policy, Err("a `policy` is `weighed` or `plain`")),
+    });
+    params.policy = policy.unwrap_or(params.policy);
+    params.gullibility =
+        check.fraction(&table.gullibility, "`gullibility`", 0.0).unwrap_or(params.gullibility);
+    params.discount = check.fraction(&table.discount, "`discount`", 0.0).unwrap_or(params.discount);
+    params.lie_cost = check.fraction(&table.lie_cost, "`lie_cost`", 0.0).unwrap_or(params.lie_cost);
+    params.hearsay = table.hearsay.unwrap_or(params.hearsay);
+    params
+}
+
+pub(crate) fn manners(check: &mut Checker<'_>, catalog_keys: &CatalogKeys<'_>) -> Manners {
+    let usual = Manners::default();
+    let Some(def) = check.single("manners", |file| &file.manners) else { return usual };
+    let mut steps = |table: &Option<TomlMap<Number>>, usual: Steps| {
+        let step = |(kind, step): (&Text, &Number)| {
+            movable(check, catalog_keys, kind).zip(check.number(step, "a step", -1.0..=1.0))
+        };
+        table.as_ref().map_or(usual, |table| in_order(table).into_iter().filter_map(step).collect())
+    };
+    Manners {
+        greeting: steps(&def.greeting, usual.greeting),
+        chat: steps(&def.chat, usual.chat),
+        loan: steps(&def.loan, usual.loan),
+        snub: steps(&def.snub, usual.snub),
+        sale: steps(&def.sale, usual.sale),
+        lie: steps(&def.lie, usual.lie),
+        common_ground: check
+            .fraction(&def.common_ground, "`common_ground`", 0.0)
+            .unwrap_or(usual.common_ground),
+        reciprocity: check
+            .fraction(&def.reciprocity, "`reciprocity`", 0.0)
+            .unwrap_or(usual.reciprocity),
+    }
+}
+
+/// For each concept that has any, `moves` and `fatal`, each from the nearest concept that gives it.
+pub(crate) fn judgements(
+    check: &mut Checker<'_>,
+    catalog_keys: &CatalogKeys<'_>,
+    concepts: &townsfolk_core::Concepts,
+) -> BTreeMap<Concept, Judgement> {
+    let (mut moves, mut fatal) = (BTreeMap::new(), BTreeMap::new());
+    for (concept, entry) in catalog_keys.written_concepts() {
+        let def = entry.def;
+        if (def.moves.is_some() || def.fatal.is_some()) && !concepts.is_a(concept, Concept::EVENT) {
+            check.report(
+                entry.key,
+                format!(
+                    "`moves` and `fatal` are for kinds of event, and `{}` is not one",
+                    entry.key
+                ),
+            );
+        }
+        let step = |(kind, step): (&Text, &schema::MoveToml)| {
+            let anyone = check.fraction(&step.anyone, "`anyone`", -1.0).unwrap_or(0.0);
+            let by_victim = check.fraction(&step.by_victim, "`by_victim`", -1.0).unwrap_or(0.0);
+            Some(Move { kind: movable(check, catalog_keys, kind)?, anyone, by_victim })
+        };
+        moves.extend(
+            def.moves.as_ref().map(|table| {
+                (concept, Vec::from_iter(in_order(table).into_iter().filter_map(step)))
+            }),
+        );
+        fatal.extend(def.fatal.map(|is_fatal| (concept, is_fatal)));
+    }
+    let judgement = |concept: Concept| {
+        let moves = concepts
+            .lineage(concept)
+            .find_map(|wider| moves.get(&wider).cloned())
+            .unwrap_or_default();
+        let fatal =
+            concepts.lineage(concept).find_map(|wider| fatal.get(&wider).copied()).unwrap_or(false);
+        (fatal || !moves.is_empty()).then_some((concept, Judgement { moves, fatal }))
+    };
+    concepts.family(Concept::EVENT).iter().copied().filter_map(judgement).collect()
+}
+
+/// A kind of tie that can be moved by steps.
+fn movable(
+    check: &mut Checker<'_>,
+    catalog_keys: &CatalogKeys<'_>,
+    name: &Text,
+) -> Option<TieKind> {
+    match check.accept(name, catalog_keys.tie_kind(name.get_ref()))? {
+        TieKind::MEMBER => check.accept(name, Err("`member` cannot be moved by steps")),
+        kind => Some(kind),
+    }
+}

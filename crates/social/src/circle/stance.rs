@@ -1,0 +1,266 @@
+//! How an entity stands towards another, its groups' ties included.
+
+use std::cell::LazyCell;
+
+use smallvec::SmallVec;
+use townsfolk_core::{GroupId, Subject};
+
+use crate::circle::StoredTie;
+use crate::packed::TieKey;
+use crate::{Circle, Tie, TieContext, TieKind};
+
+type Groups = SmallVec<[GroupId; 8]>;
+
+/// Up to this many ties, looking at each is quicker than a binary search.
+const FEW: usize = 48;
+/// How sure of someone's membership one must be to treat them as a member.
+const CONVINCED: f32 = 0.5;
+/// How much someone's believed friends count in favour, relative to regard for that person.
+const COMPANY: f32 = 0.5;
+
+impl Circle {
+    /// The ties that decide how they stand towards `other`, at most one of each kind.
+    ///
+    /// A tie counts if it is theirs or a group's that they are in, and is to `other` or to a group
+    /// that they *believe* `other` is in. Of two that are of one kind or of rival kinds:
+    ///
+    /// 1. their own wins, then the nearer group's, then that of the group that they belong to more
+    ///    strongly, then the older group's;
+    /// 2. from one holder, a tie to `other` wins over one to a group, and then the greater weight.
+    pub fn stance(&self, at: TieContext<'_>, other: Subject) -> SmallVec<[Tie; 4]> {
+        let mut stance = SmallVec::<[Tie; 4]>::new();
+        let mut admit = |tie: Tie| {
+            if stance.iter().all(|known| !at.kinds().clash(known.kind, tie.kind)) {
+                stance.push(tie);
+            }
+        };
+        let theirs = LazyCell::new(|| self.believed_groups(at, other));
+        let (groups, mut wider) =
+            (enclosing_groups(at, self.memberships(at)), SmallVec::<[Tie; 4]>::new());
+        for holder in self.with(at, &groups) {
+            holder.visit_relevant_ties(other, |stored, group| match group {
+                None => holder.tie(stored, at).into_iter().for_each(&mut admit),
+                Some(group) if theirs.contains(&group) => {
+                    holder.tie(stored, at).into_iter().for_each(|tie| wider.push(tie))
+                }
+                Some(_) => {}
+            });
+            if !wider.is_empty() {
+                wider.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+                wider.drain(..).for_each(&mut admit);
+            }
+        }
+        stance
+    }
+
+    /// The weight of their tie of `kind` to `other`, their own or inherited, or else 0.
+    pub fn weight(&self, at: TieContext<'_>, kind: TieKind, other: Subject) -> f32 {
+        self.stance(at, other).iter().find(|tie| tie.kind == kind).map_or(0.0, |tie| tie.weight)
+    }
+
+    /// How well they think of `other`, from -1 to 1: the sum of each tie's weight times its warmth.
+    pub fn regard(&self, at: TieContext<'_>, other: Subject) -> f32 {
+        regard(at, &self.stance(at, other))
+    }
+
+    /// Their regard for `other`, moved by up to 0.5 by their regard for those whom they believe `other` is
+    /// close to. A friend's friend is favoured.
+    pub fn favour(&self, at: TieContext<'_>, other: Subject) -> f32 {
+        let company = self.beliefs(at, Some(other), None).map(|claim| {
+            let closeness = claim.certainty * claim.tie.weight * at.kinds().warmth(claim.tie.kind);
+            closeness * if claim.tie.to == self.owner { 1.0 } else { self.regard(at, claim.tie.to) }
+        });
+        (self.regard(at, other) + COMPANY * company.sum::<f32>().clamp(-1.0, 1.0)).clamp(-1.0, 1.0)
+    }
+
+    /// What they would ask of `buyer` for a thing that usually costs `price`. It is never free.
+    pub fn price(&self, at: TieContext<'_>, buyer: Subject, price: u32) -> u32 {
+        let share = 1.0 - self.params.discount * self.favour(at, buyer);
+        ((f64::from(price) * f64::from(share)).round() as u32).max(price.min(1))
+    }
+
+    /// Everyone towards whom they have a [`stance`](Self::stance), in order.
+    pub fn acquaintances(&self, at: TieContext<'_>) -> Vec<Subject> {
+        let groups = enclosing_groups(at, self.memberships(at));
+        let ties = self.with(at, &groups).flat_map(|holder| holder.ties(at, None, None));
+        let members = self.beliefs(at, None, Some(TieKind::MEMBER)).map(|claim| claim.tie.from);
+        let mut known = Vec::from_iter(ties.map(|tie| tie.to));
+        known.extend(members.filter(|member| !self.stance(at, *member).is_empty()));
+        known.retain(|other| *other != self.owner);
+        known.sort_unstable();
+        known.dedup();
+        known
+    }
+
+    /// Moves their tie of `kind` to `other` by `step`, which is contact, and so resets its fading.
+    ///
+    /// It starts from what they inherit, and wears down a rival kind first. Steps shrink as the
+    /// weight nears 1 or -1. Membership is not a matter of degree, and is left alone.
+    pub fn nudge(&mut self, at: TieContext<'_>, kind: TieKind, other: Subject, step: f32) {
+        self.renudge(at, kind, other, 0.0, step);
+    }
+
+    /// Undoes the earlier step `taken`, and takes `step` in its place.
+    pub fn renudge(
+        &mut self,
+        at: TieContext<'_>,
+        kind: TieKind,
+        other: Subject,
+        taken: f32,
+        step: f32,
+    ) {
+        if (step - taken).abs() > 0.0 {
+            self.change_weight(at, kind, other, |weight| {
+                Some(stepped(unstepped(weight, taken), step))
+            });
+        }
+    }
+
+    /// Applies `change` to the weight of their tie of `kind` to `other`. A tie of a rival kind counts as
+    /// negative: an enemy at 0.3 is a friend at -0.3.
+    pub(crate) fn change_weight(
+        &mut self,
+        at: TieContext<'_>,
+        kind: TieKind,
+        other: Subject,
+        change: impl FnOnce(f32) -> Option<f32>,
+    ) {
+        let held = self.tie_in_stance(at, kind, other);
+        let changed = change(held.map_or(0.0, |tie| tie.weight_as(kind)));
+        match (changed.filter(|_| kind != TieKind::MEMBER && other != self.owner), held) {
+            (Some(weight), Some(rival)) if rival.kind != kind && weight < 0.0 => {
+                self.drift(at, rival.kind, other, -weight)
+            }
+            (Some(weight), _) => self.drift(at, kind, other, weight),
+            (None, _) => {}
+        }
+    }
+
+    /// The tie in their stance that is of `kind`, or of a rival.
+    pub(crate) fn tie_in_stance(
+        &self,
+        at: TieContext<'_>,
+        kind: TieKind,
+        other: Subject,
+    ) -> Option<Tie> {
+        self.stance(at, other).into_iter().find(|tie| at.kinds().clash(tie.kind, kind))
+    }
+
+    /// The groups that they are directly in, each with how strongly.
+    #[inline]
+    pub(crate) fn memberships(&self, at: TieContext<'_>) -> impl Iterator<Item = (GroupId, f32)> {
+        let stored_ties =
+            self.ties.iter().take_while(|stored| stored.key.kind() == TieKind::MEMBER);
+        stored_ties.filter_map(move |stored| {
+            Some((stored.key.group()?, stored.weight_at(at).filter(|weight| *weight > 0.0)?))
+        })
+    }
+
+    /// This circle, and then those of `groups`.
+    fn with<'a>(
+        &'a self,
+        at: TieContext<'a>,
+        groups: &[GroupId],
+    ) -> impl Iterator<Item = &'a Self> {
+        [self]
+            .into_iter()
+            .chain(groups.iter().filter_map(move |group| at.common_knowledge.circle(*group)))
+    }
+
+    /// Visits, in order, the ties that could count towards `other`: each tie to `other`, and each tie to a
+    /// group other than a membership. `visit` is given the group for the second sort.
+    #[inline]
+    fn visit_relevant_ties(
+        &self,
+        other: Subject,
+        mut visit: impl FnMut(&StoredTie, Option<GroupId>),
+    ) {
+        let mut look_at = |stored: &StoredTie| {
+            if stored.key.is_to(other) {
+                visit(stored, None);
+            }
+            if let Some(group) = stored.key.group().filter(|_| stored.key.kind() != TieKind::MEMBER)
+            {
+                visit(stored, Some(group));
+            }
+        };
+        if self.ties.len() <= FEW {
+            return self.ties.iter().for_each(look_at);
+        }
+        for (kind, run) in self.ties_by_kind(None) {
+            // Only concepts sort before groups.
+            let (wide, narrow) = run.split_at(
+                run.iter()
+                    .take_while(|stored| stored.key <= TieKey::new(kind, GroupId(u32::MAX).into()))
+                    .count(),
+            );
+            let direct =
+                narrow.binary_search_by_key(&TieKey::new(kind, other), |stored| stored.key);
+            wide.iter().chain(direct.ok().map(|position| &narrow[position])).for_each(&mut look_at);
+        }
+    }
+
+    fn believed_groups(&self, at: TieContext<'_>, other: Subject) -> Groups {
+        let believed = self.stored_beliefs(Some(other), Some(TieKind::MEMBER)).filter_map(|held| {
+            let claim = held
+                .claim(at)
+                .filter(|claim| claim.certainty >= CONVINCED && claim.tie.weight > 0.0)?;
+            Some((held.key.group()?, claim.tie.weight))
+        });
+        let known = other.group().and_then(|group| at.common_knowledge.circle(group));
+        enclosing_groups(
+            at,
+            believed.chain(known.into_iter().flat_map(|group| group.memberships(at))),
+        )
+    }
+}
+
+impl Tie {
+    /// This tie's weight as a tie of `kind`. The sign is flipped if this tie is of a rival kind.
+    pub(crate) fn weight_as(self, kind: TieKind) -> f32 {
+        if self.kind == kind { self.weight } else { -self.weight }
+    }
+}
+
+fn stepped(weight: f32, step: f32) -> f32 {
+    weight + step.clamp(-1.0, 1.0) * (1.0 - weight * step.signum()).min(1.0)
+}
+
+/// The weight that `step` would have moved to `weight`. A step of 1 or -1 reaches the same weight from
+/// anywhere, so 0 is assumed.
+fn unstepped(weight: f32, step: f32) -> f32 {
+    let before = weight - step.clamp(-1.0, 1.0);
+    if before * step > 0.0 { before / (1.0 - step.abs()) } else { before }
+}
+
+pub(crate) fn regard(at: TieContext<'_>, stance: &[Tie]) -> f32 {
+    stance
+        .iter()
+        .fold(0.0, |sum, tie| sum + tie.weight * at.kinds().warmth(tie.kind))
+        .clamp(-1.0, 1.0)
+}
+
+/// `memberships`, and the groups that those lie within: nearest first, then strongest, then oldest.
+pub(crate) fn enclosing_groups(
+    at: TieContext<'_>,
+    memberships: impl Iterator<Item = (GroupId, f32)>,
+) -> Groups {
+    let (mut groups, mut level) = (Groups::new(), SmallVec::<[(GroupId, f32); 8]>::new());
+    memberships.for_each(|membership| level.push(membership));
+    while !level.is_empty() {
+        level.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let reached = groups.len();
+        for &(group, _) in &level {
+            if !groups.contains(&group) {
+                groups.push(group);
+            }
+        }
+        level.clear();
+        for circle in
+            groups[reached..].iter().filter_map(|group| at.common_knowledge.circle(*group))
+        {
+            circle.memberships(at).for_each(|membership| level.push(membership));
+        }
+    }
+    groups
+}
