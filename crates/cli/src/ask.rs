@@ -4,14 +4,14 @@ use townsfolk::spelling::{fold, same};
 use townsfolk::{Concept, EventId, NpcId, Source, Subject, Utterance, World};
 
 use crate::inspect;
-use crate::output::Output;
+use crate::output::CommandOutput;
 
-pub(crate) fn run(world: &World, npc: &str, about: &str) -> Result<Output> {
+pub(crate) fn run(world: &World, npc: &str, about: &str) -> Result<CommandOutput> {
     let npc = inspect::find(world, npc)?;
     let said = world.ask(npc, topic(world, npc, about)?)?;
     let (name, text) = (world.npc(npc)?.name, world.say(&said));
     let statements = Vec::from_iter(said.iter().map(|utterance| statement(world, utterance)));
-    Ok(Output::new(
+    Ok(CommandOutput::new(
         vec![format!("{name}: \"{text}\"")],
         json!({ "text": text, "speaker": name, "statements": statements }),
     ))

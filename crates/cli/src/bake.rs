@@ -11,14 +11,14 @@ use townsfolk::{
 };
 
 use crate::destination::{Destination, OutputKind};
-use crate::output::{Output, Status, count, quoted};
+use crate::output::{CommandOutput, ExitStatus, count, quoted};
 use crate::{inspect, interrupt, unattended};
 
 /// The most threads that are worth asking for.
 const THREADS: usize = 1_024;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct BakeArgs {
     /// A folder of content, and then those of any mods [default: the built-in village]
     content: Vec<PathBuf>,
     /// How many days to live
@@ -50,7 +50,7 @@ pub(crate) struct Args {
     strict: bool,
 }
 
-pub(crate) fn run(args: Args) -> Result<Output> {
+pub(crate) fn run(args: BakeArgs) -> Result<CommandOutput> {
     let destination = Destination::check(&args.out, OutputKind::World)?;
     interrupt::listen()?;
     let (mut world, patch) = begin(&args, destination.folder())?;
@@ -58,7 +58,7 @@ pub(crate) fn run(args: Args) -> Result<Output> {
     let end = world.now() + args.days;
     let report = live(&mut world, args.days, args.coarse.map_or(1, |every| every.get() as u64))?;
     let paging = world.paging_stats();
-    // First, so that no file is written by a bake that fails.
+    // The summary is made before the save, so that a bake whose summary fails writes no file.
     let mut output = inspect::world(&world)?;
     destination.write_world_or_rescue(&world)?;
 
@@ -78,7 +78,7 @@ pub(crate) fn run(args: Args) -> Result<Output> {
             args.memory_budget.map(|bytes| format!(" --memory-budget {bytes}")).unwrap_or_default();
         let coarse = args.coarse.map(|every| format!(" --coarse {every}")).unwrap_or_default();
         lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}{coarse}{budget}"));
-        output.status = Status::Interrupted;
+        output.status = ExitStatus::Interrupted;
     }
     if args.memory_budget.is_some() {
         lines.push(format!(
@@ -96,8 +96,8 @@ pub(crate) fn run(args: Args) -> Result<Output> {
     Ok(output)
 }
 
-/// The world as it is before it lives, and what new content has done to it. It pages in `folder`.
-fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
+/// Loads or creates the world to bake, with the report of any patch. Its pages go to `folder`.
+fn begin(args: &BakeArgs, folder: &Path) -> Result<(World, Option<PatchReport>)> {
     let content =
         (!args.content.is_empty()).then(|| Content::from_folders(&args.content)).transpose()?;
     content.iter().for_each(crate::check::show_warnings);
@@ -105,7 +105,7 @@ fn begin(args: &Args, folder: &Path) -> Result<(World, Option<PatchReport>)> {
     let mut world = match &args.from {
         Some(file) => World::load(file)?,
         None => {
-            // Those beyond the content's own are added under the budget.
+            // Only the content's own people are made here. The rest are added below, once the memory budget is set.
             let content = content.clone().unwrap_or_else(Content::village);
             let written = content.population();
             World::new(
@@ -157,7 +157,8 @@ fn live(world: &mut World, span: GameTime, every: u64) -> Result<StepReport> {
     let mut report = StepReport::default();
     while world.now() < end && !interrupt::is_asked() {
         bar.set_message(crate::output::moment(world.now()));
-        // To a whole ten minutes, so that where the bar is redrawn adds no step to the grid.
+        // Each stretch ends on a whole ten minutes, so that pausing to redraw the bar adds no step to the
+        // simulation.
         let next = GameTime::minutes((world.now().as_seconds() / 600 + 1) * 10);
         let day = world.now().as_days();
         let lived = if day.is_multiple_of(every) {

@@ -8,9 +8,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use townsfolk::{Content, Problem};
 
-use crate::output::{Output, Status, count};
+use crate::output::{CommandOutput, ExitStatus, count};
 
-pub(crate) fn run(folders: &[PathBuf], strict: bool) -> Result<Output> {
+pub(crate) fn run(folders: &[PathBuf], strict: bool) -> Result<CommandOutput> {
     let content = Content::from_folders(folders);
     let (errors, warnings) = match &content {
         Ok(content) => (&[][..], content.warnings()),
@@ -34,9 +34,13 @@ pub(crate) fn run(folders: &[PathBuf], strict: bool) -> Result<Output> {
             json!({ "severity": severity, "file": file, "line": line, "column": excerpt.as_ref().map(|it| it.column), "message": message })
         })
     });
-    let output =
-        Output::new(vec![line], Value::from_iter(all)).answering(!strict || warnings.is_empty());
-    Ok(if errors.is_empty() { output } else { Output { status: Status::Failed, ..output } })
+    let output = CommandOutput::new(vec![line], Value::from_iter(all))
+        .answering(!strict || warnings.is_empty());
+    Ok(if errors.is_empty() {
+        output
+    } else {
+        CommandOutput { status: ExitStatus::Failed, ..output }
+    })
 }
 
 /// Writes the warnings about `content` to standard error, as `check` does.

@@ -10,7 +10,7 @@ use townsfolk::{Action, Concept, Content, GameTime, NewsKind, NpcId, Outcome, Wo
 
 use crate::destination::{Destination, OutputKind};
 use crate::narrate::Narrator;
-use crate::output::{Output, count};
+use crate::output::{CommandOutput, count};
 use crate::{diary, report};
 
 const DEFAULT_PAGE: &str = "townsfolk-demo.html";
@@ -22,7 +22,7 @@ const PATIENCE: u64 = 1_000;
 const FRIEND: f32 = 0.25;
 
 /// Someone needed a tool, looked for a friend, was told where one was, fetched it, and got to work.
-struct Story {
+struct ToolStory {
     npc: NpcId,
     friend: NpcId,
     kind: Concept,
@@ -30,7 +30,7 @@ struct Story {
     length: usize,
 }
 
-pub(crate) fn run(seed: u64, out: Option<&Path>) -> Result<Output> {
+pub(crate) fn run(seed: u64, out: Option<&Path>) -> Result<CommandOutput> {
     let destination = Destination::check(out.unwrap_or(Path::new(DEFAULT_PAGE)), OutputKind::Page);
     let destination = warn_unless_asked_for(destination, out)?;
     let mut world = World::new(&Content::village(), WorldDef::seeded(seed))?;
@@ -91,7 +91,7 @@ pub(crate) fn run(seed: u64, out: Option<&Path>) -> Result<Output> {
         format!("To see the whole day, and inside every head, open {}", path.display())
     }));
     let json = json!({ "report": written.map(|path| path.display().to_string()), "seed": seed, "day": day, "id": who.key, "name": who.name, "friend": narrator.name(story.friend), "diary": diary.json });
-    Ok(Output::new(lines, json))
+    Ok(CommandOutput::new(lines, json))
 }
 
 /// A failure to write the page is an error if `--out` asked for it. Otherwise it is a warning, because the story is
@@ -106,7 +106,7 @@ fn warn_unless_asked_for<T>(outcome: Result<T>, out: Option<&Path>) -> Result<Op
 }
 
 /// The first story in `npc`'s part of the world's news.
-fn story(world: &World, npc: NpcId) -> Option<Story> {
+fn story(world: &World, npc: NpcId) -> Option<ToolStory> {
     let is_friend = |who: NpcId| world.regard(npc, who).is_ok_and(|regard| regard >= FRIEND);
     let (mut pursuing, mut length) = ("", 0);
     let [mut sought, mut asked] = [None; 2];
@@ -120,7 +120,7 @@ fn story(world: &World, npc: NpcId) -> Option<Story> {
                 }
                 length += 1;
                 if let (Action::Perform { .. }, Some((friend, kind))) = (action, readied) {
-                    return Some(Story { npc, friend, kind, length });
+                    return Some(ToolStory { npc, friend, kind, length });
                 }
             }
             NewsKind::Ended { action, outcome: Outcome::Done, .. } => match action {

@@ -3,11 +3,11 @@ use serde_json::{Value, json};
 use townsfolk::{Action, Control, GameTime, News, NewsKind, NpcId, Outcome, World};
 
 use crate::narrate::Narrator;
-use crate::output::{Output, clock, moment};
+use crate::output::{CommandOutput, clock, moment};
 use crate::{inspect, unattended};
 
 /// One action, and what came of it.
-pub(crate) struct Entry {
+pub(crate) struct DiaryEntry {
     time: GameTime,
     goal: String,
     action: String,
@@ -16,14 +16,14 @@ pub(crate) struct Entry {
     results: Vec<String>,
 }
 
-pub(crate) fn run(mut world: World, name: &str) -> Result<Output> {
+pub(crate) fn run(mut world: World, name: &str) -> Result<CommandOutput> {
     let npc = inspect::find(&world, name)?;
     unattended(&mut world, None)?;
     if world.control(npc)? == Control::Dormant {
         world.set_settlement_control(world.npc(npc)?.place.settlement(), Control::OffScreen)?;
     }
     world.watch(npc, true)?;
-    // They may not live to the end of it.
+    // The heading is made first, because the character may die during the day.
     let heading = world.npc(npc).map(|who| format!("{}, {}", who.name, who.archetype))?;
     let start = world.now();
     world.live(GameTime::days(1))?;
@@ -34,18 +34,18 @@ pub(crate) fn run(mut world: World, name: &str) -> Result<Output> {
 }
 
 /// `npc`'s part of `news`, as a diary.
-pub(crate) fn of(world: &World, npc: NpcId, news: &[News]) -> Result<Output> {
+pub(crate) fn of(world: &World, npc: NpcId, news: &[News]) -> Result<CommandOutput> {
     let entries = entries(&Narrator::new(world, npc)?, news.iter().filter(|item| item.npc == npc));
-    let json = |entry: &Entry| {
+    let json = |entry: &DiaryEntry| {
         json!({
             "time": entry.time.as_seconds(), "clock": clock(entry.time), "goal": entry.goal, "action": entry.action,
             "place": entry.place, "reason": entry.reason, "results": entry.results,
         })
     };
-    Ok(Output::new(lines(&entries), Value::from_iter(entries.iter().map(json))))
+    Ok(CommandOutput::new(lines(&entries), Value::from_iter(entries.iter().map(json))))
 }
 
-impl Entry {
+impl DiaryEntry {
     /// All of it on one line, as a scenario reads it.
     pub(crate) fn line(&self) -> String {
         format!("{}: {} {}", self.goal, self.action, self.results.join(" ")).trim_end().to_owned()
@@ -55,8 +55,8 @@ impl Entry {
 pub(crate) fn entries<'a>(
     narrator: &Narrator<'_>,
     news: impl Iterator<Item = &'a News>,
-) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
+) -> Vec<DiaryEntry> {
+    let mut entries: Vec<DiaryEntry> = Vec::new();
     // Whether the last entry asks for something, and has yet to get anything worth telling.
     let mut asking = false;
     for item in news {
@@ -67,7 +67,7 @@ pub(crate) fn entries<'a>(
                 unanswered.results.push("and learns nothing new".to_owned());
             }
             asking = matches!(action, Action::Ask { .. });
-            entries.push(Entry {
+            entries.push(DiaryEntry {
                 time: item.time,
                 goal: goal.clone(),
                 action: narrator.action(*action),
@@ -86,7 +86,7 @@ pub(crate) fn entries<'a>(
 }
 
 /// Goals become headings, a reason is given when it changes, and a repeated action is told once.
-fn lines(entries: &[Entry]) -> Vec<String> {
+fn lines(entries: &[DiaryEntry]) -> Vec<String> {
     let mut lines = Vec::new();
     for pursuit in entries.chunk_by(|a, b| a.goal == b.goal) {
         lines.extend([String::new(), pursuit[0].goal.replace('_', " ")]);

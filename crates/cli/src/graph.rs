@@ -6,22 +6,22 @@ use anyhow::Result;
 use townsfolk_sheets::escape_formula;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum GraphFormat {
     Graphml,
     Dot,
     Csv,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Node {
+pub(crate) struct GraphNode {
     pub(crate) id: String,
     pub(crate) name: String,
     pub(crate) is_group: bool,
 }
 
-pub(crate) struct Edge {
-    pub(crate) from: Node,
-    pub(crate) to: Node,
+pub(crate) struct GraphEdge {
+    pub(crate) from: GraphNode,
+    pub(crate) to: GraphNode,
     pub(crate) kind: String,
     pub(crate) weight: f64,
     /// False for a tie that is over.
@@ -30,9 +30,9 @@ pub(crate) struct Edge {
     pub(crate) teller: Option<String>,
 }
 
-impl Format {
+impl GraphFormat {
     /// The lines of a file of `edges`, which are what `believer` believes if there is one.
-    pub(crate) fn write(self, edges: &[Edge], believer: Option<&str>) -> Result<Vec<String>> {
+    pub(crate) fn write(self, edges: &[GraphEdge], believer: Option<&str>) -> Result<Vec<String>> {
         let nodes = BTreeSet::from_iter(edges.iter().flat_map(|edge| [&edge.from, &edge.to]));
         match self {
             Self::Graphml => Ok(graphml(&nodes, edges)),
@@ -42,7 +42,7 @@ impl Format {
     }
 }
 
-fn graphml(nodes: &BTreeSet<&Node>, edges: &[Edge]) -> Vec<String> {
+fn graphml(nodes: &BTreeSet<&GraphNode>, edges: &[GraphEdge]) -> Vec<String> {
     let escaped = |text: &str| {
         let text = text
             .replace('&', "&amp;")
@@ -91,9 +91,9 @@ fn graphml(nodes: &BTreeSet<&Node>, edges: &[Edge]) -> Vec<String> {
     lines
 }
 
-fn dot(nodes: &BTreeSet<&Node>, edges: &[Edge]) -> Vec<String> {
+fn dot(nodes: &BTreeSet<&GraphNode>, edges: &[GraphEdge]) -> Vec<String> {
     let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-    let node = |node: &&Node| {
+    let node = |node: &&GraphNode| {
         format!(
             "  {} [label={}{}];",
             quoted(&node.id),
@@ -102,7 +102,7 @@ fn dot(nodes: &BTreeSet<&Node>, edges: &[Edge]) -> Vec<String> {
         )
     };
     // Graphviz has its own use for `weight`, which must not be negative, so ours is in the label.
-    let edge = |edge: &Edge| {
+    let edge = |edge: &GraphEdge| {
         let label = quoted(&format!("{} {:.2}", edge.kind, edge.weight));
         let colour = if edge.weight < 0.0 { ", color=red" } else { "" };
         let style = if edge.current { "" } else { ", style=dashed" };
@@ -117,7 +117,7 @@ fn dot(nodes: &BTreeSet<&Node>, edges: &[Edge]) -> Vec<String> {
 }
 
 /// It reads back as the same ties: one that is over is followed by a row that ends it.
-fn csv(edges: &[Edge], believer: Option<&str>) -> Result<Vec<String>> {
+fn csv(edges: &[GraphEdge], believer: Option<&str>) -> Result<Vec<String>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(
         ["from", "to", "kind", "weight"].into_iter().chain(believer.map(|_| "believer")),

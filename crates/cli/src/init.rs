@@ -10,12 +10,12 @@ use tempfile::TempPath;
 use townsfolk::Content;
 use townsfolk_store::follow_links;
 
-use crate::output::Output;
+use crate::output::CommandOutput;
 use crate::scenario;
 
 /// Which files a schema is for.
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Sort {
+pub(crate) enum SchemaKind {
     Content,
     Scenario,
 }
@@ -27,11 +27,11 @@ exclude = [".taplo.toml"]
 schema = { path = "./.townsfolk.schema.json" }
 "#;
 
-pub(crate) fn run(folder: &Path) -> Result<Output> {
+pub(crate) fn run(folder: &Path) -> Result<CommandOutput> {
     let cannot = || format!("cannot write the village to {}", folder.display());
     ensure!(!folder.is_file(), "{}: it is a file", cannot());
     // A scenario's schema allows all that content's does.
-    let schema = format!("{:#}\n", schema_of(Sort::Scenario)?);
+    let schema = format!("{:#}\n", schema_of(SchemaKind::Scenario)?);
     let mut files = Vec::from_iter(Content::village_files());
     files.extend([(".taplo.toml", EDITORS), (".townsfolk.schema.json", &schema)]);
     write_all(folder, &files).with_context(cannot)?;
@@ -45,7 +45,7 @@ pub(crate) fn run(folder: &Path) -> Result<Output> {
         format!("  townsfolk bake {name} --days 10 --out my.world"),
         "  townsfolk report my.world --out my.html".to_owned(),
     ];
-    Ok(Output::new(
+    Ok(CommandOutput::new(
         lines,
         json!({ "files": Vec::from_iter(files.iter().map(|(name, _)| folder.join(name).display().to_string())) }),
     ))
@@ -103,14 +103,14 @@ fn missing_from<'a>(
     Ok(missing)
 }
 
-pub(crate) fn schema(sort: Sort) -> Result<Output> {
+pub(crate) fn schema(sort: SchemaKind) -> Result<CommandOutput> {
     let schema = schema_of(sort)?;
-    Ok(Output::new(vec![format!("{schema:#}")], schema))
+    Ok(CommandOutput::new(vec![format!("{schema:#}")], schema))
 }
 
-fn schema_of(sort: Sort) -> Result<Value> {
+fn schema_of(sort: SchemaKind) -> Result<Value> {
     let mut schema: Value = serde_json::from_str(&Content::json_schema())?;
-    if let Sort::Scenario = sort {
+    if let SchemaKind::Scenario = sort {
         let steps = scenario::json_schema();
         for key in ["scene", "step"] {
             schema["properties"][key] = steps["properties"][key].clone();

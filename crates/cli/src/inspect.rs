@@ -8,9 +8,9 @@ use townsfolk::{
 };
 
 use crate::narrate::Narrator;
-use crate::output::{Output, count, moment, table};
+use crate::output::{CommandOutput, count, moment, table};
 
-pub(crate) fn world(world: &World) -> Result<Output> {
+pub(crate) fn world(world: &World) -> Result<CommandOutput> {
     let (summary, now) = (world.summary()?, world.now());
     let hash = format!("{:016x}", world.state_hash());
     let days: Value = match now == GameTime::days(now.as_days()) {
@@ -33,7 +33,7 @@ pub(crate) fn world(world: &World) -> Result<Output> {
         ("open quests", count(world.quests().len() as u64)),
         ("state hash", hash.clone()),
     ];
-    Ok(Output::new(
+    Ok(CommandOutput::new(
         table(&rows.map(|(name, value)| [name.to_owned(), value])),
         json!({
             "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
@@ -44,19 +44,19 @@ pub(crate) fn world(world: &World) -> Result<Output> {
     ))
 }
 
-pub(crate) fn cast(world: &World) -> Output {
+pub(crate) fn cast(world: &World) -> CommandOutput {
     let people: Vec<Value> = world.npcs().map(|npc| person(world, &npc)).collect();
     let columns = ["id", "name", "archetype", "settlement", "place"];
     let rows = people
         .iter()
         .map(|person| columns.map(|column| person[column].as_str().unwrap_or_default().to_owned()));
-    Output::new(
+    CommandOutput::new(
         table(&Vec::from_iter([columns.map(str::to_uppercase)].into_iter().chain(rows))),
         people,
     )
 }
 
-pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
+pub(crate) fn mind(world: &World, name: &str) -> Result<CommandOutput> {
     let npc = world.npc(find(world, name)?)?;
     let narrator = Narrator::new(world, npc.id)?;
     let subjects = world.memories(npc.id)?;
@@ -105,7 +105,7 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<Output> {
     if let (Value::Object(json), Value::Object(more)) = (&mut json, more) {
         json.extend(more);
     }
-    Ok(Output::new(lines, json))
+    Ok(CommandOutput::new(lines, json))
 }
 
 /// The one character with this id, or else this name, or else this word in their name.

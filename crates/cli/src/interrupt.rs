@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 #[cfg(unix)]
 use nix::sys::signal::{SigSet, Signal};
 
-use crate::output::Status;
+use crate::output::ExitStatus;
 
 static ASKED: AtomicBool = AtomicBool::new(false);
 
@@ -56,7 +56,7 @@ fn ask_to_stop(is_ctrl_c: bool) {
         );
     } else if is_ctrl_c {
         #[expect(clippy::exit, reason = "the user has asked twice")]
-        std::process::exit(Status::Interrupted as i32);
+        std::process::exit(ExitStatus::Interrupted as i32);
     }
 }
 

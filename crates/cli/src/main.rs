@@ -31,7 +31,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use townsfolk::{ContentError, Control, World};
 
-use crate::output::{Output, Status};
+use crate::output::{CommandOutput, ExitStatus};
 
 /// Bakes the lives of game characters, and looks into them.
 #[derive(Parser)]
@@ -73,12 +73,12 @@ enum Command {
     Schema {
         /// Which files it is for
         #[arg(default_value = "content")]
-        of: init::Sort,
+        of: init::SchemaKind,
     },
     /// Write one HTML page that shows a day, and what is in each head
-    Report(report::Args),
+    Report(report::ReportArgs),
     /// Live some days, and write a world file
-    Bake(bake::Args),
+    Bake(bake::BakeArgs),
     /// Sum up a world, or show one character's mind
     Inspect {
         /// A world file
@@ -120,11 +120,11 @@ enum Command {
         file: PathBuf,
     },
     /// Play a recorded run again, and check that it ends as it did
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// List the ties in a world file or a CSV file, true or believed
-    Ties(ties::Args),
+    Ties(ties::TiesArgs),
     /// Find the cheapest plan for a problem
-    Plan(plan::Args),
+    Plan(plan::PlanArgs),
     /// Run scenario files
     Test {
         /// A scenario, or a folder of them [default: the built-in scenes]
@@ -149,12 +149,12 @@ fn main() -> ExitCode {
                 Some(faulty) => check::show(annotate_snippets::Level::ERROR, faulty.problems()),
                 None => _ = writeln!(io::stderr(), "error: {error:#}"),
             }
-            ExitCode::from(Status::Failed as u8)
+            ExitCode::from(ExitStatus::Failed as u8)
         }
     }
 }
 
-fn run(command: Command, json: bool) -> Result<Output> {
+fn run(command: Command, json: bool) -> Result<CommandOutput> {
     interrupt::survive_file_size_limit()?;
     match command {
         Command::Demo { seed, out } => demo::run(seed, out.as_deref()),
@@ -172,7 +172,7 @@ fn run(command: Command, json: bool) -> Result<Output> {
         Command::Why { file, npc } => why::run(&World::load(file)?, &npc),
         Command::Verify { file } => {
             World::verify(&file)?;
-            Ok(Output::new(
+            Ok(CommandOutput::new(
                 vec![format!("{} is whole.", file.display())],
                 serde_json::json!({ "ok": true }),
             ))

@@ -68,7 +68,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// An action that came to nothing, where telling it as done would mislead.
+    /// Describes an action that failed, where the usual wording would suggest that it succeeded.
     pub(crate) fn attempt(&self, action: Action) -> String {
         match action {
             Action::Take { kind, .. } => format!("goes to pick up {}", self.kind(kind)),

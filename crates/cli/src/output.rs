@@ -6,30 +6,30 @@ use serde_json::Value;
 use townsfolk::GameTime;
 
 /// A command's result, both for people and for scripts. Nothing is printed until it is whole.
-pub(crate) struct Output {
+pub(crate) struct CommandOutput {
     pub(crate) lines: Vec<String>,
     pub(crate) json: Value,
-    pub(crate) status: Status,
+    pub(crate) status: ExitStatus,
 }
 
 /// The exit codes.
 #[derive(Clone, Copy)]
-pub(crate) enum Status {
+pub(crate) enum ExitStatus {
     Done = 0,
-    /// A plain no, such as a scenario that failed.
+    /// The command worked and its answer is no, as for a scenario that failed.
     No = 1,
     Failed = 2,
     Interrupted = 130,
 }
 
-impl Output {
+impl CommandOutput {
     pub(crate) fn new(lines: Vec<String>, json: impl Into<Value>) -> Self {
-        Self { lines, json: json.into(), status: Status::Done }
+        Self { lines, json: json.into(), status: ExitStatus::Done }
     }
 
-    /// The same, as a plain no unless it is `ok`.
+    /// Sets the exit status to [`ExitStatus::No`] unless the answer is `ok`.
     pub(crate) fn answering(self, ok: bool) -> Self {
-        Self { status: if ok { Status::Done } else { Status::No }, ..self }
+        Self { status: if ok { ExitStatus::Done } else { ExitStatus::No }, ..self }
     }
 
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {

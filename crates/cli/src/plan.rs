@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 use townsfolk_planner::{Bound, Limits, Problem, ProblemDef, Search, Status};
 use townsfolk_sheets::{decode, word_processor_mark};
 
-use crate::output::{Output, count};
+use crate::output::{CommandOutput, count};
 
 /// Room for some fifteen million states of a small problem.
 const MEMORY: u64 = 1 << 30;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct PlanArgs {
     /// A planning problem in JSON
     problem: PathBuf,
     /// Give up after expanding this many states
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     weight: f64,
 }
 
-pub(crate) fn run(Args { problem: path, limit, weight }: Args) -> Result<Output> {
+pub(crate) fn run(PlanArgs { problem: path, limit, weight }: PlanArgs) -> Result<CommandOutput> {
     let mut problem = read(&path).with_context(|| format!("cannot read {}", path.display()))?;
     problem.set_limits(Limits { expansions: limit, bytes: MEMORY }).set_weight(weight)?;
     let mut search = Search::new(problem);
@@ -45,7 +45,7 @@ pub(crate) fn run(Args { problem: path, limit, weight }: Args) -> Result<Output>
         "steps": steps,
         "expanded": search.expanded(),
     });
-    Ok(Output::new(lines, json).answering(found))
+    Ok(CommandOutput::new(lines, json).answering(found))
 }
 
 fn read(path: &Path) -> Result<Problem<String>> {

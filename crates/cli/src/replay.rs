@@ -7,10 +7,10 @@ use townsfolk::{GameTime, Replay, ReplayError};
 
 use crate::destination::{Destination, OutputKind};
 use crate::inspect;
-use crate::output::{Output, count, moment};
+use crate::output::{CommandOutput, count, moment};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct ReplayArgs {
     /// A recording that a game has saved
     file: PathBuf,
     /// Stop at the first step that reaches this time since the world began, such as 3d8h
@@ -21,7 +21,7 @@ pub(crate) struct Args {
     out: Option<PathBuf>,
 }
 
-pub(crate) fn run(Args { file, until, out }: Args) -> Result<Output> {
+pub(crate) fn run(ReplayArgs { file, until, out }: ReplayArgs) -> Result<CommandOutput> {
     let cannot = || format!("cannot replay {}", file.display());
     let is_input = |out: &PathBuf| {
         out.canonicalize().is_ok_and(|out| file.canonicalize().is_ok_and(|file| file == out))

@@ -13,12 +13,12 @@ use townsfolk_sheets::{
 };
 use townsfolk_social::Society;
 
-use crate::graph::{Edge, Format, Node};
+use crate::graph::{GraphEdge, GraphFormat, GraphNode};
 use crate::inspect;
-use crate::output::{Output, table};
+use crate::output::{CommandOutput, table};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct TiesArgs {
     /// A world file, or a CSV, .xlsx or .ods file with the columns from, to and kind
     source: PathBuf,
     /// Only the ties that X holds
@@ -44,11 +44,11 @@ pub(crate) struct Args {
     ever: bool,
     /// Print a file for another program, in place of a table
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<GraphFormat>,
 }
 
 /// Where the ties are.
-enum Source {
+enum TieSource {
     World(Box<World>),
     Sheet { society: Society, names: BTreeMap<Subject, String> },
 }
@@ -56,9 +56,9 @@ enum Source {
 /// How many bad rows are listed.
 const FAULTS: usize = 20;
 
-pub(crate) fn run(args: &Args, json: bool) -> Result<Output> {
+pub(crate) fn run(args: &TiesArgs, json: bool) -> Result<CommandOutput> {
     ensure!(!json || args.format.is_none(), "give `--json` or `--format`, not both");
-    let source = Source::open(args)?;
+    let source = TieSource::open(args)?;
     let entity =
         |name: &Option<String>| name.as_deref().map(|name| source.entity(name)).transpose();
     let mut query = entity(&args.from)?.into_iter().fold(TieQuery::all(), TieQuery::from);
@@ -75,7 +75,7 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<Output> {
     let ends = |tie: Tie| (tie.from, tie.kind, tie.to);
     let present = source.claims(believer, query)?;
     let current = BTreeSet::from_iter(present.iter().map(|claim| ends(claim.tie)));
-    let edge = |Claim { tie, certainty, teller, .. }| Edge {
+    let edge = |Claim { tie, certainty, teller, .. }| GraphEdge {
         from: source.node(tie.from),
         to: source.node(tie.to),
         kind: source.kind_key(tie.kind).to_owned(),
@@ -90,13 +90,13 @@ pub(crate) fn run(args: &Args, json: bool) -> Result<Output> {
 
     let believer = believer.map(|believer| source.node(believer).id);
     Ok(match args.format {
-        Some(format) => Output::new(format.write(&edges, believer.as_deref())?, ()),
+        Some(format) => CommandOutput::new(format.write(&edges, believer.as_deref())?, ()),
         None => listing(&edges, args),
     })
 }
 
-fn listing(edges: &[Edge], args: &Args) -> Output {
-    let entry = |edge: &Edge| {
+fn listing(edges: &[GraphEdge], args: &TiesArgs) -> CommandOutput {
+    let entry = |edge: &GraphEdge| {
         let mut entry = json!({ "from": edge.from.id, "to": edge.to.id, "kind": edge.kind, "weight": edge.weight });
         if args.ever {
             entry["current"] = edge.current.into();
@@ -107,7 +107,7 @@ fn listing(edges: &[Edge], args: &Args) -> Output {
         }
         entry
     };
-    let row = |edge: &Edge| {
+    let row = |edge: &GraphEdge| {
         let told = edge
             .teller
             .as_ref()
@@ -128,7 +128,7 @@ fn listing(edges: &[Edge], args: &Args) -> Output {
         [] => vec!["no ties".to_owned()],
         _ => table(&Vec::from_iter([header].into_iter().chain(edges.iter().map(row)))),
     };
-    Output::new(lines, Vec::from_iter(edges.iter().map(entry)))
+    CommandOutput::new(lines, Vec::from_iter(edges.iter().map(entry)))
 }
 
 /// To the four places that a weight is kept to.
@@ -169,8 +169,8 @@ fn read_grid(bytes: &[u8], path: &Path, tab: Option<&str>) -> Result<Grid> {
     }
 }
 
-impl Source {
-    fn open(args: &Args) -> Result<Self> {
+impl TieSource {
+    fn open(args: &TiesArgs) -> Result<Self> {
         let path = &args.source;
         let cannot = || format!("cannot read {}", path.display());
         let mut file = BufReader::new(File::open(path).with_context(cannot)?);
@@ -247,12 +247,12 @@ impl Source {
         }
     }
 
-    fn node(&self, entity: Subject) -> Node {
+    fn node(&self, entity: Subject) -> GraphNode {
         let (id, name) = match self {
             Self::World(world) => (world.entity_key(entity), world.entity_name(entity)),
             Self::Sheet { names, .. } => (names.get(&entity).cloned(), None),
         };
         let id = id.unwrap_or_else(|| format!("{entity:?}"));
-        Node { name: name.unwrap_or(&id).to_owned(), id, is_group: entity.group().is_some() }
+        GraphNode { name: name.unwrap_or(&id).to_owned(), id, is_group: entity.group().is_some() }
     }
 }

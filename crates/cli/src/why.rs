@@ -6,13 +6,13 @@ use townsfolk::{Felt, NpcId, Subject, Weighed, World};
 
 use crate::inspect;
 use crate::narrate::Narrator;
-use crate::output::{Output, moment, table};
+use crate::output::{CommandOutput, moment, table};
 
-pub(crate) fn run(world: &World, name: &str) -> Result<Output> {
+pub(crate) fn run(world: &World, name: &str) -> Result<CommandOutput> {
     of(world, inspect::find(world, name)?)
 }
 
-pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
+pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
     let (who, why, narrator) = (world.npc(npc)?, world.explain(npc)?, &Narrator::new(world, npc)?);
     let mentioned = (why.options.iter().filter_map(|option| option.subject))
         .chain(why.ties.iter().flat_map(|tie| [tie.from, tie.to]))
@@ -122,7 +122,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<Output> {
         "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": name_of(*cue), "amount": rounded(*dread) }))),
         "needs": Map::from_iter(needs.iter().map(|(need, level)| ((*need).to_owned(), rounded(*level)))),
     });
-    Ok(Output::new(lines, json))
+    Ok(CommandOutput::new(lines, json))
 }
 
 fn rounded(value: f32) -> Value {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Concept, Concepts, DeedId, GameTime, PlaceId};
 
-/// What the key of a definition begins with once a patch has removed it. It keeps its number and its
-/// name, so that no other takes on what was remembered of it.
+/// The prefix that a definition's key gets once a patch has removed the definition. The removed definition keeps
+/// its number and its name, so that memories of it never come to mean something else.
 pub const VACANT: &str = "~";
 
 /// Whether `key` is that of a definition that has been removed.
@@ -13,7 +13,7 @@ pub fn is_vacant(key: &str) -> bool {
     key.starts_with(VACANT)
 }
 
-/// The key of the vacancy that remembers a definition's `key`.
+/// The key that a definition has after it is removed: `hammer` becomes `~hammer`.
 pub fn vacancy_for(key: &str) -> String {
     format!("{VACANT}{}", key.trim_start_matches(VACANT))
 }
@@ -36,13 +36,13 @@ pub struct Goods {
     pub lot: u16,
     /// The most that one place keeps on sale.
     pub stock: u16,
-    /// Whether one is as good as another, so that those carried make a single pile.
+    /// Whether the things are interchangeable, like loaves, so that all that someone carries make a single pile.
     pub bulk: bool,
     /// How long one takes to rot or rust away, if it does.
     pub lasts: Option<GameTime>,
 }
 
-/// How things, places or events of one kind strike the senses.
+/// How easily things, places or events of one kind are noticed, and what impression they make.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Presence {
     /// Of a thing: how much likelier it is to catch the eye than a person is.
@@ -82,7 +82,7 @@ pub struct DeedDef {
     pub wear: f32,
     /// What must be carried, and is used up.
     pub uses: Vec<(Concept, u16)>,
-    /// What comes of it.
+    /// The kinds of thing that it makes, and how many of each.
     pub makes: Vec<(Concept, u16)>,
     /// Whether what it makes goes on sale there, rather than being carried.
     pub for_sale: bool,
@@ -92,7 +92,7 @@ pub struct DeedDef {
     pub fogs: Option<(f32, GameTime)>,
 }
 
-/// How long it takes to get about, which everyone knows of the places that they know.
+/// Travel times and directions between places. Everyone knows these for the places that they know.
 ///
 /// A trait so that a mind can ask without being handed the map.
 pub trait TravelTimes: Debug + Sync {

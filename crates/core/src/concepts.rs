@@ -22,7 +22,7 @@ pub struct ConceptDef {
     pub parent: Option<Concept>,
     /// How things of this kind are kept and sold.
     pub goods: Goods,
-    /// How things, places or events of this kind strike the senses.
+    /// How easily things, places or events of this kind are noticed.
     pub presence: Presence,
 }
 
@@ -40,7 +40,7 @@ impl Concepts {
         self.get(concept).map(|def| def.goods).unwrap_or_default()
     }
 
-    /// How things, places or events of the kind `concept` strike the senses.
+    /// How easily things, places or events of the kind `concept` are noticed.
     pub fn presence(&self, concept: Concept) -> Presence {
         self.get(concept).map(|def| def.presence).unwrap_or_default()
     }

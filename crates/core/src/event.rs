@@ -29,7 +29,7 @@ pub struct Part {
 pub type Parts = SmallVec<[Part; 1]>;
 
 impl Part {
-    /// That something of this `kind` happened at this `time`, and no more.
+    /// A part with only a `kind` and a `time`.
     #[doc(hidden)]
     pub fn new(kind: Concept, time: GameTime) -> Self {
         Self {

@@ -31,19 +31,19 @@ pub enum PagingError {
     StoreUnwritable(ErrorKind),
 }
 
-/// Where a [`Paged`] value can be had from.
+/// Where a [`Paged`] value can be read from when it is not in RAM.
 pub trait PagedSource<T>: Any + Debug + Send + Sync {
     /// A fresh copy of the value.
     fn fetch(&self) -> Result<T, PagingError>;
 }
 
-/// A value that is in RAM, or is stowed elsewhere and fetched when it is looked at.
+/// A value that is in RAM, or is paged out and read back when it is looked at.
 ///
 /// Clones share it until one is changed, which is what makes a snapshot cheap.
 #[derive(Clone, Debug)]
 pub struct Paged<T> {
     value: OnceLock<Arc<T>>,
-    /// Holds just what `value` would, and so goes when that is changed.
+    /// A stored copy of `value`. It is dropped when the value is changed, since it would be out of date.
     source: Option<Arc<dyn PagedSource<T>>>,
 }
 
@@ -58,12 +58,12 @@ impl<T: Clone + 'static> Paged<T> {
         Self { value: OnceLock::new(), source: Some(Arc::new(source)) }
     }
 
-    /// What stands in for a value that has been moved out for a while. It must not be read.
+    /// A stand-in for a value that has been lent to a job. It must not be read.
     pub fn placeholder() -> Self {
         Self { value: OnceLock::new(), source: None }
     }
 
-    /// Whether it is such a stand-in.
+    /// Whether this is a [`placeholder`](Self::placeholder).
     #[inline]
     pub fn is_placeholder(&self) -> bool {
         self.value.get().is_none() && self.source.is_none()
@@ -87,24 +87,24 @@ impl<T: Clone + 'static> Paged<T> {
         }
     }
 
-    /// The value, which is from now on only in RAM.
+    /// The value, to change it. Its stored copy is dropped, so the value is then only in RAM.
     pub fn get_mut(&mut self) -> Result<&mut T, PagingError> {
         self.get()?;
         self.source = None;
         Ok(Arc::make_mut(self.value.get_mut().expect("it has just been fetched")))
     }
 
-    /// Has it fetched from `source` from now on, which must hold just what it does.
+    /// Sets where the value is read back from. `source` must hold exactly the current value.
     pub fn set_source(&mut self, source: impl PagedSource<T>) {
         self.source = Some(Arc::new(source));
     }
 
-    /// Drops the copy in RAM. False if that is the only one, which is then kept.
+    /// Drops the value from RAM, if it has a stored copy. Otherwise it keeps the value and returns false.
     pub fn close(&mut self) -> bool {
         self.source.as_ref().map(|_| self.value.take()).is_some()
     }
 
-    /// What it is stowed in, if that is an `S`.
+    /// The value's source, if that is of type `S`.
     pub fn source<S: PagedSource<T>>(&self) -> Option<&S> {
         let source: &dyn Any = self.source.as_deref()?;
         source.downcast_ref()

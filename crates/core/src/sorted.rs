@@ -1,7 +1,7 @@
 /// Searches of a sorted slice that is unlikely to be in cache.
 ///
-/// A mind thinks seldom, so most of its time goes on waiting for memory. Each probe of a binary search waits for the
-/// one before. These make several at once, and so wait about a third as often.
+/// A mind thinks seldom, so most of its time goes on cache misses. Each probe of a binary search waits for the
+/// probe before it. These searches make several independent probes at once, and so wait about a third as often.
 pub trait Sorted<T> {
     /// As [`slice::partition_point`].
     fn rank(&self, is_before: impl Fn(&T) -> bool) -> usize;
@@ -20,7 +20,8 @@ impl<T> Sorted<T> for [T] {
         while rest.len() > WAYS {
             let part = rest.len() / WAYS;
             let parts: usize = (1..WAYS).map(|way| usize::from(is_before(&rest[way * part]))).sum();
-            // The last part has the remainder. Giving it to all saves a branch that cannot be predicted.
+            // Only the last part includes the remainder of the division. Making every part that long avoids a
+            // branch that cannot be predicted.
             rest = &rest[parts * part..][..rest.len() - (WAYS - 1) * part];
             passed += parts * part;
         }

@@ -44,7 +44,8 @@ impl View {
         self.people.iter().chain(&self.animals).copied()
     }
 
-    /// Removes what `report` says is not here. The game's word outweighs the stage's.
+    /// Removes from the view whatever `report` says is not here. Where the game and the stage disagree, the game is
+    /// believed.
     pub fn agree_with(&mut self, report: &Report) {
         if report.outcome == Outcome::Failed(Failure::NotThere) {
             self.things

@@ -1,19 +1,19 @@
-//! Changes that no character makes for themselves: a designer's, a quest's, or a drink's.
+//! Changes made to a memory from outside, such as by a designer, a quest or a strong drink.
 
 use std::collections::BTreeMap;
 
 use townsfolk_core::{GameTime, Subject};
 
-use crate::clock::Clock;
-use crate::node::{Draft, Edge, Key};
-use crate::trace::{Curve, NEVER, Stamp, Trace};
+use crate::memory_clock::MemoryClock;
+use crate::node::{Edge, NodeKey, RecentNode};
+use crate::trace::{ClockReading, ForgettingCurve, NEVER, Trace};
 use crate::{Link, Memory, MemoryParamError, MemoryParams, Strength};
 
 /// Something that can be switched on or off for one belief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BeliefFlag {
-    /// It never fades. Released, it fades from full strength.
+    /// The belief never fades. When the flag is cleared, the belief fades from full strength.
     Permanent(bool),
     /// It is never recalled wrongly.
     Exact(bool),
@@ -22,12 +22,12 @@ pub enum BeliefFlag {
 }
 
 /// A clock that reads past this is wound back by half its range.
-const LATE: Stamp = Stamp::MAX / 8 * 7;
+const LATE: ClockReading = ClockReading::MAX / 8 * 7;
 
 impl Memory {
     /// Marks the belief that leads `from` one subject `to` another. False if it is not held.
     ///
-    /// Releasing a permanent one rewrites every page, to find what else holds its two nodes.
+    /// Clearing the permanent flag rewrites every page, to work out how long the belief's two nodes now last.
     pub fn mark(&mut self, now: GameTime, from: Subject, to: Subject, mark: BeliefFlag) -> bool {
         let curve = self.curve(now);
         self.mark_each(curve, self.edge(curve, from, to).map(|edge| (from, to, edge)), mark)
@@ -54,12 +54,12 @@ impl Memory {
 
     fn mark_each(
         &mut self,
-        curve: Curve,
+        curve: ForgettingCurve,
         edges: impl IntoIterator<Item = (Subject, Subject, Edge)>,
         mark: BeliefFlag,
     ) -> bool {
         let (mut marked, mut released) = (false, false);
-        // What has been found false can still be let go of.
+        // A refuted belief takes no new flag, but it can still stop being permanent.
         for (from, to, edge) in edges
             .into_iter()
             .filter(|(.., edge)| !edge.refuted || mark == BeliefFlag::Permanent(false))
@@ -91,20 +91,20 @@ impl Memory {
         marked
     }
 
-    /// Forgets at once every subject that `erased` accepts, and all that only they held in mind.
-    /// It rewrites every page.
+    /// Forgets at once every subject that `erased` accepts, and any node that is left with no edges. It rewrites
+    /// every page.
     pub fn erase(&mut self, now: GameTime, erased: impl Fn(Subject) -> bool) {
         let (curve, erased) = (self.curve(now), |key| Subject::from_bits(key).is_none_or(&erased));
-        self.rewrite(curve, curve, |key, draft| {
-            draft.edges.retain(|edge| !erased(key) && !erased(edge.to))
+        self.rewrite(curve, curve, |key, recent| {
+            recent.edges.retain(|edge| !erased(key) && !erased(edge.to))
         });
     }
 
     /// Sets how vivid `subject` itself is, if it is known. Its edges stay as they are.
     pub fn set_strength(&mut self, now: GameTime, subject: Subject, strength: Strength) {
         let curve = self.curve(now);
-        if self.entry(curve, subject).is_some() {
-            let node = &mut self.draft(curve, subject).node;
+        if self.find_node(curve, subject).is_some() {
+            let node = &mut self.recent_mut(curve, subject).node;
             node.trace = node.trace.with(curve.now, strength);
         }
     }
@@ -121,7 +121,7 @@ impl Memory {
     ) -> Result<(), MemoryParamError> {
         params.check()?;
         let rate = self.clock.rate_for(params.half_life);
-        if !(1.0 / Clock::RANGE..=Clock::RANGE).contains(&rate) {
+        if !(1.0 / MemoryClock::RANGE..=MemoryClock::RANGE).contains(&rate) {
             let range = "within a factor of 1,000 of the character's first";
             return Err(MemoryParamError {
                 name: "half_life",
@@ -139,8 +139,8 @@ impl Memory {
         let within_range = |params: MemoryParams| {
             let rate = self.clock.rate_for(params.half_life);
             // A little inside the range, so that rounding cannot take it out again.
-            let nearest = rate.clamp(1.01 / Clock::RANGE, Clock::RANGE / 1.01);
-            let is_within = (1.0 / Clock::RANGE..=Clock::RANGE).contains(&rate);
+            let nearest = rate.clamp(1.01 / MemoryClock::RANGE, MemoryClock::RANGE / 1.01);
+            let is_within = (1.0 / MemoryClock::RANGE..=MemoryClock::RANGE).contains(&rate);
             let half_life =
                 if is_within { params.half_life } else { params.half_life.scaled(rate / nearest) };
             MemoryParams { half_life, ..params }
@@ -163,15 +163,15 @@ impl Memory {
 
     /// Has everything fade `factor` times faster from `now` for `span`, in place of any earlier fog.
     pub fn fog(&mut self, now: GameTime, factor: f32, span: GameTime) {
-        let sober = self.clock.rate_for(self.params.half_life);
+        let usual_rate = self.clock.rate_for(self.params.half_life);
         if factor > 0.0 {
-            self.clock.set_rate(now, sober * factor);
-            self.clock.set_rate(now + span, sober);
+            self.clock.set_rate(now, usual_rate * factor);
+            self.clock.set_rate(now + span, usual_rate);
         }
     }
 
-    /// Makes the beliefs that led from `cues` to what is `wanted` as strong `now` as they were
-    /// `since`, as daily use would have kept them. Nothing may have changed in between.
+    /// Restores the beliefs that lead from `cues` to a `wanted` subject to the strength that they had at `since`,
+    /// as if they had been used daily until `now`. The memory must not have been changed in between.
     pub fn keep_up(
         &mut self,
         since: GameTime,
@@ -191,51 +191,58 @@ impl Memory {
                 nodes.extend(
                     [from, to]
                         .into_iter()
-                        .filter_map(|end| Some((end, self.entry(then, end)?.node().trace))),
+                        .filter_map(|end| Some((end, self.find_node(then, end)?.node().trace))),
                 );
             }
         }
-        // Last first, since each goes ahead of those of equal opinion.
+        // In reverse, because each edge is inserted ahead of those of equal opinion, and their order must be kept.
         edges.into_iter().rev().for_each(|(from, to, edge)| self.put_edge(curve, from, to, edge));
-        nodes
-            .into_iter()
-            .for_each(|(subject, trace)| self.draft(curve, subject).node.trace = renewed(trace));
+        nodes.into_iter().for_each(|(subject, trace)| {
+            self.recent_mut(curve, subject).node.trace = renewed(trace)
+        });
     }
 
-    /// A clock that has run fast for years would run out of stamps.
+    /// Winds the clock and every stamp back if the clock is about to overflow, as one that has run fast for years
+    /// can.
     pub(crate) fn wind_back(&mut self, now: GameTime) {
         let before = self.curve(now);
         if before.now >= LATE {
-            let by = Stamp::MAX / 2;
+            let by = ClockReading::MAX / 2;
             self.clock.wind_back(by);
-            self.rewrite(before, self.curve(now), |_, draft| {
-                let traces = draft
+            self.rewrite(before, self.curve(now), |_, recent| {
+                let traces = recent
                     .edges
                     .iter_mut()
                     .map(|edge| &mut edge.trace)
-                    .chain([&mut draft.node.trace]);
+                    .chain([&mut recent.node.trace]);
                 traces.for_each(|trace| trace.touched = trace.touched.saturating_sub(by));
             });
         }
     }
 
-    /// Takes what is remembered by the curve `before`, makes a `change` to each node, and pages what
-    /// is then remembered by the curve `after`, working out afresh how long each node is held.
-    fn rewrite(&mut self, before: Curve, after: Curve, change: impl Fn(Key, &mut Draft)) {
-        let living = self.entries().filter(|(_, entry)| before.now < entry.node().held_until);
-        let mut nodes: Vec<(Key, Draft)> =
-            living.map(|(key, entry)| (key, entry.to_draft())).collect();
-        let mut holds = BTreeMap::<Key, Stamp>::new();
-        for (key, draft) in &mut nodes {
-            draft.edges.retain(|edge| before.keeps(edge.trace));
-            change(*key, draft);
-            draft.edges.retain(|edge| after.keeps(edge.trace));
-            for (edge, end) in draft.edges.iter().flat_map(|edge| [(edge, *key), (edge, edge.to)]) {
+    /// Rewrites the whole memory into new pages. It keeps what the curve `before` remembers, applies `change` to
+    /// each node, drops what the curve `after` forgets, and works out again when each node expires.
+    fn rewrite(
+        &mut self,
+        before: ForgettingCurve,
+        after: ForgettingCurve,
+        change: impl Fn(NodeKey, &mut RecentNode),
+    ) {
+        let living = self.all_nodes().filter(|(_, entry)| before.now < entry.node().held_until);
+        let mut nodes: Vec<(NodeKey, RecentNode)> =
+            living.map(|(key, entry)| (key, entry.to_recent())).collect();
+        let mut holds = BTreeMap::<NodeKey, ClockReading>::new();
+        for (key, recent) in &mut nodes {
+            recent.edges.retain(|edge| before.keeps(edge.trace));
+            change(*key, recent);
+            recent.edges.retain(|edge| after.keeps(edge.trace));
+            for (edge, end) in recent.edges.iter().flat_map(|edge| [(edge, *key), (edge, edge.to)])
+            {
                 let hold = holds.entry(end).or_default();
                 *hold = after.expiry(edge.trace).max(*hold);
             }
         }
-        nodes.retain_mut(|(key, Draft { node, .. })| {
+        nodes.retain_mut(|(key, RecentNode { node, .. })| {
             node.held_until = holds.get(key).copied().unwrap_or(0);
             if node.trace.is_permanent() && node.held_until != NEVER {
                 node.trace = node.trace.with(after.now, Strength::FULL);
@@ -243,7 +250,7 @@ impl Memory {
             node.held_until > 0
         });
         nodes.sort_unstable_by_key(|(key, _)| *key);
-        (self.keys, self.drafts, self.directory) = Default::default();
-        self.shelve(after, 0, nodes);
+        (self.keys, self.recent_nodes, self.directory) = Default::default();
+        self.write_pages(after, 0, nodes);
     }
 }

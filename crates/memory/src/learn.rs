@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Looks, Subject};
 
-use crate::node::{Edge, Key, Source};
-use crate::trace::{Curve, Trace};
+use crate::node::{Edge, NodeKey, Source};
+use crate::trace::{ForgettingCurve, Trace};
 use crate::{Memory, Strength};
 
 /// An edge to learn: thinking of `from` should bring `to` to mind.
@@ -79,7 +79,7 @@ impl Memory {
         let total = attention.min(self.params.attention_span).ratio(GameTime::seconds(1))
             * self.params.scale
             / 10.0;
-        let mut nodes = SmallVec::<[Key; 128]>::new();
+        let mut nodes = SmallVec::<[NodeKey; 128]>::new();
         links
             .iter()
             .for_each(|link| nodes.extend_from_slice(&[link.from.to_bits(), link.to.to_bits()]));
@@ -91,7 +91,7 @@ impl Memory {
             });
         }
         for key in &nodes {
-            let node = &mut self.draft_of(curve, *key).node;
+            let node = &mut self.recent_mut_by_key(curve, *key).node;
             node.trace = curve.reinforced(node.trace, total / nodes.len() as f32);
         }
     }
@@ -149,7 +149,7 @@ impl Memory {
                 to,
                 Edge { trace: curve.reinforced(edge.trace, gain), ..edge },
             );
-            let node = &mut self.draft(curve, to).node;
+            let node = &mut self.recent_mut(curve, to).node;
             node.trace = curve.reinforced(node.trace, gain);
         }
     }
@@ -166,30 +166,36 @@ impl Memory {
     ) {
         let curve = self.curve(now);
         self.connect(curve, &link, source, |trace| curve.raised(trace, strength).deepened(impact));
-        let node = &mut self.draft(curve, link.to).node;
+        let node = &mut self.recent_mut(curve, link.to).node;
         node.trace = curve.raised(node.trace, strength).deepened(impact);
     }
 
     /// Learns `link` from somewhere other than the senses.
-    pub(crate) fn adopt(&mut self, curve: Curve, link: &Link, source: Source, strength: Strength) {
+    pub(crate) fn adopt(
+        &mut self,
+        curve: ForgettingCurve,
+        link: &Link,
+        source: Source,
+        strength: Strength,
+    ) {
         self.connect(curve, link, source, |trace| curve.raised(trace, strength));
         for subject in [link.from, link.to] {
-            let node = &mut self.draft(curve, subject).node;
+            let node = &mut self.recent_mut(curve, subject).node;
             node.trace = curve.raised(node.trace, strength);
         }
     }
 
     fn connect(
         &mut self,
-        curve: Curve,
+        curve: ForgettingCurve,
         link: &Link,
         source: Source,
         strengthen: impl Fn(Trace) -> Trace,
     ) {
-        let (to, draft) = (link.to.to_bits(), self.draft(curve, link.from));
-        let mut position = draft.position_of(to);
+        let (to, recent) = (link.to.to_bits(), self.recent_mut(curve, link.from));
+        let mut position = recent.position_of(to);
         let old =
-            position.map(|position| draft.edges[position]).filter(|edge| curve.keeps(edge.trace));
+            position.map(|position| recent.edges[position]).filter(|edge| curve.keeps(edge.trace));
         let trace = strengthen(old.map(|edge| edge.trace).unwrap_or_default());
         if !curve.keeps(trace) {
             return;
@@ -204,29 +210,35 @@ impl Memory {
                 .filter(|target| other.to != to && !other.refuted && target.holder().is_some())?;
             curve.keeps(other.trace).then_some((holder, *other))
         };
-        let others = if link.is_whereabouts() { draft.edges.as_slice() } else { &[] };
-        let draft = if others.iter().any(|other| rival(other).is_some()) {
+        let others = if link.is_whereabouts() { recent.edges.as_slice() } else { &[] };
+        let recent = if others.iter().any(|other| rival(other).is_some()) {
             for (holder, rival) in SmallVec::<[_; 2]>::from_iter(others.iter().filter_map(rival)) {
                 edge.exact |= rival.exact;
                 self.put_edge(curve, link.from, holder, rival.refuted_at(curve));
             }
-            let draft = self.draft(curve, link.from);
-            position = draft.position_of(to);
-            draft
+            let recent = self.recent_mut(curve, link.from);
+            position = recent.position_of(to);
+            recent
         } else {
-            draft
+            recent
         };
-        let expiry = draft.set_edge(curve, position, edge);
-        let target = &mut self.draft(curve, link.to).node;
+        let expiry = recent.set_edge(curve, position, edge);
+        let target = &mut self.recent_mut(curve, link.to).node;
         (target.held_until, target.looks) =
             (target.held_until.max(expiry), link.looks.or(target.looks));
     }
 
     /// Stores `edge`, and holds both its nodes for as long as it will last.
-    pub(crate) fn put_edge(&mut self, curve: Curve, from: Subject, to: Subject, edge: Edge) {
-        let draft = self.draft(curve, from);
-        let expiry = draft.set_edge(curve, draft.position_of(edge.to), edge);
-        let target = &mut self.draft(curve, to).node;
+    pub(crate) fn put_edge(
+        &mut self,
+        curve: ForgettingCurve,
+        from: Subject,
+        to: Subject,
+        edge: Edge,
+    ) {
+        let recent = self.recent_mut(curve, from);
+        let expiry = recent.set_edge(curve, recent.position_of(edge.to), edge);
+        let target = &mut self.recent_mut(curve, to).node;
         target.held_until = target.held_until.max(expiry);
     }
 }

@@ -19,29 +19,29 @@
 //! ```
 
 mod account;
-mod clock;
 mod consolidate;
 mod control;
-mod graph;
 mod learn;
+mod memory;
+mod memory_clock;
 mod node;
 mod page;
 mod params;
 mod recall;
 mod recall_noise;
 mod record;
-mod share;
+mod telling;
 mod trace;
 
 pub use account::{Account, Accounts};
 pub use control::BeliefFlag;
-pub use graph::Memory;
 pub use learn::{Link, Opinion};
+pub use memory::Memory;
 pub use node::Source;
 pub use page::{Page, PageError};
 pub use params::{MemoryParamError, MemoryParams};
 pub use recall::{Prefer, Recollection};
 pub use recall_noise::RecallNoise;
 pub use record::{MemoryRecord, RestoreError};
-pub use share::Telling;
+pub use telling::Telling;
 pub use trace::Strength;

@@ -3,29 +3,29 @@ use smallvec::SmallVec;
 use townsfolk_core::{Looks, NpcId, Subject};
 
 use crate::Memory;
-use crate::trace::{Curve, Stamp, Trace};
+use crate::trace::{ClockReading, ForgettingCurve, Trace};
 
 /// A [`Subject`] as its bits, which is how nodes are sorted and pages are divided.
-pub(crate) type Key = u64;
+pub(crate) type NodeKey = u64;
 
 /// A node without its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Node {
+pub(crate) struct NodeState {
     pub(crate) trace: Trace,
-    /// The latest expiry of any edge into or out of it. A node with no edge left is gone, and this
-    /// says when that will be without a list of the edges that lead in.
-    pub(crate) held_until: Stamp,
+    /// When the last edge into or out of the node expires. A node with no edges is forgotten, and storing this time
+    /// saves keeping a list of incoming edges.
+    pub(crate) held_until: ClockReading,
     pub(crate) looks: Option<Looks>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Edge {
-    pub(crate) to: Key,
+    pub(crate) to: NodeKey,
     pub(crate) trace: Trace,
     /// In hundredths.
     pub(crate) opinion: i8,
     pub(crate) source: Source,
-    /// It has been found false. Recall passes it over, but it stays until it fades, so that older
+    /// The belief has been found false. Recall skips the edge, but the edge stays until it fades, so that older
     /// hearsay cannot bring the belief back.
     pub(crate) refuted: bool,
     /// It is never recalled wrongly.
@@ -36,13 +36,13 @@ pub(crate) struct Edge {
 
 /// A node of the recent part, with its edges, best opinion first. It hides any copy in a page.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Draft {
-    pub(crate) node: Node,
+pub(crate) struct RecentNode {
+    pub(crate) node: NodeState,
     pub(crate) edges: SmallVec<[Edge; 2]>,
-    pub(crate) changed: Stamp,
+    pub(crate) changed: ClockReading,
 }
 
-/// How a belief was come by, the last time that it was.
+/// How a belief was most recently learnt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Source {
@@ -67,7 +67,7 @@ impl Edge {
     }
 
     /// The same edge, found false at this moment. It is no stronger, and lasts no longer.
-    pub(crate) fn refuted_at(self, curve: Curve) -> Self {
+    pub(crate) fn refuted_at(self, curve: ForgettingCurve) -> Self {
         Self { refuted: true, trace: curve.restamped(self.trace), ..self }
     }
 
@@ -76,14 +76,19 @@ impl Edge {
     }
 }
 
-impl Draft {
-    pub(crate) fn position_of(&self, to: Key) -> Option<usize> {
+impl RecentNode {
+    pub(crate) fn position_of(&self, to: NodeKey) -> Option<usize> {
         self.edges.iter().position(|edge| edge.to == to)
     }
 
-    /// Puts `edge` ahead of those of equal opinion, in place of the `old` one to the same node, and holds this
-    /// node for as long as it will last. Says how long that is.
-    pub(crate) fn set_edge(&mut self, curve: Curve, old: Option<usize>, edge: Edge) -> Stamp {
+    /// Inserts `edge` ahead of the edges of equal opinion, replacing the edge at position `old` if there is one.
+    /// The node is then remembered for at least as long as the edge. Returns the edge's expiry.
+    pub(crate) fn set_edge(
+        &mut self,
+        curve: ForgettingCurve,
+        old: Option<usize>,
+        edge: Edge,
+    ) -> ClockReading {
         let rank = self.edges.partition_point(|other| other.opinion > edge.opinion);
         match old {
             Some(old) if old < rank => {

@@ -6,15 +6,15 @@ use rkyv::util::AlignedVec;
 use townsfolk_core::{Concept, Looks, NpcId, Sorted, Subject};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::node::{Draft, Edge, Key, Node, Source};
-use crate::trace::{Stamp, Trace};
+use crate::node::{Edge, NodeKey, NodeState, RecentNode, Source};
+use crate::trace::{ClockReading, Trace};
 
 /// A run of long-term memory: an immutable rkyv archive that recall reads in place.
 ///
 /// Cloning shares the bytes.
 #[derive(Clone)]
 pub struct Page {
-    /// Either archived or validated before they get here. A pager takes them away between thoughts.
+    /// Always valid: they were either built here or validated. A pager detaches them between thoughts.
     bytes: OnceLock<Arc<AlignedVec<8>>>,
     digest: u64,
     size: u32,
@@ -36,7 +36,7 @@ pub enum PageError {
 
 /// Only plain integers, which any bit pattern is valid for, so validation has nothing to walk.
 #[derive(Default, rkyv::Archive, rkyv::Serialize)]
-struct Body {
+struct PageBody {
     /// In order of key.
     nodes: Vec<PackedNode>,
     edges: Vec<PackedEdge>,
@@ -78,15 +78,15 @@ const REFUTED: u16 = 1 << 13;
 const EXACT: u16 = 1 << 14;
 const SECRET: u16 = 1 << 15;
 
-/// Above a key: no owner, or seen at first hand.
+/// In the bits above a key: a node has no owner, or an edge was seen at first hand.
 const NO_ONE: u64 = 0;
 const AUTHORED: u64 = 1;
 const INVENTED: u64 = 2;
-/// Above a key: the first entry of [`Body::people`].
+/// In the bits above a key: this value and higher ones are positions in [`PageBody::people`], counted from this value.
 const PEOPLE: u64 = 3;
 
-/// Opens every page, since a game can turn on rkyv features that change the layout under us: the
-/// width of an offset, the alignment of an integer, and which of its bytes comes first.
+/// The first 8 bytes of every page. A game can turn on rkyv features that change the layout, so these bytes record
+/// the width of an offset, the alignment of an integer, and the byte order.
 fn fingerprint() -> [u8; 8] {
     let one = rancor::ResultExt::always_ok(rkyv::to_bytes::<rancor::Panic>(&1u16));
     let [width, align] = [size_of::<rkyv::Archived<usize>>(), align_of::<rkyv::Archived<u64>>()];
@@ -101,8 +101,8 @@ fn validate(bytes: &AlignedVec<8>) -> Result<(), PageError> {
             PageError::Malformed
         });
     }
-    let body = rkyv::access::<ArchivedBody, rancor::Failure>(bytes);
-    body.is_ok_and(ArchivedBody::is_sound).then_some(()).ok_or(PageError::Malformed)
+    let body = rkyv::access::<ArchivedPageBody, rancor::Failure>(bytes);
+    body.is_ok_and(ArchivedPageBody::is_sound).then_some(()).ok_or(PageError::Malformed)
 }
 
 impl Page {
@@ -133,7 +133,7 @@ impl Page {
         self.bytes.get()
     }
 
-    /// Gives it `bytes`, which the caller has found to have its digest. Nothing is copied.
+    /// Attaches `bytes`, which the caller has checked against the page's digest. Nothing is copied.
     #[doc(hidden)]
     pub fn attach(&self, bytes: Arc<AlignedVec<8>>) -> Result<(), PageError> {
         if !self.checked {
@@ -157,13 +157,14 @@ impl Page {
         size_of::<ArchivedPackedNode>() + edges * size_of::<ArchivedPackedEdge>()
     }
 
-    /// Archives `drafts`, which are in order of key. All but the last must fit in a megabyte.
-    pub(crate) fn build(drafts: &[(Key, Draft)]) -> Self {
-        let mut body = Body::default();
-        body.nodes.reserve(drafts.len());
-        body.edges.reserve(drafts.iter().map(|(_, draft)| draft.edges.len()).sum());
-        for (key, draft) in drafts {
-            body.push(*key, draft);
+    /// Archives `recent_nodes`, which are in order of key. All but the last node must fit in a megabyte together, because
+    /// `first_edge` has 16 bits.
+    pub(crate) fn build(recent_nodes: &[(NodeKey, RecentNode)]) -> Self {
+        let mut body = PageBody::default();
+        body.nodes.reserve(recent_nodes.len());
+        body.edges.reserve(recent_nodes.iter().map(|(_, recent)| recent.edges.len()).sum());
+        for (key, recent) in recent_nodes {
+            body.push(*key, recent);
         }
         // Room for it all at once: growing would round the capacity up to a power of two.
         let fingerprint = fingerprint();
@@ -171,7 +172,7 @@ impl Page {
             + body.nodes.len() * size_of::<ArchivedPackedNode>()
             + body.edges.len() * size_of::<ArchivedPackedEdge>()
             + size_of_val(body.people.as_slice())
-            + size_of::<ArchivedBody>();
+            + size_of::<ArchivedPageBody>();
         let mut bytes = AlignedVec::<8>::with_capacity(size);
         bytes.extend_from_slice(&fingerprint);
         let archived = rkyv::api::high::to_bytes_in::<_, rancor::Panic>(&body, bytes);
@@ -188,19 +189,21 @@ impl Page {
     }
 
     /// The node with `key`. Logarithmic time, and nothing is copied.
-    pub(crate) fn find(&self, key: Key) -> Option<Paged<'_>> {
+    pub(crate) fn find(&self, key: NodeKey) -> Option<PageNode<'_>> {
         let body = self.body();
         let index = body.nodes.seek(key, |node| node.head & KEY).ok()?;
-        Some(Paged { body, index })
+        Some(PageNode { body, index })
     }
 
-    pub(crate) fn nodes(&self) -> impl Iterator<Item = Paged<'_>> {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = PageNode<'_>> {
         let body = self.body();
-        (0..body.nodes.len()).map(move |index| Paged { body, index })
+        (0..body.nodes.len()).map(move |index| PageNode { body, index })
     }
 
-    fn body(&self) -> &ArchivedBody {
-        rancor::ResultExt::always_ok(rkyv::access::<ArchivedBody, rancor::Panic>(self.as_bytes()))
+    fn body(&self) -> &ArchivedPageBody {
+        rancor::ResultExt::always_ok(rkyv::access::<ArchivedPageBody, rancor::Panic>(
+            self.as_bytes(),
+        ))
     }
 }
 
@@ -214,8 +217,8 @@ fn flag(set: bool, bit: u16) -> u16 {
     if set { bit } else { 0 }
 }
 
-impl Body {
-    fn push(&mut self, key: Key, Draft { node, edges, .. }: &Draft) {
+impl PageBody {
+    fn push(&mut self, key: NodeKey, RecentNode { node, edges, .. }: &RecentNode) {
         let owner =
             node.looks.and_then(|looks| looks.owner).map_or(NO_ONE, |owner| self.name(owner));
         let flags = node.looks.map_or(0, |looks| HAS_LOOKS | flag(looks.on_sale, ON_SALE));
@@ -260,7 +263,7 @@ impl Body {
     }
 }
 
-impl ArchivedBody {
+impl ArchivedPageBody {
     /// What rkyv cannot check: that the integers make sense together.
     fn is_sound(&self) -> bool {
         let named = |head: u64| head >> KEY_BITS < PEOPLE || self.person(head).is_some();
@@ -284,27 +287,27 @@ impl ArchivedBody {
 
 /// One node, where it lies in its page.
 #[derive(Clone, Copy)]
-pub(crate) struct Paged<'a> {
-    body: &'a ArchivedBody,
+pub(crate) struct PageNode<'a> {
+    body: &'a ArchivedPageBody,
     index: usize,
 }
 
 /// The edges of one node that have yet to be read.
-pub(crate) struct PagedEdges<'a> {
-    body: &'a ArchivedBody,
+pub(crate) struct PageEdges<'a> {
+    body: &'a ArchivedPageBody,
     rest: std::slice::Iter<'a, ArchivedPackedEdge>,
 }
 
-impl<'a> Paged<'a> {
-    pub(crate) fn held_until(self) -> Stamp {
+impl<'a> PageNode<'a> {
+    pub(crate) fn held_until(self) -> ClockReading {
         self.body.nodes[self.index].held_until.into()
     }
 
-    pub(crate) fn key(self) -> Key {
+    pub(crate) fn key(self) -> NodeKey {
         self.body.nodes[self.index].head & KEY
     }
 
-    pub(crate) fn node(self) -> Node {
+    pub(crate) fn node(self) -> NodeState {
         let packed = &self.body.nodes[self.index];
         let looks = (packed.level & HAS_LOOKS != 0).then(|| Looks {
             kind: Concept(packed.kind.into()),
@@ -317,27 +320,27 @@ impl<'a> Paged<'a> {
             level: packed.level & LEVEL,
             durability: packed.durability,
         };
-        Node { trace, held_until: packed.held_until.into(), looks }
+        NodeState { trace, held_until: packed.held_until.into(), looks }
     }
 
     #[inline]
-    pub(crate) fn edges(self) -> PagedEdges<'a> {
+    pub(crate) fn edges(self) -> PageEdges<'a> {
         let first =
             |index: usize| Some(usize::from(self.body.nodes.get(index)?.first_edge.to_native()));
         let [start, end] =
             [self.index, self.index + 1].map(|index| first(index).unwrap_or(self.body.edges.len()));
-        PagedEdges { body: self.body, rest: self.body.edges[start..end].iter() }
+        PageEdges { body: self.body, rest: self.body.edges[start..end].iter() }
     }
 }
 
-impl PagedEdges<'_> {
+impl PageEdges<'_> {
     pub(crate) fn left(&self) -> usize {
         self.rest.len()
     }
 
-    /// The next whose target is `wanted`.
+    /// The next edge whose target is `wanted`.
     #[inline]
-    pub(crate) fn next_to(&mut self, wanted: impl Fn(Key) -> bool) -> Option<Edge> {
+    pub(crate) fn next_to(&mut self, wanted: impl Fn(NodeKey) -> bool) -> Option<Edge> {
         self.rest.find(|packed| wanted(packed.head & KEY)).map(|packed| self.unpack(packed))
     }
 

@@ -1,7 +1,7 @@
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
 use crate::node::{Edge, Source};
-use crate::trace::{Curve, NEVER};
+use crate::trace::{ForgettingCurve, NEVER};
 use crate::{Memory, Strength};
 
 /// One belief, as it stands now: thinking of `from` brings `to` to mind.
@@ -18,7 +18,7 @@ pub struct Recollection {
     pub strength: Strength,
     /// How long ago it was last seen or heard.
     pub age: GameTime,
-    /// How it was come by.
+    /// How it was learnt.
     pub source: Source,
     /// Whether it can never be recalled wrongly.
     pub exact: bool,
@@ -68,20 +68,20 @@ impl Memory {
         let curve = self.curve(now);
         let is_wanted = move |key| Subject::from_bits(key).is_some_and(&wanted);
         let edges =
-            self.entry(curve, cue).map(|entry| entry.edges_to(is_wanted)).into_iter().flatten();
+            self.find_node(curve, cue).map(|entry| entry.edges_to(is_wanted)).into_iter().flatten();
         edges
             .filter(move |edge| curve.keeps(edge.trace))
             .filter_map(move |edge| self.recollection(now, curve, cue, edge))
     }
 
-    /// Just what its [`associations`](Self::associations) lead to, which is quicker.
+    /// Only the subjects that `cue` brings to mind. This is quicker than [`associations`](Self::associations).
     pub fn leads(&self, now: GameTime, cue: Subject) -> impl Iterator<Item = Subject> {
         self.edges(self.curve(now), cue)
             .filter(|edge| !edge.refuted)
             .filter_map(|edge| edge.target())
     }
 
-    /// The same, each with its [`expiry`](Self::expiry).
+    /// The subjects that `cue` brings to mind, each with its [`expiry`](Self::expiry).
     pub fn expiries(
         &self,
         now: GameTime,
@@ -117,19 +117,19 @@ impl Memory {
 
     /// How `thing` looked when last seen or described.
     pub fn looks(&self, now: GameTime, thing: ThingId) -> Option<Looks> {
-        self.entry(self.curve(now), thing.into())?.node().looks
+        self.find_node(self.curve(now), thing.into())?.node().looks
     }
 
     /// How vivid `subject` itself is, or `None` if it is unknown or forgotten.
     pub fn strength(&self, now: GameTime, subject: Subject) -> Option<Strength> {
         let curve = self.curve(now);
-        Some(curve.strength(self.entry(curve, subject)?.node().trace))
+        Some(curve.strength(self.find_node(curve, subject)?.node().trace))
     }
 
     /// Every node that is not forgotten, in no useful order. Reads every page.
     pub fn subjects(&self, now: GameTime) -> impl Iterator<Item = Subject> {
         let now = self.curve(now).now;
-        self.entries()
+        self.all_nodes()
             .filter(move |(_, entry)| now < entry.node().held_until)
             .filter_map(|(key, _)| Subject::from_bits(key))
     }
@@ -143,7 +143,7 @@ impl Memory {
             .map_or(now, |edge| self.end_of(curve, edge))
     }
 
-    fn end_of(&self, curve: Curve, edge: Edge) -> GameTime {
+    fn end_of(&self, curve: ForgettingCurve, edge: Edge) -> GameTime {
         match curve.expiry(edge.trace) {
             NEVER => GameTime::millis(u64::MAX),
             expiry => self.clock.time_of(expiry),
@@ -155,7 +155,7 @@ impl Memory {
     fn recollection(
         &self,
         now: GameTime,
-        curve: Curve,
+        curve: ForgettingCurve,
         from: Subject,
         edge: Edge,
     ) -> Option<Recollection> {

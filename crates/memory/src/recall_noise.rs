@@ -6,7 +6,7 @@ use rand::RngExt;
 use smallvec::SmallVec;
 use townsfolk_core::{Concept, Concepts, GameTime, NpcId, Purpose, Rng, Subject};
 
-use crate::trace::Stamp;
+use crate::trace::ClockReading;
 use crate::{Memory, Recollection, Strength};
 
 /// What decides which faint memories come back wrong, and as what.
@@ -24,12 +24,12 @@ pub struct RecallNoise<'a> {
 const SIBLINGS: usize = 8;
 
 impl Memory {
-    /// The draws for a mistake, if `belief` comes back wrong.
+    /// If `belief` comes back wrong, the random stream from which to choose the mistake.
     ///
-    /// Under its fuzzy threshold, the edge is wrong with probability `1 - strength / threshold`, and
-    /// so is the node that it leads to. Each draws its luck when it is touched, and keeps it: a
-    /// fading memory turns false once, and then gives the same answer however often it is asked.
-    /// What is exact, or in working memory, is never wrong.
+    /// Below its fuzzy threshold, an edge is wrong with probability `1 - strength / threshold`, and so is the node
+    /// that it leads to. At strength 2 with a threshold of 5, that is 60%. The random draw is fixed by when the
+    /// memory was last touched, so a fading memory turns false once and then always gives the same answer. A belief
+    /// that is exact, or in working memory, is never wrong.
     pub fn slip(
         &self,
         now: GameTime,
@@ -43,7 +43,7 @@ impl Memory {
         {
             return None;
         }
-        let slips = |key: u64, touched: Stamp, strength: Strength, threshold: f32| {
+        let slips = |key: u64, touched: ClockReading, strength: Strength, threshold: f32| {
             let counter = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(touched);
             let mut rng =
                 Rng::new(recall_noise.seed, recall_noise.who.to_bits(), Purpose::Recall, counter);
@@ -53,7 +53,7 @@ impl Memory {
         };
         let curve = self.curve(now);
         let edge = self.edge(curve, belief.from, belief.to)?;
-        let node = self.entry(curve, belief.to)?.node().trace;
+        let node = self.find_node(curve, belief.to)?.node().trace;
         slips(
             belief.from.to_bits().rotate_left(32) ^ edge.to,
             edge.trace.touched,
@@ -65,8 +65,9 @@ impl Memory {
 
     /// `belief` as it comes back: itself, a plausible mistake, or `None` for "can't remember".
     ///
-    /// A mistake is a sibling under the same concept or, failing that, under the next wider one. For
-    /// where a thing or a person is, it is where such a sibling is.
+    /// A mistake is another subject under the same concept or, if there is none, under the parent concept. A
+    /// mistake about where a thing is gives the place of such a sibling: a hammer may be recalled where the other
+    /// hammer lies.
     pub fn misremember(
         &self,
         now: GameTime,
@@ -92,7 +93,7 @@ impl Memory {
         Some(Recollection { to, ..belief })
     }
 
-    /// What could be mistaken for `belief.to`, by way of `kinds`.
+    /// The subjects that could be mistaken for `belief.to`, found among what is remembered under `kinds`.
     fn stand_ins(
         &self,
         now: GameTime,

@@ -2,10 +2,10 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::clock::Clock;
-use crate::graph::Shelf;
-use crate::node::{Draft, Key};
-use crate::trace::Stamp;
+use crate::memory::DirectoryEntry;
+use crate::memory_clock::MemoryClock;
+use crate::node::{NodeKey, RecentNode};
+use crate::trace::ClockReading;
 use crate::{Memory, MemoryParamError, MemoryParams, Page};
 
 /// A [`Memory`] without the bytes of its pages: the recent part, and a list of page digests.
@@ -14,17 +14,17 @@ use crate::{Memory, MemoryParamError, MemoryParams, Page};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MemoryRecord<'a> {
     params: MemoryParams,
-    clock: Cow<'a, Clock>,
-    active: Cow<'a, [Key]>,
-    keys: Cow<'a, [Key]>,
-    drafts: Cow<'a, [Draft]>,
-    directory: Vec<ShelfRecord>,
+    clock: Cow<'a, MemoryClock>,
+    active: Cow<'a, [NodeKey]>,
+    keys: Cow<'a, [NodeKey]>,
+    recent_nodes: Cow<'a, [RecentNode]>,
+    directory: Vec<DirectoryRecord>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct ShelfRecord {
-    first: Key,
-    expiry: Stamp,
+struct DirectoryRecord {
+    first: NodeKey,
+    expiry: ClockReading,
     digest: u64,
 }
 
@@ -53,44 +53,48 @@ impl MemoryRecord<'_> {
 impl Memory {
     /// This memory's record. It reads no page.
     pub fn record(&self) -> MemoryRecord<'_> {
-        let listed = |shelf: &Shelf| ShelfRecord {
-            first: shelf.first,
-            expiry: shelf.expiry,
-            digest: shelf.page.digest(),
+        let listed = |entry: &DirectoryEntry| DirectoryRecord {
+            first: entry.first,
+            expiry: entry.expiry,
+            digest: entry.page.digest(),
         };
         MemoryRecord {
             params: self.params,
             clock: Cow::Borrowed(&self.clock),
             active: Cow::Borrowed(&self.active),
             keys: Cow::Borrowed(&self.keys),
-            drafts: Cow::Borrowed(&self.drafts),
+            recent_nodes: Cow::Borrowed(&self.recent_nodes),
             directory: self.directory.iter().map(listed).collect(),
         }
     }
 
     /// The memory that gave `record` and `pages`.
     pub fn restore(record: MemoryRecord<'_>, pages: Vec<Page>) -> Result<Self, RestoreError> {
-        let MemoryRecord { params, clock, active, keys, drafts, directory } = record;
+        let MemoryRecord { params, clock, active, keys, recent_nodes, directory } = record;
         params.check()?;
-        if !directory.iter().map(|shelf| shelf.digest).eq(pages.iter().map(Page::digest)) {
+        if !directory.iter().map(|entry| entry.digest).eq(pages.iter().map(Page::digest)) {
             return Err(RestoreError::WrongPages);
         }
-        if keys.len() != drafts.len()
+        if keys.len() != recent_nodes.len()
             || !keys.is_sorted_by(|a, b| a < b)
             || !directory.is_sorted_by(|a, b| a.first < b.first)
         {
             return Err(RestoreError::Disordered);
         }
-        let shelves = directory.into_iter().zip(pages);
-        let directory = shelves
-            .map(|(ShelfRecord { first, expiry, .. }, page)| Shelf { first, expiry, page })
+        let entries = directory.into_iter().zip(pages);
+        let directory = entries
+            .map(|(DirectoryRecord { first, expiry, .. }, page)| DirectoryEntry {
+                first,
+                expiry,
+                page,
+            })
             .collect();
         Ok(Self {
             params,
             clock: clock.into_owned(),
             active: active.as_ref().into(),
             keys: keys.into_owned(),
-            drafts: drafts.into_owned(),
+            recent_nodes: recent_nodes.into_owned(),
             directory,
         })
     }

@@ -1,19 +1,19 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::halved;
 
-/// A reading of the character's [`Clock`](crate::clock::Clock), in whole seconds.
-pub(crate) type Stamp = u32;
+/// A reading of the character's [`MemoryClock`](crate::memory_clock::MemoryClock), in whole seconds.
+pub(crate) type ClockReading = u32;
 
 /// The expiry of what never fades.
-pub(crate) const NEVER: Stamp = Stamp::MAX;
+pub(crate) const NEVER: ClockReading = ClockReading::MAX;
 
-/// How strong a node or an edge was when last touched. [`Curve`] says how strong it is now.
+/// How strong a node or an edge was when last touched. [`ForgettingCurve`] says how strong it is now.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trace {
-    pub(crate) touched: Stamp,
+    pub(crate) touched: ClockReading,
     /// Strength in steps of 1/800, or [`Self::PERMANENT`].
     pub(crate) level: u16,
-    /// Its own half-life is the character's, doubled for every 16 of this.
+    /// Lengthens this memory's half-life, which doubles for every 16. At 32 it is four times the character's.
     pub(crate) durability: u8,
 }
 
@@ -58,7 +58,7 @@ impl Trace {
     const MOST_DURABLE: u8 = 128;
 
     /// The same memory, touched `now` and left with `strength`.
-    pub(crate) fn with(self, now: Stamp, strength: Strength) -> Self {
+    pub(crate) fn with(self, now: ClockReading, strength: Strength) -> Self {
         let level = match strength {
             // Rounded up, so that touching a memory never brings its expiry nearer.
             Strength::Fading(value) => (value.clamp(0.0, 10.0) * Self::STEPS).ceil() as u16,
@@ -67,8 +67,8 @@ impl Trace {
         Self { touched: now, level, ..self }
     }
 
-    /// The same memory, at least as durable as one made with `impact`, from 0 to 1. Squared, so
-    /// that only what is really striking lasts for years.
+    /// The same memory, at least as durable as one made with `impact`, from 0 to 1. The impact is squared, so that
+    /// only very striking events last for years.
     pub(crate) fn deepened(self, impact: f32) -> Self {
         let durability =
             (impact.clamp(0.0, 1.0) * impact.clamp(0.0, 1.0) * f32::from(Self::MOST_DURABLE)) as u8;
@@ -82,19 +82,19 @@ impl Trace {
 
 /// The forgetting curve, `strength * 2^(-elapsed / half_life)`, at one moment.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Curve {
-    pub(crate) now: Stamp,
+pub(crate) struct ForgettingCurve {
+    pub(crate) now: ClockReading,
     half_life: f32,
-    /// The threshold as a level.
+    /// The forget threshold, in the units of [`Trace::level`].
     floor: f32,
 }
 
-impl Curve {
+impl ForgettingCurve {
     /// The durability gained by meeting a memory again after a whole half-life or more.
     const SPACING: f32 = 8.0;
 
     #[inline]
-    pub(crate) fn new(now: Stamp, half_life: f32, threshold: f32) -> Self {
+    pub(crate) fn new(now: ClockReading, half_life: f32, threshold: f32) -> Self {
         Self { now, half_life, floor: threshold * Trace::STEPS }
     }
 
@@ -108,7 +108,7 @@ impl Curve {
 
     /// The first second at which `trace` is under the threshold. Only this decides what is
     /// forgotten, so recall and consolidation cannot disagree by a rounding error.
-    pub(crate) fn expiry(self, trace: Trace) -> Stamp {
+    pub(crate) fn expiry(self, trace: Trace) -> ClockReading {
         if trace.is_permanent() {
             return NEVER;
         }
@@ -116,10 +116,10 @@ impl Curve {
         self.after(trace, halvings)
     }
 
-    /// No later than [`expiry`](Self::expiry), by less than a half-life, and quicker to work out:
-    /// a float's exponent is its logarithm rounded down.
+    /// A quick lower bound on [`expiry`](Self::expiry), early by less than a half-life. It uses the fact that a
+    /// float's exponent is its logarithm rounded down.
     #[inline]
-    pub(crate) fn earliest_expiry(self, trace: Trace) -> Stamp {
+    pub(crate) fn earliest_expiry(self, trace: Trace) -> ClockReading {
         if trace.is_permanent() {
             return NEVER;
         }
@@ -133,8 +133,8 @@ impl Curve {
 
     /// `trace`, met again now and stronger by `gain`.
     ///
-    /// Rehearsal also lengthens its half-life, the more the longer it has been left. Going over it
-    /// again within an eighth of a half-life adds nothing.
+    /// Rehearsal also lengthens the memory's half-life, and a longer gap since the last rehearsal lengthens it
+    /// more. A gap of under an eighth of a half-life adds nothing.
     pub(crate) fn reinforced(self, trace: Trace, gain: f32) -> Trace {
         let Strength::Fading(value) = self.strength(trace) else { return self.restamped(trace) };
         let spacing = if trace.level == 0 {
@@ -170,9 +170,12 @@ impl Curve {
     }
 
     #[inline]
-    fn after(self, trace: Trace, halvings: f32) -> Stamp {
-        let life =
-            if halvings < 0.0 { 0 } else { (halvings * self.own_half_life(trace) + 1.0) as Stamp };
+    fn after(self, trace: Trace, halvings: f32) -> ClockReading {
+        let life = if halvings < 0.0 {
+            0
+        } else {
+            (halvings * self.own_half_life(trace) + 1.0) as ClockReading
+        };
         trace.touched.saturating_add(life).min(NEVER - 1)
     }
 }

@@ -8,55 +8,57 @@ use townsfolk_core::GameTime;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Backoff<K> {
     /// The latest last.
-    setbacks: Vec<Setback<K>>,
+    #[serde(rename = "setbacks")]
+    failures: Vec<FailedGoal<K>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Setback<K> {
+struct FailedGoal<K> {
     goal: K,
     doublings: u8,
     until: GameTime,
 }
 
-const KEPT: usize = 8;
+const CAPACITY: usize = 8;
 const MOST_DOUBLINGS: u8 = 5;
 
 impl<K: PartialEq> Backoff<K> {
-    /// `goal` has failed, and waits for `first` if that is new. Returns when the wait ends.
+    /// Records that `goal` has failed, and returns when it may be tried again. The wait is `first` after one
+    /// failure, and doubles with each further failure.
     pub fn fail(&mut self, goal: K, now: GameTime, first: GameTime) -> GameTime {
         let doublings = self.find(&goal).map_or(0, |last| last.doublings.saturating_add(1));
         let doublings = doublings.min(MOST_DOUBLINGS);
         self.forget(&goal);
-        if self.setbacks.len() >= KEPT {
-            self.setbacks.remove(0);
+        if self.failures.len() >= CAPACITY {
+            self.failures.remove(0);
         }
         let until = now + GameTime::millis(first.as_millis().saturating_mul(1 << doublings));
-        self.setbacks.push(Setback { goal, doublings, until });
+        self.failures.push(FailedGoal { goal, doublings, until });
         until
     }
 
     /// Whether `goal` may be tried now.
     pub fn allows(&self, goal: &K, now: GameTime) -> bool {
-        self.find(goal).is_none_or(|setback| now >= setback.until)
+        self.find(goal).is_none_or(|failure| now >= failure.until)
     }
 
-    /// `goal` has succeeded, or something has turned up that bears on it, so it waits no longer.
+    /// Ends the wait for `goal`, as when it has succeeded or something relevant has changed.
     pub fn forget(&mut self, goal: &K) {
-        self.setbacks.retain(|setback| setback.goal != *goal);
+        self.failures.retain(|failure| failure.goal != *goal);
     }
 
-    /// No goal waits any longer.
+    /// Ends the wait for every goal.
     pub fn clear(&mut self) {
-        self.setbacks.clear();
+        self.failures.clear();
     }
 
-    fn find(&self, goal: &K) -> Option<&Setback<K>> {
-        self.setbacks.iter().find(|setback| setback.goal == *goal)
+    fn find(&self, goal: &K) -> Option<&FailedGoal<K>> {
+        self.failures.iter().find(|failure| failure.goal == *goal)
     }
 }
 
 impl<K> Default for Backoff<K> {
     fn default() -> Self {
-        Self { setbacks: Vec::new() }
+        Self { failures: Vec::new() }
     }
 }

@@ -53,7 +53,8 @@ pub trait Beliefs<W: Vocabulary> {
         self.holds(test, args)
     }
 
-    /// The same for [`answers`](Self::answers).
+    /// The answers to `query` that are expected once `planned` has been carried out. By default, actions are
+    /// expected to change nothing.
     fn answers_after(
         &mut self,
         _planned: &[Act<W>],

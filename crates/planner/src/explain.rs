@@ -49,17 +49,17 @@ pub enum Finding<W: Vocabulary> {
 
 /// The latest notes, if they have been asked for.
 #[derive(Clone, Debug)]
-pub(crate) struct Notebook<W: Vocabulary>(pub(crate) Option<VecDeque<Note<W>>>);
+pub(crate) struct NoteLog<W: Vocabulary>(pub(crate) Option<VecDeque<Note<W>>>);
 
-/// A method, and how deep it stands.
+/// Which method a note is about, and how many tasks enclose it.
 #[derive(Clone, Copy)]
-pub(crate) struct Site {
+pub(crate) struct MethodPosition {
     pub(crate) depth: usize,
     pub(crate) task: TaskId,
     pub(crate) method: u16,
 }
 
-const KEPT: usize = 256;
+const CAPACITY: usize = 256;
 
 impl<W: Vocabulary> Note<W> {
     /// A line for a person, indented by depth, with words as they print for debugging.
@@ -85,18 +85,18 @@ impl<W: Vocabulary> Note<W> {
     }
 }
 
-impl<W: Vocabulary> Notebook<W> {
-    pub(crate) fn write(&mut self, site: Site, finding: impl FnOnce() -> Finding<W>) {
+impl<W: Vocabulary> NoteLog<W> {
+    pub(crate) fn write(&mut self, position: MethodPosition, finding: impl FnOnce() -> Finding<W>) {
         let Some(notes) = &mut self.0 else { return };
-        if notes.len() == KEPT {
+        if notes.len() == CAPACITY {
             notes.pop_front();
         }
-        let Site { depth, task, method } = site;
+        let MethodPosition { depth, task, method } = position;
         notes.push_back(Note { depth, task, method, finding: finding() });
     }
 }
 
-impl<W: Vocabulary> Default for Notebook<W> {
+impl<W: Vocabulary> Default for NoteLog<W> {
     fn default() -> Self {
         Self(None)
     }

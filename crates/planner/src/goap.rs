@@ -1,9 +1,9 @@
 //! Goal-oriented action planning: A* over packed states.
 //!
-//! `def` is what a game writes, and `tables` is what is worked out from it once. A search narrows
-//! that to what bears on its goal (`focus`), prices the goal (`estimate`), and tries to walk
-//! straight there (`probe`). Failing that, `astar` expands states out of a `frontier`, with a
-//! `sieve` to find the actions that can be taken. `search` meters and saves it.
+//! `def` is what a game declares, and `tables` is what is worked out from that once. A search drops what is
+//! irrelevant to its goal (`focus`), finds a lower bound on the goal's cost (`estimate`), and tries a greedy walk
+//! to the goal (`probe`). If the walk fails, `astar` expands states from a `frontier`, using the `precondition_index` to find
+//! the actions that can be taken. `search` charges for the work, and saves and loads it.
 
 mod astar;
 mod def;
@@ -14,11 +14,11 @@ mod focus;
 mod frontier;
 mod lists;
 mod named;
+mod precondition_index;
 mod probe;
 mod problem;
 mod queue;
 mod search;
-mod sieve;
 mod tables;
 
 pub use def::{ActionDef, ActionId, Actions, ActionsDef};

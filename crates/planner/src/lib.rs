@@ -26,18 +26,20 @@
 //! # Ok::<(), townsfolk_planner::ProblemError>(())
 //! ```
 //!
+//! Games save plans and searches in serde formats of their own, so a field keeps the name that it was first saved under.
+//!
 //! This crate must never know what a fact, a test or an action means: see [`Vocabulary`].
 
+mod achieve_step;
 mod backoff;
 mod domain;
-mod errand;
 mod explain;
-mod frame;
 mod goap;
-mod inquiry;
 mod lookahead;
 mod plan;
+mod plan_context;
 mod review;
+mod task_frame;
 
 pub use backoff::Backoff;
 pub use domain::{

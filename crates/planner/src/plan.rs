@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::Meter;
 
-use crate::explain::Notebook;
-use crate::frame::{Frame, Move, Progress};
-use crate::inquiry::{Inquiry, Tally};
-use crate::lookahead::Script;
-use crate::review::Reviewing;
+use crate::explain::NoteLog;
+use crate::lookahead::ForeseenChoices;
+use crate::plan_context::{PlanContext, WorkCount};
+use crate::review::ReviewProgress;
+use crate::task_frame::{FrameMove, FrameProgress, TaskFrame};
 use crate::{Act, Beliefs, Domain, Note, TaskId, Values, Vocabulary};
 
 /// The tasks that a character is in the middle of, outermost first.
@@ -15,13 +15,16 @@ use crate::{Act, Beliefs, Domain, Note, TaskId, Values, Vocabulary};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Plan<W: Vocabulary> {
-    pub(crate) course: Course<W>,
+    #[serde(rename = "course")]
+    pub(crate) current: CurrentGoal<W>,
     /// The stacks of goals that were interrupted, the latest last.
-    shelved: Vec<Vec<Frame<W>>>,
-    pub(crate) tally: Tally,
+    #[serde(rename = "shelved")]
+    interrupted: Vec<Vec<TaskFrame<W>>>,
+    #[serde(rename = "tally")]
+    pub(crate) work: WorkCount,
     /// Not saved, since looking must change nothing.
     #[serde(skip)]
-    pub(crate) notebook: Notebook<W>,
+    pub(crate) log: NoteLog<W>,
 }
 
 /// Where [`Plan::advance`] got to.
@@ -40,23 +43,24 @@ pub enum Next<W: Vocabulary> {
     Paused,
 }
 
-/// The pursuit of one goal.
+/// The goal that is being pursued: its stack of tasks, and any look ahead or review for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct Course<W: Vocabulary> {
-    pub(crate) stack: Vec<Frame<W>>,
-    pub(crate) script: Script<W>,
-    pub(crate) reviewing: Option<Reviewing<W>>,
+pub(crate) struct CurrentGoal<W: Vocabulary> {
+    pub(crate) stack: Vec<TaskFrame<W>>,
+    #[serde(rename = "script")]
+    pub(crate) foreseen_choices: ForeseenChoices<W>,
+    pub(crate) reviewing: Option<ReviewProgress<W>>,
     /// Whether the last thing to happen was that an action was handed out.
     acting: bool,
 }
 
 impl<W: Vocabulary> Plan<W> {
-    /// How deep tasks can nest. One deeper fails, which ends a recursion without end.
+    /// How deep tasks can nest. A task that would go deeper fails, which stops an endless recursion.
     pub const DEPTH: usize = 24;
-    /// The most that a single move costs. With fewer units than this a plan may never get on.
+    /// The most that a single move costs. Given fewer units than this, a plan may make no progress.
     pub const MOVE_UNITS: u32 = 3;
-    /// How many interrupted goals are kept. One more, and the oldest is dropped.
+    /// How many interrupted goals are kept. Beyond this, the oldest is dropped.
     pub const INTERRUPTIONS: usize = 4;
     /// The most moves between two actions. Depth alone would let a recursion that branches take
     /// millions.
@@ -65,75 +69,78 @@ impl<W: Vocabulary> Plan<W> {
     /// Drops what was being done, with all that it had interrupted, and sets out to do `task`.
     pub fn begin(&mut self, task: TaskId, args: Values<W>) {
         self.clear();
-        self.course.stack.push(Frame::new(task, args));
+        self.current.stack.push(TaskFrame::new(task, args));
     }
 
     /// Drops what was being done, with all that it had interrupted.
     pub fn clear(&mut self) {
-        self.shelved.clear();
-        self.turn_afresh();
-        self.course.stack.clear();
+        self.interrupted.clear();
+        self.reset_for_new_goal();
+        self.current.stack.clear();
     }
 
     /// Whether there is a goal to [`resume`](Self::resume).
     pub fn is_interruption(&self) -> bool {
-        !self.shelved.is_empty()
+        !self.interrupted.is_empty()
     }
 
     /// Sets aside what was being done, to [`resume`](Self::resume) later, and sets out to do `task`.
     /// If an action is cut short by this, call [`break_off`](Self::break_off) first.
     pub fn interrupt(&mut self, task: TaskId, args: Values<W>) {
-        self.turn_afresh();
-        let mut stack = std::mem::replace(&mut self.course.stack, vec![Frame::new(task, args)]);
+        self.reset_for_new_goal();
+        let mut stack =
+            std::mem::replace(&mut self.current.stack, vec![TaskFrame::new(task, args)]);
         let Some(frame) = stack.last_mut() else { return };
-        // What was searched for, or half foreseen, will be out of date.
-        if let Some(errand) = frame.errand() {
-            errand.start_over();
-        } else if let Progress::LookingAhead(_) = frame.progress {
-            frame.progress = Progress::Starting;
+        // A search result or an unfinished look ahead will be out of date when this goal is resumed.
+        if let Some(achieving) = frame.achieving() {
+            achieving.start_over();
+        } else if let FrameProgress::LookingAhead(_) = frame.progress {
+            frame.progress = FrameProgress::Starting;
         }
-        if self.shelved.len() >= Self::INTERRUPTIONS {
-            self.shelved.remove(0);
+        if self.interrupted.len() >= Self::INTERRUPTIONS {
+            self.interrupted.remove(0);
         }
-        self.shelved.push(stack);
+        self.interrupted.push(stack);
     }
 
     /// Goes back to the goal that was interrupted last, where it left off. If there is none, it
     /// changes nothing and returns false.
     pub fn resume(&mut self) -> bool {
-        let Some(stack) = self.shelved.pop() else { return false };
-        self.turn_afresh();
-        self.course.stack = stack;
+        let Some(stack) = self.interrupted.pop() else { return false };
+        self.reset_for_new_goal();
+        self.current.stack = stack;
         true
     }
 
     /// The outermost task, unless the plan is over.
     pub fn goal(&self) -> Option<TaskId> {
-        self.course.stack.first().map(|frame| frame.task)
+        self.current.stack.first().map(|frame| frame.task)
     }
 
-    /// Whether it can go on in a new version of its domain, in which these tasks are `unchanged`.
+    /// Whether the plan can go on in a new version of its domain, given which tasks are `unchanged` there.
     pub fn survives(&self, unchanged: impl Fn(TaskId) -> bool) -> bool {
-        let mut frames = self.shelved.iter().flatten().chain(&self.course.stack);
+        let mut frames = self.interrupted.iter().flatten().chain(&self.current.stack);
         frames.all(|frame| {
-            unchanged(frame.task) && !matches!(frame.progress, Progress::LookingAhead(_))
+            unchanged(frame.task) && !matches!(frame.progress, FrameProgress::LookingAhead(_))
         })
     }
 
     /// The methods now running, outermost first: the reasons for the current action.
     pub fn methods(&self) -> impl Iterator<Item = (TaskId, u16)> {
-        self.course.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.0)))
+        self.current.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.0)))
     }
 
     /// What the methods now running were given and have picked, outermost first.
     pub fn values(&self) -> impl Iterator<Item = &W::Value> {
-        self.course.stack.iter().filter_map(Frame::running).flat_map(|(_, values)| values)
+        self.current.stack.iter().filter_map(TaskFrame::running).flat_map(|(_, values)| values)
     }
 
     /// If the action in hand came from a search, that action and the rest that the search found.
     pub fn steps_ahead(&self) -> impl Iterator<Item = &Act<W>> {
-        match self.course.stack.last().map(|frame| &frame.progress) {
-            Some(Progress::Running { errand: Some(errand), .. }) => errand.steps_ahead().iter(),
+        match self.current.stack.last().map(|frame| &frame.progress) {
+            Some(FrameProgress::Running { achieving: Some(achieving), .. }) => {
+                achieving.steps_ahead().iter()
+            }
             _ => [].iter(),
         }
     }
@@ -141,30 +148,30 @@ impl<W: Vocabulary> Plan<W> {
     /// The last action failed, so its method is given up. If the action came from a search, up to
     /// three more searches try to do without it first.
     pub fn fail(&mut self) {
-        let errand = self.course.stack.last_mut().and_then(Frame::errand);
-        if errand.is_some_and(|errand| errand.repair()) {
-            self.course.turn();
+        let achieving = self.current.stack.last_mut().and_then(TaskFrame::achieving);
+        if achieving.is_some_and(|achieving| achieving.repair()) {
+            self.current.drop_foresight();
         } else {
-            self.course.fail(&mut self.notebook);
+            self.current.fail(&mut self.log);
         }
     }
 
     /// The innermost task fails, with no other method tried.
     pub fn give_up(&mut self) {
-        self.course.fail(&mut self.notebook);
-        if let Some(frame) = self.course.stack.last_mut() {
-            frame.progress = Progress::Choosing(u16::MAX);
+        self.current.fail(&mut self.log);
+        if let Some(frame) = self.current.stack.last_mut() {
+            frame.progress = FrameProgress::Choosing(u16::MAX);
         }
     }
 
     /// The last action was cut short through no fault of its own, and is still to be done.
     pub fn break_off(&mut self) {
-        let Course { stack, acting, reviewing, .. } = &mut self.course;
+        let CurrentGoal { stack, acting, reviewing, .. } = &mut self.current;
         let Some(frame) = stack.last_mut().filter(|_| std::mem::take(acting)) else { return };
         *reviewing = None;
         match &mut frame.progress {
-            Progress::Running { errand: Some(errand), .. } => errand.start_over(),
-            Progress::Running { step, .. } => *step = step.saturating_sub(1),
+            FrameProgress::Running { achieving: Some(achieving), .. } => achieving.start_over(),
+            FrameProgress::Running { step, .. } => *step = step.saturating_sub(1),
             _ => {}
         }
     }
@@ -172,12 +179,12 @@ impl<W: Vocabulary> Plan<W> {
     /// Starts or stops keeping [`notes`](Self::notes), and drops those so far. It changes no
     /// outcome and costs no units.
     pub fn explain(&mut self, on: bool) {
-        self.notebook.0 = on.then(Default::default);
+        self.log.0 = on.then(Default::default);
     }
 
     /// The methods that were tried and the conditions that failed, oldest first: the latest 256.
     pub fn notes(&self) -> impl Iterator<Item = &Note<W>> {
-        self.notebook.0.iter().flatten()
+        self.log.0.iter().flatten()
     }
 
     /// Decomposes as far as the next action.
@@ -187,47 +194,48 @@ impl<W: Vocabulary> Plan<W> {
         beliefs: &mut impl Beliefs<W>,
         meter: &mut Meter,
     ) -> Next<W> {
-        let Self { course, tally, notebook, .. } = self;
-        let inquiry = &mut Inquiry { domain, beliefs, notebook, tally };
-        (course.acting, course.reviewing) = (false, None);
-        while let Some((frame, outer)) = course.stack.split_last_mut() {
+        let Self { current, work, log, .. } = self;
+        let context = &mut PlanContext { domain, beliefs, log, work };
+        (current.acting, current.reviewing) = (false, None);
+        while let Some((frame, outer)) = current.stack.split_last_mut() {
             let (depth, task) = (outer.len(), domain.task(frame.task));
             let cost = task.map_or(1, |task| frame.cost(task));
-            if !inquiry.tally.pay(meter, cost) {
+            if !context.work.pay(meter, cost) {
                 return Next::Paused;
             }
-            if inquiry.tally.moves >= Self::MOVES {
-                inquiry.meet_limit(frame.site(depth));
-                course.stack.clear();
+            if context.work.moves >= Self::MOVES {
+                context.meet_limit(frame.position(depth));
+                current.stack.clear();
                 return Next::Limit;
             }
-            // How often a search is resumed depends on the allowance, and must decide nothing.
-            inquiry.tally.moves += u16::from(cost > 0);
-            let made = task.map_or(Move::Leave { succeeded: false }, |task| {
-                frame.proceed(depth, task, &mut course.script, inquiry, meter)
+            // Resuming a search is not counted as a move. The number of pauses depends on the allowance, which must
+            // not affect the plan.
+            context.work.moves += u16::from(cost > 0);
+            let made = task.map_or(FrameMove::Leave { succeeded: false }, |task| {
+                frame.proceed(depth, task, &mut current.foreseen_choices, context, meter)
             });
             match made {
-                Move::Stay => {}
-                Move::Paused => return Next::Paused,
-                Move::Act((action, args)) => {
-                    if course.hand_out(inquiry) {
+                FrameMove::Stay => {}
+                FrameMove::Paused => return Next::Paused,
+                FrameMove::Act((action, args)) => {
+                    if current.hand_out(context) {
                         return Next::Act(action, args);
                     }
                 }
-                Move::Enter(task, args) if depth + 1 < Self::DEPTH => {
-                    course.stack.push(Frame::new(task, args));
+                FrameMove::Enter(task, args) if depth + 1 < Self::DEPTH => {
+                    current.stack.push(TaskFrame::new(task, args));
                 }
-                Move::Enter(..) => {
-                    inquiry.meet_limit(frame.site(depth));
-                    course.fail(inquiry.notebook);
+                FrameMove::Enter(..) => {
+                    context.meet_limit(frame.position(depth));
+                    current.fail(context.log);
                 }
-                Move::Leave { succeeded } => {
-                    course.stack.pop();
+                FrameMove::Leave { succeeded } => {
+                    current.stack.pop();
                     match (succeeded, depth) {
                         (true, _) => {}
-                        (false, 0) if inquiry.tally.met_limit => return Next::Limit,
+                        (false, 0) if context.work.met_limit => return Next::Limit,
                         (false, 0) => return Next::Failed,
-                        (false, _) => course.fail(inquiry.notebook),
+                        (false, _) => current.fail(context.log),
                     }
                 }
             }
@@ -235,46 +243,56 @@ impl<W: Vocabulary> Plan<W> {
         Next::Done
     }
 
-    fn turn_afresh(&mut self) {
-        self.course.turn();
-        self.tally = Tally { owed: self.tally.owed, ..Tally::default() };
+    fn reset_for_new_goal(&mut self) {
+        self.current.drop_foresight();
+        self.work = WorkCount { owed: self.work.owed, ..WorkCount::default() };
     }
 }
 
 impl<W: Vocabulary> Default for Plan<W> {
     fn default() -> Self {
-        let course =
-            Course { stack: Vec::new(), script: Vec::new(), reviewing: None, acting: false };
-        Self { course, shelved: Vec::new(), tally: Tally::default(), notebook: Notebook::default() }
+        let current = CurrentGoal {
+            stack: Vec::new(),
+            foreseen_choices: Vec::new(),
+            reviewing: None,
+            acting: false,
+        };
+        Self {
+            current,
+            interrupted: Vec::new(),
+            work: WorkCount::default(),
+            log: NoteLog::default(),
+        }
     }
 }
 
-impl<W: Vocabulary> Course<W> {
-    /// Things are not going as foreseen.
-    pub(crate) fn turn(&mut self) {
-        self.script.clear();
+impl<W: Vocabulary> CurrentGoal<W> {
+    /// Drops the foreseen choices and any review under way, because the plan has changed course.
+    pub(crate) fn drop_foresight(&mut self) {
+        self.foreseen_choices.clear();
         (self.reviewing, self.acting) = (None, false);
     }
 
     /// Gives up the innermost method.
-    pub(crate) fn fail(&mut self, notebook: &mut Notebook<W>) {
-        self.turn();
+    pub(crate) fn fail(&mut self, log: &mut NoteLog<W>) {
+        self.drop_foresight();
         if let Some((frame, outer)) = self.stack.split_last_mut() {
-            frame.fail(outer.len(), notebook);
+            frame.fail(outer.len(), log);
         }
     }
 
-    /// Whether an action may go out. If not, the outermost method that forbids it has failed.
-    fn hand_out(&mut self, inquiry: &mut Inquiry<'_, W, impl Beliefs<W>>) -> bool {
+    /// Checks every running method's `keep` conditions before an action is handed out. If one does not hold, the
+    /// outermost such method fails and this returns false.
+    fn hand_out(&mut self, context: &mut PlanContext<'_, W, impl Beliefs<W>>) -> bool {
         let mut frames = self.stack.iter().enumerate();
-        if let Some(depth) = frames.position(|(depth, frame)| !frame.is_kept(depth, inquiry)) {
+        if let Some(depth) = frames.position(|(depth, frame)| !frame.is_kept(depth, context)) {
             self.stack.truncate(depth + 1);
-            self.fail(inquiry.notebook);
+            self.fail(context.log);
             return false;
         }
         self.stack.iter_mut().for_each(|frame| frame.acted = true);
         self.acting = true;
-        (inquiry.tally.moves, inquiry.tally.met_limit) = (0, false);
+        (context.work.moves, context.work.met_limit) = (0, false);
         true
     }
 }

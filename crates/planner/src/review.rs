@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::Meter;
 
-use crate::frame::Frame;
-use crate::inquiry::Inquiry;
-use crate::lookahead::{Lookahead, Sight};
+use crate::lookahead::{Lookahead, LookaheadStatus};
+use crate::plan_context::PlanContext;
+use crate::task_frame::TaskFrame;
 use crate::{Beliefs, Domain, Plan, Vocabulary};
 
 /// Where [`Plan::review`] got to.
@@ -21,9 +21,10 @@ pub enum Review {
 /// How far a review has got.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct Reviewing<W: Vocabulary> {
+pub(crate) struct ReviewProgress<W: Vocabulary> {
     depth: u8,
-    /// The look for something better at this depth, once the method there is known to be sound.
+    /// The look ahead for a method that could preempt the one at this depth. It starts once that method's `keep`
+    /// conditions have been checked.
     rival: Option<Box<Lookahead<W>>>,
 }
 
@@ -40,44 +41,46 @@ impl<W: Vocabulary> Plan<W> {
         beliefs: &mut impl Beliefs<W>,
         meter: &mut Meter,
     ) -> Review {
-        let Self { course, tally, notebook, .. } = self;
-        let inquiry = &mut Inquiry { domain, beliefs, notebook, tally };
-        let mut at = course.reviewing.take().unwrap_or(Reviewing { depth: 0, rival: None });
+        let Self { current, work, log, .. } = self;
+        let context = &mut PlanContext { domain, beliefs, log, work };
+        let mut at = current.reviewing.take().unwrap_or(ReviewProgress { depth: 0, rival: None });
         loop {
-            if !inquiry.tally.pay(meter, at.rival.as_ref().map_or(1, |look| look.cost())) {
-                course.reviewing = Some(at);
+            if !context.work.pay(meter, at.rival.as_ref().map_or(1, |look| look.cost())) {
+                current.reviewing = Some(at);
                 return Review::Paused;
             }
             let depth = usize::from(at.depth);
-            let Some(frame) = course.stack.get(depth).filter(|_| depth < Self::DEPTH) else {
+            let Some(frame) = current.stack.get(depth).filter(|_| depth < Self::DEPTH) else {
                 break;
             };
-            match at.rival.as_mut().map(|look| look.proceed(frame, inquiry)) {
-                None if !frame.is_kept(depth, inquiry) => {
-                    course.stack.truncate(depth + 1);
-                    course.fail(inquiry.notebook);
+            match at.rival.as_mut().map(|look| look.proceed(frame, context)) {
+                None if !frame.is_kept(depth, context) => {
+                    current.stack.truncate(depth + 1);
+                    current.fail(context.log);
                     return Review::Changed;
                 }
                 None if can_be_preempted(frame, domain) => {
                     at.rival = Some(Box::new(Lookahead::new(frame, depth)));
                 }
-                None | Some(Sight::Nothing) => at = Reviewing { depth: at.depth + 1, rival: None },
-                Some(Sight::Looking) => {}
-                Some(Sight::Found(script)) => {
-                    course.turn();
-                    course.script = script;
-                    course.stack.truncate(depth + 1);
-                    if let Some(choice) = course.script.pop() {
-                        course.stack[depth].begin(depth, choice, inquiry.notebook);
+                None | Some(LookaheadStatus::Nothing) => {
+                    at = ReviewProgress { depth: at.depth + 1, rival: None }
+                }
+                Some(LookaheadStatus::Looking) => {}
+                Some(LookaheadStatus::Found(foreseen_choices)) => {
+                    current.drop_foresight();
+                    current.foreseen_choices = foreseen_choices;
+                    current.stack.truncate(depth + 1);
+                    if let Some(choice) = current.foreseen_choices.pop() {
+                        current.stack[depth].begin(depth, choice, context.log);
                     }
                     return Review::Changed;
                 }
             }
         }
-        match course.stack.last_mut().and_then(Frame::errand) {
-            Some(errand) if !errand.is_sound(inquiry) => {
-                errand.start_over();
-                course.turn();
+        match current.stack.last_mut().and_then(TaskFrame::achieving) {
+            Some(achieving) if !achieving.is_sound(context) => {
+                achieving.start_over();
+                current.drop_foresight();
                 Review::Changed
             }
             _ => Review::Stands,
@@ -85,7 +88,7 @@ impl<W: Vocabulary> Plan<W> {
     }
 }
 
-fn can_be_preempted<W: Vocabulary>(frame: &Frame<W>, domain: &Domain<W>) -> bool {
+fn can_be_preempted<W: Vocabulary>(frame: &TaskFrame<W>, domain: &Domain<W>) -> bool {
     frame.running().zip(domain.task(frame.task)).is_some_and(|((running, _), task)| {
         task.methods.iter().take(usize::from(running) + 1).any(|method| method.preempts)
     })

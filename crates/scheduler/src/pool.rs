@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{fmt, io};
 
-use crate::queues::{Local, Queues};
+use crate::queues::{LocalQueue, Queues};
 use crate::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use crate::sync::{Arc, Condvar, Mutex, lock, thread, wait_until};
 
@@ -13,8 +13,8 @@ use crate::sync::{Arc, Condvar, Mutex, lock, thread, wait_until};
 /// show in the result. The calling thread works too. It waits for jobs, never for workers, so a
 /// worker that is slow to wake delays nothing.
 pub struct Pool<J: Job> {
-    shared: Arc<Shared<J>>,
-    caller: Hand<J>,
+    shared: Arc<PoolShared<J>>,
+    caller: ThreadState<J>,
     workers: Vec<thread::JoinHandle<()>>,
 }
 
@@ -25,63 +25,63 @@ pub trait Job: Send + 'static {
 }
 
 /// A job with its position in the round.
-type Numbered<J> = (usize, J);
+type NumberedJob<J> = (usize, J);
 
-struct Shared<J> {
-    queues: Queues<Numbered<J>>,
-    /// Goes up to send the workers to look at the queues, or at `closing`.
-    bell: AtomicUsize,
+struct PoolShared<J> {
+    queues: Queues<NumberedJob<J>>,
+    /// Raised to wake the workers, who then check the queues and `closing`.
+    wake_count: AtomicUsize,
     closing: AtomicBool,
-    /// Jobs of this round that are not yet in `tray`.
+    /// Jobs of this round that are not yet in `results`.
     unfinished: AtomicUsize,
-    tray: Mutex<Tray<J>>,
-    rung: Condvar,
+    results: Mutex<RoundResults<J>>,
+    woken: Condvar,
     finished: Condvar,
 }
 
 /// Where finished jobs wait for the caller.
-struct Tray<J> {
-    jobs: Vec<Numbered<J>>,
+struct RoundResults<J> {
+    jobs: Vec<NumberedJob<J>>,
     panic: Option<Box<dyn Any + Send>>,
 }
 
-/// What one thread works with.
-struct Hand<J> {
-    local: Local<Numbered<J>>,
-    done: Vec<Numbered<J>>,
+/// One thread's own queue, and the jobs that it has finished but not yet handed in.
+struct ThreadState<J> {
+    local: LocalQueue<NumberedJob<J>>,
+    done: Vec<NumberedJob<J>>,
 }
 
 impl<J: Job> Pool<J> {
     /// A pool with no thread but the caller's.
     pub fn inline() -> Self {
-        Self::unstaffed(NonZeroUsize::MIN).0
+        Self::without_workers(NonZeroUsize::MIN).0
     }
 
     /// A pool of `threads`, of which the caller's is one.
     pub fn new(threads: NonZeroUsize) -> io::Result<Self> {
-        let (mut pool, hands) = Self::unstaffed(threads);
-        for mut hand in hands {
+        let (mut pool, states) = Self::without_workers(threads);
+        for mut state in states {
             let shared = Arc::clone(&pool.shared);
             let named = thread::Builder::new().name("townsfolk".to_owned());
-            pool.workers.push(named.spawn(move || hand.serve(&shared))?);
+            pool.workers.push(named.spawn(move || state.work_until_closed(&shared))?);
         }
         Ok(pool)
     }
 
-    fn unstaffed(threads: NonZeroUsize) -> (Self, Vec<Hand<J>>) {
+    fn without_workers(threads: NonZeroUsize) -> (Self, Vec<ThreadState<J>>) {
         let (queues, locals) = Queues::new(threads.get());
-        let mut hands: Vec<_> =
-            locals.into_iter().map(|local| Hand { local, done: Vec::new() }).collect();
-        let shared = Arc::new(Shared {
+        let mut states: Vec<_> =
+            locals.into_iter().map(|local| ThreadState { local, done: Vec::new() }).collect();
+        let shared = Arc::new(PoolShared {
             queues,
-            bell: AtomicUsize::new(0),
+            wake_count: AtomicUsize::new(0),
             closing: AtomicBool::new(false),
             unfinished: AtomicUsize::new(0),
-            tray: Mutex::new(Tray { jobs: Vec::new(), panic: None }),
-            rung: Condvar::new(),
+            results: Mutex::new(RoundResults { jobs: Vec::new(), panic: None }),
+            woken: Condvar::new(),
             finished: Condvar::new(),
         });
-        (Self { shared, caller: hands.swap_remove(0), workers: Vec::new() }, hands)
+        (Self { shared, caller: states.swap_remove(0), workers: Vec::new() }, states)
     }
 
     /// How many threads work on a round, counting the caller's.
@@ -102,59 +102,62 @@ impl<J: Job> Pool<J> {
         // Set before the first push: a worker still awake from the last round may take it at once.
         shared.unfinished.store(jobs.len(), Ordering::Release);
         jobs.drain(..).enumerate().for_each(|job| shared.queues.push(job));
-        shared.ring();
+        shared.wake_workers();
 
         self.caller.work(shared);
-        wait_until(&shared.tray, &shared.finished, || {
+        wait_until(&shared.results, &shared.finished, || {
             shared.unfinished.load(Ordering::Acquire) == 0
         });
 
-        let mut tray = lock(&shared.tray);
-        tray.jobs.sort_unstable_by_key(|(position, _)| *position);
-        jobs.extend(tray.jobs.drain(..).map(|(_, job)| job));
-        if let Some(panic) = tray.panic.take() {
-            drop(tray);
+        let mut results = lock(&shared.results);
+        results.jobs.sort_unstable_by_key(|(position, _)| *position);
+        jobs.extend(results.jobs.drain(..).map(|(_, job)| job));
+        if let Some(panic) = results.panic.take() {
+            drop(results);
             resume_unwind(panic);
         }
     }
 }
 
-impl<J> Shared<J> {
-    fn ring(&self) {
-        // Under the lock, so that no worker is between its last look at the bell and its sleep.
-        let tray = lock(&self.tray);
-        self.bell.fetch_add(1, Ordering::Release);
-        drop(tray);
-        self.rung.notify_all();
+impl<J> PoolShared<J> {
+    fn wake_workers(&self) {
+        // Raised under the lock, so that a worker cannot miss it between checking the count and going to sleep.
+        let results = lock(&self.results);
+        self.wake_count.fetch_add(1, Ordering::Release);
+        drop(results);
+        self.woken.notify_all();
     }
 }
 
-impl<J: Job> Hand<J> {
-    /// A worker's whole life.
-    fn serve(&mut self, shared: &Shared<J>) {
+impl<J: Job> ThreadState<J> {
+    /// A worker thread's main loop.
+    fn work_until_closed(&mut self, shared: &PoolShared<J>) {
         loop {
-            // Read before the queues are, so a round that begins after that look is not slept through.
-            let heard = shared.bell.load(Ordering::Acquire);
+            // The count is read before the queues, so a round that begins after the queues were found empty still
+            // wakes this worker.
+            let seen = shared.wake_count.load(Ordering::Acquire);
             if shared.closing.load(Ordering::Acquire) {
                 return;
             }
             self.work(shared);
-            wait_until(&shared.tray, &shared.rung, || shared.bell.load(Ordering::Acquire) != heard);
+            wait_until(&shared.results, &shared.woken, || {
+                shared.wake_count.load(Ordering::Acquire) != seen
+            });
         }
     }
 
     /// Runs jobs until none is left to take, then hands them in.
-    fn work(&mut self, shared: &Shared<J>) {
+    fn work(&mut self, shared: &PoolShared<J>) {
         while let Some((position, mut job)) = shared.queues.take(&self.local) {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| job.run())) {
-                lock(&shared.tray).panic = Some(panic);
+                lock(&shared.results).panic = Some(panic);
             }
             self.done.push((position, job));
         }
         let count = self.done.len();
         if count > 0 {
-            let mut tray = lock(&shared.tray);
-            tray.jobs.append(&mut self.done);
+            let mut results = lock(&shared.results);
+            results.jobs.append(&mut self.done);
             if shared.unfinished.fetch_sub(count, Ordering::AcqRel) == count {
                 shared.finished.notify_one();
             }
@@ -165,7 +168,7 @@ impl<J: Job> Hand<J> {
 impl<J: Job> Drop for Pool<J> {
     fn drop(&mut self) {
         self.shared.closing.store(true, Ordering::Release);
-        self.shared.ring();
+        self.shared.wake_workers();
         for worker in self.workers.drain(..) {
             // Workers catch their jobs' panics, so there is nothing to learn from the result.
             let _ = worker.join();

@@ -1,13 +1,13 @@
 //! Where a round's jobs wait. loom cannot see inside crossbeam's deques, so it gets a locked queue.
 
-pub(crate) use imp::{Local, Queues};
+pub(crate) use imp::{LocalQueue, Queues};
 
 #[cfg(not(loom))]
 mod imp {
     use crossbeam_deque::{Injector, Steal, Stealer, Worker};
 
     /// One thread's own deque.
-    pub(crate) type Local<T> = Worker<T>;
+    pub(crate) type LocalQueue<T> = Worker<T>;
 
     pub(crate) struct Queues<T> {
         fresh: Injector<T>,
@@ -15,7 +15,7 @@ mod imp {
     }
 
     impl<T> Queues<T> {
-        pub(crate) fn new(threads: usize) -> (Self, Vec<Local<T>>) {
+        pub(crate) fn new(threads: usize) -> (Self, Vec<LocalQueue<T>>) {
             let locals: Vec<_> = (0..threads).map(|_| Worker::new_fifo()).collect();
             let others = locals.iter().map(Worker::stealer).collect();
             (Self { fresh: Injector::new(), others }, locals)
@@ -26,7 +26,7 @@ mod imp {
         }
 
         /// An item from this thread's deque, else from the fresh ones, else from another thread's.
-        pub(crate) fn take(&self, local: &Local<T>) -> Option<T> {
+        pub(crate) fn take(&self, local: &LocalQueue<T>) -> Option<T> {
             local.pop().or_else(|| {
                 loop {
                     let stolen = self
@@ -49,12 +49,12 @@ mod imp {
 
     use crate::sync::{Mutex, lock};
 
-    pub(crate) type Local<T> = PhantomData<T>;
+    pub(crate) type LocalQueue<T> = PhantomData<T>;
 
     pub(crate) struct Queues<T>(Mutex<VecDeque<T>>);
 
     impl<T> Queues<T> {
-        pub(crate) fn new(threads: usize) -> (Self, Vec<Local<T>>) {
+        pub(crate) fn new(threads: usize) -> (Self, Vec<LocalQueue<T>>) {
             (Self(Mutex::new(VecDeque::new())), vec![PhantomData; threads])
         }
 
@@ -62,7 +62,7 @@ mod imp {
             lock(&self.0).push_back(item);
         }
 
-        pub(crate) fn take(&self, _: &Local<T>) -> Option<T> {
+        pub(crate) fn take(&self, _: &LocalQueue<T>) -> Option<T> {
             lock(&self.0).pop_front()
         }
     }

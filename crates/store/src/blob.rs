@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 use rkyv::util::AlignedVec;
 use townsfolk_core::PagingError;
 
-use crate::depot::Depot;
-use crate::medium::Home;
+use crate::location::Location;
+use crate::pager_shared::PagerShared;
 use crate::sync::{Mutex, lock};
 
 /// Shared bytes, aligned so that an archive can be read where it lies.
@@ -16,49 +16,54 @@ pub type Bytes = Arc<AlignedVec<8>>;
 ///
 /// They can be read for as long as any clone lasts, also after their [`Pager`](crate::Pager) has gone.
 #[derive(Clone)]
-pub struct Blob(Arc<Inner>);
+pub struct Blob(Arc<BlobShared>);
 
-/// A blob that may have been dropped.
-pub(crate) struct Tag(Weak<Inner>);
+/// A reference that does not keep its blob alive.
+pub(crate) struct WeakBlob(Weak<BlobShared>);
 
-struct Inner {
+struct BlobShared {
     digest: u64,
     size: u32,
-    depot: Arc<Depot>,
-    /// Never held during I/O. It is locked before the depot's books, never after.
-    state: Mutex<State>,
+    shared: Arc<PagerShared>,
+    /// Never held during I/O. To avoid a deadlock, it is locked before the pager's lock and never after.
+    state: Mutex<BlobState>,
 }
 
-/// Has `ram`, `home` or both. `ram` goes only once there is a `home`.
-struct State {
+/// A blob has `ram`, `location` or both. Its `ram` is dropped only once it has a `location`.
+struct BlobState {
     ram: Option<Bytes>,
-    home: Option<Home>,
-    /// Whether it has been wanted since it was last up for eviction.
+    location: Option<Location>,
+    /// Whether the blob has been fetched since its last turn for eviction.
     used: bool,
     /// Whether it is waiting to be fetched ahead.
-    ordered: bool,
+    prefetch_pending: bool,
 }
 
 impl Blob {
-    pub(crate) fn in_ram(depot: &Arc<Depot>, digest: u64, bytes: Bytes) -> Self {
-        let blob = Self::new(depot, digest, bytes.len() as u32, Some(bytes), None);
-        depot.books().enter(&blob);
+    pub(crate) fn in_ram(shared: &Arc<PagerShared>, digest: u64, bytes: Bytes) -> Self {
+        let blob = Self::new(shared, digest, bytes.len() as u32, Some(bytes), None);
+        shared.lock().add_resident(&blob);
         blob
     }
 
-    pub(crate) fn at_home(depot: &Arc<Depot>, digest: u64, size: u32, home: Home) -> Self {
-        Self::new(depot, digest, size, None, Some(home))
+    pub(crate) fn stored_at(
+        shared: &Arc<PagerShared>,
+        digest: u64,
+        size: u32,
+        location: Location,
+    ) -> Self {
+        Self::new(shared, digest, size, None, Some(location))
     }
 
     fn new(
-        depot: &Arc<Depot>,
+        shared: &Arc<PagerShared>,
         digest: u64,
         size: u32,
         ram: Option<Bytes>,
-        home: Option<Home>,
+        location: Option<Location>,
     ) -> Self {
-        let state = Mutex::new(State { ram, home, used: true, ordered: false });
-        Self(Arc::new(Inner { digest, size, depot: Arc::clone(depot), state }))
+        let state = Mutex::new(BlobState { ram, location, used: true, prefetch_pending: false });
+        Self(Arc::new(BlobShared { digest, size, shared: Arc::clone(shared), state }))
     }
 
     /// The XXH3-64 of the bytes.
@@ -75,19 +80,20 @@ impl Blob {
     pub fn fetch(&self) -> Result<Bytes, PagingError> {
         match self.find(true) {
             Ok(bytes) => {
-                self.0.depot.hits.fetch_add(1, Ordering::Relaxed);
+                self.0.shared.hits.fetch_add(1, Ordering::Relaxed);
                 Ok(bytes)
             }
-            Err(home) => {
-                self.0.depot.books().stats.misses += 1;
-                self.read(&home).map(|bytes| self.land(bytes))
+            Err(location) => {
+                self.0.shared.lock().stats.misses += 1;
+                self.read(&location).map(|bytes| self.keep_in_ram(bytes))
             }
         }
     }
 
-    /// The bytes, for a pass over everything. It has no bearing on what is in RAM.
+    /// The bytes, without bringing them into RAM or marking them as used. It is meant for a pass over every blob,
+    /// such as a save.
     pub fn peek(&self) -> Result<Bytes, PagingError> {
-        self.find(false).or_else(|home| self.read(&home))
+        self.find(false).or_else(|location| self.read(&location))
     }
 
     /// Whether [`fetch`](Self::fetch) would have no need to read, just now.
@@ -95,89 +101,93 @@ impl Blob {
         lock(&self.0.state).ram.is_some()
     }
 
-    /// It will not be wanted soon, and so gets no second chance to stay in RAM.
+    /// Marks the blob as unused, so that it is evicted at its next turn.
     pub fn demote(&self) {
         lock(&self.0.state).used = false;
     }
 
-    pub(crate) fn tag(&self) -> Tag {
-        Tag(Arc::downgrade(&self.0))
+    pub(crate) fn downgrade(&self) -> WeakBlob {
+        WeakBlob(Arc::downgrade(&self.0))
     }
 
-    /// Whether anyone else still has it.
+    /// Whether another clone of the blob exists.
     pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
     }
 
-    /// It will be wanted soon. True if that takes a read that has not been asked for yet.
-    pub(crate) fn order(&self) -> bool {
+    /// Marks the blob as about to be used. Returns true if the caller should queue a read, because the blob is
+    /// neither in RAM nor already queued.
+    pub(crate) fn request_prefetch(&self) -> bool {
         let mut state = lock(&self.0.state);
         state.used = true;
-        state.ram.is_none() && !std::mem::replace(&mut state.ordered, true)
+        state.ram.is_none() && !std::mem::replace(&mut state.prefetch_pending, true)
     }
 
-    /// Does the read that was ordered, unless a miss has done it first.
-    pub(crate) fn deliver(&self) -> Result<(), PagingError> {
-        let read = self.find(false).or_else(|home| self.read(&home).map(|bytes| self.land(bytes)));
-        lock(&self.0.state).ordered = false;
+    /// Does a queued read, unless a miss has already brought the bytes into RAM.
+    pub(crate) fn finish_prefetch(&self) -> Result<(), PagingError> {
+        let read = self
+            .find(false)
+            .or_else(|location| self.read(&location).map(|bytes| self.keep_in_ram(bytes)));
+        lock(&self.0.state).prefetch_pending = false;
         read.map(drop)
     }
 
-    /// It has been taken off the clock, and goes back on, or out of RAM, or to be written first.
+    /// Takes the blob's turn for eviction. A used blob gets a second chance. An unused one leaves RAM, or is queued
+    /// for writing if RAM has its only copy.
     pub(crate) fn evict(&self) {
-        self.settle(&mut lock(&self.0.state));
+        self.evict_or_requeue(&mut lock(&self.0.state));
     }
 
-    /// It has been written to `home`.
-    pub(crate) fn house(&self, home: Home) {
+    /// Records that the bytes have been written to `location`, and finishes the eviction.
+    pub(crate) fn written_to(&self, location: Location) {
         let mut state = lock(&self.0.state);
-        state.home = Some(home);
-        self.settle(&mut state);
+        state.location = Some(location);
+        self.evict_or_requeue(&mut state);
     }
 
-    fn settle(&self, state: &mut State) {
-        let mut books = self.0.depot.books();
+    fn evict_or_requeue(&self, state: &mut BlobState) {
+        let mut pager = self.0.shared.lock();
         if std::mem::take(&mut state.used) {
-            books.clock.push_back(self.tag());
-        } else if state.home.is_some() {
+            pager.eviction_queue.push_back(self.downgrade());
+        } else if state.location.is_some() {
             state.ram = None;
-            books.leave(self.size());
+            pager.remove_resident(self.size());
         } else {
-            books.leaving += u64::from(self.size());
-            books.writes.push_back(self.clone());
+            pager.bytes_to_write += u64::from(self.size());
+            pager.writes.push_back(self.clone());
         }
     }
 
-    fn find(&self, wanted: bool) -> Result<Bytes, Home> {
+    fn find(&self, wanted: bool) -> Result<Bytes, Location> {
         let mut state = lock(&self.0.state);
         state.used |= wanted && state.ram.is_some();
-        state
-            .ram
-            .clone()
-            .ok_or_else(|| state.home.clone().expect("bytes leave RAM only for a home"))
+        state.ram.clone().ok_or_else(|| {
+            state.location.clone().expect("bytes leave RAM only once they are stored")
+        })
     }
 
-    fn read(&self, home: &Home) -> Result<Bytes, PagingError> {
-        let bytes = home.read(self.size(), self.digest())?;
-        let stats = &mut self.0.depot.books().stats;
+    fn read(&self, location: &Location) -> Result<Bytes, PagingError> {
+        let bytes = location.read(self.size(), self.digest())?;
+        let stats = &mut self.0.shared.lock().stats;
         stats.pages_read += 1;
         stats.bytes_read += u64::from(self.size());
         Ok(bytes)
     }
 
-    /// Two threads can read it at once, and the first to get here is the one that counts.
-    fn land(&self, bytes: Bytes) -> Bytes {
+    /// Keeps `bytes` in RAM. If two threads have read the blob at once, the first copy to arrive is kept.
+    fn keep_in_ram(&self, bytes: Bytes) -> Bytes {
         let mut state = lock(&self.0.state);
         if state.ram.is_none() {
-            self.0.depot.books().enter(self);
+            self.0.shared.lock().add_resident(self);
         }
         Arc::clone(state.ram.get_or_insert(bytes))
     }
 }
 
-impl Tag {
-    /// What this gives must not be dropped while the books are locked.
-    pub(crate) fn blob(&self) -> Option<Blob> {
+impl WeakBlob {
+    /// The blob, if it still exists. Dropping a blob takes the pager's lock, so do not drop the result while
+    /// holding that lock.
+    pub(crate) fn upgrade(&self) -> Option<Blob> {
         self.0.upgrade().map(Blob)
     }
 
@@ -186,17 +196,17 @@ impl Tag {
     }
 }
 
-impl Drop for Inner {
+impl Drop for BlobShared {
     fn drop(&mut self) {
-        let (mut state, mut books) = (lock(&self.state), self.depot.books());
+        let (mut state, mut pager) = (lock(&self.state), self.shared.lock());
         if state.ram.is_some() {
-            books.leave(self.size);
+            pager.remove_resident(self.size);
         }
-        if let Some(Home::Store(store, key)) = state.home.take() {
-            books.stats.stored_bytes -= u64::from(self.size);
-            // One that has been replaced is left to go as a whole.
-            if books.store.as_ref().is_some_and(|present| present.is(&store)) {
-                books.removals.push(key);
+        if let Some(Location::Store(store, key)) = state.location.take() {
+            pager.stats.stored_bytes -= u64::from(self.size);
+            // A store that has been replaced is dropped as a whole, so its keys need no removal.
+            if pager.store.as_ref().is_some_and(|present| present.is(&store)) {
+                pager.removals.push(key);
             }
         }
     }

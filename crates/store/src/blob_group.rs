@@ -2,54 +2,55 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::depot::Depot;
 use crate::format::unpack;
-use crate::medium::Home;
-use crate::reader::Index;
+use crate::location::Location;
+use crate::pager_shared::PagerShared;
+use crate::reader::BlockIndex;
 use crate::{Blob, BlockRun, WorldFile};
 
-/// Some [`Blob`]s that belong together. While they are only in a world file they take no RAM of their own,
-/// where each would take about 100 bytes.
+/// Some [`Blob`]s that belong together, such as those of one dormant character. While they are only in a world
+/// file, the group holds just their position in its index. Separate blobs would take about 100 bytes each.
 #[derive(Clone)]
-pub struct BlobGroup(Form);
+pub struct BlobGroup(GroupForm);
 
 #[derive(Clone)]
-enum Form {
-    Filed(Arc<FileBlocks>, BlockRun),
+enum GroupForm {
+    InFile(Arc<FileBlocks>, BlockRun),
     Blobs(Box<[Blob]>),
 }
 
-/// A world file whose blocks a pager has taken charge of.
+/// A world file whose blocks can be read as a pager's blobs.
 pub struct FileBlocks {
-    pub(crate) depot: Arc<Depot>,
+    pub(crate) shared: Arc<PagerShared>,
     pub(crate) file: WorldFile,
-    pub(crate) index: Index,
+    pub(crate) index: BlockIndex,
 }
 
 impl BlobGroup {
     /// A `run` of a file's blocks, which are not read until they are wanted.
-    pub fn in_file(filing: &Arc<FileBlocks>, run: BlockRun) -> Self {
-        Self(Form::Filed(Arc::clone(filing), run))
+    pub fn in_file(blocks: &Arc<FileBlocks>, run: BlockRun) -> Self {
+        Self(GroupForm::InFile(Arc::clone(blocks), run))
     }
 
-    /// The blobs. Unless it is [warm](Self::warm) they are new each time, and what they read goes with them.
+    /// The group's blobs. Until [`keep_blobs`](Self::keep_blobs) is called they are made anew on each call, so any
+    /// bytes that they read are dropped with them.
     pub fn blobs(&self) -> Cow<'_, [Blob]> {
         match &self.0 {
-            Form::Blobs(blobs) => Cow::Borrowed(blobs),
-            Form::Filed(filing, run) => {
-                let (FileBlocks { depot, file, index }, mut end) = (&**filing, run.offset);
+            GroupForm::Blobs(blobs) => Cow::Borrowed(blobs),
+            GroupForm::InFile(blocks, run) => {
+                let (FileBlocks { shared, file, index }, mut end) = (&**blocks, run.offset);
                 let entries = index.iter().skip(run.first as usize).take(run.count as usize);
                 let blobs = entries.map(|entry| unpack(*entry)).map(|(digest, size)| {
-                    let home = Home::File(file.clone(), end);
+                    let location = Location::File(file.clone(), end);
                     end += u64::from(size);
-                    Blob::at_home(depot, digest, size, home)
+                    Blob::stored_at(shared, digest, size, location)
                 });
                 blobs.collect()
             }
         }
     }
 
-    /// The blobs, which it keeps from now on, so that they can be read ahead.
+    /// The group's blobs, which the group holds from now on, so that bytes that are read ahead stay in RAM.
     pub fn keep_blobs(&mut self) -> Cow<'_, [Blob]> {
         if let Cow::Owned(blobs) = self.blobs() {
             *self = Self::from_iter(blobs);
@@ -60,7 +61,7 @@ impl BlobGroup {
 
 impl FromIterator<Blob> for BlobGroup {
     fn from_iter<I: IntoIterator<Item = Blob>>(blobs: I) -> Self {
-        Self(Form::Blobs(blobs.into_iter().collect()))
+        Self(GroupForm::Blobs(blobs.into_iter().collect()))
     }
 }
 
@@ -72,6 +73,6 @@ impl fmt::Debug for BlobGroup {
 
 impl fmt::Debug for FileBlocks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a filing of {} blocks", self.index.len())
+        write!(f, "a file of {} blocks", self.index.len())
     }
 }

@@ -3,17 +3,18 @@
 //!
 //! This crate must never know what a character is, or what a block means.
 
-mod atomic;
 mod blob;
 mod blob_group;
-mod depot;
 mod error;
-#[cfg(feature = "sled")]
-mod folder;
 mod format;
-mod medium;
+mod location;
+mod page_store;
 mod pager;
+mod pager_shared;
+#[cfg(feature = "sled")]
+mod paging_folder;
 mod reader;
+mod replace;
 mod signature;
 #[cfg(feature = "sled")]
 mod sled_store;
@@ -21,15 +22,15 @@ mod sync;
 mod world_file;
 mod writer;
 
-pub use atomic::{follow_links, replace_file};
 pub use blob::{Blob, Bytes};
 pub use blob_group::{BlobGroup, FileBlocks};
-pub use depot::PagingStats;
 pub use error::FormatError;
 pub use format::FORMAT;
-pub use medium::{PageStore, RamStore};
+pub use page_store::{PageStore, RamStore};
 pub use pager::Pager;
+pub use pager_shared::PagingStats;
 pub use reader::{BlockRun, Reader, Span, format_of};
+pub use replace::{follow_links, replace_file};
 pub use signature::is_world_file;
 #[cfg(feature = "sled")]
 pub use sled_store::SledStore;

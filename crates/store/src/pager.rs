@@ -6,8 +6,8 @@ use rkyv::util::AlignedVec;
 use townsfolk_core::PagingError;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::depot::Depot;
-use crate::medium::Store;
+use crate::page_store::GuardedStore;
+use crate::pager_shared::PagerShared;
 use crate::sync::thread;
 use crate::{Blob, Bytes, FileBlocks, PageStore, PagingStats, Reader, WorldFile};
 
@@ -16,7 +16,7 @@ use crate::{Blob, Bytes, FileBlocks, PageStore, PagingStats, Reader, WorldFile};
 /// It writes behind and reads ahead on a thread of its own, which starts when first there is work.
 #[derive(Default)]
 pub struct Pager {
-    depot: Arc<Depot>,
+    shared: Arc<PagerShared>,
     budget: Option<u64>,
     worker: Option<thread::JoinHandle<()>>,
 }
@@ -25,76 +25,76 @@ pub struct Pager {
 const BACKLOG: u64 = 16 << 20;
 
 impl Pager {
-    /// The most bytes that it keeps in RAM.
+    /// The most bytes of blobs that it keeps in RAM.
     pub fn budget(&self) -> Option<u64> {
         self.budget
     }
 
-    /// Changes that, as of the next [`trim`](Self::trim). With no store, nothing is evicted.
+    /// Sets the budget, which applies from the next [`trim`](Self::trim). With no store, nothing is evicted.
     pub fn set_budget(&mut self, bytes: Option<u64>) {
         self.budget = bytes;
     }
 
     /// Whether it has been given a store.
     pub fn has_store(&self) -> bool {
-        self.depot.books().store.is_some()
+        self.shared.lock().store.is_some()
     }
 
-    /// Writes to `store` from now on. What is in the last one stays there while it is needed.
+    /// Writes to `store` from now on. Blobs that are in the previous store stay there while they are needed.
     pub fn set_store(&mut self, store: impl PageStore) {
         self.start_work();
-        let mut books = self.depot.wait_until(|books| books.leaving == 0);
-        books.removals.clear();
-        books.store = Some(Store::new(store));
+        let mut pager = self.shared.wait_until(|pager| pager.bytes_to_write == 0);
+        pager.removals.clear();
+        pager.store = Some(GuardedStore::new(store));
     }
 
-    /// Takes charge of `bytes`, which are under 4 GiB and have this `digest`.
+    /// Makes a blob of `bytes`, which are under 4 GiB and have this `digest`.
     pub fn admit(&self, digest: u64, bytes: Bytes) -> Blob {
-        Blob::in_ram(&self.depot, digest, bytes)
+        Blob::in_ram(&self.shared, digest, bytes)
     }
 
-    /// Takes charge of a copy of `bytes`.
+    /// Makes a blob of a copy of `bytes`.
     pub fn admit_copy(&self, bytes: &[u8]) -> Blob {
         let mut copy = AlignedVec::with_capacity(bytes.len());
         copy.extend_from_slice(bytes);
         self.admit(xxh3_64(bytes), Arc::new(copy))
     }
 
-    /// Takes charge of the blocks of `file`, which `reader` has opened.
+    /// Lets the blocks of `file`, which `reader` has opened, be read as blobs.
     pub fn adopt<R>(&self, file: WorldFile, reader: &Reader<R>) -> Arc<FileBlocks> {
         Arc::new(FileBlocks {
-            depot: Arc::clone(&self.depot),
+            shared: Arc::clone(&self.shared),
             file,
             index: Arc::clone(&reader.index),
         })
     }
 
-    /// Has `blob` read ahead, from the next [`trim`](Self::trim).
+    /// Asks the pager's thread to read `blob` into RAM. It starts at the next [`trim`](Self::trim).
     pub fn prefetch(&self, blob: &Blob) {
-        if blob.order() {
-            self.depot.books().reads.push_back(blob.tag());
+        if blob.request_prefetch() {
+            self.shared.lock().reads.push_back(blob.downgrade());
         }
     }
 
-    /// Evicts until what is in RAM, less what is on its way out, is within the budget, and sets the
-    /// thread to work. It waits only if that is 16 MiB behind with writing.
+    /// Evicts blobs until the rest fit the budget, and wakes the pager's thread to write them out. The caller waits
+    /// only if that thread has more than 16 MiB still to write.
     pub fn trim(&mut self) {
         let next = |budget: u64| {
-            let mut books = self.depot.books();
-            let is_over = books.stats.resident_bytes.saturating_sub(books.leaving) > budget;
-            // After a failure, there is no use in trying again until it has been heard of.
-            if is_over && books.store.is_some() && books.fault.is_none() {
-                books.clock.pop_front()
+            let mut pager = self.shared.lock();
+            let is_over = pager.stats.resident_bytes.saturating_sub(pager.bytes_to_write) > budget;
+            // After a failed write, eviction pauses until `check` has reported the failure.
+            if is_over && pager.store.is_some() && pager.fault.is_none() {
+                pager.eviction_queue.pop_front()
             } else {
                 None
             }
         };
-        while let Some(tag) = self.budget.and_then(next) {
-            tag.blob().iter().for_each(Blob::evict);
+        while let Some(weak) = self.budget.and_then(next) {
+            weak.upgrade().iter().for_each(Blob::evict);
         }
         self.start_work();
-        if self.depot.books().leaving > BACKLOG {
-            self.depot.wait_until(|books| books.leaving <= BACKLOG).stats.waits += 1;
+        if self.shared.lock().bytes_to_write > BACKLOG {
+            self.shared.wait_until(|pager| pager.bytes_to_write <= BACKLOG).stats.waits += 1;
         }
     }
 
@@ -102,10 +102,10 @@ impl Pager {
     pub fn settle(&mut self) -> Result<(), PagingError> {
         loop {
             self.trim();
-            let books = self.depot.wait_until(|books| books.is_idle());
-            let is_over = self.budget.is_some_and(|budget| books.stats.resident_bytes > budget);
-            if !is_over || books.fault.is_some() || books.store.is_none() {
-                drop(books);
+            let pager = self.shared.wait_until(|pager| pager.is_idle());
+            let is_over = self.budget.is_some_and(|budget| pager.stats.resident_bytes > budget);
+            if !is_over || pager.fault.is_some() || pager.store.is_none() {
+                drop(pager);
                 return self.check();
             }
         }
@@ -113,45 +113,46 @@ impl Pager {
 
     /// Reports, once, the first thing that has failed in the background since the last call.
     pub fn check(&mut self) -> Result<(), PagingError> {
-        self.depot.books().fault.take().map_or(Ok(()), Err)
+        self.shared.lock().fault.take().map_or(Ok(()), Err)
     }
 
-    /// Leaves `fault` for the next [`check`](Self::check).
+    /// Stores `fault`, for the next [`check`](Self::check) to report.
     pub fn defer(&mut self, fault: PagingError) {
-        self.depot.books().fault.get_or_insert(fault);
+        self.shared.lock().fault.get_or_insert(fault);
     }
 
-    /// The counters.
+    /// How paging has gone so far.
     pub fn stats(&self) -> PagingStats {
-        PagingStats { hits: self.depot.hits.load(Ordering::Relaxed), ..self.depot.books().stats }
+        PagingStats { hits: self.shared.hits.load(Ordering::Relaxed), ..self.shared.lock().stats }
     }
 
     fn start_work(&mut self) {
-        if !self.depot.books().has_work() {
+        if !self.shared.lock().has_work() {
             return;
         }
         if self.worker.is_none() {
-            let depot = Arc::clone(&self.depot);
+            let shared = Arc::clone(&self.shared);
             self.worker = thread::Builder::new()
                 .name("townsfolk pager".to_owned())
-                .spawn(move || depot.serve())
+                .spawn(move || shared.work_until_closed())
                 .ok();
         }
-        self.depot.notify();
+        self.shared.notify();
         // Where no thread can be started, the caller does the work.
-        while self.worker.is_none() && self.depot.books().has_work() {
-            self.depot.round();
+        while self.worker.is_none() && self.shared.lock().has_work() {
+            self.shared.round();
         }
     }
 }
 
 impl Drop for Pager {
     fn drop(&mut self) {
-        self.depot.books().closed = true;
-        self.depot.notify();
+        self.shared.lock().closed = true;
+        self.shared.notify();
         let _ = self.worker.take().map(thread::JoinHandle::join);
-        // They hold the depot that holds them. The books are unlocked before they go.
-        let unwritten = std::mem::take(&mut self.depot.books().writes);
+        // Unwritten blobs and the shared state hold each other, so the cycle is broken here. Dropping a blob takes
+        // the pager's lock, so the blobs are taken out first and dropped after it is released.
+        let unwritten = std::mem::take(&mut self.shared.lock().writes);
         drop(unwritten);
     }
 }

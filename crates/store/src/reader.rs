@@ -12,7 +12,7 @@ use crate::format::{END, ENTRY_LEN, FOOTER_LEN, FORMAT, HEADER_LEN, MAGIC, unpac
 #[derive(Debug)]
 pub struct Reader<R> {
     source: R,
-    pub(crate) index: Index,
+    pub(crate) index: BlockIndex,
     /// The number of the next block, and where it begins.
     next: u32,
     offset: u64,
@@ -20,7 +20,7 @@ pub struct Reader<R> {
 }
 
 /// Each block's digest and size.
-pub(crate) type Index = Arc<Vec<[u8; ENTRY_LEN]>>;
+pub(crate) type BlockIndex = Arc<Vec<[u8; ENTRY_LEN]>>;
 
 /// Where some blocks lie, one after another.
 #[derive(Clone, Copy, Debug)]

@@ -13,7 +13,7 @@ pub(crate) use std::{
 
 use std::sync::PoisonError;
 
-/// Locks `mutex`. No change under a lock can be left half made, so poison means nothing.
+/// Locks `mutex`, ignoring poison: no code in this crate can panic halfway through a change under a lock.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, PoisonError, Weak};
 
 use crate::format::FOOTER_LEN;
-use crate::medium::caught;
+use crate::page_store::catch_panic;
 use crate::sync::{Mutex, lock};
 
 /// An open world file, which is only ever read. Clones share it, and its position.
@@ -15,12 +15,12 @@ use crate::sync::{Mutex, lock};
 pub struct WorldFile(Arc<OpenFile>);
 
 struct OpenFile {
-    source: Mutex<Box<dyn Source>>,
+    source: Mutex<Box<dyn ReadSeek>>,
 }
 
-trait Source: Read + Seek + Send {}
+trait ReadSeek: Read + Seek + Send {}
 
-impl<T: Read + Seek + Send> Source for T {}
+impl<T: Read + Seek + Send> ReadSeek for T {}
 
 /// The world files of this process that still read from the source that they were given.
 static ORIGINALS: std::sync::Mutex<Vec<Weak<OpenFile>>> = std::sync::Mutex::new(Vec::new());
@@ -57,7 +57,7 @@ impl WorldFile {
     /// Fills `bytes` from `offset`.
     pub(crate) fn read_at(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
         let mut source = lock(&self.0.source);
-        caught(|| source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(bytes)))
+        catch_panic(|| source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(bytes)))
     }
 }
 
@@ -74,7 +74,7 @@ impl OpenFile {
             copy.write_all(chunk)?;
         }
         let mut source = lock(&self.source);
-        copy.seek(SeekFrom::Start(caught(|| source.stream_position())?))?;
+        copy.seek(SeekFrom::Start(catch_panic(|| source.stream_position())?))?;
         *source = Box::new(copy);
         Ok(())
     }
@@ -82,10 +82,10 @@ impl OpenFile {
     /// Uses the source and puts its position back, since another thread may be halfway through loading it.
     fn keeping_position<T>(
         &self,
-        read: impl FnOnce(&mut dyn Source) -> io::Result<T>,
+        read: impl FnOnce(&mut dyn ReadSeek) -> io::Result<T>,
     ) -> io::Result<T> {
         let mut source = lock(&self.source);
-        caught(|| {
+        catch_panic(|| {
             let position = source.stream_position()?;
             let outcome = read(&mut **source);
             source.seek(SeekFrom::Start(position)).and(outcome)
@@ -97,7 +97,7 @@ fn originals() -> std::sync::MutexGuard<'static, Vec<Weak<OpenFile>>> {
     ORIGINALS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn length_and_footer(source: &mut dyn Source) -> io::Result<(u64, Vec<u8>)> {
+fn length_and_footer(source: &mut dyn ReadSeek) -> io::Result<(u64, Vec<u8>)> {
     let (length, mut footer) = (source.seek(SeekFrom::End(0))?, Vec::new());
     source.seek(SeekFrom::Start(length.saturating_sub(FOOTER_LEN as u64)))?;
     source.take(FOOTER_LEN as u64).read_to_end(&mut footer)?;

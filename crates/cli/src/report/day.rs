@@ -12,12 +12,12 @@ use crate::{diary, why};
 
 pub(super) struct Day {
     /// One for each of the cast.
-    pub(super) lives: Vec<Life>,
+    pub(super) lives: Vec<PersonDay>,
     pub(super) news: Vec<News>,
 }
 
 #[derive(Default)]
-pub(super) struct Life {
+pub(super) struct PersonDay {
     id: String,
     name: String,
     archetype: String,
@@ -40,7 +40,7 @@ pub(super) fn live(world: &mut World, cast: &[NpcId], places: &[PlaceId]) -> Res
         world.watch(*npc, true)?;
         let who = world.npc(*npc)?;
         let [id, name, archetype] = [who.key, who.name, who.archetype].map(str::to_owned);
-        lives.push(Life { id, name, archetype, ..Life::default() });
+        lives.push(PersonDay { id, name, archetype, ..PersonDay::default() });
     }
     for minute in 0..=24 * 60 {
         if minute > 0 {
@@ -54,7 +54,7 @@ pub(super) fn live(world: &mut World, cast: &[NpcId], places: &[PlaceId]) -> Res
     Ok(Day { lives, news })
 }
 
-impl Life {
+impl PersonDay {
     fn note(
         &mut self,
         world: &World,

@@ -71,7 +71,7 @@ pub(super) fn memory(world: &World, npc: NpcId) -> Result<Value> {
     Ok(edges.into())
 }
 
-/// Whom `npc` blames for `event`, and if that is false, what is so.
+/// Whom `npc` blames for `event`, and if they are wrong, a phrase that gives the truth.
 pub(super) fn verdict(
     world: &World,
     npc: NpcId,

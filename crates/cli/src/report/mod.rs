@@ -15,11 +15,11 @@ use serde_json::{Value, json};
 use townsfolk::{Control, NpcId, PlaceId, SettlementId, World};
 
 use crate::destination::{Destination, OutputKind};
-use crate::output::{Output, count};
+use crate::output::{CommandOutput, count};
 use crate::{inspect, unattended};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct ReportArgs {
     /// A world file
     file: PathBuf,
     /// The page to write
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     cast: Vec<String>,
 }
 
-pub(crate) struct Page {
+pub(crate) struct ReportPage {
     pub(crate) html: String,
     people: usize,
     /// What has been left out, if anything has.
@@ -44,7 +44,7 @@ pub(crate) struct Page {
 const PEOPLE: usize = 200;
 const PLACES: usize = 120;
 
-pub(crate) fn run(args: &Args) -> Result<Output> {
+pub(crate) fn run(args: &ReportArgs) -> Result<CommandOutput> {
     let destination = Destination::check(&args.out, OutputKind::Page)?;
     let world = World::load(&args.file)?;
     let mut cast = Vec::new();
@@ -63,10 +63,10 @@ pub(crate) fn run(args: &Args) -> Result<Output> {
         })
     });
     let settlement = settlement.transpose()?;
-    let Page { html, people, note } = page(world, &cast, settlement, None)?;
+    let ReportPage { html, people, note } = page(world, &cast, settlement, None)?;
     let path = destination.write_page(&html)?;
     let lines = [format!("Wrote {}.", path.display())].into_iter().chain(note.clone()).collect();
-    Ok(Output::new(
+    Ok(CommandOutput::new(
         lines,
         json!({ "path": path.to_string_lossy(), "people": people, "note": note }),
     ))
@@ -95,7 +95,7 @@ pub(crate) fn page(
     chosen: &[NpcId],
     settlement: Option<SettlementId>,
     focus: Option<NpcId>,
-) -> Result<Page> {
+) -> Result<ReportPage> {
     let first = chosen.first().map(|npc| world.npc(*npc)).transpose()?;
     let settlement = settlement.or(first.map(|npc| npc.home.settlement())).unwrap_or_default();
     let locals =
@@ -155,7 +155,7 @@ pub(crate) fn page(
     let html = include_str!("page.html")
         .replace("/* style */", include_str!("page.css"))
         .replace("/* script */", include_str!("page.js"));
-    Ok(Page { html: html.replace("/* data */", &data), people: cast.len(), note })
+    Ok(ReportPage { html: html.replace("/* data */", &data), people: cast.len(), note })
 }
 
 fn map_entry(world: &World, place: PlaceId, shown: &[PlaceId]) -> Result<Value> {

@@ -9,10 +9,11 @@ use townsfolk::{Concept, EventId, News, NewsKind, NpcId, Source, World};
 
 use super::mind::verdict;
 
-/// How many are kept: the most widely known of each kind in turn.
+/// How many rumours are shown. The most widely known of each kind come first, then the second of each kind, and so
+/// on.
 const RUMOURS: usize = 30;
 
-/// Those that are shown, and how many are known.
+/// The rumours to show, and how many rumours the cast knows in all.
 pub(super) fn all(world: &World, cast: &[NpcId], news: &[News]) -> Result<(Value, usize)> {
     let knowing = |event: EventId| {
         Ok((

@@ -7,26 +7,26 @@ use anyhow::{Context, Result, ensure};
 use townsfolk::spelling::{fold, same};
 use townsfolk::{Belief, NpcId, Subject};
 
-use super::play::Play;
-use super::schema::{Expectation, Names};
+use super::scenario_run::ScenarioRun;
+use super::schema::{Expectation, OneOrMany};
 
 /// How many people a failure names.
 const EXAMPLES: usize = 3;
 
 /// How an expectation fared on one seed.
-pub(crate) enum Check {
+pub(crate) enum ExpectationResult {
     Met,
-    /// It was only of those who know, and no one does.
+    /// The expectation applied only to those who know of the event, and no one does.
     NoOne,
-    /// This is so instead.
+    /// The expectation was not met. The text says what happened instead.
     Missed(String),
 }
 
-/// Whether someone meets one condition, and what is so of them.
-pub(super) type Finding = (bool, String);
+/// Whether someone meets one condition, and a description of what was found.
+pub(super) type ConditionResult = (bool, String);
 
 impl Expectation {
-    pub(crate) fn check(&self, play: &Play<'_>) -> Result<Check> {
+    pub(crate) fn check(&self, play: &ScenarioRun<'_>) -> Result<ExpectationResult> {
         ensure!(
             self.share.is_none_or(|share| share > 0.0 && share <= 1.0),
             "a `share` must be above 0 and at most 1"
@@ -44,7 +44,7 @@ impl Expectation {
             .iter()
             .chain(&self.does_not_say)
             .map(String::as_str)
-            .chain(self.did.iter().flat_map(Names::iter));
+            .chain(self.did.iter().flat_map(OneOrMany::iter));
         let is_hollow = texts.into_iter().any(str::is_empty)
             || self.did.as_ref().is_some_and(|deeds| deeds.iter().next().is_none())
             || self.at_least == Some(0) && self.at_most.is_none();
@@ -90,10 +90,13 @@ impl Expectation {
                 .filter(|least| answers.len() < *least)
                 .map(|_| format!("there were {}:{}", answers.len(), examples(&answers)))
         };
-        Ok(instead.map_or(if all == 0 { Check::NoOne } else { Check::Met }, Check::Missed))
+        Ok(instead.map_or(
+            if all == 0 { ExpectationResult::NoOne } else { ExpectationResult::Met },
+            ExpectationResult::Missed,
+        ))
     }
 
-    fn findings(&self, play: &Play<'_>, npc: NpcId) -> Result<Vec<Finding>> {
+    fn findings(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<Vec<ConditionResult>> {
         let world = &play.world;
         let key = |who: NpcId| world.entity_key(who).unwrap_or_else(|| "someone".to_owned());
         let mut findings = Vec::new();
@@ -180,31 +183,31 @@ impl Expectation {
         Ok(findings)
     }
 
-    fn topic(&self, play: &Play<'_>, npc: NpcId) -> Result<Subject> {
+    fn topic(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<Subject> {
         play.topic(npc, self.about.as_ref().context("say what this is `about`")?)
     }
 
-    fn is_known(&self, play: &Play<'_>, npc: NpcId) -> Result<bool> {
+    fn is_known(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<bool> {
         Ok(play.world.knows_of(npc, self.topic(play, npc)?)?)
     }
 
-    fn belief(&self, play: &Play<'_>, npc: NpcId) -> Result<Option<Belief>> {
+    fn belief(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<Option<Belief>> {
         Ok(play.world.belief(
             npc,
             self.topic(play, npc)?.event().context("this must be `about` an event's id")?,
         )?)
     }
 
-    fn answer(&self, play: &Play<'_>, npc: NpcId) -> Result<String> {
+    fn answer(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<String> {
         Ok(play.world.say(&play.world.ask(npc, self.topic(play, npc)?)?))
     }
 
-    /// What `opinion_below` and `opinion_above` are of.
+    /// The value that `opinion_below` and `opinion_above` are compared with.
     fn measure(&self) -> String {
         self.tie.as_ref().map_or("an opinion".to_owned(), |kind| format!("a `{kind}` tie"))
     }
 
-    /// Each as it would follow "to".
+    /// The expectation's conditions in words, each phrased to follow "expected them to".
     fn conditions(&self) -> Vec<String> {
         let conditions = [
             self.knows
@@ -235,7 +238,7 @@ impl Expectation {
 }
 
 /// Whether each of `deeds` is in a later line of `diary` than the one before.
-fn in_order<'a>(diary: &[String], deeds: impl Iterator<Item = &'a str>) -> Finding {
+fn in_order<'a>(diary: &[String], deeds: impl Iterator<Item = &'a str>) -> ConditionResult {
     let mut rest = diary;
     for deed in deeds {
         match rest.iter().position(|line| line.contains(deed)) {

@@ -1,8 +1,8 @@
 //! `test`: scenario files. `docs/scenarios.md` describes them.
 
 mod expect;
-mod heart;
-mod play;
+mod feelings;
+mod scenario_run;
 mod schema;
 mod social;
 
@@ -15,21 +15,21 @@ use serde_json::json;
 use townsfolk::Content;
 use townsfolk::spelling::same;
 
-use self::expect::Check;
-use self::play::Play;
-use self::schema::{Scenario, Step};
-use crate::output::Output;
+use self::expect::ExpectationResult;
+use self::scenario_run::ScenarioRun;
+use self::schema::{Scenario, ScenarioStep};
+use crate::output::CommandOutput;
 
 /// A scenario's file.
-struct Script {
+struct ScenarioFile {
     path: String,
     text: String,
     built_in: bool,
 }
 
-/// What all the seeds' runs came to.
+/// The results of running one scenario on all of its seeds.
 #[derive(Default)]
-struct Tally {
+struct SeedResults {
     /// By step, the seeds on which an expectation was not met, and what happened instead.
     misses: BTreeMap<usize, Vec<(u64, String)>>,
     /// By step, how many seeds had no one for an expectation to be about.
@@ -37,26 +37,26 @@ struct Tally {
     counts: BTreeMap<String, usize>,
 }
 
-pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
-    let scripts = match path {
+pub(crate) fn run(path: Option<&Path>) -> Result<CommandOutput> {
+    let files = match path {
         Some(path) => gather(path)?,
         None => Content::scene_files()
-            .map(|(name, text)| Script {
+            .map(|(name, text)| ScenarioFile {
                 path: name.to_owned(),
                 text: text.to_owned(),
                 built_in: true,
             })
-            .filter(Script::is_scenario)
+            .filter(ScenarioFile::is_scenario)
             .collect(),
     };
     ensure!(
-        !scripts.is_empty(),
+        !files.is_empty(),
         "there is no .toml file with a `[scene]` in {}",
         path.unwrap_or(Path::new("")).display()
     );
     let (mut lines, mut results, mut failed) = (Vec::new(), Vec::new(), 0);
-    for script in &scripts {
-        let (name, counts, failures) = script.test()?;
+    for file in &files {
+        let (name, counts, failures) = file.test()?;
         lines.push(format!("{}  {name}", if failures.is_empty() { "ok    " } else { "FAILED" }));
         lines.extend(
             failures
@@ -65,10 +65,10 @@ pub(crate) fn run(path: Option<&Path>) -> Result<Output> {
                 .map(|line| format!("          {line}")),
         );
         failed += usize::from(!failures.is_empty());
-        results.push(json!({ "name": name, "passed": failures.is_empty(), "file": script.path, "failures": failures, "counts": counts }));
+        results.push(json!({ "name": name, "passed": failures.is_empty(), "file": file.path, "failures": failures, "counts": counts }));
     }
-    lines.push(format!("{} passed, {failed} failed", scripts.len() - failed));
-    Ok(Output::new(lines, results).answering(failed == 0))
+    lines.push(format!("{} passed, {failed} failed", files.len() - failed));
+    Ok(CommandOutput::new(lines, results).answering(failed == 0))
 }
 
 /// The schema of `[scene]` and `[[step]]`, with its definitions under `scenario`.
@@ -87,10 +87,10 @@ fn plainly(message: &str) -> &str {
 }
 
 /// The file at `path`, or the scenarios in and under that folder.
-fn gather(path: &Path) -> Result<Vec<Script>> {
+fn gather(path: &Path) -> Result<Vec<ScenarioFile>> {
     let read = |path: &Path| {
         let text = Content::text_of(path)?.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Script { path: path.display().to_string(), text, built_in: false })
+        Ok(ScenarioFile { path: path.display().to_string(), text, built_in: false })
     };
     if !path.is_dir() {
         return Ok(vec![read(path)?]);
@@ -98,29 +98,29 @@ fn gather(path: &Path) -> Result<Vec<Script>> {
     let is_toml = |path: &&PathBuf| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     };
-    let mut scripts = Content::paths_in(path)?
+    let mut files = Content::paths_in(path)?
         .iter()
         .filter(is_toml)
         .map(|path| read(path))
         .collect::<Result<Vec<_>>>()?;
-    scripts.retain(Script::is_scenario);
-    Ok(scripts)
+    files.retain(ScenarioFile::is_scenario);
+    Ok(files)
 }
 
-impl Script {
-    /// One that does not parse may be a scenario, so it is kept to be reported.
+impl ScenarioFile {
+    /// A file that does not parse counts as a scenario, so that its error is reported.
     fn is_scenario(&self) -> bool {
         self.text
             .parse::<toml::Table>()
             .map_or(true, |table| table.keys().any(|key| same(key, "scene") || same(key, "step")))
     }
 
-    /// All that can be checked without living it.
+    /// Parses the scenario and its content, and makes every check that needs no simulation.
     fn load(&self) -> Result<(Scenario, Content)> {
         let Scenario { scene, step: steps } = Content::read_toml(&self.text)
             .map_err(|(offset, message)| anyhow!("{}: {}", self.at(offset), plainly(&message)))?;
-        let checks = |step: &toml::Spanned<Step>| {
-            matches!(step.get_ref(), Step::Expect(_) | Step::ExpectRising(_))
+        let checks = |step: &toml::Spanned<ScenarioStep>| {
+            matches!(step.get_ref(), ScenarioStep::Expect(_) | ScenarioStep::ExpectRising(_))
         };
         ensure!(
             steps.iter().any(checks),
@@ -130,23 +130,25 @@ impl Script {
         self.content(&scene).map(|content| (Scenario { scene, step: steps }, content))
     }
 
-    /// Its name, its counts and its failures. A mistake in the file is an error, not a failure.
+    /// Runs the scenario, and returns its name, counts and failures. A mistake in the file is an error, not a
+    /// failure.
     fn test(&self) -> Result<(String, BTreeMap<String, usize>, Vec<String>)> {
         let (Scenario { scene, step: steps }, content) = self.load()?;
 
-        let mut tally = Tally::default();
+        let mut results = SeedResults::default();
         let seeds = scene.seeds.map_or(1, |seeds| seeds.get().into());
         for seed in 1..=seeds {
-            let mut play = Play::new(&content, &scene, seed).with_context(|| self.path.clone())?;
+            let mut play =
+                ScenarioRun::new(&content, &scene, seed).with_context(|| self.path.clone())?;
             for (number, step) in steps.iter().enumerate() {
                 match play
-                    .step(step.get_ref(), &mut tally.counts)
+                    .step(step.get_ref(), &mut results.counts)
                     .with_context(|| self.at(step.span().start))?
                 {
-                    Check::Met => {}
-                    Check::NoOne => *tally.vacant.entry(number).or_default() += 1,
-                    Check::Missed(instead) => {
-                        tally.misses.entry(number).or_default().push((seed, instead))
+                    ExpectationResult::Met => {}
+                    ExpectationResult::NoOne => *results.vacant.entry(number).or_default() += 1,
+                    ExpectationResult::Missed(instead) => {
+                        results.misses.entry(number).or_default().push((seed, instead))
                     }
                 }
             }
@@ -155,11 +157,11 @@ impl Script {
             Some(format!(
                 "{}: {}",
                 self.at(step.span().start),
-                tally.failure(number, step.get_ref(), seeds)?
+                results.failure(number, step.get_ref(), seeds)?
             ))
         });
         let failures = failures.collect();
-        Ok((scene.name.unwrap_or_else(|| self.path.clone()), tally.counts, failures))
+        Ok((scene.name.unwrap_or_else(|| self.path.clone()), results.counts, failures))
     }
 
     /// What the scene builds on, and then the tables in its own file, each laid over the last as a mod is.
@@ -201,13 +203,13 @@ impl Script {
     }
 }
 
-impl Tally {
-    fn failure(&self, number: usize, step: &Step, seeds: u64) -> Option<String> {
+impl SeedResults {
+    fn failure(&self, number: usize, step: &ScenarioStep, seeds: u64) -> Option<String> {
         match step {
-            Step::Expect(expectation) if self.vacant.get(&number) == Some(&seeds) => {
+            ScenarioStep::Expect(expectation) if self.vacant.get(&number) == Some(&seeds) => {
                 Some(format!("expected {expectation}\nbut no one knew of it"))
             }
-            Step::Expect(expectation) => {
+            ScenarioStep::Expect(expectation) => {
                 let misses = self.misses.get(&number)?;
                 let (met, share) = (seeds - misses.len() as u64, expectation.share.unwrap_or(1.0));
                 let (seed, instead) =
@@ -220,9 +222,9 @@ impl Tally {
                     ),
                 })
             }
-            Step::ExpectRising(ids) => {
+            ScenarioStep::ExpectRising(ids) => {
                 let counts = Vec::from_iter(ids.iter().map(|id| {
-                    self.counts.get(&play::count_id(&self.counts, id)).copied().unwrap_or(0)
+                    self.counts.get(&scenario_run::count_id(&self.counts, id)).copied().unwrap_or(0)
                 }));
                 (!counts.is_sorted_by(|a, b| a < b)).then(|| {
                     format!("expected {}\nbut the counts were {counts:?}", ids.join(" < "))
@@ -253,7 +255,9 @@ mod tests {
             let mut words = Vec::from_iter(text.split_inclusive([' ', '\n', '"']));
             let (at, other) = (below(words.len()), words[below(words.len())]);
             words[at] = [other, other, "", "-1 ", "[[", "{", "\"", "1e999 ", "é"][below(9)];
-            Script { path: name.to_owned(), text: words.concat(), built_in: true }.load().is_ok()
+            ScenarioFile { path: name.to_owned(), text: words.concat(), built_in: true }
+                .load()
+                .is_ok()
         });
         assert!((30..500).contains(&loaded.count()), "some are sound, and most are not");
     }

@@ -10,15 +10,15 @@ use toml::Spanned;
 pub(crate) struct Scenario {
     pub(crate) scene: Scene,
     #[serde(default)]
-    #[schemars(with = "Vec<Step>")]
-    pub(crate) step: Vec<Spanned<Step>>,
+    #[schemars(with = "Vec<ScenarioStep>")]
+    pub(crate) step: Vec<Spanned<ScenarioStep>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scene {
     pub(crate) name: Option<String>,
-    pub(crate) content: Names,
+    pub(crate) content: OneOrMany,
     pub(crate) speech: Option<String>,
     pub(crate) npcs: Option<usize>,
     pub(crate) seeds: Option<NonZeroU16>,
@@ -26,34 +26,34 @@ pub(crate) struct Scene {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Step {
+pub(crate) enum ScenarioStep {
     Live(String),
-    Happen(Happening),
+    Happen(HappenStep),
     Invent(Invention),
-    Witness(Sighting),
-    Lie(Lie),
-    Retract(About),
-    Pin(About),
-    MakeExact(About),
-    ForbidTelling(About),
-    Erase(About),
-    Move(Move),
-    Dies(Names),
-    Despawn(Names),
-    Tie(Tie),
-    Pretend(Pretence),
-    Send(Sending),
-    Stir(Stirring),
-    GiveRole(Casting),
-    Veto(Veto),
-    Count(Count),
+    Witness(WitnessStep),
+    Lie(LieStep),
+    Retract(AboutStep),
+    Pin(AboutStep),
+    MakeExact(AboutStep),
+    ForbidTelling(AboutStep),
+    Erase(AboutStep),
+    Move(MoveStep),
+    Dies(OneOrMany),
+    Despawn(OneOrMany),
+    Tie(TieSpec),
+    Pretend(PretendStep),
+    Send(SendStep),
+    Stir(StirStep),
+    GiveRole(GiveRoleStep),
+    Veto(VetoStep),
+    Count(CountStep),
     Expect(Box<Expectation>),
     ExpectRising(Vec<String>),
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Happening {
+pub(crate) struct HappenStep {
     pub(crate) id: Option<String>,
     pub(crate) kind: String,
     pub(crate) at: String,
@@ -63,9 +63,9 @@ pub(crate) struct Happening {
     pub(crate) count: Option<u16>,
     #[serde(default)]
     pub(crate) masked: bool,
-    pub(crate) witnesses: Option<Names>,
+    pub(crate) witnesses: Option<OneOrMany>,
     #[serde(default)]
-    pub(crate) parts: Vec<Happening>,
+    pub(crate) parts: Vec<HappenStep>,
 }
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -80,13 +80,13 @@ pub(crate) struct Invention {
     pub(crate) object: Option<String>,
     pub(crate) count: Option<u16>,
     #[serde(default)]
-    pub(crate) parts: Vec<Happening>,
+    pub(crate) parts: Vec<HappenStep>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Sighting {
-    pub(crate) who: Names,
+pub(crate) struct WitnessStep {
+    pub(crate) who: OneOrMany,
     pub(crate) about: String,
     pub(crate) parts: Option<Vec<u8>>,
     pub(crate) recognised: Option<bool>,
@@ -94,7 +94,7 @@ pub(crate) struct Sighting {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Lie {
+pub(crate) struct LieStep {
     pub(crate) who: String,
     pub(crate) about: String,
     pub(crate) blames: String,
@@ -102,33 +102,33 @@ pub(crate) struct Lie {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct About {
-    pub(crate) who: Names,
+pub(crate) struct AboutStep {
+    pub(crate) who: OneOrMany,
     pub(crate) about: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Move {
+pub(crate) struct MoveStep {
     pub(crate) thing: String,
     pub(crate) to: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Count {
+pub(crate) struct CountStep {
     pub(crate) id: String,
-    pub(crate) who: Names,
-    pub(crate) did: Names,
+    pub(crate) who: OneOrMany,
+    pub(crate) did: OneOrMany,
     pub(crate) times: Option<NonZeroU16>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Expectation {
-    pub(crate) who: Names,
+    pub(crate) who: OneOrMany,
     #[serde(default)]
-    pub(crate) except: Names,
+    pub(crate) except: OneOrMany,
     pub(crate) about: Option<String>,
     #[serde(default)]
     pub(crate) if_known: bool,
@@ -139,17 +139,17 @@ pub(crate) struct Expectation {
     pub(crate) says: Option<String>,
     pub(crate) does_not_say: Option<String>,
     pub(crate) tie: Option<String>,
-    pub(crate) believes: Option<Tie>,
-    pub(crate) pays: Option<Price>,
-    pub(crate) feels: Option<Feeling>,
+    pub(crate) believes: Option<TieSpec>,
+    pub(crate) pays: Option<PriceCheck>,
+    pub(crate) feels: Option<FeelingCheck>,
     pub(crate) role: Option<String>,
     pub(crate) outlives: Option<String>,
-    pub(crate) because: Option<Names>,
+    pub(crate) because: Option<OneOrMany>,
     pub(crate) opinion_below: Option<f32>,
     pub(crate) opinion_above: Option<f32>,
     pub(crate) holds: Option<String>,
     pub(crate) at: Option<String>,
-    pub(crate) did: Option<Names>,
+    pub(crate) did: Option<OneOrMany>,
     pub(crate) different_answers: Option<usize>,
 
     pub(crate) at_least: Option<usize>,
@@ -159,7 +159,7 @@ pub(crate) struct Expectation {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Tie {
+pub(crate) struct TieSpec {
     pub(crate) from: String,
     pub(crate) kind: String,
     pub(crate) to: String,
@@ -168,23 +168,23 @@ pub(crate) struct Tie {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Pretence {
-    pub(crate) who: Names,
-    pub(crate) claim: Tie,
+pub(crate) struct PretendStep {
+    pub(crate) who: OneOrMany,
+    pub(crate) claim: TieSpec,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Sending {
+pub(crate) struct SendStep {
     pub(crate) by: Option<String>,
-    pub(crate) to: Names,
-    pub(crate) claim: Option<Tie>,
+    pub(crate) to: OneOrMany,
+    pub(crate) claim: Option<TieSpec>,
     pub(crate) order: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Price {
+pub(crate) struct PriceCheck {
     pub(crate) to: String,
     #[serde(rename = "for")]
     pub(crate) kind: String,
@@ -194,16 +194,16 @@ pub(crate) struct Price {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Stirring {
-    pub(crate) who: Names,
+pub(crate) struct StirStep {
+    pub(crate) who: OneOrMany,
     pub(crate) what: String,
     pub(crate) amount: f32,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Casting {
-    pub(crate) who: Names,
+pub(crate) struct GiveRoleStep {
+    pub(crate) who: OneOrMany,
     pub(crate) role: String,
     pub(crate) to: Option<String>,
     pub(crate) importance: Option<f32>,
@@ -211,8 +211,8 @@ pub(crate) struct Casting {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Veto {
-    pub(crate) who: Names,
+pub(crate) struct VetoStep {
+    pub(crate) who: OneOrMany,
     pub(crate) task: String,
     #[serde(rename = "for")]
     pub(crate) lasts: String,
@@ -220,7 +220,7 @@ pub(crate) struct Veto {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Feeling {
+pub(crate) struct FeelingCheck {
     pub(crate) what: String,
     pub(crate) above: Option<f32>,
     pub(crate) below: Option<f32>,
@@ -229,12 +229,12 @@ pub(crate) struct Feeling {
 /// One text or several.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a text, or a list of texts")]
-pub(crate) enum Names {
+pub(crate) enum OneOrMany {
     One(String),
     Many(Vec<String>),
 }
 
-impl Names {
+impl OneOrMany {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         match self {
             Self::One(name) => std::slice::from_ref(name).iter(),
@@ -248,7 +248,7 @@ impl Names {
     }
 }
 
-impl Default for Names {
+impl Default for OneOrMany {
     fn default() -> Self {
         Self::Many(Vec::new())
     }

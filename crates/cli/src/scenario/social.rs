@@ -5,19 +5,19 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 use townsfolk::{Audience, Message, NpcId, Subject, Tie, TieQuery};
 
-use super::expect::Finding;
-use super::play::Play;
-use super::schema::{self, Price, Sending};
+use super::expect::ConditionResult;
+use super::scenario_run::ScenarioRun;
+use super::schema::{self, PriceCheck, SendStep};
 use crate::inspect;
 
-impl Play<'_> {
-    pub(super) fn tie(&self, tie: &schema::Tie) -> Result<Tie> {
+impl ScenarioRun<'_> {
+    pub(super) fn tie(&self, tie: &schema::TieSpec) -> Result<Tie> {
         let (from, to) =
             (inspect::entity(&self.world, &tie.from)?, inspect::entity(&self.world, &tie.to)?);
         Ok(Tie::new(from, self.world.tie_kind(&tie.kind)?, to, tie.weight.unwrap_or(1.0)))
     }
 
-    pub(super) fn send(&mut self, Sending { by, to, claim, order }: &Sending) -> Result<()> {
+    pub(super) fn send(&mut self, SendStep { by, to, claim, order }: &SendStep) -> Result<()> {
         let sender = by.as_deref().map(|name| self.person(name)).transpose()?;
         let message = match (claim, order) {
             (Some(claim), None) => Message::Claim(self.tie(claim)?),
@@ -46,7 +46,7 @@ impl Play<'_> {
     }
 
     /// Whether `npc` believes in a tie of that sign.
-    pub(super) fn believes(&self, npc: NpcId, tie: &schema::Tie) -> Result<Finding> {
+    pub(super) fn believes(&self, npc: NpcId, tie: &schema::TieSpec) -> Result<ConditionResult> {
         let Tie { from, kind, to, weight, .. } = self.tie(tie)?;
         Ok(
             match self
@@ -66,8 +66,8 @@ impl Play<'_> {
     pub(super) fn pays(
         &self,
         npc: NpcId,
-        Price { to, kind, at_least, at_most }: &Price,
-    ) -> Result<Finding> {
+        PriceCheck { to, kind, at_least, at_most }: &PriceCheck,
+    ) -> Result<ConditionResult> {
         ensure!(at_least.or(*at_most).is_some(), "`pays` needs `at_least` or `at_most`");
         let kind =
             self.world.find_concept(kind).with_context(|| format!("there is no kind `{kind}`"))?;
@@ -79,7 +79,7 @@ impl Play<'_> {
     }
 }
 
-impl fmt::Display for schema::Tie {
+impl fmt::Display for schema::TieSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sort = match self.weight {
             Some(0.0) => "no",
@@ -90,7 +90,7 @@ impl fmt::Display for schema::Tie {
     }
 }
 
-impl fmt::Display for Price {
+impl fmt::Display for PriceCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let limits = [("at least", self.at_least), ("at most", self.at_most)];
         let limits =

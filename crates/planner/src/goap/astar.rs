@@ -1,16 +1,16 @@
 use std::ops::ControlFlow;
 
-use super::estimate::{Bearing, Estimate};
-use super::fact::{Comparison, Kind};
-use super::focus::{Focus, Purpose, refill};
-use super::frontier::{Frontier, Node};
+use super::estimate::{Estimate, LandmarkUse};
+use super::fact::{Comparison, FactKind};
+use super::focus::{Focus, UsefulFor, refill};
+use super::frontier::{Frontier, SearchNode};
+use super::precondition_index::{BATCH, PreconditionIndex};
 use super::probe::probe;
-use super::problem::Terms;
-use super::sieve::{BATCH, Sieve};
-use super::tables::{Patch, Shape, Tables};
+use super::problem::Instance;
+use super::tables::{MaskedBits, PackedAction, Tables};
 use super::{Bound, Status};
 
-/// Work is tallied in ticks of about five nanoseconds, as most of it comes in less than a unit.
+/// Work is counted in ticks of about five nanoseconds, because most steps cost less than one unit.
 pub(super) const TICKS_PER_UNIT: u64 = 64;
 
 /// A* from the start to the goal. A state is opened again when a cheaper way to it turns up, so
@@ -29,10 +29,11 @@ pub(super) struct AStar {
     focus: Focus,
     estimate: Estimate,
     frontier: Frontier,
-    /// The operators' gates.
-    sieve: Sieve,
+    /// Finds the operators that can be taken in a state.
+    preconditions: PreconditionIndex,
     operators: Vec<Operator>,
-    /// Whether a state is one word, every operator is whole, and there are no gauges.
+    /// Whether the fast path applies: a state is one word, every operator is fully packed, and there are no integer
+    /// bounds.
     narrow: bool,
     overflowed: bool,
     /// The state being expanded, and then its successor.
@@ -44,8 +45,8 @@ pub(super) struct AStar {
 struct Operator {
     action: u32,
     cost: f64,
-    bearing: Bearing,
-    write: Patch,
+    landmark_use: LandmarkUse,
+    write: MaskedBits,
     whole: bool,
 }
 
@@ -57,20 +58,20 @@ impl AStar {
     }
 
     /// Goes on until the search ends, or its totals reach `ticks` or `moves`.
-    pub(super) fn run(&mut self, tables: &Tables, terms: &Terms, ticks: u64, moves: u64) {
+    pub(super) fn run(&mut self, tables: &Tables, instance: &Instance, ticks: u64, moves: u64) {
         let goes_on = |it: &Self| it.end.is_none() && it.ticks < ticks && it.moves < moves;
         if self.moves == 0 && goes_on(self) {
             self.moves = 1;
-            self.end = self.prepare(tables, terms).break_value();
+            self.end = self.prepare(tables, instance).break_value();
         }
         if self.narrow {
             while goes_on(self) {
-                self.end = self.expand::<true>(tables, terms, &mut [0; 2]).break_value();
+                self.end = self.expand::<true>(tables, instance, &mut [0; 2]).break_value();
             }
         } else {
             let mut scratch = std::mem::take(&mut self.scratch);
             while goes_on(self) {
-                self.end = self.expand::<false>(tables, terms, &mut scratch).break_value();
+                self.end = self.expand::<false>(tables, instance, &mut scratch).break_value();
             }
             self.scratch = scratch;
         }
@@ -78,40 +79,41 @@ impl AStar {
 
     // Kept out of `run`, whose loops need the registers.
     #[inline(never)]
-    fn prepare(&mut self, tables: &Tables, terms: &Terms) -> ControlFlow<Status> {
-        self.ticks += (TICKS_PER_UNIT as usize + tables.size() + terms.goal.len()) as u64;
-        if !self.focus.narrow(tables, terms) {
+    fn prepare(&mut self, tables: &Tables, instance: &Instance) -> ControlFlow<Status> {
+        self.ticks += (TICKS_PER_UNIT as usize + tables.size() + instance.goal.len()) as u64;
+        if !self.focus.narrow(tables, instance) {
             return ControlFlow::Break(Status::Unsolvable);
         }
-        self.ticks += 2 * self.estimate.prepare(tables, terms, &self.focus) as u64;
+        self.ticks += 2 * self.estimate.prepare(tables, instance, &self.focus) as u64;
         refill(&mut self.scratch, 2 * tables.words, 0);
-        if self.walk_straight(tables, terms) {
+        if self.walk_straight(tables, instance) {
             return ControlFlow::Break(Status::Found);
         }
 
-        self.make_operators(tables, terms);
+        self.make_operators(tables, instance);
         let start = &mut self.scratch[..tables.words];
-        for ((word, given), read) in start.iter_mut().zip(&terms.start).zip(&self.focus.read) {
+        for ((word, given), read) in start.iter_mut().zip(&instance.start).zip(&self.focus.read) {
             *word = given & read;
         }
         let ahead = self.estimate.all();
         let price = self.estimate.price(ahead);
-        let root = Node { cost: 0.0, ahead, price, parent: 0, operator: 0 };
+        let root = SearchNode { cost: 0.0, ahead, price, parent: 0, operator: 0 };
         self.frontier.begin(start, root, self.operators.len());
         ControlFlow::Continue(())
     }
 
     /// Whether a probe finds the plan. Each of its steps counts as an expansion.
-    fn walk_straight(&mut self, tables: &Tables, terms: &Terms) -> bool {
-        // What an action paid into a gauge may be wasted on overshooting it.
-        if self.estimate.has_gauges() {
+    fn walk_straight(&mut self, tables: &Tables, instance: &Instance) -> bool {
+        // The probe cannot prove a plan cheapest if the goal has integers, since an action may overshoot a target
+        // and waste its cost.
+        if self.estimate.has_integer_bounds() {
             return false;
         }
         let (live, state) = (&self.focus.live, &mut self.scratch[..tables.words]);
-        let arrived = probe(tables, terms, &self.estimate, live, state, &mut self.plan);
+        let arrived = probe(tables, instance, &self.estimate, live, state, &mut self.plan);
         let steps = self.plan.len() as u64;
         self.ticks += (steps + 1) * (1 + live.len() as u64 / 4);
-        let found = arrived && steps <= terms.limits.expansions;
+        let found = arrived && steps <= instance.limits.expansions;
         if found {
             self.expanded = steps;
         } else {
@@ -120,34 +122,37 @@ impl AStar {
         found
     }
 
-    fn make_operators(&mut self, tables: &Tables, terms: &Terms) {
-        self.sieve.clear(tables.words);
+    fn make_operators(&mut self, tables: &Tables, instance: &Instance) {
+        self.preconditions.clear(tables.words);
         self.operators.clear();
-        self.narrow = tables.words == 1 && !self.estimate.has_gauges();
+        self.narrow = tables.words == 1 && !self.estimate.has_integer_bounds();
         for (number, &action) in self.focus.live.iter().enumerate() {
-            let Shape { mut gate, mut write, whole } = tables.shapes[action as usize];
-            let purpose = match self.focus.roles[action as usize].purpose {
-                Purpose::Atom(atom) => Some(&tables.atoms[atom as usize]),
-                Purpose::Goal(part) => Some(&terms.goal[part as usize]),
-                Purpose::Nothing | Purpose::Several => None,
+            let PackedAction { mut precondition, mut write, whole } =
+                tables.packed[action as usize];
+            let useful_for = match self.focus.relevances[action as usize].useful_for {
+                UsefulFor::Atom(atom) => Some(&tables.atoms[atom as usize]),
+                UsefulFor::Goal(part) => Some(&instance.goal[part as usize]),
+                UsefulFor::Nothing | UsefulFor::Several => None,
             };
-            if let Some(only) = purpose
-                && (only.fact.kind, only.comparison) == (Kind::Flag, Comparison::Is)
+            if let Some(only) = useful_for
+                && (only.fact.kind, only.comparison) == (FactKind::Flag, Comparison::Is)
             {
-                gate.include(only.fact, only.value ^ 1);
+                precondition.include(only.fact, only.value ^ 1);
             }
-            // Most bits of a symbol are zero in every state, and need no sifting.
-            gate.mask &= gate.bits | tables.settable[gate.word] | terms.start[gate.word];
-            self.sieve.add(number, gate);
+            // Most bits of a symbol are zero in every state, so they need not be tested.
+            precondition.mask &= precondition.bits
+                | tables.settable[precondition.word]
+                | instance.start[precondition.word];
+            self.preconditions.add(number, precondition);
 
             // Bits that nothing reads stay zero, so states that differ only there are one state.
             write.bits &= self.focus.read[write.word];
-            let cost = terms.costs[action as usize].unwrap_or_default();
-            let bearing = self.estimate.bearing(action);
-            self.operators.push(Operator { action, cost, bearing, write, whole });
+            let cost = instance.costs[action as usize].unwrap_or_default();
+            let landmark_use = self.estimate.landmark_use(action);
+            self.operators.push(Operator { action, cost, landmark_use, write, whole });
             self.narrow &= whole;
         }
-        self.sieve.seal();
+        self.preconditions.seal();
     }
 
     /// Compiled twice, so that in a narrow search a state stays in a register.
@@ -155,7 +160,7 @@ impl AStar {
     fn expand<const NARROW: bool>(
         &mut self,
         tables: &Tables,
-        terms: &Terms,
+        instance: &Instance,
         scratch: &mut [u64],
     ) -> ControlFlow<Status> {
         self.moves += 1;
@@ -168,25 +173,25 @@ impl AStar {
         let (state, next) = scratch.split_at_mut(words);
         state.copy_from_slice(self.frontier.state(number, words));
         // No plan misses a landmark, so most states need no closer look.
-        if node.ahead == 0 && terms.goal.iter().all(|goal| goal.holds(state)) {
+        if node.ahead == 0 && instance.goal.iter().all(|goal| goal.holds(state)) {
             self.trace(number);
             return ControlFlow::Break(Status::Found);
         }
-        if self.expanded == terms.limits.expansions {
+        if self.expanded == instance.limits.expansions {
             return ControlFlow::Break(Status::Limit(Bound::Expansions));
         }
         self.expanded += 1;
-        self.ticks += 4 + self.sieve.rows() as u64 / 4;
+        self.ticks += 4 + self.preconditions.rows() as u64 / 4;
 
-        for batch in 0..self.sieve.batches() {
-            let mut open = self.sieve.open(batch, state);
+        for batch in 0..self.preconditions.batches() {
+            let mut open = self.preconditions.applicable(batch, state);
             while open != 0 {
                 let index = batch * BATCH + open.trailing_zeros() as usize;
                 open &= open - 1;
                 self.ticks += if NARROW { 2 } else { 3 + words as u64 / 2 };
-                let Operator { action, cost, bearing, write, whole } = self.operators[index];
-                let ahead = node.ahead & !bearing.passes;
-                if ahead & bearing.bars != 0 {
+                let Operator { action, cost, landmark_use, write, whole } = self.operators[index];
+                let ahead = node.ahead & !landmark_use.passes;
+                if ahead & landmark_use.bars != 0 {
                     continue;
                 }
                 next.copy_from_slice(state);
@@ -198,18 +203,19 @@ impl AStar {
                 }
 
                 let (free, cost) = (cost == 0.0, node.cost + cost);
-                let Some(opening) = self.frontier.opening(next, cost) else { continue };
+                let Some(insertion) = self.frontier.insertion(next, cost) else { continue };
                 let price = match node.ahead ^ ahead {
                     0 => node.price,
                     passed => (node.price - self.estimate.price(passed)).max(0.0),
                 };
-                let left = if NARROW { price } else { price + self.estimate.gauge(next) };
+                let left = if NARROW { price } else { price + self.estimate.integer_cost(next) };
                 if NARROW || left < f64::INFINITY {
-                    let child = Node { cost, ahead, price, parent: number, operator: index as u32 };
-                    self.frontier.open(opening, next, child, left * terms.weight, free);
+                    let child =
+                        SearchNode { cost, ahead, price, parent: number, operator: index as u32 };
+                    self.frontier.open(insertion, next, child, left * instance.weight, free);
                 }
             }
-            if self.frontier.exceeds(terms.limits.bytes) {
+            if self.frontier.exceeds(instance.limits.bytes) {
                 return ControlFlow::Break(Status::Limit(Bound::Memory));
             }
         }
@@ -219,11 +225,11 @@ impl AStar {
     /// Takes an action one requirement and one effect at a time. False if it cannot be taken.
     #[inline]
     fn take(&mut self, tables: &Tables, action: u32, state: &mut [u64]) -> bool {
-        if !tables.rules.requirements.get(action).iter().all(|need| need.holds(state)) {
+        if !tables.declared.requirements.get(action).iter().all(|need| need.holds(state)) {
             return false;
         }
         self.ticks += 2;
-        let effects = tables.rules.effects.get(action).iter();
+        let effects = tables.declared.effects.get(action).iter();
         let fits = effects
             .filter(|effect| self.focus.read[effect.fact.word()] & effect.fact.mask() != 0)
             .all(|effect| effect.apply(state).is_some());

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::error::MOST;
-use super::fact::{Fact, Kind};
-use super::tables::{Rules, Tables};
+use super::error::MAX_COUNT;
+use super::fact::{Fact, FactKind};
+use super::tables::{Declarations, Tables};
 use super::{Effect, Flag, Integer, ProblemError, Requirement, Symbol};
 
 /// Declares facts and actions, and builds [`Actions`].
@@ -14,12 +14,12 @@ use super::{Effect, Flag, Integer, ProblemError, Requirement, Symbol};
 #[derive(Clone, Debug)]
 pub struct ActionsDef<T> {
     payloads: Vec<T>,
-    rules: Rules,
+    declared: Declarations,
 }
 
 /// The action that is being declared.
 #[derive(Debug)]
-pub struct ActionDef<'a>(&'a mut Rules);
+pub struct ActionDef<'a>(&'a mut Declarations);
 
 /// An action's position among its [`Actions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,31 +32,31 @@ pub struct Actions<T>(Arc<(Vec<T>, Tables)>);
 impl<T> ActionsDef<T> {
     /// No facts and no actions.
     pub fn new() -> Self {
-        Self { payloads: Vec::with_capacity(Rules::USUAL), rules: Rules::new() }
+        Self { payloads: Vec::with_capacity(Declarations::USUAL), declared: Declarations::new() }
     }
 
     /// Declares a fact that is true or false.
     pub fn flag(&mut self) -> Flag {
-        Flag(self.fact(Kind::Flag))
+        Flag(self.fact(FactKind::Flag))
     }
 
     /// Declares a fact that is a whole number.
     pub fn integer(&mut self) -> Integer {
-        Integer(self.fact(Kind::Integer))
+        Integer(self.fact(FactKind::Integer))
     }
 
     /// Declares a fact that is one of several things.
     pub fn symbol(&mut self) -> Symbol {
-        Symbol(self.fact(Kind::Symbol))
+        Symbol(self.fact(FactKind::Symbol))
     }
 
     /// Declares an action, with what it costs unless a [`Problem`](super::Problem) says otherwise.
     pub fn action(&mut self, payload: T, cost: f64) -> ActionDef<'_> {
         self.payloads.push(payload);
-        self.rules.costs.push(cost);
-        self.rules.requirements.open();
-        self.rules.effects.open();
-        ActionDef(&mut self.rules)
+        self.declared.costs.push(cost);
+        self.declared.requirements.open();
+        self.declared.effects.open();
+        ActionDef(&mut self.declared)
     }
 
     /// Declares an action with parameters: `schema` is called with every way of taking one object
@@ -67,7 +67,7 @@ impl<T> ActionsDef<T> {
         mut schema: impl FnMut(&mut Self, [O; N]),
     ) -> Result<(), ProblemError> {
         let ways = objects.iter().fold(1_usize, |ways, list| ways.saturating_mul(list.len()));
-        if ways > MOST {
+        if ways > MAX_COUNT {
             return Err(ProblemError::TooLarge);
         }
         for way in 0..ways {
@@ -83,15 +83,15 @@ impl<T> ActionsDef<T> {
 
     /// Checks and indexes what has been declared.
     pub fn build(self) -> Result<Actions<T>, ProblemError> {
-        if self.payloads.len() != self.rules.costs.len() {
+        if self.payloads.len() != self.declared.costs.len() {
             return Err(ProblemError::Foreign);
         }
-        Ok(Actions(Arc::new((self.payloads, Tables::new(self.rules)?))))
+        Ok(Actions(Arc::new((self.payloads, Tables::new(self.declared)?))))
     }
 
-    fn fact(&mut self, kind: Kind) -> Fact {
-        let fact = Fact::after(self.rules.facts.last(), kind);
-        self.rules.facts.push(fact);
+    fn fact(&mut self, kind: FactKind) -> Fact {
+        let fact = Fact::after(self.declared.facts.last(), kind);
+        self.declared.facts.push(fact);
         fact
     }
 }
@@ -152,13 +152,13 @@ impl<T> Clone for Actions<T> {
 /// Only what was declared is saved. Loading checks and indexes it again.
 impl<T: Serialize> Serialize for Actions<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.0.0, &self.tables().rules).serialize(serializer)
+        (&self.0.0, &self.tables().declared).serialize(serializer)
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Actions<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (payloads, rules) = Deserialize::deserialize(deserializer)?;
-        ActionsDef { payloads, rules }.build().map_err(D::Error::custom)
+        let (payloads, declared) = Deserialize::deserialize(deserializer)?;
+        ActionsDef { payloads, declared }.build().map_err(D::Error::custom)
     }
 }

@@ -1,10 +1,10 @@
 use thiserror::Error;
 
 /// The most facts, and the most actions, that a problem can have.
-pub(super) const MOST: usize = 1 << 24;
+pub(super) const MAX_COUNT: usize = 1 << 24;
 /// Far enough below the largest float that no sum or estimate can overflow.
 const DEAREST: f64 = 1e100;
-pub(super) const HEAVIEST: f64 = 1000.0;
+pub(super) const MAX_WEIGHT: f64 = 1000.0;
 
 /// Why a problem cannot be posed.
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -14,7 +14,7 @@ pub enum ProblemError {
     #[error("a cost must be from 0 to {DEAREST:e}, and {0:?} is not")]
     Cost(f64),
     /// A weight is below 1 or above 1,000.
-    #[error("a weight must be from 1 to {HEAVIEST}, and {0:?} is not")]
+    #[error("a weight must be from 1 to {MAX_WEIGHT}, and {0:?} is not")]
     Weight(f64),
     /// A fact or an action belongs to another set of actions.
     #[error("a fact or an action was declared for another set of actions")]
@@ -26,7 +26,9 @@ pub enum ProblemError {
     #[error("an integer fact would overflow")]
     Overflow,
     /// There are over 2^24 facts, actions, requirements, effects, or links between the last two.
-    #[error("there are over {MOST} facts, actions, requirements, effects or links between them")]
+    #[error(
+        "there are over {MAX_COUNT} facts, actions, requirements, effects or links between them"
+    )]
     TooLarge,
     /// Two actions have one name.
     #[error("duplicate action name `{0}`")]

@@ -1,22 +1,22 @@
 use super::Requirement;
-use super::fact::{Change, Comparison, Fact, Kind};
+use super::fact::{Comparison, EffectKind, Fact, FactKind};
 use super::focus::{Focus, refill};
-use super::problem::Terms;
+use super::problem::Instance;
 use super::tables::Tables;
 
 /// A lower bound on the cost from a state to the goal.
 ///
-/// It is a sum of gauges and landmarks, both found once, at the start. A *landmark* is a set of
-/// actions of which every plan takes one, so a path that has taken none of them still has to pay
-/// for it. Each term is priced out of what the earlier ones left of the actions' costs. No cost is
-/// counted twice, and so the sum never overestimates.
+/// It is a sum of integer bounds and landmarks, both found once, at the start. A *landmark* is a set of actions of
+/// which every plan takes one, so a path that has taken none of them still has to pay for one. Each term is priced
+/// from what the earlier terms left of the actions' costs. No cost is counted twice, and so the sum never
+/// overestimates.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Estimate {
-    gauges: Vec<Gauge>,
+    integer_bounds: Vec<IntegerBound>,
     /// By landmark.
     prices: Vec<f64>,
     /// By action.
-    shares: Vec<Share>,
+    by_action: Vec<ActionEstimate>,
     /// By atom: its depth, or 0 once it is *free*, in reach of actions with no cost left.
     depths: Vec<u32>,
     /// Free actions whose atoms have yet to be freed.
@@ -30,16 +30,16 @@ pub(super) type Landmarks = u64;
 
 /// What an action has to do with the landmarks.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bearing {
-    /// Those that it is in.
+pub(super) struct LandmarkUse {
+    /// The landmarks that include the action.
     pub(super) passes: Landmarks,
-    /// Those that can never be passed after it, as it uses up something that they need.
+    /// The landmarks that can never be passed after the action, because it uses up something that they need.
     pub(super) bars: Landmarks,
 }
 
 /// The least that it costs to move an integer in the goal by one.
 #[derive(Clone, Copy, Debug)]
-struct Gauge {
+struct IntegerBound {
     fact: Fact,
     target: i32,
     rise: f64,
@@ -47,10 +47,10 @@ struct Gauge {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Share {
+struct ActionEstimate {
     /// What is left of the action's cost.
     cost: f64,
-    bearing: Bearing,
+    landmark_use: LandmarkUse,
     /// How many of the atoms that it needs are not free.
     unmet: u32,
     /// The number of the last zone that it led into, or one more if it needs an atom in that zone.
@@ -61,35 +61,38 @@ struct Share {
 
 impl Estimate {
     /// Prices the goal, which `focus` has found to be in reach. Returns how many actions it read.
-    pub(super) fn prepare(&mut self, tables: &Tables, terms: &Terms, focus: &Focus) -> usize {
-        self.gauges.clear();
+    pub(super) fn prepare(&mut self, tables: &Tables, instance: &Instance, focus: &Focus) -> usize {
+        self.integer_bounds.clear();
         self.prices.clear();
         self.depths.clone_from(&focus.depths);
-        refill(&mut self.shares, tables.shapes.len(), Share::default());
-        let shares = &mut self.shares[..];
+        refill(&mut self.by_action, tables.packed.len(), ActionEstimate::default());
+        let by_action = &mut self.by_action[..];
         for &action in &focus.live {
-            let share = &mut shares[action as usize];
-            share.cost = terms.costs[action as usize].unwrap_or_default();
-            (share.unmet, share.live) = (focus.roles[action as usize].unmet, true);
+            let estimate = &mut by_action[action as usize];
+            estimate.cost = instance.costs[action as usize].unwrap_or_default();
+            (estimate.unmet, estimate.live) = (focus.relevances[action as usize].unmet, true);
         }
 
-        for goal in terms.goal.iter().filter(|goal| goal.fact.kind == Kind::Integer) {
-            self.add_gauge(tables, goal);
+        for goal in instance.goal.iter().filter(|goal| goal.fact.kind == FactKind::Integer) {
+            self.add_integer_bound(tables, goal);
         }
         for &action in &focus.live {
-            if self.shares[action as usize].is_free() {
+            if self.by_action[action as usize].is_free() {
                 self.freed.push(action);
             }
         }
         self.spread(tables);
 
         let (mut zone, mut read) = (0, 0);
-        for (part, _) in (0..).zip(&terms.goal).filter(|(_, goal)| !goal.holds(&terms.start)) {
+        for (part, _) in (0..).zip(&instance.goal).filter(|(_, goal)| !goal.holds(&instance.start))
+        {
             let helpers = focus.helpers.get(part);
-            while !self.is_full() && !helpers.iter().any(|&it| self.shares[it as usize].is_free()) {
+            while !self.is_full()
+                && !helpers.iter().any(|&it| self.by_action[it as usize].is_free())
+            {
                 zone += 2;
                 self.cut.clear();
-                admit(helpers, zone, &mut self.shares, &mut self.cut);
+                admit(helpers, zone, &mut self.by_action, &mut self.cut);
                 // Until something is freed, the next zone would only begin as this one has.
                 while self.freed.is_empty() && !self.is_full() {
                     read += self.widen(tables, zone);
@@ -102,8 +105,8 @@ impl Estimate {
         read
     }
 
-    pub(super) fn has_gauges(&self) -> bool {
-        !self.gauges.is_empty()
+    pub(super) fn has_integer_bounds(&self) -> bool {
+        !self.integer_bounds.is_empty()
     }
 
     pub(super) fn all(&self) -> Landmarks {
@@ -113,12 +116,13 @@ impl Estimate {
     /// Whether all of `action`'s cost went into the estimate, and it passes only what is `ahead`.
     #[inline]
     pub(super) fn is_exact(&self, action: u32, ahead: Landmarks) -> bool {
-        let Share { cost, bearing: Bearing { passes, .. }, .. } = self.shares[action as usize];
+        let ActionEstimate { cost, landmark_use: LandmarkUse { passes, .. }, .. } =
+            self.by_action[action as usize];
         passes & !ahead == 0 && passes != 0 && cost == 0.0
     }
 
-    pub(super) fn bearing(&self, action: u32) -> Bearing {
-        self.shares[action as usize].bearing
+    pub(super) fn landmark_use(&self, action: u32) -> LandmarkUse {
+        self.by_action[action as usize].landmark_use
     }
 
     #[inline]
@@ -131,22 +135,26 @@ impl Estimate {
         sum
     }
 
-    /// What the gauges read. Infinite if an integer must move in a way that nothing moves it.
+    /// The least cost of moving the goal's integers from `state` to their targets. It is infinite if an integer
+    /// must move in a direction in which no action moves it.
     #[inline]
-    pub(super) fn gauge(&self, state: &[u64]) -> f64 {
-        self.gauges.iter().fold(0.0, |sum, gauge| {
-            sum + match i64::from(gauge.target) - i64::from(gauge.fact.read(state)) {
+    pub(super) fn integer_cost(&self, state: &[u64]) -> f64 {
+        self.integer_bounds.iter().fold(0.0, |sum, bound| {
+            sum + match i64::from(bound.target) - i64::from(bound.fact.read(state)) {
                 0 => 0.0,
-                gap @ 1.. => gap as f64 * gauge.rise,
-                gap => -gap as f64 * gauge.fall,
+                gap @ 1.. => gap as f64 * bound.rise,
+                gap => -gap as f64 * bound.fall,
             }
         })
     }
 
-    fn add_gauge(&mut self, tables: &Tables, goal: &Requirement) {
+    fn add_integer_bound(&mut self, tables: &Tables, goal: &Requirement) {
         let changes = tables.changes.get(goal.fact.number);
-        let is_live = |action: u32| self.shares[action as usize].live;
-        if changes.iter().any(|&(action, effect)| effect.change == Change::Set && is_live(action)) {
+        let is_live = |action: u32| self.by_action[action as usize].live;
+        if changes
+            .iter()
+            .any(|&(action, effect)| effect.change == EffectKind::Set && is_live(action))
+        {
             return;
         }
         let mut rate = |sign: i32| {
@@ -156,11 +164,11 @@ impl Estimate {
                 .map(|(action, effect)| (*action as usize, f64::from(effect.value).abs()));
             let rate = moves
                 .clone()
-                .filter(|&(action, _)| self.shares[action].live)
-                .map(|(action, by)| self.shares[action].cost / by)
+                .filter(|&(action, _)| self.by_action[action].live)
+                .map(|(action, by)| self.by_action[action].cost / by)
                 .fold(f64::INFINITY, f64::min);
             for (action, by) in moves {
-                self.shares[action].cost = (self.shares[action].cost - rate * by).max(0.0);
+                self.by_action[action].cost = (self.by_action[action].cost - rate * by).max(0.0);
             }
             rate
         };
@@ -170,7 +178,7 @@ impl Estimate {
             Comparison::AtMost => (0.0, rate(-1)),
             Comparison::IsNot => return,
         };
-        self.gauges.push(Gauge { fact: goal.fact, target: goal.value, rise, fall });
+        self.integer_bounds.push(IntegerBound { fact: goal.fact, target: goal.value, rise, fall });
     }
 
     fn is_full(&self) -> bool {
@@ -181,57 +189,58 @@ impl Estimate {
     /// some cost left. Every plan has to enter the zone, so those actions are a landmark. This is
     /// LM-cut, with depths that are not worked out again for each cut.
     fn widen(&mut self, tables: &Tables, zone: u8) -> usize {
-        let (shares, depths, cut) = (&mut self.shares[..], &self.depths[..], &mut self.cut);
+        let (by_action, depths, cut) = (&mut self.by_action[..], &self.depths[..], &mut self.cut);
         let mut read = 0;
         while let Some(&action) = cut.get(read) {
             read += 1;
-            let share = &shares[action as usize];
-            if share.cost == 0.0
-                && share.zone == zone
+            let estimate = &by_action[action as usize];
+            if estimate.cost == 0.0
+                && estimate.zone == zone
                 && let Some(&atom) =
                     tables.needs.get(action).iter().max_by_key(|&&atom| depths[atom as usize])
             {
                 for &user in tables.users.get(atom) {
-                    shares[user as usize].zone = zone + 1;
+                    by_action[user as usize].zone = zone + 1;
                 }
-                admit(tables.givers.get(atom), zone, shares, cut);
+                admit(tables.givers.get(atom), zone, by_action, cut);
             }
         }
         let mut kept = 0;
         for at in 0..read {
             cut[kept] = cut[at];
-            kept += usize::from(shares[cut[at] as usize].zone == zone);
+            kept += usize::from(by_action[cut[at] as usize].zone == zone);
         }
         cut.truncate(kept);
         read
     }
 
-    /// Finds what every action of the cut needs and nothing renews, and the actions that use it up.
+    /// Finds the atoms that every action of the cut needs and that no action restores. An action that undoes such
+    /// an atom bars the cut's landmark.
     fn find_bars(&mut self, tables: &Tables) {
         let Some((&first, others)) = self.cut.split_first() else { return };
         for atom in tables.needs.get(first) {
-            if tables.givers.get(*atom).iter().any(|&giver| self.shares[giver as usize].live)
+            if tables.givers.get(*atom).iter().any(|&giver| self.by_action[giver as usize].live)
                 || !others.iter().all(|&other| tables.needs.get(other).contains(atom))
             {
                 continue;
             }
             let need = &tables.atoms[*atom as usize];
             for (action, effect) in tables.changes.get(need.fact.number) {
-                if effect.change == Change::Set && !need.admits(effect.value) {
-                    self.shares[*action as usize].bearing.bars |= 1 << self.prices.len();
+                if effect.change == EffectKind::Set && !need.admits(effect.value) {
+                    self.by_action[*action as usize].landmark_use.bars |= 1 << self.prices.len();
                 }
             }
         }
     }
 
     fn add_landmark(&mut self) {
-        let costs = self.cut.iter().map(|&action| self.shares[action as usize].cost);
+        let costs = self.cut.iter().map(|&action| self.by_action[action as usize].cost);
         let price = costs.reduce(|low, it| if it < low { it } else { low }).unwrap_or_default();
         for &action in &self.cut {
-            let share = &mut self.shares[action as usize];
-            share.cost -= price;
-            share.bearing.passes |= 1 << self.prices.len();
-            if share.is_free() {
+            let estimate = &mut self.by_action[action as usize];
+            estimate.cost -= price;
+            estimate.landmark_use.passes |= 1 << self.prices.len();
+            if estimate.is_free() {
                 self.freed.push(action);
             }
         }
@@ -240,16 +249,16 @@ impl Estimate {
 
     /// Frees all that follows from the actions that have been freed.
     fn spread(&mut self, tables: &Tables) {
-        let (shares, depths) = (&mut self.shares[..], &mut self.depths[..]);
+        let (by_action, depths) = (&mut self.by_action[..], &mut self.depths[..]);
         while let Some(action) = self.freed.pop() {
             for &atom in tables.gives.get(action) {
                 if std::mem::take(&mut depths[atom as usize]) == 0 {
                     continue;
                 }
                 for &user in tables.users.get(atom) {
-                    let share = &mut shares[user as usize];
-                    share.unmet = share.unmet.saturating_sub(1);
-                    if share.is_free() {
+                    let estimate = &mut by_action[user as usize];
+                    estimate.unmet = estimate.unmet.saturating_sub(1);
+                    if estimate.is_free() {
                         self.freed.push(user);
                     }
                 }
@@ -260,17 +269,17 @@ impl Estimate {
 
 /// Adds to the cut those of `actions` that are live and new to the zone.
 #[inline(always)]
-fn admit(actions: &[u32], zone: u8, shares: &mut [Share], cut: &mut Vec<u32>) {
+fn admit(actions: &[u32], zone: u8, by_action: &mut [ActionEstimate], cut: &mut Vec<u32>) {
     for &action in actions {
-        let share = &mut shares[action as usize];
-        if share.live && share.zone < zone {
-            share.zone = zone;
+        let estimate = &mut by_action[action as usize];
+        if estimate.live && estimate.zone < zone {
+            estimate.zone = zone;
             cut.push(action);
         }
     }
 }
 
-impl Share {
+impl ActionEstimate {
     #[inline]
     fn is_free(&self) -> bool {
         self.unmet == 0 && self.cost == 0.0 && self.live

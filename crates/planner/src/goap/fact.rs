@@ -24,7 +24,7 @@ pub struct Requirement {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effect {
     pub(super) fact: Fact,
-    pub(super) change: Change,
+    pub(super) change: EffectKind,
     pub(super) value: i32,
 }
 
@@ -33,11 +33,11 @@ pub struct Effect {
 pub(super) struct Fact {
     pub(super) number: u32,
     pub(super) bit: u32,
-    pub(super) kind: Kind,
+    pub(super) kind: FactKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Kind {
+pub(super) enum FactKind {
     Flag,
     Integer,
     Symbol,
@@ -52,7 +52,7 @@ pub(super) enum Comparison {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Change {
+pub(super) enum EffectKind {
     Set,
     Add,
 }
@@ -65,7 +65,7 @@ impl Flag {
 
     /// It becomes `value`.
     pub fn set(self, value: bool) -> Effect {
-        self.0.will(Change::Set, value.into())
+        self.0.will(EffectKind::Set, value.into())
     }
 }
 
@@ -92,12 +92,12 @@ impl Integer {
 
     /// It becomes `value`.
     pub fn set(self, value: i32) -> Effect {
-        self.0.will(Change::Set, value)
+        self.0.will(EffectKind::Set, value)
     }
 
     /// It rises by `amount`, or falls if that is negative.
     pub fn plus(self, amount: i32) -> Effect {
-        self.0.will(Change::Add, amount)
+        self.0.will(EffectKind::Add, amount)
     }
 }
 
@@ -114,7 +114,7 @@ impl Symbol {
 
     /// It becomes `value`.
     pub fn set(self, value: u32) -> Effect {
-        self.0.will(Change::Set, value.cast_signed())
+        self.0.will(EffectKind::Set, value.cast_signed())
     }
 }
 
@@ -138,11 +138,13 @@ impl Requirement {
     #[inline]
     pub(super) fn is_helped_by(&self, effect: &Effect) -> bool {
         match (effect.change, self.comparison) {
-            // An integer that is set short of the mark may be counted on from there.
-            (Change::Set, _) => self.fact.kind == Kind::Integer || self.admits(effect.value),
-            (Change::Add, Comparison::AtLeast) => effect.value > 0,
-            (Change::Add, Comparison::AtMost) => effect.value < 0,
-            (Change::Add, Comparison::Is | Comparison::IsNot) => effect.value != 0,
+            // Setting an integer may help even if it misses the target, since other actions can then add to it.
+            (EffectKind::Set, _) => {
+                self.fact.kind == FactKind::Integer || self.admits(effect.value)
+            }
+            (EffectKind::Add, Comparison::AtLeast) => effect.value > 0,
+            (EffectKind::Add, Comparison::AtMost) => effect.value < 0,
+            (EffectKind::Add, Comparison::Is | Comparison::IsNot) => effect.value != 0,
         }
     }
 }
@@ -152,8 +154,8 @@ impl Effect {
     #[inline]
     pub(super) fn apply(&self, state: &mut [u64]) -> Option<()> {
         let value = match self.change {
-            Change::Set => self.value,
-            Change::Add => self.fact.read(state).checked_add(self.value)?,
+            EffectKind::Set => self.value,
+            EffectKind::Add => self.fact.read(state).checked_add(self.value)?,
         };
         let word = &mut state[self.fact.word()];
         *word = *word & !self.fact.mask() | self.fact.bits(value);
@@ -163,7 +165,7 @@ impl Effect {
 
 impl Fact {
     /// The fact of `kind` that is declared after `last`.
-    pub(super) fn after(last: Option<&Self>, kind: Kind) -> Self {
+    pub(super) fn after(last: Option<&Self>, kind: FactKind) -> Self {
         let Some(last) = last else { return Self { number: 0, bit: 0, kind } };
         let bit = last.bit.saturating_add(last.kind.width() + kind.width() - 1);
         Self { number: last.number.saturating_add(1), bit: bit & !(kind.width() - 1), kind }
@@ -194,12 +196,12 @@ impl Fact {
         Requirement { fact: self, comparison, value }
     }
 
-    fn will(self, change: Change, value: i32) -> Effect {
+    fn will(self, change: EffectKind, value: i32) -> Effect {
         Effect { fact: self, change, value }
     }
 }
 
-impl Kind {
+impl FactKind {
     #[inline]
     fn width(self) -> u32 {
         match self {

@@ -5,7 +5,7 @@ use super::queue::Queue;
 /// Every state met so far with the cheapest way to it, and the queue of those to expand.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frontier {
-    nodes: Vec<Node>,
+    nodes: Vec<SearchNode>,
     /// The nodes' states, end to end.
     states: Vec<u64>,
     /// An open-addressed index of the states. It is never walked, so its order decides nothing.
@@ -15,7 +15,7 @@ pub(super) struct Frontier {
 
 /// A way to a state.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct SearchNode {
     /// Infinite once a cheaper way to the same state is known.
     pub(super) cost: f64,
     /// The landmarks that this way has not passed, and their price.
@@ -26,9 +26,9 @@ pub(super) struct Node {
     pub(super) operator: u32,
 }
 
-/// Where a new way to a state goes, and the dearer node that it replaces.
+/// Where to record a new way to a state, and the costlier node that it replaces, if any.
 #[derive(Clone, Copy)]
-pub(super) struct Opening {
+pub(super) struct Insertion {
     slot: usize,
     dearer: Option<u32>,
 }
@@ -37,19 +37,20 @@ const EMPTY: u32 = u32::MAX;
 
 impl Frontier {
     /// Empties it, and starts it from `state`. The number of `operators` hints at how it will grow.
-    pub(super) fn begin(&mut self, state: &[u64], root: Node, operators: usize) {
+    pub(super) fn begin(&mut self, state: &[u64], root: SearchNode, operators: usize) {
         self.nodes.clear();
         self.states.clear();
         self.queue.clear();
-        // Wiping a large index would be much of a small search, and growing one much of the next.
+        // The size is a compromise: clearing a large index would dominate a small search, and growing a small one
+        // would dominate a large search.
         let slots = (operators * operators * 2).clamp(64, 2048).next_power_of_two();
         refill(&mut self.slots, slots, EMPTY);
         let slot = hash(state) & (slots - 1);
-        self.open(Opening { slot, dearer: None }, state, root, root.price, false);
+        self.open(Insertion { slot, dearer: None }, state, root, root.price, false);
     }
 
     #[inline]
-    pub(super) fn node(&self, node: u32) -> &Node {
+    pub(super) fn node(&self, node: u32) -> &SearchNode {
         &self.nodes[node as usize]
     }
 
@@ -70,15 +71,15 @@ impl Frontier {
 
     /// Where to record a way to `state`, unless one for `cost` or less is known.
     #[inline(always)]
-    pub(super) fn opening(&self, state: &[u64], cost: f64) -> Option<Opening> {
+    pub(super) fn insertion(&self, state: &[u64], cost: f64) -> Option<Insertion> {
         let mut slot = hash(state);
         loop {
             slot &= self.slots.len() - 1;
             match self.slots[slot] {
-                EMPTY => return Some(Opening { slot, dearer: None }),
+                EMPTY => return Some(Insertion { slot, dearer: None }),
                 known if self.state(known, state.len()).iter().eq(state) => {
-                    let opening = Opening { slot, dearer: Some(known) };
-                    return (cost < self.node(known).cost).then_some(opening);
+                    let insertion = Insertion { slot, dearer: Some(known) };
+                    return (cost < self.node(known).cost).then_some(insertion);
                 }
                 _ => slot += 1,
             }
@@ -87,7 +88,14 @@ impl Frontier {
 
     /// Records a way to `state`, and queues it with an estimate of `left` to go.
     #[inline(always)]
-    pub(super) fn open(&mut self, at: Opening, state: &[u64], node: Node, left: f64, free: bool) {
+    pub(super) fn open(
+        &mut self,
+        at: Insertion,
+        state: &[u64],
+        node: SearchNode,
+        left: f64,
+        free: bool,
+    ) {
         if let Some(dearer) = at.dearer {
             self.nodes[dearer as usize].cost = f64::INFINITY;
         }
@@ -102,7 +110,7 @@ impl Frontier {
 
     /// Takes the most promising node off the queue.
     #[inline(always)]
-    pub(super) fn close_next(&mut self) -> Option<(u32, Node)> {
+    pub(super) fn close_next(&mut self) -> Option<(u32, SearchNode)> {
         loop {
             let number = self.queue.pop()?;
             let node = *self.node(number);

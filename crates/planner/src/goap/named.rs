@@ -22,28 +22,29 @@ pub struct ProblemDef {
     #[serde(alias = "Init", alias = "INIT")]
     init: Vec<String>,
     #[serde(alias = "Goal", alias = "GOAL")]
-    goal: Literals,
+    goal: FactValues,
     #[serde(alias = "Actions", alias = "ACTIONS")]
-    actions: Vec<Action>,
+    actions: Vec<NamedAction>,
 }
 
-// Other keys are let by, so none of these is optional: a misspelt `pre` would need nothing.
+// Unknown keys are ignored, so every field is required. Otherwise a misspelt `pre` would silently mean no
+// preconditions.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(expecting = "an action, with `name`, `cost`, `pre` and `effect`")]
-struct Action {
+struct NamedAction {
     #[serde(alias = "Name", alias = "NAME")]
     name: String,
     #[serde(alias = "Cost", alias = "COST")]
     cost: f64,
     #[serde(alias = "Pre", alias = "PRE")]
-    pre: Literals,
+    pre: FactValues,
     #[serde(alias = "Effect", alias = "EFFECT")]
-    effect: Literals,
+    effect: FactValues,
 }
 
 /// Facts with their values. Unlike a plain map, it refuses a fact that is given both.
 #[derive(Clone, Debug, Default)]
-struct Literals(BTreeMap<String, bool>);
+struct FactValues(BTreeMap<String, bool>);
 
 impl ProblemDef {
     /// The problem, in which each action carries its name.
@@ -59,7 +60,7 @@ impl ProblemDef {
         }
 
         let mut names = BTreeSet::new();
-        for Action { name, cost, pre, effect } in &self.actions {
+        for NamedAction { name, cost, pre, effect } in &self.actions {
             if !names.insert(name) {
                 return Err(ProblemError::DuplicateName(name.clone()));
             }
@@ -97,13 +98,13 @@ fn check_spellings<'a>(names: impl Iterator<Item = &'a String>) -> Result<(), Pr
     Ok(())
 }
 
-impl<'de> Deserialize<'de> for Literals {
+impl<'de> Deserialize<'de> for FactValues {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Literals {
+impl<'de> Visitor<'de> for FactValues {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,7 +1,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::error::{HEAVIEST, check_cost};
+use super::error::{MAX_WEIGHT, check_cost};
 use super::tables::Tables;
 use super::{ActionId, Actions, Effect, ProblemError, Requirement};
 
@@ -9,7 +9,8 @@ use super::{ActionId, Actions, Effect, ProblemError, Requirement};
 #[derive(Debug, Serialize)]
 pub struct Problem<T> {
     pub(super) actions: Actions<T>,
-    pub(super) terms: Terms,
+    #[serde(rename = "terms")]
+    pub(super) instance: Instance,
 }
 
 /// How far a [`Search`](super::Search) may go before it answers that it ran out.
@@ -22,9 +23,9 @@ pub struct Limits {
     pub bytes: u64,
 }
 
-/// All of a problem that is not shared.
+/// The part of a problem that is one character's own. The actions are shared.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct Instance {
     pub(super) start: Vec<u64>,
     pub(super) goal: Vec<Requirement>,
     /// By action. A disabled action has none.
@@ -37,14 +38,14 @@ impl<T> Problem<T> {
     /// Every fact is false or 0, nothing is wanted, and each action has its declared cost.
     pub fn new(actions: Actions<T>) -> Self {
         let tables = actions.tables();
-        let terms = Terms {
+        let instance = Instance {
             start: vec![0; tables.words],
             goal: Vec::new(),
-            costs: tables.rules.costs.iter().copied().map(Some).collect(),
+            costs: tables.declared.costs.iter().copied().map(Some).collect(),
             weight: 1.0,
             limits: Limits::default(),
         };
-        Self { actions, terms }
+        Self { actions, instance }
     }
 
     /// The actions that it is posed over.
@@ -54,21 +55,21 @@ impl<T> Problem<T> {
 
     /// Changes the state that a plan starts from.
     pub fn given(&mut self, effect: Effect) -> Result<&mut Self, ProblemError> {
-        self.actions.tables().rules.check_fact(effect.fact)?;
-        effect.apply(&mut self.terms.start).ok_or(ProblemError::Overflow)?;
+        self.actions.tables().declared.check_fact(effect.fact)?;
+        effect.apply(&mut self.instance.start).ok_or(ProblemError::Overflow)?;
         Ok(self)
     }
 
     /// Adds to the goal. All of it must hold at the end of a plan.
     pub fn want(&mut self, requirement: Requirement) -> Result<&mut Self, ProblemError> {
-        self.actions.tables().rules.check_fact(requirement.fact)?;
-        self.terms.goal.push(requirement);
+        self.actions.tables().declared.check_fact(requirement.fact)?;
+        self.instance.goal.push(requirement);
         Ok(self)
     }
 
     /// Empties the goal.
     pub fn clear_goal(&mut self) -> &mut Self {
-        self.terms.goal.clear();
+        self.instance.goal.clear();
         self
     }
 
@@ -84,13 +85,13 @@ impl<T> Problem<T> {
 
     /// Trades cost for speed: the plan costs at most `weight` times the cheapest. 1 by default.
     pub fn set_weight(&mut self, weight: f64) -> Result<&mut Self, ProblemError> {
-        self.terms.weight = check_weight(weight)?;
+        self.instance.weight = check_weight(weight)?;
         Ok(self)
     }
 
     /// Bounds the search.
     pub fn set_limits(&mut self, limits: Limits) -> &mut Self {
-        self.terms.limits = limits;
+        self.instance.limits = limits;
         self
     }
 
@@ -100,7 +101,7 @@ impl<T> Problem<T> {
     }
 
     fn price(&mut self, action: ActionId, cost: Option<f64>) -> Result<&mut Self, ProblemError> {
-        *self.terms.costs.get_mut(action.0 as usize).ok_or(ProblemError::Foreign)? = cost;
+        *self.instance.costs.get_mut(action.0 as usize).ok_or(ProblemError::Foreign)? = cost;
         Ok(self)
     }
 }
@@ -109,24 +110,28 @@ impl<T: PartialEq> Problem<T> {
     /// Whether `steps` can be taken in turn from the start, and end at the goal. Where several
     /// actions carry the same payload, the first that can be taken is.
     pub fn is_solved_by(&self, steps: &[T]) -> bool {
-        let (rules, mut state) = (&self.actions.tables().rules, self.terms.start.clone());
+        let (declared, mut state) = (&self.actions.tables().declared, self.instance.start.clone());
         let take = |step: &T| {
-            let mut actions = self.actions.iter().zip(&self.terms.costs);
+            let mut actions = self.actions.iter().zip(&self.instance.costs);
             let found = actions.find(|((action, payload), cost)| {
                 cost.is_some()
                     && *payload == step
-                    && rules.requirements.get(action.0).iter().all(|need| need.holds(&state))
+                    && declared.requirements.get(action.0).iter().all(|need| need.holds(&state))
             });
             found.is_some_and(|((action, _), _)| {
-                rules.effects.get(action.0).iter().all(|effect| effect.apply(&mut state).is_some())
+                declared
+                    .effects
+                    .get(action.0)
+                    .iter()
+                    .all(|effect| effect.apply(&mut state).is_some())
             })
         };
-        steps.iter().all(take) && self.terms.goal.iter().all(|goal| goal.holds(&state))
+        steps.iter().all(take) && self.instance.goal.iter().all(|goal| goal.holds(&state))
     }
 
     /// Disables every action that carries one of `payloads`.
     pub(crate) fn avoid(&mut self, payloads: &[T]) {
-        for ((_, payload), cost) in self.actions.iter().zip(&mut self.terms.costs) {
+        for ((_, payload), cost) in self.actions.iter().zip(&mut self.instance.costs) {
             cost.take_if(|_| payloads.contains(payload));
         }
     }
@@ -134,29 +139,30 @@ impl<T: PartialEq> Problem<T> {
 
 impl<T> Clone for Problem<T> {
     fn clone(&self) -> Self {
-        Self { actions: self.actions.clone(), terms: self.terms.clone() }
+        Self { actions: self.actions.clone(), instance: self.instance.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Terms { start, goal, costs, weight, limits } = &source.terms;
+        let Instance { start, goal, costs, weight, limits } = &source.instance;
         self.actions.clone_from(&source.actions);
-        self.terms.start.clone_from(start);
-        self.terms.goal.clone_from(goal);
-        self.terms.costs.clone_from(costs);
-        (self.terms.weight, self.terms.limits) = (*weight, *limits);
+        self.instance.start.clone_from(start);
+        self.instance.goal.clone_from(goal);
+        self.instance.costs.clone_from(costs);
+        (self.instance.weight, self.instance.limits) = (*weight, *limits);
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Problem<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
-        struct Saved<T> {
+        struct SavedProblem<T> {
             actions: Actions<T>,
-            terms: Terms,
+            #[serde(rename = "terms")]
+            instance: Instance,
         }
-        let Saved { actions, terms } = Saved::deserialize(deserializer)?;
-        terms.check(actions.tables()).map_err(D::Error::custom)?;
-        Ok(Self { actions, terms })
+        let SavedProblem { actions, instance } = SavedProblem::deserialize(deserializer)?;
+        instance.check(actions.tables()).map_err(D::Error::custom)?;
+        Ok(Self { actions, instance })
     }
 }
 
@@ -166,17 +172,21 @@ impl Default for Limits {
     }
 }
 
-impl Terms {
+impl Instance {
     fn check(&self, tables: &Tables) -> Result<(), ProblemError> {
-        if self.start.len() != tables.words || self.costs.len() != tables.shapes.len() {
+        if self.start.len() != tables.words || self.costs.len() != tables.packed.len() {
             return Err(ProblemError::Foreign);
         }
         check_weight(self.weight)?;
         self.costs.iter().flatten().try_for_each(|cost| check_cost(*cost).map(drop))?;
-        self.goal.iter().try_for_each(|goal| tables.rules.check_fact(goal.fact))
+        self.goal.iter().try_for_each(|goal| tables.declared.check_fact(goal.fact))
     }
 }
 
 fn check_weight(weight: f64) -> Result<f64, ProblemError> {
-    if (1.0..=HEAVIEST).contains(&weight) { Ok(weight) } else { Err(ProblemError::Weight(weight)) }
+    if (1.0..=MAX_WEIGHT).contains(&weight) {
+        Ok(weight)
+    } else {
+        Err(ProblemError::Weight(weight))
+    }
 }

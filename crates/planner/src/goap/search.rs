@@ -7,8 +7,8 @@ use super::astar::{AStar, TICKS_PER_UNIT};
 
 /// The search for a [`Problem`]'s cheapest plan.
 ///
-/// It keeps the facts and costs that it began with. However its units are dealt out, and wherever
-/// it is saved and loaded, it comes to the same plan for the same number of units.
+/// The search keeps the facts and costs that it began with. It finds the same plan for the same total of units,
+/// however those are split between calls, and wherever it is saved and loaded.
 #[derive(Clone, Debug)]
 pub struct Search<T> {
     problem: Problem<T>,
@@ -59,12 +59,12 @@ impl<T> Search<T> {
 
     /// Searches for as long as `meter` allows.
     ///
-    /// One unit a call is enough to get on: the last expansion of a call may cost more than is
-    /// left, and later calls pay for it before they do anything else.
+    /// A search makes progress even on one unit a call. The last expansion of a call may cost more than is left,
+    /// and later calls pay that debt first.
     pub fn run(&mut self, meter: &mut Meter) -> Status {
         let affordable = self.paid + u64::from(meter.left());
-        let (tables, terms) = (self.problem.actions.tables(), &self.problem.terms);
-        self.astar.run(tables, terms, affordable * TICKS_PER_UNIT, u64::MAX);
+        let (tables, instance) = (self.problem.actions.tables(), &self.problem.instance);
+        self.astar.run(tables, instance, affordable * TICKS_PER_UNIT, u64::MAX);
         let due = self.due();
         let units = due.min(affordable) - self.paid;
         if meter.pay(units as u32) {
@@ -90,7 +90,8 @@ impl<T> Search<T> {
 
     /// What those steps cost this character.
     pub fn cost(&self) -> f64 {
-        let costs = self.astar.plan.iter().filter_map(|&it| self.problem.terms.costs[it as usize]);
+        let costs =
+            self.astar.plan.iter().filter_map(|&it| self.problem.instance.costs[it as usize]);
         costs.fold(0.0, |sum, cost| sum + cost)
     }
 
@@ -124,7 +125,12 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Search<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let SavedSearch { problem, moves, paid } = Deserialize::deserialize(deserializer)?;
         let mut search = Self { problem, astar: AStar::default(), paid };
-        search.astar.run(search.problem.actions.tables(), &search.problem.terms, u64::MAX, moves);
+        search.astar.run(
+            search.problem.actions.tables(),
+            &search.problem.instance,
+            u64::MAX,
+            moves,
+        );
         if search.astar.moves != moves || paid > search.due() {
             return Err(D::Error::custom("a saved search does not fit its problem"));
         }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::error::{MOST, check_cost};
-use super::fact::{Change, Comparison, Fact};
+use super::error::{MAX_COUNT, check_cost};
+use super::fact::{Comparison, EffectKind, Fact};
 use super::lists::Lists;
 use super::{Effect, ProblemError, Requirement};
 
@@ -10,7 +10,7 @@ use super::{Effect, ProblemError, Requirement};
 /// An *atom* is a distinct requirement that some action has.
 #[derive(Debug)]
 pub(super) struct Tables {
-    pub(super) rules: Rules,
+    pub(super) declared: Declarations,
     /// The length of a state.
     pub(super) words: usize,
     /// The bits of a state that some action can set.
@@ -27,31 +27,32 @@ pub(super) struct Tables {
     /// By fact, the actions that change it, and how.
     pub(super) changes: Lists<(u32, Effect)>,
     /// By action.
-    pub(super) shapes: Vec<Shape>,
+    pub(super) packed: Vec<PackedAction>,
 }
 
 /// Facts and actions as they were declared.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Rules {
+pub(super) struct Declarations {
     pub(super) facts: Vec<Fact>,
     pub(super) costs: Vec<f64>,
     pub(super) requirements: Lists<Requirement>,
     pub(super) effects: Lists<Effect>,
 }
 
-/// As much of an action as one comparison and one store can do.
+/// An action packed into one masked comparison and one masked store, as far as it fits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct PackedAction {
     /// Where this does not match, the action cannot be taken.
-    pub(super) gate: Patch,
-    pub(super) write: Patch,
-    /// Whether those two are the whole action.
+    pub(super) precondition: MaskedBits,
+    pub(super) write: MaskedBits,
+    /// Whether `precondition` and `write` are the whole action. If not, its requirements and effects are also applied one
+    /// by one.
     pub(super) whole: bool,
 }
 
 /// Values for some of the bits of one word.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Patch {
+pub(super) struct MaskedBits {
     pub(super) word: usize,
     pub(super) mask: u64,
     pub(super) bits: u64,
@@ -60,10 +61,10 @@ pub(super) struct Patch {
 const NONE: u32 = u32::MAX;
 
 impl Tables {
-    pub(super) fn new(mut rules: Rules) -> Result<Self, ProblemError> {
-        rules.check()?;
-        let (facts, actions) = (rules.facts.len(), rules.costs.len());
-        let effects = rules.effects.entries();
+    pub(super) fn new(mut declared: Declarations) -> Result<Self, ProblemError> {
+        declared.check()?;
+        let (facts, actions) = (declared.facts.len(), declared.costs.len());
+        let effects = declared.effects.entries();
         let changes = Lists::grouped(
             facts,
             effects.map(|(action, effect)| (effect.fact.number, (action, effect))),
@@ -74,28 +75,30 @@ impl Tables {
             }
         }
 
-        let (atoms, needs) = rules.atoms();
-        let mut givers = Lists::with_capacity(atoms.len(), rules.effects.items().len());
+        let (atoms, needs) = declared.atoms();
+        let mut givers = Lists::with_capacity(atoms.len(), declared.effects.items().len());
         for atom in &atoms {
             givers.open();
             helpers(&changes, atom).for_each(|action| givers.push(action));
-            // Many thresholds on an integer that many actions change would multiply.
-            if givers.items().len() > MOST {
+            // With many thresholds on one integer and many actions that change it, this list would grow as their
+            // product.
+            if givers.items().len() > MAX_COUNT {
                 return Err(ProblemError::TooLarge);
             }
         }
-        let words = rules.facts.last().map_or(0, |fact| fact.word()) + 1;
+        let words = declared.facts.last().map_or(0, |fact| fact.word()) + 1;
         let mut settable = vec![0; words];
-        for Effect { fact, change, value } in rules.effects.items() {
-            settable[fact.word()] |= fact.bits(if *change == Change::Set { *value } else { -1 });
+        for Effect { fact, change, value } in declared.effects.items() {
+            settable[fact.word()] |=
+                fact.bits(if *change == EffectKind::Set { *value } else { -1 });
         }
         Ok(Self {
             words,
             settable,
             users: needs.inverted(atoms.len()),
             gives: givers.inverted(actions),
-            shapes: (0..actions as u32).map(|action| rules.shape(action)).collect(),
-            rules,
+            packed: (0..actions as u32).map(|action| declared.pack(action)).collect(),
+            declared,
             atoms,
             needs,
             givers,
@@ -110,7 +113,7 @@ impl Tables {
 
     /// The number of actions, requirements and effects.
     pub(super) fn size(&self) -> usize {
-        self.shapes.len() + self.needs.items().len() + self.changes.items().len()
+        self.packed.len() + self.needs.items().len() + self.changes.items().len()
     }
 }
 
@@ -119,8 +122,8 @@ fn helpers(changes: &Lists<(u32, Effect)>, requirement: &Requirement) -> impl It
     changes.filter(|(_, effect)| requirement.is_helped_by(effect)).map(|(action, _)| *action)
 }
 
-impl Rules {
-    /// Room for this many actions saves a problem that is made on the fly from growing.
+impl Declarations {
+    /// Room is reserved for this many actions, so that a typical problem is built without reallocating.
     pub(super) const USUAL: usize = 32;
 
     pub(super) fn new() -> Self {
@@ -141,7 +144,7 @@ impl Rules {
     fn check(&mut self) -> Result<(), ProblemError> {
         let (requirements, effects) = (self.requirements.items(), self.effects.items());
         let counts = [self.facts.len(), self.costs.len(), requirements.len(), effects.len()];
-        if counts.into_iter().any(|count| count > MOST) {
+        if counts.into_iter().any(|count| count > MAX_COUNT) {
             return Err(ProblemError::TooLarge);
         }
         let mut last = None;
@@ -182,21 +185,25 @@ impl Rules {
         (atoms, needs)
     }
 
-    fn shape(&self, action: u32) -> Shape {
-        let mut shape = Shape { gate: Patch::default(), write: Patch::default(), whole: true };
+    fn pack(&self, action: u32) -> PackedAction {
+        let mut packed = PackedAction {
+            precondition: MaskedBits::default(),
+            write: MaskedBits::default(),
+            whole: true,
+        };
         for need in self.requirements.get(action) {
-            shape.whole &=
-                need.comparison == Comparison::Is && shape.gate.include(need.fact, need.value);
+            packed.whole &= need.comparison == Comparison::Is
+                && packed.precondition.include(need.fact, need.value);
         }
         for effect in self.effects.get(action) {
-            shape.whole &=
-                effect.change == Change::Set && shape.write.include(effect.fact, effect.value);
+            packed.whole &=
+                effect.change == EffectKind::Set && packed.write.include(effect.fact, effect.value);
         }
-        shape
+        packed
     }
 }
 
-impl Patch {
+impl MaskedBits {
     /// Adds a fact's value, unless it lies in another word or the fact has a value here already.
     #[inline]
     pub(super) fn include(&mut self, fact: Fact, value: i32) -> bool {

@@ -1,4 +1,4 @@
-//! Steps for a character's mind: memory, feelings, inbox and plan.
+//! Steps for a character's mind: feelings, inbox and plan.
 
 use super::Steps;
 

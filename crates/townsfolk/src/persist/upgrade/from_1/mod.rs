@@ -5,6 +5,7 @@ mod blocks;
 mod definitions;
 mod events;
 mod inputs;
+mod memory;
 mod minds;
 mod npcs;
 mod places;
@@ -20,6 +21,7 @@ pub(super) fn steps() -> Steps {
     definitions::steps(&mut steps);
     events::steps(&mut steps);
     inputs::steps(&mut steps);
+    memory::steps(&mut steps);
     minds::steps(&mut steps);
     npcs::steps(&mut steps);
     places::steps(&mut steps);

@@ -2,20 +2,20 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::Meter;
 
-use crate::explain::{Notebook, Site};
+use crate::explain::{MethodPosition, NoteLog};
 use crate::{Act, Beliefs, Condition, Domain, Finding, Method, Values, Vocabulary};
 
-/// Puts a domain's questions to a character's beliefs, for the length of one call.
-pub(crate) struct Inquiry<'a, W: Vocabulary, B> {
+/// What one call of the planner works with: the domain, the character's beliefs, the notes and the count of work.
+pub(crate) struct PlanContext<'a, W: Vocabulary, B> {
     pub(crate) domain: &'a Domain<W>,
     pub(crate) beliefs: &'a mut B,
-    pub(crate) notebook: &'a mut Notebook<W>,
-    pub(crate) tally: &'a mut Tally,
+    pub(crate) log: &'a mut NoteLog<W>,
+    pub(crate) work: &'a mut WorkCount,
 }
 
-/// What the work since the last action has come to.
+/// The work done since the last action was handed out.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Tally {
+pub(crate) struct WorkCount {
     /// Units for work whose size was known only afterwards. They are paid before any more is done.
     pub(crate) owed: u32,
     pub(crate) moves: u16,
@@ -23,14 +23,14 @@ pub(crate) struct Tally {
 }
 
 /// The answers that a method may not take.
-pub(crate) struct Spent<'a, W: Vocabulary> {
+pub(crate) struct ExcludedAnswers<'a, W: Vocabulary> {
     /// Methods of the same task, each with what it picked.
     pub(crate) tried: [&'a [(u16, Values<W>)]; 2],
     /// The answer that the method is running with. Only better ones count.
     pub(crate) running: Option<&'a [W::Value]>,
 }
 
-impl<W: Vocabulary, B: Beliefs<W>> Inquiry<'_, W, B> {
+impl<W: Vocabulary, B: Beliefs<W>> PlanContext<'_, W, B> {
     /// Whether `condition` is expected to hold after `planned`.
     pub(crate) fn is_met(
         &mut self,
@@ -45,17 +45,17 @@ impl<W: Vocabulary, B: Beliefs<W>> Inquiry<'_, W, B> {
         })
     }
 
-    /// The same for several, noting the first that does not.
+    /// Whether all of `conditions` are expected to hold after `planned`. The first that does not is noted.
     pub(crate) fn are_met(
         &mut self,
-        site: Site,
+        position: MethodPosition,
         conditions: &[Condition<W>],
         variables: &[W::Value],
         planned: &[Act<W>],
     ) -> bool {
         let unmet = conditions.iter().find(|it| !self.is_met(it, variables, planned));
         if let Some(Condition { test, expected }) = unmet {
-            self.notebook.write(site, || Finding::Unmet {
+            self.log.write(position, || Finding::Unmet {
                 test: test.word,
                 args: test.bind(variables).unwrap_or_default(),
                 expected: *expected,
@@ -66,30 +66,31 @@ impl<W: Vocabulary, B: Beliefs<W>> Inquiry<'_, W, B> {
 
     pub(crate) fn can_begin(
         &mut self,
-        site: Site,
+        position: MethodPosition,
         method: &Method<W>,
         variables: &[W::Value],
         planned: &[Act<W>],
     ) -> bool {
-        self.are_met(site, &method.conditions, variables, planned)
-            && self.are_met(site, &method.keep, variables, planned)
+        self.are_met(position, &method.conditions, variables, planned)
+            && self.are_met(position, &method.keep, variables, planned)
     }
 
-    /// The variables to begin `method` with, if it applies in some way that is not `spent`.
+    /// The variables to begin `method` with, from its best answer that meets its conditions and is not in `excluded`.
     pub(crate) fn choose(
         &mut self,
-        site: Site,
+        position: MethodPosition,
         method: &Method<W>,
         args: &[W::Value],
-        spent: Spent<'_, W>,
+        excluded: ExcludedAnswers<'_, W>,
         planned: &[Act<W>],
     ) -> Option<Values<W>> {
-        let tried = spent.tried.into_iter().flatten().filter(|(number, _)| *number == site.method);
-        // An answer that gives way is handed its try back.
+        let tried =
+            excluded.tried.into_iter().flatten().filter(|(number, _)| *number == position.method);
+        // A running answer that is preempted has not failed, so it does not count against the method's tries.
         let tries = method.pick.as_ref().map_or(1, |pick| usize::from(pick.tries))
-            + usize::from(spent.running.is_some());
+            + usize::from(excluded.running.is_some());
         if tried.clone().count() >= tries {
-            self.notebook.write(site, || Finding::Tried);
+            self.log.write(position, || Finding::Tried);
             return None;
         }
         let mut answers = SmallVec::new();
@@ -105,29 +106,30 @@ impl<W: Vocabulary, B: Beliefs<W>> Inquiry<'_, W, B> {
         }
         let mut fresh = answers
             .iter()
-            .take_while(|answer| spent.running != Some(answer))
+            .take_while(|answer| excluded.running != Some(answer))
             .filter(|answer| !tried.clone().any(|(_, old)| old == *answer))
             .peekable();
-        if fresh.peek().is_none() && spent.running.is_none() {
-            self.notebook.write(site, || Finding::NoAnswer);
+        if fresh.peek().is_none() && excluded.running.is_none() {
+            self.log.write(position, || Finding::NoAnswer);
         }
         fresh
             .map(|answer| args.iter().chain(answer).copied().collect::<Values<W>>())
-            .find(|variables| self.can_begin(site, method, variables, planned))
+            .find(|variables| self.can_begin(position, method, variables, planned))
     }
 
-    pub(crate) fn meet_limit(&mut self, site: Site) {
-        self.tally.met_limit = true;
-        self.notebook.write(site, || Finding::Limit);
+    pub(crate) fn meet_limit(&mut self, position: MethodPosition) {
+        self.work.met_limit = true;
+        self.log.write(position, || Finding::Limit);
     }
 }
 
-impl Tally {
+impl WorkCount {
     pub(crate) fn owe(&mut self, units: usize) {
         self.owed = self.owed.saturating_add(units.try_into().unwrap_or(u32::MAX));
     }
 
-    /// Pays what it can of the debt and then, if that is cleared, `units` for the next move.
+    /// Pays as much as it can of what is owed, and then `units` for the next move. Returns true if both were paid
+    /// in full.
     pub(crate) fn pay(&mut self, meter: &mut Meter, units: u32) -> bool {
         let part = self.owed.min(meter.left());
         if meter.pay(part) {

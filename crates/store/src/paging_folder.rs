@@ -1,4 +1,4 @@
-//! A folder for one run's paging, which goes with that run or else is swept up by a later one.
+//! A folder for one process's paging. It is deleted when it is dropped, or after a crash by a later process.
 //!
 //! A folder is deleted only if it has our prefix, holds our marker, and no process has that locked.
 //! Even then only the marker and the data go, so it stays if anything else has been put in it.
@@ -14,13 +14,13 @@ const MARK: &str =
 const DATA: &str = "pages";
 
 #[derive(Debug)]
-pub(crate) struct Folder {
+pub(crate) struct PagingFolder {
     path: PathBuf,
     /// Open and locked until the folder is deleted. The system releases the lock however the process ends.
     marker: Option<File>,
 }
 
-impl Folder {
+impl PagingFolder {
     pub(crate) fn create_in(parent: &Path) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
         let mut marker = File::create_new(folder.path().join(MARKER))?;
@@ -44,7 +44,7 @@ impl Folder {
         self.path.join(DATA)
     }
 
-    /// Fails if the data has been deleted. Open files would take writes all the same.
+    /// Fails if someone has deleted the data. Writes to its open files would still succeed, and hide the loss.
     pub(crate) fn check(&self) -> io::Result<()> {
         fs::metadata(self.data()).map(drop)
     }
@@ -58,7 +58,7 @@ impl Folder {
     }
 }
 
-impl Drop for Folder {
+impl Drop for PagingFolder {
     fn drop(&mut self) {
         // The marker goes last, so that what cannot be deleted now is swept up later.
         let left = fs::remove_dir_all(self.data())

@@ -2,17 +2,18 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Holder, Looks, NpcId, Subject, ThingId};
 
-use crate::trace::Curve;
+use crate::trace::ForgettingCurve;
 use crate::{Link, Memory, Opinion, RecallNoise, Source, Strength};
 
-/// What one character says to another about some cues: a copy, so no job needs two minds.
+/// What one character says to another about some cues. It is a copy, so that no job needs two minds at once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Telling {
-    claims: Vec<Claim>,
+    told_edges: Vec<ToldEdge>,
 }
 
+/// One edge of the teller's memory, as it is told.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Claim {
+struct ToldEdge {
     from: Subject,
     to: Subject,
     opinion: f32,
@@ -30,10 +31,10 @@ impl Telling {
     /// repeat a thing to each other cannot keep it alive for ever.
     const CARRIES: f32 = 0.8;
 
-    /// That a `thing` which `looks` so was seen `at` some place or in some hands just `now`.
+    /// A telling of one sighting: `thing`, which has these `looks`, was `at` a place or with a person just `now`.
     pub fn of_sighting(now: GameTime, thing: ThingId, looks: Looks, at: Holder) -> Self {
         let (strength, seen) = (Strength::FULL.value(), Some(now));
-        let what = Claim {
+        let what = ToldEdge {
             from: looks.kind.into(),
             to: thing.into(),
             opinion: 0.5,
@@ -42,80 +43,81 @@ impl Telling {
             seen,
         };
         Self {
-            claims: vec![
+            told_edges: vec![
                 what,
-                Claim { from: thing.into(), to: at.into(), opinion: 0.0, looks: None, ..what },
+                ToldEdge { from: thing.into(), to: at.into(), opinion: 0.0, looks: None, ..what },
             ],
         }
     }
 
-    /// Drops what is said about `listener`, who has no use for an opinion or the haunts of themselves.
+    /// Drops what is said about `listener`, who does not need to be told where they go or what to think of
+    /// themselves.
     pub fn omit(&mut self, listener: NpcId) {
-        self.claims.retain(|claim| claim.from != listener.into() && claim.to != listener.into());
+        self.told_edges.retain(|told| told.from != listener.into() && told.to != listener.into());
     }
 
-    /// Weakens all that is said to this `share`, for a teller who is doubted. Under a third, none of it
-    /// is taken in. Nothing is ever made stronger.
+    /// Multiplies the strength of all that is said by `share`, for a teller who is doubted. A share under a third
+    /// drops everything, and a share over 1 counts as 1.
     pub fn discount(&mut self, share: f32) {
-        self.claims.retain(|_| share >= 1.0 / 3.0);
-        self.claims.iter_mut().for_each(|claim| claim.strength *= share.min(1.0));
+        self.told_edges.retain(|_| share >= 1.0 / 3.0);
+        self.told_edges.iter_mut().for_each(|told| told.strength *= share.min(1.0));
     }
 
     /// The edges told, as pairs of a cue and what it leads to.
     pub fn links(&self) -> impl Iterator<Item = (Subject, Subject)> {
-        self.claims.iter().map(|claim| (claim.from, claim.to))
+        self.told_edges.iter().map(|told| (told.from, told.to))
     }
 }
 
 impl Memory {
-    /// What hangs from `cues`, best first, down to places and no further.
+    /// Tells what `cues` bring to mind, best first, and what those subjects bring to mind in turn, stopping at
+    /// places.
     ///
-    /// The cues share [`Telling::LIMIT`] between them, and cycles are followed once. Secrets are
-    /// kept, and so are accounts of events, which travel as gossip. With a `recall_noise`, where a thing is
-    /// may be told wrongly.
+    /// The cues share [`Telling::LIMIT`] between them, and cycles are followed once. Secrets are left out, and so
+    /// are accounts of events, which travel as gossip. With `recall_noise`, where a thing is may be told wrongly.
     pub fn tell(
         &self,
         now: GameTime,
         cues: impl ExactSizeIterator<Item = Subject>,
         recall_noise: Option<RecallNoise<'_>>,
     ) -> Telling {
-        let mut teller = Teller {
+        let mut builder = TellingBuilder {
             memory: self,
             now,
             recall_noise,
             visited: SmallVec::new(),
-            claims: Vec::new(),
+            told_edges: Vec::new(),
         };
         for (cues_left, cue) in (1..=cues.len()).rev().zip(cues) {
-            let told = teller.claims.len();
+            let told = builder.told_edges.len();
             // Never under two edges: a thing and where it is.
             let share = ((Telling::LIMIT - told) / cues_left).max(2);
-            teller.follow(cue, (told + share).min(Telling::LIMIT));
+            builder.follow(cue, (told + share).min(Telling::LIMIT));
         }
-        Telling { claims: teller.claims }
+        Telling { told_edges: builder.told_edges }
     }
 
     /// Takes in what `teller` said. Their opinions are multiplied by the influence rate.
     ///
-    /// Hearsay fills gaps. It overturns a belief, or a correction, only if the teller saw for
-    /// themselves and more lately.
+    /// Hearsay adds beliefs that the listener lacks. It overturns a belief, or a correction, only if the teller saw
+    /// the thing for themselves, and more recently than the listener.
     pub fn hear(&mut self, now: GameTime, teller: NpcId, telling: &Telling) {
         let curve = self.curve(now);
-        for claim in &telling.claims {
-            let opinion = Opinion::AtFirst(claim.opinion * self.params.influence_rate);
-            let link = Link { from: claim.from, to: claim.to, opinion, looks: claim.looks };
-            if self.is_news(curve, &link, claim.seen) {
+        for told in &telling.told_edges {
+            let opinion = Opinion::AtFirst(told.opinion * self.params.influence_rate);
+            let link = Link { from: told.from, to: told.to, opinion, looks: told.looks };
+            if self.is_news(curve, &link, told.seen) {
                 self.adopt(
                     curve,
                     &link,
                     Source::Told(teller),
-                    Strength::Fading(claim.strength * Telling::CARRIES),
+                    Strength::Fading(told.strength * Telling::CARRIES),
                 );
             }
         }
     }
 
-    fn is_news(&self, curve: Curve, link: &Link, seen: Option<GameTime>) -> bool {
+    fn is_news(&self, curve: ForgettingCurve, link: &Link, seen: Option<GameTime>) -> bool {
         let to = link.to.to_bits();
         self.edges(curve, link.from).all(|edge| {
             let same = edge.to == to;
@@ -129,16 +131,16 @@ impl Memory {
     }
 }
 
-/// A walk through a memory that gathers claims.
-struct Teller<'a> {
+/// A walk through a memory that gathers the edges to tell.
+struct TellingBuilder<'a> {
     memory: &'a Memory,
     now: GameTime,
     recall_noise: Option<RecallNoise<'a>>,
     visited: SmallVec<[Subject; Telling::LIMIT]>,
-    claims: Vec<Claim>,
+    told_edges: Vec<ToldEdge>,
 }
 
-impl Teller<'_> {
+impl TellingBuilder<'_> {
     fn follow(&mut self, cue: Subject, limit: usize) {
         if self.visited.contains(&cue) {
             return;
@@ -149,16 +151,16 @@ impl Teller<'_> {
             .associations(now, cue)
             .filter(|belief| !belief.secret && belief.to.account().is_none())
         {
-            if self.claims.len() >= limit {
+            if self.told_edges.len() >= limit {
                 return;
             }
-            let hazy = recall_noise.filter(|_| cue.thing().is_some());
-            let Some(belief) = hazy
+            let noise = recall_noise.filter(|_| cue.thing().is_some());
+            let Some(belief) = noise
                 .map_or(Some(belief), |recall_noise| memory.misremember(now, belief, recall_noise))
             else {
                 continue;
             };
-            self.claims.push(Claim {
+            self.told_edges.push(ToldEdge {
                 from: cue,
                 to: belief.to,
                 opinion: belief.opinion,

@@ -9,28 +9,29 @@ use townsfolk::{
     WorldDef,
 };
 
-use super::expect::Check;
+use super::expect::ExpectationResult;
 use super::schema::{
-    About, Count, Happening, Invention, Lie, Move, Names, Pretence, Scene, Sighting, Step,
+    AboutStep, CountStep, HappenStep, Invention, LieStep, MoveStep, OneOrMany, PretendStep,
+    ScenarioStep, Scene, WitnessStep,
 };
 use crate::narrate::Narrator;
 use crate::{ask, diary, inspect};
 
-pub(crate) struct Play<'a> {
+pub(crate) struct ScenarioRun<'a> {
     pub(crate) world: World,
     events: BTreeMap<&'a str, Told<'a>>,
     news: BTreeMap<NpcId, Vec<News>>,
 }
 
 /// An event that a step has named, with what really happened and when, unless it was invented.
-type Told<'a> = (EventId, Option<(&'a Happening, GameTime)>);
+type Told<'a> = (EventId, Option<(&'a HappenStep, GameTime)>);
 
 /// `id` as the first step to count it spelt it.
 pub(crate) fn count_id(counts: &BTreeMap<String, usize>, id: &str) -> String {
     counts.keys().find(|own| same(own, id)).map_or(id, String::as_str).to_owned()
 }
 
-impl<'a> Play<'a> {
+impl<'a> ScenarioRun<'a> {
     pub(crate) fn new(content: &Content, scene: &Scene, seed: u64) -> Result<Self> {
         let def = WorldDef::seeded(seed);
         let mut world = World::new(content, scene.npcs.map_or(def, |npcs| def.npcs(npcs)))?;
@@ -43,15 +44,15 @@ impl<'a> Play<'a> {
     /// Takes `step`. If it is an expectation that is not met, says what is so instead.
     pub(crate) fn step(
         &mut self,
-        step: &'a Step,
+        step: &'a ScenarioStep,
         counts: &mut BTreeMap<String, usize>,
-    ) -> Result<Check> {
+    ) -> Result<ExpectationResult> {
         match step {
-            Step::Live(span) => self.live(span.parse()?)?,
-            Step::Happen(happening) => self.happen(happening)?,
-            Step::Invent(invention) => self.invent(invention)?,
-            Step::Witness(sighting) => self.witness(sighting)?,
-            Step::Lie(Lie { who, about, blames }) => {
+            ScenarioStep::Live(span) => self.live(span.parse()?)?,
+            ScenarioStep::Happen(happening) => self.happen(happening)?,
+            ScenarioStep::Invent(invention) => self.invent(invention)?,
+            ScenarioStep::Witness(sighting) => self.witness(sighting)?,
+            ScenarioStep::Lie(LieStep { who, about, blames }) => {
                 let (liar, (event, ..), scapegoat) =
                     (self.person(who)?, self.event(about)?, self.named(blames)?);
                 ensure!(
@@ -59,46 +60,46 @@ impl<'a> Play<'a> {
                     "{who} knows nothing of `{about}` to lie about"
                 );
             }
-            Step::Retract(about) => {
+            ScenarioStep::Retract(about) => {
                 let (event, ..) = self.event(&about.about)?;
                 self.control(about, |world, npc, _| world.retract(npc, event))?;
             }
-            Step::Pin(about) => {
+            ScenarioStep::Pin(about) => {
                 self.control(about, |world, npc, topic| world.pin(npc, topic, true))?
             }
-            Step::MakeExact(about) => {
+            ScenarioStep::MakeExact(about) => {
                 self.control(about, |world, npc, topic| world.make_exact(npc, topic, true))?
             }
-            Step::ForbidTelling(about) => {
+            ScenarioStep::ForbidTelling(about) => {
                 self.control(about, |world, npc, topic| world.forbid_telling(npc, topic, true))?
             }
-            Step::Erase(about) => self.control(about, |world, npc, topic| {
+            ScenarioStep::Erase(about) => self.control(about, |world, npc, topic| {
                 let knew = world.knows_of(npc, topic)?;
                 world.erase(npc, topic).map(|()| knew)
             })?,
-            Step::Move(Move { thing, to }) => {
+            ScenarioStep::Move(MoveStep { thing, to }) => {
                 let thing = self
                     .world
                     .find_thing(thing)
                     .with_context(|| format!("there is no thing `{thing}`"))?;
                 self.world.move_thing(thing, self.place(to)?)?;
             }
-            Step::Tie(tie) => self.world.set_tie(self.tie(tie)?)?,
-            Step::Pretend(Pretence { who, claim }) => {
+            ScenarioStep::Tie(tie) => self.world.set_tie(self.tie(tie)?)?,
+            ScenarioStep::Pretend(PretendStep { who, claim }) => {
                 let tie = self.tie(claim)?;
                 self.people(who)?.into_iter().try_for_each(|npc| self.world.pretend(npc, tie))?
             }
-            Step::Stir(stirring) => self.stir(stirring)?,
-            Step::GiveRole(casting) => self.give_role(casting)?,
-            Step::Veto(veto) => self.veto(veto)?,
-            Step::Send(sending) => self.send(sending)?,
-            Step::Dies(who) => {
+            ScenarioStep::Stir(stirring) => self.stir(stirring)?,
+            ScenarioStep::GiveRole(casting) => self.give_role(casting)?,
+            ScenarioStep::Veto(veto) => self.veto(veto)?,
+            ScenarioStep::Send(sending) => self.send(sending)?,
+            ScenarioStep::Dies(who) => {
                 self.living_or_dead(who)?.into_iter().try_for_each(|npc| self.world.kill(npc))?
             }
-            Step::Despawn(who) => {
+            ScenarioStep::Despawn(who) => {
                 self.living_or_dead(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
             }
-            Step::Count(Count { id, who, did, times }) => {
+            ScenarioStep::Count(CountStep { id, who, did, times }) => {
                 for npc in self.people(who)? {
                     let matching = self
                         .diary(npc)?
@@ -108,8 +109,8 @@ impl<'a> Play<'a> {
                         matching.count() * times.map_or(1, |times| times.get().into());
                 }
             }
-            Step::Expect(expectation) => return expectation.check(self),
-            Step::ExpectRising(ids) => {
+            ScenarioStep::Expect(expectation) => return expectation.check(self),
+            ScenarioStep::ExpectRising(ids) => {
                 ensure!(ids.len() >= 2, "`expect_rising` takes at least two counts");
                 ids.iter().try_for_each(|id| {
                     counts
@@ -119,7 +120,7 @@ impl<'a> Play<'a> {
                 })?;
             }
         }
-        Ok(Check::Met)
+        Ok(ExpectationResult::Met)
     }
 
     fn live(&mut self, span: GameTime) -> Result<()> {
@@ -130,7 +131,7 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    fn happen(&mut self, happening: &'a Happening) -> Result<()> {
+    fn happen(&mut self, happening: &'a HappenStep) -> Result<()> {
         let def = self.event_def(happening)?;
         let event = match &happening.witnesses {
             None => self.world.happen(def)?,
@@ -145,7 +146,7 @@ impl<'a> Play<'a> {
 
     fn invent(&mut self, invention: &'a Invention) -> Result<()> {
         let Invention { who, id, kind, at, by, to, object, count, parts } = invention.clone();
-        let story = Happening {
+        let story = HappenStep {
             id,
             kind,
             at,
@@ -170,7 +171,10 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    fn witness(&mut self, Sighting { who, about, parts, recognised }: &Sighting) -> Result<()> {
+    fn witness(
+        &mut self,
+        WitnessStep { who, about, parts, recognised }: &WitnessStep,
+    ) -> Result<()> {
         let glimpse = parts.clone().map_or_else(Glimpse::whole, Glimpse::of_parts);
         let glimpse =
             recognised.iter().fold(glimpse, |glimpse, recognised| glimpse.recognised(*recognised));
@@ -189,10 +193,10 @@ impl<'a> Play<'a> {
             .try_for_each(|npc| self.world.glimpse(event, npc, glimpse.clone()))?)
     }
 
-    /// Makes a `call` for each of them, which says whether it did anything.
+    /// Makes `call` for each person named. The call returns whether it changed anything.
     fn control(
         &mut self,
-        About { who, about }: &About,
+        AboutStep { who, about }: &AboutStep,
         call: impl Fn(&mut World, NpcId, Subject) -> Result<bool, Stale>,
     ) -> Result<()> {
         let mut changed = false;
@@ -208,7 +212,7 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    fn event_def(&self, happening: &Happening) -> Result<EventDef> {
+    fn event_def(&self, happening: &HappenStep) -> Result<EventDef> {
         let mut def = EventDef::new(&happening.kind, self.place(&happening.at)?)
             .count(happening.count.unwrap_or(1));
         def = happening.by.iter().try_fold(def, |def, by| self.named(by).map(|by| def.by(by)))?;
@@ -227,7 +231,7 @@ impl<'a> Play<'a> {
             &Narrator::new(&self.world, npc)?,
             self.news.get(&npc).into_iter().flatten(),
         );
-        Ok(entries.iter().map(diary::Entry::line).collect())
+        Ok(entries.iter().map(diary::DiaryEntry::line).collect())
     }
 
     pub(crate) fn topic(&self, npc: NpcId, name: &str) -> Result<Subject> {
@@ -239,7 +243,7 @@ impl<'a> Play<'a> {
         inspect::find(&self.world, name)
     }
 
-    /// Someone who can be spoken of, as the dead can.
+    /// Finds a person by name, living or dead.
     pub(crate) fn named(&self, name: &str) -> Result<NpcId> {
         self.world.find_entity(name).and_then(Subject::npc).map_or_else(|| self.person(name), Ok)
     }
@@ -248,7 +252,7 @@ impl<'a> Play<'a> {
         self.world.find_place(key).with_context(|| format!("there is no place `{key}`"))
     }
 
-    pub(crate) fn people(&self, names: &Names) -> Result<Vec<NpcId>> {
+    pub(crate) fn people(&self, names: &OneOrMany) -> Result<Vec<NpcId>> {
         let mut people =
             names.iter().map(|name| self.group(name)).collect::<Result<Vec<_>>>()?.concat();
         people.sort();
@@ -257,7 +261,7 @@ impl<'a> Play<'a> {
     }
 
     /// As [`people`](Self::people), but someone who is named may be dead.
-    fn living_or_dead(&self, names: &Names) -> Result<BTreeSet<NpcId>> {
+    fn living_or_dead(&self, names: &OneOrMany) -> Result<BTreeSet<NpcId>> {
         let mut people = BTreeSet::new();
         for name in names.iter() {
             match self.named(name).ok().filter(|npc| self.world.is_dead(*npc)) {

@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use townsfolk::spelling::same;
 use townsfolk::{NpcId, Subject};
 
-use super::expect::Finding;
-use super::play::Play;
-use super::schema::{Casting, Feeling, Names, Stirring, Veto};
+use super::expect::ConditionResult;
+use super::scenario_run::ScenarioRun;
+use super::schema::{FeelingCheck, GiveRoleStep, OneOrMany, StirStep, VetoStep};
 use crate::why;
 
-impl Play<'_> {
+impl ScenarioRun<'_> {
     /// Adds to an emotion, or sets a need.
-    pub(super) fn stir(&mut self, Stirring { who, what, amount }: &Stirring) -> Result<()> {
+    pub(super) fn stir(&mut self, StirStep { who, what, amount }: &StirStep) -> Result<()> {
         for npc in self.people(who)? {
             match self.world.need(npc, what) {
                 Ok(_) => self.world.set_need(npc, what, *amount)?,
@@ -25,7 +25,7 @@ impl Play<'_> {
 
     pub(super) fn give_role(
         &mut self,
-        Casting { who, role, to, importance }: &Casting,
+        GiveRoleStep { who, role, to, importance }: &GiveRoleStep,
     ) -> Result<()> {
         let target = to.as_deref().map(|name| self.named(name)).transpose()?;
         let people = self.people(who)?;
@@ -34,7 +34,7 @@ impl Play<'_> {
         Ok(people.into_iter().try_for_each(give)?)
     }
 
-    pub(super) fn veto(&mut self, Veto { who, task, lasts }: &Veto) -> Result<()> {
+    pub(super) fn veto(&mut self, VetoStep { who, task, lasts }: &VetoStep) -> Result<()> {
         let (people, lasts) = (self.people(who)?, lasts.parse()?);
         Ok(people.into_iter().try_for_each(|npc| self.world.veto(npc, task, lasts).map(drop))?)
     }
@@ -43,9 +43,9 @@ impl Play<'_> {
     pub(super) fn feels(
         &self,
         npc: NpcId,
-        Feeling { what, above, below }: &Feeling,
+        FeelingCheck { what, above, below }: &FeelingCheck,
         topic: Result<Subject>,
-    ) -> Result<Finding> {
+    ) -> Result<ConditionResult> {
         ensure!(above.or(*below).is_some(), "`feels` needs `above` or `below`");
         let level = match what.as_str() {
             "dread" => self.world.dread(npc, topic?)?,
@@ -63,7 +63,7 @@ impl Play<'_> {
         npc: NpcId,
         role: &str,
         target: Option<Subject>,
-    ) -> Result<Finding> {
+    ) -> Result<ConditionResult> {
         let mut roles = self.world.roles(npc)?;
         roles.retain(|held| target.is_none_or(|target| held.target == target));
         let keys = Vec::from_iter(roles.iter().map(|held| held.key));
@@ -71,7 +71,7 @@ impl Play<'_> {
     }
 
     /// Whether what `townsfolk why` says of `npc` has all of `texts` in it.
-    pub(super) fn because(&self, npc: NpcId, texts: &Names) -> Result<Finding> {
+    pub(super) fn because(&self, npc: NpcId, texts: &OneOrMany) -> Result<ConditionResult> {
         let lines = why::of(&self.world, npc)?.lines;
         let text = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace())).join(" ");
         texts.iter().next().context("with an empty list, this could never fail")?;
@@ -82,7 +82,7 @@ impl Play<'_> {
     }
 }
 
-impl fmt::Display for Feeling {
+impl fmt::Display for FeelingCheck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let limits = [("above", self.above), ("below", self.below)].into_iter();
         write!(

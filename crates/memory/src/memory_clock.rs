@@ -2,43 +2,44 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 use townsfolk_core::GameTime;
 
-use crate::trace::{NEVER, Stamp};
+use crate::trace::{ClockReading, NEVER};
 
 /// A character's own clock, which their memories are stamped with and fade by.
 ///
-/// To forget faster is to have it run faster. So a change of half-life acts from that moment and
-/// never backwards, and touches no memory.
+/// A character forgets faster when their clock runs faster. So a change of half-life applies from that moment on,
+/// and no stored memory has to be rewritten.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Clock {
+pub(crate) struct MemoryClock {
     /// The half-life in this clock's seconds, which never changes.
     half_life: f32,
     /// In order, and never empty. The last may begin in the future.
-    spells: SmallVec<[Spell; 1]>,
+    spans: SmallVec<[RateSpan; 1]>,
 }
 
 /// A stretch of time over which the clock runs evenly.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Spell {
+struct RateSpan {
     /// In game seconds.
     start: u32,
     /// What the clock read then. Negative only after it has been wound back.
     reading: i64,
-    /// Its seconds to a game second, in units of 1/[`ONE`].
+    /// Clock seconds per game second, as a fixed-point number in which [`ONE`] is 1.
     rate: u32,
 }
 
 const ONE: u32 = 1 << 16;
-/// Older spells are averaged, which blurs the ages of old memories and nothing else.
-const SPELLS: usize = 8;
+/// The most spans that a clock keeps. Beyond this the oldest two are merged at their average rate, which blurs the
+/// ages of old memories and nothing else.
+const MOST_SPANS: usize = 8;
 
-impl Clock {
+impl MemoryClock {
     /// How many times faster or slower than game time the clock can run.
     pub(crate) const RANGE: f32 = 1_000.0;
 
     pub(crate) fn new(half_life: GameTime) -> Self {
         Self {
             half_life: half_life.ratio(GameTime::seconds(1)),
-            spells: smallvec![Spell { start: 0, reading: 0, rate: ONE }],
+            spans: smallvec![RateSpan { start: 0, reading: 0, rate: ONE }],
         }
     }
 
@@ -52,21 +53,21 @@ impl Clock {
     }
 
     #[inline]
-    pub(crate) fn read(&self, time: GameTime) -> Stamp {
-        self.reading(seconds(time)).clamp(0, i64::from(NEVER - 1)) as Stamp
+    pub(crate) fn read(&self, time: GameTime) -> ClockReading {
+        self.reading(seconds(time)).clamp(0, i64::from(NEVER - 1)) as ClockReading
     }
 
     /// The first game second at which the clock reads `stamp` or more.
     #[inline]
-    pub(crate) fn time_of(&self, stamp: Stamp) -> GameTime {
-        let spell = self.last_spell(|spell| spell.reading < stamp.into());
-        let ahead = u64::try_from(i64::from(stamp).saturating_sub(spell.reading)).unwrap_or(0);
-        let elapsed = if spell.rate == ONE {
+    pub(crate) fn time_of(&self, stamp: ClockReading) -> GameTime {
+        let span = self.last_span(|span| span.reading < stamp.into());
+        let ahead = u64::try_from(i64::from(stamp).saturating_sub(span.reading)).unwrap_or(0);
+        let elapsed = if span.rate == ONE {
             ahead
         } else {
-            ahead.saturating_mul(ONE.into()).div_ceil(spell.rate.max(1).into())
+            ahead.saturating_mul(ONE.into()).div_ceil(span.rate.max(1).into())
         };
-        GameTime::seconds(elapsed.saturating_add(spell.start.into()))
+        GameTime::seconds(elapsed.saturating_add(span.start.into()))
     }
 
     /// Runs at `rate` from `time` on, whatever was planned for later.
@@ -76,35 +77,35 @@ impl Clock {
             (rate.clamp(1.0 / Self::RANGE, Self::RANGE) * ONE as f32).round() as u32,
         );
         let reading = self.reading(start);
-        self.spells.retain(|spell| spell.start < start);
-        self.spells.push(Spell { start, reading, rate });
-        if self.spells.len() > SPELLS {
-            self.spells.remove(1);
-            let [first, next] = [self.spells[0], self.spells[1]];
+        self.spans.retain(|span| span.start < start);
+        self.spans.push(RateSpan { start, reading, rate });
+        if self.spans.len() > MOST_SPANS {
+            self.spans.remove(1);
+            let [first, next] = [self.spans[0], self.spans[1]];
             let run = next.reading.saturating_sub(first.reading).saturating_mul(ONE.into());
-            self.spells[0].rate =
+            self.spans[0].rate =
                 (run / i64::from(next.start.saturating_sub(first.start).max(1))) as u32;
         }
     }
 
-    /// Takes `by` off every reading, past and future.
-    pub(crate) fn wind_back(&mut self, by: Stamp) {
-        self.spells
+    /// Subtracts `by` from every reading, past and future.
+    pub(crate) fn wind_back(&mut self, by: ClockReading) {
+        self.spans
             .iter_mut()
-            .for_each(|spell| spell.reading = spell.reading.saturating_sub(by.into()));
+            .for_each(|span| span.reading = span.reading.saturating_sub(by.into()));
     }
 
     #[inline]
     fn reading(&self, second: u32) -> i64 {
-        let spell = self.last_spell(|spell| spell.start <= second);
+        let span = self.last_span(|span| span.start <= second);
         let run =
-            u64::from(second.saturating_sub(spell.start)) * u64::from(spell.rate) / u64::from(ONE);
-        spell.reading.saturating_add(run as i64)
+            u64::from(second.saturating_sub(span.start)) * u64::from(span.rate) / u64::from(ONE);
+        span.reading.saturating_add(run as i64)
     }
 
     #[inline]
-    fn last_spell(&self, has_begun: impl Fn(&&Spell) -> bool) -> Spell {
-        self.spells.iter().rfind(has_begun).or(self.spells.first()).copied().unwrap_or_default()
+    fn last_span(&self, has_begun: impl Fn(&&RateSpan) -> bool) -> RateSpan {
+        self.spans.iter().rfind(has_begun).or(self.spans.first()).copied().unwrap_or_default()
     }
 }
 
