@@ -14,7 +14,7 @@ use crate::schema::{FileToml, PersonToml, Spanned, Text};
 
 pub(super) const COLUMNS: [Column; 9] = [
     Column::new("archetype", &["job", "occupation", "profession", "class"]),
-    Column::new("home", &["house", "residence", "lives_at"]),
+    Column::new("home", &["residence", "lives_at"]),
     Column::new("id", &["key", "identifier", "npc_id", "character_id", "person_id"]),
     Column::new("name", &["character", "fullname", "displayname"]),
     Column::new("work", &["workplace", "works_at", "works"]),
