@@ -1,74 +1,60 @@
 //! From an event, through the relevance filter, to feelings and ways of coping with them.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{Concept, EventId, GameTime, NpcId};
+use townsfolk_core::{EventId, GameTime, NpcId};
 
-use crate::heart::{Level, admit};
-use crate::{Concern, Context, Coping, Emotions, Feeling, Heart, Nature, Party, Role};
-
-/// An event, as far as appraisal cares.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Incident {
-    /// What happened.
-    pub kind: Concept,
-    /// Who is believed to have done it.
-    pub doer: Option<NpcId>,
-    /// Whom it was done to.
-    pub victim: Option<NpcId>,
-}
+use crate::bounded::admit;
+use crate::context::AffectContext;
+use crate::decaying::Decaying;
+use crate::defs::{AffectDefs, ConcernDef, Emotions, Party};
+use crate::records::{ActiveFeeling, Coping, HeldRole, Incident, Regret};
+use crate::state::AffectState;
 
 /// A goal or a belief that an incident touches.
 #[derive(Clone, Copy, Debug)]
-pub struct Relevant {
-    pub(crate) role: Role,
+pub struct TouchedConcern {
+    pub(crate) role: HeldRole,
     pub(crate) number: u8,
     value: f32,
 }
 
-/// What an incident came to.
+/// How strongly an incident was felt.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Appraisal {
     /// How much was felt in all, from 0 to 1.
     pub intensity: f32,
-    /// The same, less than 0 for what was unwelcome.
+    /// The intensity with a sign: under 0 if the incident was unwelcome.
     pub valence: f32,
-}
-
-/// A deed of one's own whose remorse has not all been felt, for want of care at the time.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Regret {
-    event: EventId,
-    incident: Incident,
-    unfelt: Level,
-    /// How bad it was, so that small regrets do not crowd out a great one.
-    worst: f32,
 }
 
 /// The most goals and beliefs that see one incident.
 const RELEVANT: usize = 8;
 const REGRETS: usize = 4;
-/// They think again about what they did when anger has fallen to this.
+/// Remorse that anger has put off is felt once the anger has fallen to this.
 const CALM: f32 = 0.2;
 /// Remorse that is put off for this long is halved.
 const DISTANCE: GameTime = GameTime::days(7);
-/// Less than this is not felt, and gives no role.
+/// An emotion that is weaker than this is not felt, and gives no role.
 const SLIGHT: f32 = 0.01;
 
-impl Relevant {
-    pub(crate) fn concern<'a>(&self, nature: &'a Nature) -> Option<&'a Concern> {
-        nature.role(self.role.id)?.concerns.get(usize::from(self.number))
+impl TouchedConcern {
+    pub(crate) fn concern<'a>(&self, defs: &'a AffectDefs) -> Option<&'a ConcernDef> {
+        defs.role(self.role.id)?.concerns.get(usize::from(self.number))
     }
 }
 
-impl Heart {
+impl AffectState {
     /// The relevance filter: each goal or belief that `incident` touches, once, and the weightiest
     /// first. It searches by the incident's kind and by who was in it, and so reads no other role.
-    pub fn relevant(&self, cx: Context<'_>, incident: Incident) -> SmallVec<[Relevant; 4]> {
-        let mut found = SmallVec::<[Relevant; 4]>::new();
-        for trigger in cx.nature.triggers(incident.kind) {
+    pub fn relevant(
+        &self,
+        cx: AffectContext<'_>,
+        incident: Incident,
+    ) -> SmallVec<[TouchedConcern; 4]> {
+        let mut found = SmallVec::<[TouchedConcern; 4]>::new();
+        for trigger in cx.defs.triggers(incident.kind) {
             let concern = cx
-                .nature
+                .defs
                 .role(trigger.role)
                 .and_then(|def| def.concerns.get(usize::from(trigger.concern)));
             let Some(concern) = concern else { continue };
@@ -92,13 +78,13 @@ impl Heart {
             } else {
                 self.chief(cx.now, trigger.role).filter(|_| fits(None))
             };
-            found.extend(role.map(|role| Relevant {
+            found.extend(role.map(|role| TouchedConcern {
                 role,
                 number: trigger.concern,
                 value: trigger.value,
             }));
         }
-        let weight = |relevant: &Relevant| relevant.role.importance * relevant.value.abs();
+        let weight = |relevant: &TouchedConcern| relevant.role.importance * relevant.value.abs();
         found.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         found.truncate(RELEVANT);
         found
@@ -110,23 +96,23 @@ impl Heart {
     /// their own is felt only as far as they care, and the rest waits until they are calm.
     pub fn appraise(
         &mut self,
-        cx: Context<'_>,
+        cx: AffectContext<'_>,
         event: EventId,
         incident: Incident,
         force: f32,
     ) -> Appraisal {
-        let care = self.care(cx.nature, cx.now);
+        let care = self.care(cx.defs, cx.now);
         let relevant = self.relevant(cx, incident);
-        let regrets = |relevant: &Relevant| {
+        let regrets = |relevant: &TouchedConcern| {
             relevant.value < 0.0
-                && relevant.concern(cx.nature).is_some_and(|it| !it.remorse.is_empty())
+                && relevant.concern(cx.defs).is_some_and(|it| !it.remorse.is_empty())
         };
         if incident.doer == Some(cx.me) && care < 1.0 - CALM && relevant.iter().any(regrets) {
             let worst = relevant.iter().fold(0.0f32, |worst, relevant| worst.max(-relevant.value));
             let regret = Regret {
                 event,
                 incident,
-                unfelt: Level { value: force * (1.0 - care), since: cx.now },
+                unfelt: Decaying { value: force * (1.0 - care), since: cx.now },
                 worst,
             };
             admit(&mut self.regrets, regret, REGRETS, |regret| regret.unfelt.value * regret.worst);
@@ -135,16 +121,15 @@ impl Heart {
     }
 
     /// When they will be calm enough to think again about something that they have done.
-    pub fn reappraisal_due(&self, nature: &Nature, now: GameTime) -> Option<GameTime> {
-        let half_life =
-            nature.emotion(nature.blinding).filter(|_| !self.regrets.is_empty())?.half_life;
-        let anger = Level { value: self.unbounded_mood(nature, now, nature.blinding), since: now };
+    pub fn reappraisal_due(&self, defs: &AffectDefs, now: GameTime) -> Option<GameTime> {
+        let half_life = defs.emotion(defs.blinding).filter(|_| !self.regrets.is_empty())?.half_life;
+        let anger = Decaying { value: self.unbounded_mood(defs, now, defs.blinding), since: now };
         Some(if anger.value <= CALM { now } else { anger.falls_to(CALM, half_life) })
     }
 
     /// Feels the remorse that anger kept off, if they are calm by now. Says what it was for.
-    pub fn reappraise(&mut self, cx: Context<'_>) -> SmallVec<[(EventId, Appraisal); 2]> {
-        if self.reappraisal_due(cx.nature, cx.now) != Some(cx.now) {
+    pub fn reappraise(&mut self, cx: AffectContext<'_>) -> SmallVec<[(EventId, Appraisal); 2]> {
+        if self.reappraisal_due(cx.defs, cx.now) != Some(cx.now) {
             return SmallVec::new();
         }
         let regrets = std::mem::take(&mut self.regrets).into_iter();
@@ -156,7 +141,12 @@ impl Heart {
     }
 
     /// Importance times state utility times the appraised value.
-    pub(crate) fn worth(&self, cx: Context<'_>, relevant: &Relevant, concern: &Concern) -> f32 {
+    pub(crate) fn worth(
+        &self,
+        cx: AffectContext<'_>,
+        relevant: &TouchedConcern,
+        concern: &ConcernDef,
+    ) -> f32 {
         relevant.role.importance
             * self.state_utility(cx, relevant.role, &concern.state)
             * relevant.value
@@ -164,15 +154,15 @@ impl Heart {
 
     fn react(
         &mut self,
-        cx: Context<'_>,
+        cx: AffectContext<'_>,
         cause: (EventId, Incident),
-        relevant: &[Relevant],
+        relevant: &[TouchedConcern],
         force: f32,
         remorse: f32,
     ) -> Appraisal {
-        // Every concern sees the same state, and not what the one before has made of it.
+        // All the concerns are valued first, so that what one makes them feel cannot change the next one's value.
         let seen =
-            relevant.iter().filter_map(|relevant| Some((relevant, relevant.concern(cx.nature)?)));
+            relevant.iter().filter_map(|relevant| Some((relevant, relevant.concern(cx.defs)?)));
         let seen: SmallVec<[_; 4]> = seen
             .map(|(relevant, concern)| (relevant, concern, self.worth(cx, relevant, concern)))
             .collect();
@@ -187,7 +177,7 @@ impl Heart {
             let felt = |&(emotion, amount): &(_, f32)| {
                 Some((
                     emotion,
-                    (amount * scale * self.temper.sensitivity * cx.nature.emotion(emotion)?.rise)
+                    (amount * scale * self.temper.sensitivity * cx.defs.emotion(emotion)?.rise)
                         .min(1.0),
                 ))
             };
@@ -207,10 +197,10 @@ impl Heart {
             // A role's own emotions mean nothing to the one that it casts.
             let (basic, own): (Emotions, Emotions) =
                 emotions.iter().copied().partition(|(emotion, _)| {
-                    cx.nature.emotion(*emotion).is_some_and(|def| def.role.is_none())
+                    cx.defs.emotion(*emotion).is_some_and(|def| def.role.is_none())
                 });
-            self.feel_towards(cx.nature, cx.now, role, target, &basic);
-            self.feel_towards(cx.nature, cx.now, relevant.role.id, relevant.role.target, &own);
+            self.feel_towards(cx.defs, cx.now, role, target, &basic);
+            self.feel_towards(cx.defs, cx.now, relevant.role.id, relevant.role.target, &own);
             let coping = if worth > 0.0 {
                 Coping::None
             } else {
@@ -218,8 +208,8 @@ impl Heart {
             };
             let concern = Some((relevant.role.id, relevant.number));
             self.feel(
-                cx.nature,
-                Feeling { cause: Some(cause), concern, coping, since: cx.now, emotions },
+                cx.defs,
+                ActiveFeeling { cause: Some(cause), concern, coping, since: cx.now, emotions },
             );
             appraisal.intensity = (appraisal.intensity + intensity).min(1.0);
             appraisal.valence = (appraisal.valence + intensity.copysign(worth)).clamp(-1.0, 1.0);

@@ -1,25 +1,11 @@
 //! Fright, which is over in minutes, and dread, which is learnt from pain and unlearnt by its absence.
 
-use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, PlaceId, Subject};
 
-use crate::Heart;
-use crate::heart::{Level, admit};
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Fright {
-    level: Level,
-    threat: Option<Threat>,
-}
-
-/// What a fright is put down to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Threat {
-    /// The character or the place that is feared.
-    pub cause: Subject,
-    /// Where it was.
-    pub place: PlaceId,
-}
+use crate::bounded::admit;
+use crate::decaying::Decaying;
+use crate::records::{Fright, Threat};
+use crate::state::AffectState;
 
 /// What fright makes someone do, whatever else they want.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +21,12 @@ pub enum Panic {
 const FRIGHT_HALF_LIFE: GameTime = GameTime::minutes(10);
 const DREAD_HALF_LIFE: GameTime = GameTime::days(30);
 const DREADS: usize = 12;
-/// A dread that is less than this is gone.
+/// A dread that is weaker than this is dropped.
 const FAINT: f32 = 0.02;
-/// How long nothing must follow, for that to count against a dread.
+/// Meetings with a dreaded cue wear the dread down at most once in this time.
 const SUSPENSE: GameTime = GameTime::minutes(5);
 
-impl Heart {
+impl AffectState {
     /// How frightened they are just now, from 0 to 1.
     pub fn fright(&self, now: GameTime) -> f32 {
         self.fright.map_or(0.0, |fright| fright.level.at(now, FRIGHT_HALF_LIFE))
@@ -70,7 +56,7 @@ impl Heart {
     pub fn startle(&mut self, now: GameTime, amount: f32, threat: Option<Threat>) {
         let value = amount * self.temper.timidity;
         if value > self.fright(now) {
-            self.fright = Some(Fright { level: Level { value, since: now }, threat });
+            self.fright = Some(Fright { level: Decaying { value, since: now }, threat });
         }
     }
 
@@ -127,7 +113,7 @@ impl Heart {
     fn set_dread(&mut self, now: GameTime, cue: Subject, value: f32) {
         self.dreads.retain(|(known, _)| *known != cue);
         if value >= FAINT {
-            admit(&mut self.dreads, (cue, Level { value, since: now }), DREADS, |(_, level)| {
+            admit(&mut self.dreads, (cue, Decaying { value, since: now }), DREADS, |(_, level)| {
                 level.at(now, DREAD_HALF_LIFE)
             });
         }

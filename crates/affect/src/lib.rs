@@ -1,33 +1,45 @@
 //! What a character feels and wants: emotions, traits, roles, needs and fear.
 //!
-//! A [`Nature`] holds the definitions that everyone shares, and a [`Heart`] is one character's state.
+//! [`AffectDefs`] holds the definitions that everyone shares, and an [`AffectState`] is one character's state.
 //! Nothing is updated as time passes: every level is worked out when read, and so is the time at
 //! which it will cross a threshold. `docs/feelings.md` has the formulas.
+//!
+//! The modules are in layers, and each imports only from those before it: `ids`, `defs`, `records`, `state`, and
+//! then one module for each thing that a state does, such as `fear` or `appraise`.
 //!
 //! This crate must never know how a goal is reached, what is remembered, or who is tied to whom.
 
 mod appraise;
-mod emotion;
-mod explore;
+mod bounded;
+mod context;
+mod decaying;
+mod defs;
+mod exploration;
 mod fear;
-mod heart;
-mod nature;
-mod need;
+mod ids;
+mod mood;
+mod needs;
+mod records;
 mod renumber;
-mod role;
+mod roles;
+mod state;
 mod temper;
 mod traits;
 mod utility;
 
-pub use appraise::{Appraisal, Incident, Relevant};
-pub use emotion::{Coping, EmotionDef, Emotions, Feeling};
-pub use explore::Foray;
-pub use fear::{Panic, Threat};
-pub use heart::{Context, Heart};
-pub use nature::{Consequence, Effects, EmotionId, Means, Nature, NeedId, RoleId, TraitId};
-pub use need::{NeedDef, Pull, urge};
+pub use appraise::{Appraisal, TouchedConcern};
+pub use context::AffectContext;
+pub use defs::{
+    AffectDefs, Aspect, ConcernDef, ConcernKind, Effects, EmotionDef, Emotions, EventPattern,
+    IdealLevels, Motivation, NeedDef, Party, Pull, RoleActionDef, RoleDef, TraitDef,
+};
+pub use exploration::Exploration;
+pub use fear::Panic;
+pub use ids::{ConsequenceId, EmotionId, MeansId, NeedId, RoleId, TraitId};
+pub use needs::urge;
+pub use records::{ActiveFeeling, Coping, HeldRole, Incident, Origin, Threat};
 pub use renumber::Renumbering;
-pub use role::{ActionDef, Concern, Origin, Party, Role, RoleDef, Sort, Watch};
+pub use state::AffectState;
 pub use temper::{ConsequenceRule, RangeError, Temper};
-pub use traits::{Motivation, TraitDef, desire};
-pub use utility::{Aspect, Terms, Utility};
+pub use traits::desire;
+pub use utility::Utility;

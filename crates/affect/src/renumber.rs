@@ -1,10 +1,13 @@
-//! A heart, carried over to a new version of its [`Nature`].
+//! Carrying an [`AffectState`] over to a new version of its [`AffectDefs`], when a world is patched.
 
 use townsfolk_core::GameTime;
 
-use crate::{Coping, EmotionId, Heart, Nature, NeedId, RoleId, TraitId};
+use crate::defs::AffectDefs;
+use crate::ids::{EmotionId, NeedId, RoleId, TraitId};
+use crate::records::Coping;
+use crate::state::AffectState;
 
-/// What each of one nature's numbers is in the next, if anything.
+/// The new number of each old emotion, trait, need and role, unless it has been removed.
 #[derive(Debug)]
 pub struct Renumbering {
     emotions: Vec<Option<EmotionId>>,
@@ -16,8 +19,8 @@ pub struct Renumbering {
 impl Renumbering {
     /// `renamed` gives the new key for a table's old one, unless that has been removed.
     pub fn new<'a>(
-        old: &Nature,
-        new: &Nature,
+        old: &AffectDefs,
+        new: &AffectDefs,
         renamed: impl Fn(&str, &str) -> Option<&'a str>,
     ) -> Self {
         let roles =
@@ -53,12 +56,12 @@ fn next<T: Copy>(table: &[Option<T>], number: u16) -> Option<T> {
     *table.get(usize::from(number))?
 }
 
-impl Heart {
-    /// Goes from the nature `old` to `new`. `lose` is told the table and the key of all that is dropped.
+impl AffectState {
+    /// Goes from the definitions `old` to `new`. `lose` is told the table and the key of all that is dropped.
     pub fn renumber(
         &mut self,
-        old: &Nature,
-        new: &Nature,
+        old: &AffectDefs,
+        new: &AffectDefs,
         map: &Renumbering,
         mut lose: impl FnMut(&'static str, &str),
     ) {
@@ -113,17 +116,17 @@ impl Heart {
         }
     }
 
-    /// Has all that rises or fades go on afresh from where `nature` has it `now`, so that new rates
-    /// apply only from then on.
-    pub fn restate(&mut self, nature: &Nature, now: GameTime) {
-        self.restate_needs(nature, now);
-        self.restate_feelings(nature, now);
-        for id in (0..=u16::MAX).take(nature.traits.len()).map(TraitId) {
-            self.restore(nature, now, id, 0.0);
+    /// Stores every level that rises or fades as it is `now`, by the rates in `defs`. Call this before the
+    /// rates change, so that the new rates apply only from now on.
+    pub fn restate(&mut self, defs: &AffectDefs, now: GameTime) {
+        self.restate_needs(defs, now);
+        self.restate_feelings(defs, now);
+        for id in (0..=u16::MAX).take(defs.traits.len()).map(TraitId) {
+            self.restore(defs, now, id, 0.0);
         }
     }
 
-    /// They no longer have this need.
+    /// Takes a need away from them.
     pub fn drop_need(&mut self, id: NeedId) {
         self.needs.retain(|need| need.id != id);
     }

@@ -1,26 +1,13 @@
 //! How well a goal, a belief or an action suits a character just now.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{
-    ActionDef, ConsequenceRule, Context, EmotionId, Heart, Incident, NeedId, Role, RoleId, Sort,
-    TraitId,
-};
-
-/// The ideal level of each of some aspects of a character.
-pub type Terms = Vec<(Aspect, f32)>;
-
-/// Something about a character that has a level.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Aspect {
-    /// Of a basic emotion, the mean of mood and what is felt towards the role's target.
-    Emotion(EmotionId),
-    /// A general trait's value, or a motivational one's desire.
-    Trait(TraitId),
-    /// How pressing a need is.
-    Need(NeedId),
-}
+use crate::context::AffectContext;
+use crate::defs::{Aspect, ConcernKind, IdealLevels, RoleActionDef};
+use crate::ids::RoleId;
+use crate::records::{HeldRole, Incident};
+use crate::state::AffectState;
+use crate::temper::ConsequenceRule;
 
 /// What an action is worth, term by term.
 #[derive(Clone, Debug)]
@@ -53,22 +40,22 @@ impl ConsequenceRule {
     }
 }
 
-impl Heart {
+impl AffectState {
     /// The level of `aspect` in one `role`.
-    pub fn level(&self, cx: Context<'_>, role: Role, aspect: Aspect) -> f32 {
+    pub fn level(&self, cx: AffectContext<'_>, role: HeldRole, aspect: Aspect) -> f32 {
         match aspect {
             Aspect::Emotion(emotion) => {
-                let own = self.sentiment(cx.nature, cx.now, role.id, role.target, emotion);
-                let is_basic = cx.nature.emotion(emotion).is_some_and(|def| def.role.is_none());
-                if is_basic { own.midpoint(self.mood(cx.nature, cx.now, emotion)) } else { own }
+                let own = self.sentiment(cx.defs, cx.now, role.id, role.target, emotion);
+                let is_basic = cx.defs.emotion(emotion).is_some_and(|def| def.role.is_none());
+                if is_basic { own.midpoint(self.mood(cx.defs, cx.now, emotion)) } else { own }
             }
-            Aspect::Trait(id) => self.trait_pull(cx.nature, cx.now, id),
-            Aspect::Need(need) => self.need(cx.nature, cx.now, need),
+            Aspect::Trait(id) => self.trait_pull(cx.defs, cx.now, id),
+            Aspect::Need(need) => self.need(cx.defs, cx.now, need),
         }
     }
 
     /// The mean of `1 - |actual - ideal|` over `terms`, from 0 to 1. With none, any state suits.
-    pub fn state_utility(&self, cx: Context<'_>, role: Role, terms: &Terms) -> f32 {
+    pub fn state_utility(&self, cx: AffectContext<'_>, role: HeldRole, terms: &IdealLevels) -> f32 {
         let miss = |&(aspect, ideal): &(Aspect, f32)| {
             (self.level(cx, role, aspect) - ideal).abs().min(1.0)
         };
@@ -76,19 +63,20 @@ impl Heart {
     }
 
     /// What `action` of `role` is worth, all their roles considered.
-    pub fn weigh(&self, cx: Context<'_>, role: Role, action: &ActionDef) -> Utility {
+    pub fn weigh(&self, cx: AffectContext<'_>, role: HeldRole, action: &RoleActionDef) -> Utility {
         let victim = role.target.npc().filter(|target| *target != cx.me);
         let foreseen = action
             .counts_as
             .map(|kind| self.relevant(cx, Incident { kind, doer: Some(cx.me), victim }));
         let heeded = foreseen.iter().flatten().filter_map(|relevant| {
-            let concern =
-                relevant.concern(cx.nature).filter(|concern| concern.sort != Sort::WorldView)?;
+            let concern = relevant
+                .concern(cx.defs)
+                .filter(|concern| concern.sort != ConcernKind::WorldView)?;
             Some((relevant.role.id, relevant.number, self.worth(cx, relevant, concern)))
         });
         let consequences: SmallVec<[_; 4]> = heeded.collect();
         let (state, care) =
-            (self.state_utility(cx, role, &action.state), self.care(cx.nature, cx.now));
+            (self.state_utility(cx, role, &action.state), self.care(cx.defs, cx.now));
         let total =
             self.temper.rule.utility(state, care, consequences.iter().map(|(.., term)| *term));
         Utility { state, care, consequences, total }

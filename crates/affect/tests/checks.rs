@@ -1,9 +1,10 @@
 //! The published values, and each rule on its own.
 
 use townsfolk_affect::{
-    ActionDef, Aspect, Concern, Consequence, ConsequenceRule, Context, Coping, Effects, EmotionId,
-    Foray, Heart, Incident, Means, Nature, NeedDef, NeedId, Origin, Panic, Party, Role, RoleDef,
-    RoleId, Sort, Temper, Threat, Watch, desire, urge,
+    AffectContext, AffectDefs, AffectState, Aspect, ConcernDef, ConcernKind, ConsequenceId,
+    ConsequenceRule, Coping, Effects, EmotionId, EventPattern, Exploration, HeldRole, Incident,
+    MeansId, NeedDef, NeedId, Origin, Panic, Party, RoleActionDef, RoleDef, RoleId, Temper, Threat,
+    desire, urge,
 };
 use townsfolk_core::{
     Concept, ConceptDef, Concepts, DeedId, EventId, GameTime, NpcId, PlaceId, Purpose, Rng,
@@ -32,12 +33,12 @@ fn place(number: u16) -> PlaceId {
 }
 
 /// A blow does harm of 0.5, and a friend minds harm to their target.
-fn nature(change: impl FnOnce(&mut Concern)) -> Nature {
-    let mut loyalty = Concern {
+fn defs(change: impl FnOnce(&mut ConcernDef)) -> AffectDefs {
+    let mut loyalty = ConcernDef {
         key: "loyalty".into(),
-        sort: Sort::Value,
+        sort: ConcernKind::Value,
         state: vec![],
-        watch: Some(Watch::Consequence(Consequence(0))),
+        watch: Some(EventPattern::Consequence(ConsequenceId(0))),
         by: Party::Anyone,
         to: Party::Target,
         weight: -1.0,
@@ -64,42 +65,39 @@ fn nature(change: impl FnOnce(&mut Concern)) -> Nature {
         goods: Default::default(),
         presence: Default::default(),
     };
-    let mut nature = Nature::default();
-    nature.roles = vec![role("friend", vec![loyalty]), role("enemy", vec![])];
-    nature
-        .effects
-        .insert(BLOW, Effects { consequences: vec![(Consequence(0), 0.5)], ..Effects::default() });
-    nature.needs = vec![NeedDef {
+    let mut defs = AffectDefs::default();
+    defs.roles = vec![role("friend", vec![loyalty]), role("enemy", vec![])];
+    defs.effects.insert(
+        BLOW,
+        Effects { consequences: vec![(ConsequenceId(0), 0.5)], ..Effects::default() },
+    );
+    defs.needs = vec![NeedDef {
         key: "hunger".into(),
         rises: GameTime::hours(10),
-        means: Means(0),
+        means: MeansId(0),
         seeks: None,
         urgency: 1.0,
         taste: 0.0,
         curiosity: 0.5,
         range: GameTime::minutes(1),
     }];
-    nature.satisfactions.insert(DeedId(0), vec![(HUNGER, 0.25)]);
-    nature.index(&Concepts::from(vec![
-        concept(None),
-        concept(None),
-        concept(Some(Concept::EVENT)),
-    ]));
-    nature
+    defs.satisfactions.insert(DeedId(0), vec![(HUNGER, 0.25)]);
+    defs.index(&Concepts::from(vec![concept(None), concept(None), concept(Some(Concept::EVENT))]));
+    defs
 }
 
-fn at(nature: &Nature, now: GameTime) -> Context<'_> {
-    Context { nature, now, me: people()[0], tied: &|_, _| 0.0 }
+fn at(defs: &AffectDefs, now: GameTime) -> AffectContext<'_> {
+    AffectContext { defs, now, me: people()[0], tied: &|_, _| 0.0 }
 }
 
 /// Someone to whom the second of the people matters by 0.5.
-fn friend() -> (Heart, Role) {
-    let (mut heart, role) = (
-        Heart::new(Temper::default(), &[HUNGER], START),
-        Role::new(FRIEND, people()[1].into(), 0.5, Origin::Prescribed),
+fn friend() -> (AffectState, HeldRole) {
+    let (mut state, role) = (
+        AffectState::new(Temper::default(), &[HUNGER], START),
+        HeldRole::new(FRIEND, people()[1].into(), 0.5, Origin::Prescribed),
     );
-    heart.take_role(role);
-    (heart, role)
+    state.take_role(role);
+    (state, role)
 }
 
 fn blow(doer: usize, victim: usize) -> Incident {
@@ -126,14 +124,14 @@ fn desire_has_the_values_of_actons_logs() {
 
 #[test]
 fn a_desire_grows_with_time_and_an_action_sates_it() {
-    let (nature, (mut heart, _)) = (nature(|_| {}), friend());
-    let (power, later) = (nature.find_trait("power").unwrap(), GameTime::hours(42));
+    let (defs, (mut state, _)) = (defs(|_| {}), friend());
+    let (power, later) = (defs.find_trait("power").unwrap(), GameTime::hours(42));
     assert_eq!(
-        [START, later, GameTime::days(99)].map(|now| heart.trait_pull(&nature, now, power)),
+        [START, later, GameTime::days(99)].map(|now| state.trait_pull(&defs, now, power)),
         [0.0, 0.25, 0.5]
     );
-    heart.restore(&nature, later, power, 0.15);
-    assert_near(heart.trait_pull(&nature, later, power), 0.1);
+    state.restore(&defs, later, power, 0.15);
+    assert_near(state.trait_pull(&defs, later, power), 0.1);
 }
 
 #[test]
@@ -146,50 +144,50 @@ fn both_consequence_rules() {
 
 #[test]
 fn an_emotion_is_importance_times_state_utility_times_the_appraised_value() {
-    let nature = nature(|loyalty| {
+    let defs = defs(|loyalty| {
         loyalty.state =
             vec![(Aspect::Emotion(ANGER), 0.2), (Aspect::Trait(townsfolk_affect::TraitId(0)), 0.9)]
     });
-    let (cx, (mut heart, role)) = (at(&nature, START), friend());
+    let (cx, (mut state, role)) = (at(&defs, START), friend());
     assert_eq!(
-        heart.appraise(cx, EventId(0), blow(1, 2), 1.0).intensity,
+        state.appraise(cx, EventId(0), blow(1, 2), 1.0).intensity,
         0.0,
         "the friend was not the victim"
     );
     let expected = 0.5 * (0.8 + 0.6) / 2.0 * (0.5 * 0.8);
-    assert_near(heart.appraise(cx, EventId(1), blow(2, 1), 1.0).valence, -expected);
-    assert_near(heart.care(&nature, START), 1.0 - expected);
+    assert_near(state.appraise(cx, EventId(1), blow(2, 1), 1.0).valence, -expected);
+    assert_near(state.care(&defs, START), 1.0 - expected);
 
     // It is felt towards the new enemy, and towards the friend only as mood.
-    let enemy = heart.role(cx, ENEMY, people()[2].into()).unwrap();
+    let enemy = state.role(cx, ENEMY, people()[2].into()).unwrap();
     assert_eq!((enemy.origin, enemy.importance), (Origin::Appraisal, 0.7));
-    assert_near(heart.level(cx, enemy, Aspect::Emotion(ANGER)), expected);
-    assert_near(heart.level(cx, role, Aspect::Emotion(ANGER)), expected / 2.0);
-    assert_eq!(heart.role(at(&nature, GameTime::days(1)), ENEMY, enemy.target), None);
+    assert_near(state.level(cx, enemy, Aspect::Emotion(ANGER)), expected);
+    assert_near(state.level(cx, role, Aspect::Emotion(ANGER)), expected / 2.0);
+    assert_eq!(state.role(at(&defs, GameTime::days(1)), ENEMY, enemy.target), None);
 }
 
 #[test]
 fn mood_is_the_sum_of_a_bounded_set_of_feelings() {
-    let (nature, (mut heart, _)) = (nature(|_| {}), friend());
-    (1..=20).for_each(|amount| heart.stir(&nature, START, ANGER, amount as f32 / 200.0));
-    assert_eq!(heart.feelings(&nature, START).count(), Heart::FEELINGS);
-    assert_near(heart.mood(&nature, START, ANGER), 0.66);
-    assert_near(heart.mood(&nature, GameTime::hours(2), ANGER), 0.33);
+    let (defs, (mut state, _)) = (defs(|_| {}), friend());
+    (1..=20).for_each(|amount| state.stir(&defs, START, ANGER, amount as f32 / 200.0));
+    assert_eq!(state.feelings(&defs, START).count(), AffectState::FEELINGS);
+    assert_near(state.mood(&defs, START, ANGER), 0.66);
+    assert_near(state.mood(&defs, GameTime::hours(2), ANGER), 0.33);
 }
 
 #[test]
 fn harm_is_undone_if_it_can_be_and_else_got_over() {
-    let left = |remedy: Option<Means>, outcome: Option<bool>| {
-        let (nature, (mut heart, _)) = (nature(|loyalty| loyalty.remedy = remedy), friend());
-        heart.appraise(at(&nature, START), EventId(0), blow(2, 1), 1.0);
+    let left = |remedy: Option<MeansId>, outcome: Option<bool>| {
+        let (defs, (mut state, _)) = (defs(|loyalty| loyalty.remedy = remedy), friend());
+        state.appraise(at(&defs, START), EventId(0), blow(2, 1), 1.0);
         assert_eq!(
-            heart.feelings(&nature, START).next().unwrap().coping,
+            state.feelings(&defs, START).next().unwrap().coping,
             remedy.map_or(Coping::Emotion, Coping::Problem)
         );
-        outcome.inspect(|worked| heart.settle(&nature, START, EventId(0), *worked));
-        heart.mood(&nature, GameTime::hours(2), ANGER)
+        outcome.inspect(|worked| state.settle(&defs, START, EventId(0), *worked));
+        state.mood(&defs, GameTime::hours(2), ANGER)
     };
-    let remedy = Some(Means(1));
+    let remedy = Some(MeansId(1));
     assert_eq!(
         [left(remedy, None), left(remedy, Some(true)), left(remedy, Some(false)), left(None, None)],
         [0.1, 0.0, 0.05, 0.05]
@@ -198,28 +196,28 @@ fn harm_is_undone_if_it_can_be_and_else_got_over() {
 
 #[test]
 fn a_deed_done_in_rage_is_regretted_once_calm() {
-    let (nature, (mut heart, role)) = (nature(|_| {}), friend());
-    let strike = ActionDef {
+    let (defs, (mut state, role)) = (defs(|_| {}), friend());
+    let strike = RoleActionDef {
         key: "strike".into(),
         goal: 0,
-        means: Means(0),
+        means: MeansId(0),
         state: vec![],
         counts_as: Some(BLOW),
         restores: vec![],
         again_after: START,
     };
-    assert_near(heart.weigh(at(&nature, START), role, &strike).total, 0.75);
-    heart.stir(&nature, START, ANGER, 1.0);
-    assert_near(heart.weigh(at(&nature, START), role, &strike).total, 1.0);
-    assert_eq!(heart.appraise(at(&nature, START), EventId(7), blow(0, 1), 1.0).intensity, 0.0);
+    assert_near(state.weigh(at(&defs, START), role, &strike).total, 0.75);
+    state.stir(&defs, START, ANGER, 1.0);
+    assert_near(state.weigh(at(&defs, START), role, &strike).total, 1.0);
+    assert_eq!(state.appraise(at(&defs, START), EventId(7), blow(0, 1), 1.0).intensity, 0.0);
 
     // Anger falls from 1 to 0.2 in 2.32 half-lives.
-    let due = heart.reappraisal_due(&nature, START).unwrap();
+    let due = state.reappraisal_due(&defs, START).unwrap();
     assert_eq!(due.clock(), (4, 38));
-    assert!(heart.reappraise(at(&nature, due - GameTime::minutes(1))).is_empty());
-    assert_eq!(heart.reappraise(at(&nature, due))[0].0, EventId(7));
-    assert!((0.24..0.25).contains(&heart.mood(&nature, due, SADNESS)));
-    assert_eq!(heart.reappraisal_due(&nature, due), None);
+    assert!(state.reappraise(at(&defs, due - GameTime::minutes(1))).is_empty());
+    assert_eq!(state.reappraise(at(&defs, due))[0].0, EventId(7));
+    assert!((0.24..0.25).contains(&state.mood(&defs, due, SADNESS)));
+    assert_eq!(state.reappraisal_due(&defs, due), None);
 }
 
 #[test]
@@ -229,22 +227,22 @@ fn a_need_follows_bryants_curve_and_its_timer_is_the_inverse() {
     {
         assert_near(urge(lack), expected);
     }
-    let (nature, (heart, _)) = (nature(|_| {}), friend());
-    let pull = nature.needs[0].pull(GameTime::minutes(1), 1.0, 0.1, 0.0);
+    let (defs, (state, _)) = (defs(|_| {}), friend());
+    let pull = defs.needs[0].pull(GameTime::minutes(1), 1.0, 0.1, 0.0);
     for bar in [0.11, 0.225, 0.4, 0.59] {
-        let due = heart.outweighs_at(&nature, GameTime::hours(1), HUNGER, pull, bar).unwrap();
-        assert_near(pull.weight(heart.need(&nature, due, HUNGER)), bar);
+        let due = state.outweighs_at(&defs, GameTime::hours(1), HUNGER, pull, bar).unwrap();
+        assert_near(pull.weight(state.need(&defs, due, HUNGER)), bar);
     }
-    assert_eq!(heart.outweighs_at(&nature, START, HUNGER, pull, 0.61), None);
+    assert_eq!(state.outweighs_at(&defs, START, HUNGER, pull, 0.61), None);
 }
 
 #[test]
 fn better_food_satisfies_more_and_pleasure_follows_the_need() {
-    let (nature, now) = (nature(|_| {}), GameTime::hours(10));
+    let (defs, now) = (defs(|_| {}), GameTime::hours(10));
     let after = |quality| {
-        let (mut heart, _) = friend();
-        heart.satisfy(&nature, now, DeedId(0), quality);
-        [heart.need(&nature, now, HUNGER), heart.pleasure(now, HUNGER)]
+        let (mut state, _) = friend();
+        state.satisfy(&defs, now, DeedId(0), quality);
+        [state.need(&defs, now, HUNGER), state.pleasure(now, HUNGER)]
     };
     for (quality, need) in [(1.0, 0.9), (2.0, 0.5), (4.0, 0.0)] {
         assert_near(after(quality)[0], need);
@@ -254,10 +252,10 @@ fn better_food_satisfies_more_and_pleasure_follows_the_need() {
 
 #[test]
 fn a_shocked_goal_has_a_stopping_point_that_hunger_moves_nearer_and_shock_away() {
-    let nature = nature(|_| {});
+    let defs = defs(|_| {});
     let stop = |need: f32, dread: f32| {
         let draws = |minutes: &u64| {
-            nature.needs[0].pull(GameTime::minutes(*minutes), 1.0, 0.0, dread).weight(need) > 0.0
+            defs.needs[0].pull(GameTime::minutes(*minutes), 1.0, 0.0, dread).weight(need) > 0.0
         };
         let stop = (0..100).find(draws).unwrap();
         assert!((stop..100).all(|minutes| draws(&minutes)));
@@ -271,7 +269,7 @@ fn dread_is_learnt_by_nearness_faster_when_afraid_and_fades_when_nothing_follows
     let [near, far]: [Subject; 2] = [place(0).into(), place(1).into()];
     let ([mut calm, mut afraid], cues) = ([friend().0, friend().0], [(near, 1.0), (far, 0.5)]);
     afraid.startle(START, 0.5, None);
-    [&mut calm, &mut afraid].into_iter().for_each(|heart| heart.condition(START, 0.8, cues));
+    [&mut calm, &mut afraid].into_iter().for_each(|state| state.condition(START, 0.8, cues));
     assert_eq!(
         [calm.dread(START, near), calm.dread(START, far), afraid.dread(START, near)],
         [0.4, 0.2, 0.6]
@@ -287,9 +285,9 @@ fn dread_is_learnt_by_nearness_faster_when_afraid_and_fades_when_nothing_follows
 fn past_its_threshold_fright_freezes_flees_or_bolts() {
     let threat = Threat { cause: people()[1].into(), place: place(0) };
     let panic = |amount, threat, here| {
-        let (mut heart, _) = friend();
-        heart.startle(START, amount, threat);
-        heart.panic(START, place(here))
+        let (mut state, _) = friend();
+        state.startle(START, amount, threat);
+        state.panic(START, place(here))
     };
     assert_eq!(panic(0.6, Some(threat), 0), None);
     assert_eq!(panic(0.9, Some(threat), 0), Some(Panic::Flee(threat)));
@@ -306,19 +304,21 @@ fn exploring_goes_three_out_and_three_back_and_then_turns_by_45_degrees_or_more(
         [(1, 0.0), (100, 90.0), (-1, 180.0), (-100, 270.0)]
             .map(|(step, bearing)| (place((here.index() as i32 + step) as u16), bearing))
     };
-    let (mut foray, mut rng, home, mut last) =
-        (Foray::default(), Rng::new(1, 0, Purpose::Whim, 0), place(5_050), None::<f32>);
+    let (mut exploration, mut rng, home, mut last) =
+        (Exploration::default(), Rng::new(1, 0, Purpose::Whim, 0), place(5_050), None::<f32>);
     for _ in 0..50 {
         let mut path = vec![home];
-        (0..6).for_each(|step| path.extend(foray.step(path[step], &exits(path[step]), &mut rng)));
+        (0..6).for_each(|step| {
+            path.extend(exploration.step(path[step], &exits(path[step]), &mut rng))
+        });
         assert!(
             path.iter().eq(path.iter().rev())
                 && [3, 300].contains(&path[3].index().abs_diff(home.index())),
             "{path:?}"
         );
         assert!(
-            last.replace(foray.heading())
-                .is_none_or(|last| (45.0..=315.0).contains(&(foray.heading() - last).abs()))
+            last.replace(exploration.heading())
+                .is_none_or(|last| (45.0..=315.0).contains(&(exploration.heading() - last).abs()))
         );
     }
 }

@@ -34,7 +34,7 @@ pub use key_index::KeyIndex;
 pub use meter::Meter;
 pub use paged::{Paged, PagedSource, PagingError};
 pub use rng::{Purpose, Rng};
-pub use roster::Roster;
+pub use roster::{Roster, RosterView};
 pub use sorted::Sorted;
 pub use subject::{Holder, Subject, SubjectKind};
 pub use time::{GameTime, TimeError};

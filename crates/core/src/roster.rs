@@ -17,7 +17,43 @@ pub struct Roster {
     dead: BTreeSet<NpcId>,
 }
 
+/// Which ids are still good, and nothing more. A mind is handed this in place of the [`Roster`], so that it
+/// must hear of a death to know of it.
+///
+/// ```compile_fail,E0599
+/// # let mut roster = townsfolk_core::Roster::default();
+/// # let npc = roster.enrol().unwrap();
+/// roster.view().is_alive(npc);
+/// ```
+#[derive(Clone, Copy)]
+pub struct RosterView<'a> {
+    generations: &'a [u8],
+}
+
+impl RosterView<'_> {
+    /// Whether `id` was handed out and has not been struck off. The dead still count.
+    pub fn contains(self, id: NpcId) -> bool {
+        id.generation() != 0 && self.generations.get(id.slot()) == Some(&id.generation())
+    }
+
+    /// False for a character who has been struck off, true for any other subject.
+    pub fn admits(self, subject: Subject) -> bool {
+        subject.npc().is_none_or(|npc| self.contains(npc))
+    }
+}
+
+impl std::fmt::Debug for RosterView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RosterView").finish_non_exhaustive()
+    }
+}
+
 impl Roster {
+    /// What a mind may know of this.
+    pub fn view(&self) -> RosterView<'_> {
+        RosterView { generations: &self.generations }
+    }
+
     /// A new id, or `None` if all 2²⁴ slots are taken.
     pub fn enrol(&mut self) -> Option<NpcId> {
         let id = match self.free.pop_front() {
@@ -53,14 +89,14 @@ impl Roster {
         self.dead.extend(self.contains(id).then_some(id));
     }
 
-    /// Whether `id` is good, and not dead. No mind may ask this: it must hear of a death.
+    /// Whether `id` is good, and not dead.
     pub fn is_alive(&self, id: NpcId) -> bool {
         self.contains(id) && !self.dead.contains(&id)
     }
 
     /// Whether `id` was handed out and has not been struck off.
     pub fn contains(&self, id: NpcId) -> bool {
-        id.generation() != 0 && self.generations.get(id.slot()) == Some(&id.generation())
+        self.view().contains(id)
     }
 
     /// The id that is now in `slot`, if any is.
@@ -72,7 +108,7 @@ impl Roster {
 
     /// False for a character who has been struck off, true for any other subject.
     pub fn admits(&self, subject: Subject) -> bool {
-        subject.npc().is_none_or(|npc| self.contains(npc))
+        self.view().admits(subject)
     }
 
     /// The living ids, by slot.

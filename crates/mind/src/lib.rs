@@ -1,58 +1,52 @@
 //! One character: perceive, appraise, choose, plan, answer.
 //!
-//! A [`Mind`] thinks on its own memory and ties, and on a [`View`](townsfolk_core::View) of what its body
-//! senses. It changes nothing but itself, and hands back a [`Thought`] for the world to commit.
+//! A [`Mind`] thinks on its own memory and ties, and on a [`Situation`] that holds what its body senses.
+//! It changes nothing but itself, and hands back a [`Thought`] for the world to commit.
 //!
 //! This crate must never know the stage, or any other mind. It cannot: it does not depend on them.
+//!
+//! `mind.rs` owns a character's state, and `think.rs` takes it through one thought. The work is done in
+//! the folders. Each folder keeps its own part of the state private, and uses only the folders above it here.
+//!
+//! | folder | job | its state |
+//! |---|---|---|
+//! | `rules` | what content defines, shared by everyone | none |
+//! | `perceive` | turns what is seen into memory | `Inbox`, `Attention`, `SearchLog` |
+//! | `feel` | pain, fright, and the roles of places and ties | `Feelings` |
+//! | `rumour` | takes in, weighs, passes on and makes up accounts of events | `Tellings` |
+//! | `converse` | questions, answers and small talk | none |
+//! | `plan` | turns a goal into the next action | `PlanState` |
+//! | `choose` | picks the goal | `GoalState` |
+//! | `explain` | says why, for a designer | none |
 
-mod aims;
-mod beliefs;
-mod choice;
-mod company;
-mod decide;
-mod disposition;
-mod dormancy;
-mod drives;
-mod engagement;
+mod choose;
+mod context;
+mod converse;
 mod explain;
 mod feel;
-mod foresight;
-mod gossip;
-mod inbox;
-mod judge;
-mod manners;
 mod mind;
-mod motive;
-mod pack;
 mod perceive;
-mod percept;
-mod prior;
-mod revise;
-mod routine;
+mod plan;
+mod revision;
 mod rules;
-mod speech;
-mod standing;
-mod talk;
-mod testimony;
+mod rumour;
+mod situation;
 mod think;
-mod verbs;
-mod vocabulary;
-mod when;
-mod why;
+mod thought;
+mod view;
 
-pub use disposition::{Conduct, Disposition, Instinct};
-pub use dormancy::Lapse;
-pub use inbox::Overloaded;
-pub use manners::{Judgement, Manners, Move, Steps};
-pub use mind::{Identity, Mind, MindRecord};
-pub use percept::{Percept, Sight};
-pub use prior::Prior;
-pub use revise::Revision;
-pub use routine::{Routine, Slot};
-pub use rules::{Archetype, ArchetypeId, Charter, Goal, Reaction, Rules};
-pub use speech::Utterance;
-pub use testimony::{Belief, Witness};
-pub use think::{Lead, Note, Situation, Thinker, Thought};
-pub use vocabulary::{Aim, Query, Signature, Test, Type, Value, Verb, Words};
-pub use when::{DayPart, When};
-pub use why::{Explanation, Felt, Weighed};
+pub use converse::{DayPart, Utterance, When};
+pub use explain::{Explanation, Felt, Weighed};
+pub use mind::{Mind, MindRecord};
+pub use perceive::{InboxFull, Observation, Percept};
+pub use revision::Revision;
+pub use rules::{
+    Aim, Archetype, ArchetypeId, Disposition, DormantSpan, Goal, Identity, InitialMemory, Instinct,
+    Judgement, Manners, MeansDef, MembershipRule, MindRules, Query, Reaction, Routine, RoutineSlot,
+    Signature, TaskValue, Test, TieShift, TieSteps, ValueType, Verb, Words,
+};
+pub use rumour::Belief;
+pub use situation::Situation;
+pub use think::Thinker;
+pub use thought::{Lead, Thought, ThoughtNote};
+pub use view::MindView;

@@ -1,216 +1,80 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use townsfolk_affect::AffectState;
 use townsfolk_core::{
-    AccountId, Concept, GameTime, Gender, Meter, NpcId, PlaceId, Subject, ThingId,
+    AccountId, Action, Catalog, Concept, GameTime, Meter, NpcId, PlaceId, Purpose, Rng, Subject,
 };
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
-use townsfolk_planner::{Backoff, Plan};
+use townsfolk_social::{Circle, Kinds};
 
-use townsfolk_affect::Heart;
-
-use crate::engagement::{self, Engagement};
-use crate::inbox::Inbox;
-use crate::motive::Will;
-use crate::{ArchetypeId, Goal, Overloaded, Percept, Prior, Rules, Sight, Words};
+use crate::choose::{APPOINTMENT_GOAL, GoalState};
+use crate::explain::{self, Explainer, Explanation};
+use crate::feel::Feelings;
+use crate::perceive::{Attention, Inbox, InboxFull, Percept};
+use crate::plan::{PlanState, Waiting};
+use crate::rules::{DormantSpan, Identity, InitialMemory, MindRules};
+use crate::rumour::Tellings;
+use crate::{MindView, Situation};
 
 /// All that goes on in one character's head.
 #[derive(Clone, Debug)]
 pub struct Mind {
     pub(crate) memory: Memory,
-    pub(crate) state: State,
-}
-
-/// What a character can never forget.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Identity {
-    /// Who they are.
-    pub id: NpcId,
-    /// How they live.
-    pub archetype: ArchetypeId,
-    /// Where they sleep.
-    pub home: PlaceId,
-    /// Where they work.
-    pub work: PlaceId,
-    /// How they are spoken of.
-    pub gender: Gender,
+    pub(crate) state: MindState,
 }
 
 /// A [`Mind`] without the bytes of its memory's pages, for hashing and saving.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct MindRecord<'a> {
     memory: MemoryRecord<'a>,
-    state: Cow<'a, State>,
+    state: Cow<'a, MindState>,
 }
 
+/// All of a mind but its memory. Each part belongs to one folder, which alone can see inside it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct State {
+pub(crate) struct MindState {
     pub(crate) me: Identity,
     pub(crate) inbox: Inbox,
-    pub(crate) heart: Heart,
-    pub(crate) will: Will,
-    pub(crate) engagement: Option<Engagement>,
-    /// The place whose roles they hold, and the one before it with when they left.
-    pub(crate) here: Option<PlaceId>,
-    pub(crate) came_from: Option<(PlaceId, GameTime)>,
-    /// The game's cues that are in working memory, and since when.
-    pub(crate) watching: Vec<(Sight, GameTime)>,
-    /// What they have lately told to whom, so as not to repeat themselves.
-    pub(crate) told: Vec<(NpcId, AccountId)>,
-    pub(crate) stance: Stance,
-    pub(crate) pursuit: Pursuit,
-    pub(crate) plan: Plan<Words>,
-    /// Whether the goal in hand has interrupted another, or none.
-    pub(crate) aside: bool,
-    /// Whether beliefs have changed since the action in hand was chosen.
-    pub(crate) doubtful: bool,
-    pub(crate) setbacks: Backoff<Goal>,
-    /// The number of the routine's slot that they are in, once they have first thought.
-    pub(crate) slot: Option<u64>,
-    pub(crate) slot_ends: GameTime,
-    pub(crate) in_hand: Option<ThingId>,
-    /// Where they have lately looked or whom they have asked, and for what.
-    pub(crate) enquiries: SmallVec<[(Subject, Concept); 4]>,
-    /// The kinds of thing that they have posted quests for.
-    pub(crate) wanted: SmallVec<[Concept; 4]>,
+    pub(crate) attention: Attention,
+    pub(crate) feelings: Feelings,
+    pub(crate) tellings: Tellings,
+    pub(crate) plan: PlanState,
+    pub(crate) goals: GoalState,
     /// How many times they have thought: the counter of their random draws.
     pub(crate) thoughts: u64,
     /// When memory is next to be consolidated, if they have not slept by then.
     pub(crate) consolidate_by: GameTime,
 }
 
-/// What a mind is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Stance {
-    /// Units to decide with.
-    Deciding,
-    /// Its body to finish an action.
-    Acting { can_break_off: bool },
-    /// An answer.
-    Listening { to: NpcId, until: GameTime },
-}
-
-/// What the plan is for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Pursuit {
-    /// The goal of the routine's slot.
-    Routine,
-    /// Passing the rest of the slot.
-    Pastime {
-        /// The slot's goal failed, and is worth another try if something turns up.
-        thwarted: bool,
-        /// The pastime has led to an action since it was last begun.
-        acted: bool,
-    },
-}
-
 impl Mind {
-    /// A mind that knows `priors` and has yet to think.
+    /// Someone who never sleeps consolidates their memory this often all the same.
+    pub(crate) const LONGEST_UNCONSOLIDATED: GameTime = GameTime::days(2);
+
+    /// A mind that starts with the memories `known`, and has yet to think.
     pub fn new(
         me: Identity,
         mut memory: Memory,
-        heart: Heart,
-        priors: impl IntoIterator<Item = Prior>,
+        affect: AffectState,
+        known: impl IntoIterator<Item = InitialMemory>,
         now: GameTime,
     ) -> Self {
-        for prior in priors {
-            memory.implant(now, prior.link, prior.strength);
+        for initial in known {
+            memory.implant(now, initial.link, initial.strength);
         }
         memory.consolidate(now, GameTime::ZERO, &mut Meter::new(u32::MAX), |_| true);
-        let state = State {
+        let state = MindState {
             me,
             inbox: Inbox::default(),
-            heart,
-            will: Will::default(),
-            engagement: None,
-            here: None,
-            came_from: None,
-            watching: Vec::new(),
-            told: Vec::new(),
-            stance: Stance::Deciding,
-            pursuit: Pursuit::Routine,
-            plan: Plan::default(),
-            aside: false,
-            doubtful: false,
-            setbacks: Backoff::default(),
-            slot: None,
-            slot_ends: GameTime::ZERO,
-            in_hand: None,
-            enquiries: SmallVec::new(),
-            wanted: SmallVec::new(),
+            attention: Attention::default(),
+            feelings: Feelings::new(affect),
+            tellings: Tellings::default(),
+            plan: PlanState::default(),
+            goals: GoalState::default(),
             thoughts: 0,
-            consolidate_by: now + Self::LONGEST_VIGIL,
+            consolidate_by: now + Self::LONGEST_UNCONSOLIDATED,
         };
         Self { memory, state }
-    }
-
-    /// Who they are.
-    pub fn identity(&self) -> Identity {
-        self.state.me
-    }
-
-    /// What they feel.
-    pub fn heart(&self) -> &Heart {
-        &self.state.heart
-    }
-
-    /// What they remember.
-    pub fn memory(&self) -> &Memory {
-        &self.memory
-    }
-
-    /// What they remember, for a game that has business there.
-    pub fn memory_mut(&mut self) -> &mut Memory {
-        &mut self.memory
-    }
-
-    /// Leaves `percept` for their next thought.
-    pub fn post(&mut self, percept: Percept) -> Result<(), Overloaded> {
-        self.state.inbox.post(percept)
-    }
-
-    /// Whether there is room for `percept`.
-    pub fn admits(&self, percept: &Percept) -> bool {
-        self.state.inbox.admits(percept)
-    }
-
-    /// The accounts that they hold, and when each will be forgotten.
-    pub fn accounts(&self, now: GameTime) -> impl Iterator<Item = (AccountId, GameTime)> {
-        self.memory
-            .expiries(now, Concept::EVENT.into())
-            .filter_map(|(held, until)| Some((held.account()?, until)))
-    }
-
-    /// The accounts that have reached them, and that they have yet to take in.
-    pub fn unread_accounts(&self) -> impl Iterator<Item = AccountId> {
-        self.state.inbox.accounts()
-    }
-
-    /// Drops all that the `silenced` have said, and that this mind has yet to take in: accounts, claims about ties,
-    /// greetings, questions and answers. It reads no page of memory.
-    ///
-    /// Returns the accounts that were dropped, once for each copy. The world must release each unread
-    /// copy. This mind may still hold an earlier copy of the same account.
-    #[must_use = "the world counts the unread copies of each account"]
-    pub fn drop_mail_from(&mut self, silenced: impl Fn(NpcId) -> bool) -> Vec<AccountId> {
-        self.state.inbox.drop_mail_from(silenced)
-    }
-
-    /// The name of the task that they have set out to do.
-    pub fn goal<'a>(&self, rules: &'a Rules) -> Option<&'a str> {
-        if self.state.is_held() {
-            return Some(engagement::GOAL);
-        }
-        Some(&rules.domain.task(self.state.plan.goal()?)?.name)
-    }
-
-    /// The names of the methods that led to their action, outermost first.
-    pub fn reasons<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = &'a str> {
-        let methods = self.state.plan.methods();
-        let methods = methods
-            .filter_map(|(task, method)| rules.domain.task(task)?.methods.get(usize::from(method)));
-        methods.map(|method| method.name.as_str()).filter(|name| !name.is_empty())
     }
 
     /// This mind's record. It reads no page.
@@ -227,22 +91,159 @@ impl Mind {
     }
 }
 
-impl State {
-    /// Whether their action is for an engagement.
-    pub(crate) fn is_held(&self) -> bool {
-        self.engagement.is_some_and(|it| it.is_in_hand)
+/// Looking. None of this changes what a character will do.
+impl Mind {
+    /// Who they are.
+    pub fn identity(&self) -> Identity {
+        self.state.me
     }
 
-    pub(crate) fn break_off(&mut self) {
-        if matches!(std::mem::replace(&mut self.stance, Stance::Deciding), Stance::Acting { .. }) {
-            self.plan.break_off();
+    /// What they feel.
+    pub fn affect(&self) -> &AffectState {
+        self.state.feelings.affect()
+    }
+
+    /// What they remember.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// This mind and `circle`, which is its own, for questioning.
+    pub fn view<'a>(&'a self, circle: &'a Circle, at: &'a Situation<'a>) -> MindView<'a> {
+        MindView { circle, memory: &self.memory, me: self.state.me.id, at }
+    }
+
+    /// The accounts that they hold, and when each will be forgotten.
+    pub fn accounts(&self, now: GameTime) -> impl Iterator<Item = (AccountId, GameTime)> {
+        self.memory
+            .expiries(now, Concept::EVENT.into())
+            .filter_map(|(held, until)| Some((held.account()?, until)))
+    }
+
+    /// Whether they are waiting for an answer from `who`.
+    pub fn is_listening_to(&self, who: NpcId) -> bool {
+        matches!(self.state.plan.waiting(), Waiting::ForAnswer { from, .. } if from == who)
+    }
+
+    /// The name of the task that they have set out to do.
+    pub fn goal<'a>(&self, rules: &'a MindRules) -> Option<&'a str> {
+        if self.state.goals.is_keeping_appointment() {
+            return Some(APPOINTMENT_GOAL);
+        }
+        Some(&rules.domain.task(self.state.plan.steps().goal()?)?.name)
+    }
+
+    /// The names of the methods that led to their action, outermost first.
+    pub fn reasons<'a>(&self, rules: &'a MindRules) -> impl Iterator<Item = &'a str> {
+        let methods = self.state.plan.steps().methods();
+        let methods = methods
+            .filter_map(|(task, method)| rules.domain.task(task)?.methods.get(usize::from(method)));
+        methods.map(|method| method.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// Why they are doing `action`. `circle` is their own.
+    pub fn explain(
+        &self,
+        circle: &Circle,
+        at: &Situation<'_>,
+        action: Option<Action>,
+    ) -> Explanation {
+        let MindState { me, feelings, plan, goals, .. } = &self.state;
+        let (mind, affect) = (self.view(circle, at), feelings.affect());
+        Explainer { mind, me: *me, affect, plan, goals }
+            .explain(action, self.state.next_dice(at.seed))
+    }
+
+    /// Starts or stops keeping notes for [`plan_notes`](Self::plan_notes). It changes nothing else.
+    pub fn keep_notes(&mut self, on: bool) {
+        self.state.plan.keep_notes(on);
+    }
+
+    /// A line for each method tried and each condition that failed. `key` names places and people.
+    pub fn plan_notes<'a>(
+        &self,
+        rules: &MindRules,
+        catalog: &Catalog,
+        kinds: &Kinds,
+        key: &dyn Fn(Subject) -> Option<&'a str>,
+    ) -> Vec<String> {
+        explain::plan_notes(self.state.plan.steps(), rules, catalog, kinds, key)
+    }
+}
+
+/// The inbox.
+impl Mind {
+    /// Leaves `percept` for their next thought.
+    pub fn post(&mut self, percept: Percept) -> Result<(), InboxFull> {
+        self.state.inbox.post(percept)
+    }
+
+    /// Whether there is room for `percept`.
+    pub fn admits(&self, percept: &Percept) -> bool {
+        self.state.inbox.admits(percept)
+    }
+
+    /// The accounts that have reached them, and that they have yet to take in.
+    pub fn unread_accounts(&self) -> impl Iterator<Item = AccountId> {
+        self.state.inbox.accounts()
+    }
+
+    /// Drops all that the `silenced` have said, and that this mind has yet to take in: accounts, claims about ties,
+    /// greetings, questions and answers. It reads no page of memory.
+    ///
+    /// Returns the accounts that were dropped, once for each copy. The world must release each unread
+    /// copy. This mind may still hold an earlier copy of the same account.
+    #[must_use = "the world counts the unread copies of each account"]
+    pub fn drop_mail_from(&mut self, silenced: impl Fn(NpcId) -> bool) -> Vec<AccountId> {
+        self.state.inbox.drop_mail_from(silenced)
+    }
+}
+
+/// What the world does to a mind between thoughts.
+impl Mind {
+    /// What they remember, for a game that has business there.
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.memory
+    }
+
+    /// Has them make for a place and stay until a time, or frees them. True if that is a change.
+    pub fn set_appointment(&mut self, wanted: Option<(PlaceId, GameTime)>) -> bool {
+        self.state.goals.set_appointment(&mut self.state.plan, wanted)
+    }
+
+    /// Says that their action has been taken from them unfinished. They will choose it again.
+    pub fn break_off(&mut self) {
+        self.state.plan.break_off();
+    }
+
+    /// Drops all that they were doing. Their next thought takes up the routine wherever it has got to.
+    pub fn start_afresh(&mut self) {
+        self.state.goals.start_afresh(&mut self.state.plan);
+    }
+
+    /// Brings them to the end of a `span` of dormancy, at a cost that does not depend on its length.
+    ///
+    /// They know their places and neighbours as well as they did, and are as hungry. All else has faded.
+    pub fn catch_up(&mut self, span: DormantSpan<'_>, catalog: &Catalog) {
+        self.state.feelings.affect_mut().keep_up(span.now - span.since);
+        if span.now > span.since {
+            let kinds = (0..=u16::MAX)
+                .map(Concept)
+                .take_while(|kind| catalog.concepts.get(*kind).is_some());
+            let is_everyday = |subject| matches!(subject, Subject::Place(_) | Subject::Npc(_));
+            self.memory.keep_up(span.since, span.now, kinds.map(Subject::from), is_everyday);
+        }
+        if span.has_moved_on() {
+            self.start_afresh();
+            self.state.attention.clear(&mut self.memory);
         }
     }
+}
 
-    pub(crate) fn start_afresh(&mut self) {
-        self.plan.clear();
-        (self.stance, self.pursuit, self.slot) = (Stance::Deciding, Pursuit::Routine, None);
-        (self.aside, self.will.urge, self.will.strayed_from) = (false, None, None);
+impl MindState {
+    /// The dice that their next thought will use.
+    pub(crate) fn next_dice(&self, seed: u64) -> Rng {
+        Rng::new(seed, self.me.id.to_bits(), Purpose::Whim, self.thoughts)
     }
 }
 

@@ -1,124 +1,34 @@
-use townsfolk_affect::{Context, RoleId};
+//! One thought: the order in which the folders are called, and what passes between them.
+
+use townsfolk_affect::{AffectDefs, AffectState};
 use townsfolk_core::{
-    AccountId, Action, Catalog, Concept, EventId, GameTime, Holder, Meter, NpcId, Outcome, Purpose,
-    Report, Rng, Roster, ThingId, ThingSeen, TravelTimes, View,
+    AccountId, Action, Concept, EventId, GameTime, Meter, NpcId, Parts, Report, ThingSeen,
 };
-use townsfolk_memory::{Account, Accounts, Memory, RecallNoise, Source};
+use townsfolk_memory::{Source, Telling};
+use townsfolk_planner::TaskId;
+use townsfolk_social::{Circle, Claim};
 
-use townsfolk_social::{Circle, Claim, CommonKnowledge, Reception, Tie, TieContext};
+use crate::context::ThinkContext;
+use crate::mind::MindState;
+use crate::perceive::Percept;
+use crate::plan::Waiting;
+use crate::{Mind, Situation, Thought, ThoughtNote, converse, feel, perceive, rumour};
 
-use crate::feel::{appraisal_units, tie_roles};
-use crate::mind::{Stance, State};
-use crate::{Mind, Percept, Rules};
-
-/// All that a thinking mind is handed. None of it is anyone else's knowledge, or the stage.
-#[derive(Clone, Copy, Debug)]
-pub struct Situation<'a> {
-    /// How characters behave.
-    pub rules: &'a Rules,
-    /// What everyone knows.
-    pub catalog: &'a Catalog,
-    /// The kinds of tie, and the ties of groups, of which they can read their own groups'.
-    pub customs: &'a CommonKnowledge,
-    /// How long it takes to get about.
-    pub ways: &'a dyn TravelTimes,
-    /// Which ids are stale, so that memories of them read as forgotten.
-    pub roster: &'a Roster,
-    /// The accounts of events, of which they can read those that they hold.
-    pub accounts: &'a Accounts,
-    /// Whether faint memories can come back wrong in this world.
-    pub false_recall: bool,
-    /// The world's seed.
-    pub seed: u64,
-    /// The time.
-    pub now: GameTime,
-    /// What their body senses.
-    pub view: &'a View,
-    /// The action that their body has just ended.
-    pub report: Option<Report>,
-}
-
-/// What one spell of thinking asks of the world.
-#[derive(Debug, Default)]
-pub struct Thought {
-    /// What the body is to do, in place of whatever it is doing.
-    pub action: Option<Action>,
-    /// When to think again even if nothing happens.
-    pub wake: Option<GameTime>,
-    /// Percepts for other minds.
-    pub said: Vec<(NpcId, Percept)>,
-    /// Accounts to store, each for someone to hold, with where it will have come from.
-    pub accounts: Vec<(NpcId, Account, Source)>,
-    /// Carried things to hand to others.
-    pub loans: Vec<(NpcId, ThingId)>,
-    /// What the world may want to make known.
-    pub notes: Vec<Note>,
-}
-
-/// Something that happened in a mind.
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "each variant's line covers its fields")]
-pub enum Note {
-    /// They have posted a quest for a thing of this kind.
-    Posted(Concept),
-    /// They have the thing of this kind that they posted a quest for.
-    Solved(Concept),
-    /// They heard `from` someone on a `topic`, and perhaps gained a `lead`.
-    Heard { from: NpcId, topic: Concept, lead: Option<Lead> },
-    /// They hold an `account` `until` then, which may be now. If it has just been `read`, this is the
-    /// answer to its delivery.
-    Holds { account: AccountId, until: GameTime, read: bool },
-    /// They have learnt something of an `event` from some `source`.
-    Learnt { event: EventId, source: Source },
-    /// They have come to believe that a `liar` blamed another for an `event` of their own doing.
-    Exposed { liar: NpcId, event: EventId },
-    /// They heard a `claim` about a tie, and gave it this `reception`.
-    Told { claim: Claim, reception: Reception },
-    /// They have come to believe that a `liar` made up a tie, `by` hearing of this one.
-    CaughtOut { liar: NpcId, by: Tie },
-    /// A question `from` someone on a `topic`, which is for the player to answer. They may `need` one.
-    Asked { from: NpcId, topic: Concept, need: bool },
-    /// This person would not talk to them.
-    Snubbed(NpcId),
-    /// They were handed a `thing`, `from` a character or else by the game.
-    Received { from: Option<NpcId>, thing: ThingSeen },
-}
-
-/// News of where a thing is, which may be out of date.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Lead {
-    /// Which thing.
-    pub thing: ThingId,
-    /// What it is.
-    pub kind: Concept,
-    /// Where it is said to be.
-    pub at: Holder,
-}
-
-/// A mind at work. Perceiving, talking and deciding are its methods, each in a file of its own.
+/// A mind at work. It decides nothing itself: it hands each folder the state that the folder needs.
 #[derive(Debug)]
 pub struct Thinker<'a> {
-    pub(crate) circle: &'a mut Circle,
-    pub(crate) memory: &'a mut Memory,
-    pub(crate) state: &'a mut State,
-    pub(crate) at: &'a Situation<'a>,
-    pub(crate) rng: Rng,
-    pub(crate) thought: &'a mut Thought,
+    state: &'a mut MindState,
+    cx: ThinkContext<'a>,
 }
 
-/// Kept back from the inbox, so that no flood of percepts stops a character from deciding.
+/// The units that are kept back from the inbox, so that no flood of percepts stops a character from deciding.
 const DECIDING_UNITS: u32 = 12;
-
 /// What has not changed for this long is folded into pages.
 const QUIET: GameTime = GameTime::hours(1);
 
 impl Mind {
-    /// An allowance with which every kind of thinking gets somewhere.
+    /// An allowance of units with which every kind of thinking gets somewhere.
     pub const ALLOWANCE: u32 = 48;
-
-    /// Someone who never sleeps consolidates this often all the same.
-    pub(crate) const LONGEST_VIGIL: GameTime = GameTime::days(2);
 
     /// Sets this mind to work on `circle`, which is its own. What it asks of the world goes in `thought`.
     pub fn thinker<'a>(
@@ -127,185 +37,244 @@ impl Mind {
         at: &'a Situation<'a>,
         thought: &'a mut Thought,
     ) -> Thinker<'a> {
-        let rng = Rng::new(at.seed, self.state.me.id.to_bits(), Purpose::Whim, self.state.thoughts);
-        self.state.thoughts = self.state.thoughts.wrapping_add(1);
-        Thinker { circle, memory: &mut self.memory, state: &mut self.state, at, rng, thought }
+        let Self { memory, state } = self;
+        let rng = state.next_dice(at.seed);
+        state.thoughts = state.thoughts.wrapping_add(1);
+        Thinker { cx: ThinkContext { me: state.me, memory, circle, at, rng, thought }, state }
     }
 }
 
+/// A thought within a step.
 impl Thinker<'_> {
     /// Takes in what has happened, and decides what to do if the body is free.
     ///
     /// Taking in the report is not metered: it is bounded by the size of a view. Whatever else
     /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
     pub fn think(&mut self, meter: &mut Meter) {
-        let now = self.at.now;
-        if let Some(report) = &self.at.report {
-            self.take_in(report);
-            self.carry_on(report);
+        let at = self.cx.at;
+        if let Some(report) = &at.report {
+            self.take_report(report);
         }
-        self.feel_surroundings();
-        // Last as a rule, but first once overdue, lest a busy mind never get to it.
-        self.consolidate(now - QUIET, meter);
-        self.read_inbox(meter);
-        self.close_quests(&self.at.view.carried);
-        if matches!(self.state.stance, Stance::Listening { until, .. } if until <= now) {
-            self.state.stance = Stance::Deciding;
+        self.state.feelings.sense_surroundings(&mut self.cx);
+        // Consolidation comes last as a rule, but first once it is overdue, or a busy mind would never get to it.
+        self.consolidate(at.now - QUIET, meter);
+        while let Some(percept) = self.next_percept(meter) {
+            self.read(percept);
         }
-        let is_free = !self.at.view.is_player && !self.make_for_engagement();
-        self.state.doubtful &= is_free;
-        if is_free {
-            self.rethink(meter);
-            if self.state.doubtful {
-                self.review(meter);
-            }
-            if self.state.stance == Stance::Deciding {
-                self.decide(meter);
-            }
-        }
-        self.consolidate(now, meter);
+        self.state.plan.search_mut().close_quests(&mut self.cx, &at.view.carried);
+        self.follow_lead();
 
-        self.thought.wake = match self.state.stance {
-            _ if !self.state.inbox.is_empty()
-                || self.state.doubtful
-                || self.state.consolidate_by <= now =>
-            {
-                Some(now)
-            }
+        let MindState { goals, plan, feelings, consolidate_by, .. } = &mut *self.state;
+        let is_free = goals.decide(plan, feelings, &mut self.cx, meter);
+        if self.cx.thought.action.is_some_and(|action| at.is_sleep(action)) {
+            *consolidate_by = at.now;
+            self.cx.memory.focus([]);
+        }
+        self.consolidate(at.now, meter);
+        self.cx.thought.wake = self.next_thought(is_free);
+    }
+
+    /// When to think again, even if nothing happens.
+    fn next_thought(&self, is_free: bool) -> Option<GameTime> {
+        let (MindState { inbox, plan, goals, feelings, .. }, at) = (&*self.state, self.cx.at);
+        let has_work_left =
+            !inbox.is_empty() || plan.needs_review() || self.state.consolidate_by <= at.now;
+        match plan.waiting() {
+            _ if has_work_left => Some(at.now),
             _ if !is_free => None,
-            Stance::Deciding => Some(now),
-            Stance::Listening { until, .. } => Some(until),
-            Stance::Acting { .. } => self.next_stirring(),
-        };
-    }
-
-    /// Consolidates memory, if that fell due by `due`.
-    fn consolidate(&mut self, due: GameTime, meter: &mut Meter) {
-        let Situation { now, roster, .. } = *self.at;
-        if self.state.consolidate_by <= due
-            && self.memory.consolidate(now, QUIET, meter, |subject| roster.admits(subject))
-        {
-            self.circle.tidy(self.at.moment());
-            self.state.heart.tidy(now, |subject| roster.admits(subject));
-            self.state.consolidate_by = now + Mind::LONGEST_VIGIL;
+            Waiting::ToDecide => Some(at.now),
+            Waiting::ForAnswer { until, .. } => Some(until),
+            Waiting::ForBody { .. } => {
+                feelings.next_change(at).into_iter().chain(goals.review_at()).min()
+            }
         }
     }
 
-    /// Moves the plan on past the action that has ended.
-    fn carry_on(&mut self, report: &Report) {
-        // An action that was broken off can end before the next has been chosen.
-        let was_awaited = matches!(
-            std::mem::replace(&mut self.state.stance, Stance::Deciding),
-            Stance::Acting { .. }
-        );
-        match (report.outcome, report.action) {
-            _ if !was_awaited => {}
-            (Outcome::Done, Action::Ask { who, kind }) => self.put_question(who, kind, true),
-            (Outcome::Done, Action::Chat { who, topic }) => self.put_question(who, topic, false),
-            (Outcome::Done, Action::Greet { who }) => {
-                self.greet(who);
+    /// Learns from the action that has just ended, and goes on to whatever follows from it.
+    fn take_report(&mut self, report: &Report) {
+        let MindState { attention, plan, feelings, .. } = &mut *self.state;
+        feelings.satisfy_needs(self.cx.at, report);
+        attention.take_report(plan.search_mut(), &mut self.cx, report);
+        self.follow_lead();
+
+        let (MindState { plan, tellings, .. }, cx) = (&mut *self.state, &mut self.cx);
+        match plan.conclude(report) {
+            Some(Action::Ask { who, kind }) => {
+                converse::ask_for(plan.search_mut(), cx, who, kind);
+                plan.await_answer(who, cx.at.now);
             }
-            (Outcome::Done, Action::Equip { thing, .. }) => self.state.in_hand = Some(thing),
-            (Outcome::Done, Action::PostQuest { kind }) if !self.state.wanted.contains(&kind) => {
-                self.state.wanted.push(kind);
-                self.thought.notes.push(Note::Posted(kind));
+            Some(Action::Chat { who, topic }) => {
+                converse::start_chat(tellings, cx, who, topic);
+                plan.await_answer(who, cx.at.now);
             }
-            (Outcome::Done, _) => {}
-            (Outcome::Interrupted, _) => self.state.plan.break_off(),
-            _ => self.state.plan.fail(),
+            Some(Action::Greet { who }) => converse::greet(cx, who),
+            Some(Action::PostQuest { kind }) => plan.search_mut().open_quest(cx, kind),
+            _ => {}
         }
     }
 
+    /// The next percept in the inbox, if `meter` can pay for it and still leave enough to decide with.
     fn next_percept(&mut self, meter: &mut Meter) -> Option<Percept> {
-        let (at, tied) = (self.at, tie_roles(self.circle, self.at));
-        let State { inbox, heart, me, .. } = &mut *self.state;
-        inbox.next_if(|percept, units| {
-            let units = units + appraisal_units(heart, at.context(me.id, &tied), at, percept);
+        let (MindState { inbox, feelings, .. }, mind) = (&mut *self.state, self.cx.mind());
+        inbox.next_if(|percept| {
+            let units = percept.units() + feelings.appraisal_units(mind, percept);
             meter.left() >= units + DECIDING_UNITS && meter.pay(units)
         })
     }
 
-    fn read_inbox(&mut self, meter: &mut Meter) {
-        while let Some(percept) = self.next_percept(meter) {
-            self.read(percept);
+    /// Hands `percept` to the folder that deals with it.
+    fn read(&mut self, percept: Percept) {
+        let (MindState { attention, plan, goals, tellings, .. }, cx) =
+            (&mut *self.state, &mut self.cx);
+        if !matches!(percept, Percept::Question { .. } | Percept::Greeting(_)) {
+            plan.note_new_beliefs();
+        }
+        match percept {
+            Percept::Saw { sight, attention, opinion } => {
+                perceive::glimpse(plan.search_mut(), cx, sight, attention, opinion)
+            }
+            Percept::Entered(sights) => attention.begin_watching(plan.search_mut(), cx, sights),
+            Percept::Left(sight) => attention.stop_watching(plan.search_mut(), cx, sight),
+            Percept::Claim(claim) => converse::hear_claim(cx, claim),
+            Percept::Greeting(from) => cx.move_ties(&cx.at.rules.manners.greeting, from),
+            Percept::Order(goal) => goals.interrupt(plan, cx, &goal),
+            Percept::Account { account, source } => self.learn(account, source),
+            Percept::Question { from, topic, need } if cx.at.view.is_player => {
+                cx.note(ThoughtNote::Asked { from, topic, need })
+            }
+            Percept::Question { from, topic, need: true } => {
+                converse::answer_request(cx, from, topic, plan.in_hand())
+            }
+            Percept::Question { from, topic, need: false } => {
+                converse::answer_chat(tellings, cx, from, topic)
+            }
+            Percept::Answer { from, topic, telling } => {
+                plan.take_answer(from);
+                converse::listen(attention, plan.search_mut(), cx, from, topic, telling);
+            }
+            Percept::Received { from, thing } => self.receive(from, thing),
+        }
+        self.follow_lead();
+    }
+
+    fn receive(&mut self, from: Option<NpcId>, thing: ThingSeen) {
+        let (MindState { attention, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
+        attention.note_carried(plan.search_mut(), cx, thing);
+        if let Some(lender) = from {
+            cx.move_ties(&cx.at.rules.manners.loan, lender);
+        }
+        cx.note(ThoughtNote::Received { from, thing });
+        plan.search_mut().close_quests(cx, &[thing]);
+    }
+
+    /// If something that they want has turned up, a goal that failed for lack of it gets another try.
+    fn follow_lead(&mut self) {
+        let MindState { goals, plan, .. } = &mut *self.state;
+        if plan.search_mut().take_lead() {
+            goals.try_again(plan, &self.cx);
         }
     }
 
-    /// Takes in all the talk that is waiting, outside any budget, to make room for more.
+    /// Consolidates memory, if that fell due by `due`.
+    fn consolidate(&mut self, due: GameTime, meter: &mut Meter) {
+        let Situation { now, roster, .. } = *self.cx.at;
+        if self.state.consolidate_by <= due
+            && self.cx.memory.consolidate(now, QUIET, meter, |subject| roster.admits(subject))
+        {
+            self.cx.circle.tidy(self.cx.at.tie_context());
+            self.state.feelings.affect_mut().tidy(now, |subject| roster.admits(subject));
+            self.state.consolidate_by = now + Mind::LONGEST_UNCONSOLIDATED;
+        }
+    }
+}
+
+/// What the game can have a mind do at once, outside any budget.
+impl Thinker<'_> {
+    /// Takes in the account `id`, which has come from `source`.
+    ///
+    /// What they see for themselves can also wake them, hurt them, and have them break off to react.
+    pub fn learn(&mut self, id: AccountId, source: Source) {
+        let (MindState { feelings, goals, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
+        let seen =
+            cx.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
+        for part in seen.into_iter().flat_map(|account| &account.parts) {
+            if feel::is_woken_by(cx.mind(), part) {
+                plan.break_off();
+                feelings.stir(cx);
+            }
+            feelings.suffer(cx, part);
+        }
+        let is_taken_in = rumour::learn(feelings, cx, id, source);
+        if let Some(account) = seen.filter(|account| is_taken_in && !account.accuses(cx.me.id)) {
+            goals.react(plan, cx, &account.parts);
+        }
+    }
+
+    /// Takes in all the talk that is waiting, to make room for more.
     pub fn read_all_talk(&mut self) {
         while let Some(percept) = self.state.inbox.next_talk() {
             self.read(percept);
         }
     }
 
-    fn read(&mut self, percept: Percept) {
-        self.state.doubtful |= !matches!(percept, Percept::Question { .. } | Percept::Greeting(_));
-        match percept {
-            Percept::Saw { sight, attention, opinion } => self.glimpse(sight, attention, opinion),
-            Percept::Entered(sights) => self.begin_watching(sights),
-            Percept::Left(sight) => self.stop_watching(sight),
-            Percept::Claim(claim) => self.hear(claim),
-            Percept::Greeting(from) => self.take_steps(&self.at.rules.manners.greeting, from),
-            Percept::Order(goal) => self.obey(&goal),
-            Percept::Account { account, source } => self.learn(account, source),
-            Percept::Question { from, topic, need } if self.at.view.is_player => {
-                self.thought.notes.push(Note::Asked { from, topic, need })
-            }
-            Percept::Question { from, topic, need } => self.answer(from, topic, need),
-            Percept::Answer { from, topic, telling } => self.listen(from, topic, telling),
-            Percept::Received { from, thing } => {
-                self.note_carried(thing);
-                from.inspect(|lender| self.take_steps(&self.at.rules.manners.loan, *lender));
-                self.thought.notes.push(Note::Received { from, thing });
-                self.close_quests(&[thing]);
-            }
-        }
+    /// Looks round, because the game has put them somewhere else.
+    pub fn arrive(&mut self) {
+        self.state.attention.arrive(self.state.plan.search_mut(), &mut self.cx);
+        self.follow_lead();
     }
 
-    fn close_quests(&mut self, had: &[ThingSeen]) {
-        let at = self.at;
-        let is_met = |kind: &Concept| had.iter().any(|thing| at.is_a(thing, *kind));
-        while let Some(position) = self.state.wanted.iter().position(is_met) {
-            self.thought.notes.push(Note::Solved(self.state.wanted.remove(position)));
-            self.try_again();
-        }
-    }
-}
-
-impl<'a> Situation<'a> {
-    pub(crate) fn context<'c>(
-        &'c self,
-        me: NpcId,
-        tied: &'c dyn Fn(RoleId, NpcId) -> f32,
-    ) -> Context<'c> {
-        Context { nature: &self.rules.nature, now: self.now, me, tied }
+    /// Takes in `claim`. If it is about them, they tell the teller how things stand.
+    pub fn hear(&mut self, claim: Claim) {
+        converse::hear_claim(&mut self.cx, claim);
     }
 
-    pub(crate) fn moment(&self) -> TieContext<'a> {
-        self.customs.at(self.now)
+    /// Greets `who`.
+    pub fn greet(&mut self, who: NpcId) {
+        converse::greet(&mut self.cx, who);
     }
 
-    pub(crate) fn recall_noise(&self, who: NpcId) -> Option<RecallNoise<'a>> {
-        self.false_recall.then_some(RecallNoise {
-            seed: self.seed,
-            who,
-            concepts: &self.catalog.concepts,
-        })
+    /// What they can tell of things of the kind `topic`, and where those are.
+    pub fn knowledge_of(&mut self, topic: Concept) -> Telling {
+        converse::knowledge_of(&mut self.cx, topic)
     }
 
-    pub(crate) fn is_sleep(&self, action: Action) -> bool {
-        matches!(action, Action::Perform { deed, .. } if self.catalog.deed(deed).is_some_and(|deed| deed.sleep))
+    /// Tells `listener` the best news that they are not known to have, if there is any.
+    pub fn gossip(&mut self, listener: NpcId) {
+        self.state.tellings.gossip(&mut self.cx, listener);
     }
 
-    pub(crate) fn is_a(&self, thing: &ThingSeen, kind: Concept) -> bool {
-        self.catalog.concepts.is_a(thing.looks.kind, kind)
+    /// Tells `listener` what they would of `event`, stale or not. False if that is nothing.
+    pub fn tell_of(&mut self, listener: NpcId, event: EventId) -> bool {
+        self.state.tellings.tell_of(&mut self.cx, listener, event)
     }
 
-    pub(crate) fn carried(&self, kind: Concept) -> impl Iterator<Item = &ThingSeen> {
-        self.view.carried.iter().filter(move |thing| self.is_a(thing, kind))
+    /// Makes up that `event` went as `parts` say, to tell in place of whatever they know of it.
+    pub fn lie(&mut self, event: EventId, parts: Parts) {
+        rumour::lie(&mut self.cx, event, parts);
     }
 
-    pub(crate) fn in_view(&self, kind: Concept) -> impl Iterator<Item = &ThingSeen> {
-        self.view.things.iter().filter(move |thing| self.is_a(thing, kind))
+    /// Starts telling what they believe of `event`, but with `scapegoat` as the doer of their own
+    /// parts in it, or else of its first. False if they believe nothing of it.
+    pub fn frame(&mut self, event: EventId, scapegoat: NpcId) -> bool {
+        rumour::frame(&mut self.cx, event, scapegoat)
+    }
+
+    /// Takes back what they have said of `event`. False if they can have said nothing of it.
+    pub fn retract(&mut self, event: EventId) -> bool {
+        rumour::retract(&mut self.cx, event)
+    }
+
+    /// Rules `task` out `until` then. True if they were at it, and have now broken off.
+    pub fn veto(&mut self, task: TaskId, until: GameTime) -> bool {
+        self.state.goals.veto(&mut self.state.plan, &mut self.cx, task, until)
+    }
+
+    /// Makes a `change` to what they feel, after which they weigh up again what to do.
+    pub fn change_affect<T>(
+        &mut self,
+        change: impl FnOnce(&mut AffectState, &AffectDefs) -> T,
+    ) -> T {
+        self.state.feelings.stir(&mut self.cx);
+        change(self.state.feelings.affect_mut(), &self.cx.at.rules.affect)
     }
 }

@@ -3,11 +3,11 @@ use townsfolk_core::{
 };
 
 use crate::stage::Ground;
-use crate::{Body, Doing, Setting, Stage, Thing, ThingSpec, work};
+use crate::{Body, CurrentAction, Stage, StageContext, Thing, ThingSpec, work};
 
 /// What came of [`Stage::finish`].
 #[derive(Debug)]
-pub enum Finish {
+pub enum ActionEnd {
     /// No action was due to end.
     Nothing,
     /// One has ended.
@@ -22,14 +22,17 @@ impl Stage {
     ///
     /// An action that plainly cannot be done is over at once. For a driven body the game knows
     /// better than the stage what can be reached, and who is at hand.
-    pub fn begin(&mut self, npc: NpcId, action: Action, setting: &Setting<'_>) -> Option<Doing> {
-        let claimed = self.claim(npc, action, setting);
+    pub fn begin(
+        &mut self,
+        npc: NpcId,
+        action: Action,
+        cx: &StageContext<'_>,
+    ) -> Option<CurrentAction> {
+        let claimed = self.claim(npc, action, cx);
         let body = self.bodies.get_mut(&npc)?;
         let lasts = match action {
-            Action::Go { place } => {
-                setting.atlas.travel_time(body.place, place).ok_or(Failure::NoRoute)
-            }
-            Action::Perform { deed, lasts } => work::check(body, deed, setting).map(|_| lasts),
+            Action::Go { place } => cx.map.travel_time(body.place, place).ok_or(Failure::NoRoute),
+            Action::Perform { deed, lasts } => work::check(body, deed, cx).map(|_| lasts),
             Action::Ask { who, .. }
             | Action::Greet { who }
             | Action::Chat { who, .. }
@@ -47,31 +50,29 @@ impl Stage {
         };
         let out_of_sight = match action {
             Action::Go { .. } => true,
-            Action::Perform { deed, .. } => {
-                setting.catalog.deed(deed).is_some_and(|deed| deed.sleep)
-            }
+            Action::Perform { deed, .. } => cx.catalog.deed(deed).is_some_and(|deed| deed.sleep),
             _ => false,
         };
         self.ground.set_about(body.place, npc, verdict.is_some() || !out_of_sight);
         body.actions = body.actions.wrapping_add(1);
-        let (serial, ends) = (body.actions, setting.now + lasts);
-        let deadline = setting.direction.patience.map(|patience| ends + patience);
-        body.doing = Some(Doing { action, serial, ends, verdict, deadline, price: None });
+        let (serial, ends) = (body.actions, cx.now + lasts);
+        let deadline = cx.directives.patience.map(|patience| ends + patience);
+        body.doing = Some(CurrentAction { action, serial, ends, verdict, deadline, price: None });
         body.doing
     }
 
     /// Ends `npc`'s action if it is due. This is when it takes effect, so of two who reach for one
     /// thing, the first to be finished gets it.
-    pub fn finish(&mut self, npc: NpcId, setting: &Setting<'_>) -> Finish {
-        let Some(body) = self
-            .bodies
-            .get_mut(&npc)
-            .filter(|body| body.due().is_some_and(|due| due <= setting.now))
+    pub fn finish(&mut self, npc: NpcId, cx: &StageContext<'_>) -> ActionEnd {
+        let Some(body) =
+            self.bodies.get_mut(&npc).filter(|body| body.due().is_some_and(|due| due <= cx.now))
         else {
-            return Finish::Nothing;
+            return ActionEnd::Nothing;
         };
-        let Some(Doing { action, verdict, price, .. }) = body.doing else { return Finish::Nothing };
-        let is_closed = |place| place != body.place && setting.direction.closed.contains(&place);
+        let Some(CurrentAction { action, verdict, price, .. }) = body.doing else {
+            return ActionEnd::Nothing;
+        };
+        let is_closed = |place| place != body.place && cx.directives.closed.contains(&place);
         let outcome = verdict.unwrap_or(match action {
             _ if body.driven => Outcome::Failed(Failure::TimedOut),
             Action::Go { place } if is_closed(place) => Outcome::Failed(Failure::Blocked),
@@ -90,18 +91,18 @@ impl Stage {
         if let (Action::Go { place }, Outcome::Done) = (action, report.outcome) {
             body.place = place;
             if place.settlement() != self.ground.settlement {
-                body.conclude(Outcome::Done, setting.now);
-                return self.bodies.remove(&npc).map_or(Finish::Nothing, Finish::Left);
+                body.conclude(Outcome::Done, cx.now);
+                return self.bodies.remove(&npc).map_or(ActionEnd::Nothing, ActionEnd::Left);
             }
         }
         body.doing = None;
         self.ground.set_about(body.place, npc, true);
 
-        let mut effect = Effect {
+        let mut effect = ActionEffect {
             npc,
             body,
             ground: &mut self.ground,
-            setting,
+            cx,
             report: &mut report,
             price,
             vouched: verdict.is_some(),
@@ -118,7 +119,7 @@ impl Stage {
         if let Some(Payment { seller, count, price, .. }) = report.paid {
             self.pay(seller, price * u32::from(count));
         }
-        Finish::Ended(report)
+        ActionEnd::Ended(report)
     }
 }
 
@@ -137,11 +138,11 @@ fn usual_time(action: Action) -> GameTime {
 }
 
 /// One action taking effect.
-struct Effect<'a> {
+struct ActionEffect<'a> {
     npc: NpcId,
     body: &'a mut Body,
     ground: &'a mut Ground,
-    setting: &'a Setting<'a>,
+    cx: &'a StageContext<'a>,
     report: &'a mut Report,
     /// What the seller asks for one, if it is a purchase.
     price: Option<u32>,
@@ -149,10 +150,10 @@ struct Effect<'a> {
     vouched: bool,
 }
 
-impl Effect<'_> {
+impl ActionEffect<'_> {
     /// Changes nothing if it fails.
     fn apply(&mut self) -> Result<(), Failure> {
-        let (place, setting) = (self.body.place, self.setting);
+        let (place, cx) = (self.body.place, self.cx);
         if self
             .report
             .action
@@ -163,8 +164,8 @@ impl Effect<'_> {
         }
         let handled = match self.report.action {
             Action::Perform { deed, .. } => {
-                self.report.used = work::first_used(self.body, deed, setting);
-                self.report.broke = work::perform(self.npc, self.body, self.ground, deed, setting)?;
+                self.report.used = work::first_used(self.body, deed, cx);
+                self.report.broke = work::perform(self.npc, self.body, self.ground, deed, cx)?;
                 return Ok(());
             }
             Action::Take { thing, .. } => self.take(thing)?,
@@ -175,24 +176,24 @@ impl Effect<'_> {
             }
             Action::Buy { thing, .. } => self.buy(thing)?,
             Action::Equip { thing, .. } => {
-                self.body.carried[self.body.position(thing, setting).ok_or(Failure::Lacking)?]
+                self.body.carried[self.body.position(thing, cx).ok_or(Failure::Lacking)?]
             }
             Action::Put { thing, .. } | Action::Mislay { thing, .. } => {
-                let thing = self.body.unstow(thing, setting).ok_or(Failure::Lacking)?;
-                self.ground.lay(place, thing, setting);
+                let thing = self.body.unstow(thing, cx).ok_or(Failure::Lacking)?;
+                self.ground.lay(place, thing, cx);
                 thing
             }
             Action::Offer { thing, .. } => self.offer(thing)?,
             _ => return Ok(()),
         };
-        self.report.handled = handled.seen(setting);
+        self.report.handled = handled.seen(cx);
         Ok(())
     }
 
     /// `thing`, if it lies here.
     fn find(&mut self, thing: ThingId) -> Result<&mut Thing, Failure> {
         let position =
-            self.ground.position(self.body.place, thing, self.setting).ok_or(Failure::NotThere)?;
+            self.ground.position(self.body.place, thing, self.cx).ok_or(Failure::NotThere)?;
         Ok(&mut self.ground.spot_mut(self.body.place).things[position])
     }
 
@@ -205,28 +206,28 @@ impl Effect<'_> {
         owner: Option<NpcId>,
     ) -> Result<Thing, Failure> {
         let pile = *self.find(thing)?;
-        if pile.is_kept_from(self.npc, self.setting) {
+        if pile.is_kept_from(self.npc, self.cx) {
             return Err(Failure::Reserved);
         }
-        if !self.body.has_room_for(pile.spec.kind, count, self.setting) {
+        if !self.body.has_room_for(pile.spec.kind, count, self.cx) {
             return Err(Failure::HandsFull);
         }
         self.find(thing)?.spec.count -= count;
-        let spec = ThingSpec { owner, count, condition: pile.condition(self.setting), ..pile.spec };
+        let spec = ThingSpec { owner, count, condition: pile.condition(self.cx), ..pile.spec };
         let taken = if count == pile.spec.count && !pile.spec.on_sale {
             self.ground.spot_mut(self.body.place).things.retain(|other| other.id != thing);
-            Thing { spec, as_of: Some(self.setting.now), ..pile }
+            Thing { spec, as_of: Some(self.cx.now), ..pile }
         } else {
-            self.ground.make(spec, self.setting.now)
+            self.ground.make(spec, self.cx.now)
         };
-        Ok(self.body.stow(taken, self.setting))
+        Ok(self.body.stow(taken, self.cx))
     }
 
     fn take(&mut self, thing: ThingId) -> Result<Thing, Failure> {
         let spec = self.find(thing)?.spec;
         match spec {
             spec if spec.on_sale => Err(Failure::Blocked),
-            spec if self.setting.catalog.concepts.goods(spec.kind).bulk => {
+            spec if self.cx.catalog.concepts.goods(spec.kind).bulk => {
                 self.pick_up(thing, spec.count, spec.owner)
             }
             spec => self.pick_up(thing, 1, spec.owner),
@@ -248,19 +249,18 @@ impl Effect<'_> {
         victim: Option<NpcId>,
         object: Option<Concept>,
     ) -> Result<Part, Failure> {
-        let mut part = Part::new(event, self.setting.now);
+        let mut part = Part::new(event, self.cx.now);
         (part.place, part.doer, part.victim, part.object) =
             (Some(self.body.place), Some(self.npc), victim, object);
-        let is_banned =
-            !self.vouched && self.setting.direction.forbids(&part, self.setting.catalog);
+        let is_banned = !self.vouched && self.cx.directives.forbids(&part, self.cx.catalog);
         if is_banned { Err(Failure::Banned) } else { Ok(part) }
     }
 
     fn buy(&mut self, thing: ThingId) -> Result<Thing, Failure> {
         let stock =
             Some(self.find(thing)?.spec).filter(|spec| spec.on_sale).ok_or(Failure::Blocked)?;
-        let goods = self.setting.catalog.concepts.goods(stock.kind);
-        let seller = stock.owner.filter(|owner| self.setting.roster.is_alive(*owner));
+        let goods = self.cx.catalog.concepts.goods(stock.kind);
+        let seller = stock.owner.filter(|owner| self.cx.roster.is_alive(*owner));
         let price = if seller == Some(self.npc) { 0 } else { self.price.unwrap_or(goods.price) };
         let affordable =
             self.body.coins.checked_div(price).and_then(|count| u16::try_from(count).ok());
@@ -277,18 +277,18 @@ impl Effect<'_> {
     }
 
     fn offer(&mut self, thing: ThingId) -> Result<Thing, Failure> {
-        let position = self.body.position(thing, self.setting).ok_or(Failure::Lacking)?;
+        let position = self.body.position(thing, self.cx).ok_or(Failure::Lacking)?;
         let carried = &mut self.body.carried[position];
         let spec = ThingSpec {
             owner: Some(self.npc),
-            condition: carried.condition(self.setting),
+            condition: carried.condition(self.cx),
             ..carried.spec
         };
-        let (stock, shelved) = work::shelve(self.ground, self.body.place, spec, self.setting);
-        if shelved == 0 {
+        let (stock, stocked) = work::restock(self.ground, self.body.place, spec, self.cx);
+        if stocked == 0 {
             return Err(Failure::Blocked);
         }
-        carried.spec.count -= shelved;
+        carried.spec.count -= stocked;
         Ok(stock)
     }
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Action, Concept, GameTime, Outcome, PlaceId, Subject, ThingId, View};
 
-use crate::{Setting, Thing};
+use crate::{StageContext, Thing};
 
 /// The part of a character that is in the world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,14 +21,14 @@ pub struct Body {
     pub(crate) carried: Vec<Thing>,
     /// How many actions they have begun.
     pub(crate) actions: u32,
-    pub(crate) doing: Option<Doing>,
+    pub(crate) doing: Option<CurrentAction>,
     /// What they have just been looking for, and so will not overlook.
     pub(crate) focus: Option<Subject>,
 }
 
 /// An action under way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Doing {
+pub struct CurrentAction {
     /// What is being done.
     pub action: Action,
     /// Tells it from the same body's other actions.
@@ -45,7 +45,7 @@ pub struct Doing {
 
 impl Body {
     /// The most things or piles that a body can carry.
-    pub const HANDS: usize = View::MOST_CARRIED;
+    pub const MOST_CARRIED: usize = View::MOST_CARRIED;
 
     /// An idle, empty-handed body.
     pub fn new(place: PlaceId, coins: u32) -> Self {
@@ -79,7 +79,7 @@ impl Body {
     }
 
     /// The action under way.
-    pub fn doing(&self) -> Option<Doing> {
+    pub fn doing(&self) -> Option<CurrentAction> {
         self.doing
     }
 
@@ -89,11 +89,11 @@ impl Body {
     }
 
     /// Hands them to the game, or back. The game's time to answer starts afresh.
-    pub fn set_driven(&mut self, driven: bool, setting: &Setting<'_>) {
+    pub fn set_driven(&mut self, driven: bool, cx: &StageContext<'_>) {
         self.driven = driven;
         if let Some(doing) = &mut self.doing {
             doing.deadline =
-                setting.direction.patience.map(|patience| doing.ends.max(setting.now) + patience);
+                cx.directives.patience.map(|patience| doing.ends.max(cx.now) + patience);
         }
     }
 
@@ -106,7 +106,7 @@ impl Body {
     /// Takes the game's word for how the action under way ended.
     pub fn conclude(&mut self, outcome: Outcome, now: GameTime) {
         if let Some(doing) = &mut self.doing {
-            *doing = Doing { ends: now, verdict: Some(outcome), ..*doing };
+            *doing = CurrentAction { ends: now, verdict: Some(outcome), ..*doing };
         }
     }
 
@@ -118,20 +118,22 @@ impl Body {
     }
 
     /// Whether `count` more of `kind` can be carried.
-    pub fn has_room_for(&self, kind: Concept, count: u16, setting: &Setting<'_>) -> bool {
-        match self.pile_of(kind, setting) {
+    pub fn has_room_for(&self, kind: Concept, count: u16, cx: &StageContext<'_>) -> bool {
+        match self.pile_of(kind, cx) {
             Some(pile) => self.carried[pile].spec.count.checked_add(count).is_some(),
-            None => self.carried.iter().filter(|thing| thing.exists(setting)).count() < Self::HANDS,
+            None => {
+                self.carried.iter().filter(|thing| thing.exists(cx)).count() < Self::MOST_CARRIED
+            }
         }
     }
 
     /// Adds `thing` to what is carried, and returns the thing or the pile that it now is.
-    pub(crate) fn stow(&mut self, mut thing: Thing, setting: &Setting<'_>) -> Thing {
-        self.carried.retain(|thing| thing.exists(setting));
+    pub(crate) fn stow(&mut self, mut thing: Thing, cx: &StageContext<'_>) -> Thing {
+        self.carried.retain(|thing| thing.exists(cx));
         thing.spec.on_sale = false;
-        match self.pile_of(thing.spec.kind, setting) {
+        match self.pile_of(thing.spec.kind, cx) {
             Some(position) => {
-                self.carried[position].pile_on(thing.spec.count, thing.condition(setting), setting);
+                self.carried[position].pile_on(thing.spec.count, thing.condition(cx), cx);
                 self.carried[position]
             }
             None => {
@@ -141,17 +143,17 @@ impl Body {
         }
     }
 
-    pub(crate) fn position(&self, id: ThingId, setting: &Setting<'_>) -> Option<usize> {
-        self.carried.iter().position(|thing| thing.id == id && thing.exists(setting))
+    pub(crate) fn position(&self, id: ThingId, cx: &StageContext<'_>) -> Option<usize> {
+        self.carried.iter().position(|thing| thing.id == id && thing.exists(cx))
     }
 
-    pub(crate) fn unstow(&mut self, id: ThingId, setting: &Setting<'_>) -> Option<Thing> {
-        Some(self.carried.remove(self.position(id, setting)?))
+    pub(crate) fn unstow(&mut self, id: ThingId, cx: &StageContext<'_>) -> Option<Thing> {
+        Some(self.carried.remove(self.position(id, cx)?))
     }
 
-    fn pile_of(&self, kind: Concept, setting: &Setting<'_>) -> Option<usize> {
+    fn pile_of(&self, kind: Concept, cx: &StageContext<'_>) -> Option<usize> {
         let pile =
-            self.carried.iter().position(|thing| thing.spec.kind == kind && thing.exists(setting));
-        pile.filter(|_| setting.catalog.concepts.goods(kind).bulk)
+            self.carried.iter().position(|thing| thing.spec.kind == kind && thing.exists(cx));
+        pile.filter(|_| cx.catalog.concepts.goods(kind).bulk)
     }
 }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Action, Failure, NpcId, Outcome, ThingId};
 
-use crate::{Setting, Stage, Thing};
+use crate::{Stage, StageContext, Thing};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Claim {
+pub(crate) enum ThingClaim {
     /// They began to pick it up. It lapses with that action, so nothing has to release it.
     Reaching(NpcId),
     /// The game keeps it for them, while they live.
@@ -15,13 +15,13 @@ pub(crate) enum Claim {
 
 impl Thing {
     /// Whom the game keeps it for.
-    pub fn reserved_for(&self, setting: &Setting<'_>) -> Option<NpcId> {
-        let Some(Claim::Reserved(npc)) = self.claim else { return None };
-        setting.roster.is_alive(npc).then_some(npc)
+    pub fn reserved_for(&self, cx: &StageContext<'_>) -> Option<NpcId> {
+        let Some(ThingClaim::Reserved(npc)) = self.claim else { return None };
+        cx.roster.is_alive(npc).then_some(npc)
     }
 
-    pub(crate) fn is_kept_from(&self, npc: NpcId, setting: &Setting<'_>) -> bool {
-        self.reserved_for(setting).is_some_and(|other| other != npc)
+    pub(crate) fn is_kept_from(&self, npc: NpcId, cx: &StageContext<'_>) -> bool {
+        self.reserved_for(cx).is_some_and(|other| other != npc)
     }
 }
 
@@ -29,16 +29,16 @@ impl Stage {
     /// Keeps `thing` for one character wherever it goes, or for no one.
     pub fn reserve(&mut self, thing: ThingId, npc: Option<NpcId>) {
         if let Some(thing) = self.things_mut().find(|each| each.id == thing) {
-            thing.claim = npc.map(Claim::Reserved);
+            thing.claim = npc.map(ThingClaim::Reserved);
         }
     }
 
-    /// If `action` would take the last of something, keeps others from beginning to.
+    /// If `action` would take the last of something, keeps others from reaching for it too.
     pub(crate) fn claim(
         &mut self,
         npc: NpcId,
         action: Action,
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
     ) -> Result<(), Failure> {
         let (Action::Take { thing: id, .. }
         | Action::Steal { thing: id, .. }
@@ -47,20 +47,20 @@ impl Stage {
             return Ok(());
         };
         let Some(place) = self.body(npc).map(|body| body.place) else { return Ok(()) };
-        let Some(position) = self.ground.position(place, id, setting) else { return Ok(()) };
+        let Some(position) = self.ground.position(place, id, cx) else { return Ok(()) };
         let thing = self.things_at(place)[position];
-        let is_contested = matches!(thing.claim, Some(Claim::Reaching(other)) if other != npc && self.is_reaching(other, id));
-        if is_contested || thing.is_kept_from(npc, setting) {
+        let is_contested = matches!(thing.claim, Some(ThingClaim::Reaching(other)) if other != npc && self.is_reaching(other, id));
+        if is_contested || thing.is_kept_from(npc, cx) {
             return Err(Failure::Reserved);
         }
-        let goods = setting.catalog.concepts.goods(thing.spec.kind);
+        let goods = cx.catalog.concepts.goods(thing.spec.kind);
         let takes = match action {
             Action::Take { .. } if goods.bulk => thing.spec.count,
             Action::Buy { .. } => goods.lot,
             _ => 1,
         };
-        if takes >= thing.spec.count && thing.reserved_for(setting).is_none() {
-            self.ground.spot_mut(place).things[position].claim = Some(Claim::Reaching(npc));
+        if takes >= thing.spec.count && thing.reserved_for(cx).is_none() {
+            self.ground.spot_mut(place).things[position].claim = Some(ThingClaim::Reaching(npc));
         }
         Ok(())
     }

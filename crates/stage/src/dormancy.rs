@@ -2,7 +2,7 @@
 
 use townsfolk_core::{NpcId, PlaceId};
 
-use crate::{Setting, Stage};
+use crate::{Stage, StageContext};
 
 impl Stage {
     /// Whether there are bodies here, and all are dormant.
@@ -12,31 +12,31 @@ impl Stage {
 
     /// Whether any body here is not dormant.
     pub fn has_anyone_awake(&self) -> bool {
-        // From the back, since a settlement is lulled from the front and this is asked after each.
+        // From the back, since a settlement is made dormant from the front, and this is asked after each body.
         self.bodies.values().rev().any(|body| !body.dormant)
     }
 
     /// Takes `npc` out of play. Their action is dropped, and has no effect.
     ///
-    /// They are taken to keep up what they carry, and what is theirs at their `haunts`.
-    pub fn lull(&mut self, npc: NpcId, haunts: [PlaceId; 2], setting: &Setting<'_>) {
+    /// What they carry, and what they own at their `haunts`, stops ageing: they are taken to look after it.
+    pub fn make_dormant(&mut self, npc: NpcId, haunts: [PlaceId; 2], cx: &StageContext<'_>) {
         if let Some(body) = self.bodies.get_mut(&npc) {
             (body.dormant, body.driven, body.player) = (true, false, false);
             let place = body.place;
             self.reset(npc, place);
-            self.age_belongings(npc, haunts, false, setting);
+            self.age_belongings(npc, haunts, false, cx);
         }
     }
 
-    /// Brings `npc` back at `place`. Their `haunts` are as they were lulled with.
-    pub fn rouse(
+    /// Brings `npc` back at `place`. `haunts` must be those that they were made dormant with.
+    pub fn activate(
         &mut self,
         npc: NpcId,
         place: PlaceId,
         haunts: [PlaceId; 2],
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
     ) {
-        self.age_belongings(npc, haunts, true, setting);
+        self.age_belongings(npc, haunts, true, cx);
         if let Some(mut body) = self.bodies.remove(&npc) {
             (body.dormant, body.place) = (false, place);
             self.enter(npc, body);
@@ -48,16 +48,16 @@ impl Stage {
         npc: NpcId,
         haunts: [PlaceId; 2],
         ages: bool,
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
     ) {
         let carried = self.bodies.get_mut(&npc).into_iter().flat_map(|body| &mut body.carried);
-        carried.for_each(|thing| thing.restate(ages, setting));
+        carried.for_each(|thing| thing.restate(ages, cx));
         let here = self.settlement();
         for haunt in haunts.into_iter().filter(|haunt| haunt.settlement() == here) {
             let things = self.ground.spot_mut(haunt).things.iter_mut();
             things
                 .filter(|thing| thing.spec.owner == Some(npc))
-                .for_each(|thing| thing.restate(ages, setting));
+                .for_each(|thing| thing.restate(ages, cx));
         }
     }
 }

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime};
 
-use crate::atlas::nearest_first;
+use crate::world_map::nearest_first;
 
 /// The places of a settlement and the routes between them. Many settlements can share one.
 #[derive(Clone, Debug, Serialize, Deserialize)]

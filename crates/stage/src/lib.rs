@@ -6,10 +6,9 @@
 //! This crate must never know what anyone believes or wants.
 
 mod act;
-mod atlas;
 mod body;
 mod claim;
-mod direction;
+mod directives;
 mod dormancy;
 mod layout;
 mod look;
@@ -17,12 +16,13 @@ mod stage;
 mod thing;
 mod witness;
 mod work;
+mod world_map;
 
-pub use act::Finish;
-pub use atlas::{Atlas, Site};
-pub use body::{Body, Doing};
-pub use direction::{Ban, Direction};
+pub use act::ActionEnd;
+pub use body::{Body, CurrentAction};
+pub use directives::{Ban, Directives};
 pub use layout::{Layout, PlaceDef};
-pub use stage::{Setting, Stage};
+pub use stage::{Stage, StageContext};
 pub use thing::{Thing, ThingSpec};
-pub use witness::Happening;
+pub use witness::TruePart;
+pub use world_map::{SettlementDef, WorldMap};

@@ -3,7 +3,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{NpcId, PlaceSeen, Purpose, Rng, Subject, View};
 
 use crate::stage::Spot;
-use crate::{Setting, Stage};
+use crate::{Stage, StageContext};
 
 /// The most exits that are noticed at once.
 const EXITS: usize = 12;
@@ -13,9 +13,9 @@ const CANDIDATES: usize = 32;
 impl Stage {
     /// Fills `view` with what `npc` senses.
     ///
-    /// Everyone knows their own purse and load, and the ways on. Someone who is up and about also takes in
+    /// Everyone knows their own purse and load, and the exits. Someone who is up and about also takes in
     /// `capacity` of the things and people here, drawn by salience, and whatever they were looking for.
-    pub fn look(&self, npc: NpcId, capacity: u8, setting: &Setting<'_>, view: &mut View) {
+    pub fn look(&self, npc: NpcId, capacity: u8, cx: &StageContext<'_>, view: &mut View) {
         view.carried.clear();
         view.reserved.clear();
         view.things.clear();
@@ -23,16 +23,16 @@ impl Stage {
         view.animals.clear();
         view.exits.clear();
         let Some(body) = self.body(npc) else { return };
-        let kind = setting.atlas.place(body.place).map(|place| place.kind).unwrap_or_default();
+        let kind = cx.map.place(body.place).map(|place| place.kind).unwrap_or_default();
         view.here = PlaceSeen { id: body.place, kind };
         (view.doing, view.is_player) = (body.doing.map(|doing| doing.action), body.player);
         view.coins = body.coins;
-        view.carried.extend(body.carried.iter().filter_map(|thing| thing.seen(setting)));
-        let reserved = body.carried.iter().filter(|thing| thing.reserved_for(setting).is_some());
+        view.carried.extend(body.carried.iter().filter_map(|thing| thing.seen(cx)));
+        let reserved = body.carried.iter().filter(|thing| thing.reserved_for(cx).is_some());
         view.reserved.extend(reserved.map(|thing| thing.id));
 
-        let mut rng = Rng::new(setting.seed, npc.to_bits(), Purpose::Glance, body.actions.into());
-        for (count, (exit, _)) in setting.atlas.exits(body.place).enumerate() {
+        let mut rng = Rng::new(cx.seed, npc.to_bits(), Purpose::Glance, body.actions.into());
+        for (count, (exit, _)) in cx.map.exits(body.place).enumerate() {
             // Reservoir sampling.
             if count < EXITS {
                 view.exits.push(exit);
@@ -49,25 +49,25 @@ impl Stage {
             return;
         };
         match body.focus {
-            Some(Subject::Npc(who)) if setting.roster.is_alive(who) => view.people.push(who),
+            Some(Subject::Npc(who)) if cx.roster.is_alive(who) => view.people.push(who),
             Some(Subject::Concept(kind)) => {
                 // One's own first, so that a heap of others' cannot hide it.
                 let like = |own| {
                     spot.things.iter().filter(move |thing| {
-                        (thing.spec.owner == Some(npc)) == own && thing.is_a(kind, setting)
+                        (thing.spec.owner == Some(npc)) == own && thing.is_a(kind, cx)
                     })
                 };
                 view.things.extend(
                     like(true)
                         .chain(like(false))
-                        .filter_map(|thing| thing.seen(setting))
+                        .filter_map(|thing| thing.seen(cx))
                         .take(View::SOUGHT),
                 );
             }
             _ => {}
         }
 
-        glance(npc, spot, capacity.into(), &mut rng, setting, view);
+        glance(npc, spot, capacity.into(), &mut rng, cx, view);
         view.animals.extend(
             view.people.extract_if(.., |who| self.body(*who).is_some_and(|body| body.animal)),
         );
@@ -81,7 +81,7 @@ fn glance(
     spot: &Spot,
     capacity: usize,
     rng: &mut Rng,
-    setting: &Setting<'_>,
+    cx: &StageContext<'_>,
     view: &mut View,
 ) {
     let count = spot.things.len() + spot.about.len();
@@ -97,9 +97,9 @@ fn glance(
         let cue = draw.unwrap_or(bound);
         drawn.push(cue);
         let salience = match spot.things.get(cue) {
-            Some(thing) => thing
-                .exists(setting)
-                .then(|| setting.catalog.concepts.presence(thing.spec.kind).salience),
+            Some(thing) => {
+                thing.exists(cx).then(|| cx.catalog.concepts.presence(thing.spec.kind).salience)
+            }
             None => (spot.about[cue - spot.things.len()] != npc).then_some(1.0),
         };
         cues.extend(salience.map(|salience| (cue, salience)));
@@ -107,7 +107,7 @@ fn glance(
     for &mut (cue, _) in rng.draw(&mut cues, capacity, |(_, salience)| *salience) {
         match spot.things.get(cue) {
             Some(thing) => {
-                view.things.extend(thing.seen(setting).filter(|seen| !view.things.contains(seen)))
+                view.things.extend(thing.seen(cx).filter(|seen| !view.things.contains(seen)))
             }
             None => view.people.extend(
                 Some(spot.about[cue - spot.things.len()]).filter(|who| !view.people.contains(who)),

@@ -5,7 +5,7 @@ use townsfolk_core::{
     Catalog, Concept, GameTime, Holder, NpcId, PlaceId, Roster, SettlementId, ThingId, ThingSeen,
 };
 
-use crate::{Atlas, Body, Direction, Thing, ThingSpec};
+use crate::{Body, Directives, Thing, ThingSpec, WorldMap};
 
 /// All that changes in one settlement. No two stages share anything, so they commit in parallel.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -13,18 +13,18 @@ pub struct Stage {
     pub(crate) ground: Ground,
     pub(crate) bodies: BTreeMap<NpcId, Body>,
     /// Takings that wait for a seller who is in another settlement, or is dormant.
-    pub(crate) till: BTreeMap<NpcId, u32>,
+    pub(crate) takings: BTreeMap<NpcId, u32>,
 }
 
 /// What a [`Stage`] reads and never changes.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting<'a> {
+pub struct StageContext<'a> {
     /// The kinds of things, and the deeds.
     pub catalog: &'a Catalog,
     /// The map.
-    pub atlas: &'a Atlas,
+    pub map: &'a WorldMap,
     /// What the game has laid down.
-    pub direction: &'a Direction,
+    pub directives: &'a Directives,
     /// Who exists.
     pub roster: &'a Roster,
     /// The world's seed.
@@ -33,7 +33,7 @@ pub struct Setting<'a> {
     pub now: GameTime,
 }
 
-/// A settlement's places, apart from its bodies so that both can be changed at once.
+/// What lies at a settlement's places. It is kept apart from the bodies so that both can be borrowed at once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ground {
     pub(crate) settlement: SettlementId,
@@ -76,9 +76,9 @@ impl Stage {
         self.bodies.get_mut(&npc)
     }
 
-    /// Brings in a body that is new, or that has [left](crate::Finish::Left) another stage.
+    /// Brings in a body that is new, or that has [left](crate::ActionEnd::Left) another stage.
     pub fn enter(&mut self, npc: NpcId, mut body: Body) {
-        body.coins = body.coins.saturating_add(self.till.remove(&npc).unwrap_or(0));
+        body.coins = body.coins.saturating_add(self.takings.remove(&npc).unwrap_or(0));
         self.ground.set_about(body.place, npc, body.doing.is_none());
         self.bodies.insert(npc, body);
     }
@@ -91,10 +91,10 @@ impl Stage {
     }
 
     /// Takes `npc` out of the world. What they carried is left where they were.
-    pub fn remove(&mut self, npc: NpcId, setting: &Setting<'_>) {
+    pub fn remove(&mut self, npc: NpcId, cx: &StageContext<'_>) {
         if let Some(body) = self.bodies.remove(&npc) {
             self.ground.set_about(body.place, npc, false);
-            body.carried.into_iter().for_each(|thing| self.ground.lay(body.place, thing, setting));
+            body.carried.into_iter().for_each(|thing| self.ground.lay(body.place, thing, cx));
         }
     }
 
@@ -119,11 +119,11 @@ impl Stage {
         }
     }
 
-    /// Has each thing of a kind that is `repaced` age afresh from its present condition, so that a new
+    /// Stores the present condition of each thing whose kind is `changed`, so that a new
     /// shelf life applies only from now on.
-    pub fn restate_things(&mut self, repaced: impl Fn(Concept) -> bool, setting: &Setting<'_>) {
-        for thing in self.things_mut().filter(|thing| repaced(thing.spec.kind)) {
-            thing.restate(thing.as_of.is_some(), setting);
+    pub fn restate_things(&mut self, changed: impl Fn(Concept) -> bool, cx: &StageContext<'_>) {
+        for thing in self.things_mut().filter(|thing| changed(thing.spec.kind)) {
+            thing.restate(thing.as_of.is_some(), cx);
         }
     }
 
@@ -138,44 +138,43 @@ impl Stage {
         &mut self,
         thing: Thing,
         holder: Holder,
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
     ) -> Option<ThingSeen> {
         let place = match holder {
             Holder::Npc(npc) => {
                 let body = self.bodies.get_mut(&npc)?;
-                if body.has_room_for(thing.spec.kind, thing.spec.count, setting) {
-                    return body.stow(thing, setting).seen(setting);
+                if body.has_room_for(thing.spec.kind, thing.spec.count, cx) {
+                    return body.stow(thing, cx).seen(cx);
                 }
                 body.place
             }
             Holder::Place(place) => place,
             _ => return None,
         };
-        self.ground.lay(place, thing, setting);
-        thing.seen(setting)
+        self.ground.lay(place, thing, cx);
+        thing.seen(cx)
     }
 
     /// Takes `thing` from `holder`, if it is there.
-    pub fn lift(&mut self, thing: ThingId, holder: Holder, setting: &Setting<'_>) -> Option<Thing> {
+    pub fn lift(&mut self, thing: ThingId, holder: Holder, cx: &StageContext<'_>) -> Option<Thing> {
         let mut thing = match holder {
-            Holder::Npc(npc) => self.bodies.get_mut(&npc)?.unstow(thing, setting),
+            Holder::Npc(npc) => self.bodies.get_mut(&npc)?.unstow(thing, cx),
             Holder::Place(place) => {
-                let position = self.ground.position(place, thing, setting)?;
+                let position = self.ground.position(place, thing, cx)?;
                 Some(self.ground.spot_mut(place).things.remove(position))
             }
             _ => None,
         }?;
-        thing.as_of.get_or_insert(setting.now);
+        thing.as_of.get_or_insert(cx.now);
         Some(thing)
     }
 
     /// Takes `count` from the pile `thing`, as a new thing that is nowhere yet. Stock that this empties keeps its id.
-    pub fn split(&mut self, thing: ThingId, count: u16, setting: &Setting<'_>) -> Option<Thing> {
+    pub fn split(&mut self, thing: ThingId, count: u16, cx: &StageContext<'_>) -> Option<Thing> {
         let pile = self.things_mut().find(|pile| pile.id == thing)?;
         pile.spec.count = pile.spec.count.checked_sub(count)?;
-        let spec =
-            ThingSpec { count, condition: pile.condition(setting), on_sale: false, ..pile.spec };
-        Some(self.make(spec, setting.now))
+        let spec = ThingSpec { count, condition: pile.condition(cx), on_sale: false, ..pile.spec };
+        Some(self.make(spec, cx.now))
     }
 
     /// Passes a carried `thing` from one body to another, if both are up and about at one place and there is room.
@@ -184,22 +183,20 @@ impl Stage {
         from: NpcId,
         to: NpcId,
         thing: ThingId,
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
     ) -> Option<ThingSeen> {
         let (giver, taker) = (self.body(from)?, self.body(to)?);
-        let offered = giver.carried[giver.position(thing, setting)?];
+        let offered = giver.carried[giver.position(thing, cx)?];
         let ThingSpec { kind, count, .. } = offered.spec;
         // Where a driven body is, the game knows better, and it has said that the two have met.
         let together = giver.driven
             || taker.driven
             || [from, to].iter().all(|npc| self.ground.is_about(giver.place, *npc));
-        if !(together && taker.has_room_for(kind, count, setting))
-            || offered.is_kept_from(to, setting)
-        {
+        if !(together && taker.has_room_for(kind, count, cx)) || offered.is_kept_from(to, cx) {
             return None;
         }
-        let thing = self.lift(thing, Holder::Npc(from), setting)?;
-        self.place(thing, Holder::Npc(to), setting)
+        let thing = self.lift(thing, Holder::Npc(from), cx)?;
+        self.place(thing, Holder::Npc(to), cx)
     }
 
     /// Those at `place` who are neither asleep nor on their way elsewhere, in order.
@@ -231,7 +228,7 @@ impl Stage {
     pub(crate) fn pay(&mut self, seller: NpcId, coins: u32) {
         let purse = match self.bodies.get_mut(&seller).filter(|body| !body.dormant) {
             Some(body) => &mut body.coins,
-            None => self.till.entry(seller).or_default(),
+            None => self.takings.entry(seller).or_default(),
         };
         *purse = purse.saturating_add(coins);
     }
@@ -266,9 +263,9 @@ impl Ground {
         &self,
         place: PlaceId,
         id: ThingId,
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
     ) -> Option<usize> {
-        self.spot(place)?.things.iter().position(|thing| thing.id == id && thing.exists(setting))
+        self.spot(place)?.things.iter().position(|thing| thing.id == id && thing.exists(cx))
     }
 
     pub(crate) fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
@@ -280,14 +277,13 @@ impl Ground {
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.
     ///
     /// A large heap is swept only each time that it doubles, so that piling things up takes linear time.
-    pub(crate) fn lay(&mut self, place: PlaceId, thing: Thing, setting: &Setting<'_>) {
+    pub(crate) fn lay(&mut self, place: PlaceId, thing: Thing, cx: &StageContext<'_>) {
         let things = &mut self.spot_mut(place).things;
         let is_shelf = |thing: &Thing| {
-            thing.spec.on_sale
-                && thing.spec.owner.is_some_and(|owner| setting.roster.is_alive(owner))
+            thing.spec.on_sale && thing.spec.owner.is_some_and(|owner| cx.roster.is_alive(owner))
         };
         if things.len() < 256 || things.len().is_power_of_two() {
-            things.retain(|thing| thing.exists(setting) || is_shelf(thing));
+            things.retain(|thing| thing.exists(cx) || is_shelf(thing));
         }
         things.push(thing);
     }

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime, Looks, NpcId, ThingId, ThingSeen};
 
-use crate::Setting;
-use crate::claim::Claim;
+use crate::StageContext;
+use crate::claim::ThingClaim;
 
 /// A thing, or a pile of like things. Its place or its carrier owns this record.
 ///
@@ -14,7 +14,7 @@ pub struct Thing {
     pub(crate) spec: ThingSpec,
     /// When the condition in `spec` held. `None` while a dormant owner is taken to keep it up.
     pub(crate) as_of: Option<GameTime>,
-    pub(crate) claim: Option<Claim>,
+    pub(crate) claim: Option<ThingClaim>,
 }
 
 /// Creates a [`Thing`].
@@ -45,41 +45,39 @@ impl Thing {
     }
 
     /// How it appears, or `None` if it has been used up, sold out or has rotted away.
-    pub fn seen(&self, setting: &Setting<'_>) -> Option<ThingSeen> {
+    pub fn seen(&self, cx: &StageContext<'_>) -> Option<ThingSeen> {
         let ThingSpec { kind, owner, count, on_sale, .. } = self.spec;
-        let condition = self.condition(setting);
-        let owner = owner.filter(|owner| setting.roster.is_alive(*owner));
+        let condition = self.condition(cx);
+        let owner = owner.filter(|owner| cx.roster.is_alive(*owner));
         let looks = Looks { kind, owner, condition: (condition * 100.0).ceil() as u8, on_sale };
         (count > 0 && condition > 0.0).then_some(ThingSeen { id: self.id, count, looks })
     }
 
-    pub(crate) fn exists(&self, setting: &Setting<'_>) -> bool {
-        self.spec.count > 0 && self.condition(setting) > 0.0
+    pub(crate) fn exists(&self, cx: &StageContext<'_>) -> bool {
+        self.spec.count > 0 && self.condition(cx) > 0.0
     }
 
-    pub(crate) fn is_a(&self, kind: Concept, setting: &Setting<'_>) -> bool {
-        setting.catalog.concepts.is_a(self.spec.kind, kind) && self.exists(setting)
+    pub(crate) fn is_a(&self, kind: Concept, cx: &StageContext<'_>) -> bool {
+        cx.catalog.concepts.is_a(self.spec.kind, kind) && self.exists(cx)
     }
 
-    pub(crate) fn condition(&self, setting: &Setting<'_>) -> f32 {
-        let ageing = setting.catalog.concepts.goods(self.spec.kind).lasts.zip(self.as_of);
-        self.spec.condition
-            - ageing.map_or(0.0, |(lasts, as_of)| (setting.now - as_of).ratio(lasts))
+    pub(crate) fn condition(&self, cx: &StageContext<'_>) -> f32 {
+        let ageing = cx.catalog.concepts.goods(self.spec.kind).lasts.zip(self.as_of);
+        self.spec.condition - ageing.map_or(0.0, |(lasts, as_of)| (cx.now - as_of).ratio(lasts))
     }
 
-    /// Takes its condition as it is now, and from now on has it age or not.
-    pub(crate) fn restate(&mut self, ages: bool, setting: &Setting<'_>) {
-        (self.spec.condition, self.as_of) = (self.condition(setting), ages.then_some(setting.now));
+    /// Stores its present condition, and sets whether it `ages` from now on.
+    pub(crate) fn restate(&mut self, ages: bool, cx: &StageContext<'_>) {
+        (self.spec.condition, self.as_of) = (self.condition(cx), ages.then_some(cx.now));
     }
 
     /// Adds `count` more in `condition`. A pile's condition is the mean of what went into it.
-    pub(crate) fn pile_on(&mut self, count: u16, condition: f32, setting: &Setting<'_>) {
-        let old = if self.exists(setting) { self.spec.count } else { 0 };
+    pub(crate) fn pile_on(&mut self, count: u16, condition: f32, cx: &StageContext<'_>) {
+        let old = if self.exists(cx) { self.spec.count } else { 0 };
         let total = f32::from(old) + f32::from(count);
-        self.spec.condition = (self.condition(setting) * f32::from(old)
-            + condition * f32::from(count))
-            / total.max(1.0);
+        self.spec.condition =
+            (self.condition(cx) * f32::from(old) + condition * f32::from(count)) / total.max(1.0);
         self.spec.count = old.saturating_add(count);
-        self.as_of = self.as_of.and(Some(setting.now));
+        self.as_of = self.as_of.and(Some(cx.now));
     }
 }

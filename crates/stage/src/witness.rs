@@ -6,11 +6,11 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Action, EventId, GameTime, NpcId, Part, Parts, PlaceId, Purpose, Rng, Wakes};
 
-use crate::{Body, Setting, Stage};
+use crate::{Body, Stage, StageContext};
 
 /// One part of an event, as it really was.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Happening {
+pub struct TruePart {
     /// What happened.
     pub part: Part,
     /// Whether no onlooker could tell who did it.
@@ -29,7 +29,7 @@ enum Vantage {
 }
 
 impl Stage {
-    /// Adds to `seen` what each of those here makes out of `happening`, a part of `event`.
+    /// Adds to `seen` what each of those here makes out of one part of `event`.
     ///
     /// On the spot, they may see who did it. From farther off they see no faces, and count what they
     /// can; a wall on either side hides it altogether. What is felt reaches everyone in range, awake
@@ -40,16 +40,16 @@ impl Stage {
     pub fn witness(
         &self,
         event: EventId,
-        Happening { part, masked }: Happening,
+        TruePart { part, masked }: TruePart,
         wakes: Wakes,
-        setting: &Setting<'_>,
+        cx: &StageContext<'_>,
         seen: &mut BTreeMap<NpcId, Parts>,
     ) {
         let Some(scene) = part.place else { return };
-        let presence = setting.catalog.concepts.presence(part.kind);
+        let presence = cx.catalog.concepts.presence(part.kind);
         let mut consider = |npc: NpcId, vantage: Vantage| {
             let counter = u64::from(event.0) << 8 | u64::from(part.number);
-            let mut rng = Rng::new(setting.seed, npc.to_bits(), Purpose::Witness, counter);
+            let mut rng = Rng::new(cx.seed, npc.to_bits(), Purpose::Witness, counter);
             let is_victim = Some(npc) == part.victim;
             let is_unmissable = is_victim || vantage == Vantage::InBed;
             if Some(npc) == part.doer || !(rng.random::<f32>() < presence.noticed || is_unmissable)
@@ -93,7 +93,7 @@ impl Stage {
         };
 
         let is_in_reach = |place: PlaceId| {
-            let walk = || setting.atlas.travel_time(scene, place);
+            let walk = || cx.map.travel_time(scene, place);
             presence.reach > GameTime::ZERO && walk().is_some_and(|time| time <= presence.reach)
         };
         if presence.felt || wakes == Wakes::Everyone {
@@ -107,10 +107,10 @@ impl Stage {
         }
         if !presence.felt {
             let is_outdoors = |place: PlaceId| {
-                let def = setting.atlas.place(place);
-                def.is_some_and(|def| !setting.catalog.concepts.presence(def.kind).indoors)
+                let def = cx.map.place(place);
+                def.is_some_and(|def| !cx.catalog.concepts.presence(def.kind).indoors)
             };
-            for (place, _) in setting.atlas.places(self.settlement()) {
+            for (place, _) in cx.map.places(self.settlement()) {
                 let vantage = match place {
                     _ if place == scene => Vantage::OnTheSpot,
                     _ if is_in_reach(place) && is_outdoors(scene) && is_outdoors(place) => {

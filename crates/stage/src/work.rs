@@ -4,24 +4,21 @@ use rand::RngExt;
 use townsfolk_core::{Concept, DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, ThingSeen};
 
 use crate::stage::Ground;
-use crate::{Body, Setting, Thing, ThingSpec};
+use crate::{Body, StageContext, Thing, ThingSpec};
 
 /// The definition of `deed`, if `body` is at the right place and carries all that it needs.
 pub(crate) fn check<'a>(
     body: &Body,
     deed: DeedId,
-    setting: &Setting<'a>,
+    cx: &StageContext<'a>,
 ) -> Result<&'a DeedDef, Failure> {
-    let deed = setting.catalog.deed(deed).ok_or(Failure::Blocked)?;
+    let deed = cx.catalog.deed(deed).ok_or(Failure::Blocked)?;
     let carries = |(kind, count): (_, u16)| {
-        let like = body.carried.iter().filter(|thing| thing.is_a(kind, setting));
+        let like = body.carried.iter().filter(|thing| thing.is_a(kind, cx));
         like.map(|thing| u32::from(thing.spec.count)).sum::<u32>() >= count.into()
     };
     let is_at = |kind| {
-        setting
-            .atlas
-            .place(body.place)
-            .is_some_and(|place| setting.catalog.concepts.is_a(place.kind, kind))
+        cx.map.place(body.place).is_some_and(|place| cx.catalog.concepts.is_a(place.kind, kind))
     };
     if !deed.at.is_none_or(is_at) {
         return Err(Failure::Blocked);
@@ -30,9 +27,9 @@ pub(crate) fn check<'a>(
 }
 
 /// The kind of the first thing that `deed` would use up.
-pub(crate) fn first_used(body: &Body, deed: DeedId, setting: &Setting<'_>) -> Option<Concept> {
-    let (kind, _) = setting.catalog.deed(deed)?.uses.first()?;
-    body.carried.iter().find(|thing| thing.is_a(*kind, setting)).map(|thing| thing.spec.kind)
+pub(crate) fn first_used(body: &Body, deed: DeedId, cx: &StageContext<'_>) -> Option<Concept> {
+    let (kind, _) = cx.catalog.deed(deed)?.uses.first()?;
+    body.carried.iter().find(|thing| thing.is_a(*kind, cx)).map(|thing| thing.spec.kind)
 }
 
 /// Does `deed`, and returns the tool if it wore out.
@@ -41,39 +38,39 @@ pub(crate) fn perform(
     body: &mut Body,
     ground: &mut Ground,
     deed: DeedId,
-    setting: &Setting<'_>,
+    cx: &StageContext<'_>,
 ) -> Result<Option<ThingSeen>, Failure> {
-    let deed = check(body, deed, setting)?;
+    let deed = check(body, deed, cx)?;
 
     let mut broke = None;
     if let Some(tool) =
-        deed.tool.and_then(|kind| body.carried.iter_mut().find(|thing| thing.is_a(kind, setting)))
+        deed.tool.and_then(|kind| body.carried.iter_mut().find(|thing| thing.is_a(kind, cx)))
     {
-        let before = tool.seen(setting);
-        let luck = Rng::new(setting.seed, npc.to_bits(), Purpose::Wear, body.actions.into())
-            .random::<f32>();
+        let before = tool.seen(cx);
+        let luck =
+            Rng::new(cx.seed, npc.to_bits(), Purpose::Wear, body.actions.into()).random::<f32>();
         tool.spec.condition -= deed.wear * 2.0 * luck / f32::from(tool.spec.count);
-        broke = before.filter(|_| !tool.exists(setting));
+        broke = before.filter(|_| !tool.exists(cx));
     }
 
     for &(kind, mut count) in &deed.uses {
-        for thing in body.carried.iter_mut().filter(|thing| thing.is_a(kind, setting)) {
+        for thing in body.carried.iter_mut().filter(|thing| thing.is_a(kind, cx)) {
             let used = count.min(thing.spec.count);
             thing.spec.count -= used;
             count -= used;
         }
     }
-    body.carried.retain(|thing| thing.exists(setting));
+    body.carried.retain(|thing| thing.exists(cx));
 
     for &(kind, count) in &deed.makes {
         let spec = ThingSpec { kind, owner: Some(npc), count, condition: 1.0, on_sale: false };
         if deed.for_sale {
-            shelve(ground, body.place, spec, setting);
-        } else if body.has_room_for(kind, count, setting) {
-            body.stow(ground.make(spec, setting.now), setting);
+            restock(ground, body.place, spec, cx);
+        } else if body.has_room_for(kind, count, cx) {
+            body.stow(ground.make(spec, cx.now), cx);
         } else {
-            let thing = ground.make(spec, setting.now);
-            ground.lay(body.place, thing, setting);
+            let thing = ground.make(spec, cx.now);
+            ground.lay(body.place, thing, cx);
         }
     }
     body.coins = body.coins.saturating_add(deed.earns);
@@ -82,25 +79,25 @@ pub(crate) fn perform(
 
 /// Adds to one seller's stock of one kind at `place`, as far as there is room. Returns that stock,
 /// and how many went in.
-pub(crate) fn shelve(
+pub(crate) fn restock(
     ground: &mut Ground,
     place: PlaceId,
     spec: ThingSpec,
-    setting: &Setting<'_>,
+    cx: &StageContext<'_>,
 ) -> (Thing, u16) {
     let is_shelf = |thing: &Thing| {
         thing.spec.on_sale && (thing.spec.kind, thing.spec.owner) == (spec.kind, spec.owner)
     };
     let position = ground.spot_mut(place).things.iter().position(is_shelf).unwrap_or_else(|| {
-        let empty = ground.make(ThingSpec { count: 0, on_sale: true, ..spec }, setting.now);
-        ground.lay(place, empty, setting);
+        let empty = ground.make(ThingSpec { count: 0, on_sale: true, ..spec }, cx.now);
+        ground.lay(place, empty, cx);
         ground.spot_mut(place).things.len() - 1
     });
     let shelf = &mut ground.spot_mut(place).things[position];
-    if !shelf.exists(setting) {
+    if !shelf.exists(cx) {
         shelf.spec = ThingSpec { count: 0, on_sale: true, ..spec };
     }
-    let room = setting.catalog.concepts.goods(spec.kind).stock.saturating_sub(shelf.spec.count);
-    shelf.pile_on(spec.count.min(room), spec.condition, setting);
+    let room = cx.catalog.concepts.goods(spec.kind).stock.saturating_sub(shelf.spec.count);
+    shelf.pile_on(spec.count.min(room), spec.condition, cx);
     (*shelf, spec.count.min(room))
 }

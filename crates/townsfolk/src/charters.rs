@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, GroupId};
-use townsfolk_mind::{Charter, Identity};
+use townsfolk_mind::{Identity, MembershipRule};
 use townsfolk_social::{Society, Tie, TieError, TieKind};
 #[cfg(feature = "content")]
 use {townsfolk_core::SettlementId, townsfolk_mind::ArchetypeId};
@@ -12,7 +12,7 @@ use {townsfolk_core::SettlementId, townsfolk_mind::ArchetypeId};
 /// Each settlement's groups, with the charter that says whom each admits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Charters(Arc<Vec<Vec<(GroupId, Charter)>>>);
+pub(crate) struct Charters(Arc<Vec<Vec<(GroupId, MembershipRule)>>>);
 
 impl Charters {
     /// Has `who` join each group of their settlement that admits them, from the `first` group on.
@@ -36,7 +36,12 @@ impl Charters {
 
 #[cfg(feature = "content")]
 impl Charters {
-    pub(crate) fn add(&mut self, settlement: SettlementId, group: GroupId, charter: Charter) {
+    pub(crate) fn add(
+        &mut self,
+        settlement: SettlementId,
+        group: GroupId,
+        charter: MembershipRule,
+    ) {
         let all = Arc::make_mut(&mut self.0);
         all.resize(all.len().max(settlement.index() + 1), Vec::new());
         all[settlement.index()].push((group, charter));

@@ -4,7 +4,7 @@ use townsfolk_core::{GameTime, Roster, View};
 use townsfolk_memory::Accounts;
 use townsfolk_mind::Situation;
 use townsfolk_social::CommonKnowledge;
-use townsfolk_stage::Setting;
+use townsfolk_stage::StageContext;
 
 use crate::defs::Definitions;
 use crate::places::Map;
@@ -21,11 +21,11 @@ pub(crate) struct WorldContext<'a> {
 
 impl<'a> WorldContext<'a> {
     /// All that a stage is handed.
-    pub(crate) fn setting(self, map: &'a Map) -> Setting<'a> {
-        Setting {
+    pub(crate) fn setting(self, map: &'a Map) -> StageContext<'a> {
+        StageContext {
             catalog: self.defs.catalog(),
-            atlas: map.atlas(),
-            direction: map.direction(),
+            map: map.atlas(),
+            directives: map.direction(),
             roster: self.roster,
             seed: self.defs.seed(),
             now: self.now,
@@ -43,9 +43,9 @@ impl<'a> WorldContext<'a> {
         Situation {
             rules: self.defs.rules(),
             catalog: self.defs.catalog(),
-            customs,
-            ways: map.atlas(),
-            roster: self.roster,
+            common_knowledge: customs,
+            travel_times: map.atlas(),
+            roster: self.roster.view(),
             accounts,
             false_recall: self.false_recall,
             seed: self.defs.seed(),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use townsfolk_core::GameTime;
 use townsfolk_scheduler::Timers;
 use townsfolk_social::Society;
-use townsfolk_stage::Setting;
+use townsfolk_stage::StageContext;
 
 use self::step::StepScratch;
 use crate::charters::Charters;
@@ -118,7 +118,7 @@ impl World {
         WorldContext { defs: &self.defs, roster: self.npcs.roster(), false_recall, now: self.now }
     }
 
-    fn setting(&self) -> Setting<'_> {
+    fn setting(&self) -> StageContext<'_> {
         self.context().setting(self.places.map())
     }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use townsfolk_affect::{
-    Consequence, Effects, EmotionDef, EmotionId, Means, Motivation, Nature, NeedDef, NeedId,
-    RoleId, TraitDef, TraitId,
+    AffectDefs, ConsequenceId, Effects, EmotionDef, EmotionId, MeansId, Motivation, NeedDef,
+    NeedId, RoleId, TraitDef, TraitId,
 };
 use townsfolk_core::spelling::same;
 use townsfolk_core::{Concept, Concepts, GameTime};
-use townsfolk_mind::{Conduct, Type};
+use townsfolk_mind::{MeansDef, ValueType};
 use townsfolk_social::TieKind;
 
 use crate::compile::calls::{CallParser, Scope};
@@ -20,14 +20,14 @@ use crate::suggest::unknown;
 /// The most emotions, traits, needs or roles.
 pub(crate) const MOST: usize = 4_096;
 
-/// A [`Nature`], and the tasks that it refers to, as they are being gathered.
+/// [`AffectDefs`], and the tasks that they refer to, as they are being gathered.
 pub(crate) struct AffectBuilder<'a> {
     pub(crate) calls: &'a CallParser<'a>,
     pub(crate) concepts: &'a Concepts,
-    pub(crate) nature: Nature,
-    pub(crate) conducts: Vec<Conduct>,
+    pub(crate) nature: AffectDefs,
+    pub(crate) conducts: Vec<MeansDef>,
     pub(crate) tie_roles: BTreeMap<RoleId, Vec<(Option<TieKind>, f32)>>,
-    /// The key of each [`Consequence`], by its number. A consequence is declared by the first event that has
+    /// The key of each [`ConsequenceId`], by its number. A consequence is declared by the first event that has
     /// it.
     pub(crate) consequences: Vec<String>,
 }
@@ -103,8 +103,8 @@ impl<'a> AffectBuilder<'a> {
         check: &mut Checker<'_>,
         task: &Text,
         when: &[Text],
-        variables: &[(&str, Type)],
-    ) -> Option<Means> {
+        variables: &[(&str, ValueType)],
+    ) -> Option<MeansId> {
         let scope = Scope::of(variables);
         let when = when
             .iter()
@@ -115,8 +115,8 @@ impl<'a> AffectBuilder<'a> {
             task,
             self.conducts.len().try_into().map_err(|_| "there are too many actions"),
         )?;
-        self.conducts.push(Conduct { call, when });
-        Some(Means(means))
+        self.conducts.push(MeansDef { call, when });
+        Some(MeansId(means))
     }
 
     /// A kind of thing or of place.
@@ -176,8 +176,8 @@ impl<'a> AffectBuilder<'a> {
                 key: entry.key(),
                 rises: check.time(&def.rises).unwrap_or(GameTime::days(1)),
                 means: self
-                    .conduct(check, &def.goal, &def.when, &[("$place", Type::Place)])
-                    .unwrap_or(Means(0)),
+                    .conduct(check, &def.goal, &def.when, &[("$place", ValueType::Place)])
+                    .unwrap_or(MeansId(0)),
                 seeks: def.seeks.as_ref().and_then(|kind| self.tangible(check, kind)),
                 urgency: def
                     .urgency
@@ -223,7 +223,7 @@ impl<'a> AffectBuilder<'a> {
                     (!self.consequences.iter().any(|known| same(known, name.get_ref())))
                         .then(|| name.get_ref().clone()),
                 );
-                Some(Consequence(
+                Some(ConsequenceId(
                     self.consequences
                         .iter()
                         .position(|known| same(known, name.get_ref()))?
@@ -267,7 +267,7 @@ pub(crate) fn amounts<T>(
 
 pub(crate) fn emotion(
     check: &mut Checker<'_>,
-    nature: &Nature,
+    nature: &AffectDefs,
     name: &Text,
     role: Option<RoleId>,
 ) -> Option<EmotionId> {
@@ -275,7 +275,10 @@ pub(crate) fn emotion(
     check.accept(name, nature.find_emotion(name.get_ref(), role).ok_or_else(missing))
 }
 
-pub(crate) fn emotion_keys(nature: &Nature, role: Option<RoleId>) -> impl Iterator<Item = &str> {
+pub(crate) fn emotion_keys(
+    nature: &AffectDefs,
+    role: Option<RoleId>,
+) -> impl Iterator<Item = &str> {
     nature
         .emotions
         .iter()
@@ -285,7 +288,7 @@ pub(crate) fn emotion_keys(nature: &Nature, role: Option<RoleId>) -> impl Iterat
 
 pub(crate) fn character_trait(
     check: &mut Checker<'_>,
-    nature: &Nature,
+    nature: &AffectDefs,
     name: &Text,
 ) -> Option<TraitId> {
     let missing =
@@ -293,7 +296,7 @@ pub(crate) fn character_trait(
     check.accept(name, nature.find_trait(name.get_ref()).ok_or_else(missing))
 }
 
-pub(crate) fn need(check: &mut Checker<'_>, nature: &Nature, name: &Text) -> Option<NeedId> {
+pub(crate) fn need(check: &mut Checker<'_>, nature: &AffectDefs, name: &Text) -> Option<NeedId> {
     let missing =
         || unknown("need", name.get_ref(), nature.needs.iter().map(|def| def.key.as_str()));
     check.accept(name, nature.find_need(name.get_ref()).ok_or_else(missing))

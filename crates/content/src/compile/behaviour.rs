@@ -1,10 +1,12 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
-use townsfolk_affect::Nature;
+use townsfolk_affect::AffectDefs;
 use townsfolk_core::spelling::same;
 use townsfolk_core::{Concepts, GameTime};
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{Archetype, Disposition, Instinct, Reaction, Routine, Rules, Slot, Words};
+use townsfolk_mind::{
+    Archetype, Disposition, Instinct, MindRules, Reaction, Routine, RoutineSlot, Words,
+};
 use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task, TaskId};
 
 use townsfolk_social::SocialParams;
@@ -28,7 +30,7 @@ struct ArchetypeDefaults<'a> {
     social: SocialParams,
     /// The disposition of an animal, and then that of a person.
     dispositions: [Disposition; 2],
-    nature: &'a Nature,
+    nature: &'a AffectDefs,
 }
 
 pub(crate) fn rules<'a>(
@@ -36,7 +38,7 @@ pub(crate) fn rules<'a>(
     catalog_keys: &CatalogKeys<'a>,
     concepts: &Concepts,
     archetypes: &Section<'a, schema::ArchetypeToml>,
-) -> Rules {
+) -> MindRules {
     let tasks =
         check.section("task", usize::from(u16::MAX) - Instinct::tasks().count(), |file| &file.task);
     let scopes = tasks.entries.iter().map(|entry| parameters(check, entry)).collect();
@@ -59,7 +61,7 @@ pub(crate) fn rules<'a>(
         .iter()
         .zip(&calls.scopes)
         .map(|(entry, scope)| task(check, &calls, entry, scope));
-    Rules {
+    MindRules {
         domain: Domain { tasks: written.chain(Instinct::tasks()).collect() },
         instincts: TaskId(tasks.entries.len() as u16),
         plain_tasks: (0..=u16::MAX)
@@ -70,8 +72,8 @@ pub(crate) fn rules<'a>(
         archetypes,
         manners: manners(check, catalog_keys),
         judgements: judgements(check, catalog_keys, concepts),
-        nature: affect.nature,
-        conducts: affect.conducts,
+        affect: affect.nature,
+        means: affect.conducts,
         tie_roles: affect.tie_roles,
     }
 }
@@ -219,7 +221,7 @@ fn archetype(
     usual: &ArchetypeDefaults<'_>,
 ) -> Archetype {
     let def = entry.def;
-    let mut slots: Vec<Slot> = Vec::new();
+    let mut slots: Vec<RoutineSlot> = Vec::new();
     for written in &def.routine {
         let Some(slot) = slot(check, calls, written) else { continue };
         if slots.iter().any(|other| other.at == slot.at) {
@@ -280,7 +282,11 @@ fn reaction(
     Some(Reaction { on: on?, goal: goal? })
 }
 
-fn slot(check: &mut Checker<'_>, calls: &CallParser<'_>, def: &schema::SlotToml) -> Option<Slot> {
+fn slot(
+    check: &mut Checker<'_>,
+    calls: &CallParser<'_>,
+    def: &schema::SlotToml,
+) -> Option<RoutineSlot> {
     let at = check.accept(
         &def.at,
         time_of_day(def.at.get_ref())
@@ -297,7 +303,7 @@ fn slot(check: &mut Checker<'_>, calls: &CallParser<'_>, def: &schema::SlotToml)
     let weight =
         def.weight.as_ref().and_then(|weight| check.number(weight, "`weight`", 0.0..=10.0));
     let goal = check.accept(&def.goal, calls.goal(def.goal.get_ref()));
-    Some(Slot { at: at?, give_or_take: give_or_take?, goal: goal?, weight })
+    Some(RoutineSlot { at: at?, give_or_take: give_or_take?, goal: goal?, weight })
 }
 
 fn time_of_day(text: &str) -> Option<GameTime> {

@@ -1,7 +1,7 @@
 //! The little language inside tasks: `get(hammer)`, `not at(home)`, `$who in friends()`.
 
 use townsfolk_core::spelling::{fold, same};
-use townsfolk_mind::{Aim, Goal, Query, Signature, Test, Type, Value, Verb, Words};
+use townsfolk_mind::{Aim, Goal, Query, Signature, TaskValue, Test, ValueType, Verb, Words};
 use townsfolk_planner::{Call, Condition, MAX_VARIABLES, Step, TaskId, Term};
 
 use crate::compile::catalog::CatalogKeys;
@@ -10,15 +10,15 @@ use crate::key::is_key;
 use crate::schema;
 use crate::suggest::unknown;
 
-const TYPES: [(&str, Type); 8] = [
-    ("kind", Type::Kind),
-    ("thing", Type::Thing),
-    ("person", Type::Person),
-    ("place", Type::Place),
-    ("deed", Type::Deed),
-    ("tie", Type::Tie),
-    ("number", Type::Number),
-    ("time", Type::Time),
+const TYPES: [(&str, ValueType); 8] = [
+    ("kind", ValueType::Kind),
+    ("thing", ValueType::Thing),
+    ("person", ValueType::Person),
+    ("place", ValueType::Place),
+    ("deed", ValueType::Deed),
+    ("tie", ValueType::Tie),
+    ("number", ValueType::Number),
+    ("time", ValueType::Time),
 ];
 
 /// Parses calls, and looks up the concepts, deeds and tasks that they name.
@@ -31,7 +31,7 @@ pub(crate) struct CallParser<'a> {
 
 /// The variables that a call can use, in the order of their numbers.
 #[derive(Clone, Default)]
-pub(crate) struct Scope(Vec<(String, Type)>);
+pub(crate) struct Scope(Vec<(String, ValueType)>);
 
 impl Scope {
     pub(crate) fn is_empty(&self) -> bool {
@@ -39,7 +39,7 @@ impl Scope {
     }
 
     /// The variables that the engine supplies.
-    pub(crate) fn of(variables: &[(&str, Type)]) -> Self {
+    pub(crate) fn of(variables: &[(&str, ValueType)]) -> Self {
         Self(variables.iter().map(|(name, kind)| ((*name).to_owned(), *kind)).collect())
     }
 
@@ -54,7 +54,7 @@ impl Scope {
         self.declare(name.trim(), kind)
     }
 
-    fn declare(&mut self, name: &str, kind: Type) -> Result<(), String> {
+    fn declare(&mut self, name: &str, kind: ValueType) -> Result<(), String> {
         if !name.strip_prefix('$').is_some_and(is_key) {
             Err(format!("a variable is `$` and a name, not `{name}`"))
         } else if self.0.iter().any(|(known, _)| same(known, name)) {
@@ -67,7 +67,7 @@ impl Scope {
         }
     }
 
-    fn variable(&self, name: &str, wanted: Type) -> Result<u8, String> {
+    fn variable(&self, name: &str, wanted: ValueType) -> Result<u8, String> {
         match (0..).zip(&self.0).find(|(_, (known, _))| same(known, name)) {
             Some((number, (_, kind))) if *kind == wanted => Ok(number),
             Some((_, (_, kind))) => Err(format!(
@@ -150,7 +150,7 @@ impl CallParser<'_> {
         args: &[&str],
         scope: &Scope,
     ) -> Result<Call<TaskId, Words>, String> {
-        let takes: Vec<Type> = self.scopes[task].0.iter().map(|(_, kind)| *kind).collect();
+        let takes: Vec<ValueType> = self.scopes[task].0.iter().map(|(_, kind)| *kind).collect();
         self.call(TaskId(task as u16), name, &takes, args, scope)
     }
 
@@ -158,39 +158,39 @@ impl CallParser<'_> {
         &self,
         word: T,
         name: &str,
-        takes: &[Type],
+        takes: &[ValueType],
         args: &[&str],
         scope: &Scope,
     ) -> Result<Call<T, Words>, String> {
         if args.len() != takes.len() {
             return Err(format!("`{name}` takes {}, but is given {}", list(takes), args.len()));
         }
-        let term = |(arg, kind): (&&str, &Type)| match arg.starts_with('$') {
+        let term = |(arg, kind): (&&str, &ValueType)| match arg.starts_with('$') {
             true => scope.variable(arg, *kind).map(Term::Variable),
             false => self.constant(arg, *kind).map(Term::Constant),
         };
         Ok(Call { word, args: args.iter().zip(takes).map(term).collect::<Result<_, _>>()? })
     }
 
-    fn constant(&self, text: &str, kind: Type) -> Result<Value, String> {
+    fn constant(&self, text: &str, kind: ValueType) -> Result<TaskValue, String> {
         match (kind, &*fold(text)) {
-            (Type::Kind, _) => self.catalog_keys.concept(text).map(Value::Kind),
-            (Type::Deed, _) => self.catalog_keys.deed(text).map(Value::Deed),
-            (Type::Tie, _) => self.catalog_keys.tie_kind(text).map(Value::Tie),
-            (Type::Time, _) => span(text).map(Value::Time),
-            (Type::Number, _) => {
+            (ValueType::Kind, _) => self.catalog_keys.concept(text).map(TaskValue::Kind),
+            (ValueType::Deed, _) => self.catalog_keys.deed(text).map(TaskValue::Deed),
+            (ValueType::Tie, _) => self.catalog_keys.tie_kind(text).map(TaskValue::Tie),
+            (ValueType::Time, _) => span(text).map(TaskValue::Time),
+            (ValueType::Number, _) => {
                 let number =
                     text.parse().ok().filter(|number: &f32| number.is_finite() && *number >= 0.0);
                 number
-                    .map(Value::Number)
+                    .map(TaskValue::Number)
                     .ok_or_else(|| format!("`{text}` is not a number of 0 or more"))
             }
-            (Type::Place, "home") => Ok(Value::Home),
-            (Type::Place, "work") => Ok(Value::Work),
-            (Type::Place, _) => Err(format!(
+            (ValueType::Place, "home") => Ok(TaskValue::Home),
+            (ValueType::Place, "work") => Ok(TaskValue::Work),
+            (ValueType::Place, _) => Err(format!(
                 "a place here is `home`, `work` or a variable, not `{text}`; pick one with `places(..)`"
             )),
-            (Type::Thing | Type::Person, _) => {
+            (ValueType::Thing | ValueType::Person, _) => {
                 Err(format!("a {} here is a variable, not `{text}`", type_name(kind)))
             }
         }
@@ -225,11 +225,11 @@ fn word<W: Copy>(what: &str, all: &[Signature<W>], name: &str) -> Result<Signatu
     found.copied().ok_or_else(|| unknown(what, name, all.iter().map(|signature| signature.name)))
 }
 
-fn type_name(kind: Type) -> &'static str {
+fn type_name(kind: ValueType) -> &'static str {
     TYPES.into_iter().find(|(_, known)| *known == kind).map_or("value", |(name, _)| name)
 }
 
-fn list(kinds: &[Type]) -> String {
+fn list(kinds: &[ValueType]) -> String {
     match kinds {
         [] => "nothing".to_owned(),
         _ => {

@@ -2,7 +2,7 @@
 //!
 //! A person's fields override their archetype's, which override `[everyone]`.
 
-use townsfolk_affect::{ConsequenceRule, Nature, RangeError, RoleId, Temper};
+use townsfolk_affect::{AffectDefs, ConsequenceRule, RangeError, RoleId, Temper};
 use townsfolk_core::spelling::same;
 use townsfolk_mind::Disposition;
 
@@ -23,7 +23,7 @@ pub(crate) struct DispositionFields<'a> {
 }
 
 /// The dispositions that archetypes start from: first that of animals, and then that of people.
-pub(crate) fn defaults(check: &mut Checker<'_>, nature: &Nature) -> [Disposition; 2] {
+pub(crate) fn defaults(check: &mut Checker<'_>, nature: &AffectDefs) -> [Disposition; 2] {
     let mut animal = Disposition::default();
     if let Some(table) = check.single("temper", |file| &file.temper) {
         set_temper(check, &mut animal.temper, table);
@@ -48,7 +48,7 @@ impl DispositionFields<'_> {
     pub(crate) fn over(
         self,
         check: &mut Checker<'_>,
-        nature: &Nature,
+        nature: &AffectDefs,
         mut base: Disposition,
     ) -> Disposition {
         set_temper(check, &mut base.temper, self.temper);
@@ -70,7 +70,7 @@ impl DispositionFields<'_> {
 }
 
 /// A role that can be towards a person.
-pub(crate) fn role(check: &mut Checker<'_>, nature: &Nature, name: &Text) -> Option<RoleId> {
+pub(crate) fn role(check: &mut Checker<'_>, nature: &AffectDefs, name: &Text) -> Option<RoleId> {
     let missing =
         || unknown("role", name.get_ref(), nature.roles.iter().map(|def| def.key.as_str()));
     match check.accept(name, nature.find_role(name.get_ref()).ok_or_else(missing))? {

@@ -1,6 +1,6 @@
 //! `[growth]`.
 
-use townsfolk_affect::{Nature, TraitId};
+use townsfolk_affect::{AffectDefs, TraitId};
 
 use crate::compile::checker::Checker;
 use crate::compile::places::Geography;
@@ -11,7 +11,7 @@ impl Growth {
         check: &mut Checker<'_>,
         geography: &Geography<'_>,
         written: &PopulationPlan,
-        nature: &Nature,
+        nature: &AffectDefs,
     ) -> Option<Self> {
         let def = check.single("growth", |file| &file.growth)?;
         let (gate, road) = (geography.find(check, &def.gate), check.time(&def.road));

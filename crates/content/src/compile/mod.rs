@@ -94,7 +94,7 @@ impl Compilation {
             groups,
             ties,
         };
-        let growth = Growth::compile(check, geography, &population_plan, &rules.nature);
+        let growth = Growth::compile(check, geography, &population_plan, &rules.affect);
 
         let false_recall = check
             .single("world", |file| &file.world)
@@ -103,7 +103,7 @@ impl Compilation {
         check.faults.retain(|fault| !parsed.may_follow_from_unread(fault));
         let speech = speech::compile(sources, check);
         check.faults.extend_from_slice(&parsed.faults);
-        parsed.cast.check_columns(&rules.nature, &mut check.faults, &mut check.warnings);
+        parsed.cast.check_columns(&rules.affect, &mut check.faults, &mut check.warnings);
         let is_nowhere = geography.is_empty() && parsed.faults.is_empty();
         let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
         let definitions = CompiledContent {

@@ -8,7 +8,7 @@ use townsfolk_core::{
     ThingId,
 };
 use townsfolk_memory::{Link, Opinion, Strength};
-use townsfolk_mind::{ArchetypeId, Identity, Prior, Rules};
+use townsfolk_mind::{ArchetypeId, Identity, InitialMemory, MindRules};
 use townsfolk_social::Tie;
 use townsfolk_stage::{Body, ThingSpec};
 
@@ -36,7 +36,7 @@ pub(crate) struct CastContext<'a> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) geography: &'a Geography<'a>,
     pub(crate) archetypes: &'a Section<'a, schema::ArchetypeToml>,
-    pub(crate) rules: &'a Rules,
+    pub(crate) rules: &'a MindRules,
     pub(crate) parsed: &'a ParsedContent<'a>,
 }
 
@@ -128,7 +128,11 @@ impl<'a> PeopleAndThings<'a> {
     }
 
     /// Checks each of the memories that are written apart from their owner, and hands it to `keep`.
-    fn written_memories(&self, check: &mut Checker<'_>, mut keep: impl FnMut(NpcId, Vec<Prior>)) {
+    fn written_memories(
+        &self,
+        check: &mut Checker<'_>,
+        mut keep: impl FnMut(NpcId, Vec<InitialMemory>),
+    ) {
         self.context.parsed.for_each_memory(|written| {
             let who = self.npc(check, &written.who);
             let priors =
@@ -158,8 +162,9 @@ impl<'a> PeopleAndThings<'a> {
                     judged(other.id, other.home, 0.3),
                     judged(other.id, other.work, 0.6),
                 ];
-                memories[from.slot()]
-                    .extend(links.map(|link| Prior { link, strength: Strength::Permanent }));
+                memories[from.slot()].extend(
+                    links.map(|link| InitialMemory { link, strength: Strength::Permanent }),
+                );
             }
         }
         self.written_memories(check, |who, priors| memories[who.slot()].extend(priors));
@@ -175,7 +180,7 @@ impl<'a> PeopleAndThings<'a> {
     }
 
     /// For each settlement, what all who live there know.
-    pub(crate) fn lore(&self, check: &mut Checker<'_>) -> Vec<Vec<Prior>> {
+    pub(crate) fn lore(&self, check: &mut Checker<'_>) -> Vec<Vec<InitialMemory>> {
         let mut lore = vec![Vec::new(); self.context.geography.layouts.len()];
         for (entry, lore) in self.context.geography.settlements.entries.iter().zip(&mut lore) {
             for written in &entry.def.remembers {
@@ -238,9 +243,11 @@ impl<'a> PeopleAndThings<'a> {
             (None, Some(name)) => {
                 let carrier = self.npc(check, name)?;
                 loads[carrier.slot()] += 1;
-                if loads[carrier.slot()] > Body::HANDS {
-                    check
-                        .report(name, format!("no one can carry more than {} things", Body::HANDS));
+                if loads[carrier.slot()] > Body::MOST_CARRIED {
+                    check.report(
+                        name,
+                        format!("no one can carry more than {} things", Body::MOST_CARRIED),
+                    );
                 } else if def.on_sale {
                     check.report(name, "what is on sale must be `at` a place");
                 }
@@ -273,7 +280,7 @@ impl<'a> PeopleAndThings<'a> {
         entry: &SectionEntry<'_, PersonSource>,
         def: &schema::PersonToml,
         identity: Option<Identity>,
-        mut priors: Vec<Prior>,
+        mut priors: Vec<InitialMemory>,
     ) -> Option<PersonPlan> {
         for written in &def.remembers {
             priors.extend(self.remembered(check, written).into_iter().flatten());
@@ -291,7 +298,7 @@ impl<'a> PeopleAndThings<'a> {
             def.social.as_ref(),
         );
         let (nature, schema::PersonToml { temper, traits, roles, needs, mood, .. }) =
-            (&self.context.rules.nature, def);
+            (&self.context.rules.affect, def);
         let usual = archetype.map(|archetype| archetype.disposition.clone()).unwrap_or_default();
         let mut disposition =
             DispositionFields { temper, traits, roles, needs, mood }.over(check, nature, usual);
@@ -324,7 +331,7 @@ impl<'a> PeopleAndThings<'a> {
         &self,
         check: &mut Checker<'_>,
         written: &Spanned<schema::RememberedToml>,
-    ) -> Option<Vec<Prior>> {
+    ) -> Option<Vec<InitialMemory>> {
         let def = written.get_ref();
         let opinion = def
             .opinion
@@ -369,7 +376,7 @@ impl<'a> PeopleAndThings<'a> {
                 Err("a memory is a `place`, a `thing`, or a `person` or `kind` `at` a place"),
             )?,
         };
-        Some(links.into_iter().map(|link| Prior { link, strength }).collect())
+        Some(links.into_iter().map(|link| InitialMemory { link, strength }).collect())
     }
 
     fn npc(&self, check: &mut Checker<'_>, name: &Text) -> Option<NpcId> {
@@ -403,8 +410,8 @@ fn judged(from: impl Into<Subject>, to: impl Into<Subject>, opinion: f32) -> Lin
     Link::new(from, to).opinion(Opinion::Is(opinion))
 }
 
-fn fading(link: Link) -> Prior {
-    Prior { link, strength: Strength::Fading(STRENGTH) }
+fn fading(link: Link) -> InitialMemory {
+    InitialMemory { link, strength: Strength::Fading(STRENGTH) }
 }
 
 fn thing_links(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use townsfolk_core::{Concept, GameTime, PlaceId, SettlementId};
-use townsfolk_stage::{Atlas, Layout, PlaceDef, Site};
+use townsfolk_stage::{Layout, PlaceDef, SettlementDef, WorldMap};
 
 use crate::compile::catalog::CatalogKeys;
 use crate::compile::checker::{Checker, Section, in_order};
@@ -23,7 +23,8 @@ pub(crate) struct Geography<'a> {
 
 impl<'a> Geography<'a> {
     pub(crate) fn compile(check: &mut Checker<'a>, catalog_keys: &CatalogKeys<'_>) -> Self {
-        let settlements = check.section("settlement", Atlas::SETTLEMENTS, |file| &file.settlement);
+        let settlements =
+            check.section("settlement", WorldMap::SETTLEMENTS, |file| &file.settlement);
         let places = check.section("place", usize::MAX, |file| &file.place);
         let mut layouts = vec![Vec::new(); settlements.entries.len().max(1)];
         let mut ids = Vec::new();
@@ -126,17 +127,17 @@ impl<'a> Geography<'a> {
     }
 
     /// The settlements. Content that names none gets one, with the key `settlement`.
-    pub(crate) fn sites(&self) -> Vec<Site> {
+    pub(crate) fn sites(&self) -> Vec<SettlementDef> {
         let site = |(layout, entry): (
             u16,
             &crate::compile::checker::SectionEntry<'_, schema::SettlementToml>,
-        )| Site {
+        )| SettlementDef {
             key: entry.key(),
             name: entry.name_or_key(&entry.def.name),
             layout,
         };
         match self.settlements.entries.as_slice() {
-            [] => vec![Site {
+            [] => vec![SettlementDef {
                 key: "settlement".to_owned(),
                 name: "the settlement".to_owned(),
                 layout: 0,

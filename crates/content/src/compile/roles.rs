@@ -1,11 +1,12 @@
 //! `[role.*]`.
 
 use townsfolk_affect::{
-    ActionDef, Aspect, Concern, Consequence, Party, RoleDef, RoleId, Sort, Terms, Watch,
+    Aspect, ConcernDef, ConcernKind, ConsequenceId, EventPattern, IdealLevels, Party,
+    RoleActionDef, RoleDef, RoleId,
 };
 use townsfolk_core::spelling::{fold, same};
 use townsfolk_core::{Concept, GameTime};
-use townsfolk_mind::Type;
+use townsfolk_mind::ValueType;
 
 use crate::compile::affect::{
     AffectBuilder, MOST, amounts, character_trait, emotion, emotion_keys,
@@ -36,10 +37,10 @@ impl AffectBuilder<'_> {
                 .into_iter()
                 .for_each(|(key, emotion)| self.define_emotion(check, key, emotion, Some(id)));
             let tables = [
-                (Sort::Goal, &def.goal),
-                (Sort::Value, &def.value),
-                (Sort::Norm, &def.norm),
-                (Sort::WorldView, &def.world_view),
+                (ConcernKind::Goal, &def.goal),
+                (ConcernKind::Value, &def.value),
+                (ConcernKind::Norm, &def.norm),
+                (ConcernKind::WorldView, &def.world_view),
             ];
             let written = tables
                 .into_iter()
@@ -89,14 +90,14 @@ impl AffectBuilder<'_> {
         &mut self,
         check: &mut Checker<'_>,
         role: CurrentRole<'_>,
-        sort: Sort,
+        sort: ConcernKind,
         key: &Text,
         def: &schema::ConcernToml,
-    ) -> Concern {
+    ) -> ConcernDef {
         let (watched, sign) = match (&def.against, &def.favours) {
             (Some(name), None) => (Some(name), -1.0),
             (None, Some(name)) => (Some(name), 1.0),
-            (None, None) if sort == Sort::Goal => (None, 0.0),
+            (None, None) if sort == ConcernKind::Goal => (None, 0.0),
             _ => (check.accept(key, Err(format!("`{key}` needs either `against` or `for`"))), 0.0),
         };
         let [upset, remorse, pleased] = [&def.upset, &def.remorse, &def.pleased].map(|table| {
@@ -111,7 +112,7 @@ impl AffectBuilder<'_> {
             }
             position => Some(RoleId(position as u16)),
         });
-        let concern = Concern {
+        let concern = ConcernDef {
             key: key.get_ref().clone(),
             sort,
             state: self.terms(check, role.id, &def.state),
@@ -129,7 +130,7 @@ impl AffectBuilder<'_> {
                     check,
                     task,
                     &[],
-                    &[("$doer", Type::Person), ("$victim", Type::Person)],
+                    &[("$doer", ValueType::Person), ("$victim", ValueType::Person)],
                 )
             }),
         };
@@ -157,7 +158,7 @@ impl AffectBuilder<'_> {
         role: CurrentRole<'_>,
         key: &Text,
         def: &schema::ActionToml,
-    ) -> Option<ActionDef> {
+    ) -> Option<RoleActionDef> {
         // Goals come first among the concerns.
         let goals = Vec::from_iter(
             in_order(&role.def.goal).into_iter().map(|(key, _)| key.get_ref().as_str()),
@@ -167,7 +168,7 @@ impl AffectBuilder<'_> {
             &def.goal,
             goal.ok_or_else(|| unknown("goal", def.goal.get_ref(), goals.iter().copied())),
         );
-        let target = if role.def.at.is_some() { Type::Place } else { Type::Person };
+        let target = if role.def.at.is_some() { ValueType::Place } else { ValueType::Person };
         let means = self.conduct(check, &def.task, &def.when, &[("$target", target)]);
         let motive = |check: &mut Checker<'_>, name: &Text| match character_trait(
             check,
@@ -184,7 +185,7 @@ impl AffectBuilder<'_> {
         let again_after =
             def.again_after.as_ref().and_then(|time| check.time(time)).unwrap_or_default();
         let state = self.terms(check, role.id, &def.state);
-        Some(ActionDef {
+        Some(RoleActionDef {
             key: key.get_ref().clone(),
             goal: goal? as u8,
             means: means?,
@@ -195,7 +196,7 @@ impl AffectBuilder<'_> {
         })
     }
 
-    fn terms(&self, check: &mut Checker<'_>, role: RoleId, table: &TomlMap<Number>) -> Terms {
+    fn terms(&self, check: &mut Checker<'_>, role: RoleId, table: &TomlMap<Number>) -> IdealLevels {
         let nature = &self.nature;
         amounts(check, table, 0.0, |check, name| {
             let key = name.get_ref().as_str();
@@ -220,15 +221,15 @@ impl AffectBuilder<'_> {
         })
     }
 
-    fn watch(&self, key: &str) -> Result<Watch, String> {
+    fn watch(&self, key: &str) -> Result<EventPattern, String> {
         let consequence = self.consequences.iter().position(|known| same(known, key));
         let events = self
             .concepts
             .family(Concept::EVENT)
             .iter()
             .filter_map(|kind| Some(self.concepts.get(*kind)?.key.as_str()));
-        (consequence.map(|position| Watch::Consequence(Consequence(position as u16))))
-            .or_else(|| self.event(key).ok().map(Watch::Action))
+        (consequence.map(|position| EventPattern::Consequence(ConsequenceId(position as u16))))
+            .or_else(|| self.event(key).ok().map(EventPattern::Action))
             .ok_or_else(|| {
                 unknown(
                     "consequence or kind of event",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use townsfolk_core::Concept;
 use townsfolk_core::spelling::fold;
-use townsfolk_mind::{Judgement, Manners, Move, Steps};
+use townsfolk_mind::{Judgement, Manners, TieShift, TieSteps};
 use townsfolk_social::{Policy, SocialParams, TieKind};
 
 use crate::compile::catalog::CatalogKeys;
@@ -36,7 +36,7 @@ pub(crate) fn social_params(
 pub(crate) fn manners(check: &mut Checker<'_>, catalog_keys: &CatalogKeys<'_>) -> Manners {
     let usual = Manners::default();
     let Some(def) = check.single("manners", |file| &file.manners) else { return usual };
-    let mut steps = |table: &Option<TomlMap<Number>>, usual: Steps| {
+    let mut steps = |table: &Option<TomlMap<Number>>, usual: TieSteps| {
         let step = |(kind, step): (&Text, &Number)| {
             movable(check, catalog_keys, kind).zip(check.number(step, "a step", -1.0..=1.0))
         };
@@ -79,7 +79,7 @@ pub(crate) fn judgements(
         let step = |(kind, step): (&Text, &schema::MoveToml)| {
             let anyone = check.fraction(&step.anyone, "`anyone`", -1.0).unwrap_or(0.0);
             let by_victim = check.fraction(&step.by_victim, "`by_victim`", -1.0).unwrap_or(0.0);
-            Some(Move { kind: movable(check, catalog_keys, kind)?, anyone, by_victim })
+            Some(TieShift { kind: movable(check, catalog_keys, kind)?, anyone, by_victim })
         };
         moves.extend(
             def.moves.as_ref().map(|table| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use townsfolk_core::{Concept, GameTime, GroupId, NpcId, SettlementId, Subject};
-use townsfolk_mind::{ArchetypeId, Charter};
+use townsfolk_mind::{ArchetypeId, MembershipRule};
 use townsfolk_sheets::{TieRow, TieSheet};
 use townsfolk_social::{Society, Tie, TieKind};
 
@@ -43,7 +43,7 @@ impl<'a> TieBuilder<'a> {
             ties: Vec::new(),
         };
         for (number, site) in (0..=u16::MAX).zip(people_and_things.context.geography.sites()) {
-            let charter = Charter { everyone: true, ..Charter::default() };
+            let charter = MembershipRule { everyone: true, ..MembershipRule::default() };
             // Two settlements with one key have been reported already.
             let _ = builder.add_group(GroupPlan::new(
                 site.key,
@@ -100,7 +100,7 @@ impl<'a> TieBuilder<'a> {
             }
             let archetypes =
                 def.archetypes.iter().filter_map(|name| check.find(context.archetypes, name));
-            let charter = Charter {
+            let charter = MembershipRule {
                 everyone: false,
                 archetypes: archetypes.map(|position| ArchetypeId(position as u16)).collect(),
                 homes: homes.into(),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use townsfolk_core::spelling::same;
 use townsfolk_core::{Concept, DeedId, PlaceId};
-use townsfolk_mind::{Goal, Test, Value, Verb, Words};
+use townsfolk_mind::{Goal, TaskValue, Test, Verb, Words};
 use townsfolk_planner::{Ending, Step, TaskId, Term};
 
 use crate::CompiledContent;
@@ -149,13 +149,13 @@ impl ReachChecker<'_> {
     fn needs_and_roles(&mut self, check: &mut Checker<'_>) {
         let rules = &self.definitions.rules;
         let written = check.section("need", usize::MAX, |file| &file.need);
-        for ((number, need), entry) in (0..).zip(&rules.nature.needs).zip(&written.entries) {
-            let Some(conduct) = rules.conducts.get(usize::from(need.means.0)) else { continue };
+        for ((number, need), entry) in (0..).zip(&rules.affect.needs).zip(&written.entries) {
+            let Some(conduct) = rules.means.get(usize::from(need.means.0)) else { continue };
             let reach = self.walk(conduct.call.word, constant_arguments(&conduct.call.args, &[]));
             let mut effects = reach
                 .deeds
                 .iter()
-                .filter_map(|deed| rules.nature.satisfactions.get(deed))
+                .filter_map(|deed| rules.affect.satisfactions.get(deed))
                 .flatten();
             if !effects.any(|(met, amount)| met.0 == number && *amount > 0.0) && self.tasks_left > 0
             {
@@ -286,19 +286,19 @@ impl GoalOutcomes {
     }
 }
 
-fn constant(value: Value) -> Option<ConstantArgument> {
+fn constant(value: TaskValue) -> Option<ConstantArgument> {
     match value {
-        Value::Kind(kind) => Some(ConstantArgument::Kind(kind)),
-        Value::Deed(deed) => Some(ConstantArgument::Deed(deed)),
+        TaskValue::Kind(kind) => Some(ConstantArgument::Kind(kind)),
+        TaskValue::Deed(deed) => Some(ConstantArgument::Deed(deed)),
         _ => None,
     }
 }
 
 fn constant_arguments(
-    terms: &[Term<Value>],
+    terms: &[Term<TaskValue>],
     variables: &[Option<ConstantArgument>],
 ) -> Vec<Option<ConstantArgument>> {
-    let value = |term: &Term<Value>| match term {
+    let value = |term: &Term<TaskValue>| match term {
         Term::Constant(value) => constant(*value),
         Term::Variable(number) => *variables.get(usize::from(*number))?,
     };

@@ -6,7 +6,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::TraitId;
 use townsfolk_core::{GameTime, Gender, Holder, PlaceId, Purpose, Rng, SettlementId, Subject};
-use townsfolk_stage::Site;
+use townsfolk_stage::SettlementDef;
 
 use crate::key::key_for;
 use crate::{GroupPlan, PersonPlan, PopulationPlan, ThingPlan};
@@ -140,7 +140,8 @@ impl Growth {
             spec.condition *= 0.6 + 0.4 * rng.random::<f32>();
             Some(ThingPlan { key: None, spec, holder, ..*model })
         });
-        let (site, groups) = (Site { key, name, layout: Growth::MODEL.0 }, &self.pattern.groups);
+        let (site, groups) =
+            (SettlementDef { key, name, layout: Growth::MODEL.0 }, &self.pattern.groups);
         // A group that is not copied has its ties already.
         let is_copied = |holder: Subject| match holder {
             Subject::Group(group) => groups.get(group.index()).is_some_and(GroupPlan::is_copied),
@@ -169,7 +170,7 @@ impl GroupPlan {
     }
 
     /// The group as a generated settlement has it: a copy, or the same one.
-    fn for_settlement(&self, id: SettlementId, site: &Site) -> Self {
+    fn for_settlement(&self, id: SettlementId, site: &SettlementDef) -> Self {
         let mut plan = Self { settlement: id, ..self.clone() };
         plan.charter.homes.iter_mut().for_each(|home| *home = home.moved_to(id));
         if self.settlement != Growth::MODEL {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Catalog, Concept};
-use townsfolk_mind::Rules;
+use townsfolk_mind::MindRules;
 use townsfolk_social::Kinds;
-use townsfolk_stage::{Layout, Site};
+use townsfolk_stage::{Layout, SettlementDef};
 
 use crate::{CompiledContent, PopulationPlan};
 
@@ -22,9 +22,9 @@ pub struct ContentKeys {
 pub struct KeyedDefinitions<'a> {
     pub catalog: &'a Catalog,
     pub kinds: &'a Kinds,
-    pub rules: &'a Rules,
+    pub rules: &'a MindRules,
     pub layouts: &'a [Layout],
-    pub sites: &'a [Site],
+    pub sites: &'a [SettlementDef],
     pub written: &'a ContentKeys,
 }
 
@@ -73,11 +73,11 @@ impl<'a> KeyedDefinitions<'a> {
             "archetype" => of(&rules.archetypes, |def| &def.key),
             "tie" => of(kinds.iter().map(|(_, def)| def), |def| &def.key),
             "emotion" => {
-                of(rules.nature.emotions.iter().filter(|def| def.role.is_none()), |def| &def.key)
+                of(rules.affect.emotions.iter().filter(|def| def.role.is_none()), |def| &def.key)
             }
-            "trait" => of(&rules.nature.traits, |def| &def.key),
-            "need" => of(&rules.nature.needs, |def| &def.key),
-            "role" => of(&rules.nature.roles, |def| &def.key),
+            "trait" => of(&rules.affect.traits, |def| &def.key),
+            "need" => of(&rules.affect.needs, |def| &def.key),
+            "role" => of(&rules.affect.roles, |def| &def.key),
             "settlement" => of(
                 (0..)
                     .zip(sites)

@@ -6,7 +6,7 @@ mod population_plan;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::Catalog;
-use townsfolk_mind::{Prior, Rules};
+use townsfolk_mind::{InitialMemory, MindRules};
 use townsfolk_social::Kinds;
 use townsfolk_stage::Layout;
 
@@ -22,11 +22,11 @@ pub struct CompiledContent {
     /// The kinds of tie.
     pub kinds: Kinds,
     /// How characters behave.
-    pub rules: Rules,
+    pub rules: MindRules,
     /// The places of each settlement that was written.
     pub layouts: Vec<Layout>,
     /// For each layout, what everyone who lives in it knows.
-    pub lore: Vec<Vec<Prior>>,
+    pub lore: Vec<Vec<InitialMemory>>,
     /// The settlements, people and things that were written.
     pub population_plan: PopulationPlan,
     /// The keys of its people, things and groups.

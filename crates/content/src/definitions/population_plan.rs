@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, Holder, PlaceId, SettlementId, Subject, ThingId};
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{Charter, Disposition, Identity, Prior};
+use townsfolk_mind::{Disposition, Identity, InitialMemory, MembershipRule};
 use townsfolk_social::{SocialParams, Society, Tie, TieError};
-use townsfolk_stage::{Site, ThingSpec};
+use townsfolk_stage::{SettlementDef, ThingSpec};
 
 /// Settlements, people and things to add to a world.
 ///
@@ -14,7 +14,7 @@ use townsfolk_stage::{Site, ThingSpec};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PopulationPlan {
     /// The settlements, numbered on from those that the world has.
-    pub sites: Vec<Site>,
+    pub sites: Vec<SettlementDef>,
     /// Routes between settlements.
     pub roads: Vec<(PlaceId, PlaceId, GameTime)>,
     /// The people.
@@ -49,7 +49,7 @@ pub struct PersonPlan {
     /// Whether they lack what everyone else in their settlement knows.
     pub stranger: bool,
     /// Their own memories.
-    pub priors: Vec<Prior>,
+    pub priors: Vec<InitialMemory>,
 }
 
 /// One thing of a [`PopulationPlan`].
@@ -75,7 +75,7 @@ pub struct GroupPlan {
     /// The settlement whose people can join by `charter`.
     pub settlement: SettlementId,
     /// Who belongs without being named.
-    pub charter: Charter,
+    pub charter: MembershipRule,
     /// Whether outsiders with a tie to it start out not knowing who is in it.
     pub hidden: bool,
     /// Whether generated settlements share it, rather than each having a copy.
@@ -112,7 +112,7 @@ impl GroupPlan {
         key: String,
         name: String,
         settlement: SettlementId,
-        charter: Charter,
+        charter: MembershipRule,
     ) -> Self {
         Self { key, name, settlement, charter, hidden: false, shared: false }
     }

@@ -61,7 +61,7 @@ impl World {
         let Some(Review { stay, news }) = review else { return Ok(()) };
         if !is_awake {
             self.hold_dormant(npc, stay, time)?;
-        } else if self.npcs.awake_mut(npc)?.mind_mut().engage(stay) {
+        } else if self.npcs.awake_mut(npc)?.mind_mut().set_appointment(stay) {
             self.wake(npc, time + TICK, Urgency::Pressing)?;
         }
         news.into_iter().for_each(|kind| self.emit(npc, kind));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingId};
-use townsfolk_mind::{Percept, Sight};
+use townsfolk_mind::{Observation, Percept};
 
 use crate::{CueError, Stale, World};
 
@@ -94,13 +94,15 @@ impl World {
         self.deliver(npc, Percept::Left(self.sight(cue)?), self.now)
     }
 
-    fn sight(&self, Cue { subject, place, is_there, .. }: Cue) -> Result<Sight, Stale> {
+    fn sight(&self, Cue { subject, place, is_there, .. }: Cue) -> Result<Observation, Stale> {
         let kind = self.places.map().place(place)?.kind;
         Ok(match subject {
-            _ if !is_there => Sight::Missing(subject, place),
-            Subject::Thing(thing) => Sight::Thing(self.locate(thing)?.seen, Holder::Place(place)),
-            Subject::Npc(who) => self.npcs.state(who).map(|_| Sight::Person(who, place))?,
-            _ => Sight::Place(PlaceSeen { id: place, kind }),
+            _ if !is_there => Observation::Missing(subject, place),
+            Subject::Thing(thing) => {
+                Observation::Thing(self.locate(thing)?.seen, Holder::Place(place))
+            }
+            Subject::Npc(who) => self.npcs.state(who).map(|_| Observation::Person(who, place))?,
+            _ => Observation::Place(PlaceSeen { id: place, kind }),
         })
     }
 }

@@ -73,7 +73,7 @@ impl World {
         self.society.set_dormant(self.now, npc, true).map_err(Stale::of_ties(npc))?;
         self.npcs.make_dormant(npc, body, self.now, &mut self.paging)?;
         let (stage, setting) = self.stage_mut(settlement)?;
-        stage.lull(npc, [who.home, who.work], &setting);
+        stage.make_dormant(npc, [who.home, who.work], &setting);
         self.timers.cancel(npc.slot() as u32);
         self.commitments.review_by(npc, self.now);
         self.put_away_npc(npc);
@@ -89,7 +89,7 @@ impl World {
         }
         self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
         let (stage, setting) = self.stage_mut(place.settlement())?;
-        stage.rouse(npc, place, dormancy.haunts(), &setting);
+        stage.activate(npc, place, dormancy.haunts(), &setting);
         if let Some(body) = stage.body_mut(npc).filter(|_| dormancy.player) {
             body.set_driven(true, &setting);
             body.player = true;
@@ -111,11 +111,11 @@ impl World {
         let mut coins = was.coins;
         if place.settlement() != was.place.settlement() {
             let (stage, setting) = self.stage_mut(was.place.settlement())?;
-            stage.rouse(npc, was.place, was.haunts(), &setting);
+            stage.activate(npc, was.place, was.haunts(), &setting);
             let body = stage.withdraw(npc, place).ok_or(Stale::Npc(npc))?;
             self.arrive(npc, body)?;
             let (stage, setting) = self.stage_mut(place.settlement())?;
-            stage.lull(npc, was.haunts(), &setting);
+            stage.make_dormant(npc, was.haunts(), &setting);
             coins = self.body(npc)?.coins;
         }
         self.npcs.hold(npc, place, until, coins);

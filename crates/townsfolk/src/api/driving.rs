@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Action, Failure, GameTime, NpcId, Outcome, PlaceId};
 use townsfolk_scheduler::Urgency;
-use townsfolk_stage::Doing;
+use townsfolk_stage::CurrentAction;
 
 use crate::{Stale, World};
 
@@ -82,9 +82,10 @@ impl World {
         let body = stage.body_mut(npc).ok_or(Stale::Npc(npc))?;
         body.set_driven(driven, &setting);
         let (place, was_player) = (body.place(), std::mem::replace(&mut body.player, player));
-        if let Some(Doing { action: Action::Go { place: goal }, verdict: None, .. }) = body.doing()
+        if let Some(CurrentAction { action: Action::Go { place: goal }, verdict: None, .. }) =
+            body.doing()
             && !driven
-            && setting.atlas.travel_time(place, goal).is_none()
+            && setting.map.travel_time(place, goal).is_none()
         {
             // The game knew a way that the stage does not.
             body.conclude(Outcome::Failed(Failure::NoRoute), setting.now);

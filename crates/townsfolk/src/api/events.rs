@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use townsfolk_core::{EventId, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Source};
 
-use crate::events::{Happening, onlookers};
+use crate::events::{TruePart, onlookers};
 use crate::{EventDef, EventError, Glimpse, Stale, World};
 
 impl World {
@@ -18,7 +18,7 @@ impl World {
         recorded!(self.happen(def));
         let truth = def.resolve(self.context(), self.places.map())?;
         let mut woken = Vec::new();
-        for Happening { part, .. } in &truth {
+        for TruePart { part, .. } in &truth {
             let Some(place) = part.place else { continue };
             if self.places.stage(place.settlement())?.is_dormant() {
                 woken.extend(self.places.everyone_in(place.settlement())?);
@@ -143,9 +143,9 @@ impl World {
     }
 
     /// Wakes the `woken`, records `truth`, gives each doer the parts that they did, and kills those whom it kills.
-    fn enter_event(&mut self, truth: &[Happening], woken: &[NpcId]) -> Result<EventId, EventError> {
+    fn enter_event(&mut self, truth: &[TruePart], woken: &[NpcId]) -> Result<EventId, EventError> {
         let mut deeds = BTreeMap::<NpcId, Parts>::new();
-        for Happening { part, .. } in truth {
+        for TruePart { part, .. } in truth {
             part.doer.into_iter().for_each(|doer| deeds.entry(doer).or_default().push(*part));
         }
         let slain = Vec::from_iter(self.slain_by(truth));
@@ -161,7 +161,7 @@ impl World {
     }
 
     /// The victim of each fatal part of `truth`, with its doer.
-    fn slain_by(&self, truth: &[Happening]) -> impl Iterator<Item = (NpcId, Option<NpcId>)> {
+    fn slain_by(&self, truth: &[TruePart]) -> impl Iterator<Item = (NpcId, Option<NpcId>)> {
         let fatal = truth.iter().filter(|happening| self.defs.is_fatal(happening.part.kind));
         fatal.filter_map(|happening| Some((happening.part.victim?, happening.part.doer)))
     }
@@ -180,7 +180,7 @@ impl World {
         npcs.filter(|npc| !self.is_dead(*npc)).try_for_each(|npc| self.mind(npc).map(drop))
     }
 
-    fn onlookers(&self, event: EventId, truth: &[Happening]) -> Result<Vec<(NpcId, Parts)>, Stale> {
+    fn onlookers(&self, event: EventId, truth: &[TruePart]) -> Result<Vec<(NpcId, Parts)>, Stale> {
         onlookers(
             event,
             truth,

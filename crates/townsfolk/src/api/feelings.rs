@@ -2,7 +2,7 @@
 //!
 //! A change has the character weigh things up again in the next step.
 
-use townsfolk_affect::{Heart, Nature, Origin, RangeError, Role, Temper};
+use townsfolk_affect::{AffectDefs, AffectState, HeldRole, Origin, RangeError, Temper};
 use townsfolk_core::{NpcId, Subject};
 
 use crate::{HeartError, Stale, World};
@@ -92,7 +92,7 @@ impl World {
 
     /// `npc`'s roles, those that follow from their ties included.
     pub fn roles(&self, npc: NpcId) -> Result<Vec<RoleInfo<'_>>, Stale> {
-        let info = |Role { id, target, importance, origin, .. }| {
+        let info = |HeldRole { id, target, importance, origin, .. }| {
             Some(RoleInfo { key: &self.nature().role(id)?.key, target, importance, origin })
         };
         let heart = self.heart(npc)?;
@@ -115,7 +115,7 @@ impl World {
             return Err(HeartError::Target(target.into()));
         }
         Ok(self.touch(npc, |heart, _| {
-            heart.take_role(Role::new(id, target.into(), importance, Origin::Prescribed))
+            heart.take_role(HeldRole::new(id, target.into(), importance, Origin::Prescribed))
         })?)
     }
 
@@ -144,20 +144,20 @@ impl World {
         Ok(self.touch(npc, |heart, _| heart.temper = temper)?)
     }
 
-    fn nature(&self) -> &Nature {
-        &self.defs.rules().nature
+    fn nature(&self) -> &AffectDefs {
+        &self.defs.rules().affect
     }
 
-    fn heart(&self, npc: NpcId) -> Result<&Heart, Stale> {
-        Ok(self.mind(npc)?.heart())
+    fn heart(&self, npc: NpcId) -> Result<&AffectState, Stale> {
+        Ok(self.mind(npc)?.affect())
     }
 
     fn touch<T>(
         &mut self,
         npc: NpcId,
-        change: impl FnOnce(&mut Heart, &Nature) -> T,
+        change: impl FnOnce(&mut AffectState, &AffectDefs) -> T,
     ) -> Result<T, Stale> {
-        self.with_thinker(npc, |mind| mind.touch(change))
+        self.with_thinker(npc, |mind| mind.change_affect(change))
     }
 }
 

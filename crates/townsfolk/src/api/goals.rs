@@ -60,7 +60,7 @@ impl World {
     /// read, and its wording may change.
     pub fn explain_plan(&self, npc: NpcId) -> Result<Vec<String>, Stale> {
         let name = |subject| self.subject_key(subject);
-        Ok(self.mind(npc)?.explanation(
+        Ok(self.mind(npc)?.plan_notes(
             self.defs.rules(),
             self.defs.catalog(),
             self.society.kinds(),

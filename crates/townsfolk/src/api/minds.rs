@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use townsfolk_core::{AccountId, GameTime, NpcId, View};
 use townsfolk_memory::Accounts;
-use townsfolk_mind::{Mind, Note, Percept, Situation, Thinker, Thought, Witness};
+use townsfolk_mind::{Mind, MindView, Percept, Situation, Thinker, Thought, ThoughtNote};
 use townsfolk_scheduler::Urgency;
 use townsfolk_social::Circle;
 use townsfolk_stage::Body;
@@ -86,10 +86,10 @@ impl World {
     pub(super) fn question<T>(
         &self,
         npc: NpcId,
-        question: impl FnOnce(Witness<'_>) -> T,
+        question: impl FnOnce(MindView<'_>) -> T,
     ) -> Result<T, Stale> {
         let (mind, view) = (self.mind(npc)?, View::default());
-        Ok(question(mind.witness(self.circle(npc)?, &self.situation(npc, &view)?)))
+        Ok(question(mind.view(self.circle(npc)?, &self.situation(npc, &view)?)))
     }
 
     /// Has `npc`'s mind do some `work` outside a step, and acts at once on what comes of it.
@@ -128,11 +128,16 @@ impl World {
     }
 
     /// Acts on one thing that has happened in `npc`'s mind.
-    pub(crate) fn act_on(&mut self, npc: NpcId, note: Note, watched: bool) -> Result<(), Stale> {
+    pub(crate) fn act_on(
+        &mut self,
+        npc: NpcId,
+        note: ThoughtNote,
+        watched: bool,
+    ) -> Result<(), Stale> {
         match note {
-            Note::Posted(kind) => self.post_quest(npc, kind)?,
-            Note::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
-            Note::Holds { account, until, read } => {
+            ThoughtNote::Posted(kind) => self.post_quest(npc, kind)?,
+            ThoughtNote::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
+            ThoughtNote::Holds { account, until, read } => {
                 self.events.set_expiry(npc, account, until, read, self.now);
             }
             note => {

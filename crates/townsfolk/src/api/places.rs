@@ -1,7 +1,7 @@
 //! Looking at the map, and at who is where.
 
 use townsfolk_core::{Concept, NpcId, PlaceId, SettlementId, is_vacant, spelling};
-use townsfolk_stage::{Setting, Stage};
+use townsfolk_stage::{Stage, StageContext};
 
 use crate::{Stale, World};
 
@@ -29,7 +29,7 @@ impl World {
     /// Every place, first settlement first.
     pub fn places(&self) -> impl Iterator<Item = PlaceInfo<'_>> {
         let atlas = self.places.atlas();
-        let settlements = (0..=u16::MAX).take(atlas.sites().len()).map(SettlementId);
+        let settlements = (0..=u16::MAX).take(atlas.settlements().len()).map(SettlementId);
         settlements
             .flat_map(|settlement| atlas.places(settlement))
             .filter(|(_, def)| !is_vacant(&def.key))
@@ -42,7 +42,7 @@ impl World {
         let site = self
             .places
             .atlas()
-            .sites()
+            .settlements()
             .get(place.settlement().index())
             .ok_or(Stale::Place(place))?;
         Ok(PlaceInfo {
@@ -61,7 +61,7 @@ impl World {
         let (settlement, key) =
             key.split_once('/').map_or((None, key), |(settlement, key)| (Some(settlement), key));
         let atlas = self.places.atlas();
-        let sites = (0..=u16::MAX).map(SettlementId).zip(atlas.sites());
+        let sites = (0..=u16::MAX).map(SettlementId).zip(atlas.settlements());
         let of_settlement = |wanted| {
             spelling::find(wanted, sites.clone().map(|(id, site)| (id, site.key.as_str())))
         };
@@ -82,7 +82,7 @@ impl World {
     pub(super) fn stage_mut(
         &mut self,
         settlement: SettlementId,
-    ) -> Result<(&mut Stage, Setting<'_>), Stale> {
+    ) -> Result<(&mut Stage, StageContext<'_>), Stale> {
         let (places, context) = self.places_mut();
         places.stage_mut(settlement, context)
     }

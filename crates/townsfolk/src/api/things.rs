@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::spelling;
 use townsfolk_core::{Concept, Holder, NpcId, PlaceId, SettlementId, Subject, ThingId, ThingSeen};
 use townsfolk_mind::Percept;
-use townsfolk_stage::{Setting, Thing, ThingSpec};
+use townsfolk_stage::{StageContext, Thing, ThingSpec};
 
 use crate::places::Located;
 use crate::{Stale, ThingError, TieError, World};
@@ -297,7 +297,7 @@ impl World {
 fn infos(
     things: &[Thing],
     holder: Holder,
-    setting: Setting<'_>,
+    setting: StageContext<'_>,
 ) -> impl Iterator<Item = ThingInfo> {
     things.iter().filter_map(move |thing| Some(ThingInfo::new(thing.seen(&setting)?, holder)))
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Action, GameTime, Outcome, PlaceId};
-use townsfolk_stage::Doing;
+use townsfolk_stage::CurrentAction;
 
 use super::{Commitment, CommitmentId, Risk};
 use crate::places::Map;
@@ -205,12 +205,12 @@ impl Position {
     pub(crate) fn awake(
         control: Control,
         here: PlaceId,
-        doing: Option<Doing>,
+        doing: Option<CurrentAction>,
         map: &Map,
         now: GameTime,
     ) -> Self {
         let standing = Self { now, control, here, walk: None, haunts: [here; 2] };
-        let Some(Doing { action: Action::Go { place }, ends, verdict, .. }) = doing else {
+        let Some(CurrentAction { action: Action::Go { place }, ends, verdict, .. }) = doing else {
             return standing;
         };
         let walking = Self { haunts: [place; 2], ..standing };

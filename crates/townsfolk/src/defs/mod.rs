@@ -10,7 +10,7 @@ pub(crate) mod populate;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Catalog, Concept};
-use townsfolk_mind::{Prior, Rules};
+use townsfolk_mind::{InitialMemory, MindRules};
 #[cfg(feature = "content")]
 use {
     crate::persist::codec::{decode, to_bytes},
@@ -30,9 +30,9 @@ use crate::{EventError, Stale};
 pub(crate) struct Definitions {
     seed: u64,
     catalog: Catalog,
-    rules: Rules,
+    rules: MindRules,
     /// For each layout of places, what everyone who lives in it knows.
-    lore: Vec<Vec<Prior>>,
+    lore: Vec<Vec<InitialMemory>>,
     false_recall: bool,
     /// Fluent text.
     speech: Vec<String>,
@@ -53,7 +53,7 @@ impl Definitions {
         &self.catalog
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &MindRules {
         &self.rules
     }
 

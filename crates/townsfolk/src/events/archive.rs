@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{AccountId, EventId, GameTime, Paged, PagingError, SettlementId};
 use townsfolk_memory::{Account, Accounts};
 use townsfolk_mind::Mind;
-use townsfolk_stage::Happening;
+use townsfolk_stage::TruePart;
 
 use super::{EventLog, Holding};
 use crate::npcs::NpcSet;
@@ -46,7 +46,7 @@ pub(super) struct Volume {
 /// All that there is to know of one event.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Story {
-    pub(super) truth: Vec<Happening>,
+    pub(super) truth: Vec<TruePart>,
     versions: Vec<Option<Account>>,
     pub(super) holds: Vec<Holding>,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{EventId, GameTime, NpcId, Part, Parts, PlaceId};
 use townsfolk_memory::{Account, Source};
-use townsfolk_stage::Happening;
+use townsfolk_stage::TruePart;
 
 use crate::context::WorldContext;
 use crate::places::Map;
@@ -96,7 +96,7 @@ impl EventDef {
         &self,
         context: WorldContext<'_>,
         map: &Map,
-    ) -> Result<Vec<Happening>, EventError> {
+    ) -> Result<Vec<TruePart>, EventError> {
         if self.parts.len() >= PARTS || self.parts.iter().any(|part| !part.parts.is_empty()) {
             return Err(EventError::TooManyParts);
         }
@@ -115,7 +115,7 @@ impl EventDef {
             (part.number, part.place, part.count) = (number, Some(def.place), def.count);
             (part.doer, part.victim) = (def.doer, def.victim);
             part.object = def.object.as_ref().map(concept).transpose()?;
-            Ok(Happening { part, masked: def.masked })
+            Ok(TruePart { part, masked: def.masked })
         };
         (0..).zip([self].into_iter().chain(&self.parts)).map(happening).collect()
     }
@@ -146,7 +146,7 @@ impl Glimpse {
     pub(crate) fn of(
         &self,
         event: EventId,
-        truth: &[Happening],
+        truth: &[TruePart],
         now: GameTime,
     ) -> Result<Option<(Account, Source)>, EventError> {
         if let Some(number) =
@@ -157,7 +157,7 @@ impl Glimpse {
         let noticed = truth
             .iter()
             .filter(|it| self.parts.as_ref().is_none_or(|parts| parts.contains(&it.part.number)));
-        let parts = Parts::from_iter(noticed.map(|&Happening { mut part, masked }| {
+        let parts = Parts::from_iter(noticed.map(|&TruePart { mut part, masked }| {
             part.doer = part.doer.filter(|_| self.recognised.unwrap_or(!masked));
             part
         }));

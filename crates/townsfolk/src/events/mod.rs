@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{AccountId, EventId, GameTime, NpcId, SettlementId};
 use townsfolk_memory::{Account, Accounts};
 use townsfolk_mind::Mind;
-pub(crate) use townsfolk_stage::Happening;
+pub(crate) use townsfolk_stage::TruePart;
 
 use self::archive::EventArchive;
 pub(crate) use self::archive::{Stories, held_by};
@@ -40,7 +40,7 @@ pub(crate) struct EventLog {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Record {
     /// Empty for an event that never happened.
-    truth: Vec<Happening>,
+    truth: Vec<TruePart>,
     /// The settlement that it will be archived with, from when it is first held.
     filed: Option<SettlementId>,
 }
@@ -77,7 +77,7 @@ impl EventLog {
     }
 
     /// Records an event. Unless someone comes to hold an account of it, the next step frees it.
-    pub(crate) fn record(&mut self, truth: Vec<Happening>, now: GameTime) -> Option<EventId> {
+    pub(crate) fn record(&mut self, truth: Vec<TruePart>, now: GameTime) -> Option<EventId> {
         let event = self.next_id();
         self.recorded = self.recorded.checked_add(1)?;
         self.open.insert(event, Record { truth, filed: None });
@@ -110,7 +110,7 @@ impl EventLog {
     }
 
     /// What really happened.
-    pub(crate) fn truth(&self, event: EventId) -> Result<&[Happening], Stale> {
+    pub(crate) fn truth(&self, event: EventId) -> Result<&[TruePart], Stale> {
         match self.open.get(&event) {
             Some(record) => Ok(&record.truth),
             None => Ok(&self.archive.story(event)?.ok_or(Stale::Event(event))?.truth),
@@ -208,7 +208,7 @@ impl EventLog {
     }
 
     /// Takes out `event`, with its true record and its holds.
-    fn withdraw(&mut self, event: EventId) -> Option<(Vec<Happening>, Vec<Holding>)> {
+    fn withdraw(&mut self, event: EventId) -> Option<(Vec<TruePart>, Vec<Holding>)> {
         let holds = Vec::from_iter(self.holds_of(event));
         for (account, npc, hold) in &holds {
             self.holds.remove(&(*account, *npc));
@@ -221,7 +221,7 @@ impl EventLog {
     fn restore(
         &mut self,
         event: EventId,
-        truth: Vec<Happening>,
+        truth: Vec<TruePart>,
         holds: Vec<Holding>,
         now: GameTime,
     ) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use townsfolk_core::{EventId, NpcId, Parts, Purpose, Rng, SettlementId};
-use townsfolk_mind::Rules;
-use townsfolk_stage::{Happening, Setting, Stage};
+use townsfolk_mind::MindRules;
+use townsfolk_stage::{Stage, StageContext, TruePart};
 
 use crate::Stale;
 
@@ -16,10 +16,10 @@ pub(crate) const MOST_BYSTANDERS: usize = 32;
 /// Its victims and the players are always among them. Of the other bystanders, no more than `most` are.
 pub(crate) fn onlookers<'a>(
     event: EventId,
-    truth: &[Happening],
+    truth: &[TruePart],
     stage_of: impl Fn(SettlementId) -> Result<&'a Stage, Stale>,
-    setting: &Setting<'_>,
-    rules: &Rules,
+    setting: &StageContext<'_>,
+    rules: &MindRules,
     most: usize,
 ) -> Result<Vec<(NpcId, Parts)>, Stale> {
     let (mut seen, mut stages) = (BTreeMap::new(), Vec::new());

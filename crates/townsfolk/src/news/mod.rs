@@ -6,7 +6,7 @@ use townsfolk_core::{
     Action, Concept, EventId, Failure, GameTime, NpcId, Outcome, Payment, PlaceId, Report, ThingId,
 };
 use townsfolk_memory::Source;
-use townsfolk_mind::{Lead, Mind, Note, Rules, Utterance};
+use townsfolk_mind::{Lead, Mind, MindRules, ThoughtNote, Utterance};
 use townsfolk_social::{Claim, Reception, Tie};
 
 pub(crate) use self::feed::NewsFeed;
@@ -96,7 +96,7 @@ pub enum NewsKind {
 
 impl NewsKind {
     /// That the owner of `mind` has begun `action`.
-    pub(crate) fn began(action: Action, mind: &Mind, rules: &Rules) -> Self {
+    pub(crate) fn began(action: Action, mind: &Mind, rules: &MindRules) -> Self {
         let goal = mind.goal(rules).unwrap_or_default().to_owned();
         Self::Began { action, goal, reasons: mind.reasons(rules).map(str::to_owned).collect() }
     }
@@ -116,21 +116,25 @@ impl NewsKind {
 
     /// The news of something that has happened in a mind, if it is news. `said` gives what they would say of an event.
     pub(crate) fn of_note(
-        note: Note,
+        note: ThoughtNote,
         watched: bool,
         said: impl FnOnce(EventId) -> Vec<Utterance>,
     ) -> Option<Self> {
         Some(match note {
-            Note::Posted(_) | Note::Solved(_) | Note::Holds { .. } => return None,
-            Note::Exposed { liar, event } => Self::FoundOut { liar, event },
-            Note::CaughtOut { liar, by } => Self::CaughtOut { liar, tie: by },
+            ThoughtNote::Posted(_) | ThoughtNote::Solved(_) | ThoughtNote::Holds { .. } => {
+                return None;
+            }
+            ThoughtNote::Exposed { liar, event } => Self::FoundOut { liar, event },
+            ThoughtNote::CaughtOut { liar, by } => Self::CaughtOut { liar, tie: by },
             _ if !watched => return None,
-            Note::Told { claim, reception } => Self::Told { claim, reception },
-            Note::Learnt { event, source } => Self::Learnt { event, source, said: said(event) },
-            Note::Heard { from, topic, lead } => Self::Heard { from, topic, lead },
-            Note::Asked { from, topic, need } => Self::Asked { from, topic, need },
-            Note::Snubbed(by) => Self::Snubbed { by },
-            Note::Received { from, thing } => {
+            ThoughtNote::Told { claim, reception } => Self::Told { claim, reception },
+            ThoughtNote::Learnt { event, source } => {
+                Self::Learnt { event, source, said: said(event) }
+            }
+            ThoughtNote::Heard { from, topic, lead } => Self::Heard { from, topic, lead },
+            ThoughtNote::Asked { from, topic, need } => Self::Asked { from, topic, need },
+            ThoughtNote::Snubbed(by) => Self::Snubbed { by },
+            ThoughtNote::Received { from, thing } => {
                 Self::Received { from, thing: thing.id, kind: thing.looks.kind }
             }
         })

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use townsfolk_core::{GameTime, NpcId, PagingError, PlaceId};
 use townsfolk_memory::{Accounts, Page};
-use townsfolk_mind::{Identity, Lapse, Mind};
+use townsfolk_mind::{DormantSpan, Identity, Mind};
 use townsfolk_stage::Body;
 use townsfolk_store::{Blob, BlobGroup};
 
@@ -89,8 +89,14 @@ impl Dormancy {
     }
 
     /// The time from when they went dormant until `now`.
-    pub(crate) fn lapse(self, defs: &Definitions, now: GameTime) -> Lapse<'_> {
-        Lapse { rules: defs.rules(), seed: defs.seed(), who: self.identity, since: self.since, now }
+    pub(crate) fn lapse(self, defs: &Definitions, now: GameTime) -> DormantSpan<'_> {
+        DormantSpan {
+            rules: defs.rules(),
+            seed: defs.seed(),
+            who: self.identity,
+            since: self.since,
+            now,
+        }
     }
 
     /// Where they are taken to be at a `time`.
@@ -112,7 +118,7 @@ impl NpcSet {
         let player = self.players.remove(&npc);
         let slot = self.slot_mut(npc)?;
         let character = slot.awake_mut().ok_or(Stale::Npc(npc))?;
-        character.mind_mut().engage(None);
+        character.mind_mut().set_appointment(None);
         character.mind_mut().break_off();
 
         paging.activate();

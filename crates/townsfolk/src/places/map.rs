@@ -2,28 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, PlaceId, SettlementId};
-use townsfolk_stage::{Atlas, Ban, Direction, PlaceDef};
+use townsfolk_stage::{Ban, Directives, PlaceDef, WorldMap};
 
 use crate::Stale;
 
 /// What every stage reads and none changes. Every job shares one copy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Map {
-    pub(super) atlas: Atlas,
-    direction: Direction,
+    pub(super) atlas: WorldMap,
+    direction: Directives,
 }
 
 impl Map {
-    pub(crate) fn atlas(&self) -> &Atlas {
+    pub(crate) fn atlas(&self) -> &WorldMap {
         &self.atlas
     }
 
-    pub(crate) fn direction(&self) -> &Direction {
+    pub(crate) fn direction(&self) -> &Directives {
         &self.direction
     }
 
     pub(crate) fn settlements(&self) -> impl Iterator<Item = SettlementId> + use<> {
-        (0..=u16::MAX).take(self.atlas.sites().len()).map(SettlementId)
+        (0..=u16::MAX).take(self.atlas.settlements().len()).map(SettlementId)
     }
 
     pub(crate) fn place(&self, place: PlaceId) -> Result<&PlaceDef, Stale> {
@@ -64,12 +64,12 @@ impl Map {
 
 #[cfg(feature = "content")]
 impl Map {
-    pub(crate) fn new(atlas: Atlas) -> Self {
-        Self { atlas, direction: Direction::default() }
+    pub(crate) fn new(atlas: WorldMap) -> Self {
+        Self { atlas, direction: Directives::default() }
     }
 
     /// Takes the `atlas` of patched content, which has the same settlements. What the game has laid down stays.
-    pub(crate) fn set_atlas(&mut self, mut atlas: Atlas) {
+    pub(crate) fn set_atlas(&mut self, mut atlas: WorldMap) {
         atlas.journeys = std::mem::take(&mut self.atlas.journeys);
         self.atlas = atlas;
     }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use townsfolk_core::{NpcId, Paged, PagingError, PlaceId, SettlementId, ThingId};
-use townsfolk_stage::{Atlas, Body, Setting, Stage};
+use townsfolk_stage::{Body, Stage, StageContext, WorldMap};
 
 pub(crate) use self::map::Map;
 pub(crate) use self::things::Located;
@@ -50,12 +50,12 @@ impl PlaceSet {
     #[cfg(feature = "content")]
     pub(crate) fn add_settlements(
         &mut self,
-        sites: Vec<townsfolk_stage::Site>,
+        sites: Vec<townsfolk_stage::SettlementDef>,
         roads: Vec<(PlaceId, PlaceId, townsfolk_core::GameTime)>,
     ) {
         let atlas = &mut Arc::make_mut(&mut self.map).atlas;
         for site in sites {
-            let settlement = atlas.found(site);
+            let settlement = atlas.add_settlement(site);
             *self.stages.slot(settlement.index()) = Paged::new(Stage::new(settlement));
         }
         roads.into_iter().for_each(|(one, other, time)| atlas.build_road(one, other, time));
@@ -70,7 +70,7 @@ impl PlaceSet {
         Arc::make_mut(&mut self.map)
     }
 
-    pub(crate) fn atlas(&self) -> &Atlas {
+    pub(crate) fn atlas(&self) -> &WorldMap {
         self.map.atlas()
     }
 
@@ -88,7 +88,7 @@ impl PlaceSet {
         &'a mut self,
         settlement: SettlementId,
         context: WorldContext<'a>,
-    ) -> Result<(&'a mut Stage, Setting<'a>), Stale> {
+    ) -> Result<(&'a mut Stage, StageContext<'a>), Stale> {
         let stage = self.stages.get_mut(settlement.index()).ok_or(Stale::Settlement(settlement))?;
         Ok((stage.get_mut()?, context.setting(&self.map)))
     }

@@ -25,7 +25,7 @@ impl PlaceSet {
         let abroad =
             self.exports.range((origin, SettlementId(0))..=(origin, SettlementId(u16::MAX)));
         let hosts = [origin].into_iter().chain(abroad.map(|(_, host)| *host));
-        for settlement in hosts.filter(|host| host.index() < self.atlas().sites().len()) {
+        for settlement in hosts.filter(|host| host.index() < self.atlas().settlements().len()) {
             let found = self.stage(settlement)?.things().find(|(thing, _)| thing.id() == id);
             if let Some((seen, holder)) =
                 found.and_then(|(thing, holder)| Some((thing.seen(&setting)?, holder)))

@@ -7,10 +7,10 @@ use townsfolk_core::{
     AccountId, GameTime, Holder, Meter, NpcId, Paged, Report, Roster, SettlementId, View,
 };
 use townsfolk_memory::Accounts;
-use townsfolk_mind::{Mind, Percept, Sight, Situation, Thought};
+use townsfolk_mind::{Mind, Observation, Percept, Situation, Thought};
 use townsfolk_scheduler::Job;
 use townsfolk_social::{CommonKnowledge, LentCircle};
-use townsfolk_stage::{Body, Doing, Finish, Stage};
+use townsfolk_stage::{ActionEnd, Body, CurrentAction, Stage};
 
 use crate::context::WorldContext;
 use crate::defs::Definitions;
@@ -75,7 +75,7 @@ pub(super) struct Turn {
     pub(super) unheard: Vec<AccountId>,
     pub(super) thought: Thought,
     pub(super) units: u32,
-    pub(super) began: Option<Doing>,
+    pub(super) began: Option<CurrentAction>,
     /// When their body next needs a turn.
     pub(super) due: Option<GameTime>,
     pub(super) driven: bool,
@@ -139,9 +139,9 @@ impl SettlementJob {
         for turn in &mut self.turns {
             turn.character = turn.npc.and_then(|npc| self.npcs.check_out(npc));
             match turn.npc.map(|npc| stage.finish(npc, &setting)) {
-                Some(Finish::Ended(report)) => turn.report = Some(report),
-                Some(Finish::Left(body)) => turn.left = Some(body),
-                Some(Finish::Nothing) | None => {}
+                Some(ActionEnd::Ended(report)) => turn.report = Some(report),
+                Some(ActionEnd::Left(body)) => turn.left = Some(body),
+                Some(ActionEnd::Nothing) | None => {}
             }
         }
         for turn in &mut self.turns {
@@ -180,7 +180,7 @@ impl SettlementJob {
             let Some(npc) = turn.npc else { continue };
             for (borrower, thing) in turn.thought.loans.drain(..) {
                 if let Some(thing) = stage.hand_over(npc, borrower, thing, &setting) {
-                    let sight = Sight::Thing(thing, Holder::Npc(borrower));
+                    let sight = Observation::Thing(thing, Holder::Npc(borrower));
                     turn.thought.said.push((
                         npc,
                         Percept::Saw { sight, attention: GameTime::seconds(20), opinion: None },

@@ -9,7 +9,7 @@ use townsfolk_social::Tie;
 
 use super::job::Turn;
 use super::{StepReport, TICK};
-use crate::events::{Happening, MOST_BYSTANDERS, onlookers};
+use crate::events::{MOST_BYSTANDERS, TruePart, onlookers};
 use crate::persist::Owner;
 use crate::{Control, NewsKind, Stale, World};
 
@@ -58,7 +58,7 @@ impl World {
             self.arrive(npc, body)?;
         }
         if let Some(part) = report.and_then(|report| report.caused) {
-            self.caused(npc, Happening { part, masked: false })?;
+            self.caused(npc, TruePart { part, masked: false })?;
         }
         for account in turn.unheard.drain(..) {
             self.events.release_unread(npc, account, self.now);
@@ -88,7 +88,7 @@ impl World {
     }
 
     /// The action of `doer`'s that has just ended was an event.
-    fn caused(&mut self, doer: NpcId, happening: Happening) -> Result<(), Stale> {
+    fn caused(&mut self, doer: NpcId, happening: TruePart) -> Result<(), Stale> {
         let (part, stage) = (happening.part, self.places.stage(self.npcs.settlement_of(doer)?)?);
         let Some(event) = self.events.record(vec![happening], self.now) else { return Ok(()) };
         let seen = onlookers(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use toml::{Table, Value};
-use townsfolk_affect::Nature;
+use townsfolk_affect::AffectDefs;
 use townsfolk_core::KeyIndex;
 use townsfolk_core::spelling::{fold, same};
 use townsfolk_sheets::{Column, Grid, GridRow, RowError, number, whole_number, yes_or_no};
@@ -163,7 +163,7 @@ impl<'a> Cast<'a> {
     /// columns. A `status` or a `family` that holds anything but levels is the writers' own.
     pub(crate) fn check_columns(
         &self,
-        nature: &Nature,
+        nature: &AffectDefs,
         faults: &mut Vec<Diagnostic>,
         warnings: &mut Vec<Diagnostic>,
     ) {

@@ -37,7 +37,7 @@ impl World {
         let mut groups = Vec::new();
         for (key, fate) in patch.changed("group").chain(patch.changed("settlement")) {
             // Generated settlements have copies, as `settlement/group`.
-            let copies = patch.atlas().sites().iter().map(|site| format!("{}/", site.key));
+            let copies = patch.atlas().settlements().iter().map(|site| format!("{}/", site.key));
             for prefix in copies.chain([String::new()]) {
                 let old = format!("{prefix}{key}");
                 match (self.find_group(&old), fate) {

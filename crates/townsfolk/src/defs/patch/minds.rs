@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use townsfolk_affect::Renumbering;
 use townsfolk_core::{GameTime, Subject, is_vacant};
-use townsfolk_mind::{Archetype, ArchetypeId, Identity, Mind, Prior, Revision};
+use townsfolk_mind::{Archetype, ArchetypeId, Identity, InitialMemory, Mind, Revision};
 use townsfolk_social::{Kinds, SocialParams, Society, TieError, TieKind};
 
 use super::{Patch, PatchReport};
@@ -20,7 +20,7 @@ pub(crate) struct MindPatch<'a> {
     /// The kinds of tie whose half-life has changed.
     repaced_ties: Vec<TieKind>,
     /// For each layout of places, what everyone there now knows that they did not.
-    new_lore: Vec<Vec<Prior>>,
+    new_lore: Vec<Vec<InitialMemory>>,
 }
 
 impl<'a> MindPatch<'a> {
@@ -39,15 +39,15 @@ impl<'a> MindPatch<'a> {
         let revision = Revision {
             old,
             new,
-            nature: Renumbering::new(&old.nature, &new.nature, |table, key| patch.fate(table, key)),
-            is_same_nature: is_same(&(&old.nature, &old.conducts), &(&new.nature, &new.conducts)),
+            affect: Renumbering::new(&old.affect, &new.affect, |table, key| patch.fate(table, key)),
+            is_same_affect: is_same(&(&old.affect, &old.means), &(&new.affect, &new.means)),
             same_tasks: old.domain.tasks.iter().enumerate().map(same_task).collect(),
             same_routines: archetypes.map(same_routine).collect(),
         };
         let lost = patch.changed("tie").filter(|(_, fate)| fate.is_none());
         let kinds = old_ties.iter().zip(patch.tie_kinds.iter());
         let repaced = kinds.filter(|((_, old), (_, new))| old.half_life != new.half_life);
-        let added_lore = |(old, new): (&Vec<Prior>, &Vec<Prior>)| {
+        let added_lore = |(old, new): (&Vec<InitialMemory>, &Vec<InitialMemory>)| {
             let known =
                 BTreeSet::from_iter(old.iter().map(|prior| (prior.link.from, prior.link.to)));
             new.iter()
@@ -111,7 +111,8 @@ impl<'a> MindPatch<'a> {
             mind.memory_mut().erase(now, |subject| lost.contains(&subject));
         }
         let home = me.home.settlement();
-        if let Some(site) = self.patch.atlas.sites().get(home.index()).filter(|_| !is_animal) {
+        if let Some(site) = self.patch.atlas.settlements().get(home.index()).filter(|_| !is_animal)
+        {
             let lore = self.new_lore.get(usize::from(site.layout)).into_iter().flatten();
             for prior in lore.filter_map(|prior| prior.localised(site.layout, home)) {
                 mind.memory_mut().implant(now, prior.link, prior.strength);

@@ -14,7 +14,7 @@ use townsfolk_content::{Alignment, Content, KeyedDefinitions, PopulationPlan};
 use townsfolk_core::{Action, Catalog, Gender, PlaceId, Subject, VACANT, is_vacant, vacancy_for};
 use townsfolk_mind::{ArchetypeId, Identity};
 use townsfolk_social::Kinds;
-use townsfolk_stage::{Atlas, Setting, Site, Stage};
+use townsfolk_stage::{SettlementDef, Stage, StageContext, WorldMap};
 
 pub(crate) use self::minds::MindPatch;
 pub use self::report::{Change, How, PatchError, PatchMode, PatchReport};
@@ -27,7 +27,7 @@ pub(crate) struct Patch {
     old_map: Arc<Map>,
     new: Arc<Definitions>,
     /// The map under the new content, without the settlements that it adds.
-    atlas: Atlas,
+    atlas: WorldMap,
     tie_kinds: Kinds,
     /// The people, things and groups that the new content names.
     cast: PopulationPlan,
@@ -46,7 +46,7 @@ impl Patch {
         kinds: &Kinds,
     ) -> Result<Self, PatchError> {
         let (layouts, sites, written) =
-            (map.atlas().layouts(), map.atlas().sites(), &old.written()?);
+            (map.atlas().layouts(), map.atlas().settlements(), &old.written()?);
         let names = KeyedDefinitions {
             catalog: &old.catalog,
             rules: &old.rules,
@@ -62,7 +62,7 @@ impl Patch {
             old_map: Arc::clone(map),
             new: Arc::new(Definitions::new(content, &compiled, old.seed)),
             genders: people.map(|person| (person.key.clone(), person.identity.gender)).collect(),
-            atlas: Atlas::new(compiled.layouts),
+            atlas: WorldMap::new(compiled.layouts),
             tie_kinds: compiled.kinds,
             cast: compiled.population_plan,
             fates,
@@ -76,9 +76,9 @@ impl Patch {
     /// taken from the old one.
     fn carry_over_generated_settlements(&mut self) {
         let old = self.old_map.atlas();
-        for (id, site) in self.old_map.settlements().zip(old.sites()) {
+        for (id, site) in self.old_map.settlements().zip(old.settlements()) {
             let written = self.cast.sites.get(id.index()).filter(|_| !old.is_generated(id));
-            self.atlas.found(Site::clone(written.unwrap_or(site)));
+            self.atlas.add_settlement(SettlementDef::clone(written.unwrap_or(site)));
         }
         for (one, other, time) in old.roads() {
             if [one, other].iter().any(|end| old.is_generated(end.settlement())) {
@@ -92,7 +92,7 @@ impl Patch {
         &self.new
     }
 
-    pub(crate) fn atlas(&self) -> &Atlas {
+    pub(crate) fn atlas(&self) -> &WorldMap {
         &self.atlas
     }
 
@@ -113,7 +113,7 @@ impl Patch {
 
     /// Gives a generated settlement a `new` key on the new map. False if none has the `old` one.
     pub(crate) fn rename_generated_settlement(&mut self, old: &str, new: &str) -> bool {
-        let mut sites = self.old_map.settlements().zip(self.atlas.sites());
+        let mut sites = self.old_map.settlements().zip(self.atlas.settlements());
         let found = sites.find(|(id, site)| site.key == old && self.atlas.is_generated(*id));
         found.map(|(id, _)| id).map(|id| self.atlas.set_key(id, new)).is_some()
     }
@@ -211,7 +211,7 @@ impl Patch {
     pub(crate) fn revise_things(
         &self,
         stage: &mut Stage,
-        setting: &Setting<'_>,
+        setting: &StageContext<'_>,
         report: &mut PatchReport,
     ) {
         stage.retain_things(|thing, kind, holder| {

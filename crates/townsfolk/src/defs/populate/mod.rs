@@ -7,7 +7,7 @@ mod plan;
 
 use townsfolk_core::{GameTime, GroupId};
 use townsfolk_memory::Memory;
-use townsfolk_mind::{Disposition, Identity, Mind, Prior};
+use townsfolk_mind::{Disposition, Identity, InitialMemory, Mind};
 use townsfolk_scheduler::{Timers, Urgency};
 use townsfolk_social::{SocialParams, Society};
 use townsfolk_stage::Body;
@@ -51,7 +51,7 @@ impl Populator<'_> {
     pub(crate) fn move_in(
         &mut self,
         newcomer: Newcomer,
-        priors: impl IntoIterator<Item = Prior>,
+        priors: impl IntoIterator<Item = InitialMemory>,
     ) -> Result<(), Stale> {
         let Newcomer { key, name, identity, coins, memory, social, disposition, stranger } =
             newcomer;
@@ -59,11 +59,11 @@ impl Populator<'_> {
         let settlement = home.settlement();
         let animal = rules.archetype(identity.archetype).is_some_and(|def| def.animal);
 
-        let site = self.places.atlas().sites().get(settlement.index());
+        let site = self.places.atlas().settlements().get(settlement.index());
         let layout = site.map(|site| site.layout).filter(|_| !stranger);
         let lore = layout.and_then(|layout| self.defs.lore.get(usize::from(layout)));
         let lore = lore.into_iter().flatten().filter_map(|it| it.localised(layout?, settlement));
-        let heart = disposition.heart(&rules.nature, id, self.now);
+        let heart = disposition.affect_state(&rules.affect, id, self.now);
         let mind = Mind::new(identity, memory, heart, lore.chain(priors), self.now);
 
         let mut body = Body::new(home, coins);

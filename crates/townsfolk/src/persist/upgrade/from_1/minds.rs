@@ -1,5 +1,56 @@
-//! Steps for a character's mind: feelings, inbox and plan.
+//! Steps for a character's mind, the rules that minds read, and the stage.
 
 use super::Steps;
 
-pub(super) fn steps(_steps: &mut Steps) {}
+pub(super) fn steps(steps: &mut Steps) {
+    mind_state(steps);
+    steps.rename_field("mind/Rules", "nature", "affect");
+    steps.rename_field("mind/Rules", "conducts", "means");
+    steps.rename_field("stage/Stage", "till", "takings");
+    steps.rename_field("Atlas", "sites", "settlements");
+}
+
+/// Format 1 kept a mind's state in one flat struct. Today each folder of the `mind` crate has its own part.
+fn mind_state(steps: &mut Steps) {
+    steps.rename_field("Stance::Listening", "to", "from");
+    steps.rename_variant("Stance", "Deciding", "ToDecide");
+    steps.rename_variant("Stance", "Acting", "ForBody");
+    steps.rename_variant("Stance", "Listening", "ForAnswer");
+
+    steps.ungroup_fields("State", "will");
+    for (old, new) in [
+        ("heart", "affect"),
+        ("plan", "steps"),
+        ("stance", "waiting"),
+        ("doubtful", "needs_review"),
+        ("urge", "active"),
+        ("shelved", "cooldowns"),
+        ("foray", "exploration"),
+        ("engagement", "appointment"),
+    ] {
+        steps.rename_field("State", old, new);
+    }
+    steps.group_fields("State", "attention", &["watching"]);
+    steps.group_fields("State", "feelings", &["affect", "here", "came_from", "stirred"]);
+    steps.group_fields("State", "tellings", &["told"]);
+    steps.group_fields("State", "search", &["enquiries", "wanted"]);
+    steps.group_fields("State", "plan", &["steps", "waiting", "needs_review", "in_hand", "search"]);
+    steps.group_fields("State", "restraints", &["cooldowns", "vetoes"]);
+    steps.group_fields(
+        "State",
+        "goals",
+        &[
+            "slot",
+            "slot_ends",
+            "pursuit",
+            "setbacks",
+            "aside",
+            "active",
+            "strayed_from",
+            "review_at",
+            "restraints",
+            "exploration",
+            "appointment",
+        ],
+    );
+}

@@ -1,0 +1,82 @@
+use townsfolk_core::{Concept, EventId, NpcId, PlaceId};
+use townsfolk_memory::Source;
+use townsfolk_social::Tie;
+
+use super::When;
+
+/// One statement. Its `key` says which of the other fields it uses.
+///
+/// | key | says |
+/// |---|---|
+/// | `thing-at` | there is a `what` at `place` |
+/// | `thing-with` | `who` has a `what` |
+/// | `kind-at` | `place` is where to look for a `what` |
+/// | `kind-next` | `what` is made into `object` |
+/// | `person-opinion`, `place-opinion` | their `opinion` of `who`, or of `place` |
+/// | `person-at` | `who` is usually at `place` |
+/// | `happened` | an event of the kind `what`: `count` of them, by `who`, to `whom`, over an `object`, at `place` |
+/// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
+/// | `tie`, `tie-past` | there is a `tie`, or there used to be; a weight of 0 denies it |
+/// | `cant-remember`, `dont-know` | nothing |
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the table covers them")]
+pub struct Utterance {
+    pub key: &'static str,
+    /// Who says it.
+    pub speaker: NpcId,
+    pub who: Option<NpcId>,
+    pub whom: Option<NpcId>,
+    pub what: Option<Concept>,
+    pub object: Option<Concept>,
+    pub place: Option<PlaceId>,
+    pub count: u16,
+    /// The event spoken of.
+    pub event: Option<EventId>,
+    /// The tie spoken of. Those of its ends that are people are also `who` and `whom`.
+    pub tie: Option<Tie>,
+    /// What they think of it, from -1 to 1.
+    pub opinion: f32,
+    /// How sure they sound, from 0 to 1.
+    pub certainty: f32,
+    /// Where they say that they have it from. A liar says that they saw it.
+    pub source: Source,
+    /// Whom they say that it passed through, from its first teller to its last.
+    pub tellers: Vec<NpcId>,
+    /// When it happened, or when they learnt it.
+    pub when: Option<When>,
+}
+
+impl Utterance {
+    /// `speaker` stating `tie` as a fact, for putting a claim into words.
+    pub fn of_tie(speaker: NpcId, tie: Tie) -> Self {
+        Self {
+            who: tie.from.npc(),
+            whom: tie.to.npc(),
+            tie: Some(tie),
+            opinion: tie.weight,
+            ..Self::bare(speaker, "tie")
+        }
+    }
+
+    /// A statement with only its key filled in.
+    pub(super) fn bare(speaker: NpcId, key: &'static str) -> Self {
+        Self {
+            key,
+            speaker,
+            who: None,
+            whom: None,
+            what: None,
+            object: None,
+            place: None,
+            count: 1,
+            event: None,
+            tie: None,
+            opinion: 0.0,
+            certainty: 1.0,
+            source: Source::Seen,
+            tellers: Vec::new(),
+            when: None,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_affect::{AffectDefs, MeansId, RoleId};
+use townsfolk_core::{Catalog, Concept, Wakes, spelling};
+use townsfolk_planner::{Call, Condition, Domain, TaskId};
+use townsfolk_social::TieKind;
+
+use super::{Archetype, ArchetypeId, Goal, Instinct, Judgement, Manners, Words};
+
+/// How characters behave: the part of content that minds read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MindRules {
+    /// Every task.
+    pub domain: Domain<Words>,
+    /// The tasks that take no parameters.
+    pub plain_tasks: Vec<TaskId>,
+    /// Indexed by [`ArchetypeId`].
+    pub archetypes: Vec<Archetype>,
+    /// How everyday dealings move ties.
+    pub manners: Manners,
+    /// How believing in each kind of event moves ties, for the kinds that do.
+    pub judgements: BTreeMap<Concept, Judgement>,
+    /// Emotions, traits, roles and needs.
+    pub affect: AffectDefs,
+    /// Indexed by [`MeansId`].
+    pub means: Vec<MeansDef>,
+    /// For each role that follows from ties, the kinds of tie that give it, each with a threshold. `None` stands
+    /// for regard. A threshold of 0.5 needs a weight of 0.5 or more, and one of -0.4 needs -0.4 or less.
+    pub tie_roles: BTreeMap<RoleId, Vec<(Option<TieKind>, f32)>>,
+    /// The task of the first [`Instinct`].
+    pub instincts: TaskId,
+}
+
+/// What a [`MeansId`] stands for: a task, and when it can be set about.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MeansDef {
+    /// The task.
+    pub call: Call<TaskId, Words>,
+    /// What must hold first.
+    pub when: Vec<Condition<Words>>,
+}
+
+/// An event that hurts this much is a mortal danger to everyone at the scene.
+const MORTAL_PAIN: f32 = 0.5;
+
+impl MindRules {
+    /// Which sleepers an event of this `kind` wakes.
+    pub fn wakes(&self, kind: Concept, catalog: &Catalog) -> Wakes {
+        let pain = self.affect.pain(kind);
+        if pain >= MORTAL_PAIN || self.judgements.get(&kind).is_some_and(|it| it.fatal) {
+            Wakes::Everyone
+        } else if pain > 0.0 || catalog.concepts.presence(kind).noticed >= 1.0 {
+            Wakes::Victim
+        } else {
+            Wakes::NoOne
+        }
+    }
+
+    /// The archetype with this id.
+    pub fn archetype(&self, id: ArchetypeId) -> Option<&Archetype> {
+        self.archetypes.get(usize::from(id.0))
+    }
+
+    /// The task with this name, which may be an instinct's.
+    pub fn find_task(&self, name: &str) -> Option<TaskId> {
+        spelling::position(name, self.domain.tasks.iter().map(|task| task.name.as_str()))
+            .map(|position| TaskId(position as u16))
+    }
+
+    pub(crate) fn means_def(&self, means: MeansId) -> Option<&MeansDef> {
+        self.means.get(usize::from(means.0))
+    }
+
+    pub(crate) fn instinct(&self, instinct: Instinct) -> TaskId {
+        TaskId(self.instincts.0.saturating_add(instinct as u16))
+    }
+
+    /// The goal of doing the task that content calls `name`, if that takes no parameters.
+    pub fn plain_goal(&self, name: &str) -> Option<Goal> {
+        let task = self.find_task(name).filter(|task| self.plain_tasks.contains(task))?;
+        Some(Goal { task, args: Vec::new() })
+    }
+
+    /// The archetype that content calls `key`.
+    pub fn find_archetype(&self, key: &str) -> Option<(ArchetypeId, &Archetype)> {
+        let all = (0..=u16::MAX).map(ArchetypeId).zip(&self.archetypes);
+        spelling::find(key, all.map(|found| (found, found.1.key.as_str())))
+    }
+}

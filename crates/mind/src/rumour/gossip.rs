@@ -1,0 +1,299 @@
+//! Accounts coming in, and accounts going out.
+
+use std::cmp::Reverse;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Subject};
+use townsfolk_memory::{Account, BeliefFlag, Link, Opinion, Source, Strength};
+
+use super::HeldAccount;
+use super::verdict::{Assessment, PartVerdict};
+use crate::context::ThinkContext;
+use crate::feel::Feelings;
+use crate::{MindView, ThoughtNote};
+
+/// What a character has lately told to whom, so that they do not repeat themselves.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tellings {
+    /// Oldest first, and at most [`TELLINGS`].
+    told: Vec<(NpcId, AccountId)>,
+}
+
+/// The most accounts of one event that are worth keeping apart.
+const VERSIONS: usize = 6;
+/// How many tellings are kept in mind.
+const TELLINGS: usize = 32;
+/// How many accounts are looked up together.
+const BATCH: usize = 32;
+/// News that is worth less than this is not brought up.
+const STALE: f32 = 0.05;
+/// How much each recent telling of a story counts against telling it again.
+const BOREDOM: f32 = 0.5;
+/// The share of an event's impact that it has at second hand.
+const HEARSAY: f32 = 0.7;
+/// Emotion makes a memory last longer. The strongest feeling closes this much of the gap between the
+/// event's impact and 1, so an impact of 0.6 becomes 0.8.
+const POIGNANCY: f32 = 0.5;
+/// The most tellers that an account can have, and still show someone up as a liar.
+const DIRECT: usize = 3;
+
+/// Takes in the account `id`, which has come from `source`. False if it was no news to them.
+///
+/// They remember it, and then feel and move their ties by the difference that it makes to what they believe.
+pub(crate) fn learn(
+    feelings: &mut Feelings,
+    cx: &mut ThinkContext<'_>,
+    id: AccountId,
+    source: Source,
+) -> bool {
+    let is_animal = cx.archetype().is_some_and(|archetype| archetype.animal);
+    let is_hearsay = matches!(source, Source::Told(_));
+    let news = cx
+        .at
+        .accounts
+        .get(id)
+        .filter(|account| !is_animal && (!is_hearsay || is_news(cx.mind(), account)));
+    if let Some(account) = news {
+        let (known_liar, before) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
+        remember(cx, id, account, source, 0.0);
+        let (liar, after) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
+        let felt = after.appraise(&before, id.event, feelings, cx);
+        if felt > 0.0 {
+            remember(cx, id, account, source, felt);
+        }
+        after.move_ties(before, cx);
+        cx.note(ThoughtNote::Learnt { event: id.event, source });
+        if let Some(liar) = liar.filter(|liar| known_liar != Some(*liar)) {
+            cx.circle.distrust(cx.at.tie_context(), liar);
+            cx.move_ties(&cx.at.rules.manners.lie, liar);
+            cx.note(ThoughtNote::Exposed { liar, event: id.event });
+        }
+    }
+    cx.note_expiry(id, true);
+    news.is_some()
+}
+
+/// Whether `account` tells them anything new. The same rumour by another route does not, even if it
+/// has changed on the way.
+fn is_news(mind: MindView<'_>, account: &Account) -> bool {
+    let held = || HeldAccount::of_event(mind, account.event).map(|held| held.account);
+    let says_no_less = |other: &Account| {
+        let covers = |part: &Part| {
+            other.part(part.number).is_some_and(|known| known.doer.is_some() || part.doer.is_none())
+        };
+        other.tellers.first() == account.tellers.first()
+            && other.retracts == account.retracts
+            && other.dated >= account.dated
+            && account.parts.iter().all(covers)
+    };
+    let is_novel = |part: &Part| {
+        held().all(|other| other.part(part.number).is_none_or(|known| known.doer != part.doer))
+    };
+    !account.tellers.contains(&mind.me)
+        && !held().any(says_no_less)
+        && (account.retracts || account.parts.iter().any(is_novel) || held().count() < VERSIONS)
+}
+
+/// Writes the memory of `account`. The more that was `felt` about it, the longer the memory lasts.
+fn remember(
+    cx: &mut ThinkContext<'_>,
+    id: AccountId,
+    account: &Account,
+    source: Source,
+    felt: f32,
+) {
+    let (mind, now, me) = (cx.mind(), cx.at.now, Some(cx.me.id));
+    let liking = |who: Option<NpcId>| who.map_or(0.0, |who| mind.sympathy(who));
+    let victim = account.parts.iter().find_map(|part| part.victim);
+    let usual = account
+        .parts
+        .first()
+        .map_or(0.0, |part| cx.at.catalog.concepts.presence(part.kind).opinion);
+    let opinion = usual * (1.0 + 0.5 * liking(victim))
+        + 0.25 * liking(account.parts.iter().find_map(|part| part.doer));
+
+    let force = if matches!(source, Source::Told(_)) { HEARSAY } else { 1.0 };
+    let impact = striking(mind, account) * force + if victim == me { 0.1 } else { 0.0 };
+    let impact = impact + (1.0 - impact) * POIGNANCY * felt;
+    let is_guilty = account.tellers.is_empty()
+        && account.parts.iter().any(|part| part.doer == me && is_shameful(mind, part));
+    let is_meant_for_telling =
+        source == Source::Invented || account.retracts && account.tellers.is_empty();
+    let secret = !is_meant_for_telling
+        && (is_guilty || HeldAccount::of_event(mind, id.event).any(|held| held.memory.secret));
+
+    let strength = Strength::Fading(cx.memory.params().scale + if force < 1.0 { 1.0 } else { 3.0 });
+    let link = Link::new(Concept::EVENT, id).opinion(Opinion::Is(opinion));
+    cx.memory.impress(now, link, source, strength, impact);
+    cx.memory.mark(now, Concept::EVENT.into(), id.into(), BeliefFlag::Secret(secret));
+}
+
+/// Whoever is believed to have done a shameful part of `account`, if they also started a story that
+/// another did. It takes a fairly direct account, since long chains garble who did what, and one
+/// whose doer they still remember.
+fn liar(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
+    account.parts.iter().filter(|part| is_shameful(mind, part)).find_map(|part| {
+        let PartVerdict { accounts, doer, .. } =
+            PartVerdict::as_stored(mind, account.event, part.number);
+        let is_direct = accounts.first()?.0.account.tellers.len() <= DIRECT;
+        let blames_another = |held: &HeldAccount<'_>| {
+            held.origin() == doer
+                && held.account.doer(part.number).is_some_and(|named| Some(named) != doer)
+        };
+        doer.filter(|doer| {
+            is_direct
+                && *doer != mind.me
+                && accounts.iter().any(|(held, _)| blames_another(held))
+                && PartVerdict::as_recalled(mind, account.event, part.number).doer == Some(*doer)
+        })
+    })
+}
+
+fn is_shameful(mind: MindView<'_>, part: &Part) -> bool {
+    mind.at.catalog.concepts.presence(part.kind).opinion < 0.0
+}
+
+impl Tellings {
+    /// Tells `listener` the best news that they are not known to have, if there is any.
+    pub(crate) fn gossip(&mut self, cx: &mut ThinkContext<'_>, listener: NpcId) {
+        let (mind, rng) = cx.mind_and_rng();
+        let told = SmallVec::<[_; TELLINGS]>::from_iter(self.told.iter().map(|(_, id)| id.event));
+        // Most of what is held is stale. So each story first gets a cheap upper bound on its worth, and
+        // is weighed in full only while it could still be the best.
+        let mut bounded = SmallVec::<[(f32, f32, AccountId, &Account); 64]>::new();
+        for (id, account, freshness) in stories(mind) {
+            let whim = 0.5 + rng.random::<f32>();
+            let most = 2.0 * freshness * whim;
+            if most > STALE && !account.tellers.contains(&listener) {
+                // A story grows dull with telling, or one disaster would crowd out all else for weeks.
+                let tellings: u32 = told.iter().map(|told| u32::from(*told == id.event)).sum();
+                let dullness = 1.0 + tellings as f32 * BOREDOM;
+                if most / dullness > STALE {
+                    bounded.push((most / dullness, whim / dullness, id, account));
+                }
+            }
+        }
+        bounded.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
+
+        let (mut best, mut bar) = (None, STALE);
+        for (most, share, id, account) in bounded {
+            if most <= bar {
+                break;
+            } else if self.told.contains(&(listener, id)) {
+                continue;
+            }
+            let Some(held) = HeldAccount::get(mind, id) else { continue };
+            let parts = held.as_told(mind);
+            let worth = newsworthiness(mind, account, &parts, Some(listener)) * share;
+            // No one is told to their face what they are said to have done.
+            let is_about_them = parts.iter().any(|part| part.doer == Some(listener));
+            if worth > bar && !is_about_them && would_tell(mind, &held) {
+                (best, bar) = (Some(held), worth);
+            }
+        }
+        if let Some((id, account)) = best.map(|held| (held.id, retold(mind, &held))) {
+            self.pass_on(cx, listener, id, account);
+        }
+    }
+
+    /// Tells `listener` what they would of `event`, stale or not. False if that is nothing.
+    pub(crate) fn tell_of(
+        &mut self,
+        cx: &mut ThinkContext<'_>,
+        listener: NpcId,
+        event: EventId,
+    ) -> bool {
+        let mind = cx.mind();
+        let open = HeldAccount::of_event(mind, event).filter(|held| would_tell(mind, held));
+        let best = open.max_by_key(|held| {
+            (held.is_own_lie(), held.account.retracts, Reverse(held.account.tellers.len()))
+        });
+        let Some((id, account)) = best.map(|held| (held.id, retold(mind, &held))) else {
+            return false;
+        };
+        self.pass_on(cx, listener, id, account);
+        true
+    }
+
+    /// Gives `listener` the `account` that comes of retelling `id`. Telling it also refreshes the teller's memory.
+    fn pass_on(
+        &mut self,
+        cx: &mut ThinkContext<'_>,
+        listener: NpcId,
+        id: AccountId,
+        account: Account,
+    ) {
+        cx.thought.accounts.push((listener, account, Source::Told(cx.me.id)));
+        if self.told.len() >= TELLINGS {
+            self.told.remove(0);
+        }
+        self.told.push((listener, id));
+        cx.memory.rehearse(cx.at.now, Concept::EVENT.into(), id.into(), 0.5);
+        cx.note_expiry(id, false);
+    }
+}
+
+/// Whether they would pass `held` on: it is no secret, and they believe it or mean to deceive.
+pub(crate) fn would_tell(mind: MindView<'_>, held: &HeldAccount<'_>) -> bool {
+    let is_believed = |part: &Part| {
+        let verdict = PartVerdict::as_recalled(mind, held.id.event, part.number);
+        verdict.accounts.iter().any(|(other, _)| other.id == held.id)
+            && part.doer.is_none_or(|doer| verdict.doer == Some(doer))
+    };
+    !held.memory.secret
+        && (held.is_own_lie()
+            || held.account.retracts
+            || held.recalled(mind).iter().all(is_believed))
+}
+
+/// How much `account` is worth telling. That is its freshness, and up to as much again for how far
+/// its `parts`, as they would be told, concern the `listener` or people whom the teller cares about.
+pub(crate) fn newsworthiness(
+    mind: MindView<'_>,
+    account: &Account,
+    parts: &[Part],
+    listener: Option<NpcId>,
+) -> f32 {
+    let involved = parts.iter().flat_map(|part| [part.doer, part.victim]).flatten();
+    let concern = |who: NpcId| {
+        if [Some(mind.me), listener].contains(&Some(who)) { 1.0 } else { mind.regard(who).abs() }
+    };
+    freshness(mind, account) * (1.0 + involved.map(concern).fold(0.0, f32::max))
+}
+
+/// The account that a listener gets when they tell `held`.
+fn retold(mind: MindView<'_>, held: &HeldAccount<'_>) -> Account {
+    Account { parts: held.as_told(mind), ..held.account.clone() }.told_by(mind.me)
+}
+
+/// Each account that they hold, with its freshness.
+fn stories(mind: MindView<'_>) -> impl Iterator<Item = (AccountId, &Account, f32)> {
+    let mut ids =
+        mind.memory.leads(mind.at.now, Concept::EVENT.into()).filter_map(Subject::account);
+    // Accounts are seldom in cache. In a loop that does nothing else, the waits for them overlap.
+    let batches = std::iter::from_fn(move || {
+        let batch = SmallVec::<[_; BATCH]>::from_iter(ids.by_ref().take(BATCH));
+        let found = batch.iter().filter_map(|id| Some((*id, mind.at.accounts.get(*id)?)));
+        let found = SmallVec::<[_; BATCH]>::from_iter(found);
+        let fresh = found.iter().map(|&(id, account)| (id, account, freshness(mind, account)));
+        (!batch.is_empty()).then(|| SmallVec::<[_; BATCH]>::from_iter(fresh))
+    });
+    batches.flatten()
+}
+
+/// How striking `account` still is, at its age.
+fn freshness(mind: MindView<'_>, account: &Account) -> f32 {
+    let striking = striking(mind, account);
+    // It falls as a hyperbola rather than by a half-life: small talk is stale in days, and a disaster in months.
+    let age = (mind.at.now - account.dated).ratio(GameTime::days(1))
+        / (0.5 + 16.0 * striking * striking * striking);
+    striking / (1.0 + age * age)
+}
+
+/// How striking the most striking part of `account` is.
+fn striking(mind: MindView<'_>, account: &Account) -> f32 {
+    let concepts = &mind.at.catalog.concepts;
+    account.parts.iter().map(|part| concepts.presence(part.kind).striking).fold(0.0, f32::max)
+}

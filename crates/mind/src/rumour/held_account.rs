@@ -1,0 +1,90 @@
+use rand::RngExt;
+use townsfolk_core::{AccountId, Concept, EventId, NpcId, Parts, Subject};
+use townsfolk_memory::{Account, Recollection, Source};
+
+use crate::MindView;
+
+/// An account that a character holds, with their memory of it.
+#[derive(Clone, Copy)]
+pub(crate) struct HeldAccount<'a> {
+    pub(crate) id: AccountId,
+    /// As it was taken in. What they would now say of it is [`recalled`](Self::recalled).
+    pub(crate) account: &'a Account,
+    pub(crate) memory: Recollection,
+}
+
+impl<'a> HeldAccount<'a> {
+    /// Every account that `mind` holds.
+    pub(crate) fn all(mind: MindView<'a>) -> impl Iterator<Item = Self> {
+        Self::among(mind, |_| true)
+    }
+
+    /// Every account of `event` that `mind` holds.
+    pub(crate) fn of_event(mind: MindView<'a>, event: EventId) -> impl Iterator<Item = Self> {
+        Self::among(mind, move |id| id.event == event)
+    }
+
+    /// The account `id`, if `mind` holds it.
+    pub(super) fn get(mind: MindView<'a>, id: AccountId) -> Option<Self> {
+        let memory = mind.memory.belief(mind.at.now, Concept::EVENT.into(), id.into())?;
+        Some(Self { id, account: mind.at.accounts.get(id)?, memory })
+    }
+
+    fn among(mind: MindView<'a>, wanted: impl Fn(AccountId) -> bool) -> impl Iterator<Item = Self> {
+        let is_wanted = move |subject: Subject| subject.account().is_some_and(&wanted);
+        let memories =
+            mind.memory.associations_among(mind.at.now, Concept::EVENT.into(), is_wanted);
+        memories.filter_map(move |memory| {
+            let id = memory.to.account()?;
+            Some(Self { id, account: mind.at.accounts.get(id)?, memory })
+        })
+    }
+
+    /// Whose word it rests on. `None` means their own.
+    pub(crate) fn origin(&self) -> Option<NpcId> {
+        self.account.tellers.first().copied()
+    }
+
+    pub(crate) fn is_own_lie(&self) -> bool {
+        self.memory.source == Source::Invented
+    }
+
+    /// Its parts as they would tell them. A lie is told as it was made up.
+    pub(crate) fn as_told(&self, mind: MindView<'_>) -> Parts {
+        if self.is_own_lie() { self.account.parts.clone() } else { self.recalled(mind) }
+    }
+
+    /// Its parts as they come back. In a faint account the doer is lost, or becomes some other person
+    /// whom they know. No one forgets that they did a thing themselves: they lose the place instead.
+    pub(super) fn recalled(&self, mind: MindView<'_>) -> Parts {
+        let MindView { memory, me, at, .. } = mind;
+        let mut parts = self.account.parts.clone();
+        if let Some(mut rng) = at
+            .recall_noise(me)
+            .and_then(|recall_noise| memory.slip(at.now, &self.memory, recall_noise))
+        {
+            let people = memory.leads(at.now, Concept::PERSON.into()).filter_map(Subject::npc);
+            let is_uninvolved = |who: &NpcId| {
+                *who != me
+                    && parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
+            };
+            // The stand-in is picked by a hash of each id, so that the mistake stays the same when opinions change.
+            let salt = rng.random::<u32>() >> 1;
+            let stand_in = people
+                .filter(is_uninvolved)
+                .min_by_key(|who| (who.to_bits() ^ salt).wrapping_mul(0x9e37_79b9));
+            let stand_in = stand_in.filter(|_| rng.random::<f32>() < 0.5);
+            for part in &mut parts {
+                match part.doer {
+                    Some(doer) if doer != me => part.doer = stand_in,
+                    _ => part.place = None,
+                }
+            }
+        }
+        for part in &mut parts {
+            [part.doer, part.victim] =
+                [part.doer, part.victim].map(|who| who.filter(|who| at.roster.contains(*who)));
+        }
+        parts
+    }
+}

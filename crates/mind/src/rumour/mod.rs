@@ -1,0 +1,22 @@
+//! Accounts of events: taking them in, weighing them, passing them on, making them up and taking them back.
+//!
+//! This folder owns [`Tellings`]. It reads and writes the memories of accounts, moves ties to those who are
+//! believed to have done something, and has what is newly believed appraised. It never touches a goal or a plan.
+//!
+//! | file | answers |
+//! |---|---|
+//! | `held_account` | which accounts does a character hold, and how does each come back to them? |
+//! | `verdict` | what do they believe happened, and what does a change in that do to ties and feelings? |
+//! | `gossip` | what do they do on hearing an account, and which do they pass on? |
+//! | `lies` | how do they make one up, or take it back? |
+
+mod gossip;
+mod held_account;
+mod lies;
+mod verdict;
+
+pub(crate) use gossip::{Tellings, learn, newsworthiness, would_tell};
+pub(crate) use held_account::HeldAccount;
+pub(crate) use lies::{blame, confess, frame, lie, retract};
+pub use verdict::Belief;
+pub(crate) use verdict::{findings, suspects};

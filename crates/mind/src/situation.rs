@@ -1,0 +1,78 @@
+use townsfolk_core::{
+    Action, Catalog, Concept, GameTime, NpcId, PlaceId, Report, RosterView, ThingSeen, TravelTimes,
+    View,
+};
+use townsfolk_memory::{Accounts, RecallNoise};
+use townsfolk_social::{CommonKnowledge, TieContext};
+
+use crate::rules::MindRules;
+
+/// All that a thinking mind is handed. None of it is anyone else's knowledge, or the stage.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    /// How characters behave.
+    pub rules: &'a MindRules,
+    /// What everyone knows.
+    pub catalog: &'a Catalog,
+    /// The kinds of tie, and the ties of groups, of which they can read their own groups'.
+    pub common_knowledge: &'a CommonKnowledge,
+    /// How long it takes to get about.
+    pub travel_times: &'a dyn TravelTimes,
+    /// Which ids are stale, so that memories of them read as forgotten. It does not say who is dead.
+    pub roster: RosterView<'a>,
+    /// The accounts of events, of which they can read those that they hold.
+    pub accounts: &'a Accounts,
+    /// Whether faint memories can come back wrong in this world.
+    pub false_recall: bool,
+    /// The world's seed.
+    pub seed: u64,
+    /// The time.
+    pub now: GameTime,
+    /// What their body senses.
+    pub view: &'a View,
+    /// The action that their body has just ended.
+    pub report: Option<Report>,
+}
+
+impl<'a> Situation<'a> {
+    /// What ties are read and changed with.
+    pub(crate) fn tie_context(&self) -> TieContext<'a> {
+        self.common_knowledge.at(self.now)
+    }
+
+    /// What makes `who`'s faint memories come back wrong, if they can in this world.
+    pub(crate) fn recall_noise(&self, who: NpcId) -> Option<RecallNoise<'a>> {
+        self.false_recall.then_some(RecallNoise {
+            seed: self.seed,
+            who,
+            concepts: &self.catalog.concepts,
+        })
+    }
+
+    pub(crate) fn is_sleep(&self, action: Action) -> bool {
+        let Action::Perform { deed, .. } = action else { return false };
+        self.catalog.deed(deed).is_some_and(|deed| deed.sleep)
+    }
+
+    pub(crate) fn is_a(&self, thing: &ThingSeen, kind: Concept) -> bool {
+        self.catalog.concepts.is_a(thing.looks.kind, kind)
+    }
+
+    /// Whether `place` is in the settlement that they are in.
+    pub(crate) fn is_near(&self, place: PlaceId) -> bool {
+        place.settlement() == self.view.here.id.settlement()
+    }
+
+    /// The places one route away, within this settlement.
+    pub(crate) fn local_exits(&self) -> impl Iterator<Item = PlaceId> {
+        self.view.exits.iter().copied().filter(|exit| self.is_near(*exit))
+    }
+
+    pub(crate) fn carried(&self, kind: Concept) -> impl Iterator<Item = &ThingSeen> {
+        self.view.carried.iter().filter(move |thing| self.is_a(thing, kind))
+    }
+
+    pub(crate) fn in_view(&self, kind: Concept) -> impl Iterator<Item = &ThingSeen> {
+        self.view.things.iter().filter(move |thing| self.is_a(thing, kind))
+    }
+}

@@ -1,0 +1,109 @@
+use townsfolk_core::{Concept, Holder, NpcId, Subject, ThingId};
+use townsfolk_memory::{Memory, Recollection};
+use townsfolk_social::{Circle, Tie, TieKind};
+
+use crate::Situation;
+
+/// One character's memory and ties, for asking what they believe. It only reads.
+#[derive(Clone, Copy, Debug)]
+pub struct MindView<'a> {
+    pub(crate) circle: &'a Circle,
+    pub(crate) memory: &'a Memory,
+    pub(crate) me: NpcId,
+    pub(crate) at: &'a Situation<'a>,
+}
+
+/// A thing whose whereabouts are believed known.
+pub(crate) struct KnownThing {
+    pub(crate) thing: ThingId,
+    pub(crate) kind: Concept,
+    pub(crate) at: Holder,
+    pub(crate) opinion: f32,
+}
+
+/// Which version of a faint memory is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Version {
+    /// As it was learnt. This is for correcting the memory.
+    Stored,
+    /// As it comes back to them, which may be wrong. This is for speaking and acting.
+    Recalled,
+}
+
+/// The regard at which someone is a friend. As far below zero, they are an enemy.
+pub(crate) const FRIEND: f32 = 0.25;
+/// How many edges of one subject a question looks at, which bounds its cost.
+pub(crate) const EDGES_READ: usize = 32;
+
+impl MindView<'_> {
+    /// How well they think of `who`, from -1 to 1.
+    pub(crate) fn regard(self, who: NpcId) -> f32 {
+        self.circle.regard(self.at.tie_context(), who.into())
+    }
+
+    /// Their regard for `who`, or 1 for themselves.
+    pub(crate) fn sympathy(self, who: NpcId) -> f32 {
+        if who == self.me { 1.0 } else { self.regard(who) }
+    }
+
+    /// Those towards whom they have any stance, and whom they do not take for dead.
+    pub(crate) fn acquaintances(self) -> impl Iterator<Item = NpcId> {
+        let known = self.circle.acquaintances(self.at.tie_context());
+        known.into_iter().filter_map(Subject::npc).filter(move |who| !self.mourns(*who))
+    }
+
+    /// Whether they believe that `who` is dead.
+    pub(crate) fn mourns(self, who: NpcId) -> bool {
+        self.circle
+            .ties(self.at.tie_context(), Some(TieKind::MOURNS), Some(who.into()))
+            .next()
+            .is_some()
+    }
+
+    /// Whether `tie` concerns someone whom they are forbidden to speak of.
+    pub(crate) fn is_forbidden_topic(self, tie: Tie) -> bool {
+        let known = |end: Subject| self.memory.belief(self.at.now, Concept::PERSON.into(), end);
+        [tie.from, tie.to].into_iter().filter_map(known).any(|belief| belief.secret)
+    }
+
+    /// What `kind`, or any kind under it, brings to mind.
+    pub(crate) fn memories_of(self, kind: Concept) -> impl Iterator<Item = Recollection> {
+        let Self { memory, at, .. } = self;
+        let family = at.catalog.concepts.family(kind).iter();
+        family.flat_map(move |kind| memory.associations(at.now, (*kind).into()).take(EDGES_READ))
+    }
+
+    /// `stored` as it comes back to them. If it is faint, that may be something like it, or nothing.
+    pub(crate) fn recall(self, stored: Recollection) -> Option<Recollection> {
+        let recall_noise = self.at.recall_noise(self.me);
+        recall_noise.map_or(Some(stored), |recall_noise| {
+            self.memory.misremember(self.at.now, stored, recall_noise)
+        })
+    }
+
+    /// Where they believe that `thing` is.
+    pub(crate) fn whereabouts(self, thing: ThingId, version: Version) -> Option<Holder> {
+        let mut beliefs = self.memory.associations(self.at.now, thing.into());
+        let stored = beliefs.find(|belief| belief.to.holder().is_some())?;
+        let belief = if version == Version::Stored { stored } else { self.recall(stored)? };
+        belief.to.holder().filter(|_| self.at.roster.admits(belief.to))
+    }
+
+    /// The things of `kind`, or of any kind under it, whose whereabouts they believe that they know.
+    pub(crate) fn things_of(
+        self,
+        kind: Concept,
+        version: Version,
+    ) -> impl Iterator<Item = KnownThing> {
+        self.memories_of(kind).filter_map(move |belief| {
+            let thing = belief.to.thing()?;
+            let at = self.whereabouts(thing, version)?;
+            Some(KnownThing { thing, kind: belief.from.concept()?, at, opinion: belief.opinion })
+        })
+    }
+}
+
+/// How far someone trusts a memory of their own that has this `strength`.
+pub(crate) fn clarity(strength: f32) -> f32 {
+    (0.4 + 0.12 * strength).min(1.0)
+}
