@@ -9,7 +9,7 @@ use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Subject
 use townsfolk_memory::{Account, BeliefFlag, Link, Opinion, Source, Strength};
 
 use super::HeldAccount;
-use super::verdict::{Assessment, PartVerdict};
+use super::verdict::{Assessment, PartVerdict, findings};
 use crate::context::ThinkContext;
 use crate::feel::Feelings;
 use crate::{MindView, ThoughtNote};
@@ -135,8 +135,7 @@ fn remember(
 /// whose doer they still remember.
 fn liar(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
     account.parts.iter().filter(|part| is_shameful(mind, part)).find_map(|part| {
-        let PartVerdict { accounts, doer, .. } =
-            PartVerdict::as_stored(mind, account.event, part.number);
+        let PartVerdict { accounts, doer, .. } = PartVerdict::new(mind, account.event, part.number);
         let is_direct = accounts.first()?.0.account.tellers.len() <= DIRECT;
         let blames_another = |held: &HeldAccount<'_>| {
             held.origin() == doer
@@ -146,7 +145,8 @@ fn liar(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
             is_direct
                 && *doer != mind.me
                 && accounts.iter().any(|(held, _)| blames_another(held))
-                && PartVerdict::as_recalled(mind, account.event, part.number).doer == Some(*doer)
+                && findings(mind, account.event)
+                    .any(|(it, ..)| it.number == part.number && it.doer == Some(*doer))
         })
     })
 }
@@ -238,14 +238,14 @@ impl Tellings {
 /// Whether they would pass `held` on: it is no secret, and they believe it or mean to deceive.
 pub(crate) fn would_tell(mind: MindView<'_>, held: &HeldAccount<'_>) -> bool {
     let is_believed = |part: &Part| {
-        let verdict = PartVerdict::as_recalled(mind, held.id.event, part.number);
+        let verdict = PartVerdict::new(mind, held.id.event, part.number);
         verdict.accounts.iter().any(|(other, _)| other.id == held.id)
             && part.doer.is_none_or(|doer| verdict.doer == Some(doer))
     };
     !held.memory.secret
         && (held.is_own_lie()
             || held.account.retracts
-            || held.recalled(mind).iter().all(is_believed))
+            || held.account.parts.iter().all(is_believed))
 }
 
 /// How much `account` is worth telling. That is its freshness, and up to as much again for how far

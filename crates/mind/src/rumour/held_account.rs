@@ -65,8 +65,7 @@ impl<'a> HeldAccount<'a> {
         {
             let people = memory.leads(at.now, Concept::PERSON.into()).filter_map(Subject::npc);
             let is_uninvolved = |who: &NpcId| {
-                *who != me
-                    && parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
+                parts.iter().all(|part| part.doer != Some(*who) && part.victim != Some(*who))
             };
             // The stand-in is picked by a hash of each id, so that the mistake stays the same when opinions change.
             let salt = rng.random::<u32>() >> 1;

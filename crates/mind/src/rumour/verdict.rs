@@ -76,29 +76,14 @@ const LEAST_GRIEF: f32 = 0.01;
 const HALF_FELT: GameTime = GameTime::days(3);
 
 impl<'a> PartVerdict<'a> {
-    /// The verdict on the part of `event` with this `number`, as their accounts come back to them.
-    /// All that they say or act on goes by this, so a doer whom they have forgotten counts for nothing.
-    pub(super) fn as_recalled(mind: MindView<'a>, event: EventId, number: u8) -> Self {
-        Self::new(mind, event, number, |held| {
-            held.recalled(mind).iter().find(|part| part.number == number)?.doer
-        })
-    }
-
-    /// The verdict on their accounts as those were taken in, which is what has moved their ties.
-    pub(super) fn as_stored(mind: MindView<'a>, event: EventId, number: u8) -> Self {
-        Self::new(mind, event, number, |held| held.account.doer(number))
-    }
-
-    fn new(
-        mind: MindView<'a>,
-        event: EventId,
-        number: u8,
-        doer_in: impl Fn(&HeldAccount<'a>) -> Option<NpcId>,
-    ) -> Self {
+    /// The verdict on the part of `event` with this `number`.
+    ///
+    /// It goes by the accounts as they were taken in, so forgetting a name does not revive a story that was
+    /// rejected. `doer` may therefore be someone whom they have forgotten: speak and act on [`findings`].
+    pub(super) fn new(mind: MindView<'a>, event: EventId, number: u8) -> Self {
         let all: SmallVec<[HeldAccount<'a>; 8]> =
             HeldAccount::of_event(mind, event).filter(|held| !held.is_own_lie()).collect();
-        let doers: SmallVec<[_; 8]> = all.iter().map(|held| (held.id, doer_in(held))).collect();
-        let named = |held: &HeldAccount<'_>| doers.iter().find(|(id, _)| *id == held.id)?.1;
+        let named = |held: &HeldAccount<'_>| held.account.doer(number);
         let is_withdrawn = |held: &HeldAccount<'_>| {
             let takes_back = |other: &HeldAccount<'_>| {
                 other.account.retracts
@@ -165,8 +150,8 @@ fn credence(mind: MindView<'_>, account: &Account) -> f32 {
     trusted * retold
 }
 
-/// Each part of `event` that they believe in, in order, with the account that it mostly rests on
-/// and how sure of it they are.
+/// Each part of `event` that they believe in, in order and as it comes back to them, with the account that
+/// it mostly rests on and how sure of it they are.
 pub(crate) fn findings(
     mind: MindView<'_>,
     event: EventId,
@@ -176,8 +161,7 @@ pub(crate) fn findings(
     numbers.sort_unstable();
     numbers.dedup();
     numbers.into_iter().filter_map(move |number| {
-        let PartVerdict { accounts, doer, certainty } =
-            PartVerdict::as_recalled(mind, event, number);
+        let PartVerdict { accounts, doer, certainty } = PartVerdict::new(mind, event, number);
         let (chief, _) = *accounts.first()?;
         let mut part = chief.recalled(mind).into_iter().find(|part| part.number == number)?;
         part.doer = part.doer.filter(|_| doer.is_some());
@@ -236,7 +220,7 @@ impl Assessment {
         });
         for number in minded.map(|part| part.number) {
             let PartVerdict { accounts, doer, certainty } =
-                PartVerdict::as_stored(mind, account.event, number);
+                PartVerdict::new(mind, account.event, number);
             let mut told = accounts.iter().filter_map(|(held, _)| held.account.part(number));
             let Some(&Part { kind, time, .. }) = told.clone().next() else { continue };
             let victim = told.find_map(|part| part.victim);

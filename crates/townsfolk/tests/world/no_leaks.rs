@@ -90,17 +90,19 @@ fn gossip_spares_whoever_is_blamed_and_not_the_forgotten_doer() {
 }
 
 #[test]
-fn a_doer_who_was_forgotten_is_learnt_afresh_and_on_the_tellers_word() {
-    for (mut world, [tam, henry, tilda], brawl, _) in misremembered().filter(|it| it.3.is_none()) {
+fn another_account_does_not_bring_back_a_forgotten_doer_as_their_own_memory() {
+    for (mut world, [tam, henry, tilda], brawl, _) in misremembered() {
         world.witness(brawl, &[tilda]).unwrap();
         world.make_exact(tilda, brawl, true).unwrap();
         // This time he listens well.
         let mut params = world.memory_params(tam).unwrap();
         params.scale = 10.0;
         world.set_memory_params(tam, params).unwrap();
-        world.tell(tilda, tam, Remark::Event(brawl)).unwrap();
-        let belief = world.belief(tam, brawl).unwrap().unwrap();
-        assert_eq!((belief.doer(), belief.tellers), (Some(henry), vec![tilda]));
+        assert!(world.tell(tilda, tam, Remark::Event(brawl)).unwrap());
+        let said = &world.ask(tam, brawl).unwrap()[0];
+        assert!(said.who != Some(henry) || said.source != Source::Seen);
+        // Tilda's account fits the question, but what he would say of the brawl may not.
+        assert_eq!(brings_up(&world, tam, henry, brawl), said.who == Some(henry));
     }
 }
 
