@@ -19,6 +19,7 @@
 //! ```
 
 mod account;
+mod accounts;
 mod consolidate;
 mod control;
 mod learn;
@@ -33,7 +34,8 @@ mod record;
 mod telling;
 mod trace;
 
-pub use account::{Account, Accounts};
+pub use account::Account;
+pub use accounts::Accounts;
 pub use control::BeliefFlag;
 pub use learn::{Link, Opinion};
 pub use memory::Memory;

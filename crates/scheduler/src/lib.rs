@@ -8,7 +8,9 @@ mod pool;
 mod queues;
 mod sync;
 mod timers;
+mod timetable;
 
 pub use budget::{Budget, Pace};
 pub use pool::{Job, Pool};
-pub use timers::{Timers, Urgency, Withheld};
+pub use timers::{Timers, Urgency};
+pub use timetable::{Timetable, Withheld};

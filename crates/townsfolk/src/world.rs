@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use townsfolk_core::GameTime;
-use townsfolk_scheduler::Timers;
+use townsfolk_scheduler::Timetable;
 use townsfolk_social::Society;
 use townsfolk_stage::StageContext;
 
@@ -46,8 +46,8 @@ pub struct World {
     commitments: Commitments,
     quests: QuestBoard,
     game_ids: GameIds,
-    /// When each character who is awake next thinks.
-    timers: Timers,
+    /// When each character who is awake next thinks. Each settlement is a group, and each slot a sleeper.
+    timers: Timetable,
 
     // The rest belongs to one run, and is not saved.
     news: NewsFeed,

@@ -158,3 +158,23 @@ fn a_place_that_cannot_be_reached_is_not_sought_over_the_whole_map() {
     });
     assert!(after < before + before / 10, "{before} allocations became {after}");
 }
+
+#[test]
+fn a_rumour_while_a_snapshot_is_held_copies_no_rule_and_no_map() {
+    let mut world = village(420);
+    let (tam, inn) = (world.find_npc("tam").unwrap(), world.find_place("inn").unwrap());
+    let rumour = |world: &mut World| {
+        asked_by(|| {
+            let theft = world.record(townsfolk::EventDef::new("theft", inn)).unwrap();
+            world.witness(theft, &[tam]).unwrap();
+        })
+    };
+    let (alone, _) = rumour(&mut world);
+    // A recording holds a snapshot, as a background save does.
+    world.start_recording();
+    let (shared, _) = rumour(&mut world);
+    assert!(
+        shared < alone + 100,
+        "{alone} allocations became {shared}; the rules alone take thousands"
+    );
+}

@@ -74,7 +74,7 @@ impl World {
         self.npcs.make_dormant(npc, body, self.now, &mut self.paging)?;
         let (stage, setting) = self.stage_mut(settlement)?;
         stage.make_dormant(npc, [who.home, who.work], &setting);
-        self.timers.cancel(npc.slot() as u32);
+        self.timers.cancel(settlement.0, npc.slot() as u32);
         self.commitments.review_by(npc, self.now);
         self.put_away_npc(npc);
         Ok(())
@@ -84,9 +84,8 @@ impl World {
     pub(super) fn activate(&mut self, npc: NpcId) -> Result<(), Stale> {
         let Some(dormancy) = self.npcs.state(npc)?.dormancy() else { return Ok(()) };
         let (now, place) = (self.now, dormancy.place_at(&self.defs, self.now));
-        for account in Vec::from_iter(crate::events::held_by(self.mind(npc)?, now)) {
-            self.events.reopen(account.event, place.settlement(), now, &self.paging)?;
-        }
+        self.mind(npc)?;
+        self.events.open(place.settlement())?;
         self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
         let (stage, setting) = self.stage_mut(place.settlement())?;
         stage.activate(npc, place, dormancy.haunts(), &setting);
@@ -117,6 +116,7 @@ impl World {
             let (stage, setting) = self.stage_mut(place.settlement())?;
             stage.make_dormant(npc, was.haunts(), &setting);
             coins = self.body(npc)?.coins;
+            self.archive_if_idle(place.settlement())?;
         }
         self.npcs.hold(npc, place, until, coins);
         Ok(())
@@ -126,7 +126,7 @@ impl World {
     /// its stage can leave RAM.
     pub(super) fn archive_if_idle(&mut self, settlement: SettlementId) -> Result<(), Stale> {
         if !self.places.stage(settlement)?.has_anyone_awake() {
-            self.events.archive(settlement, &self.npcs, &self.paging);
+            self.events.archive(settlement, &self.paging)?;
         }
         self.paging.note(Owner::Stage(settlement));
         Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use townsfolk_core::{EventId, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Source};
 
-use crate::events::{TruePart, onlookers};
+use crate::events::{TruePart, Truth, onlookers};
 use crate::{EventDef, EventError, Glimpse, Stale, World};
 
 impl World {
@@ -94,7 +94,7 @@ impl World {
         recorded!(self.invent(liar, story));
         self.mind(liar)?;
         story.resolve(self.context(), self.places.map())?;
-        let event = self.events.record(Vec::new(), self.now).ok_or(EventError::Full)?;
+        let event = self.events.record(Truth::default()).ok_or(EventError::Full)?;
         self.lie(liar, event, story).map(|()| event)
     }
 
@@ -134,12 +134,9 @@ impl World {
         if self.is_dead(npc) {
             return Ok(());
         }
-        let settlement = self.npcs.settlement_of(npc)?;
-        self.events.reopen(account.event, settlement, self.now, &self.paging)?;
-        match self.events.give(npc, settlement, account) {
-            Some(account) => self.with_thinker(npc, |mind| mind.learn(account, source)),
-            None => Ok(()),
-        }
+        self.mind_mut(npc)?;
+        let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
+        self.with_thinker(npc, |mind| mind.learn(account, source))
     }
 
     /// Wakes the `woken`, records `truth`, gives each doer the parts that they did, and kills those whom it kills.
@@ -151,7 +148,7 @@ impl World {
         let slain = Vec::from_iter(self.slain_by(truth));
         self.fetch_minds(deeds.keys().copied().chain(slain.iter().map(|(victim, _)| *victim)))?;
 
-        let event = self.events.record(truth.to_vec(), self.now).ok_or(EventError::Full)?;
+        let event = self.events.record(truth.into()).ok_or(EventError::Full)?;
         woken.iter().try_for_each(|npc| self.activate(*npc))?;
         for (doer, parts) in deeds {
             self.teach(doer, Account::own(event, parts, self.now), Source::Seen)?;
@@ -181,13 +178,9 @@ impl World {
     }
 
     fn onlookers(&self, event: EventId, truth: &[TruePart]) -> Result<Vec<(NpcId, Parts)>, Stale> {
-        onlookers(
-            event,
-            truth,
-            |settlement| self.places.stage(settlement),
-            &self.setting(),
-            self.defs.rules(),
-            usize::MAX,
-        )
+        let places = truth.iter().filter_map(|happening| happening.part.place);
+        let stages: Vec<_> =
+            places.map(|it| self.places.stage(it.settlement())).collect::<Result<_, _>>()?;
+        Ok(onlookers(event, truth, &stages, &self.setting(), self.defs.rules(), usize::MAX))
     }
 }

@@ -9,7 +9,7 @@ use townsfolk_scheduler::Urgency;
 use townsfolk_social::Circle;
 use townsfolk_stage::Body;
 
-use crate::npcs::{Dormant, DormantView, NpcState};
+use crate::npcs::NpcState;
 use crate::persist::Owner;
 use crate::world::step::TICK;
 use crate::{ClosedBy, CueError, NewsKind, Stale, World};
@@ -24,15 +24,12 @@ impl World {
                 character.fetch_pages(&self.paging)?;
                 Ok(character.mind())
             }
-            NpcState::Dormant(dormant) => Ok(self.dormant_view(npc, dormant)?.character.mind()),
+            NpcState::Dormant(dormant) => {
+                self.fetch_settlement(self.npcs.settlement_of(npc)?)?;
+                self.circle(npc)?;
+                Ok(self.npcs.dormant_view(dormant, &self.defs, self.now, &self.paging)?.mind())
+            }
         }
-    }
-
-    fn dormant_view(&self, npc: NpcId, dormant: &Dormant) -> Result<&DormantView, Stale> {
-        self.body(npc)?;
-        self.circle(npc)?;
-        let accounts = |mind: &Mind| self.events.gather_accounts(mind, self.now);
-        self.npcs.dormant_view(dormant, &self.defs, self.now, &self.paging, accounts)
     }
 
     /// The mind of someone living, with all its pages. If they are dormant, this wakes them.
@@ -45,10 +42,7 @@ impl World {
 
     /// The accounts of events that `npc` holds.
     pub(super) fn accounts(&self, npc: NpcId) -> Result<&Accounts, Stale> {
-        match self.npcs.state(npc)? {
-            NpcState::Awake(_) => Ok(self.events.accounts()),
-            NpcState::Dormant(dormant) => Ok(&self.dormant_view(npc, dormant)?.accounts),
-        }
+        Ok(self.events.accounts(npc, self.npcs.settlement_of(npc)?)?)
     }
 
     pub(super) fn circle(&self, npc: NpcId) -> Result<&Circle, Stale> {
@@ -100,12 +94,13 @@ impl World {
     ) -> Result<T, Stale> {
         self.mind_mut(npc)?;
         let (view, mut thought) = (self.view(npc)?, Thought::default());
+        let accounts = self.events.accounts(npc, self.npcs.settlement_of(npc)?)?;
         let mut circle = self.society.lend(npc).map_err(Stale::of_ties(npc))?;
         let mut character = self.npcs.check_out(npc)?;
         let situation = self.context().situation(
             self.places.map(),
             self.society.common_knowledge(),
-            self.events.accounts(),
+            accounts,
             &view,
         );
         let mind = std::sync::Arc::make_mut(&mut character).mind_mut();
@@ -138,7 +133,9 @@ impl World {
             ThoughtNote::Posted(kind) => self.post_quest(npc, kind)?,
             ThoughtNote::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
             ThoughtNote::Holds { account, until, read } => {
-                self.events.set_expiry(npc, account, until, read, self.now);
+                let settlement = self.npcs.settlement_of(npc)?;
+                self.events
+                    .change(settlement, |local| local.note_hold(npc, account, until, read))?;
             }
             note => {
                 let said = |event| self.ask(npc, event).unwrap_or_default();
@@ -162,9 +159,11 @@ impl World {
             mind.accounts(now).map(|(account, _)| (account, now)).collect();
         let result = change(mind);
         expiries.extend(mind.accounts(now));
-        for (account, until) in expiries {
-            self.events.set_expiry(npc, account, until, false, now);
-        }
+        self.events.change(self.npcs.settlement_of(npc)?, |local| {
+            expiries
+                .into_iter()
+                .for_each(|(account, until)| local.note_hold(npc, account, until, false));
+        })?;
         Ok(result)
     }
 
@@ -176,7 +175,12 @@ impl World {
         usually: Urgency,
     ) -> Result<(), Stale> {
         let urgency = if self.body(npc)?.is_driven() { Urgency::Pressing } else { usually };
-        self.timers.wake(npc.slot() as u32, due.as_millis(), urgency);
+        self.timers.wake(
+            self.npcs.settlement_of(npc)?.0,
+            npc.slot() as u32,
+            due.as_millis(),
+            urgency,
+        );
         Ok(())
     }
 

@@ -48,7 +48,7 @@ impl World {
             return Err(SpawnError::KeyTaken(def.key().to_owned()));
         }
         let is_player = def.is_player();
-        let newcomer = def.into_newcomer(&self.defs, &self.places, &mut self.npcs)?;
+        let newcomer = def.into_newcomer(&self.defs, &self.places, &self.events, &mut self.npcs)?;
         let id = newcomer.identity.id;
         self.populator().move_in(newcomer, [])?;
         if is_player {
@@ -163,6 +163,7 @@ impl World {
             now: self.now,
             npcs: &mut self.npcs,
             places: &mut self.places,
+            events: &mut self.events,
             society: &mut self.society,
             charters: &mut self.charters,
             timers: &mut self.timers,
@@ -175,6 +176,10 @@ impl World {
         let (from, to) = (self.npcs.settlement_of(npc)?, body.place().settlement());
         self.places.add_body(npc, body)?;
         self.npcs.move_to(npc, to);
+        if from != to {
+            self.events.move_npc(npc, from, to)?;
+            self.timers.transfer(npc.slot() as u32, from.0, to.0);
+        }
         self.archive_if_idle(from)
     }
 
@@ -199,10 +204,8 @@ impl World {
         for missed in self.commitments.remove_npc(npc) {
             self.emit(npc, NewsKind::Missed(Commitment { risk: Some(Risk::Dead), ..missed }));
         }
-        if let Some(character) = self.npcs.state(npc)?.awake() {
-            self.events.remove_npc(character.mind(), self.now);
-        }
-        self.timers.cancel(npc.slot() as u32);
+        self.events.remove_npc(npc, settlement, self.now)?;
+        self.timers.cancel(settlement.0, npc.slot() as u32);
         self.society.bury(npc).map_err(Stale::of_ties(npc))?;
         let (stage, setting) = self.stage_mut(settlement)?;
         stage.remove(npc, &setting);

@@ -72,7 +72,8 @@ impl World {
 
     /// Reads what it takes for someone to enter `settlement` or to leave it.
     pub(crate) fn fetch_settlement(&self, settlement: SettlementId) -> Result<(), Stale> {
-        self.places.stage(settlement).map(drop)
+        self.places.stage(settlement)?;
+        Ok(self.events.fetch(settlement)?)
     }
 
     /// Lets go of all that has been read since the last step, and has the pager keep to its budget.
@@ -81,9 +82,7 @@ impl World {
             match owner {
                 Owner::Npc(npc) => self.put_away_npc(npc),
                 Owner::Stage(settlement) => self.places.put_away(settlement, &mut self.paging),
-                Owner::Volume(settlement, serial) => {
-                    self.events.put_away((settlement, serial), &mut self.paging);
-                }
+                Owner::Events(settlement) => self.events.put_away(settlement, &mut self.paging),
             }
         }
         self.paging.pager_mut().trim();
@@ -92,8 +91,10 @@ impl World {
     /// Lets go of all that can leave RAM, read lately or not.
     pub(super) fn put_away_all(&mut self) {
         self.npcs.roster().iter().for_each(|npc| self.paging.note(Owner::Npc(npc)));
-        self.places.map().settlements().for_each(|it| self.paging.note(Owner::Stage(it)));
-        self.events.volumes().for_each(|(id, _)| self.paging.note(Owner::Volume(id.0, id.1)));
+        for settlement in self.places.map().settlements() {
+            self.paging.note(Owner::Stage(settlement));
+            self.paging.note(Owner::Events(settlement));
+        }
         self.put_away();
     }
 

@@ -26,7 +26,7 @@ pub struct Summary {
     pub groups: u64,
     /// Events that someone remembers.
     pub events: u64,
-    /// Versions of those events, but for the events that are paged out with the dormant.
+    /// Different versions of those events, leaving out the events that only the dormant remember.
     pub accounts: u64,
     /// Pages of long-term memory.
     pub pages: u64,
@@ -39,13 +39,14 @@ pub struct Summary {
 impl World {
     /// Counts what is in the world. This reads every mind, paged out or not, so keep it out of a frame.
     pub fn summary(&self) -> Result<Summary, PagingError> {
+        let is_dormant = |npc| self.npcs.state(npc).is_ok_and(|state| state.dormancy().is_some());
         let mut summary = Summary {
             npcs: self.npcs().count() as u64,
             animals: self.animals().count() as u64,
             settlements: self.places.map().settlements().count() as u64,
             things: self.places.count_things(self.context())? as u64,
             events: self.events().count() as u64,
-            accounts: self.events.accounts().count() as u64,
+            accounts: self.events.count_versions(is_dormant)? as u64,
             ties: self.society.count(self.now)? as u64,
             groups: self.society.groups().count() as u64,
             ..Summary::default()

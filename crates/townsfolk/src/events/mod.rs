@@ -1,244 +1,209 @@
 //! What really happened, the accounts of it, and who holds which account until when.
 //!
-//! Forgetting happens at no particular moment, so no mind reports it. Each says instead when it
-//! will forget, and a timer then frees what no one else holds.
+//! Each settlement has the events that are known there, and the accounts of those who are there. A traveller
+//! takes their accounts along, with a copy of each event's true record. This set reads no other, and no mind.
+//!
+//! Forgetting happens at no particular moment, so no mind reports it. Each says instead when it *will*
+//! forget an account. A timer then frees the account, and an event goes with its last account.
 
 mod archive;
 mod def;
+mod directory;
+mod local;
 mod onlookers;
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId, SettlementId};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Paged, PagingError, SettlementId};
 use townsfolk_memory::{Account, Accounts};
-use townsfolk_mind::Mind;
 pub(crate) use townsfolk_stage::TruePart;
 
-use self::archive::EventArchive;
-pub(crate) use self::archive::{Stories, held_by};
 pub use self::def::{EventDef, Glimpse};
+pub(crate) use self::directory::EventDirectory;
+pub(crate) use self::local::LocalEvents;
 pub(crate) use self::onlookers::{MOST_BYSTANDERS, onlookers};
 use crate::Stale;
+use crate::table::Table;
+
+/// What really happened, part by part. It is empty for an event that was invented.
+pub(crate) type Truth = Arc<[TruePart]>;
+
+/// The accounts of someone who holds none.
+pub(crate) static NO_ACCOUNTS: Accounts = Accounts::new();
 
 /// Every event that anyone remembers.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct EventLog {
-    /// The events that are not archived.
-    open: BTreeMap<EventId, Record>,
-    holds: BTreeMap<(AccountId, NpcId), Hold>,
-    /// When to look at a hold, or at an event that has had none yet.
-    timers: BTreeSet<(GameTime, AccountId, Option<NpcId>)>,
-    recorded: u32,
-    /// The versions of the events that are not archived.
-    accounts: Arc<Accounts>,
-    archive: EventArchive,
+    directory: EventDirectory,
+    /// By settlement.
+    local: Table<LocalSlot>,
+    /// Each slot's `check_at`.
+    checks: BTreeSet<(GameTime, SettlementId)>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Record {
-    /// Empty for an event that never happened.
-    truth: Vec<TruePart>,
-    /// The settlement that it will be archived with, from when it is first held.
-    filed: Option<SettlementId>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Hold {
-    until: GameTime,
-    /// When its timer is set for, which is no later.
-    look_at: GameTime,
-    /// How many copies are in the holder's inbox.
-    unread: u16,
-}
-
-type Holding = (AccountId, NpcId, Hold);
-
-impl Hold {
-    /// When it is over, if its holder does not wake.
-    fn end(self) -> GameTime {
-        if self.unread > 0 { GameTime::millis(u64::MAX) } else { self.until }
-    }
-
-    /// Looks somewhat early, since drink brings all of a mind's holds a little nearer, and should move no timer.
-    fn plan_look(&mut self, now: GameTime) -> GameTime {
-        let left = self.until - now;
-        self.look_at = if left > GameTime::days(1) { now + left.scaled(0.75) } else { self.until };
-        self.look_at
-    }
+#[derive(Clone, Debug, Default)]
+struct LocalSlot {
+    events: Paged<LocalEvents>,
+    /// Whether no one in the settlement is awake. Only then can its events be out of RAM.
+    is_archived: bool,
+    /// When anyone there may next have forgotten something, unless it is archived.
+    check_at: Option<GameTime>,
 }
 
 impl EventLog {
     /// The id that the next event will have.
     pub(crate) fn next_id(&self) -> EventId {
-        EventId(self.recorded)
+        self.directory.next_id()
     }
 
-    /// Records an event. Unless someone comes to hold an account of it, the next step frees it.
-    pub(crate) fn record(&mut self, truth: Vec<TruePart>, now: GameTime) -> Option<EventId> {
-        let event = self.next_id();
-        self.recorded = self.recorded.checked_add(1)?;
-        self.open.insert(event, Record { truth, filed: None });
-        self.timers.insert((now, AccountId { event, number: 0 }, None));
-        Some(event)
+    /// An id for an event that a job will record, unless all have been used.
+    pub(crate) fn new_id(&mut self) -> Option<EventId> {
+        self.directory.new_id()
     }
 
-    pub(crate) fn accounts(&self) -> &Arc<Accounts> {
-        &self.accounts
+    /// Records an event for the game. Unless someone comes to hold an account of it, the next step frees it.
+    pub(crate) fn record(&mut self, truth: Truth) -> Option<EventId> {
+        self.new_id().inspect(|event| self.directory.keep_fresh(*event, truth))
     }
 
+    /// Every event, oldest first.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = EventId> {
+        self.directory.ids()
+    }
+
+    /// What really happened. An archive is read only if the event is known nowhere else.
+    pub(crate) fn truth(&self, event: EventId) -> Result<&Truth, Stale> {
+        if let Some(truth) = self.directory.fresh(event) {
+            return Ok(truth);
+        }
+        let nearest = self.directory.settlements(event).min_by_key(|(_, is_archived)| *is_archived);
+        let local = self.local(nearest.ok_or(Stale::Event(event))?.0)?;
+        Ok(local.and_then(|local| local.truth(event)).ok_or(PagingError::FileDamaged)?)
+    }
+
+    /// Who remembers `event` at `now`, in order of id.
     pub(crate) fn who_knows(&self, event: EventId, now: GameTime) -> Result<Vec<NpcId>, Stale> {
-        if event.0 >= self.recorded {
+        if event >= self.next_id() {
             return Err(Stale::Event(event));
         }
-        let archived = self.archive.story(event)?.into_iter().flat_map(|story| &story.holds);
-        let holds = self.holds_of(event).chain(archived.copied());
-        let holders = holds.filter(|(.., hold)| hold.until > now).map(|(_, npc, _)| npc);
-        Ok(BTreeSet::from_iter(holders).into_iter().collect())
-    }
-
-    /// Oldest first.
-    pub(crate) fn ids(&self) -> impl Iterator<Item = EventId> {
-        let mut open = self.open.keys().copied().peekable();
-        let mut archived = self.archive.events().peekable();
-        std::iter::from_fn(move || {
-            let next = archived.peek();
-            open.next_if(|event| next.is_none_or(|next| event < next)).or_else(|| archived.next())
-        })
-    }
-
-    /// What really happened.
-    pub(crate) fn truth(&self, event: EventId) -> Result<&[TruePart], Stale> {
-        match self.open.get(&event) {
-            Some(record) => Ok(&record.truth),
-            None => Ok(&self.archive.story(event)?.ok_or(Stale::Event(event))?.truth),
+        let mut knowers = Vec::new();
+        for (settlement, _) in self.directory.settlements(event) {
+            knowers.extend(
+                self.local(settlement)?.into_iter().flat_map(|it| it.who_knows(event, now)),
+            );
         }
+        knowers.sort_unstable();
+        Ok(knowers)
     }
 
-    /// Stores `account` for `npc`, who is in `settlement` and has yet to take it in.
+    /// The accounts of `npc`, who is in `settlement`.
+    pub(crate) fn accounts(
+        &self,
+        npc: NpcId,
+        settlement: SettlementId,
+    ) -> Result<&Accounts, PagingError> {
+        Ok(self.local(settlement)?.and_then(|it| it.accounts(npc)).map_or(&NO_ACCOUNTS, |it| it))
+    }
+
+    /// Stores `account` for `npc`, who is awake in `settlement` and has yet to read it.
     pub(crate) fn give(
         &mut self,
         npc: NpcId,
         settlement: SettlementId,
         account: Account,
-    ) -> Option<AccountId> {
-        if self.open.get(&account.event)?.filed.is_none() {
-            self.refile(account.event, settlement);
-        }
-        let account = Arc::make_mut(&mut self.accounts).intern(account)?;
-        let hold = self.holds.entry((account, npc)).or_default();
-        hold.unread = hold.unread.saturating_add(1);
-        Some(account)
+    ) -> Result<AccountId, Stale> {
+        let truth = Arc::clone(self.truth(account.event)?);
+        Ok(self.change(settlement, |local| local.give(npc, account, &truth))?)
     }
 
-    /// The owner of `mind` is leaving the world.
-    pub(crate) fn remove_npc(&mut self, mind: &Mind, now: GameTime) {
-        let held = mind.accounts(now).map(|(account, _)| (account, false));
-        for (account, read) in held.chain(mind.unread_accounts().map(|account| (account, true))) {
-            self.set_expiry(mind.identity().id, account, now, read, now);
-        }
-    }
-
-    /// `npc` holds `account` until then. `read` is whether a copy has just left their inbox.
-    pub(crate) fn set_expiry(
+    /// Has `npc`, who is in `settlement`, forget everything. The next step frees what only they knew.
+    pub(crate) fn remove_npc(
         &mut self,
         npc: NpcId,
-        account: AccountId,
-        until: GameTime,
-        read: bool,
+        settlement: SettlementId,
         now: GameTime,
-    ) {
-        if let Some(hold) = self.holds.get_mut(&(account, npc)) {
-            (hold.until, hold.unread) = (until, hold.unread.saturating_sub(read.into()));
-            if read || until < hold.look_at {
-                self.timers.remove(&(hold.look_at, account, Some(npc)));
-                self.timers.insert((hold.plan_look(now), account, Some(npc)));
-            }
+    ) -> Result<(), PagingError> {
+        self.change(settlement, |local| local.expire_all(npc, now))
+    }
+
+    /// Moves the accounts of a traveller `from` one settlement `to` another.
+    pub(crate) fn move_npc(
+        &mut self,
+        npc: NpcId,
+        from: SettlementId,
+        to: SettlementId,
+    ) -> Result<(), PagingError> {
+        self.open(to)?;
+        match self.change(from, |local| local.depart(npc))? {
+            Some(accounts) => self.change(to, |local| local.arrive(npc, accounts)),
+            None => Ok(()),
         }
     }
 
-    /// A copy of `account` has left `npc`'s inbox without being taken in.
-    pub(crate) fn release_unread(&mut self, npc: NpcId, account: AccountId, now: GameTime) {
-        if let Some(hold) = self.holds.get(&(account, npc)) {
-            self.set_expiry(npc, account, hold.until, true, now);
-        }
+    /// Changes the events of a `settlement`, which takes them out of the archive if they were in it.
+    pub(crate) fn change<T>(
+        &mut self,
+        settlement: SettlementId,
+        change: impl FnOnce(&mut LocalEvents) -> T,
+    ) -> Result<T, PagingError> {
+        self.open(settlement)?;
+        let result = change(self.local.slot(settlement.index()).events.get_mut()?);
+        self.catch_up(settlement);
+        Ok(result)
     }
 
-    /// Frees what has been forgotten, at a unit a hold, and returns the units spent.
+    /// Hands the events of a `settlement` in which someone is awake to its job.
+    pub(crate) fn lend(&mut self, settlement: SettlementId) -> Paged<LocalEvents> {
+        std::mem::replace(&mut self.local.slot(settlement.index()).events, Paged::placeholder())
+    }
+
+    pub(crate) fn take_back(&mut self, settlement: SettlementId, events: Paged<LocalEvents>) {
+        self.local.slot(settlement.index()).events = events;
+        self.catch_up(settlement);
+    }
+
+    /// Frees what is forgotten by `now`, at a unit for each account or event, and returns the `units` spent.
     pub(crate) fn sweep(&mut self, now: GameTime, units: u64) -> u64 {
         let mut spent = 0;
-        while let Some(&(_, account, holder)) =
-            self.timers.first().filter(|(due, ..)| *due <= now && spent < units)
-        {
-            self.timers.pop_first();
+        while spent < units && self.directory.drop_one(now) {
             spent += 1;
-            if let Some(Entry::Occupied(mut hold)) =
-                holder.map(|npc| self.holds.entry((account, npc)))
-            {
-                if hold.get().until > now {
-                    self.timers.insert((hold.get_mut().plan_look(now), account, holder));
-                    continue;
-                }
-                // A hold with a copy still unread gets a new timer when that is read.
-                if hold.get().unread == 0 {
-                    hold.remove();
-                }
+        }
+        while let Some(&(_, settlement)) =
+            self.checks.first().filter(|(time, _)| *time <= now && spent < units)
+        {
+            let most = usize::try_from(units - spent).unwrap_or(usize::MAX);
+            // Only events that are in RAM have a check set, so this reads nothing.
+            let freed = self.change(settlement, |local| local.check_next(now, most));
+            spent += freed.unwrap_or(most).max(1) as u64;
+        }
+        spent
+    }
+
+    /// The events of `settlement`, if it has ever had any. They are read if they are out of RAM.
+    fn local(&self, settlement: SettlementId) -> Result<Option<&LocalEvents>, PagingError> {
+        self.local.get(settlement.index()).map(|slot| slot.events.get()).transpose()
+    }
+
+    /// Brings the directory and the checks into step with the events of `settlement`, which are in RAM.
+    fn catch_up(&mut self, settlement: SettlementId) {
+        let Ok(local) = self.local.slot(settlement.index()).events.get_mut() else { return };
+        for (event, is_known) in local.take_changes() {
+            if is_known {
+                self.directory.insert(event, settlement, None);
+            } else {
+                self.directory.remove(event, settlement);
             }
-            if self.holds_in(account, account).next().is_none() {
-                Arc::make_mut(&mut self.accounts).remove(account);
-            }
-            if self.holds_of(account.event).next().is_none()
-                && let Some(Record { filed: Some(settlement), .. }) =
-                    self.open.remove(&account.event)
-            {
-                self.archive.unfile(account.event, settlement);
-            }
         }
-        spent + self.archive.sweep(now, units - spent)
+        let next = local.next_check();
+        self.set_check(settlement, next);
     }
 
-    /// Has `event`, which is open, archived with `settlement` when the time comes.
-    fn refile(&mut self, event: EventId, settlement: SettlementId) {
-        if let Some(record) = self.open.get_mut(&event) {
-            record.filed.replace(settlement).inspect(|old| self.archive.unfile(event, *old));
-            self.archive.file(event, settlement);
+    fn set_check(&mut self, settlement: SettlementId, time: Option<GameTime>) {
+        let was = std::mem::replace(&mut self.local.slot(settlement.index()).check_at, time);
+        if was != time {
+            was.map(|was| self.checks.remove(&(was, settlement)));
+            self.checks.extend(time.map(|time| (time, settlement)));
         }
-    }
-
-    /// Takes out `event`, with its true record and its holds.
-    fn withdraw(&mut self, event: EventId) -> Option<(Vec<TruePart>, Vec<Holding>)> {
-        let holds = Vec::from_iter(self.holds_of(event));
-        for (account, npc, hold) in &holds {
-            self.holds.remove(&(*account, *npc));
-            self.timers.remove(&(hold.look_at, *account, Some(*npc)));
-        }
-        Some((self.open.remove(&event)?.truth, holds))
-    }
-
-    /// Puts back what was withdrawn.
-    fn restore(
-        &mut self,
-        event: EventId,
-        truth: Vec<TruePart>,
-        holds: Vec<Holding>,
-        now: GameTime,
-    ) {
-        self.open.insert(event, Record { truth, filed: None });
-        for (account, npc, mut hold) in holds {
-            self.timers.insert((hold.plan_look(now), account, Some(npc)));
-            self.holds.insert((account, npc), hold);
-        }
-    }
-
-    fn holds_of(&self, event: EventId) -> impl Iterator<Item = Holding> {
-        self.holds_in(AccountId { event, number: 0 }, AccountId { event, number: u16::MAX })
-    }
-
-    fn holds_in(&self, first: AccountId, last: AccountId) -> impl Iterator<Item = Holding> {
-        let from = self.holds.range((first, NpcId::first_in(0))..);
-        from.take_while(move |((account, _), _)| *account <= last)
-            .map(|((account, npc), hold)| (*account, *npc, *hold))
     }
 }

@@ -6,10 +6,11 @@ use townsfolk_memory::Memory;
 use townsfolk_mind::{ArchetypeId, Identity};
 
 use super::NpcSet;
-use crate::SpawnError;
 use crate::defs::Definitions;
 use crate::defs::populate::Newcomer;
+use crate::events::EventLog;
 use crate::places::PlaceSet;
+use crate::{SpawnError, Stale};
 
 /// Creates a character.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,11 +86,12 @@ impl NpcDef {
         self.archetype.is_none()
     }
 
-    /// Fills in the defaults and checks them. Only then does it take an id from `npcs`.
+    /// Fills in the defaults, checks them, and reads the settlement that they will enter. Only then does it take an id from `npcs`.
     pub(crate) fn into_newcomer(
         self,
         defs: &Definitions,
         places: &PlaceSet,
+        events: &EventLog,
         npcs: &mut NpcSet,
     ) -> Result<Newcomer, SpawnError> {
         let Self { key, archetype, name, home, work, coins, stranger, gender } = self;
@@ -108,6 +110,7 @@ impl NpcDef {
             usual.map(|usual| (usual.social, usual.disposition.clone())).unwrap_or_default();
         places.map().place(home).and(places.map().place(work))?;
         places.stage(home.settlement())?;
+        events.fetch(home.settlement()).map_err(Stale::from)?;
 
         let id = npcs.new_id().ok_or(SpawnError::Full)?;
         let (name, identity) =

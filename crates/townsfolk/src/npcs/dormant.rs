@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use townsfolk_core::{GameTime, NpcId, PagingError, PlaceId};
-use townsfolk_memory::{Accounts, Page};
+use townsfolk_memory::Page;
 use townsfolk_mind::{DormantSpan, Identity, Mind};
 use townsfolk_stage::Body;
 use townsfolk_store::{Blob, BlobGroup};
@@ -41,14 +41,6 @@ pub(crate) struct Dormancy {
     pub(crate) player: bool,
     #[serde(skip)]
     pub(super) watched: bool,
-}
-
-/// Someone dormant, as they would be if woken now.
-#[derive(Debug)]
-pub(crate) struct DormantView {
-    pub(crate) character: Character,
-    /// The accounts that they hold, since the event log's table lacks any that are archived.
-    pub(crate) accounts: Accounts,
 }
 
 impl Dormant {
@@ -148,8 +140,7 @@ impl NpcSet {
         defs: &Definitions,
         now: GameTime,
         paging: &Paging,
-        accounts: impl FnOnce(&Mind) -> Result<Accounts, PagingError>,
-    ) -> Result<&DormantView, Stale> {
+    ) -> Result<&Character, Stale> {
         let npc = dormant.dormancy.identity.id;
         let view = &self.slot(npc)?.view;
         if let Some(view) = view.get() {
@@ -158,8 +149,7 @@ impl NpcSet {
         paging.note(Owner::Npc(npc));
         let mut character = dormant.unpack(Blob::fetch)?;
         character.mind_mut().catch_up(dormant.dormancy.lapse(defs, now), defs.catalog());
-        let accounts = accounts(character.mind())?;
-        Ok(view.get_or_init(|| Box::new(DormantView { character, accounts })))
+        Ok(view.get_or_init(|| Box::new(character)))
     }
 
     /// Has `npc` go on from the [view](Self::dormant_view) that has been made of them.
@@ -167,7 +157,7 @@ impl NpcSet {
         let slot = self.slot_mut(npc)?;
         let dormancy = slot.state.as_ref().and_then(NpcState::dormancy);
         let (dormancy, view) = dormancy.zip(slot.view.take()).ok_or(Stale::Npc(npc))?;
-        let mut character = view.character;
+        let mut character = *view;
         if dormancy.held_until > dormancy.since {
             character.mind_mut().start_afresh();
         }

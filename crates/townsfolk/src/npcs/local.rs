@@ -6,7 +6,7 @@ use townsfolk_core::{NpcId, PagingError};
 use townsfolk_mind::Identity;
 use townsfolk_store::Blob;
 
-use super::{Character, Dormancy, Dormant, DormantView};
+use super::{Character, Dormancy, Dormant};
 
 /// Those who are in one settlement, in order of id. The settlement's job owns this while it runs.
 #[derive(Clone, Debug, Default)]
@@ -18,8 +18,8 @@ pub(super) struct NpcSlot {
     id: NpcId,
     /// `None` while they are taking a turn.
     pub(super) state: Option<NpcState>,
-    /// Set if they are dormant, and have been looked at since the last step.
-    pub(super) view: OnceLock<Box<DormantView>>,
+    /// If they are dormant and have been looked at since the last step, how they would be if woken now.
+    pub(super) view: OnceLock<Box<Character>>,
     pub(super) is_animal: bool,
     /// Whether their pages have been asked for, ahead of their next thought.
     pub(super) is_prefetched: bool,
@@ -48,6 +48,21 @@ impl LocalNpcs {
         if let Some(slot) = self.get_mut(character.mind().identity().id) {
             slot.state = Some(NpcState::Awake(character));
         }
+    }
+
+    /// Whether `npc` is alive and in this settlement.
+    pub(crate) fn contains(&self, npc: NpcId) -> bool {
+        self.position(npc).is_ok()
+    }
+
+    /// Someone who is here and awake. Their pages are not fetched, so their memory must not be read.
+    pub(crate) fn awake(&self, npc: NpcId) -> Option<&Character> {
+        self.get(npc)?.state.as_ref()?.awake()
+    }
+
+    /// The same, to be changed.
+    pub(crate) fn awake_mut(&mut self, npc: NpcId) -> Option<&mut Character> {
+        self.get_mut(npc)?.awake_mut()
     }
 
     pub(super) fn get(&self, npc: NpcId) -> Option<&NpcSlot> {

@@ -16,7 +16,7 @@ use townsfolk_core::{Gender, KeyIndex, NpcId, Roster, SettlementId, spelling};
 
 pub(crate) use self::character::Character;
 pub use self::def::NpcDef;
-pub(crate) use self::dormant::{Dormancy, Dormant, DormantView};
+pub(crate) use self::dormant::{Dormancy, Dormant};
 use self::local::NpcSlot;
 pub(crate) use self::local::{LocalNpcs, NpcState};
 use crate::Stale;

@@ -20,6 +20,7 @@ use townsfolk_store::{
 use super::codec::decode;
 use super::records::{NpcCard, Progress, Registers};
 use super::{Owner, Paging, Sets, upgrade};
+use crate::events::EventLog;
 use crate::npcs::{Character, Dormant, NpcSet, NpcState};
 use crate::places::PlaceSet;
 
@@ -103,7 +104,7 @@ impl<R: Read + Seek> Loader<R> {
             false_recall: progress.false_recall,
             npcs: NpcSet::restore(Arc::clone(&roster), progress.graves.into_owned()),
             places: PlaceSet::new(Arc::clone(&map), named_things),
-            events: progress.events.into_owned(),
+            events: EventLog::restore(progress.events.into_owned()),
             society: Society::new(Default::default()),
             charters,
             commitments: progress.commitments.into_owned(),
@@ -119,23 +120,27 @@ impl<R: Read + Seek> Loader<R> {
 
         let loaded = Loaded { sets, paging, driven: Vec::new() };
         let mut loader = Self { reader, file, loaded, bodies: Vec::new() };
-        loader.volumes()?;
-        map.settlements().try_for_each(|settlement| loader.stage(settlement))?;
+        map.settlements().try_for_each(|settlement| loader.settlement(settlement))?;
         loader.society()?;
         roster.iter().try_for_each(|npc| loader.npc(npc))?;
         loader.reader.finish().map(|()| loader.loaded)
     }
 
-    fn volumes(&mut self) -> Result<(), FormatError> {
-        for id in Vec::from_iter(self.loaded.sets.events.volumes().map(|(id, _)| id)) {
-            let span = self.reader.pass()?;
-            let stories = self.paged(span, Owner::Volume(id.0, id.1))?;
-            self.loaded.sets.events.restore_volume(id, stories);
-        }
+    /// Its stage, and then its events. The events are left unread if no one there is awake.
+    fn settlement(&mut self, settlement: SettlementId) -> Result<(), FormatError> {
+        let is_archived = !self.stage(settlement)?;
+        let span = self.reader.pass()?;
+        let events = if is_archived {
+            self.paged(span, Owner::Events(settlement))?
+        } else {
+            Paged::new(record(self.reader.read(span)?)?)
+        };
+        self.loaded.sets.events.restore_local(settlement, events, is_archived);
         Ok(())
     }
 
-    fn stage(&mut self, settlement: SettlementId) -> Result<(), FormatError> {
+    /// Returns whether anyone on it is awake.
+    fn stage(&mut self, settlement: SettlementId) -> Result<bool, FormatError> {
         let span = self.reader.pass()?;
         let stage: Stage = record(self.reader.read(span)?)?;
         require(stage.settlement() == settlement, "its settlements are out of order")?;
@@ -156,8 +161,9 @@ impl<R: Read + Seek> Loader<R> {
             self.loaded.driven.extend(body.is_driven().then_some(npc));
         }
         let paged = stage.is_dormant().then(|| self.paged(span, Owner::Stage(settlement)));
+        let has_anyone_awake = stage.has_anyone_awake();
         self.loaded.sets.places.restore_stage(stage, paged.transpose()?);
-        Ok(())
+        Ok(has_anyone_awake)
     }
 
     /// A dormant character's circle is read for the index, and then let go of.

@@ -31,7 +31,7 @@ type Opened = Arc<Mutex<Vec<Owner>>>;
 pub(crate) enum Owner {
     Npc(NpcId),
     Stage(SettlementId),
-    Volume(SettlementId, u32),
+    Events(SettlementId),
 }
 
 /// One encoded record that the pager has, such as a stage. Reading it notes its owner.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, NpcId, Roster, ThingId};
-use townsfolk_scheduler::Timers;
+use townsfolk_scheduler::Timetable;
 
 use super::SetsRef;
 use crate::charters::Charters;
 use crate::commitments::Commitments;
-use crate::events::EventLog;
+use crate::events::EventDirectory;
 use crate::game_ids::GameIds;
 use crate::npcs::{Dormancy, Grave, NpcState};
 use crate::places::Map;
@@ -32,8 +32,8 @@ pub(super) struct Progress<'a> {
     pub(super) now: GameTime,
     pub(super) false_recall: Option<bool>,
     pub(super) graves: Cow<'a, BTreeMap<NpcId, Grave>>,
-    pub(super) timers: Cow<'a, Timers>,
-    pub(super) events: Cow<'a, EventLog>,
+    pub(super) timers: Cow<'a, Timetable>,
+    pub(super) events: Cow<'a, EventDirectory>,
     pub(super) commitments: Cow<'a, Commitments>,
     pub(super) quests: Cow<'a, QuestBoard>,
     pub(super) game_ids: Cow<'a, GameIds>,
@@ -67,7 +67,7 @@ impl<'a> Progress<'a> {
             false_recall: sets.false_recall,
             graves: Cow::Borrowed(sets.npcs.graves()),
             timers: Cow::Borrowed(sets.timers),
-            events: Cow::Borrowed(sets.events),
+            events: Cow::Borrowed(sets.events.directory()),
             commitments: Cow::Borrowed(sets.commitments),
             quests: Cow::Borrowed(sets.quests),
             game_ids: Cow::Borrowed(sets.game_ids),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use townsfolk_core::GameTime;
-use townsfolk_scheduler::Timers;
+use townsfolk_scheduler::Timetable;
 use townsfolk_social::Society;
 
 use crate::charters::Charters;
@@ -28,7 +28,7 @@ pub(crate) struct Sets {
     pub(crate) commitments: Commitments,
     pub(crate) quests: QuestBoard,
     pub(crate) game_ids: GameIds,
-    pub(crate) timers: Timers,
+    pub(crate) timers: Timetable,
 }
 
 /// The same sets, borrowed from a world.
@@ -45,7 +45,7 @@ pub(crate) struct SetsRef<'a> {
     pub(crate) commitments: &'a Commitments,
     pub(crate) quests: &'a QuestBoard,
     pub(crate) game_ids: &'a GameIds,
-    pub(crate) timers: &'a Timers,
+    pub(crate) timers: &'a Timetable,
 }
 
 #[cfg(feature = "content")]
@@ -64,7 +64,7 @@ impl Sets {
             commitments: Commitments::default(),
             quests: QuestBoard::default(),
             game_ids: GameIds::default(),
-            timers: Timers::default(),
+            timers: Timetable::default(),
         }
     }
 }

@@ -16,7 +16,7 @@ use super::codec::{encode, to_bytes};
 use super::paging::PagedRecord;
 use super::records::{NpcCard, Progress, Registers};
 use crate::defs::Definitions;
-use crate::events::Stories;
+use crate::events::LocalEvents;
 use crate::npcs::NpcState;
 
 /// A snapshot shares nearly everything with the world, which copies whatever it changes while the snapshot lasts.
@@ -25,8 +25,7 @@ pub(crate) struct Snapshot {
     registers: Registers,
     /// The [`Progress`], which changes in every step, and so is encoded at once.
     progress: Vec<u8>,
-    volumes: Vec<Paged<Stories>>,
-    stages: Vec<Paged<Stage>>,
+    settlements: Vec<(Paged<Stage>, Paged<LocalEvents>)>,
     customs: Arc<CommonKnowledge>,
     /// Each entity that can have ties, and whether it is dead.
     entities: Vec<(Subject, bool)>,
@@ -45,12 +44,12 @@ enum SavedBlock<'a> {
 impl Snapshot {
     pub(crate) fn of(sets: SetsRef<'_>) -> Self {
         let entities = Vec::from_iter(sets.society.entities());
+        let events = sets.places.map().settlements().map(|it| sets.events.share(it));
         Self {
             defs: Arc::clone(sets.defs),
             registers: Registers::of(sets),
             progress: to_bytes(&Progress::of(sets)),
-            volumes: sets.events.volumes().map(|(_, stories)| stories.clone()).collect(),
-            stages: sets.places.stages().cloned().collect(),
+            settlements: sets.places.stages().cloned().zip(events).collect(),
             customs: Arc::clone(sets.society.common_knowledge()),
             circles: entities.iter().filter_map(|(entity, _)| sets.society.kept(*entity)).collect(),
             entities,
@@ -88,8 +87,10 @@ impl Snapshot {
         blocks.record(&*self.defs)?;
         blocks.record(&self.registers)?;
         (blocks.visit)(SavedBlock::Encoded(&self.progress))?;
-        self.volumes.iter().try_for_each(|volume| blocks.paged(volume))?;
-        self.stages.iter().try_for_each(|stage| blocks.paged(stage))?;
+        for (stage, events) in &self.settlements {
+            blocks.paged(stage)?;
+            blocks.paged(events)?;
+        }
         blocks.record(&(&*self.customs, &self.entities))?;
         self.circles.iter().try_for_each(|circle| blocks.paged(circle))?;
         self.npcs.iter().try_for_each(|npc| blocks.npc(npc))

@@ -3,32 +3,35 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{
-    AccountId, GameTime, Holder, Meter, NpcId, Paged, Report, Roster, SettlementId, View,
-};
-use townsfolk_memory::Accounts;
-use townsfolk_mind::{Mind, Observation, Percept, Situation, Thought};
-use townsfolk_scheduler::Job;
-use townsfolk_social::{CommonKnowledge, LentCircle};
-use townsfolk_stage::{ActionEnd, Body, CurrentAction, Stage};
+use townsfolk_core::{GameTime, Meter, Paged, Roster, SettlementId};
+use townsfolk_mind::{Mind, Situation};
+use townsfolk_scheduler::{Job, Timers};
+use townsfolk_social::CommonKnowledge;
+use townsfolk_stage::{ActionEnd, Stage};
 
+use super::commit::LocalCommit;
+use super::turn::Turn;
 use crate::context::WorldContext;
 use crate::defs::Definitions;
-use crate::npcs::{Character, LocalNpcs};
+use crate::events::{LocalEvents, NO_ACCOUNTS};
+use crate::npcs::LocalNpcs;
 use crate::places::Map;
 
 /// A settlement with more turns than this has its thinking split into jobs of this size.
 pub(super) const CROWD: usize = 32;
 
-/// The turns that one settlement's characters take in one wave of a step.
+/// The turns that one settlement's characters take in one wave of a step, with that settlement's share of each set.
 ///
-/// They go through the phases together: all sense, then all think, then all commit, each time in
+/// The turns go through the phases together: all sense, then all think, then all commit, each time in
 /// the order that they were picked. So who else thinks, and on which thread, changes no thought.
 pub(super) struct SettlementJob {
     pub(super) shared: SharedState,
     pub(super) settlement: SettlementId,
+    /// Someone here is awake, so neither this nor `events` is paged out.
     pub(super) stage: Paged<Stage>,
+    pub(super) events: Paged<LocalEvents>,
     pub(super) npcs: LocalNpcs,
+    pub(super) timers: Timers,
     pub(super) turns: Turns,
     pub(super) phase: Phase,
 }
@@ -42,7 +45,6 @@ pub(super) struct SharedState {
     pub(super) map: Arc<Map>,
     pub(super) roster: Arc<Roster>,
     pub(super) customs: Arc<CommonKnowledge>,
-    pub(super) accounts: Arc<Accounts>,
     pub(super) false_recall: bool,
     pub(super) now: GameTime,
 }
@@ -50,50 +52,13 @@ pub(super) struct SharedState {
 /// What a job does when it is next run.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Phase {
-    /// All three phases in one go, which saves two meetings of the threads.
-    Whole,
+    /// It senses, and goes on for as long as it needs nothing from another thread.
     Sense,
+    /// A crowd has sensed, and waits for its thinking to be split. Or this is one part of such a crowd.
     Think,
+    /// It has thought, and waits for its new events to be given ids.
     Commit,
-}
-
-/// One character's turn. It is emptied and used again, to keep its buffers.
-#[derive(Default)]
-pub(super) struct Turn {
-    pub(super) npc: Option<NpcId>,
-    character: Option<Arc<Character>>,
-    /// Their ties, on loan from the society.
-    pub(super) circle: Option<LentCircle>,
-    /// Whether the game wants news of all that they do.
-    pub(super) watched: bool,
-    view: View,
-    /// The action that has just ended.
-    pub(super) report: Option<Report>,
-    /// Their body, if it has left for another settlement. They think once it has arrived.
-    pub(super) left: Option<Body>,
-    /// The accounts in their inbox whose tellers died before they were taken in.
-    pub(super) unheard: Vec<AccountId>,
-    pub(super) thought: Thought,
-    pub(super) units: u32,
-    pub(super) began: Option<CurrentAction>,
-    /// When their body next needs a turn.
-    pub(super) due: Option<GameTime>,
-    pub(super) driven: bool,
-}
-
-impl Turn {
-    /// The units for all that is not metered by the mind: the timer, ending an action, looking
-    /// about, remembering the view, and the commit. Each has a bound of its own.
-    pub(super) const BASE_UNITS: u32 = 16;
-    /// The most that a turn can cost.
-    pub(super) const MOST_UNITS: u32 = Self::BASE_UNITS + Mind::ALLOWANCE;
-}
-
-impl Phase {
-    /// How a job of so many `turns` begins.
-    pub(super) fn first_for(turns: usize) -> Self {
-        if turns > CROWD { Self::Sense } else { Self::Whole }
-    }
+    Done,
 }
 
 impl SharedState {
@@ -106,27 +71,32 @@ impl SharedState {
 impl Job for SettlementJob {
     fn run(&mut self) {
         match self.phase {
-            Phase::Sense => self.sense(),
+            Phase::Sense => {
+                self.sense();
+                if self.turns.len() <= CROWD {
+                    self.think();
+                    if self.turns.iter().all(|turn| turn.caused().is_none()) {
+                        self.commit();
+                    }
+                }
+            }
             Phase::Think => self.think(),
             Phase::Commit => self.commit(),
-            Phase::Whole => {
-                self.sense();
-                self.think();
-                self.commit();
-            }
+            Phase::Done => {}
         }
     }
 }
 
 impl SettlementJob {
-    /// A job that only does the thinking for some of a crowd's `turns`.
+    /// A job that only does the thinking for some of this crowd's `turns`.
     pub(super) fn thinking_part(&self, turns: Turns) -> Self {
-        let (shared, settlement) = (self.shared.clone(), self.settlement);
         Self {
-            shared,
-            settlement,
+            shared: self.shared.clone(),
+            settlement: self.settlement,
             stage: Paged::placeholder(),
+            events: Paged::placeholder(),
             npcs: LocalNpcs::default(),
+            timers: Timers::default(),
             turns,
             phase: Phase::Think,
         }
@@ -134,14 +104,17 @@ impl SettlementJob {
 
     /// Ends the actions that are due, and then works out what each character sees.
     fn sense(&mut self) {
-        let Ok(stage) = self.stage.get_mut() else { return };
+        self.phase = Phase::Think;
+        let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get()) else { return };
         let setting = self.shared.context().setting(&self.shared.map);
         for turn in &mut self.turns {
-            turn.character = turn.npc.and_then(|npc| self.npcs.check_out(npc));
-            match turn.npc.map(|npc| stage.finish(npc, &setting)) {
-                Some(ActionEnd::Ended(report)) => turn.report = Some(report),
-                Some(ActionEnd::Left(body)) => turn.left = Some(body),
-                Some(ActionEnd::Nothing) | None => {}
+            let Some(npc) = turn.npc else { continue };
+            (turn.character, turn.accounts) =
+                (self.npcs.check_out(npc), events.accounts(npc).cloned());
+            match stage.finish(npc, &setting) {
+                ActionEnd::Ended(report) => turn.report = Some(report),
+                ActionEnd::Left(body) => turn.left = Some(body),
+                ActionEnd::Nothing => {}
             }
         }
         for turn in &mut self.turns {
@@ -154,17 +127,20 @@ impl SettlementJob {
         }
     }
 
-    /// Touches no stage, so a crowd's thinking can be split between jobs.
+    /// Each mind changes only itself and its own ties, so a crowd's thinking can be split between jobs.
     fn think(&mut self) {
-        let shared @ SharedState { map, customs, accounts, roster, .. } = &self.shared;
+        self.phase = Phase::Commit;
+        let shared @ SharedState { map, customs, roster, .. } = &self.shared;
         for turn in &mut self.turns {
-            let mut meter = Meter::new(Mind::ALLOWANCE);
+            let (mut meter, accounts) = (Meter::new(Mind::ALLOWANCE), turn.accounts.take());
             if let (Some(character), Some(circle), None) =
                 (&mut turn.character, &mut turn.circle, &turn.left)
             {
+                let accounts = accounts.as_deref().unwrap_or(&NO_ACCOUNTS);
                 let situation = shared.context().situation(map, customs, accounts, &turn.view);
                 let situation = Situation { report: turn.report, ..situation };
                 let mind = Arc::make_mut(character).mind_mut();
+                // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
                 turn.unheard = mind.drop_mail_from(|speaker| !roster.is_alive(speaker));
                 mind.thinker(circle.circle(), &situation, &mut turn.thought).think(&mut meter);
             }
@@ -173,28 +149,24 @@ impl SettlementJob {
     }
 
     fn commit(&mut self) {
-        let Ok(stage) = self.stage.get_mut() else { return };
-        let setting = self.shared.context().setting(&self.shared.map);
-        for turn in &mut self.turns {
-            turn.character.take().into_iter().for_each(|character| self.npcs.check_in(character));
-            let Some(npc) = turn.npc else { continue };
-            for (borrower, thing) in turn.thought.loans.drain(..) {
-                if let Some(thing) = stage.hand_over(npc, borrower, thing, &setting) {
-                    let sight = Observation::Thing(thing, Holder::Npc(borrower));
-                    turn.thought.said.push((
-                        npc,
-                        Percept::Saw { sight, attention: GameTime::seconds(20), opinion: None },
-                    ));
-                    turn.thought
-                        .said
-                        .push((borrower, Percept::Received { from: Some(npc), thing }));
-                }
+        self.phase = Phase::Done;
+        // Everyone is back before any turn is committed, since one turn can post to another's character.
+        let characters = self.turns.iter_mut().filter_map(|turn| turn.character.take());
+        characters.for_each(|character| self.npcs.check_in(character));
+        let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else { return };
+        let mut commit = LocalCommit {
+            setting: self.shared.context().setting(&self.shared.map),
+            rules: self.shared.defs.rules(),
+            stage,
+            events,
+            npcs: &mut self.npcs,
+            timers: &mut self.timers,
+        };
+        for pass in [LocalCommit::act, LocalCommit::record] {
+            for turn in &mut self.turns {
+                turn.npc.into_iter().for_each(|npc| pass(&mut commit, npc, turn));
             }
-            turn.began =
-                turn.thought.action.take().and_then(|action| stage.begin(npc, action, &setting));
-            let body = turn.left.as_ref().or_else(|| stage.body(npc));
-            turn.due = body.and_then(Body::due);
-            turn.driven = body.is_some_and(|body| body.is_driven());
         }
+        self.turns.iter_mut().for_each(|turn| commit.speak(turn));
     }
 }

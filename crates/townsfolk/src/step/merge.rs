@@ -1,141 +1,108 @@
-//! The serial end of a wave: taking back what was lent, and acting on what the jobs hand back.
+//! The serial end of a wave. It takes back what was lent, and sees to what no one settlement can: travellers, ties,
+//! quests, commitments, deaths and news.
 
 use std::mem::take;
 
 use townsfolk_core::{Action, NpcId, Payment};
 use townsfolk_mind::Percept;
-use townsfolk_scheduler::Urgency;
 use townsfolk_social::Tie;
 
-use super::job::Turn;
+use super::turn::{Outbox, Turn};
 use super::{StepReport, TICK};
-use crate::events::{MOST_BYSTANDERS, TruePart, onlookers};
 use crate::persist::Owner;
 use crate::{Control, NewsKind, Stale, World};
 
 impl World {
     pub(super) fn merge(&mut self) -> StepReport {
         phase!("commit");
-        let mut report = StepReport::default();
         // Every job is gone before any turn ends, so that nothing is shared when it changes.
         let mut turns = take(&mut self.scratch.ended_turns);
         for job in self.scratch.jobs.drain(..) {
             self.places.take_back(job.settlement, job.stage);
+            self.events.take_back(job.settlement, job.events);
             self.npcs.take_back(job.settlement, job.npcs);
+            self.timers.take_back(job.settlement.0, job.timers);
             turns.extend(job.turns);
         }
-        for turn in &mut turns {
-            turn.npc.into_iter().for_each(|npc| self.paging.note(Owner::Npc(npc)));
-            turn.circle.take().into_iter().for_each(|circle| self.society.take_back(circle));
+        for circle in turns.iter_mut().filter_map(|turn| turn.circle.take()) {
+            self.society.take_back(circle);
         }
+
+        let (mut report, mut slain) = (StepReport::default(), Vec::new());
         for turn in &mut turns {
+            let Some(npc) = turn.npc else { continue };
             report.units += u64::from(turn.units);
             report.thoughts += u64::from(turn.left.is_none());
             report.decisions += u64::from(turn.began.is_some());
-            let ended = turn.npc.map_or(Ok(()), |npc| self.end_turn(npc, turn));
+            report.unheard += take(&mut turn.outbox.refused);
+            slain.extend(self.slain_in(turn).map(|victim| (victim, npc)));
+            let ended = self.end_turn(npc, turn);
             self.report_later(ended);
         }
         self.scratch.spare_turns.append(&mut turns);
         self.scratch.ended_turns = turns;
 
-        let mut mail = take(&mut self.scratch.mail);
-        for (to, percept) in mail.drain(..) {
-            let said = self.say_in_step(to, percept).map(drop);
-            self.report_later(said);
-        }
-        self.scratch.mail = mail;
-        report.unheard = take(&mut self.scratch.unheard);
-        for (victim, by) in take(&mut self.scratch.slain) {
+        for (victim, by) in slain {
             let slain = self.slay(victim, Some(by));
             self.report_later(slain);
         }
         report
     }
 
+    /// Whom `turn` has killed. Whether a driven or a dormant character dies is for the game to say.
+    fn slain_in(&self, turn: &Turn) -> Option<NpcId> {
+        let deed = turn.caused().filter(|part| self.defs.is_fatal(part.kind))?;
+        deed.victim.filter(|victim| self.control(*victim) == Ok(Control::OffScreen))
+    }
+
+    /// Acts on all that is left in `turn`, and leaves it empty.
     fn end_turn(&mut self, npc: NpcId, turn: &mut Turn) -> Result<(), Stale> {
-        let (report, began, soon) = (turn.report.take(), turn.began.take(), self.now + TICK);
+        let caused = turn.event.take().zip(turn.caused());
+        let (ended, began) = (turn.report.take(), turn.began.take().map(|doing| doing.action));
+        self.paging.note(Owner::Npc(npc));
         if let Some(body) = turn.left.take() {
             self.arrive(npc, body)?;
         }
-        if let Some(part) = report.and_then(|report| report.caused) {
-            self.caused(npc, TruePart { part, masked: false })?;
-        }
-        for account in turn.unheard.drain(..) {
-            self.events.release_unread(npc, account, self.now);
-        }
-        self.trade(npc, report.and_then(|report| report.paid), began.map(|doing| doing.action))?;
-        self.commitments.note_turn(npc, report.as_ref(), began.map(|doing| doing.action), soon);
+        self.trade(npc, ended.and_then(|report| report.paid), began)?;
+        self.commitments.note_turn(npc, ended.as_ref(), began, self.now + TICK);
 
-        for kind in report.into_iter().flat_map(|report| NewsKind::of_report(report, turn.watched))
-        {
+        if let Some((event, part)) = caused {
+            self.emit(npc, NewsKind::Caused { event, kind: part.kind });
+        }
+        for kind in ended.into_iter().flat_map(|report| NewsKind::of_report(report, turn.watched)) {
             self.emit(npc, kind);
         }
-        turn.thought.notes.drain(..).try_for_each(|note| self.act_on(npc, note, turn.watched))?;
-        for (holder, account, source) in turn.thought.accounts.drain(..) {
-            self.post_account(holder, account, source)?;
-        }
+        self.empty_outbox(npc, &mut turn.outbox, turn.watched)?;
         if began.is_some() && turn.driven {
             self.news.announce(npc);
         }
-        if let Some(doing) = began.filter(|_| turn.watched) {
-            self.emit(npc, NewsKind::began(doing.action, self.mind(npc)?, self.defs.rules()));
+        if let Some(action) = began.filter(|_| turn.watched) {
+            self.emit(npc, NewsKind::began(action, self.mind(npc)?, self.defs.rules()));
         }
-        self.scratch.mail.append(&mut turn.thought.said);
-        match turn.due.into_iter().chain(turn.thought.wake.take()).min() {
-            Some(due) => self.wake(npc, due.max(soon), Urgency::Routine),
-            None => Ok(()),
-        }
-    }
-
-    /// The action of `doer`'s that has just ended was an event.
-    fn caused(&mut self, doer: NpcId, happening: TruePart) -> Result<(), Stale> {
-        let (part, stage) = (happening.part, self.places.stage(self.npcs.settlement_of(doer)?)?);
-        let Some(event) = self.events.record(vec![happening], self.now) else { return Ok(()) };
-        let seen = onlookers(
-            event,
-            &[happening],
-            |_| Ok(stage),
-            &self.setting(),
-            self.defs.rules(),
-            MOST_BYSTANDERS,
-        )?;
-        for (npc, parts) in [(doer, [part].into())].into_iter().chain(seen) {
-            let account = townsfolk_memory::Account::own(event, parts, self.now);
-            self.post_account(npc, account, townsfolk_memory::Source::Seen)?;
-        }
-        self.emit(doer, NewsKind::Caused { event, kind: part.kind });
-        // Whether a driven or a dormant character dies is for the game to say.
-        let victim = part.victim.filter(|victim| {
-            self.defs.is_fatal(part.kind) && self.control(*victim) == Ok(Control::OffScreen)
-        });
-        self.scratch.slain.extend(victim.map(|victim| (victim, doer)));
         Ok(())
     }
 
-    /// Stores `account`, and puts it in the inbox of `npc`, if they are awake.
-    fn post_account(
+    fn empty_outbox(
         &mut self,
         npc: NpcId,
-        account: townsfolk_memory::Account,
-        source: townsfolk_memory::Source,
+        outbox: &mut Outbox,
+        watched: bool,
     ) -> Result<(), Stale> {
-        if self.npcs.is_awake(npc)
-            && let Some(account) = self.events.give(npc, self.npcs.settlement_of(npc)?, account)
-            && !self.say_in_step(npc, Percept::Account { account, source })?
-        {
-            self.events.release_unread(npc, account, self.now);
+        for listener in outbox.listeners.drain(..).filter(|_| self.paging.is_active()) {
+            self.npcs.prefetch_pages(listener, &self.paging);
         }
-        Ok(())
-    }
-
-    /// False if their inbox has no room, which the step's report counts.
-    fn say_in_step(&mut self, npc: NpcId, percept: Percept) -> Result<bool, Stale> {
-        let listener = self.npcs.state(npc).ok().and_then(|state| state.awake());
-        if listener.is_some_and(|it| !it.mind().admits(&percept)) {
-            self.scratch.unheard += 1;
-            return Ok(false);
+        outbox.notes.drain(..).try_for_each(|note| self.act_on(npc, note, watched))?;
+        for (listener, account, source) in outbox.accounts.drain(..) {
+            if self.npcs.is_awake(listener) {
+                let account =
+                    self.events.give(listener, self.npcs.settlement_of(listener)?, account)?;
+                self.say_to(listener, Percept::Account { account, source }, self.now + TICK)?;
+            }
         }
-        self.say_to(npc, percept, self.now + TICK).map(|()| true)
+        outbox
+            .said
+            .drain(..)
+            .try_for_each(|(listener, said)| self.say_to(listener, said, self.now + TICK))
     }
 
     /// A sale is where two minds meet without talking. The seller's ties set the price of a purchase that `buyer`

@@ -11,12 +11,14 @@ macro_rules! phase {
     };
 }
 
+mod commit;
 mod fetch;
 mod job;
 mod merge;
 mod pick;
 mod report;
 mod scratch;
+mod turn;
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -25,9 +27,9 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, PagingError};
 use townsfolk_scheduler::Budget;
 
-use self::job::Turn;
 pub use self::report::StepReport;
 pub(super) use self::scratch::StepScratch;
+use self::turn::Turn;
 use crate::persist::Input;
 use crate::{Stale, StepError, World};
 
@@ -161,7 +163,8 @@ impl World {
             if turns == 0 {
                 break;
             }
-            self.scratch.run_jobs(turns, wave > 0 || turns == room);
+            self.lend();
+            self.scratch.run_jobs(wave > 0 || turns == room, || self.events.new_id());
             report += self.merge();
         }
         if self.paging.is_active() {

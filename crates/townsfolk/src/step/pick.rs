@@ -2,30 +2,34 @@
 
 use std::sync::Arc;
 
+use townsfolk_core::{NpcId, SettlementId};
 use townsfolk_scheduler::Withheld;
 
 use super::job::{Phase, SettlementJob, SharedState};
 use crate::World;
 
 impl World {
-    /// Takes up to `room` timers that are due, and makes a job for each settlement that has any. Returns how many
-    /// turns that is.
+    /// Takes up to `room` timers that are due, and returns how many that is.
     pub(super) fn pick(&mut self, room: usize) -> usize {
-        {
-            phase!("timers");
-            let due = std::iter::from_fn(|| self.timers.pop(self.now.as_millis())).take(room);
-            let npcs = due.filter_map(|slot| self.npcs.roster().in_slot(slot));
-            let awake = npcs.filter(|npc| self.npcs.is_awake(*npc));
-            let picked = &mut self.scratch.picked;
-            picked.clear();
-            picked.extend(awake.filter_map(|npc| Some((self.npcs.settlement_of(npc).ok()?, npc))));
-            // The sort is stable, so within a settlement the more urgent still go first.
-            picked.sort_by_key(|(settlement, _)| *settlement);
-        }
+        phase!("timers");
+        let (roster, picked) = (self.npcs.roster(), &mut self.scratch.picked);
+        let due = std::iter::from_fn(|| self.timers.pop(self.now.as_millis())).take(room);
+        picked.clear();
+        picked.extend(
+            due.filter_map(|(group, slot)| Some((SettlementId(group), roster.in_slot(slot)?))),
+        );
+        // The sort is stable, so within a settlement the more urgent still go first.
+        picked.sort_by_key(|(settlement, _)| *settlement);
+        picked.len()
+    }
+
+    /// Makes a job for each settlement in which someone has been picked.
+    ///
+    /// Nothing that is lent is read here, where a cache miss would hold up every thread.
+    pub(super) fn lend(&mut self) {
         phase!("lend");
         let false_recall = self.has_false_recall();
         for group in self.scratch.picked.chunk_by(|a, b| a.0 == b.0) {
-            // Nothing that is lent is read here, where a cache miss would hold up every thread.
             let turns = group.iter().map(|&(_, npc)| {
                 let mut turn = self.scratch.spare_turns.pop().unwrap_or_default();
                 (turn.npc, turn.circle) = (Some(npc), self.society.lend(npc).ok());
@@ -37,7 +41,6 @@ impl World {
                 map: Arc::clone(self.places.map()),
                 roster: Arc::clone(self.npcs.roster()),
                 customs: Arc::clone(self.society.common_knowledge()),
-                accounts: Arc::clone(self.events.accounts()),
                 false_recall,
                 now: self.now,
             };
@@ -45,20 +48,27 @@ impl World {
                 shared,
                 settlement,
                 stage: self.places.lend(settlement),
+                events: self.events.lend(settlement),
                 npcs: self.npcs.lend(settlement),
+                timers: self.timers.lend(settlement.0),
                 turns,
-                phase: Phase::first_for(group.len()),
+                phase: Phase::Sense,
             });
         }
-        self.scratch.picked.len()
     }
 
     /// Takes the timers of those in these `slots` out of the queue, so that they are not picked.
-    pub(super) fn withhold(&mut self, slots: &[u32]) -> Vec<Withheld> {
-        slots.iter().filter_map(|slot| self.timers.withhold(*slot)).collect()
+    pub(super) fn withhold(&mut self, slots: &[u32]) -> Vec<(NpcId, Withheld)> {
+        let withhold = |slot: &u32| {
+            let npc = self.npcs.roster().in_slot(*slot)?;
+            Some((npc, self.timers.withhold(self.npcs.settlement_of(npc).ok()?.0, *slot)?))
+        };
+        slots.iter().filter_map(withhold).collect()
     }
 
-    pub(super) fn restore_withheld(&mut self, withheld: Vec<Withheld>) {
-        withheld.into_iter().for_each(|timer| self.timers.restore(timer));
+    /// Puts back the timers of those who have not been killed meanwhile.
+    pub(super) fn restore_withheld(&mut self, withheld: Vec<(NpcId, Withheld)>) {
+        let living = withheld.into_iter().filter(|(npc, _)| self.npcs.is_awake(*npc));
+        living.for_each(|(_, timer)| self.timers.restore(timer));
     }
 }

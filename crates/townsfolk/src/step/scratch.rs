@@ -5,11 +5,11 @@ use std::mem::take;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
 
-use townsfolk_core::{NpcId, SettlementId};
-use townsfolk_mind::Percept;
+use townsfolk_core::{EventId, NpcId, SettlementId};
 use townsfolk_scheduler::{Job, Pool};
 
-use super::job::{CROWD, Phase, SettlementJob, Turn};
+use super::job::{CROWD, Phase, SettlementJob};
+use super::turn::Turn;
 
 /// Fewer turns than this are over before a sleeping worker could be woken.
 const FEW: usize = 8;
@@ -22,12 +22,10 @@ pub(crate) struct StepScratch {
     /// Those who think in this wave, by settlement.
     pub(super) picked: Vec<(SettlementId, NpcId)>,
     pub(super) jobs: Vec<SettlementJob>,
+    /// The jobs that take a further round.
+    waiting: Vec<SettlementJob>,
     pub(super) ended_turns: Vec<Box<Turn>>,
     pub(super) spare_turns: Vec<Box<Turn>>,
-    pub(super) mail: Vec<(NpcId, Percept)>,
-    pub(super) unheard: u64,
-    /// Each victim of a fatal deed in this wave, and its doer.
-    pub(super) slain: Vec<(NpcId, NpcId)>,
 }
 
 impl StepScratch {
@@ -36,36 +34,48 @@ impl StepScratch {
         Ok(())
     }
 
-    /// Takes every job through all its phases. In a step that `is_busy`, a worker is worth waking for fewer `turns`.
-    pub(super) fn run_jobs(&mut self, turns: usize, is_busy: bool) {
+    /// Takes every job through all its phases. Most need only one round of the pool.
+    ///
+    /// In a step that `is_busy`, a worker is worth waking for fewer turns. `new_event` gives the next event's id.
+    pub(super) fn run_jobs(
+        &mut self,
+        is_busy: bool,
+        mut new_event: impl FnMut() -> Option<EventId>,
+    ) {
         phase!("think");
-        if turns < if is_busy { 2 } else { FEW } {
-            return self.jobs.iter_mut().for_each(Job::run);
-        }
         let pool = self.pool.get_mut().unwrap_or_else(PoisonError::into_inner);
-        pool.run(&mut self.jobs);
-        if self.jobs.iter().all(|job| job.phase == Phase::Whole) {
-            return;
-        }
+        let mut round = |jobs: &mut Vec<SettlementJob>, fewest: usize| {
+            if jobs.iter().map(|job| job.turns.len()).sum::<usize>() < fewest {
+                jobs.iter_mut().for_each(Job::run);
+            } else {
+                pool.run(jobs);
+            }
+        };
+        round(&mut self.jobs, if is_busy { 2 } else { FEW });
+        self.waiting.extend(self.jobs.extract_if(.., |job| job.phase != Phase::Done));
 
-        let mut crowds = Vec::from_iter(self.jobs.extract_if(.., |job| job.phase == Phase::Sense));
-        let sizes = Vec::from_iter(crowds.iter().map(|crowd| crowd.turns.len()));
         let mut parts = Vec::new();
-        for crowd in &mut crowds {
+        for crowd in self.waiting.iter_mut().filter(|job| job.phase == Phase::Think) {
             let mut turns = take(&mut crowd.turns).into_iter();
             while turns.len() > 0 {
                 parts.push(crowd.thinking_part(turns.by_ref().take(CROWD).collect()));
             }
         }
-        pool.run(&mut parts);
+        round(&mut parts, FEW);
 
-        let mut turns = parts.into_iter().flat_map(|part| part.turns);
-        for (crowd, size) in crowds.iter_mut().zip(sizes) {
-            crowd.turns.extend(turns.by_ref().take(size));
-            crowd.phase = Phase::Commit;
+        // Events are numbered for the whole world, here and in order of settlement, so that no thread's speed matters.
+        let mut parts = parts.into_iter().peekable();
+        for job in &mut self.waiting {
+            while let Some(part) = parts.next_if(|part| part.settlement == job.settlement) {
+                job.turns.extend(part.turns);
+            }
+            job.turns
+                .iter_mut()
+                .for_each(|turn| turn.event = turn.caused().and_then(|_| new_event()));
+            job.phase = Phase::Commit;
         }
-        pool.run(&mut crowds);
-        self.jobs.append(&mut crowds);
+        round(&mut self.waiting, FEW);
+        self.jobs.append(&mut self.waiting);
     }
 }
 
@@ -75,11 +85,9 @@ impl Default for StepScratch {
             pool: Mutex::new(Pool::inline()),
             picked: Vec::new(),
             jobs: Vec::new(),
+            waiting: Vec::new(),
             ended_turns: Vec::new(),
             spare_turns: Vec::new(),
-            mail: Vec::new(),
-            unheard: 0,
-            slain: Vec::new(),
         }
     }
 }

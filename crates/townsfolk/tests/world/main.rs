@@ -29,6 +29,7 @@ mod replay;
 mod saving;
 mod saving_over;
 mod script;
+mod settlements;
 mod society;
 mod spelling;
 mod things;

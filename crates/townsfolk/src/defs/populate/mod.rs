@@ -8,7 +8,7 @@ mod plan;
 use townsfolk_core::{GameTime, GroupId};
 use townsfolk_memory::Memory;
 use townsfolk_mind::{Disposition, Identity, InitialMemory, Mind};
-use townsfolk_scheduler::{Timers, Urgency};
+use townsfolk_scheduler::{Timetable, Urgency};
 use townsfolk_social::{SocialParams, Society};
 use townsfolk_stage::Body;
 
@@ -17,6 +17,7 @@ pub(crate) use self::plan::RealIds;
 use super::Definitions;
 use crate::Stale;
 use crate::charters::Charters;
+use crate::events::EventLog;
 use crate::npcs::{Character, NpcSet};
 use crate::persist::{Owner, Paging};
 use crate::places::PlaceSet;
@@ -27,9 +28,10 @@ pub(crate) struct Populator<'a> {
     pub(crate) now: GameTime,
     pub(crate) npcs: &'a mut NpcSet,
     pub(crate) places: &'a mut PlaceSet,
+    pub(crate) events: &'a mut EventLog,
     pub(crate) society: &'a mut Society,
     pub(crate) charters: &'a mut Charters,
-    pub(crate) timers: &'a mut Timers,
+    pub(crate) timers: &'a mut Timetable,
     pub(crate) paging: &'a Paging,
 }
 
@@ -68,10 +70,11 @@ impl Populator<'_> {
 
         let mut body = Body::new(home, coins);
         body.animal = animal;
+        self.events.open(settlement)?;
         self.places.add_body(id, body)?;
         self.npcs.add(Character::new(key.into(), name.into(), mind), animal);
         self.paging.note(Owner::Npc(id));
-        self.timers.wake(id.slot() as u32, self.now.as_millis(), Urgency::Routine);
+        self.timers.wake(settlement.0, id.slot() as u32, self.now.as_millis(), Urgency::Routine);
 
         self.society.add(id).map_err(Stale::of_ties(id))?;
         self.society.set_params(id, social).map_err(Stale::of_ties(id))?;

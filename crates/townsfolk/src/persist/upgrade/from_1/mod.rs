@@ -5,23 +5,27 @@ mod blocks;
 mod definitions;
 mod events;
 mod inputs;
+mod ledger;
 mod memory;
 mod minds;
 mod npcs;
 mod places;
+mod settlements;
 mod ties;
 
 use townsfolk_store::FormatError;
 
 pub(super) use self::blocks::Blocks;
+use self::events::OldEvents;
+use self::settlements::Whereabouts;
 use super::{Migration, Mismatch, NewFile, OldFile, Steps, Value, decode, encode};
 
 pub(super) fn steps() -> Steps {
     let mut steps = Steps::default();
     definitions::steps(&mut steps);
-    events::steps(&mut steps);
     inputs::steps(&mut steps);
     memory::steps(&mut steps);
+    ledger::steps(&mut steps);
     minds::steps(&mut steps);
     npcs::steps(&mut steps);
     places::steps(&mut steps);
@@ -41,21 +45,22 @@ pub(super) fn world(
     // Format 1 does not say whether the game or the content turned false recall off. It stays off in either case.
     let is_off = *definitions.get("false_recall")? == Value::Bool(false);
     ledger.put("false_recall", if is_off { Value::some(false) } else { Value::NONE })?;
-    let mut events = ledger.take("chronicle")?;
-    events.put("accounts", definitions.take("accounts")?)?;
-    events.put("archive", ledger.take("annals")?)?;
-    ledger.put("events", events)?;
+    let whereabouts = Whereabouts::read(&blocks.stages, old)?;
+    let timers = whereabouts.deal_out(ledger.take("timers")?)?;
+    ledger.put("timers", timers)?;
+    let (events, directory) =
+        OldEvents::gather(&mut definitions, &mut ledger, &blocks.volumes, &whereabouts, old)?;
+    ledger.put("events", directory)?;
     for (record, value) in
         [("definitions", definitions), ("registers", registers), ("progress", ledger)]
     {
         new.write(record, &value)?;
     }
-    for volume in &blocks.volumes {
-        new.write("volume", &old.read(*volume)?)?;
-    }
-    for stage in &blocks.stages {
+    for (settlement, stage) in (0..=u16::MAX).zip(&blocks.stages) {
         new.write("stage", &old.read(*stage)?)?;
+        new.write("events", &events.of(settlement, old)?)?;
     }
+    drop(events);
     new.write("society", &old.read(blocks.society)?)?;
     for circle in &blocks.circles {
         new.write("circle", &old.read(*circle)?)?;

@@ -1,0 +1,64 @@
+//! Finds out which settlement everyone is in, and deals out the timers to match.
+
+use std::collections::BTreeMap;
+
+use townsfolk_store::FormatError;
+
+use super::events::map;
+use super::{Mismatch, OldFile, Value};
+use crate::persist::upgrade::Block;
+
+/// The low bits of a character's id are their slot.
+const SLOTS: u32 = 1 << 24;
+
+/// What the stages of a format 1 file say of their bodies.
+pub(super) struct Whereabouts {
+    /// By slot, the id and the settlement of each of the living.
+    bodies: BTreeMap<u32, (u32, u16)>,
+    /// By settlement.
+    has_anyone_awake: Vec<bool>,
+}
+
+impl Whereabouts {
+    pub(super) fn read(stages: &[Block], old: &mut OldFile<'_>) -> Result<Self, FormatError> {
+        let mut all = Self { bodies: BTreeMap::new(), has_anyone_awake: Vec::new() };
+        for (settlement, stage) in (0..=u16::MAX).zip(stages) {
+            let mut has_anyone_awake = false;
+            for body in old.read_unchanged(*stage)?.get("bodies")?.items()? {
+                let npc: u32 = body.get("0")?.int()?;
+                all.bodies.insert(npc % SLOTS, (npc, settlement));
+                has_anyone_awake |= *body.get("1.dormant")? == Value::Bool(false);
+            }
+            all.has_anyone_awake.push(has_anyone_awake);
+        }
+        Ok(all)
+    }
+
+    /// The settlement that `npc` is in, if they are alive.
+    pub(super) fn of(&self, npc: u32) -> Option<u16> {
+        self.bodies
+            .get(&(npc % SLOTS))
+            .filter(|(id, _)| *id == npc)
+            .map(|(_, settlement)| *settlement)
+    }
+
+    pub(super) fn has_anyone_awake(&self, settlement: u16) -> bool {
+        self.has_anyone_awake.get(usize::from(settlement)) == Some(&true)
+    }
+
+    /// Turns the one list of `timers`, which is by slot, into a group for each settlement.
+    pub(super) fn deal_out(&self, mut timers: Value) -> Result<Value, Mismatch> {
+        let mut groups = vec![Vec::new(); self.has_anyone_awake.len()];
+        for (slot, timer) in (0..SLOTS).zip(timers.take("set")?.into_items()?) {
+            if let (Value::Option(Some(timer)), Some((_, settlement))) =
+                (timer, self.bodies.get(&slot))
+            {
+                groups[usize::from(*settlement)].push((slot, *timer));
+            }
+        }
+        let tickets = timers.take("tickets")?;
+        let group = |set| Value::of([("set", map(set)), ("tickets", tickets.clone())]);
+        timers.put("groups", Vec::from_iter(groups.into_iter().map(group)))?;
+        Ok(timers)
+    }
+}

@@ -1,0 +1,146 @@
+//! The last phase of a settlement's job: what its characters have thought takes effect within the settlement.
+//!
+//! Whatever crosses to another settlement, or to a set that is the whole world's, goes in the turn's outbox.
+
+use std::sync::Arc;
+
+use townsfolk_core::{AccountId, EventId, GameTime, Holder, NpcId, Part};
+use townsfolk_memory::{Account, Source};
+use townsfolk_mind::{MindRules, Observation, Percept, ThoughtNote};
+use townsfolk_scheduler::{Timers, Urgency};
+use townsfolk_stage::{Body, Stage, StageContext};
+
+use super::TICK;
+use super::turn::{Outbox, Turn};
+use crate::events::{LocalEvents, MOST_BYSTANDERS, TruePart, Truth, onlookers};
+use crate::npcs::LocalNpcs;
+
+/// One settlement's share of each set.
+pub(super) struct LocalCommit<'a> {
+    pub(super) setting: StageContext<'a>,
+    pub(super) rules: &'a MindRules,
+    pub(super) stage: &'a mut Stage,
+    pub(super) npcs: &'a mut LocalNpcs,
+    pub(super) events: &'a mut LocalEvents,
+    pub(super) timers: &'a mut Timers,
+}
+
+impl LocalCommit<'_> {
+    /// Has the stage hand over what `npc` lends, and begin their next action.
+    pub(super) fn act(&mut self, npc: NpcId, turn: &mut Turn) {
+        let (stage, setting) = (&mut *self.stage, self.setting);
+        for (borrower, thing) in turn.thought.loans.drain(..) {
+            if let Some(thing) = stage.hand_over(npc, borrower, thing, &setting) {
+                let sight = Observation::Thing(thing, Holder::Npc(borrower));
+                turn.thought.said.push((
+                    npc,
+                    Percept::Saw { sight, attention: GameTime::seconds(20), opinion: None },
+                ));
+                turn.thought.said.push((borrower, Percept::Received { from: Some(npc), thing }));
+            }
+        }
+        turn.began =
+            turn.thought.action.take().and_then(|action| stage.begin(npc, action, &setting));
+        let body = turn.left.as_ref().or_else(|| stage.body(npc));
+        turn.due = body.and_then(Body::due);
+        turn.driven = body.is_some_and(|body| body.is_driven());
+    }
+
+    /// Records the event that `npc` has caused, the accounts that they hold and have told, and their next timer.
+    pub(super) fn record(&mut self, npc: NpcId, turn: &mut Turn) {
+        if let Some((event, part)) = turn.event.zip(turn.caused()) {
+            self.witness(event, npc, part, &mut turn.outbox);
+        }
+        turn.unheard.drain(..).for_each(|account| self.events.release_unread(npc, account));
+        for note in turn.thought.notes.drain(..) {
+            match note {
+                ThoughtNote::Holds { account, until, read } => {
+                    self.events.note_hold(npc, account, until, read)
+                }
+                other => turn.outbox.notes.push(other),
+            }
+        }
+        for (listener, account, source) in turn.thought.accounts.drain(..) {
+            // A teller holds an account of the event, so its truth is here.
+            match self.events.truth(account.event).filter(|_| self.npcs.contains(listener)).cloned()
+            {
+                Some(truth) => {
+                    self.post_account(listener, account, source, &truth, &mut turn.outbox)
+                }
+                None => turn.outbox.accounts.push((listener, account, source)),
+            }
+        }
+        if let Some(due) = turn.due.into_iter().chain(turn.thought.wake.take()).min() {
+            self.wake(npc, due, if turn.driven { Urgency::Pressing } else { Urgency::Routine });
+        }
+    }
+
+    /// Posts all else that was said in `turn`.
+    pub(super) fn speak(&mut self, turn: &mut Turn) {
+        for (listener, percept) in turn.thought.said.drain(..) {
+            if !self.npcs.contains(listener) {
+                turn.outbox.said.push((listener, percept));
+            } else if self.can_hear(listener, &percept, &mut turn.outbox) {
+                self.post(listener, percept, &mut turn.outbox);
+            }
+        }
+    }
+
+    /// Gives the `doer` of a new `event`, and each who notices it, their own account of it.
+    fn witness(&mut self, event: EventId, doer: NpcId, part: Part, outbox: &mut Outbox) {
+        let truth: Truth = Arc::new([TruePart { part, masked: false }]);
+        let seen =
+            onlookers(event, &truth, &[self.stage], &self.setting, self.rules, MOST_BYSTANDERS);
+        for (npc, parts) in [(doer, [part].into())].into_iter().chain(seen) {
+            self.post_account(
+                npc,
+                Account::own(event, parts, self.setting.now),
+                Source::Seen,
+                &truth,
+                outbox,
+            );
+        }
+    }
+
+    /// Stores `account` for `listener`, and has them take it in at their next thought.
+    fn post_account(
+        &mut self,
+        listener: NpcId,
+        account: Account,
+        source: Source,
+        truth: &Truth,
+        outbox: &mut Outbox,
+    ) {
+        // Whether there is room does not depend on which account it is.
+        let any = AccountId { event: account.event, number: 0 };
+        if self.can_hear(listener, &Percept::Account { account: any, source }, outbox) {
+            let account = self.events.give(listener, account, truth);
+            self.post(listener, Percept::Account { account, source }, outbox);
+        }
+    }
+
+    /// Whether `listener` is awake, and has room in their inbox. If there is no room, `outbox` counts that.
+    fn can_hear(&self, listener: NpcId, percept: &Percept, outbox: &mut Outbox) -> bool {
+        let has_room = self.npcs.awake(listener).map(|it| it.mind().admits(percept));
+        outbox.refused += u64::from(has_room == Some(false));
+        has_room == Some(true)
+    }
+
+    /// Puts `percept` in the inbox of a `listener` who [can hear](Self::can_hear) it.
+    fn post(&mut self, listener: NpcId, percept: Percept, outbox: &mut Outbox) {
+        if self.npcs.awake_mut(listener).is_some_and(|it| it.mind_mut().post(percept).is_ok()) {
+            let is_driven = self.stage.body(listener).is_some_and(Body::is_driven);
+            self.wake(
+                listener,
+                self.setting.now,
+                if is_driven { Urgency::Pressing } else { Urgency::Prompt },
+            );
+            outbox.listeners.push(listener);
+        }
+    }
+
+    /// Has `npc` think by `due`, but not in this step.
+    fn wake(&mut self, npc: NpcId, due: GameTime, urgency: Urgency) {
+        self.timers.wake(npc.slot() as u32, due.max(self.setting.now + TICK).as_millis(), urgency);
+    }
+}

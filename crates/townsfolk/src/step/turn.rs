@@ -1,0 +1,75 @@
+//! One character's turn, as it passes from phase to phase.
+
+use std::sync::Arc;
+
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Report, View};
+use townsfolk_memory::{Account, Accounts, Source};
+use townsfolk_mind::{Mind, Percept, Thought, ThoughtNote};
+use townsfolk_social::LentCircle;
+use townsfolk_stage::{Body, CurrentAction};
+
+use crate::npcs::Character;
+
+/// A turn is emptied and used again, to keep its buffers.
+#[derive(Default)]
+pub(super) struct Turn {
+    // Set when it is picked.
+    pub(super) npc: Option<NpcId>,
+    /// Their ties, on loan from the society.
+    pub(super) circle: Option<LentCircle>,
+
+    // Set by sensing.
+    pub(super) character: Option<Arc<Character>>,
+    pub(super) accounts: Option<Arc<Accounts>>,
+    pub(super) view: View,
+    /// Whether the game wants news of all that they do.
+    pub(super) watched: bool,
+    /// The action that has just ended.
+    pub(super) report: Option<Report>,
+    /// Their body, if it has left for another settlement. They think once it has arrived.
+    pub(super) left: Option<Body>,
+
+    // Set by thinking.
+    /// The accounts in their inbox whose tellers died before they were taken in.
+    pub(super) unheard: Vec<AccountId>,
+    pub(super) thought: Thought,
+    pub(super) units: u32,
+
+    /// The id for the event that their action was, if it was one.
+    pub(super) event: Option<EventId>,
+
+    // Set by the commit.
+    pub(super) began: Option<CurrentAction>,
+    /// When their body next needs a turn.
+    pub(super) due: Option<GameTime>,
+    pub(super) driven: bool,
+    pub(super) outbox: Outbox,
+}
+
+/// What a turn's commit leaves for the merge.
+#[derive(Default)]
+pub(super) struct Outbox {
+    /// What has happened in the mind that concerns the quests or the news.
+    pub(super) notes: Vec<ThoughtNote>,
+    /// Accounts for those who are no longer in the settlement.
+    pub(super) accounts: Vec<(NpcId, Account, Source)>,
+    /// All else that was said to them.
+    pub(super) said: Vec<(NpcId, Percept)>,
+    /// Those here who have been given something to think about, so that their pages can be read ahead.
+    pub(super) listeners: Vec<NpcId>,
+    /// How many things found an inbox full.
+    pub(super) refused: u64,
+}
+
+impl Turn {
+    /// The units for all that is not metered by the mind: the timer, ending an action, looking
+    /// about, remembering the view, and the commit. Each has a bound of its own.
+    pub(super) const BASE_UNITS: u32 = 16;
+    /// The most that a turn can cost.
+    pub(super) const MOST_UNITS: u32 = Self::BASE_UNITS + Mind::ALLOWANCE;
+
+    /// The event that the action which has just ended was, if it was one.
+    pub(super) fn caused(&self) -> Option<Part> {
+        self.report.as_ref()?.caused
+    }
+}
