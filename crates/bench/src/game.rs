@@ -32,7 +32,7 @@ pub(crate) struct Game {
     is_paced: bool,
     player: NpcId,
     locals: BTreeMap<SettlementId, Vec<NpcId>>,
-    bodies: BTreeMap<NpcId, Body>,
+    bodies: BTreeMap<NpcId, DrivenBody>,
     rng: Rng,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Default)]
-struct Body {
+struct DrivenBody {
     doing: Option<Intent>,
     /// The frame in which the game last answered, if nothing has come of that yet.
     answered: Option<usize>,

@@ -28,7 +28,7 @@ use crate::sheet::Sheet;
 #[command(name = "cargo xtask bench")]
 struct Options {
     /// Which to run [default: all, which takes about an hour and a half]
-    names: Vec<Name>,
+    names: Vec<BenchName>,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
@@ -71,7 +71,7 @@ struct Options {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Name {
+enum BenchName {
     /// The bytes of memories and ties, and the work units of plans
     Sizes,
     /// A day under a memory budget, beside the same in RAM
@@ -107,7 +107,7 @@ impl Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let names = if options.names.is_empty() { Name::value_variants() } else { &options.names };
+    let names = if options.names.is_empty() { BenchName::value_variants() } else { &options.names };
     let mut all = serde_json::Map::new();
     for name in names {
         let key = format!("{name:?}").to_lowercase();
@@ -126,16 +126,16 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn run(name: Name, options: &Options) -> Result<Sheet> {
+fn run(name: BenchName, options: &Options) -> Result<Sheet> {
     let run = match name {
-        Name::Sizes => sizes::run,
-        Name::Store => store::run,
-        Name::Bake => bake::run,
-        Name::Year => bake::year,
-        Name::Frame => frame::run,
-        Name::Dawn => dawn::run,
-        Name::Million => million::run,
-        Name::Years => years::run,
+        BenchName::Sizes => sizes::run,
+        BenchName::Store => store::run,
+        BenchName::Bake => bake::run,
+        BenchName::Year => bake::year,
+        BenchName::Frame => frame::run,
+        BenchName::Dawn => dawn::run,
+        BenchName::Million => million::run,
+        BenchName::Years => years::run,
     };
     let mut sheet = Sheet::default();
     run(options, &mut sheet).map(|()| sheet)

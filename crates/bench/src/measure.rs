@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::Name;
+use crate::BenchName;
 use crate::sheet::Sheet;
 
 pub(crate) const MB: f64 = 1e6;
@@ -100,7 +100,8 @@ pub(crate) fn rss() -> [f64; 2] {
 
 /// Runs the benchmark `name` in a process of its own, with this one's options and some `more`.
 pub(crate) fn in_child(name: &str, more: &[&OsStr]) -> Result<Sheet> {
-    let is_name = |arg: &OsStr| arg.to_str().is_some_and(|arg| Name::from_str(arg, false).is_ok());
+    let is_name =
+        |arg: &OsStr| arg.to_str().is_some_and(|arg| BenchName::from_str(arg, false).is_ok());
     let options =
         std::env::args_os().skip(1).skip_while(|arg| is_name(arg)).filter(|arg| arg != "--json");
     let mut child = Command::new(std::env::current_exe()?);

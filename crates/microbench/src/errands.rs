@@ -3,17 +3,17 @@
 use smallvec::smallvec;
 use townsfolk_planner::{Act, ActionsDef, Problem};
 
-use super::network::{Town, Verb};
+use super::network::{TreeOfPlaces, Verb};
 
 /// Every problem, with its name.
-pub fn all() -> [(&'static str, Problem<Act<Town>>); 2] {
+pub fn all() -> [(&'static str, Problem<Act<TreeOfPlaces>>); 2] {
     [("shopping", shopping()), ("crafting", crafting())]
 }
 
 /// The size of problem that a mind poses: 8 places and 19 actions, to get two things with too few
 /// coins for both.
-pub(crate) fn shopping() -> Problem<Act<Town>> {
-    let mut def = ActionsDef::<Act<Town>>::new();
+pub(crate) fn shopping() -> Problem<Act<TreeOfPlaces>> {
+    let mut def = ActionsDef::<Act<TreeOfPlaces>>::new();
     let (at, coins, goods) = (def.symbol(), def.integer(), [def.integer(), def.integer()]);
     for place in 0..8 {
         let cost = 1.0 + f64::from(place) * 0.3;
@@ -39,8 +39,8 @@ pub(crate) fn shopping() -> Problem<Act<Town>> {
 }
 
 /// A chain of counted materials, whose cheapest plan has some thirty steps.
-fn crafting() -> Problem<Act<Town>> {
-    let mut def = ActionsDef::<Act<Town>>::new();
+fn crafting() -> Problem<Act<TreeOfPlaces>> {
+    let mut def = ActionsDef::<Act<TreeOfPlaces>>::new();
     let at = def.symbol();
     let [wood, ore, ingots, tools] = [(); 4].map(|()| def.integer());
     for place in 0..3 {

@@ -10,7 +10,7 @@ use townsfolk_planner::{
 
 /// The vocabulary of the errands and the task networks.
 #[derive(Clone, Debug)]
-pub struct Town;
+pub struct TreeOfPlaces;
 
 /// What can be done in the town.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub enum Verb {
     Work,
 }
 
-impl Vocabulary for Town {
+impl Vocabulary for TreeOfPlaces {
     type Value = u32;
     /// Whether the courier is at this place.
     type Test = ();
@@ -42,47 +42,47 @@ struct Courier {
 }
 
 impl Courier {
-    fn after(&self, planned: &[Act<Town>]) -> u32 {
+    fn after(&self, planned: &[Act<TreeOfPlaces>]) -> u32 {
         planned.iter().rfind(|(verb, _)| *verb == Verb::Go).map_or(self.at, |(_, to)| to[0])
     }
 }
 
-impl Beliefs<Town> for Courier {
+impl Beliefs<TreeOfPlaces> for Courier {
     fn holds(&mut self, (): (), args: &[u32]) -> bool {
         self.holds_after(&[], (), args)
     }
 
-    fn answers(&mut self, (): (), args: &[u32], answers: &mut SmallVec<[Values<Town>; 8]>) {
+    fn answers(&mut self, (): (), args: &[u32], answers: &mut SmallVec<[Values<TreeOfPlaces>; 8]>) {
         self.answers_after(&[], (), args, answers);
     }
 
-    fn holds_after(&mut self, planned: &[Act<Town>], (): (), args: &[u32]) -> bool {
+    fn holds_after(&mut self, planned: &[Act<TreeOfPlaces>], (): (), args: &[u32]) -> bool {
         self.after(planned) == args[0]
     }
 
     fn answers_after(
         &mut self,
-        planned: &[Act<Town>],
+        planned: &[Act<TreeOfPlaces>],
         (): (),
         args: &[u32],
-        answers: &mut SmallVec<[Values<Town>; 8]>,
+        answers: &mut SmallVec<[Values<TreeOfPlaces>; 8]>,
     ) {
         let from = if planned.is_empty() { args[0] } else { self.after(planned) };
         let onward = [2 * from, 2 * from + 1].into_iter().filter(|place| *place < 32);
         answers.extend(onward.map(|place| smallvec![place]));
     }
 
-    fn pose(&mut self, (): (), _: &[u32]) -> Option<Problem<Act<Town>>> {
+    fn pose(&mut self, (): (), _: &[u32]) -> Option<Problem<Act<TreeOfPlaces>>> {
         Some(super::errands::shopping())
     }
 }
 
-fn call<T>(word: T, arg: Term<u32>) -> Call<T, Town> {
+fn call<T>(word: T, arg: Term<u32>) -> Call<T, TreeOfPlaces> {
     Call { word, args: vec![arg] }
 }
 
 /// Every network, with its name.
-pub fn all() -> [(&'static str, Domain<Town>); 3] {
+pub fn all() -> [(&'static str, Domain<TreeOfPlaces>); 3] {
     [
         ("when reached", delivery(false)),
         ("looking ahead", delivery(true)),
@@ -91,7 +91,7 @@ pub fn all() -> [(&'static str, Domain<Town>); 3] {
 }
 
 /// A recursion that finds the address: by walking every dead end, or by foreseeing them.
-fn delivery(look_ahead: bool) -> Domain<Town> {
+fn delivery(look_ahead: bool) -> Domain<TreeOfPlaces> {
     let arrived = Condition { test: call((), Term::Constant(ADDRESS)), expected: true };
     let onward = Method {
         pick: Some(Pick { query: call((), Term::Variable(0)), tries: 2 }),
@@ -106,14 +106,14 @@ fn delivery(look_ahead: bool) -> Domain<Town> {
 }
 
 /// One decision of a mind: build a problem, search it, and hand out its steps.
-fn shopping() -> Domain<Town> {
+fn shopping() -> Domain<TreeOfPlaces> {
     let steps = vec![Step::Achieve(call((), Term::Variable(0)))];
     let (ending, methods) = (Ending::Once, vec![Method { steps, ..Method::default() }]);
     Domain { tasks: vec![Task { name: "shop".into(), ending, methods, look_ahead: false }] }
 }
 
 /// Runs the first task of `domain` to its end.
-pub fn carry_out(domain: &Domain<Town>, meter: &mut Meter) {
+pub fn carry_out(domain: &Domain<TreeOfPlaces>, meter: &mut Meter) {
     let (mut plan, mut courier) = (Plan::default(), Courier { at: 1 });
     plan.begin(TaskId(0), smallvec![courier.at]);
     loop {

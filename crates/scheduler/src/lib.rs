@@ -7,10 +7,10 @@ mod budget;
 mod pool;
 mod queues;
 mod sync;
+mod timer_queue;
 mod timers;
-mod timetable;
 
 pub use budget::{Budget, Pace};
 pub use pool::{Job, Pool};
+pub use timer_queue::{TimerQueue, Withheld};
 pub use timers::{Timers, Urgency};
-pub use timetable::{Timetable, Withheld};

@@ -14,8 +14,8 @@ use crate::{Timers, Urgency};
 /// A group's timers can be lent to another thread. Only the first timer in each of its lanes is indexed here.
 /// Timers of one urgency are served by due time, then by group, and then in the order in which they were set.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "TimetableRecord")]
-pub struct Timetable {
+#[serde(from = "TimerQueueRecord")]
+pub struct TimerQueue {
     groups: Vec<Timers>,
     /// How many timers have been served.
     served: u64,
@@ -32,12 +32,12 @@ pub struct Timetable {
 pub struct Withheld(u16, u32, Timer);
 
 #[derive(Deserialize)]
-struct TimetableRecord {
+struct TimerQueueRecord {
     groups: Vec<Timers>,
     served: u64,
 }
 
-impl Timetable {
+impl TimerQueue {
     /// One turn in this many goes to whoever has waited longest, whatever their urgency.
     pub const FAIR_TURN: u64 = 4;
 
@@ -97,7 +97,7 @@ impl Timetable {
         self.due_heads(now).map(|(due, ..)| due).min()
     }
 
-    /// Hands out the timers of `group`. The timetable must not be used until they are taken back.
+    /// Hands out the timers of `group`. The queue must not be used until they are taken back.
     pub fn lend(&mut self, group: u16) -> Timers {
         self.groups.get_mut(usize::from(group)).map(std::mem::take).unwrap_or_default()
     }
@@ -158,11 +158,11 @@ impl Timetable {
     }
 }
 
-impl From<TimetableRecord> for Timetable {
-    fn from(TimetableRecord { groups, served }: TimetableRecord) -> Self {
-        let mut timetable = Self { served, ..Self::default() };
-        (0..=u16::MAX).zip(groups).for_each(|(group, timers)| timetable.take_back(group, timers));
-        timetable
+impl From<TimerQueueRecord> for TimerQueue {
+    fn from(TimerQueueRecord { groups, served }: TimerQueueRecord) -> Self {
+        let mut queue = Self { served, ..Self::default() };
+        (0..=u16::MAX).zip(groups).for_each(|(group, timers)| queue.take_back(group, timers));
+        queue
     }
 }
 
@@ -176,7 +176,7 @@ mod tests {
 
     #[test]
     fn the_urgent_pass_a_crowd_that_was_due_first() {
-        let mut timers = Timetable::default();
+        let mut timers = TimerQueue::default();
         (0..1_000).for_each(|sleeper| timers.wake(0, sleeper, 1, Routine));
         timers.wake(1, 1_000, 9, Prompt);
         timers.wake(2, 1_001, 9, Pressing);
@@ -186,10 +186,10 @@ mod tests {
 
     #[test]
     fn endless_urgent_work_starves_no_one() {
-        let mut timers = Timetable::default();
+        let mut timers = TimerQueue::default();
         (1..=10).for_each(|sleeper| timers.wake(sleeper as u16, sleeper, 0, Routine));
         let mut served = Vec::new();
-        for now in 0..10 * Timetable::FAIR_TURN {
+        for now in 0..10 * TimerQueue::FAIR_TURN {
             timers.wake(0, 0, now, Pressing);
             served.extend(timers.pop(now).map(|(_, sleeper)| sleeper).filter(|it| *it != 0));
         }
@@ -200,9 +200,9 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
-        fn a_timetable_agrees_with_a_plain_list(ops in prop::collection::vec((0..4u8, 0..12u32, 0..6u64, 0..3usize), 0..80)) {
+        fn a_queue_agrees_with_a_plain_list(ops in prop::collection::vec((0..4u8, 0..12u32, 0..6u64, 0..3usize), 0..80)) {
             let group_of = |sleeper: u32| (sleeper % 3) as u16;
-            let mut timers = Timetable::default();
+            let mut timers = TimerQueue::default();
             // In the order set, which is the order of tickets.
             let mut list: Vec<(u32, u64, Urgency)> = Vec::new();
             let mut served = 0;

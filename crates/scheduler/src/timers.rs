@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// At most one timer for each sleeper of a group. A [`Timetable`](crate::Timetable) serves them.
+/// At most one timer for each sleeper of a group. A [`TimerQueue`](crate::TimerQueue) serves them.
 ///
 /// Sleepers are numbers, and times are in any unit. A timer that is due simply stays in its urgency's lane
 /// until it is served, so a crowd that wakes at once costs nothing to rank.

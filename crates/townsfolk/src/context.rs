@@ -7,7 +7,7 @@ use townsfolk_social::CommonKnowledge;
 use townsfolk_stage::StageContext;
 
 use crate::defs::Definitions;
-use crate::places::Map;
+use crate::places::MapState;
 
 /// The parts of a world that stay as they are for the length of a call or a job.
 #[derive(Clone, Copy)]
@@ -21,11 +21,11 @@ pub(crate) struct WorldContext<'a> {
 
 impl<'a> WorldContext<'a> {
     /// All that a stage is handed.
-    pub(crate) fn setting(self, map: &'a Map) -> StageContext<'a> {
+    pub(crate) fn stage_context(self, map: &'a MapState) -> StageContext<'a> {
         StageContext {
             catalog: self.defs.catalog(),
-            map: map.atlas(),
-            directives: map.direction(),
+            map: map.world_map(),
+            directives: map.directives(),
             roster: self.roster,
             seed: self.defs.seed(),
             now: self.now,
@@ -35,16 +35,16 @@ impl<'a> WorldContext<'a> {
     /// All that a mind is handed.
     pub(crate) fn situation(
         self,
-        map: &'a Map,
-        customs: &'a CommonKnowledge,
+        map: &'a MapState,
+        common: &'a CommonKnowledge,
         accounts: &'a Accounts,
         view: &'a View,
     ) -> Situation<'a> {
         Situation {
             rules: self.defs.rules(),
             catalog: self.defs.catalog(),
-            common_knowledge: customs,
-            travel_times: map.atlas(),
+            common_knowledge: common,
+            travel_times: map.world_map(),
             roster: self.roster.view(),
             accounts,
             false_recall: self.false_recall,

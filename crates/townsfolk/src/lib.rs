@@ -28,7 +28,6 @@
 #[macro_use]
 mod persist;
 
-mod charters;
 mod commitments;
 mod context;
 mod defs;
@@ -37,6 +36,7 @@ mod events;
 mod game_ids;
 #[cfg(feature = "content")]
 mod live_content;
+mod membership_rules;
 mod news;
 mod npcs;
 mod places;

@@ -12,9 +12,9 @@ use {townsfolk_core::SettlementId, townsfolk_mind::ArchetypeId};
 /// Each settlement's groups, with the charter that says whom each admits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Charters(Arc<Vec<Vec<(GroupId, MembershipRule)>>>);
+pub(crate) struct MembershipRules(Arc<Vec<Vec<(GroupId, MembershipRule)>>>);
 
-impl Charters {
+impl MembershipRules {
     /// Has `who` join each group of their settlement that admits them, from the `first` group on.
     pub(crate) fn enrol(
         &self,
@@ -35,7 +35,7 @@ impl Charters {
 }
 
 #[cfg(feature = "content")]
-impl Charters {
+impl MembershipRules {
     pub(crate) fn add(
         &mut self,
         settlement: SettlementId,

@@ -10,17 +10,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use townsfolk_core::GameTime;
-use townsfolk_scheduler::Timetable;
+use townsfolk_scheduler::TimerQueue;
 use townsfolk_social::Society;
 use townsfolk_stage::StageContext;
 
 use self::step::StepScratch;
-use crate::charters::Charters;
 use crate::commitments::Commitments;
 use crate::context::WorldContext;
 use crate::defs::Definitions;
 use crate::events::EventLog;
 use crate::game_ids::GameIds;
+use crate::membership_rules::MembershipRules;
 use crate::news::NewsFeed;
 use crate::npcs::NpcSet;
 use crate::persist::{Paging, Recorder, SaveQueue, Sets, SetsRef};
@@ -42,12 +42,12 @@ pub struct World {
     events: EventLog,
     /// Everyone's ties. A mind is only ever lent its own.
     society: Society,
-    charters: Charters,
+    membership_rules: MembershipRules,
     commitments: Commitments,
     quests: QuestBoard,
     game_ids: GameIds,
     /// When each character who is awake next thinks. Each settlement is a group, and each slot a sleeper.
-    timers: Timetable,
+    timers: TimerQueue,
 
     // The rest belongs to one run, and is not saved.
     news: NewsFeed,
@@ -80,7 +80,7 @@ impl World {
             places: sets.places,
             events: sets.events,
             society: sets.society,
-            charters: sets.charters,
+            membership_rules: sets.membership_rules,
             commitments: sets.commitments,
             quests: sets.quests,
             game_ids: sets.game_ids,
@@ -105,7 +105,7 @@ impl World {
             places: &self.places,
             events: &self.events,
             society: &self.society,
-            charters: &self.charters,
+            membership_rules: &self.membership_rules,
             commitments: &self.commitments,
             quests: &self.quests,
             game_ids: &self.game_ids,
@@ -118,8 +118,8 @@ impl World {
         WorldContext { defs: &self.defs, roster: self.npcs.roster(), false_recall, now: self.now }
     }
 
-    fn setting(&self) -> StageContext<'_> {
-        self.context().setting(self.places.map())
+    fn stage_context(&self) -> StageContext<'_> {
+        self.context().stage_context(self.places.map())
     }
 
     /// The places, with what they read while they change.

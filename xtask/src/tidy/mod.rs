@@ -148,7 +148,9 @@ fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
     }
     let mut faults = Vec::new();
     let is_product = |path: &str| {
-        path.starts_with("crates/") && path.contains("/src/") && !path.contains("bench/src/")
+        // A migration spells out old field names, and one of those may happen to be a key.
+        let is_exempt = path.contains("bench/src/") || path.contains("/upgrade/from_");
+        path.starts_with("crates/") && path.contains("/src/") && !is_exempt
     };
     for (path, text) in tree.iter().filter(|(path, _)| is_product(path)) {
         let code = text

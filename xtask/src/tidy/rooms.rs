@@ -9,11 +9,11 @@ const FACADE: [&str; 3] = ["world.rs", "api/", "step/"];
 const SETS: [(&str, &[&str]); 9] = [
     ("defs/", &["Definitions", "Patch"]),
     ("npcs/", &["NpcSet", "LocalNpcs", "Character", "Dormant"]),
-    ("places/", &["PlaceSet", "Map"]),
+    ("places/", &["PlaceSet", "MapState"]),
     ("events/", &["EventLog", "EventDirectory", "LocalEvents"]),
     ("commitments/", &["Commitments", "Schedule"]),
     ("news/", &["NewsFeed"]),
-    ("charters.rs", &["Charters"]),
+    ("membership_rules.rs", &["MembershipRules"]),
     ("game_ids.rs", &["GameIds"]),
     ("quests.rs", &["QuestBoard"]),
 ];
@@ -99,11 +99,12 @@ mod tests {
 
     #[test]
     fn a_field_that_another_folder_could_reach_is_caught() {
-        let map =
-            |visibility| format!("//! Job.\nstruct Map {{\n    {visibility} atlas: Atlas,\n}}");
+        let map = |visibility| {
+            format!("//! Job.\nstruct MapState {{\n    {visibility} map: WorldMap,\n}}")
+        };
         assert_eq!(faults_with("places/a.rs", &map("pub(super)")), [""; 0]);
         for (name, visibility) in [("places/a.rs", "pub(crate)"), ("places/mod.rs", "pub(super)")] {
-            let fault = format!("{name}: the fields of `Map` must be private to its folder");
+            let fault = format!("{name}: the fields of `MapState` must be private to its folder");
             assert_eq!(faults_with(name, &map(visibility)), [fault]);
         }
     }

@@ -35,7 +35,7 @@ impl Society {
 
     /// `entity`'s circle as it is now, wherever it is. Only a group's is copied for this.
     #[doc(hidden)]
-    pub fn kept(&self, entity: Subject) -> Option<Paged<Circle>> {
+    pub fn paged_circle(&self, entity: Subject) -> Option<Paged<Circle>> {
         match entity {
             Subject::Group(group) => self.common_knowledge.circle(group).cloned().map(Paged::new),
             _ => {
@@ -46,7 +46,7 @@ impl Society {
 
     /// For a pager to move `npc`'s circle. It must not change what is in it.
     #[doc(hidden)]
-    pub fn kept_mut(&mut self, npc: NpcId) -> Option<&mut Paged<Circle>> {
+    pub fn paged_circle_mut(&mut self, npc: NpcId) -> Option<&mut Paged<Circle>> {
         Some(&mut self.record_mut(npc.into()).ok()?.circle).filter(|kept| !kept.is_placeholder())
     }
 

@@ -227,7 +227,7 @@ impl Society {
 
     /// How many true ties are not over. This reads them all.
     pub fn count(&self, now: GameTime) -> Result<usize, PagingError> {
-        let circles = self.records().filter_map(|record| self.kept(record.who));
+        let circles = self.records().filter_map(|record| self.paged_circle(record.who));
         circles
             .map(|circle| {
                 Ok(circle.peek()?.ties(self.common_knowledge.at(now), None, None).count())

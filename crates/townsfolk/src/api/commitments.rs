@@ -3,7 +3,7 @@
 use townsfolk_core::{GameTime, NpcId};
 use townsfolk_scheduler::Urgency;
 
-use crate::commitments::{Position, Review};
+use crate::commitments::{Position, ReviewOutcome};
 use crate::world::step::TICK;
 use crate::{CommitError, Commitment, CommitmentDef, CommitmentId, Stale, World};
 
@@ -58,7 +58,7 @@ impl World {
         let time = if is_awake { self.now } else { due };
         let position = self.npcs.roster().is_alive(npc).then(|| self.position(npc, time));
         let review = self.commitments.review((due, npc), position.transpose()?, self.places.map());
-        let Some(Review { stay, news }) = review else { return Ok(()) };
+        let Some(ReviewOutcome { stay, news }) = review else { return Ok(()) };
         if !is_awake {
             self.hold_dormant(npc, stay, time)?;
         } else if self.npcs.awake_mut(npc)?.mind_mut().set_appointment(stay) {

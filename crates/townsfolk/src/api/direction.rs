@@ -26,7 +26,7 @@ impl World {
 
     /// The bans that are in force.
     pub fn bans(&self) -> impl Iterator<Item = Ban> {
-        self.places.map().direction().bans.iter().copied()
+        self.places.map().directives().bans.iter().copied()
     }
 
     /// Locks `place`, or opens it. No one is told: a walk to it off-screen takes its time, and then fails as
@@ -71,12 +71,12 @@ impl World {
     /// How long it takes to get `from` one place `to` another, if there is a way.
     pub fn travel_time(&self, from: PlaceId, to: PlaceId) -> Result<Option<GameTime>, Stale> {
         self.places.map().place(from).and(self.places.map().place(to))?;
-        Ok(self.places.atlas().travel_time(from, to))
+        Ok(self.places.world_map().travel_time(from, to))
     }
 
     /// The places that are one route from `place` on the map.
     pub fn exits(&self, place: PlaceId) -> Result<impl Iterator<Item = PlaceId>, Stale> {
         self.places.map().place(place)?;
-        Ok(self.places.atlas().exits(place).map(|(exit, _)| exit))
+        Ok(self.places.world_map().exits(place).map(|(exit, _)| exit))
     }
 }

@@ -72,8 +72,8 @@ impl World {
         let body = self.places.stage(settlement)?.body(npc).ok_or(Stale::Npc(npc))?;
         self.society.set_dormant(self.now, npc, true).map_err(Stale::of_ties(npc))?;
         self.npcs.make_dormant(npc, body, self.now, &mut self.paging)?;
-        let (stage, setting) = self.stage_mut(settlement)?;
-        stage.make_dormant(npc, [who.home, who.work], &setting);
+        let (stage, stage_context) = self.stage_mut(settlement)?;
+        stage.make_dormant(npc, [who.home, who.work], &stage_context);
         self.timers.cancel(settlement.0, npc.slot() as u32);
         self.commitments.review_by(npc, self.now);
         self.put_away_npc(npc);
@@ -87,10 +87,10 @@ impl World {
         self.mind(npc)?;
         self.events.open(place.settlement())?;
         self.society.set_dormant(now, npc, false).map_err(Stale::of_ties(npc))?;
-        let (stage, setting) = self.stage_mut(place.settlement())?;
-        stage.activate(npc, place, dormancy.haunts(), &setting);
+        let (stage, stage_context) = self.stage_mut(place.settlement())?;
+        stage.activate(npc, place, dormancy.haunts(), &stage_context);
         if let Some(body) = stage.body_mut(npc).filter(|_| dormancy.player) {
-            body.set_driven(true, &setting);
+            body.set_driven(true, &stage_context);
             body.player = true;
         }
         self.npcs.activate(npc)?;
@@ -109,12 +109,12 @@ impl World {
         let (place, until) = stay.unwrap_or((was.place, was.held_until.min(now)));
         let mut coins = was.coins;
         if place.settlement() != was.place.settlement() {
-            let (stage, setting) = self.stage_mut(was.place.settlement())?;
-            stage.activate(npc, was.place, was.haunts(), &setting);
+            let (stage, stage_context) = self.stage_mut(was.place.settlement())?;
+            stage.activate(npc, was.place, was.haunts(), &stage_context);
             let body = stage.withdraw(npc, place).ok_or(Stale::Npc(npc))?;
             self.arrive(npc, body)?;
-            let (stage, setting) = self.stage_mut(place.settlement())?;
-            stage.make_dormant(npc, was.haunts(), &setting);
+            let (stage, stage_context) = self.stage_mut(place.settlement())?;
+            stage.make_dormant(npc, was.haunts(), &stage_context);
             coins = self.body(npc)?.coins;
             self.archive_if_idle(place.settlement())?;
         }

@@ -78,17 +78,17 @@ impl World {
         self.activate(npc)?;
         self.commitments.review_by(npc, self.now);
         let (driven, player) = (control != Control::OffScreen, control == Control::Player);
-        let (stage, setting) = self.stage_mut(self.npcs.settlement_of(npc)?)?;
+        let (stage, stage_context) = self.stage_mut(self.npcs.settlement_of(npc)?)?;
         let body = stage.body_mut(npc).ok_or(Stale::Npc(npc))?;
-        body.set_driven(driven, &setting);
+        body.set_driven(driven, &stage_context);
         let (place, was_player) = (body.place(), std::mem::replace(&mut body.player, player));
         if let Some(CurrentAction { action: Action::Go { place: goal }, verdict: None, .. }) =
             body.doing()
             && !driven
-            && setting.map.travel_time(place, goal).is_none()
+            && stage_context.map.travel_time(place, goal).is_none()
         {
             // The game knew a way that the stage does not.
-            body.conclude(Outcome::Failed(Failure::NoRoute), setting.now);
+            body.conclude(Outcome::Failed(Failure::NoRoute), stage_context.now);
         }
         if player || was_player {
             stage.reset(npc, place);

@@ -72,7 +72,7 @@ impl World {
     pub fn lie(&mut self, liar: NpcId, event: EventId, story: EventDef) -> Result<(), EventError> {
         recorded!(self.lie(liar, event, story));
         // Unless the story says when it happened, it keeps the true time.
-        let time = self.events.truth(event)?.first().map(|happening| happening.part.time);
+        let time = self.events.truth(event)?.first().map(|true_part| true_part.part.time);
         let time = time.filter(|_| story.is_now());
         let mut parts = Parts::from_iter(
             story.resolve(self.context(), self.places.map())?.into_iter().map(|it| it.part),
@@ -109,7 +109,7 @@ impl World {
 
     /// What really happened, part by part. It is empty for an event that was invented.
     pub fn event(&self, event: EventId) -> Result<Vec<Part>, Stale> {
-        Ok(self.events.truth(event)?.iter().map(|happening| happening.part).collect())
+        Ok(self.events.truth(event)?.iter().map(|true_part| true_part.part).collect())
     }
 
     /// The events that have not been forgotten by everyone, oldest first.
@@ -159,8 +159,8 @@ impl World {
 
     /// The victim of each fatal part of `truth`, with its doer.
     fn slain_by(&self, truth: &[TruePart]) -> impl Iterator<Item = (NpcId, Option<NpcId>)> {
-        let fatal = truth.iter().filter(|happening| self.defs.is_fatal(happening.part.kind));
-        fatal.filter_map(|happening| Some((happening.part.victim?, happening.part.doer)))
+        let fatal = truth.iter().filter(|true_part| self.defs.is_fatal(true_part.part.kind));
+        fatal.filter_map(|true_part| Some((true_part.part.victim?, true_part.part.doer)))
     }
 
     /// Reads the mind of `npc`, who is to witness `event`. False if the event has killed them.
@@ -178,9 +178,9 @@ impl World {
     }
 
     fn onlookers(&self, event: EventId, truth: &[TruePart]) -> Result<Vec<(NpcId, Parts)>, Stale> {
-        let places = truth.iter().filter_map(|happening| happening.part.place);
+        let places = truth.iter().filter_map(|true_part| true_part.part.place);
         let stages: Vec<_> =
             places.map(|it| self.places.stage(it.settlement())).collect::<Result<_, _>>()?;
-        Ok(onlookers(event, truth, &stages, &self.setting(), self.defs.rules(), usize::MAX))
+        Ok(onlookers(event, truth, &stages, &self.stage_context(), self.defs.rules(), usize::MAX))
     }
 }

@@ -24,79 +24,82 @@ pub struct RoleInfo<'a> {
 impl World {
     /// The keys of the basic emotions.
     pub fn emotions(&self) -> impl Iterator<Item = &str> {
-        self.nature().emotions.iter().filter(|def| def.role.is_none()).map(|def| def.key.as_str())
+        self.affect_defs()
+            .emotions
+            .iter()
+            .filter(|def| def.role.is_none())
+            .map(|def| def.key.as_str())
     }
 
     /// How much of a basic `emotion` is in `npc`'s mood, from 0 to 1.
     pub fn mood(&self, npc: NpcId, emotion: &str) -> Result<f32, HeartError> {
-        let emotion = known("emotion", emotion, self.nature().find_emotion(emotion, None))?;
-        Ok(self.heart(npc)?.mood(self.nature(), self.now, emotion))
+        let emotion = known("emotion", emotion, self.affect_defs().find_emotion(emotion, None))?;
+        Ok(self.affect(npc)?.mood(self.affect_defs(), self.now, emotion))
     }
 
     /// Adds an `amount` of a basic `emotion` to `npc`'s mood, from 0 to 1. It fades as any other does.
     pub fn stir(&mut self, npc: NpcId, emotion: &str, amount: f32) -> Result<(), HeartError> {
         recorded!(self.stir(npc, emotion, amount));
         let (emotion, now) =
-            (known("emotion", emotion, self.nature().find_emotion(emotion, None))?, self.now);
+            (known("emotion", emotion, self.affect_defs().find_emotion(emotion, None))?, self.now);
         RangeError::check("amount", amount, 1.0)?;
-        Ok(self.touch(npc, |heart, nature| heart.stir(nature, now, emotion, amount))?)
+        Ok(self.touch(npc, |affect, defs| affect.stir(defs, now, emotion, amount))?)
     }
 
     /// The value of one of `npc`'s general traits, or the set point of a motivational one.
     pub fn trait_level(&self, npc: NpcId, key: &str) -> Result<f32, HeartError> {
-        Ok(self
-            .heart(npc)?
-            .trait_level(self.nature(), known("trait", key, self.nature().find_trait(key))?))
+        Ok(self.affect(npc)?.trait_level(
+            self.affect_defs(),
+            known("trait", key, self.affect_defs().find_trait(key))?,
+        ))
     }
 
     /// Changes that, to a `level` from 0 to 1.
     pub fn set_trait_level(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
         recorded!(self.set_trait_level(npc, key, level));
-        let id = known("trait", key, self.nature().find_trait(key))?;
+        let id = known("trait", key, self.affect_defs().find_trait(key))?;
         RangeError::check("level", level, 1.0)?;
-        Ok(self.touch(npc, |heart, nature| heart.set_trait_level(nature, id, level))?)
+        Ok(self.touch(npc, |affect, defs| affect.set_trait_level(defs, id, level))?)
     }
 
     /// Each need that `npc` has, and how pressing it is, from 0 to 1.
     pub fn needs(&self, npc: NpcId) -> Result<Vec<(&str, f32)>, Stale> {
-        let (heart, nature) = (self.heart(npc)?, self.nature());
-        Ok(heart
+        let (affect, defs) = (self.affect(npc)?, self.affect_defs());
+        Ok(affect
             .needs()
-            .filter_map(|id| {
-                Some((nature.need(id)?.key.as_str(), heart.need(nature, self.now, id)))
-            })
+            .filter_map(|id| Some((defs.need(id)?.key.as_str(), affect.need(defs, self.now, id))))
             .collect())
     }
 
     /// How pressing one need is. It is 0 if they do not have it.
     pub fn need(&self, npc: NpcId, key: &str) -> Result<f32, HeartError> {
-        Ok(self.heart(npc)?.need(
-            self.nature(),
+        Ok(self.affect(npc)?.need(
+            self.affect_defs(),
             self.now,
-            known("need", key, self.nature().find_need(key))?,
+            known("need", key, self.affect_defs().find_need(key))?,
         ))
     }
 
     /// Makes a need that pressing, and gives it to `npc` if they did not have it.
     pub fn set_need(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
         recorded!(self.set_need(npc, key, level));
-        let (id, now) = (known("need", key, self.nature().find_need(key))?, self.now);
+        let (id, now) = (known("need", key, self.affect_defs().find_need(key))?, self.now);
         RangeError::check("level", level, 1.0)?;
-        Ok(self.touch(npc, |heart, _| heart.set_need(now, id, level))?)
+        Ok(self.touch(npc, |affect, _| affect.set_need(now, id, level))?)
     }
 
     /// How much `npc` has learnt to fear a place or a character, from 0 to 1.
     pub fn dread(&self, npc: NpcId, of: impl Into<Subject>) -> Result<f32, Stale> {
-        Ok(self.heart(npc)?.dread(self.now, of.into()))
+        Ok(self.affect(npc)?.dread(self.now, of.into()))
     }
 
     /// `npc`'s roles, those that follow from their ties included.
     pub fn roles(&self, npc: NpcId) -> Result<Vec<RoleInfo<'_>>, Stale> {
         let info = |HeldRole { id, target, importance, origin, .. }| {
-            Some(RoleInfo { key: &self.nature().role(id)?.key, target, importance, origin })
+            Some(RoleInfo { key: &self.affect_defs().role(id)?.key, target, importance, origin })
         };
-        let heart = self.heart(npc)?;
-        Ok(self.question(npc, |mind| mind.roles(heart))?.into_iter().filter_map(info).collect())
+        let affect = self.affect(npc)?;
+        Ok(self.question(npc, |mind| mind.roles(affect))?.into_iter().filter_map(info).collect())
     }
 
     /// Gives `npc` a `role` towards `target`, which may be themselves, with an `importance` from 0 to 1.
@@ -108,14 +111,14 @@ impl World {
         importance: f32,
     ) -> Result<(), HeartError> {
         recorded!(self.give_role(npc, role, target, importance));
-        let id = known("role", role, self.nature().find_role(role))?;
+        let id = known("role", role, self.affect_defs().find_role(role))?;
         RangeError::check("importance", importance, 1.0)?;
         self.npcs.check_exists(target)?;
-        if self.nature().role(id).is_some_and(|def| def.at.is_some()) {
+        if self.affect_defs().role(id).is_some_and(|def| def.at.is_some()) {
             return Err(HeartError::Target(target.into()));
         }
-        Ok(self.touch(npc, |heart, _| {
-            heart.take_role(HeldRole::new(id, target.into(), importance, Origin::Prescribed))
+        Ok(self.touch(npc, |affect, _| {
+            affect.take_role(HeldRole::new(id, target.into(), importance, Origin::Prescribed))
         })?)
     }
 
@@ -128,27 +131,27 @@ impl World {
     ) -> Result<bool, HeartError> {
         let target = target.into();
         recorded!(self.drop_role(npc, role, target));
-        let (id, now) = (known("role", role, self.nature().find_role(role))?, self.now);
-        Ok(self.touch(npc, |heart, _| heart.drop_role(now, id, target))?)
+        let (id, now) = (known("role", role, self.affect_defs().find_role(role))?, self.now);
+        Ok(self.touch(npc, |affect, _| affect.drop_role(now, id, target))?)
     }
 
     /// How `npc` feels and chooses.
     pub fn temper(&self, npc: NpcId) -> Result<Temper, Stale> {
-        Ok(self.heart(npc)?.temper)
+        Ok(self.affect(npc)?.temper)
     }
 
     /// Changes that.
     pub fn set_temper(&mut self, npc: NpcId, temper: Temper) -> Result<(), HeartError> {
         recorded!(self.set_temper(npc, temper));
         temper.check()?;
-        Ok(self.touch(npc, |heart, _| heart.temper = temper)?)
+        Ok(self.touch(npc, |affect, _| affect.temper = temper)?)
     }
 
-    fn nature(&self) -> &AffectDefs {
+    fn affect_defs(&self) -> &AffectDefs {
         &self.defs.rules().affect
     }
 
-    fn heart(&self, npc: NpcId) -> Result<&AffectState, Stale> {
+    fn affect(&self, npc: NpcId) -> Result<&AffectState, Stale> {
         Ok(self.mind(npc)?.affect())
     }
 

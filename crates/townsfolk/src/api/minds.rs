@@ -62,7 +62,7 @@ impl World {
         let (capacity, mut view) =
             (self.mind(npc)?.memory().params().sensory_capacity, View::default());
         let stage = self.places.stage(self.npcs.settlement_of(npc)?)?;
-        stage.look(npc, capacity, &self.setting(), &mut view);
+        stage.look(npc, capacity, &self.stage_context(), &mut view);
         Ok(view)
     }
 
@@ -72,8 +72,8 @@ impl World {
         npc: NpcId,
         view: &'a View,
     ) -> Result<Situation<'a>, Stale> {
-        let (map, customs) = (self.places.map(), self.society.common_knowledge());
-        Ok(self.context().situation(map, customs, self.accounts(npc)?, view))
+        let (map, common) = (self.places.map(), self.society.common_knowledge());
+        Ok(self.context().situation(map, common, self.accounts(npc)?, view))
     }
 
     /// Puts a `question` to `npc`'s mind, which changes nothing.

@@ -123,7 +123,7 @@ impl World {
             }
             NpcState::Dormant(dormant) => {
                 let dormancy = dormant.dormancy();
-                (dormancy.coins, dormancy.lapse(&self.defs, self.now).goal(), None)
+                (dormancy.coins, dormancy.span(&self.defs, self.now).goal(), None)
             }
         };
         let Identity { archetype, home, work, .. } = state.identity();
@@ -165,7 +165,7 @@ impl World {
             places: &mut self.places,
             events: &mut self.events,
             society: &mut self.society,
-            charters: &mut self.charters,
+            membership_rules: &mut self.membership_rules,
             timers: &mut self.timers,
             paging: &self.paging,
         }
@@ -207,8 +207,8 @@ impl World {
         self.events.remove_npc(npc, settlement, self.now)?;
         self.timers.cancel(settlement.0, npc.slot() as u32);
         self.society.bury(npc).map_err(Stale::of_ties(npc))?;
-        let (stage, setting) = self.stage_mut(settlement)?;
-        stage.remove(npc, &setting);
+        let (stage, stage_context) = self.stage_mut(settlement)?;
+        stage.remove(npc, &stage_context);
         self.npcs.bury(npc, confirmed)?;
 
         self.archive_if_idle(settlement)

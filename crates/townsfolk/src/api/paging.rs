@@ -48,7 +48,7 @@ impl World {
         // Not recorded: it changes no outcome.
         for npc in self.places.everyone_in(settlement)? {
             if self.npcs.prefetch_dormant(npc, &self.paging)
-                && let Some(circle) = self.society.kept_mut(npc)
+                && let Some(circle) = self.society.paged_circle_mut(npc)
             {
                 self.paging.prefetch(circle);
             }
@@ -100,7 +100,7 @@ impl World {
 
     pub(super) fn put_away_npc(&mut self, npc: NpcId) {
         if self.npcs.put_away(npc, &self.paging)
-            && let Some(circle) = self.society.kept_mut(npc)
+            && let Some(circle) = self.society.paged_circle_mut(npc)
         {
             self.paging.put_away_if(circle, Owner::Npc(npc), |_| true);
         }

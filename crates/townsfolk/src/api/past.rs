@@ -34,7 +34,7 @@ impl World {
         let dormant = Vec::from_iter(cast().filter(|who| !self.npcs.is_awake(*who)));
 
         self.activate(npc)?;
-        self.charters
+        self.membership_rules
             .enrol(me, GroupId(0), &mut self.society, self.now)
             .map_err(Stale::of_ties(npc))?;
         let depth = lived.ratio(lived + SETTLING);

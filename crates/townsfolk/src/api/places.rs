@@ -28,10 +28,10 @@ pub struct PlaceInfo<'a> {
 impl World {
     /// Every place, first settlement first.
     pub fn places(&self) -> impl Iterator<Item = PlaceInfo<'_>> {
-        let atlas = self.places.atlas();
-        let settlements = (0..=u16::MAX).take(atlas.settlements().len()).map(SettlementId);
+        let world_map = self.places.world_map();
+        let settlements = (0..=u16::MAX).take(world_map.settlements().len()).map(SettlementId);
         settlements
-            .flat_map(|settlement| atlas.places(settlement))
+            .flat_map(|settlement| world_map.places(settlement))
             .filter(|(_, def)| !is_vacant(&def.key))
             .filter_map(|(place, _)| self.place(place).ok())
     }
@@ -41,7 +41,7 @@ impl World {
         let def = self.places.map().place(place)?;
         let site = self
             .places
-            .atlas()
+            .world_map()
             .settlements()
             .get(place.settlement().index())
             .ok_or(Stale::Place(place))?;
@@ -60,15 +60,15 @@ impl World {
     pub fn find_place(&self, key: &str) -> Option<PlaceId> {
         let (settlement, key) =
             key.split_once('/').map_or((None, key), |(settlement, key)| (Some(settlement), key));
-        let atlas = self.places.atlas();
-        let sites = (0..=u16::MAX).map(SettlementId).zip(atlas.settlements());
+        let world_map = self.places.world_map();
+        let sites = (0..=u16::MAX).map(SettlementId).zip(world_map.settlements());
         let of_settlement = |wanted| {
             spelling::find(wanted, sites.clone().map(|(id, site)| (id, site.key.as_str())))
         };
         let settlement = settlement.map_or(Some(None), |wanted| of_settlement(wanted).map(Some))?;
         let places = sites
             .filter(|(id, _)| settlement.is_none_or(|wanted| *id == wanted))
-            .flat_map(|(id, _)| atlas.places(id));
+            .flat_map(|(id, _)| world_map.places(id));
         spelling::find(key, places.map(|(place, def)| (place, def.key.as_str())))
     }
 

@@ -9,7 +9,7 @@ use townsfolk_stage::WorldMap;
 
 use crate::defs::Definitions;
 use crate::persist::{Paging, Sets};
-use crate::places::Map;
+use crate::places::MapState;
 use crate::{Stale, World};
 
 /// Creates a [`World`].
@@ -69,7 +69,7 @@ impl World {
         let compiled = content.definitions();
         let sets = Sets::empty(
             Definitions::new(content, compiled, def.seed),
-            Map::new(WorldMap::new(compiled.layouts.clone())),
+            MapState::new(WorldMap::new(compiled.layouts.clone())),
             Society::new(compiled.kinds.clone()),
         );
         let mut world = Self::from_sets(sets, Paging::default());
@@ -93,7 +93,7 @@ impl World {
         }
         let growth = self.defs.growth()?.filter(|growth| growth.capacity() > 0);
         let growth = growth.ok_or(GrowError::NoPattern(present))?;
-        let sites = self.places.atlas().settlements();
+        let sites = self.places.world_map().settlements();
         let settlements = WorldMap::SETTLEMENTS.saturating_sub(sites.len());
         let room = settlements.min(self.npcs.roster().room() / growth.size()) * growth.capacity();
         if wanted > room {
@@ -106,7 +106,7 @@ impl World {
         let mut taken = self.keys_in_use();
         // People are dealt out evenly, so that the last settlement is not too small to feed itself.
         for settlements_left in (1..=wanted.div_ceil(growth.capacity())).rev() {
-            let id = SettlementId(self.places.atlas().settlements().len() as u16);
+            let id = SettlementId(self.places.world_map().settlements().len() as u16);
             let people = wanted.div_ceil(settlements_left);
             let plan = growth.settlement(self.seed(), id, people, &copies, &mut taken);
             self.populator().populate(plan, Default::default())?;
@@ -125,7 +125,7 @@ impl World {
 
     /// The keys of every settlement, every group, and everyone living or dead, in their folded form.
     fn keys_in_use(&self) -> BTreeSet<String> {
-        let sites = self.places.atlas().settlements().iter().map(|site| site.key.as_str());
+        let sites = self.places.world_map().settlements().iter().map(|site| site.key.as_str());
         let groups = self.groups().filter_map(|group| Some(self.society.group_names(group)?.0));
         sites
             .chain(groups)

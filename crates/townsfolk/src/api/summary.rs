@@ -55,8 +55,8 @@ impl World {
             let mut character = state.peek()?;
             if let Some(dormancy) = state.dormancy() {
                 summary.dormant += 1;
-                let lapse = dormancy.lapse(&self.defs, self.now);
-                Arc::make_mut(&mut character).mind_mut().catch_up(lapse, self.defs.catalog());
+                let span = dormancy.span(&self.defs, self.now);
+                Arc::make_mut(&mut character).mind_mut().catch_up(span, self.defs.catalog());
             }
             let (memory, roster) = (character.mind().memory(), self.npcs.roster());
             summary.memories +=

@@ -143,8 +143,8 @@ impl World {
         }
         self.fetch_holder(to)?;
         let destination = self.check_room(to, seen.looks.kind, count)?;
-        let (stage, setting) = self.stage_mut(settlement)?;
-        let part = stage.split(pile, count, &setting).ok_or(Stale::Thing(pile))?;
+        let (stage, stage_context) = self.stage_mut(settlement)?;
+        let part = stage.split(pile, count, &stage_context).ok_or(Stale::Thing(pile))?;
         Ok(self.set_down(part, to, destination, None)?)
     }
 
@@ -206,13 +206,13 @@ impl World {
         Ok(infos(
             self.places.stage(place.settlement())?.things_at(place),
             Holder::Place(place),
-            self.setting(),
+            self.stage_context(),
         ))
     }
 
     /// What `npc` really carries.
     pub fn carried_by(&self, npc: NpcId) -> Result<impl Iterator<Item = ThingInfo>, Stale> {
-        Ok(infos(self.body(npc)?.carried(), Holder::Npc(npc), self.setting()))
+        Ok(infos(self.body(npc)?.carried(), Holder::Npc(npc), self.stage_context()))
     }
 
     pub(super) fn locate(&self, id: ThingId) -> Result<Located, Stale> {
@@ -260,7 +260,9 @@ impl World {
         count: u16,
     ) -> Result<SettlementId, ThingError> {
         let place = match Subject::from(holder) {
-            Subject::Npc(npc) if !self.body(npc)?.has_room_for(kind, count, &self.setting()) => {
+            Subject::Npc(npc)
+                if !self.body(npc)?.has_room_for(kind, count, &self.stage_context()) =>
+            {
                 return Err(ThingError::HandsFull(npc));
             }
             Subject::Npc(npc) => self.body(npc)?.place(),
@@ -297,7 +299,7 @@ impl World {
 fn infos(
     things: &[Thing],
     holder: Holder,
-    setting: StageContext<'_>,
+    stage_context: StageContext<'_>,
 ) -> impl Iterator<Item = ThingInfo> {
-    things.iter().filter_map(move |thing| Some(ThingInfo::new(thing.seen(&setting)?, holder)))
+    things.iter().filter_map(move |thing| Some(ThingInfo::new(thing.seen(&stage_context)?, holder)))
 }

@@ -13,9 +13,9 @@ use townsfolk_core::{Action, GameTime, NpcId, Outcome, PlaceId, Report};
 
 pub use self::commitment::{Commitment, CommitmentDef, CommitmentId, Risk};
 use self::schedule::Schedule;
-pub(crate) use self::schedule::{Position, Review};
+pub(crate) use self::schedule::{Position, ReviewOutcome};
 use crate::CommitError;
-use crate::places::Map;
+use crate::places::MapState;
 
 /// The most commitments that one character can have, which bounds a review.
 pub(crate) const MOST: usize = 32;
@@ -46,7 +46,7 @@ impl Commitments {
         &mut self,
         def: CommitmentDef,
         position: Position,
-        map: &Map,
+        map: &MapState,
     ) -> Result<Commitment, CommitError> {
         let CommitmentDef { npc, place, at, lasts, priority } = def;
         map.place(place)?;
@@ -130,8 +130,8 @@ impl Commitments {
         &mut self,
         (time, npc): (GameTime, NpcId),
         position: Option<Position>,
-        map: &Map,
-    ) -> Option<Review> {
+        map: &MapState,
+    ) -> Option<ReviewOutcome> {
         self.reviews.remove(&(time, npc));
         let mut schedule = self.schedules.remove(&npc)?;
         schedule.review_at = None;

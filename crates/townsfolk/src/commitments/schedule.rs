@@ -7,7 +7,7 @@ use townsfolk_core::{Action, GameTime, Outcome, PlaceId};
 use townsfolk_stage::CurrentAction;
 
 use super::{Commitment, CommitmentId, Risk};
-use crate::places::Map;
+use crate::places::MapState;
 use crate::{Control, NewsKind};
 
 /// How early they mean to be. It covers the few steps that setting out and arriving take.
@@ -48,7 +48,7 @@ pub(crate) struct Position {
 }
 
 /// What a review asks of the world.
-pub(crate) struct Review {
+pub(crate) struct ReviewOutcome {
     /// The place that they must make for or stay at, and until when. For someone dormant, this is only set
     /// once they would have got there.
     pub(crate) stay: Option<(PlaceId, GameTime)>,
@@ -70,7 +70,7 @@ impl Schedule {
         &mut self,
         commitment: Commitment,
         position: Position,
-        map: &Map,
+        map: &MapState,
     ) -> Option<Risk> {
         self.entries.push(Scheduled {
             commitment,
@@ -94,8 +94,8 @@ impl Schedule {
     pub(super) fn review(
         &mut self,
         mut position: Position,
-        map: &Map,
-    ) -> (Review, Option<GameTime>) {
+        map: &MapState,
+    ) -> (ReviewOutcome, Option<GameTime>) {
         let (mut in_force, next) = self.assess(position, map);
         let now = position.now;
         self.balked_at = None;
@@ -107,11 +107,11 @@ impl Schedule {
         let news = self.entries.iter_mut().filter_map(|entry| entry.judge(position)).collect();
         self.entries.retain(|entry| now < entry.commitment.until);
         let stay = in_force.map(|it| (it.commitment.place, it.commitment.until));
-        (Review { stay, news }, (!self.entries.is_empty()).then_some(next))
+        (ReviewOutcome { stay, news }, (!self.entries.is_empty()).then_some(next))
     }
 
     /// Works out each entry's risk and arrival. Returns the one in force, and when that could next change.
-    fn assess(&mut self, position: Position, map: &Map) -> (Option<Scheduled>, GameTime) {
+    fn assess(&mut self, position: Position, map: &MapState) -> (Option<Scheduled>, GameTime) {
         let (now, mut in_force, mut next) = (position.now, None::<Scheduled>, GameTime::LIMIT);
         let mut standing = Vec::<Commitment>::new();
         let all = Vec::from_iter(self.commitments());
@@ -206,7 +206,7 @@ impl Position {
         control: Control,
         here: PlaceId,
         doing: Option<CurrentAction>,
-        map: &Map,
+        map: &MapState,
         now: GameTime,
     ) -> Self {
         let standing = Self { now, control, here, walk: None, haunts: [here; 2] };
@@ -235,7 +235,7 @@ impl Position {
 
     /// When they must set out for `it`, wherever they are by then. A walk that leaves too little time must be
     /// given up now.
-    fn departure(self, it: Commitment, before: Option<PlaceId>, map: &Map) -> GameTime {
+    fn departure(self, it: Commitment, before: Option<PlaceId>, map: &MapState) -> GameTime {
         let from = |origin| it.at - allowance(origin, it.place, map);
         match (before, self.walk) {
             (Some(before), _) => from(before),
@@ -245,30 +245,35 @@ impl Position {
     }
 
     /// When they would be at `place` if they made for it now.
-    fn arrival(self, place: PlaceId, map: &Map) -> Option<GameTime> {
+    fn arrival(self, place: PlaceId, map: &MapState) -> Option<GameTime> {
         match self.walk {
             _ if self.is_at(place) => Some(self.now),
             _ if self.here != place && map.is_closed(place) => None,
             Some((goal, ends)) if goal == place => Some(ends.max(self.now)),
-            _ => Some(self.now + map.atlas().travel_time(self.here, place)?),
+            _ => Some(self.now + map.world_map().travel_time(self.here, place)?),
         }
     }
 }
 
 /// The time that they allow for a journey.
-fn allowance(from: PlaceId, to: PlaceId, map: &Map) -> GameTime {
-    map.atlas().travel_time(from, to).unwrap_or_default() + MARGIN
+fn allowance(from: PlaceId, to: PlaceId, map: &MapState) -> GameTime {
+    map.world_map().travel_time(from, to).unwrap_or_default() + MARGIN
 }
 
 /// Whether keeping `higher` has them elsewhere when `lower` begins.
-fn clashes(higher: Commitment, lower: Commitment, map: &Map) -> bool {
+fn clashes(higher: Commitment, lower: Commitment, map: &MapState) -> bool {
     higher.place != lower.place
         && higher.at < lower.at + allowance(lower.place, higher.place, map)
         && lower.at < higher.until + allowance(higher.place, lower.place, map)
 }
 
 /// The place of the last of `all` that they can keep on the way to `it`.
-fn comes_before(it: Commitment, all: &[Commitment], now: GameTime, map: &Map) -> Option<PlaceId> {
+fn comes_before(
+    it: Commitment,
+    all: &[Commitment],
+    now: GameTime,
+    map: &MapState,
+) -> Option<PlaceId> {
     let fits = |other: &&Commitment| {
         other.at < it.at && now < other.until && other.risk.is_none() && !clashes(it, **other, map)
     };

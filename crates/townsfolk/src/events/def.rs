@@ -6,7 +6,7 @@ use townsfolk_memory::{Account, Source};
 use townsfolk_stage::TruePart;
 
 use crate::context::WorldContext;
-use crate::places::Map;
+use crate::places::MapState;
 use crate::{EventError, Stale};
 
 /// Creates an event or a sub-event, or tells a story of one.
@@ -95,7 +95,7 @@ impl EventDef {
     pub(crate) fn resolve(
         &self,
         context: WorldContext<'_>,
-        map: &Map,
+        map: &MapState,
     ) -> Result<Vec<TruePart>, EventError> {
         if self.parts.len() >= PARTS || self.parts.iter().any(|part| !part.parts.is_empty()) {
             return Err(EventError::TooManyParts);
@@ -103,7 +103,7 @@ impl EventDef {
         let concepts = &context.defs.catalog().concepts;
         let concept =
             |key: &String| concepts.find(key).ok_or_else(|| EventError::UnknownKind(key.clone()));
-        let happening = |(number, def): (u8, &Self)| {
+        let true_part = |(number, def): (u8, &Self)| {
             let mut part = Part::new(concept(&def.kind)?, context.now - def.ago);
             context.defs.check_event_kind(part.kind)?;
             map.place(def.place)?;
@@ -117,7 +117,7 @@ impl EventDef {
             part.object = def.object.as_ref().map(concept).transpose()?;
             Ok(TruePart { part, masked: def.masked })
         };
-        (0..).zip([self].into_iter().chain(&self.parts)).map(happening).collect()
+        (0..).zip([self].into_iter().chain(&self.parts)).map(true_part).collect()
     }
 }
 

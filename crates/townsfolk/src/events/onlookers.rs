@@ -16,25 +16,25 @@ pub(crate) fn onlookers(
     event: EventId,
     truth: &[TruePart],
     stages: &[&Stage],
-    setting: &StageContext<'_>,
+    stage_context: &StageContext<'_>,
     rules: &MindRules,
     most: usize,
 ) -> Vec<(NpcId, Parts)> {
     let mut seen = BTreeMap::new();
-    for happening in truth {
-        let settlement = happening.part.place.map(|place| place.settlement());
+    for true_part in truth {
+        let settlement = true_part.part.place.map(|place| place.settlement());
         if let Some(stage) = stages.iter().find(|stage| Some(stage.settlement()) == settlement) {
-            let wakes = rules.wakes(happening.part.kind, setting.catalog);
-            stage.witness(event, *happening, wakes, setting, &mut seen);
+            let wakes = rules.wakes(true_part.part.kind, stage_context.catalog);
+            stage.witness(event, *true_part, wakes, stage_context, &mut seen);
         }
     }
     let is_sure_to_see = |npc: NpcId| {
-        truth.iter().any(|happening| happening.part.victim == Some(npc))
+        truth.iter().any(|true_part| true_part.part.victim == Some(npc))
             || stages.iter().any(|stage| stage.body(npc).is_some_and(|body| body.player))
     };
     let (mut sure, mut bystanders): (Vec<_>, Vec<_>) =
         seen.into_iter().partition(|(npc, _)| is_sure_to_see(*npc));
-    let mut rng = Rng::new(setting.seed, 0, Purpose::Witness, event.0.into());
+    let mut rng = Rng::new(stage_context.seed, 0, Purpose::Witness, event.0.into());
     let drawn = rng.draw(&mut bystanders, most, |_| 1.0).len();
     sure.extend(bystanders.drain(..drawn));
     sure

@@ -102,7 +102,7 @@ impl NpcDef {
         let archetype = archetype.unwrap_or(ArchetypeId::NONE);
         // Content has checked its parameters.
         let memory = usual.and_then(|usual| Memory::new(usual.memory).ok()).unwrap_or_default();
-        let kinds = places.atlas().places(home.settlement()).map(|(_, place)| place.kind);
+        let kinds = places.world_map().places(home.settlement()).map(|(_, place)| place.kind);
         let work =
             work.or_else(|| Some(usual?.workplace(home, kinds, defs.catalog()))).unwrap_or(home);
         let coins = coins.or(usual.map(|usual| usual.coins)).unwrap_or(0);

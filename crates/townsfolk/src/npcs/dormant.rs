@@ -81,7 +81,7 @@ impl Dormancy {
     }
 
     /// The time from when they went dormant until `now`.
-    pub(crate) fn lapse(self, defs: &Definitions, now: GameTime) -> DormantSpan<'_> {
+    pub(crate) fn span(self, defs: &Definitions, now: GameTime) -> DormantSpan<'_> {
         DormantSpan {
             rules: defs.rules(),
             seed: defs.seed(),
@@ -94,7 +94,7 @@ impl Dormancy {
     /// Where they are taken to be at a `time`.
     pub(crate) fn place_at(self, defs: &Definitions, time: GameTime) -> PlaceId {
         // A commitment holds them to its very end, so that the review which frees them still finds them there.
-        if time <= self.held_until { self.place } else { self.lapse(defs, time).place(self.place) }
+        if time <= self.held_until { self.place } else { self.span(defs, time).place(self.place) }
     }
 }
 
@@ -148,7 +148,7 @@ impl NpcSet {
         }
         paging.note(Owner::Npc(npc));
         let mut character = dormant.unpack(Blob::fetch)?;
-        character.mind_mut().catch_up(dormant.dormancy.lapse(defs, now), defs.catalog());
+        character.mind_mut().catch_up(dormant.dormancy.span(defs, now), defs.catalog());
         Ok(view.get_or_init(|| Box::new(character)))
     }
 

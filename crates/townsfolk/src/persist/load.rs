@@ -95,7 +95,7 @@ impl<R: Read + Seek> Loader<R> {
     fn run(source: R, file: Option<WorldFile>) -> Result<Loaded, FormatError> {
         let mut reader = Reader::new(source)?;
         let defs = record(reader.block()?)?;
-        let Registers { map, roster, named_things, charters } = record(reader.block()?)?;
+        let Registers { map, roster, named_things, membership_rules } = record(reader.block()?)?;
         let progress: Progress<'_> = record(reader.block()?)?;
         require(progress.now <= GameTime::LIMIT, "its time is out of range")?;
         let sets = Sets {
@@ -106,7 +106,7 @@ impl<R: Read + Seek> Loader<R> {
             places: PlaceSet::new(Arc::clone(&map), named_things),
             events: EventLog::restore(progress.events.into_owned()),
             society: Society::new(Default::default()),
-            charters,
+            membership_rules,
             commitments: progress.commitments.into_owned(),
             quests: progress.quests.into_owned(),
             game_ids: progress.game_ids.into_owned(),
@@ -168,13 +168,13 @@ impl<R: Read + Seek> Loader<R> {
 
     /// A dormant character's circle is read for the index, and then let go of.
     fn society(&mut self) -> Result<(), FormatError> {
-        let (customs, entities): (_, Vec<(Subject, bool)>) = record(self.reader.block()?)?;
+        let (common, entities): (_, Vec<(Subject, bool)>) = record(self.reader.block()?)?;
         let roster = Arc::clone(self.loaded.sets.npcs.roster());
         require(
             entities.iter().all(|(entity, _)| roster.admits(*entity)),
             "a tie is held by no one",
         )?;
-        let mut society = Society::restore(customs, &entities).map_err(damaged)?;
+        let mut society = Society::restore(common, &entities).map_err(damaged)?;
         for (entity, _) in entities {
             let span = self.reader.pass()?;
             let is_dormant = |npc: &NpcId| {
@@ -185,7 +185,7 @@ impl<R: Read + Seek> Loader<R> {
             society.restore_circle(entity, circle, dormant.is_some()).map_err(damaged)?;
             if let Some(npc) = dormant {
                 let circle = society
-                    .kept_mut(npc)
+                    .paged_circle_mut(npc)
                     .ok_or_else(|| damaged("a character is not in society"))?;
                 *circle = self.paged(span, Owner::Npc(npc))?;
             }

@@ -6,24 +6,24 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, NpcId, Roster, ThingId};
-use townsfolk_scheduler::Timetable;
+use townsfolk_scheduler::TimerQueue;
 
 use super::SetsRef;
-use crate::charters::Charters;
 use crate::commitments::Commitments;
 use crate::events::EventDirectory;
 use crate::game_ids::GameIds;
+use crate::membership_rules::MembershipRules;
 use crate::npcs::{Dormancy, Grave, NpcState};
-use crate::places::Map;
+use crate::places::MapState;
 use crate::quests::QuestBoard;
 
 /// The world-wide lists that seldom change, and that a snapshot therefore shares with the world.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Registers {
-    pub(super) map: Arc<Map>,
+    pub(super) map: Arc<MapState>,
     pub(super) roster: Arc<Roster>,
     pub(super) named_things: Arc<BTreeMap<String, ThingId>>,
-    pub(super) charters: Charters,
+    pub(super) membership_rules: MembershipRules,
 }
 
 /// The world-wide state that changes from step to step.
@@ -32,7 +32,7 @@ pub(super) struct Progress<'a> {
     pub(super) now: GameTime,
     pub(super) false_recall: Option<bool>,
     pub(super) graves: Cow<'a, BTreeMap<NpcId, Grave>>,
-    pub(super) timers: Cow<'a, Timetable>,
+    pub(super) timers: Cow<'a, TimerQueue>,
     pub(super) events: Cow<'a, EventDirectory>,
     pub(super) commitments: Cow<'a, Commitments>,
     pub(super) quests: Cow<'a, QuestBoard>,
@@ -55,7 +55,7 @@ impl Registers {
             map: Arc::clone(sets.places.map()),
             roster: Arc::clone(sets.npcs.roster()),
             named_things: Arc::clone(sets.places.named_things()),
-            charters: sets.charters.clone(),
+            membership_rules: sets.membership_rules.clone(),
         }
     }
 }

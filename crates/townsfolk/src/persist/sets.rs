@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use townsfolk_core::GameTime;
-use townsfolk_scheduler::Timetable;
+use townsfolk_scheduler::TimerQueue;
 use townsfolk_social::Society;
 
-use crate::charters::Charters;
 use crate::commitments::Commitments;
 use crate::defs::Definitions;
 use crate::events::EventLog;
 use crate::game_ids::GameIds;
+use crate::membership_rules::MembershipRules;
 use crate::npcs::NpcSet;
 use crate::places::PlaceSet;
 use crate::quests::QuestBoard;
@@ -24,11 +24,11 @@ pub(crate) struct Sets {
     pub(crate) places: PlaceSet,
     pub(crate) events: EventLog,
     pub(crate) society: Society,
-    pub(crate) charters: Charters,
+    pub(crate) membership_rules: MembershipRules,
     pub(crate) commitments: Commitments,
     pub(crate) quests: QuestBoard,
     pub(crate) game_ids: GameIds,
-    pub(crate) timers: Timetable,
+    pub(crate) timers: TimerQueue,
 }
 
 /// The same sets, borrowed from a world.
@@ -41,17 +41,17 @@ pub(crate) struct SetsRef<'a> {
     pub(crate) places: &'a PlaceSet,
     pub(crate) events: &'a EventLog,
     pub(crate) society: &'a Society,
-    pub(crate) charters: &'a Charters,
+    pub(crate) membership_rules: &'a MembershipRules,
     pub(crate) commitments: &'a Commitments,
     pub(crate) quests: &'a QuestBoard,
     pub(crate) game_ids: &'a GameIds,
-    pub(crate) timers: &'a Timetable,
+    pub(crate) timers: &'a TimerQueue,
 }
 
 #[cfg(feature = "content")]
 impl Sets {
     /// The sets of a world that has no settlement yet.
-    pub(crate) fn empty(defs: Definitions, map: crate::places::Map, society: Society) -> Self {
+    pub(crate) fn empty(defs: Definitions, map: crate::places::MapState, society: Society) -> Self {
         Self {
             defs: Arc::new(defs),
             now: GameTime::ZERO,
@@ -60,11 +60,11 @@ impl Sets {
             places: PlaceSet::new(Arc::new(map), Arc::default()),
             events: EventLog::default(),
             society,
-            charters: Charters::default(),
+            membership_rules: MembershipRules::default(),
             commitments: Commitments::default(),
             quests: QuestBoard::default(),
             game_ids: GameIds::default(),
-            timers: Timetable::default(),
+            timers: TimerQueue::default(),
         }
     }
 }
@@ -81,7 +81,7 @@ impl SetsRef<'_> {
             places: self.places.clone(),
             events: self.events.clone(),
             society: self.society.clone(),
-            charters: self.charters.clone(),
+            membership_rules: self.membership_rules.clone(),
             commitments: self.commitments.clone(),
             quests: self.quests.clone(),
             game_ids: self.game_ids.clone(),

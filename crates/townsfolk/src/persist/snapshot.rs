@@ -26,7 +26,7 @@ pub(crate) struct Snapshot {
     /// The [`Progress`], which changes in every step, and so is encoded at once.
     progress: Vec<u8>,
     settlements: Vec<(Paged<Stage>, Paged<LocalEvents>)>,
-    customs: Arc<CommonKnowledge>,
+    common: Arc<CommonKnowledge>,
     /// Each entity that can have ties, and whether it is dead.
     entities: Vec<(Subject, bool)>,
     circles: Vec<Paged<Circle>>,
@@ -50,8 +50,11 @@ impl Snapshot {
             registers: Registers::of(sets),
             progress: to_bytes(&Progress::of(sets)),
             settlements: sets.places.stages().cloned().zip(events).collect(),
-            customs: Arc::clone(sets.society.common_knowledge()),
-            circles: entities.iter().filter_map(|(entity, _)| sets.society.kept(*entity)).collect(),
+            common: Arc::clone(sets.society.common_knowledge()),
+            circles: entities
+                .iter()
+                .filter_map(|(entity, _)| sets.society.paged_circle(*entity))
+                .collect(),
             entities,
             npcs: sets.npcs.states().cloned().collect(),
         }
@@ -91,7 +94,7 @@ impl Snapshot {
             blocks.paged(stage)?;
             blocks.paged(events)?;
         }
-        blocks.record(&(&*self.customs, &self.entities))?;
+        blocks.record(&(&*self.common, &self.entities))?;
         self.circles.iter().try_for_each(|circle| blocks.paged(circle))?;
         self.npcs.iter().try_for_each(|npc| blocks.npc(npc))
     }

@@ -2,7 +2,7 @@
 //!
 //! This set knows no mind, and nothing that anyone believes. It may read the definitions and the roster.
 
-mod map;
+mod map_state;
 mod things;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use townsfolk_core::{NpcId, Paged, PagingError, PlaceId, SettlementId, ThingId};
 use townsfolk_stage::{Body, Stage, StageContext, WorldMap};
 
-pub(crate) use self::map::Map;
+pub(crate) use self::map_state::MapState;
 pub(crate) use self::things::Located;
 use crate::Stale;
 use crate::context::WorldContext;
@@ -23,7 +23,7 @@ use crate::table::Table;
 /// A stage that has anyone awake on it is always in RAM. Any other may have to be read, which can fail.
 #[derive(Clone, Debug)]
 pub(crate) struct PlaceSet {
-    map: Arc<Map>,
+    map: Arc<MapState>,
     /// By settlement.
     stages: Table<Paged<Stage>>,
     /// The things that content gave a key.
@@ -35,7 +35,7 @@ pub(crate) struct PlaceSet {
 
 impl PlaceSet {
     /// A set that as yet has no stage for any settlement on `map`.
-    pub(crate) fn new(map: Arc<Map>, named_things: Arc<BTreeMap<String, ThingId>>) -> Self {
+    pub(crate) fn new(map: Arc<MapState>, named_things: Arc<BTreeMap<String, ThingId>>) -> Self {
         Self { map, stages: Table::default(), named_things, exports: BTreeSet::new() }
     }
 
@@ -53,25 +53,25 @@ impl PlaceSet {
         sites: Vec<townsfolk_stage::SettlementDef>,
         roads: Vec<(PlaceId, PlaceId, townsfolk_core::GameTime)>,
     ) {
-        let atlas = &mut Arc::make_mut(&mut self.map).atlas;
+        let world_map = &mut Arc::make_mut(&mut self.map).world_map;
         for site in sites {
-            let settlement = atlas.add_settlement(site);
+            let settlement = world_map.add_settlement(site);
             *self.stages.slot(settlement.index()) = Paged::new(Stage::new(settlement));
         }
-        roads.into_iter().for_each(|(one, other, time)| atlas.build_road(one, other, time));
+        roads.into_iter().for_each(|(one, other, time)| world_map.build_road(one, other, time));
     }
 
-    pub(crate) fn map(&self) -> &Arc<Map> {
+    pub(crate) fn map(&self) -> &Arc<MapState> {
         &self.map
     }
 
     /// The map, which is copied first if a snapshot shares it.
-    pub(crate) fn map_mut(&mut self) -> &mut Map {
+    pub(crate) fn map_mut(&mut self) -> &mut MapState {
         Arc::make_mut(&mut self.map)
     }
 
-    pub(crate) fn atlas(&self) -> &WorldMap {
-        self.map.atlas()
+    pub(crate) fn world_map(&self) -> &WorldMap {
+        self.map.world_map()
     }
 
     /// Every stage, by settlement, whether or not it is in RAM.
@@ -90,7 +90,7 @@ impl PlaceSet {
         context: WorldContext<'a>,
     ) -> Result<(&'a mut Stage, StageContext<'a>), Stale> {
         let stage = self.stages.get_mut(settlement.index()).ok_or(Stale::Settlement(settlement))?;
-        Ok((stage.get_mut()?, context.setting(&self.map)))
+        Ok((stage.get_mut()?, context.stage_context(&self.map)))
     }
 
     /// Everyone who is in `settlement`, dormant or not, in order of id.
@@ -123,9 +123,9 @@ impl PlaceSet {
 
     /// How many things and piles there are. This reads every stage, and keeps none.
     pub(crate) fn count_things(&self, context: WorldContext<'_>) -> Result<usize, PagingError> {
-        let setting = context.setting(&self.map);
+        let stage_context = context.stage_context(&self.map);
         let count = |stage: Arc<Stage>| {
-            stage.things().filter(|(thing, _)| thing.seen(&setting).is_some()).count()
+            stage.things().filter(|(thing, _)| thing.seen(&stage_context).is_some()).count()
         };
         self.stages.iter().map(|stage| stage.peek().map(count)).sum()
     }

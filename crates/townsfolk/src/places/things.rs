@@ -21,14 +21,14 @@ pub(crate) struct Located {
 impl PlaceSet {
     /// Where a thing is. The time goes with the number of things in its settlement.
     pub(crate) fn locate(&self, id: ThingId, context: WorldContext<'_>) -> Result<Located, Stale> {
-        let (origin, setting) = (id.origin(), context.setting(&self.map));
+        let (origin, stage_context) = (id.origin(), context.stage_context(&self.map));
         let abroad =
             self.exports.range((origin, SettlementId(0))..=(origin, SettlementId(u16::MAX)));
         let hosts = [origin].into_iter().chain(abroad.map(|(_, host)| *host));
-        for settlement in hosts.filter(|host| host.index() < self.atlas().settlements().len()) {
+        for settlement in hosts.filter(|host| host.index() < self.world_map().settlements().len()) {
             let found = self.stage(settlement)?.things().find(|(thing, _)| thing.id() == id);
             if let Some((seen, holder)) =
-                found.and_then(|(thing, holder)| Some((thing.seen(&setting)?, holder)))
+                found.and_then(|(thing, holder)| Some((thing.seen(&stage_context)?, holder)))
             {
                 return Ok(Located { settlement, holder, seen });
             }
@@ -53,8 +53,8 @@ impl PlaceSet {
         context: WorldContext<'_>,
     ) -> Result<Thing, Stale> {
         let Located { settlement, holder, .. } = self.locate(id, context)?;
-        let (stage, setting) = self.stage_mut(settlement, context)?;
-        stage.lift(id, holder, &setting).ok_or(Stale::Thing(id))
+        let (stage, stage_context) = self.stage_mut(settlement, context)?;
+        stage.lift(id, holder, &stage_context).ok_or(Stale::Thing(id))
     }
 
     /// Gives `thing` to a `holder` in `settlement`. Returns it as it now is, since it may have joined a pile.
@@ -66,8 +66,8 @@ impl PlaceSet {
         context: WorldContext<'_>,
     ) -> Result<Option<ThingSeen>, Stale> {
         self.note_export(thing.id(), settlement);
-        let (stage, setting) = self.stage_mut(settlement, context)?;
-        Ok(stage.place(thing, holder, &setting))
+        let (stage, stage_context) = self.stage_mut(settlement, context)?;
+        Ok(stage.place(thing, holder, &stage_context))
     }
 
     /// The things that content gave a key, which may be gone by now.

@@ -17,7 +17,7 @@ use crate::npcs::LocalNpcs;
 
 /// One settlement's share of each set.
 pub(super) struct LocalCommit<'a> {
-    pub(super) setting: StageContext<'a>,
+    pub(super) stage_context: StageContext<'a>,
     pub(super) rules: &'a MindRules,
     pub(super) stage: &'a mut Stage,
     pub(super) npcs: &'a mut LocalNpcs,
@@ -28,9 +28,9 @@ pub(super) struct LocalCommit<'a> {
 impl LocalCommit<'_> {
     /// Has the stage hand over what `npc` lends, and begin their next action.
     pub(super) fn act(&mut self, npc: NpcId, turn: &mut Turn) {
-        let (stage, setting) = (&mut *self.stage, self.setting);
+        let (stage, stage_context) = (&mut *self.stage, self.stage_context);
         for (borrower, thing) in turn.thought.loans.drain(..) {
-            if let Some(thing) = stage.hand_over(npc, borrower, thing, &setting) {
+            if let Some(thing) = stage.hand_over(npc, borrower, thing, &stage_context) {
                 let sight = Observation::Thing(thing, Holder::Npc(borrower));
                 turn.thought.said.push((
                     npc,
@@ -40,7 +40,7 @@ impl LocalCommit<'_> {
             }
         }
         turn.began =
-            turn.thought.action.take().and_then(|action| stage.begin(npc, action, &setting));
+            turn.thought.action.take().and_then(|action| stage.begin(npc, action, &stage_context));
         let body = turn.left.as_ref().or_else(|| stage.body(npc));
         turn.due = body.and_then(Body::due);
         turn.driven = body.is_some_and(|body| body.is_driven());
@@ -89,12 +89,18 @@ impl LocalCommit<'_> {
     /// Gives the `doer` of a new `event`, and each who notices it, their own account of it.
     fn witness(&mut self, event: EventId, doer: NpcId, part: Part, outbox: &mut Outbox) {
         let truth: Truth = Arc::new([TruePart { part, masked: false }]);
-        let seen =
-            onlookers(event, &truth, &[self.stage], &self.setting, self.rules, MOST_BYSTANDERS);
+        let seen = onlookers(
+            event,
+            &truth,
+            &[self.stage],
+            &self.stage_context,
+            self.rules,
+            MOST_BYSTANDERS,
+        );
         for (npc, parts) in [(doer, [part].into())].into_iter().chain(seen) {
             self.post_account(
                 npc,
-                Account::own(event, parts, self.setting.now),
+                Account::own(event, parts, self.stage_context.now),
                 Source::Seen,
                 &truth,
                 outbox,
@@ -132,7 +138,7 @@ impl LocalCommit<'_> {
             let is_driven = self.stage.body(listener).is_some_and(Body::is_driven);
             self.wake(
                 listener,
-                self.setting.now,
+                self.stage_context.now,
                 if is_driven { Urgency::Pressing } else { Urgency::Prompt },
             );
             outbox.listeners.push(listener);
@@ -141,6 +147,10 @@ impl LocalCommit<'_> {
 
     /// Has `npc` think by `due`, but not in this step.
     fn wake(&mut self, npc: NpcId, due: GameTime, urgency: Urgency) {
-        self.timers.wake(npc.slot() as u32, due.max(self.setting.now + TICK).as_millis(), urgency);
+        self.timers.wake(
+            npc.slot() as u32,
+            due.max(self.stage_context.now + TICK).as_millis(),
+            urgency,
+        );
     }
 }

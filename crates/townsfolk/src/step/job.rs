@@ -15,7 +15,7 @@ use crate::context::WorldContext;
 use crate::defs::Definitions;
 use crate::events::{LocalEvents, NO_ACCOUNTS};
 use crate::npcs::LocalNpcs;
-use crate::places::Map;
+use crate::places::MapState;
 
 /// A settlement with more turns than this has its thinking split into jobs of this size.
 pub(super) const CROWD: usize = 32;
@@ -42,9 +42,9 @@ pub(super) type Turns = SmallVec<[Box<Turn>; 8]>;
 #[derive(Clone)]
 pub(super) struct SharedState {
     pub(super) defs: Arc<Definitions>,
-    pub(super) map: Arc<Map>,
+    pub(super) map: Arc<MapState>,
     pub(super) roster: Arc<Roster>,
-    pub(super) customs: Arc<CommonKnowledge>,
+    pub(super) common: Arc<CommonKnowledge>,
     pub(super) false_recall: bool,
     pub(super) now: GameTime,
 }
@@ -106,12 +106,12 @@ impl SettlementJob {
     fn sense(&mut self) {
         self.phase = Phase::Think;
         let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get()) else { return };
-        let setting = self.shared.context().setting(&self.shared.map);
+        let stage_context = self.shared.context().stage_context(&self.shared.map);
         for turn in &mut self.turns {
             let Some(npc) = turn.npc else { continue };
             (turn.character, turn.accounts) =
                 (self.npcs.check_out(npc), events.accounts(npc).cloned());
-            match stage.finish(npc, &setting) {
+            match stage.finish(npc, &stage_context) {
                 ActionEnd::Ended(report) => turn.report = Some(report),
                 ActionEnd::Left(body) => turn.left = Some(body),
                 ActionEnd::Nothing => {}
@@ -121,7 +121,7 @@ impl SettlementJob {
             let Some(character) = turn.character.as_deref() else { continue };
             let mind = character.mind();
             let capacity = mind.memory().params().sensory_capacity;
-            stage.look(mind.identity().id, capacity, &setting, &mut turn.view);
+            stage.look(mind.identity().id, capacity, &stage_context, &mut turn.view);
             turn.report.iter().for_each(|report| turn.view.agree_with(report));
             turn.watched = character.is_watched() || turn.view.is_player;
         }
@@ -130,14 +130,14 @@ impl SettlementJob {
     /// Each mind changes only itself and its own ties, so a crowd's thinking can be split between jobs.
     fn think(&mut self) {
         self.phase = Phase::Commit;
-        let shared @ SharedState { map, customs, roster, .. } = &self.shared;
+        let shared @ SharedState { map, common, roster, .. } = &self.shared;
         for turn in &mut self.turns {
             let (mut meter, accounts) = (Meter::new(Mind::ALLOWANCE), turn.accounts.take());
             if let (Some(character), Some(circle), None) =
                 (&mut turn.character, &mut turn.circle, &turn.left)
             {
                 let accounts = accounts.as_deref().unwrap_or(&NO_ACCOUNTS);
-                let situation = shared.context().situation(map, customs, accounts, &turn.view);
+                let situation = shared.context().situation(map, common, accounts, &turn.view);
                 let situation = Situation { report: turn.report, ..situation };
                 let mind = Arc::make_mut(character).mind_mut();
                 // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
@@ -155,7 +155,7 @@ impl SettlementJob {
         characters.for_each(|character| self.npcs.check_in(character));
         let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else { return };
         let mut commit = LocalCommit {
-            setting: self.shared.context().setting(&self.shared.map),
+            stage_context: self.shared.context().stage_context(&self.shared.map),
             rules: self.shared.defs.rules(),
             stage,
             events,

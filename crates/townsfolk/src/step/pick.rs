@@ -40,7 +40,7 @@ impl World {
                 defs: Arc::clone(&self.defs),
                 map: Arc::clone(self.places.map()),
                 roster: Arc::clone(self.npcs.roster()),
-                customs: Arc::clone(self.society.common_knowledge()),
+                common: Arc::clone(self.society.common_knowledge()),
                 false_recall,
                 now: self.now,
             };

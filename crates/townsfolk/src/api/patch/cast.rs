@@ -37,7 +37,8 @@ impl World {
         let mut groups = Vec::new();
         for (key, fate) in patch.changed("group").chain(patch.changed("settlement")) {
             // Generated settlements have copies, as `settlement/group`.
-            let copies = patch.atlas().settlements().iter().map(|site| format!("{}/", site.key));
+            let copies =
+                patch.world_map().settlements().iter().map(|site| format!("{}/", site.key));
             for prefix in copies.chain([String::new()]) {
                 let old = format!("{prefix}{key}");
                 match (self.find_group(&old), fate) {
@@ -76,7 +77,7 @@ impl World {
         self.populator().populate(plan, known)?;
         for npc in settled {
             let who = self.npcs.state(npc)?.identity();
-            self.charters.enrol(who, first_new, &mut self.society, self.now)?;
+            self.membership_rules.enrol(who, first_new, &mut self.society, self.now)?;
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ impl World {
         // The dead have no home to go by.
         let home = self.npcs.state(npc).ok().map(|state| state.identity().home.settlement());
         let is_generated = Growth::is_generated_key(key, name)
-            && home.is_none_or(|home| self.places.atlas().is_generated(home));
+            && home.is_none_or(|home| self.places.world_map().is_generated(home));
         is_generated.then(|| (npc, key.to_owned()))
     }
 

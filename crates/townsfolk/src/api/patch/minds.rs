@@ -51,8 +51,8 @@ impl World {
         minds: &MindPatch<'_>,
         report: &mut PatchReport,
     ) -> Result<(), PatchError> {
-        let (stage, setting) = self.stage_mut(settlement)?;
-        patch.revise_things(stage, &setting, report);
+        let (stage, stage_context) = self.stage_mut(settlement)?;
+        patch.revise_things(stage, &stage_context, report);
         for npc in self.places.everyone_in(settlement)? {
             let was_awake = self.npcs.is_awake(npc);
             self.activate(npc)?;

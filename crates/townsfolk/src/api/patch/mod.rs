@@ -53,8 +53,8 @@ impl World {
         self.revise_minds(patch, &mut report)?;
 
         self.defs = Arc::clone(patch.new_defs());
-        self.places.map_mut().set_atlas(patch.atlas().clone());
-        self.charters.renumber(|archetype| patch.archetype(archetype));
+        self.places.map_mut().set_world_map(patch.world_map().clone());
+        self.membership_rules.renumber(|archetype| patch.archetype(archetype));
         self.society.set_kinds(patch.tie_kinds().clone());
 
         self.add_the_new(patch)?;

@@ -45,7 +45,7 @@ impl Patch {
         let names_the_new = |plan: &&TiePlan| {
             plan.renamed(|subject| (!new.contains(&subject)).then_some(subject)).is_none()
         };
-        let new_sites = sites.iter().skip(self.atlas.settlements().len());
+        let new_sites = sites.iter().skip(self.world_map.settlements().len());
         let plan = PopulationPlan {
             sites: new_sites.filter(|site| !is_vacant(&site.key)).cloned().collect(),
             roads: roads.clone(),

@@ -111,7 +111,8 @@ impl<'a> MindPatch<'a> {
             mind.memory_mut().erase(now, |subject| lost.contains(&subject));
         }
         let home = me.home.settlement();
-        if let Some(site) = self.patch.atlas.settlements().get(home.index()).filter(|_| !is_animal)
+        if let Some(site) =
+            self.patch.world_map.settlements().get(home.index()).filter(|_| !is_animal)
         {
             let lore = self.new_lore.get(usize::from(site.layout)).into_iter().flatten();
             for prior in lore.filter_map(|prior| prior.localised(site.layout, home)) {

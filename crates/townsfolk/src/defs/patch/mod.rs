@@ -19,15 +19,15 @@ use townsfolk_stage::{SettlementDef, Stage, StageContext, WorldMap};
 pub(crate) use self::minds::MindPatch;
 pub use self::report::{Change, How, PatchError, PatchMode, PatchReport};
 use super::Definitions;
-use crate::places::Map;
+use crate::places::MapState;
 
 /// The old definitions and the new, and what has become of each key.
 pub(crate) struct Patch {
     old: Arc<Definitions>,
-    old_map: Arc<Map>,
+    old_map: Arc<MapState>,
     new: Arc<Definitions>,
     /// The map under the new content, without the settlements that it adds.
-    atlas: WorldMap,
+    world_map: WorldMap,
     tie_kinds: Kinds,
     /// The people, things and groups that the new content names.
     cast: PopulationPlan,
@@ -42,11 +42,11 @@ impl Patch {
     pub(crate) fn new(
         content: &Content,
         old: &Arc<Definitions>,
-        map: &Arc<Map>,
+        map: &Arc<MapState>,
         kinds: &Kinds,
     ) -> Result<Self, PatchError> {
         let (layouts, sites, written) =
-            (map.atlas().layouts(), map.atlas().settlements(), &old.written()?);
+            (map.world_map().layouts(), map.world_map().settlements(), &old.written()?);
         let names = KeyedDefinitions {
             catalog: &old.catalog,
             rules: &old.rules,
@@ -62,7 +62,7 @@ impl Patch {
             old_map: Arc::clone(map),
             new: Arc::new(Definitions::new(content, &compiled, old.seed)),
             genders: people.map(|person| (person.key.clone(), person.identity.gender)).collect(),
-            atlas: WorldMap::new(compiled.layouts),
+            world_map: WorldMap::new(compiled.layouts),
             tie_kinds: compiled.kinds,
             cast: compiled.population_plan,
             fates,
@@ -72,18 +72,18 @@ impl Patch {
         Ok(patch)
     }
 
-    /// Fills in the new atlas. The content has its own settlements and the roads between them, and the rest are
+    /// Fills in the new map. The content has its own settlements and the roads between them, and the rest are
     /// taken from the old one.
     fn carry_over_generated_settlements(&mut self) {
-        let old = self.old_map.atlas();
+        let old = self.old_map.world_map();
         for (id, site) in self.old_map.settlements().zip(old.settlements()) {
             let written = self.cast.sites.get(id.index()).filter(|_| !old.is_generated(id));
-            self.atlas.add_settlement(SettlementDef::clone(written.unwrap_or(site)));
+            self.world_map.add_settlement(SettlementDef::clone(written.unwrap_or(site)));
         }
         for (one, other, time) in old.roads() {
             if [one, other].iter().any(|end| old.is_generated(end.settlement())) {
                 let [one, other] = [one, other].map(|end| self.place_or(end, end));
-                self.atlas.build_road(one, other, time);
+                self.world_map.build_road(one, other, time);
             }
         }
     }
@@ -92,8 +92,8 @@ impl Patch {
         &self.new
     }
 
-    pub(crate) fn atlas(&self) -> &WorldMap {
-        &self.atlas
+    pub(crate) fn world_map(&self) -> &WorldMap {
+        &self.world_map
     }
 
     pub(crate) fn tie_kinds(&self) -> &Kinds {
@@ -113,9 +113,9 @@ impl Patch {
 
     /// Gives a generated settlement a `new` key on the new map. False if none has the `old` one.
     pub(crate) fn rename_generated_settlement(&mut self, old: &str, new: &str) -> bool {
-        let mut sites = self.old_map.settlements().zip(self.atlas.settlements());
-        let found = sites.find(|(id, site)| site.key == old && self.atlas.is_generated(*id));
-        found.map(|(id, _)| id).map(|id| self.atlas.set_key(id, new)).is_some()
+        let mut sites = self.old_map.settlements().zip(self.world_map.settlements());
+        let found = sites.find(|(id, site)| site.key == old && self.world_map.is_generated(*id));
+        found.map(|(id, _)| id).map(|id| self.world_map.set_key(id, new)).is_some()
     }
 
     /// A report of every key that has come, gone or changed, with nothing counted as dropped yet.
@@ -159,13 +159,13 @@ impl Patch {
     }
 
     pub(crate) fn has_place(&self, place: PlaceId) -> bool {
-        self.atlas.place(place).is_some_and(|def| !is_vacant(&def.key))
+        self.world_map.place(place).is_some_and(|def| !is_vacant(&def.key))
     }
 
     /// `place` if it is still there. Otherwise `second`, if that is in the same settlement, or else the first
     /// place there.
     pub(crate) fn place_or(&self, place: PlaceId, second: PlaceId) -> PlaceId {
-        let others = self.atlas.places(place.settlement()).map(|(id, _)| id);
+        let others = self.world_map.places(place.settlement()).map(|(id, _)| id);
         let is_fit =
             |other: &PlaceId| other.settlement() == place.settlement() && self.has_place(*other);
         [place, second].into_iter().chain(others).find(is_fit).unwrap_or(place)
@@ -179,7 +179,7 @@ impl Patch {
             }
             Subject::Notion(notion) => self.loss(notion.kind.into()),
             Subject::Place(place) if !self.has_place(place) => {
-                Some(("place", &self.old_map.atlas().place(place)?.key))
+                Some(("place", &self.old_map.world_map().place(place)?.key))
             }
             _ => None,
         }
@@ -211,18 +211,18 @@ impl Patch {
     pub(crate) fn revise_things(
         &self,
         stage: &mut Stage,
-        setting: &StageContext<'_>,
+        stage_context: &StageContext<'_>,
         report: &mut PatchReport,
     ) {
         stage.retain_things(|thing, kind, holder| {
             let loss = self.loss(kind.into()).or_else(|| self.loss(holder.into()));
-            let count = thing.seen(setting).is_some().into();
+            let count = thing.seen(stage_context).is_some().into();
             loss.map(|(table, key)| report.lose(table, key, count)).is_none()
         });
         let lasts = |catalog: &Catalog, kind| catalog.concepts.goods(kind).lasts;
         stage.restate_things(
             |kind| lasts(&self.old.catalog, kind) != lasts(&self.new.catalog, kind),
-            setting,
+            stage_context,
         );
     }
 
@@ -240,8 +240,13 @@ impl Patch {
 
         let home = if self.count_loss(was.home.into(), report) {
             let alike = || {
-                let kind = self.old_map.atlas().place(was.home)?.kind;
-                Some(self.atlas.places(was.home.settlement()).find(|(_, def)| def.kind == kind)?.0)
+                let kind = self.old_map.world_map().place(was.home)?.kind;
+                Some(
+                    self.world_map
+                        .places(was.home.settlement())
+                        .find(|(_, def)| def.kind == kind)?
+                        .0,
+                )
             };
             let home = written().map(|who| who.home).or_else(alike);
             home.unwrap_or_else(|| self.place_or(was.home, was.home))
@@ -249,7 +254,7 @@ impl Patch {
             was.home
         };
         let usual_work = || {
-            let kinds = self.atlas.places(home.settlement()).map(|(_, place)| place.kind);
+            let kinds = self.world_map.places(home.settlement()).map(|(_, place)| place.kind);
             let def = self.new.rules.archetype(archetype);
             def.map_or(home, |def| def.workplace(home, kinds, &self.new.catalog))
         };

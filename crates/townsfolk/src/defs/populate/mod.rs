@@ -8,7 +8,7 @@ mod plan;
 use townsfolk_core::{GameTime, GroupId};
 use townsfolk_memory::Memory;
 use townsfolk_mind::{Disposition, Identity, InitialMemory, Mind};
-use townsfolk_scheduler::{Timetable, Urgency};
+use townsfolk_scheduler::{TimerQueue, Urgency};
 use townsfolk_social::{SocialParams, Society};
 use townsfolk_stage::Body;
 
@@ -16,8 +16,8 @@ use townsfolk_stage::Body;
 pub(crate) use self::plan::RealIds;
 use super::Definitions;
 use crate::Stale;
-use crate::charters::Charters;
 use crate::events::EventLog;
+use crate::membership_rules::MembershipRules;
 use crate::npcs::{Character, NpcSet};
 use crate::persist::{Owner, Paging};
 use crate::places::PlaceSet;
@@ -30,8 +30,8 @@ pub(crate) struct Populator<'a> {
     pub(crate) places: &'a mut PlaceSet,
     pub(crate) events: &'a mut EventLog,
     pub(crate) society: &'a mut Society,
-    pub(crate) charters: &'a mut Charters,
-    pub(crate) timers: &'a mut Timetable,
+    pub(crate) membership_rules: &'a mut MembershipRules,
+    pub(crate) timers: &'a mut TimerQueue,
     pub(crate) paging: &'a Paging,
 }
 
@@ -61,12 +61,12 @@ impl Populator<'_> {
         let settlement = home.settlement();
         let animal = rules.archetype(identity.archetype).is_some_and(|def| def.animal);
 
-        let site = self.places.atlas().settlements().get(settlement.index());
+        let site = self.places.world_map().settlements().get(settlement.index());
         let layout = site.map(|site| site.layout).filter(|_| !stranger);
         let lore = layout.and_then(|layout| self.defs.lore.get(usize::from(layout)));
         let lore = lore.into_iter().flatten().filter_map(|it| it.localised(layout?, settlement));
-        let heart = disposition.affect_state(&rules.affect, id, self.now);
-        let mind = Mind::new(identity, memory, heart, lore.chain(priors), self.now);
+        let affect = disposition.affect_state(&rules.affect, id, self.now);
+        let mind = Mind::new(identity, memory, affect, lore.chain(priors), self.now);
 
         let mut body = Body::new(home, coins);
         body.animal = animal;
@@ -79,7 +79,7 @@ impl Populator<'_> {
         self.society.add(id).map_err(Stale::of_ties(id))?;
         self.society.set_params(id, social).map_err(Stale::of_ties(id))?;
         if !(stranger || animal) {
-            let joined = self.charters.enrol(identity, GroupId(0), self.society, self.now);
+            let joined = self.membership_rules.enrol(identity, GroupId(0), self.society, self.now);
             joined.map_err(Stale::of_ties(id))?;
         }
         Ok(())

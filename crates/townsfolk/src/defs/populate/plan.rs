@@ -101,7 +101,7 @@ impl Populator<'_> {
     fn add_group(&mut self, plan: &GroupPlan) -> Option<GroupId> {
         let known = self.society.find_group(&plan.key);
         let group = known.or_else(|| self.society.add_group(&plan.key, &plan.name).ok())?;
-        self.charters.add(plan.settlement, group, plan.charter.clone());
+        self.membership_rules.add(plan.settlement, group, plan.charter.clone());
         Some(group)
     }
 

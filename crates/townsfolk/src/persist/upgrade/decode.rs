@@ -1,10 +1,10 @@
-//! From postcard bytes to a [`Value`], by a schema. The bytes may be forged.
+//! From postcard bytes to a [`SavedValue`], by a schema. The bytes may be forged.
 
 use serde::Deserialize;
 
+use super::saved_value::{Mismatch, SavedValue};
 use super::schema::{Schema, Shape};
 use super::steps::Steps;
-use super::value::{Mismatch, Value};
 
 /// How deep values may lie within each other. It keeps a forged record from overflowing the stack.
 const DEEPEST: usize = 200;
@@ -21,7 +21,7 @@ pub(super) fn whole(
     steps: &Steps,
     record: &str,
     bytes: &[u8],
-) -> Result<Value, Mismatch> {
+) -> Result<SavedValue, Mismatch> {
     let decoder = Decoder { schema, steps, rest: bytes };
     decoder.whole(schema.record(record)?, 0).map_err(|it| it.within(record))
 }
@@ -32,14 +32,14 @@ pub(super) fn first<'a>(
     steps: &'a Steps,
     record: &str,
     bytes: &'a [u8],
-) -> Result<(Value, &'a [u8]), Mismatch> {
+) -> Result<(SavedValue, &'a [u8]), Mismatch> {
     let mut decoder = Decoder { schema, steps, rest: bytes };
     let value = decoder.value(schema.record(record)?, 0).map_err(|it| it.within(record))?;
     Ok((value, decoder.rest))
 }
 
 impl<'a> Decoder<'a> {
-    fn whole(mut self, shape: &Shape, depth: usize) -> Result<Value, Mismatch> {
+    fn whole(mut self, shape: &Shape, depth: usize) -> Result<SavedValue, Mismatch> {
         let value = self.value(shape, depth)?;
         match self.rest.len() {
             0 => Ok(value),
@@ -47,7 +47,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn value(&mut self, shape: &Shape, depth: usize) -> Result<Value, Mismatch> {
+    fn value(&mut self, shape: &Shape, depth: usize) -> Result<SavedValue, Mismatch> {
         if depth > DEEPEST {
             return Err(Mismatch::new("values are nested too deeply"));
         }
@@ -65,10 +65,10 @@ impl<'a> Decoder<'a> {
             Shape::F32 => self.plain::<f32>()?.into(),
             Shape::F64 => self.plain::<f64>()?.into(),
             Shape::Text => self.plain::<&str>()?.into(),
-            Shape::Bytes => Value::Bytes(self.plain::<&[u8]>()?.to_vec()),
+            Shape::Bytes => SavedValue::Bytes(self.plain::<&[u8]>()?.to_vec()),
             Shape::Option(inner) => match self.plain()? {
-                true => Value::some(self.value(inner, depth)?),
-                false => Value::NONE,
+                true => SavedValue::some(self.value(inner, depth)?),
+                false => SavedValue::NONE,
             },
             Shape::List(item) => {
                 let length: usize = self.plain()?;
@@ -85,7 +85,7 @@ impl<'a> Decoder<'a> {
                     let value = self.value(shape, depth);
                     values.push((*name, value.map_err(|it| it.within(format_args!(".{name}")))?));
                 }
-                Value::Struct(values)
+                SavedValue::Struct(values)
             }
             Shape::Enum(variants) => {
                 let number: u32 = self.plain()?;
@@ -94,7 +94,7 @@ impl<'a> Decoder<'a> {
                     .ok_or_else(|| Mismatch::new(format!("there is no variant {number}")))?;
                 let value = self.value(shape, depth);
                 let value = value.map_err(|it| it.within(format_args!("::{name}")))?;
-                Value::Variant(name, Box::new(value))
+                SavedValue::Variant(name, Box::new(value))
             }
             Shape::Named(position) => {
                 let (name, shape) = &self.schema.types[*position];
@@ -109,13 +109,13 @@ impl<'a> Decoder<'a> {
         &mut self,
         shapes: impl ExactSizeIterator<Item = &'s Shape>,
         depth: usize,
-    ) -> Result<Value, Mismatch> {
+    ) -> Result<SavedValue, Mismatch> {
         // A long list grows with what is really there, whatever its length claims.
         let mut items = Vec::with_capacity(shapes.len().min(64));
         for (at, shape) in shapes.enumerate() {
             items.push(self.value(shape, depth).map_err(|it| it.within(format_args!("[{at}]")))?);
         }
-        Ok(Value::List(items))
+        Ok(SavedValue::List(items))
     }
 
     fn plain<T: Deserialize<'a>>(&mut self) -> Result<T, Mismatch> {

@@ -1,9 +1,9 @@
-//! From a [`Value`] to postcard bytes, by a schema. Fields and variants are matched by name.
+//! From a [`SavedValue`] to postcard bytes, by a schema. Fields and variants are matched by name.
 
 use serde::Serialize;
 
+use super::saved_value::{Mismatch, SavedValue};
 use super::schema::{Name, Schema, Shape};
-use super::value::{Mismatch, Value};
 
 struct Encoder<'a> {
     schema: &'a Schema,
@@ -11,17 +11,21 @@ struct Encoder<'a> {
 }
 
 /// The bytes of `value`, which must have just the fields that `schema` gives `record`.
-pub(super) fn record(schema: &Schema, record: &str, value: &Value) -> Result<Vec<u8>, Mismatch> {
+pub(super) fn record(
+    schema: &Schema,
+    record: &str,
+    value: &SavedValue,
+) -> Result<Vec<u8>, Mismatch> {
     bytes(schema, schema.record(record)?, value).map_err(|it| it.within(record))
 }
 
-fn bytes(schema: &Schema, shape: &Shape, value: &Value) -> Result<Vec<u8>, Mismatch> {
+fn bytes(schema: &Schema, shape: &Shape, value: &SavedValue) -> Result<Vec<u8>, Mismatch> {
     let mut encoder = Encoder { schema, bytes: Vec::new() };
     encoder.value(shape, value).map(|()| encoder.bytes)
 }
 
 impl Encoder<'_> {
-    fn value(&mut self, shape: &Shape, value: &Value) -> Result<(), Mismatch> {
+    fn value(&mut self, shape: &Shape, value: &SavedValue) -> Result<(), Mismatch> {
         match (shape, value) {
             (Shape::Named(position), _) => self.value(&self.schema.types[*position].1, value),
             (Shape::Nested(inner), _) => self.plain(bytes(self.schema, inner, value)?),
@@ -33,24 +37,24 @@ impl Encoder<'_> {
             (Shape::I16, _) => self.plain(value.int::<i16>()?),
             (Shape::I32, _) => self.plain(value.int::<i32>()?),
             (Shape::I64, _) => self.plain(value.int::<i64>()?),
-            (Shape::Bool, Value::Bool(value)) => self.plain(value),
-            (Shape::F32, Value::F32(value)) => self.plain(value),
-            (Shape::F64, Value::F64(value)) => self.plain(value),
-            (Shape::Text, Value::Text(value)) => self.plain(value),
-            (Shape::Bytes, Value::Bytes(value)) => self.plain(value),
-            (Shape::Option(inner), Value::Option(value)) => {
+            (Shape::Bool, SavedValue::Bool(value)) => self.plain(value),
+            (Shape::F32, SavedValue::F32(value)) => self.plain(value),
+            (Shape::F64, SavedValue::F64(value)) => self.plain(value),
+            (Shape::Text, SavedValue::Text(value)) => self.plain(value),
+            (Shape::Bytes, SavedValue::Bytes(value)) => self.plain(value),
+            (Shape::Option(inner), SavedValue::Option(value)) => {
                 self.plain(value.is_some())?;
                 value.iter().try_for_each(|value| self.value(inner, value))
             }
-            (Shape::List(item), Value::List(items)) => {
+            (Shape::List(item), SavedValue::List(items)) => {
                 self.plain(items.len())?;
                 self.items(std::iter::repeat(&**item), items)
             }
-            (Shape::Tuple(shapes), Value::List(items)) if shapes.len() == items.len() => {
+            (Shape::Tuple(shapes), SavedValue::List(items)) if shapes.len() == items.len() => {
                 self.items(shapes.iter(), items)
             }
-            (Shape::Struct(shapes), Value::Struct(fields)) => self.fields(shapes, fields),
-            (Shape::Enum(variants), Value::Variant(name, value)) => {
+            (Shape::Struct(shapes), SavedValue::Struct(fields)) => self.fields(shapes, fields),
+            (Shape::Enum(variants), SavedValue::Variant(name, value)) => {
                 let number = variants.iter().position(|(own, _)| own == name).ok_or_else(|| {
                     Mismatch::new(format!("the variant `{name}` is not in today's format"))
                 })?;
@@ -74,7 +78,7 @@ impl Encoder<'_> {
     fn items<'s>(
         &mut self,
         shapes: impl Iterator<Item = &'s Shape>,
-        items: &[Value],
+        items: &[SavedValue],
     ) -> Result<(), Mismatch> {
         shapes.zip(items).enumerate().try_for_each(|(at, (shape, item))| {
             self.value(shape, item).map_err(|it| it.within(format_args!("[{at}]")))
@@ -84,7 +88,7 @@ impl Encoder<'_> {
     fn fields(
         &mut self,
         shapes: &[(Name, Shape)],
-        fields: &[(Name, Value)],
+        fields: &[(Name, SavedValue)],
     ) -> Result<(), Mismatch> {
         let unlike = || {
             let (missing, left) = (only_in(shapes, fields), only_in(fields, shapes));

@@ -1,26 +1,26 @@
 //! Turns files of an older format into today's. No other code knows that there are older formats.
 //!
-//! A record's old bytes are decoded by the old [`Schema`] into a tree of named [`Value`]s, changed by the
+//! A record's old bytes are decoded by the old [`Schema`] into a tree of named [`SavedValue`]s, changed by the
 //! migration's [`Steps`], and encoded by today's schema. This code never touches the state's own types,
 //! so it works whatever features are on. `docs/format.md` says what to do after changing a saved type.
 
 mod decode;
 mod encode;
 mod from_1;
+mod saved_value;
 mod schema;
 mod steps;
 #[cfg(test)]
 #[cfg(feature = "content")]
 mod tests;
-mod value;
 
 use std::io::{self, BufWriter, Read, Seek, Write};
 
 use townsfolk_store::{FORMAT, FormatError, Reader, Span, WorldFile, Writer, format_of};
 
+use self::saved_value::{Mismatch, SavedValue};
 use self::schema::Schema;
 use self::steps::Steps;
-use self::value::{Mismatch, Value};
 
 /// What it takes to carry the records of one old format over to today's.
 struct Migration {
@@ -31,7 +31,7 @@ struct Migration {
 
 /// The world file that is being upgraded. Its blocks can be read in any order, and more than once.
 struct OldFile<'a> {
-    reader: Reader<&'a mut dyn Source>,
+    reader: Reader<&'a mut dyn ReadSeek>,
     migration: &'a Migration,
 }
 
@@ -49,9 +49,9 @@ struct NewFile<'a> {
     schema: &'a Schema,
 }
 
-trait Source: Read + Seek {}
+trait ReadSeek: Read + Seek {}
 
-impl<T: Read + Seek> Source for T {}
+impl<T: Read + Seek> ReadSeek for T {}
 
 /// `file` itself if it is in today's format, or else an upgraded copy in the system's temporary folder.
 /// The copy has no name there, and is gone once it is closed.
@@ -98,7 +98,7 @@ impl Migration {
         Ok(Self { old, steps, new })
     }
 
-    fn world(&self, source: &mut dyn Source, sink: &mut dyn Write) -> Result<(), FormatError> {
+    fn world(&self, source: &mut dyn ReadSeek, sink: &mut dyn Write) -> Result<(), FormatError> {
         let mut old = OldFile { reader: Reader::new(source as _)?, migration: self };
         let blocks = from_1::Blocks::list(&mut old)?;
         let mut new =
@@ -111,13 +111,13 @@ impl Migration {
 
 impl OldFile<'_> {
     /// The record in `block`, after the migration's steps.
-    fn read(&mut self, block: Block) -> Result<Value, FormatError> {
+    fn read(&mut self, block: Block) -> Result<SavedValue, FormatError> {
         let Migration { old, steps, .. } = self.migration;
         Ok(decode::whole(old, steps, block.record, self.reader.read(block.span)?)?)
     }
 
     /// The record in `block` as it was saved, with the names of the old schema.
-    fn read_unchanged(&mut self, block: Block) -> Result<Value, FormatError> {
+    fn read_unchanged(&mut self, block: Block) -> Result<SavedValue, FormatError> {
         let bytes = self.reader.read(block.span)?;
         Ok(decode::whole(&self.migration.old, &Steps::default(), block.record, bytes)?)
     }
@@ -125,7 +125,7 @@ impl OldFile<'_> {
 
 impl NewFile<'_> {
     /// Writes `value` as the next block. `record` names its type in today's schema.
-    fn write(&mut self, record: &str, value: &Value) -> Result<(), FormatError> {
+    fn write(&mut self, record: &str, value: &SavedValue) -> Result<(), FormatError> {
         let bytes = encode::record(self.schema, record, value)?;
         self.writer.block(&bytes).map_err(unwritable)
     }

@@ -10,7 +10,7 @@ use super::schema::Name;
 /// It has no type names, so renaming a type changes nothing here. A newtype such as `NpcId(u32)` is the
 /// value inside it, and so is a nested record.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Value {
+pub(super) enum SavedValue {
     Bool(bool),
     /// An integer of any width.
     Int(i128),
@@ -18,15 +18,15 @@ pub(super) enum Value {
     F64(f64),
     Text(String),
     Bytes(Vec<u8>),
-    Option(Option<Box<Value>>),
+    Option(Option<Box<SavedValue>>),
     /// A sequence, set, tuple or array. A map is a list of `[key, value]` lists.
-    List(Vec<Value>),
+    List(Vec<SavedValue>),
     /// The order of the fields does not matter.
     Struct(Fields),
-    Variant(Name, Box<Value>),
+    Variant(Name, Box<SavedValue>),
 }
 
-type Fields = Vec<(Name, Value)>;
+type Fields = Vec<(Name, SavedValue)>;
 
 /// A value or some bytes do not fit a schema or a step. The file is forged, or the migration has a gap.
 #[derive(Debug)]
@@ -36,7 +36,7 @@ pub(super) struct Mismatch {
     problem: String,
 }
 
-impl Value {
+impl SavedValue {
     pub(super) const NONE: Self = Self::Option(None);
     /// An empty sequence, set or map.
     pub(super) const EMPTY: Self = Self::List(Vec::new());
@@ -142,21 +142,21 @@ impl Value {
     }
 }
 
-fn position(fields: &[(Name, Value)], name: &str) -> Result<usize, Mismatch> {
+fn position(fields: &[(Name, SavedValue)], name: &str) -> Result<usize, Mismatch> {
     fields.iter().position(|(own, _)| *own == name).ok_or_else(|| {
         let names = Vec::from_iter(fields.iter().map(|(own, _)| *own)).join(", ");
         Mismatch::new(format!("there is no field `{name}` among: {names}"))
     })
 }
 
-fn index(items: &[Value], part: &str) -> Result<usize, Mismatch> {
+fn index(items: &[SavedValue], part: &str) -> Result<usize, Mismatch> {
     let missing = || Mismatch::new(format!("a list of {} has no item `{part}`", items.len()));
     part.parse().ok().filter(|at| *at < items.len()).ok_or_else(missing)
 }
 
 macro_rules! value_from {
     ($($variant:ident: $($from:ty),*;)*) => {$($(
-        impl From<$from> for Value {
+        impl From<$from> for SavedValue {
             fn from(value: $from) -> Self {
                 Self::$variant(value.into())
             }
@@ -170,7 +170,7 @@ value_from! {
     F32: f32;
     F64: f64;
     Text: &str, String;
-    List: Vec<Value>;
+    List: Vec<SavedValue>;
 }
 
 impl Mismatch {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::value::Mismatch;
+use super::saved_value::Mismatch;
 
 /// The name of a record, a type, a field or a variant.
 pub(super) type Name = &'static str;

@@ -3,17 +3,17 @@
 
 use std::collections::BTreeMap;
 
+use super::saved_value::{Mismatch, SavedValue};
 use super::schema::{Name, Schema};
-use super::value::{Mismatch, Value};
 
 /// A step applies to every value of its type, in whatever record that value is.
 ///
 /// The steps for one type run in the order in which they were added. The values inside have had their own
 /// steps by then. Wherever a step takes a field, a path such as `"will.goal"` will do.
 #[derive(Default)]
-pub(super) struct Steps(BTreeMap<Name, Vec<Step>>);
+pub(super) struct Steps(BTreeMap<Name, Vec<StepFn>>);
 
-type Step = Box<dyn Fn(&mut Value) -> Result<(), Mismatch>>;
+type StepFn = Box<dyn Fn(&mut SavedValue) -> Result<(), Mismatch>>;
 
 impl Steps {
     /// Renames a field. With paths, it moves the field into or out of an inner struct.
@@ -23,7 +23,7 @@ impl Steps {
 
     pub(super) fn rename_variant(&mut self, of: Name, old: Name, new: Name) {
         self.change(of, move |value| {
-            let Value::Variant(name, _) = value else { return Err(value.is_not("a variant")) };
+            let SavedValue::Variant(name, _) = value else { return Err(value.is_not("a variant")) };
             if *name == old {
                 *name = new;
             }
@@ -32,7 +32,7 @@ impl Steps {
     }
 
     /// Adds a field, which has the value `initial` in every old world.
-    pub(super) fn add_field(&mut self, of: Name, field: Name, initial: impl Into<Value>) {
+    pub(super) fn add_field(&mut self, of: Name, field: Name, initial: impl Into<SavedValue>) {
         let initial = initial.into();
         self.change(of, move |value| value.put(field, initial.clone()));
     }
@@ -44,7 +44,7 @@ impl Steps {
     /// Moves `fields` into a new struct, which becomes the field `group`.
     pub(super) fn group_fields(&mut self, of: Name, group: Name, fields: &'static [Name]) {
         self.change(of, move |value| {
-            let mut inner = Value::of([]);
+            let mut inner = SavedValue::of([]);
             for path in fields {
                 let name = path.rsplit_once('.').map_or(*path, |(_, name)| name);
                 inner.put(name, value.take(path)?)?;
@@ -68,7 +68,7 @@ impl Steps {
             if items.len() != fields.len() {
                 return Err(Mismatch::new(format!("there are {} values to name", items.len())));
             }
-            *value = Value::of(fields.iter().copied().zip(items));
+            *value = SavedValue::of(fields.iter().copied().zip(items));
             Ok(())
         });
     }
@@ -77,13 +77,13 @@ impl Steps {
     pub(super) fn change(
         &mut self,
         of: Name,
-        step: impl Fn(&mut Value) -> Result<(), Mismatch> + 'static,
+        step: impl Fn(&mut SavedValue) -> Result<(), Mismatch> + 'static,
     ) {
         self.0.entry(of).or_default().push(Box::new(step));
     }
 
     /// Runs the steps for a `value` whose type is named `of`.
-    pub(super) fn apply(&self, of: Name, value: &mut Value) -> Result<(), Mismatch> {
+    pub(super) fn apply(&self, of: Name, value: &mut SavedValue) -> Result<(), Mismatch> {
         let mut steps = self.0.get(of).into_iter().flatten();
         steps.try_for_each(|step| step(value).map_err(|it| it.within(format_args!(" ({of})"))))
     }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use townsfolk_store::FormatError;
 
 use super::settlements::Whereabouts;
-use super::{Mismatch, OldFile, Value};
+use super::{Mismatch, OldFile, SavedValue};
 use crate::persist::upgrade::Block;
 
 /// The events of a format 1 file, sorted by settlement. Only one volume is in RAM at a time.
@@ -25,10 +25,10 @@ pub(super) struct OldEvents<'a> {
 
 /// All that format 1 has of one event.
 struct Story {
-    truth: Value,
+    truth: SavedValue,
     /// Where holders who have died are to be kept until the next step frees them.
     home: u16,
-    versions: Vec<Value>,
+    versions: Vec<SavedValue>,
     holds: Vec<Hold>,
 }
 
@@ -43,12 +43,12 @@ struct Hold {
 impl<'a> OldEvents<'a> {
     /// Takes the events out of the `definitions` and the `ledger`, and returns them with the new directory.
     pub(super) fn gather(
-        definitions: &mut Value,
-        ledger: &mut Value,
+        definitions: &mut SavedValue,
+        ledger: &mut SavedValue,
         volumes: &[Block],
         whereabouts: &'a Whereabouts,
         old: &mut OldFile<'_>,
-    ) -> Result<(Self, Value), FormatError> {
+    ) -> Result<(Self, SavedValue), FormatError> {
         let (mut chronicle, annals) = (ledger.take("chronicle")?, ledger.take("annals")?);
         let open = open_stories(&mut chronicle, definitions.take("accounts")?)?;
         let mut events = Self {
@@ -86,13 +86,13 @@ impl<'a> OldEvents<'a> {
 
         let known_in = ends.into_iter().map(|((event, settlement), end)| {
             let end = if whereabouts.has_anyone_awake(settlement) {
-                Value::NONE
+                SavedValue::NONE
             } else {
-                Value::some(end)
+                SavedValue::some(end)
             };
-            (Value::List(vec![event.into(), settlement.into()]), end)
+            (SavedValue::List(vec![event.into(), settlement.into()]), end)
         });
-        let directory = Value::of([
+        let directory = SavedValue::of([
             ("recorded", chronicle.take("recorded")?),
             ("fresh", map(fresh)),
             ("known_in", map(known_in)),
@@ -101,9 +101,13 @@ impl<'a> OldEvents<'a> {
     }
 
     /// The record of one settlement's events.
-    pub(super) fn of(&self, settlement: u16, old: &mut OldFile<'_>) -> Result<Value, FormatError> {
+    pub(super) fn of(
+        &self,
+        settlement: u16,
+        old: &mut OldFile<'_>,
+    ) -> Result<SavedValue, FormatError> {
         let mut truths = BTreeMap::new();
-        let mut accounts = BTreeMap::<u32, BTreeMap<(u32, u16), (Hold, Value)>>::new();
+        let mut accounts = BTreeMap::<u32, BTreeMap<(u32, u16), (Hold, SavedValue)>>::new();
         let mut take = |event: u32, story: &Story| {
             let is_here =
                 |hold: &&Hold| story.settlement_of(**hold, self.whereabouts) == settlement;
@@ -125,7 +129,7 @@ impl<'a> OldEvents<'a> {
             }
         }
         let holders = accounts.into_iter().map(|(npc, accounts)| (npc, holder(accounts)));
-        Ok(Value::of([("truths", map(truths)), ("holders", map(holders))]))
+        Ok(SavedValue::of([("truths", map(truths)), ("holders", map(holders))]))
     }
 
     fn read_volume(
@@ -154,17 +158,21 @@ impl<'a> OldEvents<'a> {
 impl Story {
     /// Leaves out any hold on a version that is not there.
     fn new(
-        truth: Value,
+        truth: SavedValue,
         home: u16,
-        versions: Value,
+        versions: SavedValue,
         mut holds: Vec<Hold>,
     ) -> Result<Self, Mismatch> {
         let unwrap = |version| {
-            if let Value::Option(Some(account)) = version { *account } else { Value::NONE }
+            if let SavedValue::Option(Some(account)) = version {
+                *account
+            } else {
+                SavedValue::NONE
+            }
         };
         let versions = Vec::from_iter(versions.into_items()?.into_iter().map(unwrap));
         holds.retain(|hold| {
-            versions.get(usize::from(hold.number)).is_some_and(|it| *it != Value::NONE)
+            versions.get(usize::from(hold.number)).is_some_and(|it| *it != SavedValue::NONE)
         });
         Ok(Self { truth, home, versions, holds })
     }
@@ -175,31 +183,36 @@ impl Story {
 }
 
 impl Hold {
-    fn of(account: &Value, npc: &Value, hold: &Value) -> Result<Self, Mismatch> {
+    fn of(account: &SavedValue, npc: &SavedValue, hold: &SavedValue) -> Result<Self, Mismatch> {
         let (until, unread) = (hold.get("until")?.int()?, hold.get("unread")?.int()?);
         Ok(Self { npc: npc.int()?, number: account.get("number")?.int()?, until, unread })
     }
 }
 
 /// The events of the `chronicle`, joined with their `accounts`.
-fn open_stories(chronicle: &mut Value, accounts: Value) -> Result<BTreeMap<u32, Story>, Mismatch> {
-    let mut versions = BTreeMap::<u32, Value>::new();
+fn open_stories(
+    chronicle: &mut SavedValue,
+    accounts: SavedValue,
+) -> Result<BTreeMap<u32, Story>, Mismatch> {
+    let mut versions = BTreeMap::<u32, SavedValue>::new();
     for mut entry in accounts.into_items()? {
-        versions
-            .insert(entry.get("0")?.int()?, std::mem::replace(entry.get_mut("1")?, Value::EMPTY));
+        versions.insert(
+            entry.get("0")?.int()?,
+            std::mem::replace(entry.get_mut("1")?, SavedValue::EMPTY),
+        );
     }
     let mut holds = BTreeMap::<u32, Vec<Hold>>::new();
     for entry in chronicle.take("holds")?.into_items()? {
         let hold = Hold::of(entry.get("0.0")?, entry.get("0.1")?, entry.get("1")?)?;
         holds.entry(entry.get("0.0.event")?.int()?).or_default().push(hold);
     }
-    let story = |mut entry: Value| {
+    let story = |mut entry: SavedValue| {
         let event = entry.get("0")?.int()?;
-        let home = entry.get("1.filed")?.option()?.map_or(Ok(0), Value::int)?;
+        let home = entry.get("1.filed")?.option()?.map_or(Ok(0), SavedValue::int)?;
         let (versions, holds) = (versions.remove(&event), holds.remove(&event).unwrap_or_default());
         Ok((
             event,
-            Story::new(entry.take("1.truth")?, home, versions.unwrap_or(Value::EMPTY), holds)?,
+            Story::new(entry.take("1.truth")?, home, versions.unwrap_or(SavedValue::EMPTY), holds)?,
         ))
     };
     chronicle.take("open")?.into_items()?.into_iter().map(story).collect()
@@ -207,15 +220,16 @@ fn open_stories(chronicle: &mut Value, accounts: Value) -> Result<BTreeMap<u32, 
 
 /// A volume kept the events that had been forgotten or reopened. The `annals` list those that still count.
 fn list_volumes(
-    annals: &Value,
+    annals: &SavedValue,
     blocks: &[Block],
 ) -> Result<Vec<(Block, u16, BTreeSet<u32>)>, Mismatch> {
-    let id = |id: &Value| Ok::<(u16, u32), Mismatch>((id.get("0")?.int()?, id.get("1")?.int()?));
+    let id =
+        |id: &SavedValue| Ok::<(u16, u32), Mismatch>((id.get("0")?.int()?, id.get("1")?.int()?));
     let mut current = BTreeMap::<_, BTreeSet<u32>>::new();
     for entry in annals.get("shelved")?.items()? {
         current.entry(id(entry.get("1.0")?)?).or_default().insert(entry.get("0")?.int()?);
     }
-    let volume = |(entry, block): (&Value, &Block)| {
+    let volume = |(entry, block): (&SavedValue, &Block)| {
         let id = id(entry.get("0")?)?;
         Ok((*block, id.0, current.remove(&id).unwrap_or_default()))
     };
@@ -223,11 +237,12 @@ fn list_volumes(
 }
 
 /// The record of one character's `accounts`, which are by event and number.
-fn holder(accounts: BTreeMap<(u32, u16), (Hold, Value)>) -> Value {
+fn holder(accounts: BTreeMap<(u32, u16), (Hold, SavedValue)>) -> SavedValue {
     let read = accounts.values().filter(|(hold, _)| hold.unread == 0);
-    let check_at = read.map(|(hold, _)| hold.until).min().map_or(Value::NONE, Value::some);
+    let check_at =
+        read.map(|(hold, _)| hold.until).min().map_or(SavedValue::NONE, SavedValue::some);
     let slots = accounts.into_iter().map(|((event, number), (hold, account))| {
-        Value::of([
+        SavedValue::of([
             ("event", event.into()),
             ("number", number.into()),
             ("unread", hold.unread.into()),
@@ -235,11 +250,13 @@ fn holder(accounts: BTreeMap<(u32, u16), (Hold, Value)>) -> Value {
             ("account", account),
         ])
     });
-    Value::of([("accounts", Value::List(slots.collect())), ("check_at", check_at)])
+    SavedValue::of([("accounts", SavedValue::List(slots.collect())), ("check_at", check_at)])
 }
 
-pub(super) fn map<K: Into<Value>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
-    Value::List(
-        entries.into_iter().map(|(key, value)| Value::List(vec![key.into(), value])).collect(),
+pub(super) fn map<K: Into<SavedValue>>(
+    entries: impl IntoIterator<Item = (K, SavedValue)>,
+) -> SavedValue {
+    SavedValue::List(
+        entries.into_iter().map(|(key, value)| SavedValue::List(vec![key.into(), value])).collect(),
     )
 }

@@ -18,7 +18,7 @@ use townsfolk_store::FormatError;
 pub(super) use self::blocks::Blocks;
 use self::events::OldEvents;
 use self::settlements::Whereabouts;
-use super::{Migration, Mismatch, NewFile, OldFile, Steps, Value, decode, encode};
+use super::{Migration, Mismatch, NewFile, OldFile, SavedValue, Steps, decode, encode};
 
 pub(super) fn steps() -> Steps {
     let mut steps = Steps::default();
@@ -43,8 +43,8 @@ pub(super) fn world(
     let (mut definitions, mut ledger) = (old.read(blocks.definitions)?, old.read(blocks.ledger)?);
     let registers = registers(&mut definitions)?;
     // Format 1 does not say whether the game or the content turned false recall off. It stays off in either case.
-    let is_off = *definitions.get("false_recall")? == Value::Bool(false);
-    ledger.put("false_recall", if is_off { Value::some(false) } else { Value::NONE })?;
+    let is_off = *definitions.get("false_recall")? == SavedValue::Bool(false);
+    ledger.put("false_recall", if is_off { SavedValue::some(false) } else { SavedValue::NONE })?;
     let whereabouts = Whereabouts::read(&blocks.stages, old)?;
     let timers = whereabouts.deal_out(ledger.take("timers")?)?;
     ledger.put("timers", timers)?;
@@ -75,16 +75,16 @@ pub(super) fn world(
 }
 
 /// Takes out of the `definitions` all that is not content.
-fn registers(definitions: &mut Value) -> Result<Value, Mismatch> {
-    let map = Value::of([
-        ("atlas", definitions.take("atlas")?),
-        ("direction", definitions.take("direction")?),
+fn registers(definitions: &mut SavedValue) -> Result<SavedValue, Mismatch> {
+    let map = SavedValue::of([
+        ("world_map", definitions.take("atlas")?),
+        ("directives", definitions.take("direction")?),
     ]);
-    Ok(Value::of([
+    Ok(SavedValue::of([
         ("map", map),
         ("roster", definitions.take("roster")?),
         ("named_things", definitions.take("things")?),
-        ("charters", definitions.take("charters")?),
+        ("membership_rules", definitions.take("charters")?),
     ]))
 }
 
@@ -93,7 +93,7 @@ pub(super) fn log(migration: &Migration, bytes: &[u8]) -> Result<Vec<u8>, Mismat
     let Migration { old, steps, new } = migration;
     let mut log = decode::whole(old, steps, "log", bytes)?;
     let inputs = log.get_mut("inputs")?;
-    let Value::Bytes(bytes) = inputs else { return Err(inputs.is_not("bytes")) };
+    let SavedValue::Bytes(bytes) = inputs else { return Err(inputs.is_not("bytes")) };
     let (mut rest, mut upgraded) = (&bytes[..], Vec::new());
     while !rest.is_empty() {
         let input;

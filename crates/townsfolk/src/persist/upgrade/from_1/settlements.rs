@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use townsfolk_store::FormatError;
 
 use super::events::map;
-use super::{Mismatch, OldFile, Value};
+use super::{Mismatch, OldFile, SavedValue};
 use crate::persist::upgrade::Block;
 
 /// The low bits of a character's id are their slot.
@@ -27,7 +27,7 @@ impl Whereabouts {
             for body in old.read_unchanged(*stage)?.get("bodies")?.items()? {
                 let npc: u32 = body.get("0")?.int()?;
                 all.bodies.insert(npc % SLOTS, (npc, settlement));
-                has_anyone_awake |= *body.get("1.dormant")? == Value::Bool(false);
+                has_anyone_awake |= *body.get("1.dormant")? == SavedValue::Bool(false);
             }
             all.has_anyone_awake.push(has_anyone_awake);
         }
@@ -47,17 +47,17 @@ impl Whereabouts {
     }
 
     /// Turns the one list of `timers`, which is by slot, into a group for each settlement.
-    pub(super) fn deal_out(&self, mut timers: Value) -> Result<Value, Mismatch> {
+    pub(super) fn deal_out(&self, mut timers: SavedValue) -> Result<SavedValue, Mismatch> {
         let mut groups = vec![Vec::new(); self.has_anyone_awake.len()];
         for (slot, timer) in (0..SLOTS).zip(timers.take("set")?.into_items()?) {
-            if let (Value::Option(Some(timer)), Some((_, settlement))) =
+            if let (SavedValue::Option(Some(timer)), Some((_, settlement))) =
                 (timer, self.bodies.get(&slot))
             {
                 groups[usize::from(*settlement)].push((slot, *timer));
             }
         }
         let tickets = timers.take("tickets")?;
-        let group = |set| Value::of([("set", map(set)), ("tickets", tickets.clone())]);
+        let group = |set| SavedValue::of([("set", map(set)), ("tickets", tickets.clone())]);
         timers.put("groups", Vec::from_iter(groups.into_iter().map(group)))?;
         Ok(timers)
     }

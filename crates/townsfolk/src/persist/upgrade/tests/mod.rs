@@ -11,7 +11,7 @@ use std::io::{self, Cursor};
 use townsfolk_store::{Reader, Writer};
 
 use self::samples::Samples;
-use super::{Migration, Schema, Value, decode, encode, from_1};
+use super::{Migration, SavedValue, Schema, decode, encode, from_1};
 
 const COMMAND: &str = "UPDATE_SCHEMA=1 cargo test -p townsfolk --lib upgrade";
 const FOLDER: &str = "src/persist/upgrade";
@@ -61,7 +61,7 @@ fn the_migration_carries_over_all_that_format_1_can_hold() {
         let log = samples.bytes("log");
         let mut log = decode::whole(&migration.old, &Default::default(), "log", &log).unwrap();
         let inputs = (0..20).flat_map(|_| samples.bytes("input"));
-        *log.get_mut("inputs").unwrap() = Value::Bytes(inputs.collect());
+        *log.get_mut("inputs").unwrap() = SavedValue::Bytes(inputs.collect());
         let log = encode::record(&migration.old, "log", &log).unwrap();
         from_1::log(&migration, &log).unwrap_or_else(|error| fail(&error));
     }
@@ -74,17 +74,18 @@ fn the_lived_specimen_holds_what_no_public_call_shows() {
     let file = include_bytes!("../../../../tests/upgrade/format-1/lived.world");
     let mut reader = Reader::new(Cursor::new(file)).unwrap();
     let blocks = Vec::from_iter((0..reader.left()).map(|_| reader.block().unwrap().to_vec()));
-    let any = |record: &str, is_it: &dyn Fn(&Value) -> bool| {
+    let any = |record: &str, is_it: &dyn Fn(&SavedValue) -> bool| {
         let decoded = |block: &Vec<u8>| decode::whole(&schema, &Default::default(), record, block);
         blocks.iter().flat_map(decoded).any(|value| holds(&value, is_it))
     };
-    let has_items = |value: &Value, path| value.get(path).is_ok_and(|it| *it != Value::EMPTY);
+    let has_items =
+        |value: &SavedValue, path| value.get(path).is_ok_and(|it| *it != SavedValue::EMPTY);
     assert!(any("mind", &|it| match it {
-        Value::Variant("Searching", search) => *search.get("moves").unwrap() != 0.into(),
+        SavedValue::Variant("Searching", search) => *search.get("moves").unwrap() != 0.into(),
         _ => false,
     }));
     assert!(any("mind", &|it| match it {
-        Value::Variant("Account", percept) => percept.get("source").is_ok(),
+        SavedValue::Variant("Account", percept) => percept.get("source").is_ok(),
         _ => false,
     }));
     assert!(any("circle", &|it| has_items(it, "lies")));
@@ -92,12 +93,12 @@ fn the_lived_specimen_holds_what_no_public_call_shows() {
 }
 
 /// Whether `value`, or any value inside it, `is_it`.
-fn holds(value: &Value, is_it: &dyn Fn(&Value) -> bool) -> bool {
+fn holds(value: &SavedValue, is_it: &dyn Fn(&SavedValue) -> bool) -> bool {
     is_it(value)
         || match value {
-            Value::Option(Some(inner)) | Value::Variant(_, inner) => holds(inner, is_it),
-            Value::List(items) => items.iter().any(|item| holds(item, is_it)),
-            Value::Struct(fields) => fields.iter().any(|(_, field)| holds(field, is_it)),
+            SavedValue::Option(Some(inner)) | SavedValue::Variant(_, inner) => holds(inner, is_it),
+            SavedValue::List(items) => items.iter().any(|item| holds(item, is_it)),
+            SavedValue::Struct(fields) => fields.iter().any(|(_, field)| holds(field, is_it)),
             _ => false,
         }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::persist::upgrade::encode;
+use crate::persist::upgrade::saved_value::SavedValue;
 use crate::persist::upgrade::schema::{Schema, Shape};
-use crate::persist::upgrade::value::Value;
 
 /// Every number is 0, and every list has one item. So a record that lists blocks lists one, and all ids
 /// name the same character, settlement or event. Each use of an enum goes through its variants in turn.
@@ -32,7 +32,7 @@ impl<'a> Samples<'a> {
     }
 
     /// `usage` is where the schema names `shape`.
-    fn value(&mut self, shape: &Shape, usage: &Shape) -> Value {
+    fn value(&mut self, shape: &Shape, usage: &Shape) -> SavedValue {
         // A type that contains itself is followed once round.
         let is_deep =
             self.open.iter().any(|it| self.open.iter().filter(|own| *own == it).count() > 2);
@@ -40,24 +40,24 @@ impl<'a> Samples<'a> {
             Shape::Bool => true.into(),
             Shape::U8 | Shape::U16 | Shape::U32 | Shape::U64 => 0.into(),
             Shape::I8 | Shape::I16 | Shape::I32 | Shape::I64 => 0.into(),
-            Shape::F32 => Value::F32(0.0),
-            Shape::F64 => Value::F64(0.0),
+            Shape::F32 => SavedValue::F32(0.0),
+            Shape::F64 => SavedValue::F64(0.0),
             Shape::Text => "".into(),
-            Shape::Bytes => Value::Bytes(Vec::new()),
-            Shape::Option(_) if is_deep => Value::NONE,
-            Shape::List(_) if is_deep => Value::EMPTY,
-            Shape::Option(inner) => Value::some(self.value(inner, inner)),
+            Shape::Bytes => SavedValue::Bytes(Vec::new()),
+            Shape::Option(_) if is_deep => SavedValue::NONE,
+            Shape::List(_) if is_deep => SavedValue::EMPTY,
+            Shape::Option(inner) => SavedValue::some(self.value(inner, inner)),
             Shape::List(item) => vec![self.value(item, item)].into(),
             Shape::Nested(inner) => self.value(inner, inner),
             Shape::Tuple(items) => Vec::from_iter(items.iter().map(|it| self.value(it, it))).into(),
             Shape::Struct(fields) => {
-                Value::of(fields.iter().map(|(name, shape)| (*name, self.value(shape, shape))))
+                SavedValue::of(fields.iter().map(|(name, shape)| (*name, self.value(shape, shape))))
             }
             Shape::Enum(variants) => {
                 let (turns, _) = self.turns.entry(usage).or_insert((0, variants.len()));
                 let (name, shape) = &variants[*turns % variants.len()];
                 *turns += 1;
-                Value::Variant(name, Box::new(self.value(shape, shape)))
+                SavedValue::Variant(name, Box::new(self.value(shape, shape)))
             }
             Shape::Named(position) => {
                 self.open.push(*position);

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::trace::{self, Record};
-use crate::persist::upgrade::{Schema, Steps, Value, decode, encode};
+use crate::persist::upgrade::{SavedValue, Schema, Steps, decode, encode};
 
 #[derive(Serialize, Deserialize)]
 struct Pet {
@@ -83,7 +83,7 @@ enum Voice {
 const REGROUPING: [fn(&mut Steps); 8] = [
     |steps| steps.rename_field("Sound::Bark", "times", "count"),
     |steps| steps.rename_variant("Sound", "Bark", "Woof"),
-    |steps| steps.add_field("Pet", "owner", Value::some("Ann")),
+    |steps| steps.add_field("Pet", "owner", SavedValue::some("Ann")),
     |steps| steps.rename_field("Pet", "sounds", "voice"),
     |steps| steps.group_fields("Pet", "body", &["legs", "tails"]),
     |steps| steps.name_fields("Span", &["from", "to"]),
