@@ -183,11 +183,6 @@ impl Mind {
         self.state.inbox.admits(percept)
     }
 
-    /// The accounts that have reached them, and that they have yet to take in.
-    pub fn unread_accounts(&self) -> impl Iterator<Item = AccountId> {
-        self.state.inbox.accounts()
-    }
-
     /// Drops all that the `silenced` have said, and that this mind has yet to take in: accounts, claims about ties,
     /// greetings, questions and answers. It reads no page of memory.
     ///

@@ -1,6 +1,6 @@
 /// A list of a world's characters or settlements, by number.
 ///
-/// No step may visit everyone. All access goes through here so that a test can count the visits.
+/// No step may visit everyone. Each look at an entry is counted, so that a test can check that.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Table<T>(Vec<T>);
 
@@ -9,7 +9,8 @@ thread_local! {
     pub(crate) static VISITS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
 }
 
-fn visit() {
+/// Counts one look at a character or a settlement.
+pub(crate) fn visit() {
     #[cfg(test)]
     VISITS.set(VISITS.get() + 1);
 }

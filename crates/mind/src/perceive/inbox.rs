@@ -84,10 +84,6 @@ impl Inbox {
         self.talk.is_empty() && self.senses.is_empty()
     }
 
-    pub(crate) fn accounts(&self) -> impl Iterator<Item = AccountId> {
-        self.talk.iter().filter_map(Percept::account)
-    }
-
     /// Drops all that was said by those who are `silenced`, and returns the accounts among it.
     pub(crate) fn drop_mail_from(&mut self, silenced: impl Fn(NpcId) -> bool) -> Vec<AccountId> {
         let is_theirs = |percept: &Percept| percept.speaker().is_some_and(&silenced);

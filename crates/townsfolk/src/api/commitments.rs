@@ -32,7 +32,7 @@ impl World {
         self.commitments.iter()
     }
 
-    /// If `npc` is dormant, reads the stages that a review could move them between.
+    /// If `npc` is dormant, reads the settlements that a review could move them between.
     pub(crate) fn fetch_for_review(&self, npc: NpcId) -> Result<(), Stale> {
         let dormancy = self.npcs.state(npc).ok().and_then(|state| state.dormancy());
         let Some(own) = dormancy.map(|dormancy| dormancy.place.settlement()) else { return Ok(()) };
@@ -62,7 +62,7 @@ impl World {
         if !is_awake {
             self.hold_dormant(npc, stay, time)?;
         } else if self.npcs.awake_mut(npc)?.mind_mut().set_appointment(stay) {
-            self.wake(npc, time + TICK, Urgency::Pressing)?;
+            self.think_by(npc, time + TICK, Urgency::Pressing)?;
         }
         news.into_iter().for_each(|kind| self.emit(npc, kind));
         Ok(())

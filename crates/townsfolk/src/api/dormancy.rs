@@ -95,7 +95,7 @@ impl World {
         }
         self.npcs.activate(npc)?;
         self.commitments.review_by(npc, now);
-        self.wake(npc, now, Urgency::Routine)
+        self.think_by(npc, now, Urgency::Routine)
     }
 
     /// Has someone dormant `stay` at a place until a time, or with `None`, be free to leave as of `now`.

@@ -98,7 +98,7 @@ impl World {
         // With no action under way they are about to think, or are waiting for an answer.
         let (body, now) = (self.body(npc)?, self.now);
         if let Some(due) = body.doing().map_or(Some(now), |_| body.due()) {
-            self.wake(npc, due.max(now), Urgency::Routine)?;
+            self.think_by(npc, due.max(now), Urgency::Routine)?;
         }
         if driven {
             self.news.announce(npc);
@@ -134,7 +134,7 @@ impl World {
             self.arrive(npc, body)?;
         }
         self.commitments.review_by(npc, self.now);
-        self.wake(npc, self.now, Urgency::Routine)?;
+        self.think_by(npc, self.now, Urgency::Routine)?;
         self.with_thinker(npc, |mind| mind.arrive())
     }
 
@@ -158,7 +158,7 @@ impl World {
             .filter(|open| open.id == intent)
             .ok_or(Stale::Intent(intent))?;
         self.body_mut(intent.npc)?.conclude(outcome, now);
-        self.wake(intent.npc, now, Urgency::Pressing)
+        self.think_by(intent.npc, now, Urgency::Pressing)
     }
 
     /// The intent of `npc`'s that the game has yet to answer, if there is one. The world can withdraw an

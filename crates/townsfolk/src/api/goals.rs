@@ -14,7 +14,7 @@ impl World {
         recorded!(self.interrupt(npc, task));
         self.mind(npc)?;
         let goal = self.plain_goal(task)?;
-        Ok(self.say_to_any(npc, Percept::Order(goal))?)
+        Ok(self.say_for_game(npc, Percept::Order(goal))?)
     }
 
     pub(super) fn plain_goal(&self, task: &str) -> Result<townsfolk_mind::Goal, GoalError> {

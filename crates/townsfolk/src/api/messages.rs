@@ -51,7 +51,7 @@ impl World {
                 let goal = self.plain_goal(&task)?;
                 recipients
                     .iter()
-                    .try_for_each(|npc| self.say_to_any(*npc, Percept::Order(goal.clone())))?;
+                    .try_for_each(|npc| self.say_for_game(*npc, Percept::Order(goal.clone())))?;
             }
             Message::Payload(payload) => recipients
                 .iter()

@@ -1,6 +1,7 @@
 //! The ways in which the other calls reach a character's mind and body.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use townsfolk_core::{AccountId, GameTime, NpcId, View};
 use townsfolk_memory::Accounts;
@@ -103,14 +104,14 @@ impl World {
             accounts,
             &view,
         );
-        let mind = std::sync::Arc::make_mut(&mut character).mind_mut();
+        let mind = Arc::make_mut(&mut character).mind_mut();
         let result = work(&mut mind.thinker(circle.circle(), &situation, &mut thought));
         let watched = character.is_watched() || view.is_player;
         self.npcs.check_in(character);
         self.society.take_back(circle);
 
         if let Some(due) = thought.wake {
-            self.wake(npc, due, Urgency::Prompt)?;
+            self.think_by(npc, due, Urgency::Prompt)?;
         }
         thought.notes.into_iter().try_for_each(|note| self.act_on(npc, note, watched))?;
         for (holder, account, source) in thought.accounts {
@@ -168,7 +169,7 @@ impl World {
     }
 
     /// Has someone awake think by `due`. That is `usually` so urgent, but always pressing if the game drives them.
-    pub(crate) fn wake(
+    pub(crate) fn think_by(
         &mut self,
         npc: NpcId,
         due: GameTime,
@@ -192,10 +193,10 @@ impl World {
         due: GameTime,
     ) -> Result<(), CueError> {
         if !percept.is_cue() {
-            // What the game says is never refused. If need be, they first take in all that is waiting.
+            // Only a cue is ever refused. For anything else, they first take in all that is waiting, if need be.
             self.activate(npc)?;
             if !self.npcs.awake_mut(npc)?.mind().admits(&percept) {
-                self.with_thinker(npc, |mind| mind.read_all_talk())?;
+                self.read_all_talk(npc)?;
             }
         } else if !self.npcs.is_awake(npc) && !self.mind(npc)?.admits(&percept) {
             // The dormant are tried by their copy, since a call that fails must not have woken them.
@@ -207,7 +208,17 @@ impl World {
         if self.paging.is_active() {
             self.npcs.prefetch_pages(npc, &self.paging);
         }
-        Ok(self.wake(npc, due, Urgency::Prompt)?)
+        Ok(self.think_by(npc, due, Urgency::Prompt)?)
+    }
+
+    /// Has `npc` take in all the talk that is waiting, except what the dead have said.
+    fn read_all_talk(&mut self, npc: NpcId) -> Result<(), Stale> {
+        let roster = Arc::clone(self.npcs.roster());
+        let unheard = self.mind_mut(npc)?.drop_mail_from(|speaker| !roster.is_alive(speaker));
+        self.events.change(self.npcs.settlement_of(npc)?, |local| {
+            unheard.into_iter().for_each(|account| local.release_unread(npc, account));
+        })?;
+        self.with_thinker(npc, |mind| mind.read_all_talk())
     }
 
     /// As [`deliver`](Self::deliver), for what one character says to another. The dead and the dormant
@@ -218,25 +229,29 @@ impl World {
         percept: Percept,
         due: GameTime,
     ) -> Result<(), Stale> {
-        if self.npcs.is_awake(npc) { talk(self.deliver(npc, percept, due)) } else { Ok(()) }
+        if self.npcs.is_awake(npc) {
+            never_refused(self.deliver(npc, percept, due))
+        } else {
+            Ok(())
+        }
     }
 
     /// As [`deliver`](Self::deliver), for what the game says and is not a cue.
-    pub(super) fn say_to_any(&mut self, npc: NpcId, percept: Percept) -> Result<(), Stale> {
-        talk(self.deliver(npc, percept, self.now))
+    pub(super) fn say_for_game(&mut self, npc: NpcId, percept: Percept) -> Result<(), Stale> {
+        never_refused(self.deliver(npc, percept, self.now))
     }
 
     /// If `npc` is waiting for `who` to answer, has them get on.
     pub(super) fn stop_listening(&mut self, npc: NpcId, who: NpcId) -> Result<(), Stale> {
         if self.npcs.state(npc)?.awake().is_some_and(|it| it.mind().is_listening_to(who)) {
             self.npcs.awake_mut(npc)?.mind_mut().break_off();
-            self.wake(npc, self.now + TICK, Urgency::Prompt)?;
+            self.think_by(npc, self.now + TICK, Urgency::Prompt)?;
         }
         Ok(())
     }
 }
 
 /// How the delivery of something other than a cue went. Only a cue can be refused.
-fn talk(delivered: Result<(), CueError>) -> Result<(), Stale> {
+fn never_refused(delivered: Result<(), CueError>) -> Result<(), Stale> {
     if let Err(CueError::Stale(error)) = delivered { Err(error) } else { Ok(()) }
 }

@@ -221,7 +221,7 @@ impl World {
             let doing = self.body(npc)?.doing().filter(|doing| doing.verdict.is_none());
             if doing.is_some_and(|doing| doing.action.person() == Some(dead)) {
                 self.body_mut(npc)?.conclude(Outcome::Failed(Failure::NotThere), now);
-                self.wake(npc, now + TICK, Urgency::Prompt)?;
+                self.think_by(npc, now + TICK, Urgency::Prompt)?;
             }
             self.stop_listening(npc, dead)?;
         }

@@ -15,7 +15,7 @@ impl World {
     pub fn set_memory_budget(&mut self, bytes: Option<u64>) {
         // Not recorded: it changes no outcome.
         if bytes.is_some() {
-            self.paging.activate();
+            self.paging.set_active();
             #[cfg(feature = "sled")]
             if !self.paging.pager().has_store() {
                 self.set_page_store(townsfolk_store::SledStore::default());

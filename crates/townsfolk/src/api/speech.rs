@@ -71,7 +71,7 @@ impl World {
             }
             Remark::Snub => (Concept::PERSON, None),
         };
-        self.say_to_any(listener, Percept::Answer { from: speaker, topic, telling })?;
+        self.say_for_game(listener, Percept::Answer { from: speaker, topic, telling })?;
         Ok(true)
     }
 }

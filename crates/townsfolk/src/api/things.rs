@@ -290,7 +290,7 @@ impl World {
         let (places, context) = self.places_mut();
         let placed = places.put_thing(thing, holder, settlement, context)?;
         if let (Holder::Npc(npc), Some(thing)) = (holder, placed) {
-            self.say_to_any(npc, Percept::Received { from, thing })?;
+            self.say_for_game(npc, Percept::Received { from, thing })?;
         }
         Ok(placed.map_or(thing.id(), |placed| placed.id))
     }

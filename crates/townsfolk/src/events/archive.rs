@@ -1,6 +1,6 @@
 //! The events of a settlement in which no one is awake, which can leave RAM with its people.
 //!
-//! While they are archived nothing changes them, and no step reads them. The directory alone drops each event
+//! While they are archived nothing changes them, and a step reads them only to let someone in or out. The directory alone drops each event
 //! when the last person there forgets it, and the archive is brought into line when it is next opened.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,7 +47,7 @@ impl EventLog {
             slot.is_archived = false;
             local.retain_events(|event| self.directory.contains(event, settlement));
             local.events().for_each(|(event, _)| self.directory.insert(event, settlement, None));
-            self.catch_up(settlement);
+            self.reindex(settlement);
         }
         Ok(())
     }
@@ -89,7 +89,7 @@ impl EventLog {
     ) {
         *self.local.slot(settlement.index()) = LocalSlot { events, is_archived, check_at: None };
         if !is_archived {
-            self.catch_up(settlement);
+            self.reindex(settlement);
         }
     }
 

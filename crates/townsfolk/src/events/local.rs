@@ -25,7 +25,7 @@ pub(crate) struct LocalEvents {
     /// Each holder's `check_at`.
     #[serde(skip)]
     checks: BTreeSet<(GameTime, NpcId)>,
-    /// The events that have come or gone since the log's directory last caught up.
+    /// The events that have come or gone since the log's directory was last brought into step.
     #[serde(skip)]
     changed: Vec<EventId>,
 }

@@ -62,7 +62,7 @@ impl EventLog {
         self.directory.new_id()
     }
 
-    /// Records an event for the game. Unless someone comes to hold an account of it, the next step frees it.
+    /// Records an event for the game. Unless someone comes to hold an account of it, the next step with units to spare frees it.
     pub(crate) fn record(&mut self, truth: Truth) -> Option<EventId> {
         self.new_id().inspect(|event| self.directory.keep_fresh(*event, truth))
     }
@@ -117,7 +117,7 @@ impl EventLog {
         Ok(self.change(settlement, |local| local.give(npc, account, &truth))?)
     }
 
-    /// Has `npc`, who is in `settlement`, forget everything. The next step frees what only they knew.
+    /// Has `npc`, who is in `settlement`, forget everything. What only they knew is freed as any forgotten account is.
     pub(crate) fn remove_npc(
         &mut self,
         npc: NpcId,
@@ -149,7 +149,7 @@ impl EventLog {
     ) -> Result<T, PagingError> {
         self.open(settlement)?;
         let result = change(self.local.slot(settlement.index()).events.get_mut()?);
-        self.catch_up(settlement);
+        self.reindex(settlement);
         Ok(result)
     }
 
@@ -160,7 +160,7 @@ impl EventLog {
 
     pub(crate) fn take_back(&mut self, settlement: SettlementId, events: Paged<LocalEvents>) {
         self.local.slot(settlement.index()).events = events;
-        self.catch_up(settlement);
+        self.reindex(settlement);
     }
 
     /// Frees what is forgotten by `now`, at a unit for each account or event, and returns the `units` spent.
@@ -186,7 +186,7 @@ impl EventLog {
     }
 
     /// Brings the directory and the checks into step with the events of `settlement`, which are in RAM.
-    fn catch_up(&mut self, settlement: SettlementId) {
+    fn reindex(&mut self, settlement: SettlementId) {
         let Ok(local) = self.local.slot(settlement.index()).events.get_mut() else { return };
         for (event, is_known) in local.take_changes() {
             if is_known {

@@ -113,7 +113,7 @@ impl NpcSet {
         character.mind_mut().set_appointment(None);
         character.mind_mut().break_off();
 
-        paging.activate();
+        paging.set_active();
         character.detach_pages(paging.pager());
         character.detached_pages().iter().for_each(Blob::demote);
         let record = paging.admit(&character.mind().record());

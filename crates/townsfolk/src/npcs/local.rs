@@ -87,6 +87,7 @@ impl LocalNpcs {
     }
 
     fn position(&self, npc: NpcId) -> Result<usize, usize> {
+        crate::table::visit();
         self.0.binary_search_by_key(&npc, |slot| slot.id)
     }
 }

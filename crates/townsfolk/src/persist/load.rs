@@ -115,7 +115,7 @@ impl<R: Read + Seek> Loader<R> {
         let mut paging = Paging::default();
         let file = file.map(|file| paging.pager().adopt(file, &reader));
         if file.is_some() {
-            paging.activate();
+            paging.set_active();
         }
 
         let loaded = Loaded { sets, paging, driven: Vec::new() };
@@ -248,7 +248,7 @@ impl<R: Read + Seek> Loader<R> {
     /// Leaves the blocks at `spans` with the pager.
     fn blobs(&mut self, spans: &[Span]) -> Result<BlobGroup, FormatError> {
         let paging = &mut self.loaded.paging;
-        paging.activate();
+        paging.set_active();
         match &self.file {
             Some(file) => Ok(BlobGroup::in_file(file, BlockRun::of(spans))),
             None => spans

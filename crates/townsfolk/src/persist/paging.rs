@@ -56,7 +56,7 @@ impl Paging {
     }
 
     /// Says that something is about to leave RAM.
-    pub(crate) fn activate(&mut self) {
+    pub(crate) fn set_active(&mut self) {
         self.is_active = true;
     }
 

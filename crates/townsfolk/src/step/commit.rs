@@ -71,7 +71,7 @@ impl LocalCommit<'_> {
             }
         }
         if let Some(due) = turn.due.into_iter().chain(turn.thought.wake.take()).min() {
-            self.wake(npc, due, if turn.driven { Urgency::Pressing } else { Urgency::Routine });
+            self.think_by(npc, due, if turn.driven { Urgency::Pressing } else { Urgency::Routine });
         }
     }
 
@@ -136,7 +136,7 @@ impl LocalCommit<'_> {
     fn post(&mut self, listener: NpcId, percept: Percept, outbox: &mut Outbox) {
         if self.npcs.awake_mut(listener).is_some_and(|it| it.mind_mut().post(percept).is_ok()) {
             let is_driven = self.stage.body(listener).is_some_and(Body::is_driven);
-            self.wake(
+            self.think_by(
                 listener,
                 self.stage_context.now,
                 if is_driven { Urgency::Pressing } else { Urgency::Prompt },
@@ -146,7 +146,7 @@ impl LocalCommit<'_> {
     }
 
     /// Has `npc` think by `due`, but not in this step.
-    fn wake(&mut self, npc: NpcId, due: GameTime, urgency: Urgency) {
+    fn think_by(&mut self, npc: NpcId, due: GameTime, urgency: Urgency) {
         self.timers.wake(
             npc.slot() as u32,
             due.max(self.stage_context.now + TICK).as_millis(),

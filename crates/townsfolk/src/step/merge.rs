@@ -3,7 +3,7 @@
 
 use std::mem::take;
 
-use townsfolk_core::{Action, NpcId, Payment};
+use townsfolk_core::{AccountId, Action, NpcId, Payment};
 use townsfolk_mind::Percept;
 use townsfolk_social::Tie;
 
@@ -14,7 +14,7 @@ use crate::{Control, NewsKind, Stale, World};
 
 impl World {
     pub(super) fn merge(&mut self) -> StepReport {
-        phase!("commit");
+        phase!("merge");
         // Every job is gone before any turn ends, so that nothing is shared when it changes.
         let mut turns = take(&mut self.scratch.ended_turns);
         for job in self.scratch.jobs.drain(..) {
@@ -29,15 +29,23 @@ impl World {
         }
 
         let (mut report, mut slain) = (StepReport::default(), Vec::new());
+        // Every traveller has arrived before any turn ends, since another's turn may speak to them or strike them.
+        for turn in &mut turns {
+            report.thoughts += u64::from(turn.left.is_none());
+            if let Some((npc, body)) = turn.npc.zip(turn.left.take()) {
+                let arrived = self.arrive(npc, body);
+                self.report_later(arrived);
+            }
+        }
         for turn in &mut turns {
             let Some(npc) = turn.npc else { continue };
             report.units += u64::from(turn.units);
-            report.thoughts += u64::from(turn.left.is_none());
             report.decisions += u64::from(turn.began.is_some());
-            report.unheard += take(&mut turn.outbox.refused);
             slain.extend(self.slain_in(turn).map(|victim| (victim, npc)));
             let ended = self.end_turn(npc, turn);
             self.report_later(ended);
+            report.unheard += turn.outbox.refused;
+            turn.outbox.clear();
         }
         self.scratch.spare_turns.append(&mut turns);
         self.scratch.ended_turns = turns;
@@ -60,9 +68,6 @@ impl World {
         let caused = turn.event.take().zip(turn.caused());
         let (ended, began) = (turn.report.take(), turn.began.take().map(|doing| doing.action));
         self.paging.note(Owner::Npc(npc));
-        if let Some(body) = turn.left.take() {
-            self.arrive(npc, body)?;
-        }
         self.trade(npc, ended.and_then(|report| report.paid), began)?;
         self.commitments.note_turn(npc, ended.as_ref(), began, self.now + TICK);
 
@@ -93,16 +98,32 @@ impl World {
         }
         outbox.notes.drain(..).try_for_each(|note| self.act_on(npc, note, watched))?;
         for (listener, account, source) in outbox.accounts.drain(..) {
-            if self.npcs.is_awake(listener) {
+            let unnumbered = AccountId { event: account.event, number: 0 };
+            if self.has_room(
+                listener,
+                &Percept::Account { account: unnumbered, source },
+                &mut outbox.refused,
+            ) {
                 let account =
                     self.events.give(listener, self.npcs.settlement_of(listener)?, account)?;
                 self.say_to(listener, Percept::Account { account, source }, self.now + TICK)?;
             }
         }
-        outbox
-            .said
-            .drain(..)
-            .try_for_each(|(listener, said)| self.say_to(listener, said, self.now + TICK))
+        for (listener, said) in outbox.said.drain(..) {
+            if self.has_room(listener, &said, &mut outbox.refused) {
+                self.say_to(listener, said, self.now + TICK)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `listener` is awake, and has room for `percept`. A step cannot pay to empty a full inbox, so it
+    /// counts the percept as `refused` instead.
+    fn has_room(&self, listener: NpcId, percept: &Percept, refused: &mut u64) -> bool {
+        let listener = self.npcs.state(listener).ok().and_then(|state| state.awake());
+        let has_room = listener.map(|character| character.mind().admits(percept));
+        *refused += u64::from(has_room == Some(false));
+        has_room == Some(true)
     }
 
     /// A sale is where two minds meet without talking. The seller's ties set the price of a purchase that `buyer`

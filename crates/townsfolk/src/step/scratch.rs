@@ -42,7 +42,7 @@ impl StepScratch {
         is_busy: bool,
         mut new_event: impl FnMut() -> Option<EventId>,
     ) {
-        phase!("think");
+        phase!("jobs");
         let pool = self.pool.get_mut().unwrap_or_else(PoisonError::into_inner);
         let mut round = |jobs: &mut Vec<SettlementJob>, fewest: usize| {
             if jobs.iter().map(|job| job.turns.len()).sum::<usize>() < fewest {

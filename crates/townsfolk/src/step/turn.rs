@@ -61,6 +61,17 @@ pub(super) struct Outbox {
     pub(super) refused: u64,
 }
 
+impl Outbox {
+    /// Nothing may be left for the next turn that uses these buffers, since they are not saved.
+    pub(super) fn clear(&mut self) {
+        self.notes.clear();
+        self.accounts.clear();
+        self.said.clear();
+        self.listeners.clear();
+        self.refused = 0;
+    }
+}
+
 impl Turn {
     /// The units for all that is not metered by the mind: the timer, ending an action, looking
     /// about, remembering the view, and the commit. Each has a bound of its own.

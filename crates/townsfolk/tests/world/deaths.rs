@@ -1,7 +1,8 @@
 //! What is fatal kills, and the dead do nothing more.
 
 use townsfolk::{
-    Budget, Control, EventDef, EventError, EventId, GameTime, NewsKind, NpcDef, NpcId, Stale, World,
+    Budget, Content, Control, EventDef, EventError, EventId, GameTime, NewsKind, NpcDef, NpcId,
+    Outcome, Remark, Stale, World, WorldDef,
 };
 
 use crate::hamlet::{Hamlet, reloaded};
@@ -89,4 +90,39 @@ fn a_fatal_part_kills_and_a_fatal_lie_does_not() {
 
     world.kill(odile).unwrap();
     assert_eq!(world.witness(brawl, &[odile]), Err(EventError::Stale(Stale::Dead(odile))));
+}
+
+#[test]
+fn a_blow_that_lands_as_its_victim_reaches_another_settlement_still_kills() {
+    let text = "
+        concept = { spot = {}, killing = { is_a = 'event', fatal = true } }
+        settlement = { here = {}, there = {} }
+        place.gate = { kind = 'spot', settlement = 'here', routes = { far = '5m' } }
+        place.far = { kind = 'spot', settlement = 'there' }
+        task.stand.do = ['wait(1d)']
+        task.leave.method = [{ pick = '$place in exits()', do = ['go($place)'] }]
+        task.strike.method = [{ pick = '$who in company()', do = ['confront($who, killing)'] }]
+        archetype.idler.routine = [{ at = '00:00', goal = 'stand' }]
+        person.cain = { archetype = 'idler', home = 'gate' }
+        person.abel = { archetype = 'idler', home = 'gate' }";
+    let mut world =
+        World::new(&Content::from_files([("a.toml", text)]).unwrap(), WorldDef::seeded(1)).unwrap();
+    let [cain, abel] = ["cain", "abel"].map(|key| world.find_npc(key).unwrap());
+    world.set_control(cain, Control::Driven).unwrap();
+    for (npc, task) in [(cain, "strike"), (abel, "leave")] {
+        world.interrupt(npc, task).unwrap();
+        world.live(GameTime::minutes(2)).unwrap();
+    }
+    world.report(world.open_intent(cain).unwrap().id, Outcome::Done).unwrap();
+    world.step(GameTime::minutes(10), Budget::UNLIMITED).unwrap();
+    assert!(world.is_dead(abel));
+}
+
+#[test]
+fn the_dead_are_not_heard_when_a_full_inbox_is_emptied_at_once() {
+    let (mut world, theft, [teller, listener]) = tale_in_flight();
+    let flynn = world.find_npc("flynn").unwrap();
+    world.kill(teller).unwrap();
+    (0..300).for_each(|_| assert!(world.tell(flynn, listener, Remark::Greeting).unwrap()));
+    assert!(world.belief(listener, theft).unwrap().is_none());
 }

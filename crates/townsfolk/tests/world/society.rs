@@ -42,17 +42,20 @@ fn villagers_grow_close_fall_out_hear_of_one_another_and_act_on_it() {
     };
     assert!(people.iter().all(|npc| (10..100).contains(&hearsay(npc))));
     let (mut greetings, mut discounts) = (0, 0);
-    for item in world.news() {
-        match item.kind {
-            NewsKind::Began { action: Action::Greet { who }, .. } => {
-                assert!(world.regard(item.npc, who).unwrap() > 0.0);
-                greetings += 1;
+    for _ in 0..10 {
+        for item in world.news() {
+            match item.kind {
+                NewsKind::Began { action: Action::Greet { who }, .. } => {
+                    assert!(world.regard(item.npc, who).unwrap() > 0.0);
+                    greetings += 1;
+                }
+                NewsKind::Paid(paid) => discounts += u32::from(paid.price < paid.usual),
+                _ => {}
             }
-            NewsKind::Paid(paid) => discounts += u32::from(paid.price < paid.usual),
-            _ => {}
         }
+        world.live(GameTime::days(1)).unwrap();
     }
-    assert!(greetings >= 10 && discounts >= 1, "{greetings} and {discounts}");
+    assert!(greetings >= 10 * 10 && discounts >= 10, "{greetings} and {discounts}");
 }
 
 #[test]
@@ -87,6 +90,7 @@ fn reputation_is_what_a_group_believes_and_stops_at_its_edge() {
     let of = |world: &World| {
         [groups[0], groups[groups.len() / 2]].map(|group| world.reputation(thief, group).unwrap())
     };
+    world.kill(odile).unwrap();
     let [before, _] = of(&world);
     let murder = world
         .record(
@@ -104,7 +108,7 @@ fn reputation_is_what_a_group_believes_and_stops_at_its_edge() {
     );
     world.live(GameTime::days(4)).unwrap();
     let [home, away] = of(&world);
-    assert!(home.members == 41 && home.ill > 20 && home.regard < before.regard - 0.2, "{home:?}");
+    assert!(home.members == 40 && home.ill > 20 && home.regard < before.regard - 0.2, "{home:?}");
     assert!(away.members == 42 && away.regard > home.regard, "{away:?}");
 }
 

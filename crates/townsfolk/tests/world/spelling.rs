@@ -53,8 +53,11 @@ fn a_patch_that_respells_a_key_keeps_the_person() {
 /// the concepts `House` and `house`.
 #[test]
 fn a_saved_world_with_two_spellings_opens_and_each_finds_its_own() {
-    let world =
-        World::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/two_spellings.world")).unwrap();
+    let world = World::load(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/world/format-1/two_spellings.world"
+    ))
+    .unwrap();
     for key in ["Ann", "ANN", "Guild", "guild", "House", "house"] {
         assert_eq!(world.entity_key(world.find_entity(key).unwrap()).unwrap(), key);
     }

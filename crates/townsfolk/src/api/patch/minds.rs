@@ -98,7 +98,7 @@ impl World {
         }
         self.npcs.awake_mut(npc)?.mind_mut().start_afresh();
         self.stage_mut(place.settlement())?.0.reset(npc, patch.place_or(place, me.home));
-        self.wake(npc, now, Urgency::Routine)?;
+        self.think_by(npc, now, Urgency::Routine)?;
         Ok(true)
     }
 
