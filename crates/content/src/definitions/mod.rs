@@ -14,7 +14,7 @@ pub use self::growth::Growth;
 pub use self::keys::{ContentKeys, KeyedDefinitions};
 pub use self::population_plan::{GroupPlan, PersonPlan, PopulationPlan, ThingPlan, TiePlan};
 
-/// What is inside [`Content`].
+/// What is inside [`Content`](crate::Content).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CompiledContent {
     /// The kinds of things, and the deeds.
