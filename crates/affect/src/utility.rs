@@ -65,20 +65,49 @@ impl AffectState {
     /// What `action` of `role` is worth, all their roles considered.
     pub fn weigh(&self, cx: AffectContext<'_>, role: HeldRole, action: &RoleActionDef) -> Utility {
         let victim = role.target.npc().filter(|target| *target != cx.me);
-        let foreseen = action
-            .counts_as
-            .map(|kind| self.relevant(cx, Incident { kind, doer: Some(cx.me), victim }));
+        let incident = action.counts_as.map(|kind| Incident { kind, doer: Some(cx.me), victim });
+        let consequences = self.consequences(cx, incident);
+        let (state, care) =
+            (self.state_utility(cx, role, &action.state), self.care(cx.defs, cx.now));
+        let total =
+            self.temper.rule.utility(state, care, consequences.iter().map(|(.., term)| *term));
+        Utility { state, care, consequences, total }
+    }
+
+    /// What doing a deed is worth: how well `state` suits them, and what the `incident` that it would be means to
+    /// their roles. A deed belongs to no role, so its emotions are those of their mood.
+    pub fn weigh_deed(
+        &self,
+        cx: AffectContext<'_>,
+        state: &IdealLevels,
+        incident: Option<Incident>,
+    ) -> f32 {
+        let miss = |&(aspect, ideal): &(Aspect, f32)| {
+            let level = match aspect {
+                Aspect::Emotion(emotion) => self.mood(cx.defs, cx.now, emotion),
+                Aspect::Trait(id) => self.trait_pull(cx.defs, cx.now, id),
+                Aspect::Need(need) => self.need(cx.defs, cx.now, need),
+            };
+            (level - ideal).abs().min(1.0)
+        };
+        let suits = 1.0 - state.iter().map(miss).sum::<f32>() / state.len().max(1) as f32;
+        let terms = self.consequences(cx, incident).into_iter().map(|(.., term)| term);
+        self.temper.rule.utility(suits, self.care(cx.defs, cx.now), terms)
+    }
+
+    /// What an `incident` of their own doing would be worth to each goal or belief that bears on their choices.
+    fn consequences(
+        &self,
+        cx: AffectContext<'_>,
+        incident: Option<Incident>,
+    ) -> SmallVec<[(RoleId, u8, f32); 4]> {
+        let foreseen = incident.map(|incident| self.relevant(cx, incident));
         let heeded = foreseen.iter().flatten().filter_map(|relevant| {
             let concern = relevant
                 .concern(cx.defs)
                 .filter(|concern| concern.sort != ConcernKind::WorldView)?;
             Some((relevant.role.id, relevant.number, self.worth(cx, relevant, concern)))
         });
-        let consequences: SmallVec<[_; 4]> = heeded.collect();
-        let (state, care) =
-            (self.state_utility(cx, role, &action.state), self.care(cx.defs, cx.now));
-        let total =
-            self.temper.rule.utility(state, care, consequences.iter().map(|(.., term)| *term));
-        Utility { state, care, consequences, total }
+        heeded.collect()
     }
 }

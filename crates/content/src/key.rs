@@ -1,9 +1,10 @@
 //! What a key may look like, and which tables have keys.
 
 /// The tables whose keys a world keeps.
-pub(crate) const TABLES: [&str; 14] = [
+pub(crate) const TABLES: [&str; 15] = [
     "concept",
     "deed",
+    "var",
     "task",
     "archetype",
     "tie",

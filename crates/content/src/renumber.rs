@@ -18,7 +18,7 @@ use crate::{CompiledContent, Content, ContentError, KeyedDefinitions, Problem};
 /// New content, ready for an old world.
 #[derive(Debug)]
 pub struct Alignment {
-    /// Concepts, deeds, tasks, kinds of tie, settlements and places have the numbers that they had.
+    /// Concepts, deeds, variables, tasks, kinds of tie, settlements and places have the numbers that they had.
     pub definitions: CompiledContent,
     /// For each table, a map from each of the world's keys to its key in the new content, or to `None` if it
     /// was removed.
@@ -60,6 +60,14 @@ impl Content {
             fate.take_if(|fate| {
                 was.get(key).and_then(|site| settlements.get(site)?.as_ref()) != is.get(fate)
             });
+        }
+
+        // So is a variable that has another type, or another sort of holder.
+        let form = |names: KeyedDefinitions<'_>, key: &str| {
+            names.catalog.find_var(key).map(|(_, def)| (def.of, std::mem::discriminant(&def.kind)))
+        };
+        for (key, fate) in fates.entry("var").or_default() {
+            fate.take_if(|fate| form(old, key) != form(new, fate));
         }
 
         let mut added = Vec::new();
@@ -140,6 +148,13 @@ impl Numbering {
         old.keys("task").into_iter().for_each(|key| {
             _ = numbering.push("task", fate("task", key), [("do", vec!["give_up"].into())])
         });
+        for key in old.keys("var") {
+            numbering.push(
+                "var",
+                fate("var", key),
+                [("of", "world".into()), ("type", "bool".into())],
+            );
+        }
         old.keys("tie").into_iter().for_each(|key| _ = numbering.push("tie", fate("tie", key), []));
         for key in old.keys("archetype").into_iter().filter(|key| fate("archetype", key).is_none())
         {

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, DeedId, GameTime, NpcId, Part, PlaceId, ThingId, ThingSeen};
+use crate::{
+    Arguments, Concept, DeedId, GameTime, NpcId, Obstacle, Part, PlaceId, ThingId, ThingSeen,
+};
 
 /// What a character means their body to do next.
 ///
@@ -45,6 +47,8 @@ pub enum Action {
     Chat { who: NpcId, topic: Concept },
     /// Put up a notice that asks for a thing of a `kind`.
     PostQuest { kind: Concept },
+    /// Do a `deed` that has parameters, with these `args`. It `lasts` this long.
+    PerformWith { deed: DeedId, lasts: GameTime, args: Arguments },
 }
 
 impl Action {
@@ -62,6 +66,15 @@ impl Action {
         }
     }
 
+    /// The deed that the action is, if it is one, and its arguments.
+    pub fn deed(self) -> Option<(DeedId, Arguments)> {
+        match self {
+            Self::Perform { deed, .. } => Some((deed, Arguments::default())),
+            Self::PerformWith { deed, args, .. } => Some((deed, args)),
+            _ => None,
+        }
+    }
+
     /// The other character whom the action is about, if there is one.
     pub fn person(self) -> Option<NpcId> {
         match self {
@@ -70,6 +83,7 @@ impl Action {
             | Self::Ask { who, .. }
             | Self::Chat { who, .. } => Some(who),
             Self::Cause { to, .. } => to,
+            Self::PerformWith { args, .. } => args.person(),
             _ => None,
         }
     }
@@ -109,6 +123,10 @@ pub enum Failure {
     Banned,
     /// The game never said how it ended.
     TimedOut,
+    /// It is outside the place's opening hours, or the seller is asleep.
+    OutOfHours,
+    /// One of the deed's conditions turned out not to hold.
+    Unmet,
 }
 
 /// What a body tells its mind when an action has ended.
@@ -128,6 +146,8 @@ pub struct Report {
     pub caused: Option<Part>,
     /// What they paid, if they bought from someone.
     pub paid: Option<Payment>,
+    /// What stopped their walk.
+    pub obstacle: Option<Obstacle>,
 }
 
 /// Coins that changed hands in a purchase.

@@ -2,7 +2,9 @@ use std::fmt::Debug;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, Concepts, DeedId, GameTime, PlaceId};
+use crate::{
+    Action, Calendar, Concept, Concepts, DeedId, GameTime, NpcId, Obstacle, PlaceId, VarDef, VarId,
+};
 
 /// The prefix that a definition's key gets once a patch has removed the definition. The removed definition keeps
 /// its number and its name, so that memories of it never come to mean something else.
@@ -25,6 +27,10 @@ pub struct Catalog {
     pub concepts: Concepts,
     /// Indexed by [`DeedId`].
     pub deeds: Vec<DeedDef>,
+    /// Indexed by [`VarId`].
+    pub vars: Vec<VarDef>,
+    /// The week and the year.
+    pub calendar: Calendar,
 }
 
 /// How things of one kind are kept and sold.
@@ -68,7 +74,7 @@ pub struct Presence {
 pub struct DeedDef {
     /// What content calls it.
     pub key: String,
-    /// What someone who does it is said to do.
+    /// What someone who does it is said to do. It can name its parameters, as in `tends to {$who}`.
     pub name: String,
     /// How long it takes. `None` is until the routine moves on.
     pub lasts: Option<GameTime>,
@@ -90,9 +96,19 @@ pub struct DeedDef {
     pub earns: u32,
     /// How many times faster the doer forgets afterwards, and for how long.
     pub fogs: Option<(f32, GameTime)>,
+    /// The name of each parameter, without its `$`.
+    pub parameters: Vec<String>,
+    /// Whether it has parameters, conditions or effects. The world then rules on how it ends, and not the stage.
+    pub is_scripted: bool,
+    /// Whether the doer goes wherever the first person among its arguments goes.
+    pub follows: bool,
 }
 
-/// Travel times and directions between places. Everyone knows these for the places that they know.
+/// Each place that a walk passes through and ends at, with the time taken to get there.
+pub type Route = Vec<(PlaceId, GameTime)>;
+
+/// Travel times, directions and opening hours. Everyone knows these for the places that they know. They are
+/// those of the map as it was built: what is closed or cut, each character must find out.
 ///
 /// A trait so that a mind can ask without being handed the map.
 pub trait TravelTimes: Debug + Sync {
@@ -101,6 +117,18 @@ pub trait TravelTimes: Debug + Sync {
 
     /// Which way `to` lies `from` a place, in degrees, if both have a position.
     fn bearing(&self, from: PlaceId, to: PlaceId) -> Option<f32>;
+
+    /// The quickest route `from` one place `to` another that keeps clear of `obstacles`.
+    fn route(&self, from: PlaceId, to: PlaceId, obstacles: &[Obstacle]) -> Option<Route>;
+
+    /// As [`travel_time`](Self::travel_time), for someone who keeps clear of `obstacles`.
+    fn time_around(&self, from: PlaceId, to: PlaceId, obstacles: &[Obstacle]) -> Option<GameTime>;
+
+    /// Whether a route joins the two places directly.
+    fn are_neighbours(&self, one: PlaceId, other: PlaceId) -> bool;
+
+    /// Whether `time` is within the opening hours of `place`, if it has any.
+    fn is_within_hours(&self, place: PlaceId, time: GameTime, calendar: &Calendar) -> Option<bool>;
 }
 
 impl DeedDef {
@@ -114,6 +142,23 @@ impl Catalog {
     /// The definition of `deed`.
     pub fn deed(&self, deed: DeedId) -> Option<&DeedDef> {
         self.deeds.get(deed.index())
+    }
+
+    /// Whom `action` follows, if it is a deed that follows someone.
+    pub fn leader_in(&self, action: Action) -> Option<NpcId> {
+        let (deed, args) = action.deed()?;
+        args.person().filter(|_| self.deed(deed).is_some_and(|deed| deed.follows))
+    }
+
+    /// The definition of `var`.
+    pub fn var(&self, var: VarId) -> Option<&VarDef> {
+        self.vars.get(usize::from(var.0))
+    }
+
+    /// The variable that content calls `key`.
+    pub fn find_var(&self, key: &str) -> Option<(VarId, &VarDef)> {
+        let all = (0..=u16::MAX).map(VarId).zip(&self.vars).filter(|(_, def)| !is_vacant(&def.key));
+        crate::spelling::find(key, all.map(|found| (found, found.1.key.as_str())))
     }
 }
 

@@ -160,6 +160,15 @@ impl DeedId {
     }
 }
 
+/// A variable that content defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct VarId(pub u16);
+
+impl VarId {
+    /// How many variables content can define. The numbers from here up are the engine's.
+    pub const MOST: u16 = 60_000;
+}
+
 /// A household, a guild, a faction or a settlement's people. No handle is ever given out twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GroupId(#[doc(hidden)] pub u32);

@@ -47,6 +47,8 @@ pub enum Purpose {
     Witness = 8,
     /// Whom a newcomer is made to have known.
     Past = 9,
+    /// Which of its outcomes a deed has.
+    Outcome = 12,
 }
 
 impl Rng {

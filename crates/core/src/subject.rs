@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{AccountId, Concept, EventId, GroupId, Notion, NpcId, PlaceId, SettlementId, ThingId};
+use crate::{
+    AccountId, Concept, EventId, GroupId, Notion, NpcId, PlaceId, Property, SettlementId, ThingId,
+    VarId,
+};
 
 /// Where a thing is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +23,8 @@ pub enum Subject {
     Concept(Concept),
     /// One group.
     Group(GroupId),
+    /// One value of a variable, or the state of a place or a route.
+    Property(Property),
     /// One place.
     Place(PlaceId),
     /// One character.
@@ -54,6 +59,8 @@ pub enum SubjectKind {
     Account,
     /// The game's own.
     Notion,
+    /// Values of variables.
+    Property,
 }
 
 impl Subject {
@@ -62,6 +69,7 @@ impl Subject {
         match self {
             Self::Concept(_) => SubjectKind::Concept,
             Self::Group(_) => SubjectKind::Group,
+            Self::Property(_) => SubjectKind::Property,
             Self::Place(_) => SubjectKind::Place,
             Self::Npc(_) => SubjectKind::Npc,
             Self::Thing(_) => SubjectKind::Thing,
@@ -77,6 +85,7 @@ impl Subject {
         let (tag, high, low): (u64, u16, u32) = match self {
             Self::Concept(concept) => (1, 0, concept.0.into()),
             Self::Group(group) => (1, 1, group.0),
+            Self::Property(Property { var, bits }) => (1, var.0.saturating_add(2), bits),
             Self::Place(place) => (2, place.settlement().0, place.index() as u32),
             Self::Npc(npc) => (3, 0, npc.to_bits()),
             Self::Thing(thing) => (4, thing.origin().0, thing.serial()),
@@ -94,6 +103,7 @@ impl Subject {
         match (bits >> 48, high.0) {
             (1, 0) => Some(Concept(low.try_into().ok()?).into()),
             (1, 1) => Some(GroupId(low).into()),
+            (1, high) => Some(Property { var: VarId(high - 2), bits: low }.into()),
             (2, _) => Some(PlaceId::new(high, low.try_into().ok()?).into()),
             (3, 0) => Some(NpcId::from_bits(low)?.into()),
             (4, _) => Some(ThingId::new(high, low).into()),
@@ -135,7 +145,8 @@ macro_rules! subject_variants {
 
 subject_variants!(
     Concept(Concept) concept, Place(PlaceId) place, Npc(NpcId) npc, Thing(ThingId) thing,
-    Event(EventId) event, Account(AccountId) account, Notion(Notion) notion, Group(GroupId) group
+    Event(EventId) event, Account(AccountId) account, Notion(Notion) notion, Group(GroupId) group,
+    Property(Property) property
 );
 
 impl From<PlaceId> for Holder {
@@ -166,10 +177,11 @@ mod tests {
     #[test]
     fn subjects_survive_as_bits_and_keep_their_order() {
         let far = SettlementId(u16::MAX);
-        let subjects: [Subject; 9] = [
+        let subjects: [Subject; 10] = [
             Concept(0).into(),
             Concept(u16::MAX).into(),
             GroupId(u32::MAX).into(),
+            Property::new(VarId(3), -1.5).into(),
             PlaceId::new(far, 7).into(),
             NpcId::first_in(0).into(),
             ThingId::new(far, u32::MAX).into(),

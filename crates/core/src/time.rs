@@ -93,6 +93,16 @@ impl GameTime {
         ((self.0 % DAY / HOUR) as u8, (self.0 % HOUR / MINUTE) as u8)
     }
 
+    /// How long after the last midnight this moment is.
+    pub const fn time_of_day(self) -> Self {
+        Self(self.0 % DAY)
+    }
+
+    /// Whether this time of day is from `from` up to `to`. If `to` is no later than `from`, that spans midnight.
+    pub fn is_between(self, from: Self, to: Self) -> bool {
+        if from < to { from <= self && self < to } else { from <= self || self < to }
+    }
+
     /// How many times `other` fits in this span. A zero `other` counts as one millisecond.
     pub fn ratio(self, other: Self) -> f32 {
         (self.0 as f64 / other.0.max(1) as f64) as f32

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Concept, Failure, NpcId, Outcome, PlaceId, Report, ThingId};
+use crate::{
+    Action, Concept, Failure, NpcId, Obstacle, Outcome, PlaceId, Property, Report, Subject, ThingId,
+};
 
 /// All that a character can sense at one moment. A mind gets this, and never the stage.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +25,14 @@ pub struct View {
     pub people: Vec<NpcId>,
     /// The animals that they noticed here.
     pub animals: Vec<NpcId>,
-    /// Places one route away.
+    /// Places one route away, unless the route is cut or the place is destroyed.
     pub exits: Vec<PlaceId>,
+    /// Whether they are up and about, and so see what is around them.
+    pub is_about: bool,
+    /// What stands in the way on each route from here, if they are up and about.
+    pub obstacles: Vec<Obstacle>,
+    /// Each variable that they can make out and that is not at its default, with the subject that has it.
+    pub properties: Vec<(Subject, Property)>,
 }
 
 impl View {
@@ -42,6 +50,16 @@ impl View {
     /// The people and the animals in view.
     pub fn creatures(&self) -> impl Iterator<Item = NpcId> + Clone {
         self.people.iter().chain(&self.animals).copied()
+    }
+
+    /// Whether they can make out the variables of `holder` that are known on sight.
+    pub fn shows(&self, holder: Subject) -> bool {
+        match holder {
+            Subject::Npc(who) => self.creatures().any(|seen| seen == who),
+            Subject::Thing(id) => self.carried.iter().chain(&self.things).any(|seen| seen.id == id),
+            Subject::Place(place) => self.is_about && place == self.here.id,
+            _ => false,
+        }
     }
 
     /// Removes from the view whatever `report` says is not here. Where the game and the stage disagree, the game is

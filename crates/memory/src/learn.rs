@@ -9,7 +9,8 @@ use crate::{Memory, Strength};
 /// An edge to learn: thinking of `from` should bring `to` to mind.
 ///
 /// An edge from a thing to a place or a character says where the thing is. A thing is in one
-/// place, so learning such an edge refutes the others.
+/// place, so learning such an edge refutes the others. An edge to a property replaces the edge to its rival,
+/// since a variable has one value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Link {
@@ -55,6 +56,15 @@ impl Link {
 
     pub(crate) fn is_whereabouts(&self) -> bool {
         self.from.thing().is_some() && self.to.holder().is_some()
+    }
+
+    /// Whether `edge`, which leads from the same subject, gives the same variable a value.
+    pub(crate) fn has_property_of(&self, edge: &Edge) -> bool {
+        let (Subject::Property(own), Some(Subject::Property(other))) = (self.to, edge.target())
+        else {
+            return false;
+        };
+        own.is_rival_of(other)
     }
 }
 
@@ -193,7 +203,9 @@ impl Memory {
         strengthen: impl Fn(Trace) -> Trace,
     ) {
         let (to, recent) = (link.to.to_bits(), self.recent_mut(curve, link.from));
-        let mut position = recent.position_of(to);
+        let rival = || recent.edges.iter().position(|edge| link.has_property_of(edge));
+        let mut position =
+            link.to.property().and_then(|_| rival()).or_else(|| recent.position_of(to));
         let old =
             position.map(|position| recent.edges[position]).filter(|edge| curve.keeps(edge.trace));
         let trace = strengthen(old.map(|edge| edge.trace).unwrap_or_default());

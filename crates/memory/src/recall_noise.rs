@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rand::RngExt;
 use smallvec::SmallVec;
-use townsfolk_core::{Concept, Concepts, GameTime, NpcId, Purpose, Rng, Subject};
+use townsfolk_core::{Concept, Concepts, GameTime, NpcId, Property, Purpose, Rng, Subject};
 
 use crate::trace::ClockReading;
 use crate::{Memory, Recollection, Strength};
@@ -67,7 +67,7 @@ impl Memory {
     ///
     /// A mistake is another subject under the same concept or, if there is none, under the parent concept. A
     /// mistake about where a thing is gives the place of such a sibling: a hammer may be recalled where the other
-    /// hammer lies.
+    /// hammer lies. A mistake about a variable gives the value that something else has.
     pub fn misremember(
         &self,
         now: GameTime,
@@ -75,6 +75,17 @@ impl Memory {
         recall_noise: RecallNoise<'_>,
     ) -> Option<Recollection> {
         let Some(mut rng) = self.slip(now, &belief, recall_noise) else { return Some(belief) };
+        if let Subject::Property(own) = belief.to {
+            let holders = self.leads(now, Property::HOLDERS.into()).take(4 * SIBLINGS);
+            let is_other_value = |other: &Subject| {
+                other
+                    .property()
+                    .is_some_and(|it| it != own && it.is_rival_of(own) && it.level().is_some())
+            };
+            let values = holders.filter_map(|holder| self.leads(now, holder).find(is_other_value));
+            let values = SmallVec::<[_; SIBLINGS]>::from_iter(values.take(SIBLINGS));
+            return Some(Recollection { to: *rng.choose(&values)?, ..belief });
+        }
         let kind = match belief.from {
             Subject::Concept(kind) => kind,
             Subject::Thing(thing) => self.looks(now, thing)?.kind,

@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Holder, Looks, NpcId, Subject, ThingId};
+use townsfolk_core::{GameTime, Holder, Looks, NpcId, Property, Subject, ThingId};
 
 use crate::trace::ForgettingCurve;
-use crate::{Link, Memory, Opinion, RecallNoise, Source, Strength};
+use crate::{Link, Memory, Opinion, RecallNoise, Recollection, Source, Strength};
 
 /// What one character says to another about some cues. It is a copy, so that no job needs two minds at once.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +21,14 @@ struct ToldEdge {
     looks: Option<Looks>,
     /// When the teller saw it for themselves, if they did.
     seen: Option<GameTime>,
+}
+
+impl ToldEdge {
+    fn of(now: GameTime, belief: Recollection) -> Self {
+        let Recollection { from, to, opinion, strength, source, age, .. } = belief;
+        let seen = (source == Source::Seen).then(|| GameTime::seconds((now - age).as_seconds()));
+        Self { from, to, opinion, strength: strength.value(), looks: None, seen }
+    }
 }
 
 impl Telling {
@@ -50,6 +58,16 @@ impl Telling {
         }
     }
 
+    /// Adds one `belief`, as the teller recalls it `now`.
+    pub fn add(&mut self, now: GameTime, belief: Recollection) {
+        self.told_edges.push(ToldEdge::of(now, belief));
+    }
+
+    /// The properties that are told of, each with its holder.
+    pub fn properties(&self) -> impl Iterator<Item = (Subject, Property)> {
+        self.links().filter_map(|(holder, to)| Some((holder, to.property()?)))
+    }
+
     /// Drops what is said about `listener`, who does not need to be told where they go or what to think of
     /// themselves.
     pub fn omit(&mut self, listener: NpcId) {
@@ -74,7 +92,8 @@ impl Memory {
     /// places.
     ///
     /// The cues share [`Telling::LIMIT`] between them, and cycles are followed once. Secrets are left out, and so
-    /// are accounts of events, which travel as gossip. With `recall_noise`, where a thing is may be told wrongly.
+    /// are accounts of events, which travel as gossip, and properties, which are [added](Telling::add) singly.
+    /// With `recall_noise`, where a thing is may be told wrongly.
     pub fn tell(
         &self,
         now: GameTime,
@@ -121,7 +140,8 @@ impl Memory {
         let to = link.to.to_bits();
         self.edges(curve, link.from).all(|edge| {
             let same = edge.to == to;
-            let rival = link.is_whereabouts() && edge.target().and_then(Subject::holder).is_some();
+            let rival = link.is_whereabouts() && edge.target().and_then(Subject::holder).is_some()
+                || link.has_property_of(&edge);
             match (same, edge.refuted) {
                 (true, false) => false,
                 (false, refuted) if refuted || !rival => true,
@@ -147,10 +167,9 @@ impl TellingBuilder<'_> {
         }
         self.visited.push(cue);
         let Self { memory, now, recall_noise, .. } = *self;
-        for belief in memory
-            .associations(now, cue)
-            .filter(|belief| !belief.secret && belief.to.account().is_none())
-        {
+        for belief in memory.associations(now, cue).filter(|belief| {
+            !belief.secret && belief.to.account().is_none() && belief.to.property().is_none()
+        }) {
             if self.told_edges.len() >= limit {
                 return;
             }
@@ -160,15 +179,8 @@ impl TellingBuilder<'_> {
             else {
                 continue;
             };
-            self.told_edges.push(ToldEdge {
-                from: cue,
-                to: belief.to,
-                opinion: belief.opinion,
-                strength: belief.strength.value(),
-                looks: belief.to.thing().and_then(|thing| memory.looks(now, thing)),
-                seen: (belief.source == Source::Seen)
-                    .then(|| GameTime::seconds((now - belief.age).as_seconds())),
-            });
+            let looks = belief.to.thing().and_then(|thing| memory.looks(now, thing));
+            self.told_edges.push(ToldEdge { looks, ..ToldEdge::of(now, belief) });
             if belief.to.place().is_none() {
                 self.follow(belief.to, limit);
             }

@@ -35,18 +35,22 @@ mod think;
 mod thought;
 mod view;
 
+pub use choose::OrderEnd;
 pub use converse::{DayPart, Utterance, When};
-pub use explain::{Explanation, Felt, Weighed};
+pub use explain::{Explanation, Felt, Premise, Weighed};
 pub use mind::{Mind, MindRecord};
-pub use perceive::{InboxFull, Observation, Percept};
+pub use perceive::{InboxFull, Observation, Order, Percept};
 pub use revision::Revision;
 pub use rules::{
-    Aim, Archetype, ArchetypeId, Disposition, DormantSpan, Goal, Identity, InitialMemory, Instinct,
-    Judgement, Manners, MeansDef, MembershipRule, MindRules, Query, Reaction, Routine, RoutineSlot,
-    Signature, TaskValue, Test, TieShift, TieSteps, ValueType, Verb, Words,
+    Aim, Archetype, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect, DeedOutcome,
+    DeedScript, Disposition, DormantSpan, Goal, Identity, InitialMemory, Instinct, Judgement,
+    Manners, MeansDef, Measure, MembershipRule, MindRules, PersonalRoutine, Query, Reaction,
+    Relation, Resolved, Routine, RoutineSlot, Signature, TaskCall, TaskValue, Test, TieShift,
+    TieSteps, ValueType, Verb, Words,
 };
 pub use rumour::Belief;
 pub use situation::Situation;
 pub use think::Thinker;
 pub use thought::{Lead, Thought, ThoughtNote};
+pub use townsfolk_planner::TaskId;
 pub use view::MindView;

@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use townsfolk_planner::Beliefs;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::AffectState;
@@ -12,8 +13,8 @@ use crate::choose::{APPOINTMENT_GOAL, GoalState};
 use crate::explain::{self, Explainer, Explanation};
 use crate::feel::Feelings;
 use crate::perceive::{Attention, Inbox, InboxFull, Percept};
-use crate::plan::{PlanState, Waiting};
-use crate::rules::{DormantSpan, Identity, InitialMemory, MindRules};
+use crate::plan::{PlanState, PlannerView, Waiting};
+use crate::rules::{DormantSpan, Identity, InitialMemory, Measure, MindRules, TaskValue, Test};
 use crate::rumour::Tellings;
 use crate::{MindView, Situation};
 
@@ -152,6 +153,45 @@ impl Mind {
         let (mind, affect) = (self.view(circle, at), feelings.affect());
         Explainer { mind, me: *me, affect, plan, goals }
             .explain(action, self.state.next_dice(at.seed))
+    }
+
+    /// Whether they believe that `test` holds. `circle` is their own.
+    pub fn holds(
+        &self,
+        circle: &Circle,
+        at: &Situation<'_>,
+        test: Test,
+        args: &[TaskValue],
+    ) -> bool {
+        self.introspect(circle, at, |view| view.holds(test, args))
+    }
+
+    /// What they believe `measure` to be. Its `args` have been resolved.
+    pub fn measure(
+        &self,
+        circle: &Circle,
+        at: &Situation<'_>,
+        measure: Measure,
+        args: &[TaskValue],
+    ) -> Option<f32> {
+        self.introspect(circle, at, |view| view.measure(measure, args))
+    }
+
+    fn introspect<T>(
+        &self,
+        circle: &Circle,
+        at: &Situation<'_>,
+        ask: impl FnOnce(&mut PlannerView<'_>) -> T,
+    ) -> T {
+        let (MindState { me, feelings, plan, goals, .. }, rng) =
+            (&self.state, &mut self.state.next_dice(at.seed));
+        ask(&mut plan.planner_view(
+            self.view(circle, at),
+            *me,
+            feelings.affect(),
+            goals.horizon(plan),
+            rng,
+        ))
     }
 
     /// Starts or stops keeping notes for [`plan_notes`](Self::plan_notes). It changes nothing else.

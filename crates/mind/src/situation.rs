@@ -1,11 +1,11 @@
 use townsfolk_core::{
-    Action, Catalog, Concept, GameTime, NpcId, PlaceId, Report, RosterView, ThingSeen, TravelTimes,
-    View,
+    Action, Catalog, Concept, GameTime, NpcId, PlaceId, PublicLevels, Report, RosterView,
+    ThingSeen, TravelTimes, View,
 };
 use townsfolk_memory::{Accounts, RecallNoise};
 use townsfolk_social::{CommonKnowledge, TieContext};
 
-use crate::rules::MindRules;
+use crate::rules::{Constants, Identity, MindRules, Resolved, TaskValue, Timetable};
 
 /// All that a thinking mind is handed. None of it is anyone else's knowledge, or the stage.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,10 @@ pub struct Situation<'a> {
     pub rules: &'a MindRules,
     /// What everyone knows.
     pub catalog: &'a Catalog,
+    /// The variables that are known by all.
+    pub public_levels: PublicLevels<'a>,
+    /// What the keys in tasks and deeds stand for.
+    pub constants: &'a Constants,
     /// The kinds of tie, and the ties of groups, of which they can read their own groups'.
     pub common_knowledge: &'a CommonKnowledge,
     /// How long it takes to get about.
@@ -49,8 +53,18 @@ impl<'a> Situation<'a> {
         })
     }
 
+    /// `args` as they are for `me` just now. `None` if one is a constant that stands for nothing, or someone despawned.
+    pub(crate) fn resolve(&self, me: Identity, args: &[TaskValue]) -> Option<Resolved> {
+        let exists = |value: &TaskValue| !matches!(*value, TaskValue::Person(who) if !self.roster.contains(who));
+        self.constants.resolve(me, self.view.here.id, args).filter(|args| args.iter().all(exists))
+    }
+
+    pub(crate) fn timetable(&self, me: Identity) -> Option<Timetable<'a>> {
+        Timetable::new(self.rules, &self.catalog.calendar, self.seed, me)
+    }
+
     pub(crate) fn is_sleep(&self, action: Action) -> bool {
-        let Action::Perform { deed, .. } = action else { return false };
+        let Some((deed, _)) = action.deed() else { return false };
         self.catalog.deed(deed).is_some_and(|deed| deed.sleep)
     }
 
@@ -61,6 +75,11 @@ impl<'a> Situation<'a> {
     /// Whether `place` is in the settlement that they are in.
     pub(crate) fn is_near(&self, place: PlaceId) -> bool {
         place.settlement() == self.view.here.id.settlement()
+    }
+
+    /// False if `place` has opening hours, and it is outside them.
+    pub(crate) fn is_within_hours(&self, place: PlaceId) -> bool {
+        self.travel_times.is_within_hours(place, self.now, &self.catalog.calendar) != Some(false)
     }
 
     /// The places one route away, within this settlement.

@@ -12,7 +12,7 @@ use crate::context::ThinkContext;
 use crate::mind::MindState;
 use crate::perceive::Percept;
 use crate::plan::Waiting;
-use crate::{Mind, Situation, Thought, ThoughtNote, converse, feel, perceive, rumour};
+use crate::{Mind, OrderEnd, Situation, Thought, ThoughtNote, converse, feel, perceive, rumour};
 
 /// A mind at work. It decides nothing itself: it hands each folder the state that the folder needs.
 #[derive(Debug)]
@@ -52,8 +52,12 @@ impl Thinker<'_> {
     /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
     pub fn think(&mut self, meter: &mut Meter) {
         let at = self.cx.at;
+        let has_changes = perceive::notice_changes(&mut self.cx);
         if let Some(report) = &at.report {
             self.take_report(report);
+        }
+        if has_changes {
+            self.heed_change();
         }
         self.state.feelings.sense_surroundings(&mut self.cx);
         // Consolidation comes last as a rule, but first once it is overdue, or a busy mind would never get to it.
@@ -66,6 +70,12 @@ impl Thinker<'_> {
 
         let MindState { goals, plan, feelings, consolidate_by, .. } = &mut *self.state;
         let is_free = goals.decide(plan, feelings, &mut self.cx, meter);
+        goals.sweep_orders(plan, &mut self.cx);
+        if let Some(Action::Go { place }) = self.cx.thought.action {
+            // Only a commitment sends them where they believe that there is no way. They then go and see.
+            let detours = self.cx.mind().detours(at.view.here.id, place);
+            self.cx.thought.detours.extend(detours.into_iter().flatten());
+        }
         if self.cx.thought.action.is_some_and(|action| at.is_sleep(action)) {
             *consolidate_by = at.now;
             self.cx.memory.focus([]);
@@ -84,21 +94,25 @@ impl Thinker<'_> {
             _ if !is_free => None,
             Waiting::ToDecide => Some(at.now),
             Waiting::ForAnswer { until, .. } => Some(until),
-            Waiting::ForBody { .. } => {
-                feelings.next_change(at).into_iter().chain(goals.review_at()).min()
-            }
+            Waiting::ForBody { .. } => feelings
+                .next_change(at)
+                .into_iter()
+                .chain(goals.review_at())
+                .chain(goals.next_deadline())
+                .min(),
         }
     }
 
     /// Learns from the action that has just ended, and goes on to whatever follows from it.
     fn take_report(&mut self, report: &Report) {
-        let MindState { attention, plan, feelings, .. } = &mut *self.state;
+        let MindState { attention, plan, feelings, goals, .. } = &mut *self.state;
+        goals.note_failure(plan, report);
         feelings.satisfy_needs(self.cx.at, report);
         attention.take_report(plan.search_mut(), &mut self.cx, report);
         self.follow_lead();
 
         let (MindState { plan, tellings, .. }, cx) = (&mut *self.state, &mut self.cx);
-        match plan.conclude(report) {
+        match plan.conclude(cx.at, report) {
             Some(Action::Ask { who, kind }) => {
                 converse::ask_for(plan.search_mut(), cx, who, kind);
                 plan.await_answer(who, cx.at.now);
@@ -137,7 +151,9 @@ impl Thinker<'_> {
             Percept::Left(sight) => attention.stop_watching(plan.search_mut(), cx, sight),
             Percept::Claim(claim) => converse::hear_claim(cx, claim),
             Percept::Greeting(from) => cx.move_ties(&cx.at.rules.manners.greeting, from),
-            Percept::Order(goal) => goals.interrupt(plan, cx, &goal),
+            Percept::Order(order) => goals.take_order(plan, cx, &order),
+            Percept::Cancel(number) => goals.call_off(plan, cx, number, OrderEnd::Cancelled),
+            Percept::Changed => self.heed_change(),
             Percept::Account { account, source } => self.learn(account, source),
             Percept::Question { from, topic, need } if cx.at.view.is_player => {
                 cx.note(ThoughtNote::Asked { from, topic, need })
@@ -150,7 +166,9 @@ impl Thinker<'_> {
             }
             Percept::Answer { from, topic, telling } => {
                 plan.take_answer(from);
-                converse::listen(attention, plan.search_mut(), cx, from, topic, telling);
+                if converse::listen(attention, plan.search_mut(), cx, from, topic, telling) {
+                    self.heed_change();
+                }
             }
             Percept::Received { from, thing } => self.receive(from, thing),
         }
@@ -165,6 +183,14 @@ impl Thinker<'_> {
         }
         cx.note(ThoughtNote::Received { from, thing });
         plan.search_mut().close_quests(cx, &[thing]);
+    }
+
+    /// A variable or an obstacle has changed, so they check their plan, weigh their options, and retry a goal that failed.
+    fn heed_change(&mut self) {
+        let MindState { goals, plan, feelings, .. } = &mut *self.state;
+        plan.note_new_beliefs();
+        feelings.stir(&mut self.cx);
+        goals.try_again(plan, &self.cx);
     }
 
     /// If something that they want has turned up, a goal that failed for lack of it gets another try.
@@ -220,6 +246,9 @@ impl Thinker<'_> {
     /// Looks round, because the game has put them somewhere else.
     pub fn arrive(&mut self) {
         self.state.attention.arrive(self.state.plan.search_mut(), &mut self.cx);
+        if perceive::notice_changes(&mut self.cx) {
+            self.heed_change();
+        }
         self.follow_lead();
     }
 

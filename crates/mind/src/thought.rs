@@ -1,9 +1,11 @@
 use townsfolk_core::{
-    AccountId, Action, Concept, EventId, GameTime, Holder, NpcId, ThingId, ThingSeen,
+    AccountId, Action, Concept, EventId, GameTime, Holder, NpcId, Obstacle, Property, Subject,
+    ThingId, ThingSeen,
 };
 use townsfolk_memory::{Account, Source};
 use townsfolk_social::{Claim, Reception, Tie};
 
+use crate::OrderEnd;
 use crate::perceive::Percept;
 
 /// What one spell of thinking asks of the world.
@@ -11,6 +13,8 @@ use crate::perceive::Percept;
 pub struct Thought {
     /// What the body is to do, in place of whatever it is doing.
     pub action: Option<Action>,
+    /// If that is a walk, the obstacles to keep clear of.
+    pub detours: Vec<Obstacle>,
     /// When to think again even if nothing happens.
     pub wake: Option<GameTime>,
     /// Percepts for other minds.
@@ -50,6 +54,10 @@ pub enum ThoughtNote {
     Snubbed(NpcId),
     /// They were handed a `thing`, `from` a character or else by the game.
     Received { from: Option<NpcId>, thing: ThingSeen },
+    /// They have learnt from some `source` that a `holder` has a `property`.
+    Noticed { holder: Subject, property: Property, source: Source },
+    /// The order with this `number` has come to an `end`.
+    OrderEnded { number: u32, end: OrderEnd },
 }
 
 /// News of where a thing is, which may be out of date.

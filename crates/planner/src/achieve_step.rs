@@ -44,6 +44,10 @@ impl<W: Vocabulary> AchieveStep<W> {
         Self { aim, args, phase: AchievePhase::Posing, failed: Vec::new() }
     }
 
+    pub(crate) fn aim(&self) -> W::Aim {
+        self.aim
+    }
+
     /// The action in hand, and those that are to follow it.
     pub(crate) fn steps_ahead(&self) -> &[Act<W>] {
         let AchievePhase::Following { steps, handed_out } = &self.phase else { return &[] };

@@ -110,6 +110,8 @@ pub enum Ending<W: Vocabulary> {
     Until(Condition<W>),
     /// When this no longer holds. After each method that succeeds the task starts afresh.
     While(Condition<W>),
+    /// When every method has been begun with each of its answers. The task succeeds whichever of those fail.
+    Each,
 }
 
 /// One way of doing a [`Task`].

@@ -153,7 +153,7 @@ impl<W: Vocabulary> Lookahead<W> {
                 let inner = context.domain.task(call.word)?;
                 match &inner.ending {
                     _ if !inner.look_ahead => return Some(true),
-                    Ending::While(_) => return Some(true),
+                    Ending::While(_) | Ending::Each => return Some(true),
                     Ending::Until(goal) if context.is_met(goal, &args, &self.planned) => {
                         self.cursor = next;
                     }

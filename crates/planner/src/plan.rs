@@ -6,7 +6,7 @@ use crate::lookahead::ForeseenChoices;
 use crate::plan_context::{PlanContext, WorkCount};
 use crate::review::ReviewProgress;
 use crate::task_frame::{FrameMove, FrameProgress, TaskFrame};
-use crate::{Act, Beliefs, Domain, Note, TaskId, Values, Vocabulary};
+use crate::{Act, Beliefs, Domain, Finding, Note, TaskId, Values, Vocabulary};
 
 /// The tasks that a character is in the middle of, outermost first.
 ///
@@ -130,6 +130,14 @@ impl<W: Vocabulary> Plan<W> {
         self.current.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.0)))
     }
 
+    /// The methods now running, outermost first, each with its variables.
+    pub fn frames(&self) -> impl Iterator<Item = (TaskId, u16, &[W::Value])> {
+        let frames = self.current.stack.iter();
+        frames.filter_map(|frame| {
+            frame.running().map(|(method, variables)| (frame.task, method, variables))
+        })
+    }
+
     /// What the methods now running were given and have picked, outermost first.
     pub fn values(&self) -> impl Iterator<Item = &W::Value> {
         self.current.stack.iter().filter_map(TaskFrame::running).flat_map(|(_, values)| values)
@@ -145,6 +153,14 @@ impl<W: Vocabulary> Plan<W> {
         }
     }
 
+    /// If the action in hand came from a search, the aim of that search.
+    pub fn aim(&self) -> Option<W::Aim> {
+        match &self.current.stack.last()?.progress {
+            FrameProgress::Running { achieving, .. } => Some(achieving.as_ref()?.aim()),
+            _ => None,
+        }
+    }
+
     /// The last action failed, so its method is given up. If the action came from a search, up to
     /// three more searches try to do without it first.
     pub fn fail(&mut self) {
@@ -154,6 +170,15 @@ impl<W: Vocabulary> Plan<W> {
         } else {
             self.current.fail(&mut self.log);
         }
+    }
+
+    /// As [`fail`](Self::fail), when the action was not tried because a `test` of its own did not give the `expected`
+    /// answer. The [notes](Self::notes) say so.
+    pub fn fail_unmet(&mut self, test: W::Test, args: Values<W>, expected: bool) {
+        if let Some((frame, outer)) = self.current.stack.split_last() {
+            self.log.write(frame.position(outer.len()), || Finding::Unmet { test, args, expected });
+        }
+        self.fail();
     }
 
     /// The innermost task fails, with no other method tried.

@@ -106,7 +106,7 @@ impl<W: Vocabulary> TaskFrame<W> {
             FrameProgress::Starting => {
                 self.progress = FrameProgress::Choosing(0);
                 let is_over = match &task.ending {
-                    Ending::Once => false,
+                    Ending::Once | Ending::Each => false,
                     Ending::Until(goal) => context.is_met(goal, &self.args, &[]),
                     Ending::While(going) => !context.is_met(going, &self.args, &[]),
                 };
@@ -202,7 +202,9 @@ impl<W: Vocabulary> TaskFrame<W> {
         let number = position.method;
         let Some(method) = task.methods.get(usize::from(number)).filter(|_| number < u16::MAX)
         else {
-            return FrameMove::Leave { succeeded: false };
+            return FrameMove::Leave {
+                succeeded: matches!(task.ending, Ending::Each) && number < u16::MAX,
+            };
         };
         let excluded = ExcludedAnswers { tried: [&self.tried, &[]], running: None };
         match context.choose(position, method, &self.args, excluded, &[]) {
@@ -268,7 +270,7 @@ impl<W: Vocabulary> TaskFrame<W> {
     fn complete(&mut self, task: &Task<W>) -> FrameMove<W> {
         self.progress = FrameProgress::Starting;
         match task.ending {
-            Ending::Until(_) => FrameMove::Stay,
+            Ending::Until(_) | Ending::Each => FrameMove::Stay,
             Ending::While(_) if std::mem::take(&mut self.acted) => {
                 self.tried.clear();
                 FrameMove::Stay

@@ -1,5 +1,7 @@
+use crate::body::WorkDone;
 use townsfolk_core::{
-    Action, Concept, Failure, GameTime, NpcId, Outcome, Part, Payment, Report, Subject, ThingId,
+    Action, Concept, Failure, GameTime, NpcId, Obstacle, Outcome, Part, Payment, PlaceId, Report,
+    Subject, ThingId, ThingSeen, TravelTimes,
 };
 
 use crate::stage::Ground;
@@ -15,24 +17,34 @@ pub enum ActionEnd {
     /// The body has reached another settlement. It must [enter](Stage::enter) that one's stage,
     /// which finishes the journey.
     Left(Body),
+    /// A scripted deed has run its course, and waits for the world to rule on it.
+    Unruled,
 }
 
 impl Stage {
     /// Starts `npc` on `action`, in place of whatever they were doing.
     ///
     /// An action that plainly cannot be done is over at once. For a driven body the game knows
-    /// better than the stage what can be reached, and who is at hand.
+    /// better than the stage what can be reached, and who is at hand. A walk keeps clear of the `believed` obstacles.
     pub fn begin(
         &mut self,
         npc: NpcId,
         action: Action,
+        believed: &[Obstacle],
         cx: &StageContext<'_>,
     ) -> Option<CurrentAction> {
         let claimed = self.claim(npc, action, cx);
+        let followed = self.start_following(npc, action, cx);
         let body = self.bodies.get_mut(&npc)?;
+        believed.clone_into(&mut body.detours);
         let lasts = match action {
-            Action::Go { place } => cx.map.travel_time(body.place, place).ok_or(Failure::NoRoute),
-            Action::Perform { deed, lasts } => work::check(body, deed, cx).map(|_| lasts),
+            Action::Go { place } => {
+                let walk = cx.map.walk(body.place, place, believed, &cx.directives.obstacles);
+                walk.map(|walk| walk.time).ok_or(Failure::NoRoute)
+            }
+            Action::Perform { deed, lasts } | Action::PerformWith { deed, lasts, .. } => {
+                work::check(body, deed, cx).and(followed).map(|()| lasts)
+            }
             Action::Ask { who, .. }
             | Action::Greet { who }
             | Action::Chat { who, .. }
@@ -48,36 +60,55 @@ impl Stage {
             Err(Failure::NoRoute | Failure::NotThere) if body.driven => (usual_time(action), None),
             Err(failure) => (GameTime::ZERO, Some(Outcome::Failed(failure))),
         };
-        let out_of_sight = match action {
-            Action::Go { .. } => true,
-            Action::Perform { deed, .. } => cx.catalog.deed(deed).is_some_and(|deed| deed.sleep),
-            _ => false,
-        };
+        let out_of_sight = matches!(action, Action::Go { .. }) || is_sleep(action, cx);
         self.ground.set_about(body.place, npc, verdict.is_some() || !out_of_sight);
         body.actions = body.actions.wrapping_add(1);
         let (serial, ends) = (body.actions, cx.now + lasts);
         let deadline = cx.directives.patience.map(|patience| ends + patience);
-        body.doing = Some(CurrentAction { action, serial, ends, verdict, deadline, price: None });
+        body.doing = Some(CurrentAction {
+            action,
+            serial,
+            ends,
+            verdict,
+            deadline,
+            price: None,
+            work: None,
+        });
         body.doing
     }
 
     /// Ends `npc`'s action if it is due. This is when it takes effect, so of two who reach for one
     /// thing, the first to be finished gets it.
     pub fn finish(&mut self, npc: NpcId, cx: &StageContext<'_>) -> ActionEnd {
-        let Some(body) =
-            self.bodies.get_mut(&npc).filter(|body| body.due().is_some_and(|due| due <= cx.now))
+        let is_due = |body: &&Body| body.due().is_some_and(|due| due <= cx.now);
+        let Some((from, doing)) =
+            self.body(npc).filter(is_due).and_then(|body| Some((body.place, body.doing?)))
         else {
             return ActionEnd::Nothing;
         };
-        let Some(CurrentAction { action, verdict, price, .. }) = body.doing else {
-            return ActionEnd::Nothing;
+        let CurrentAction { action, verdict, price, work, .. } = doing;
+        let is_out_of_hours = verdict.is_none() && self.is_out_of_hours(npc, from, action, cx);
+        let Some(body) = self.bodies.get_mut(&npc) else { return ActionEnd::Nothing };
+        let walk = match action {
+            Action::Go { place } => {
+                cx.map.walk(from, place, &body.detours, &cx.directives.obstacles)
+            }
+            _ => None,
         };
-        let is_closed = |place| place != body.place && cx.directives.closed.contains(&place);
+        let obstacle = walk.and_then(|walk| walk.obstacle);
         let outcome = verdict.unwrap_or(match action {
             _ if body.driven => Outcome::Failed(Failure::TimedOut),
-            Action::Go { place } if is_closed(place) => Outcome::Failed(Failure::Blocked),
+            _ if obstacle.is_some() => Outcome::Failed(Failure::Blocked),
+            _ if is_out_of_hours => Outcome::Failed(Failure::OutOfHours),
             _ => Outcome::Done,
         });
+        let is_scripted = action
+            .deed()
+            .and_then(|(deed, _)| cx.catalog.deed(deed))
+            .is_some_and(|deed| deed.is_scripted);
+        if is_scripted && outcome == Outcome::Done && work.is_none() {
+            return ActionEnd::Unruled;
+        }
         let mut report = Report {
             action,
             outcome,
@@ -86,12 +117,19 @@ impl Stage {
             used: None,
             caused: None,
             paid: None,
+            obstacle: obstacle.filter(|_| {
+                matches!(outcome, Outcome::Failed(Failure::Blocked | Failure::NoRoute))
+            }),
         };
-
-        if let (Action::Go { place }, Outcome::Done) = (action, report.outcome) {
+        let end = match (action, outcome) {
+            (Action::Go { place }, Outcome::Done) => Some(place),
+            // Where a driven walker has got to is for the game to say.
+            _ => walk.filter(|_| verdict.is_none() && !body.driven).map(|walk| walk.end),
+        };
+        if let Some(place) = end {
             body.place = place;
             if place.settlement() != self.ground.settlement {
-                body.conclude(Outcome::Done, cx.now);
+                body.conclude(outcome, cx.now);
                 return self.bodies.remove(&npc).map_or(ActionEnd::Nothing, ActionEnd::Left);
             }
         }
@@ -105,6 +143,7 @@ impl Stage {
             cx,
             report: &mut report,
             price,
+            work,
             vouched: verdict.is_some(),
         };
         let done = if effect.report.outcome == Outcome::Done { effect.apply() } else { Ok(()) };
@@ -113,14 +152,79 @@ impl Stage {
             report.outcome = Outcome::Failed(failure);
         }
         body.focus = match action.person() {
-            Some(who) => Some(who.into()).filter(|_| report.outcome == Outcome::Done),
-            None => report.searched_for().map(Subject::from),
+            Some(who) => {
+                let is_met = action.deed().is_none() || self.ground.is_about(body.place, who);
+                Some(who.into()).filter(|_| report.outcome == Outcome::Done && is_met)
+            }
+            None => report.searched_for().map(Subject::from).or_else(|| {
+                action
+                    .deed()?
+                    .1
+                    .iter()
+                    .find_map(|value| value.subject()?.thing())
+                    .map(Subject::from)
+            }),
         };
         if let Some(Payment { seller, count, price, .. }) = report.paid {
             self.pay(seller, price * u32::from(count));
         }
         ActionEnd::Ended(report)
     }
+
+    /// Whether `npc` is asleep here. The dormant are taken to keep their shops open.
+    pub fn is_sleeping(&self, npc: NpcId, cx: &StageContext<'_>) -> bool {
+        let doing = self.body(npc).and_then(|body| body.doing);
+        doing.is_some_and(|doing| doing.verdict.is_none() && is_sleep(doing.action, cx))
+    }
+
+    /// Whether `action` is a purchase that `buyer` cannot make at `place` just now. A place with opening hours goes
+    /// by those. At any other, nothing is sold while its seller is asleep, unless it is free.
+    fn is_out_of_hours(
+        &self,
+        buyer: NpcId,
+        place: PlaceId,
+        action: Action,
+        cx: &StageContext<'_>,
+    ) -> bool {
+        let Action::Buy { thing, .. } = action else { return false };
+        let Some(stock) = self.things_at(place).iter().find(|stock| stock.id == thing) else {
+            return false;
+        };
+        let ThingSpec { kind, owner, .. } = stock.spec;
+        let is_served = || {
+            cx.catalog.concepts.goods(kind).price == 0
+                || owner.is_none_or(|seller| !self.is_sleeping(seller, cx))
+        };
+        owner != Some(buyer)
+            && !cx
+                .map
+                .is_within_hours(place, cx.now, &cx.catalog.calendar)
+                .unwrap_or_else(is_served)
+    }
+
+    /// If `action` is a deed that follows someone, who must be here, adds `npc` to their followers.
+    fn start_following(
+        &mut self,
+        npc: NpcId,
+        action: Action,
+        cx: &StageContext<'_>,
+    ) -> Result<(), Failure> {
+        let Some(leader) = cx.catalog.leader_in(action) else { return Ok(()) };
+        let is_here = self.body(npc).is_some_and(|body| self.ground.is_about(body.place, leader));
+        let leader = self
+            .bodies
+            .get_mut(&leader)
+            .filter(|_| is_here && leader != npc)
+            .ok_or(Failure::NotThere)?;
+        if let Err(position) = leader.followers.binary_search(&npc) {
+            leader.followers.insert(position, npc);
+        }
+        Ok(())
+    }
+}
+
+fn is_sleep(action: Action, cx: &StageContext<'_>) -> bool {
+    action.deed().and_then(|(deed, _)| cx.catalog.deed(deed)).is_some_and(|deed| deed.sleep)
 }
 
 /// How long the small actions take.
@@ -146,6 +250,8 @@ struct ActionEffect<'a> {
     report: &'a mut Report,
     /// What the seller asks for one, if it is a purchase.
     price: Option<u32>,
+    /// What the deed did, if it is a scripted one and so has taken effect already.
+    work: Option<WorkDone>,
     /// Whether the game has said that the action was done.
     vouched: bool,
 }
@@ -154,6 +260,12 @@ impl ActionEffect<'_> {
     /// Changes nothing if it fails.
     fn apply(&mut self) -> Result<(), Failure> {
         let (place, cx) = (self.body.place, self.cx);
+        if let Some((deed, _)) = self.report.action.deed() {
+            let perform = || work::perform(self.npc, self.body, self.ground, deed, cx);
+            let WorkDone { used, broke } = self.work.map_or_else(perform, Ok)?;
+            (self.report.used, self.report.broke) = (used, broke);
+            return Ok(());
+        }
         if self
             .report
             .action
@@ -162,12 +274,7 @@ impl ActionEffect<'_> {
         {
             return Err(Failure::NotThere);
         }
-        let handled = match self.report.action {
-            Action::Perform { deed, .. } => {
-                self.report.used = work::first_used(self.body, deed, cx);
-                self.report.broke = work::perform(self.npc, self.body, self.ground, deed, cx)?;
-                return Ok(());
-            }
+        self.report.handled = match self.report.action {
             Action::Take { thing, .. } => self.take(thing)?,
             Action::Steal { thing, event_kind: event, .. } => self.steal(thing, event)?,
             Action::Cause { event_kind: event, to } => {
@@ -176,17 +283,18 @@ impl ActionEffect<'_> {
             }
             Action::Buy { thing, .. } => self.buy(thing)?,
             Action::Equip { thing, .. } => {
-                self.body.carried[self.body.position(thing, cx).ok_or(Failure::Lacking)?]
+                self.body.carried[self.body.position(thing, cx).ok_or(Failure::Lacking)?].seen(cx)
             }
             Action::Put { thing, .. } | Action::Mislay { thing, .. } => {
                 let thing = self.body.unstow(thing, cx).ok_or(Failure::Lacking)?;
+                let seen = thing.seen(cx);
                 self.ground.lay(place, thing, cx);
-                thing
+                seen
             }
             Action::Offer { thing, .. } => self.offer(thing)?,
             _ => return Ok(()),
         };
-        self.report.handled = handled.seen(cx);
+
         Ok(())
     }
 
@@ -204,8 +312,8 @@ impl ActionEffect<'_> {
         thing: ThingId,
         count: u16,
         owner: Option<NpcId>,
-    ) -> Result<Thing, Failure> {
-        let pile = *self.find(thing)?;
+    ) -> Result<Option<ThingSeen>, Failure> {
+        let pile = self.find(thing)?.clone();
         if pile.is_kept_from(self.npc, self.cx) {
             return Err(Failure::Reserved);
         }
@@ -218,12 +326,12 @@ impl ActionEffect<'_> {
             self.ground.spot_mut(self.body.place).things.retain(|other| other.id != thing);
             Thing { spec, as_of: Some(self.cx.now), ..pile }
         } else {
-            self.ground.make(spec, self.cx.now)
+            Thing { levels: pile.levels, ..self.ground.make(spec, self.cx.now) }
         };
-        Ok(self.body.stow(taken, self.cx))
+        Ok(self.body.stow(taken, self.cx).seen(self.cx))
     }
 
-    fn take(&mut self, thing: ThingId) -> Result<Thing, Failure> {
+    fn take(&mut self, thing: ThingId) -> Result<Option<ThingSeen>, Failure> {
         let spec = self.find(thing)?.spec;
         match spec {
             spec if spec.on_sale => Err(Failure::Blocked),
@@ -234,7 +342,7 @@ impl ActionEffect<'_> {
         }
     }
 
-    fn steal(&mut self, thing: ThingId, event: Concept) -> Result<Thing, Failure> {
+    fn steal(&mut self, thing: ThingId, event: Concept) -> Result<Option<ThingSeen>, Failure> {
         let ThingSpec { kind, owner, .. } = self.find(thing)?.spec;
         let theft = self.deed(event, owner, Some(kind))?;
         let loot = self.pick_up(thing, 1, owner)?;
@@ -256,7 +364,7 @@ impl ActionEffect<'_> {
         if is_banned { Err(Failure::Banned) } else { Ok(part) }
     }
 
-    fn buy(&mut self, thing: ThingId) -> Result<Thing, Failure> {
+    fn buy(&mut self, thing: ThingId) -> Result<Option<ThingSeen>, Failure> {
         let stock =
             Some(self.find(thing)?.spec).filter(|spec| spec.on_sale).ok_or(Failure::Blocked)?;
         let goods = self.cx.catalog.concepts.goods(stock.kind);
@@ -276,7 +384,7 @@ impl ActionEffect<'_> {
         Ok(bought)
     }
 
-    fn offer(&mut self, thing: ThingId) -> Result<Thing, Failure> {
+    fn offer(&mut self, thing: ThingId) -> Result<Option<ThingSeen>, Failure> {
         let position = self.body.position(thing, self.cx).ok_or(Failure::Lacking)?;
         let carried = &mut self.body.carried[position];
         let spec = ThingSpec {
@@ -288,7 +396,10 @@ impl ActionEffect<'_> {
         if stocked == 0 {
             return Err(Failure::Blocked);
         }
+        if stock.spec.count == stocked {
+            stock.levels.clone_from(&carried.levels);
+        }
         carried.spec.count -= stocked;
-        Ok(stock)
+        Ok(stock.seen(self.cx))
     }
 }

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Action, Concept, GameTime, Outcome, PlaceId, Subject, ThingId, View};
+use townsfolk_core::{
+    Action, Concept, GameTime, NpcId, Obstacle, Outcome, PlaceId, Subject, ThingId, ThingSeen, View,
+};
 
 use crate::{StageContext, Thing};
 
@@ -24,6 +26,10 @@ pub struct Body {
     pub(crate) doing: Option<CurrentAction>,
     /// What they have just been looking for, and so will not overlook.
     pub(crate) focus: Option<Subject>,
+    /// The obstacles that their walk keeps clear of, because they believe in them.
+    pub(crate) detours: Vec<Obstacle>,
+    /// Those who have set out to follow them. Some may have stopped since.
+    pub followers: Vec<NpcId>,
 }
 
 /// An action under way.
@@ -41,6 +47,17 @@ pub struct CurrentAction {
     pub(crate) deadline: Option<GameTime>,
     /// For a purchase, what the seller asks of this buyer for one.
     pub(crate) price: Option<u32>,
+    /// For a scripted deed that has been ruled on and has taken effect, what it did to the doer's things.
+    pub(crate) work: Option<WorkDone>,
+}
+
+/// What a deed did to the things that its doer carried.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct WorkDone {
+    /// The kind of the first thing that it used up.
+    pub(crate) used: Option<Concept>,
+    /// The tool that it wore out.
+    pub(crate) broke: Option<ThingSeen>,
 }
 
 impl Body {
@@ -60,6 +77,8 @@ impl Body {
             actions: 0,
             doing: None,
             focus: None,
+            detours: Vec::new(),
+            followers: Vec::new(),
         }
     }
 
@@ -76,6 +95,11 @@ impl Body {
     /// What they carry, which may include things that have rotted away.
     pub fn carried(&self) -> &[Thing] {
         &self.carried
+    }
+
+    /// The obstacles that their walk keeps clear of.
+    pub fn detours(&self) -> &[Obstacle] {
+        &self.detours
     }
 
     /// The action under way.
@@ -128,17 +152,17 @@ impl Body {
     }
 
     /// Adds `thing` to what is carried, and returns the thing or the pile that it now is.
-    pub(crate) fn stow(&mut self, mut thing: Thing, cx: &StageContext<'_>) -> Thing {
+    pub(crate) fn stow(&mut self, mut thing: Thing, cx: &StageContext<'_>) -> &Thing {
         self.carried.retain(|thing| thing.exists(cx));
         thing.spec.on_sale = false;
         match self.pile_of(thing.spec.kind, cx) {
             Some(position) => {
                 self.carried[position].pile_on(thing.spec.count, thing.condition(cx), cx);
-                self.carried[position]
+                &self.carried[position]
             }
             None => {
                 self.carried.push(thing);
-                thing
+                &self.carried[self.carried.len() - 1]
             }
         }
     }

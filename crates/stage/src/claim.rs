@@ -48,7 +48,7 @@ impl Stage {
         };
         let Some(place) = self.body(npc).map(|body| body.place) else { return Ok(()) };
         let Some(position) = self.ground.position(place, id, cx) else { return Ok(()) };
-        let thing = self.things_at(place)[position];
+        let thing = &self.things_at(place)[position];
         let is_contested = matches!(thing.claim, Some(ThingClaim::Reaching(other)) if other != npc && self.is_reaching(other, id));
         if is_contested || thing.is_kept_from(npc, cx) {
             return Err(Failure::Reserved);

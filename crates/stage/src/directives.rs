@@ -1,9 +1,9 @@
-//! The game's rules for how actions go: bans, closed places, and how long to wait for it.
+//! The game's rules for how actions go: bans, obstacles, and how long to wait for it.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Catalog, Concept, GameTime, NpcId, Part, PlaceId};
+use townsfolk_core::{Catalog, Concept, GameTime, NpcId, Obstacle, Part, PlaceId};
 
 /// The game's standing orders to every stage.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -12,8 +12,8 @@ pub struct Directives {
     pub patience: Option<GameTime>,
     /// What may not happen off-screen.
     pub bans: BTreeSet<Ban>,
-    /// The places that no one gets into off-screen.
-    pub closed: BTreeSet<PlaceId>,
+    /// What is closed, destroyed or cut, in order.
+    pub obstacles: Vec<Obstacle>,
 }
 
 /// A sort of event that off-screen characters may not bring about.
@@ -53,7 +53,8 @@ impl Ban {
 }
 
 impl Directives {
-    pub(crate) fn forbids(&self, part: &Part, catalog: &Catalog) -> bool {
+    /// Whether a ban covers `part`.
+    pub fn forbids(&self, part: &Part, catalog: &Catalog) -> bool {
         self.bans.iter().any(|ban| {
             catalog.concepts.is_a(part.kind, ban.kind)
                 && ban.doer.is_none_or(|doer| part.doer == Some(doer))
@@ -65,6 +66,6 @@ impl Directives {
 
 impl Default for Directives {
     fn default() -> Self {
-        Self { patience: Some(GameTime::hours(1)), bans: BTreeSet::new(), closed: BTreeSet::new() }
+        Self { patience: Some(GameTime::hours(1)), bans: BTreeSet::new(), obstacles: Vec::new() }
     }
 }

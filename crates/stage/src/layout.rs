@@ -1,22 +1,22 @@
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, GameTime};
+use townsfolk_core::{Concept, GameTime, Hours};
 
 use crate::world_map::nearest_first;
 
 /// The places of a settlement and the routes between them. Many settlements can share one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "Vec<PlaceDef>", into = "Vec<PlaceDef>")]
+#[serde(from = "Vec<PlaceSpec>", into = "Vec<PlaceSpec>")]
 pub struct Layout {
-    places: Vec<PlaceDef>,
+    places: Vec<PlaceSpec>,
     /// From each place, the time to every other. Worked out when someone first sets out from it.
     times: Vec<OnceLock<Box<[Option<GameTime>]>>>,
 }
 
 /// Creates a place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlaceDef {
+pub struct PlaceSpec {
     /// What content calls it.
     pub key: String,
     /// What people call it.
@@ -27,6 +27,8 @@ pub struct PlaceDef {
     pub position: Option<[f32; 2]>,
     /// The places in this layout that are one route away, and how long each takes to reach.
     pub routes: Vec<(u16, GameTime)>,
+    /// When things are sold there. With none, that is whenever the seller is awake.
+    pub hours: Vec<Hours>,
 }
 
 impl Layout {
@@ -34,7 +36,7 @@ impl Layout {
     pub const PLACES: usize = 4_096;
 
     /// The places, in the order of their numbers.
-    pub fn places(&self) -> &[PlaceDef] {
+    pub fn places(&self) -> &[PlaceSpec] {
         &self.places
     }
 
@@ -56,13 +58,13 @@ impl Layout {
     }
 }
 
-impl From<Vec<PlaceDef>> for Layout {
-    fn from(places: Vec<PlaceDef>) -> Self {
+impl From<Vec<PlaceSpec>> for Layout {
+    fn from(places: Vec<PlaceSpec>) -> Self {
         Self { times: vec![OnceLock::new(); places.len()], places }
     }
 }
 
-impl From<Layout> for Vec<PlaceDef> {
+impl From<Layout> for Vec<PlaceSpec> {
     fn from(layout: Layout) -> Self {
         layout.places
     }

@@ -6,12 +6,14 @@
 //! This crate must never know what anyone believes or wants.
 
 mod act;
+mod alterations;
 mod body;
 mod claim;
 mod directives;
 mod dormancy;
 mod layout;
 mod look;
+mod route;
 mod stage;
 mod thing;
 mod witness;
@@ -21,7 +23,8 @@ mod world_map;
 pub use act::ActionEnd;
 pub use body::{Body, CurrentAction};
 pub use directives::{Ban, Directives};
-pub use layout::{Layout, PlaceDef};
+pub use layout::{Layout, PlaceSpec};
+pub use route::Walk;
 pub use stage::{Stage, StageContext};
 pub use thing::{Thing, ThingSpec};
 pub use witness::TruePart;

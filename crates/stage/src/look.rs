@@ -1,9 +1,11 @@
 use rand::RngExt;
 use smallvec::SmallVec;
-use townsfolk_core::{NpcId, PlaceSeen, Purpose, Rng, Subject, View};
+use townsfolk_core::{
+    Known, NpcId, Obstacle, PlaceSeen, Property, Purpose, Rng, Subject, VarHolder, VarId, View,
+};
 
 use crate::stage::Spot;
-use crate::{Stage, StageContext};
+use crate::{Body, Stage, StageContext};
 
 /// The most exits that are noticed at once.
 const EXITS: usize = 12;
@@ -22,6 +24,9 @@ impl Stage {
         view.people.clear();
         view.animals.clear();
         view.exits.clear();
+        view.obstacles.clear();
+        view.properties.clear();
+        view.is_about = false;
         let Some(body) = self.body(npc) else { return };
         let kind = cx.map.place(body.place).map(|place| place.kind).unwrap_or_default();
         view.here = PlaceSeen { id: body.place, kind };
@@ -32,7 +37,19 @@ impl Stage {
         view.reserved.extend(reserved.map(|thing| thing.id));
 
         let mut rng = Rng::new(cx.seed, npc.to_bits(), Purpose::Glance, body.actions.into());
-        for (count, (exit, _)) in cx.map.exits(body.place).enumerate() {
+        view.is_about = self.ground.is_about(body.place, npc);
+        let in_the_way = cx.directives.obstacles.iter().filter(|obstacle| {
+            obstacle.place() == body.place
+                || cx.map.exits(body.place).any(|(exit, _)| obstacle.bars(body.place, exit))
+        });
+        view.obstacles.extend(in_the_way.filter(|_| view.is_about));
+        // A locked door looks like any other, until it is tried.
+        let is_passable = |(exit, _): &(_, _)| {
+            view.obstacles
+                .iter()
+                .all(|it| matches!(it, Obstacle::Closed(_)) || !it.bars(body.place, *exit))
+        };
+        for (count, (exit, _)) in cx.map.exits(body.place).filter(is_passable).enumerate() {
             // Reservoir sampling.
             if count < EXITS {
                 view.exits.push(exit);
@@ -43,34 +60,67 @@ impl Stage {
             }
         }
 
-        let Some(spot) =
-            self.ground.spot(body.place).filter(|_| self.ground.is_about(body.place, npc))
-        else {
-            return;
-        };
-        match body.focus {
-            Some(Subject::Npc(who)) if cx.roster.is_alive(who) => view.people.push(who),
-            Some(Subject::Concept(kind)) => {
-                // One's own first, so that a heap of others' cannot hide it.
-                let like = |own| {
-                    spot.things.iter().filter(move |thing| {
-                        (thing.spec.owner == Some(npc)) == own && thing.is_a(kind, cx)
-                    })
-                };
-                view.things.extend(
-                    like(true)
-                        .chain(like(false))
-                        .filter_map(|thing| thing.seen(cx))
-                        .take(View::SOUGHT),
-                );
-            }
-            _ => {}
+        if let Some(spot) = self.ground.spot(body.place).filter(|_| view.is_about) {
+            look_for_focus(npc, body, spot, cx, view);
+            glance(npc, spot, capacity.into(), &mut rng, cx, view);
+            view.animals.extend(
+                view.people.extract_if(.., |who| self.body(*who).is_some_and(|body| body.animal)),
+            );
         }
+        if !cx.catalog.vars.is_empty() {
+            self.make_out_properties(npc, body, cx, view);
+        }
+    }
 
-        glance(npc, spot, capacity.into(), &mut rng, cx, view);
-        view.animals.extend(
-            view.people.extract_if(.., |who| self.body(*who).is_some_and(|body| body.animal)),
-        );
+    /// Adds to `view` the variables of all that is in it, as far as `npc` can know them.
+    fn make_out_properties(&self, npc: NpcId, body: &Body, cx: &StageContext<'_>, view: &mut View) {
+        let mut properties = std::mem::take(&mut view.properties);
+        let mut add = |holder: VarHolder, is_own: bool, (var, level): (VarId, f32)| {
+            let is_known = cx.catalog.var(var).is_some_and(|def| {
+                level != def.default
+                    && (def.known == Known::OnSight || def.known == Known::ByHolder && is_own)
+            });
+            properties.extend(
+                holder.subject().filter(|_| is_known).map(|it| (it, Property::new(var, level))),
+            );
+        };
+        let around = [body.place.into(), body.place.settlement().into()]
+            .into_iter()
+            .filter(|_| view.is_about);
+        for holder in around.chain(view.creatures().chain([npc]).map(VarHolder::from)) {
+            cx.levels.of(holder).for_each(|level| add(holder, holder == npc.into(), level));
+        }
+        for (things, is_own) in [(&body.carried[..], true), (self.things_at(body.place), false)] {
+            for thing in things
+                .iter()
+                .filter(|thing| !thing.levels.is_empty() && view.shows(thing.id.into()))
+            {
+                thing.levels.iter().for_each(|level| add(thing.id.into(), is_own, *level));
+            }
+        }
+        view.properties = properties;
+    }
+}
+
+/// Adds to `view` whatever at `spot` they have just been looking for, or dealing with.
+fn look_for_focus(npc: NpcId, body: &Body, spot: &Spot, cx: &StageContext<'_>, view: &mut View) {
+    match body.focus {
+        Some(Subject::Npc(who)) if cx.roster.is_alive(who) => view.people.push(who),
+        Some(Subject::Thing(id)) => view.things.extend(
+            spot.things.iter().find(|thing| thing.id == id).and_then(|thing| thing.seen(cx)),
+        ),
+        Some(Subject::Concept(kind)) => {
+            // One's own first, so that a heap of others' cannot hide it.
+            let like = |own| {
+                spot.things.iter().filter(move |thing| {
+                    (thing.spec.owner == Some(npc)) == own && thing.is_a(kind, cx)
+                })
+            };
+            view.things.extend(
+                like(true).chain(like(false)).filter_map(|thing| thing.seen(cx)).take(View::SOUGHT),
+            );
+        }
+        _ => {}
     }
 }
 

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    Catalog, Concept, GameTime, Holder, NpcId, PlaceId, Roster, SettlementId, ThingId, ThingSeen,
+    Catalog, Concept, GameTime, Holder, Levels, NpcId, PlaceId, Roster, SettlementId, ThingId,
+    ThingSeen, VarId,
 };
 
 use crate::{Body, Directives, Thing, ThingSpec, WorldMap};
@@ -25,6 +26,8 @@ pub struct StageContext<'a> {
     pub map: &'a WorldMap,
     /// What the game has laid down.
     pub directives: &'a Directives,
+    /// The variables of all but things.
+    pub levels: &'a Levels,
     /// Who exists.
     pub roster: &'a Roster,
     /// The world's seed.
@@ -79,7 +82,11 @@ impl Stage {
     /// Brings in a body that is new, or that has [left](crate::ActionEnd::Left) another stage.
     pub fn enter(&mut self, npc: NpcId, mut body: Body) {
         body.coins = body.coins.saturating_add(self.takings.remove(&npc).unwrap_or(0));
-        self.ground.set_about(body.place, npc, body.doing.is_none());
+        self.ground.set_about(
+            body.place,
+            npc,
+            body.doing.is_none_or(|doing| doing.action.deed().is_some()),
+        );
         self.bodies.insert(npc, body);
     }
 
@@ -88,6 +95,12 @@ impl Stage {
         let body = self.bodies.remove(&npc)?;
         self.ground.set_about(body.place, npc, false);
         Some(Body { place, doing: None, focus: None, ..body })
+    }
+
+    /// As [`withdraw`](Self::withdraw), for a body that goes on with the deed that it is awake and doing.
+    pub fn carry_off(&mut self, npc: NpcId, place: PlaceId) -> Option<Body> {
+        let doing = self.body(npc)?.doing;
+        self.withdraw(npc, place).map(|body| Body { doing, ..body })
     }
 
     /// Takes `npc` out of the world. What they carried is left where they were.
@@ -151,8 +164,9 @@ impl Stage {
             Holder::Place(place) => place,
             _ => return None,
         };
+        let seen = thing.seen(cx);
         self.ground.lay(place, thing, cx);
-        thing.seen(cx)
+        seen
     }
 
     /// Takes `thing` from `holder`, if it is there.
@@ -174,7 +188,24 @@ impl Stage {
         let pile = self.things_mut().find(|pile| pile.id == thing)?;
         pile.spec.count = pile.spec.count.checked_sub(count)?;
         let spec = ThingSpec { count, condition: pile.condition(cx), on_sale: false, ..pile.spec };
-        Some(self.make(spec, cx.now))
+        let levels = pile.levels.clone();
+        Some(Thing { levels, ..self.make(spec, cx.now) })
+    }
+
+    /// Gives a variable of `thing` this `level`, if the thing is here.
+    pub fn set_level(&mut self, thing: ThingId, var: VarId, level: f32) {
+        if let Some(thing) = self.things_mut().find(|each| each.id == thing) {
+            thing.set_level(var, level);
+        }
+    }
+
+    /// Replaces the level of each variable of each thing, or with `None` unsets it.
+    pub fn revise_levels(&mut self, mut revise: impl FnMut(VarId, f32) -> Option<f32>) {
+        for thing in self.things_mut() {
+            thing
+                .levels
+                .retain_mut(|(var, level)| revise(*var, *level).map(|new| *level = new).is_some());
+        }
     }
 
     /// Passes a carried `thing` from one body to another, if both are up and about at one place and there is room.
@@ -186,7 +217,7 @@ impl Stage {
         cx: &StageContext<'_>,
     ) -> Option<ThingSeen> {
         let (giver, taker) = (self.body(from)?, self.body(to)?);
-        let offered = giver.carried[giver.position(thing, cx)?];
+        let offered = &giver.carried[giver.position(thing, cx)?];
         let ThingSpec { kind, count, .. } = offered.spec;
         // Where a driven body is, the game knows better, and it has said that the two have met.
         let together = giver.driven
@@ -271,7 +302,7 @@ impl Ground {
     pub(crate) fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
         let id = ThingId::new(self.settlement, self.made);
         self.made = self.made.wrapping_add(1);
-        Thing { id, spec, as_of: Some(now), claim: None }
+        Thing { id, spec, as_of: Some(now), claim: None, levels: Vec::new() }
     }
 
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.

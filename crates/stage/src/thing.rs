@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, GameTime, Looks, NpcId, ThingId, ThingSeen};
+use townsfolk_core::{Concept, GameTime, Looks, NpcId, ThingId, ThingSeen, VarId};
 
 use crate::StageContext;
 use crate::claim::ThingClaim;
@@ -8,13 +8,15 @@ use crate::claim::ThingClaim;
 ///
 /// It decays in closed form, so it may be gone before anything has removed it: see
 /// [`seen`](Self::seen). Stock that sells out keeps its record, and so its id when restocked.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Thing {
     pub(crate) id: ThingId,
     pub(crate) spec: ThingSpec,
     /// When the condition in `spec` held. `None` while a dormant owner is taken to keep it up.
     pub(crate) as_of: Option<GameTime>,
     pub(crate) claim: Option<ThingClaim>,
+    /// Each of its variables that has been set. A part that is taken from a pile gets a copy.
+    pub(crate) levels: Vec<(VarId, f32)>,
 }
 
 /// Creates a [`Thing`].
@@ -36,6 +38,19 @@ impl Thing {
     /// Its handle.
     pub fn id(&self) -> ThingId {
         self.id
+    }
+
+    /// The level of its `var`, if that has been set.
+    pub fn level(&self, var: VarId) -> Option<f32> {
+        self.levels.iter().find(|(own, _)| *own == var).map(|(_, level)| *level)
+    }
+
+    /// Gives its `var` this `level`.
+    pub fn set_level(&mut self, var: VarId, level: f32) {
+        match self.levels.binary_search_by_key(&var, |(own, _)| *own) {
+            Ok(position) => self.levels[position].1 = level,
+            Err(position) => self.levels.insert(position, (var, level)),
+        }
     }
 
     /// The same thing, now `owner`'s.

@@ -1,10 +1,11 @@
 //! Deeds: what they need, wear out, use up and make.
 
 use rand::RngExt;
-use townsfolk_core::{Concept, DeedDef, DeedId, Failure, NpcId, PlaceId, Purpose, Rng, ThingSeen};
+use townsfolk_core::{Concept, DeedDef, DeedId, Failure, NpcId, Outcome, PlaceId, Purpose, Rng};
 
+use crate::body::WorkDone;
 use crate::stage::Ground;
-use crate::{Body, StageContext, Thing, ThingSpec};
+use crate::{Body, Stage, StageContext, Thing, ThingSpec};
 
 /// The definition of `deed`, if `body` is at the right place and carries all that it needs.
 pub(crate) fn check<'a>(
@@ -26,23 +27,36 @@ pub(crate) fn check<'a>(
     if deed.needs().all(carries) { Ok(deed) } else { Err(Failure::Lacking) }
 }
 
+impl Stage {
+    /// Carries out the stage's part of the scripted deed that `npc` is doing, once the world has ruled that it
+    /// succeeds. [`finish`](Self::finish) then reports it as done. If this fails, it has changed nothing.
+    pub fn carry_out(&mut self, npc: NpcId, cx: &StageContext<'_>) -> Result<(), Failure> {
+        let body = self.bodies.get_mut(&npc).ok_or(Failure::NotThere)?;
+        let (deed, _) = body.doing.and_then(|doing| doing.action.deed()).ok_or(Failure::Blocked)?;
+        let work = perform(npc, body, &mut self.ground, deed, cx)?;
+        body.conclude(Outcome::Done, cx.now);
+        body.doing.iter_mut().for_each(|doing| doing.work = Some(work));
+        Ok(())
+    }
+}
+
 /// The kind of the first thing that `deed` would use up.
-pub(crate) fn first_used(body: &Body, deed: DeedId, cx: &StageContext<'_>) -> Option<Concept> {
-    let (kind, _) = cx.catalog.deed(deed)?.uses.first()?;
+fn first_used(body: &Body, deed: &DeedDef, cx: &StageContext<'_>) -> Option<Concept> {
+    let (kind, _) = deed.uses.first()?;
     body.carried.iter().find(|thing| thing.is_a(*kind, cx)).map(|thing| thing.spec.kind)
 }
 
-/// Does `deed`, and returns the tool if it wore out.
+/// Does `deed`.
 pub(crate) fn perform(
     npc: NpcId,
     body: &mut Body,
     ground: &mut Ground,
     deed: DeedId,
     cx: &StageContext<'_>,
-) -> Result<Option<ThingSeen>, Failure> {
+) -> Result<WorkDone, Failure> {
     let deed = check(body, deed, cx)?;
 
-    let mut broke = None;
+    let (used, mut broke) = (first_used(body, deed, cx), None);
     if let Some(tool) =
         deed.tool.and_then(|kind| body.carried.iter_mut().find(|thing| thing.is_a(kind, cx)))
     {
@@ -74,17 +88,17 @@ pub(crate) fn perform(
         }
     }
     body.coins = body.coins.saturating_add(deed.earns);
-    Ok(broke)
+    Ok(WorkDone { used, broke })
 }
 
 /// Adds to one seller's stock of one kind at `place`, as far as there is room. Returns that stock,
 /// and how many went in.
-pub(crate) fn restock(
-    ground: &mut Ground,
+pub(crate) fn restock<'a>(
+    ground: &'a mut Ground,
     place: PlaceId,
     spec: ThingSpec,
     cx: &StageContext<'_>,
-) -> (Thing, u16) {
+) -> (&'a mut Thing, u16) {
     let is_shelf = |thing: &Thing| {
         thing.spec.on_sale && (thing.spec.kind, thing.spec.owner) == (spec.kind, spec.owner)
     };
@@ -96,8 +110,9 @@ pub(crate) fn restock(
     let shelf = &mut ground.spot_mut(place).things[position];
     if !shelf.exists(cx) {
         shelf.spec = ThingSpec { count: 0, on_sale: true, ..spec };
+        shelf.levels.clear();
     }
     let room = cx.catalog.concepts.goods(spec.kind).stock.saturating_sub(shelf.spec.count);
     shelf.pile_on(spec.count.min(room), spec.condition, cx);
-    (*shelf, spec.count.min(room))
+    (shelf, spec.count.min(room))
 }

@@ -1,13 +1,16 @@
+use crate::alterations::{Alterations, BuiltPlace};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, PlaceId, SettlementId, TravelTimes};
+use townsfolk_core::{GameTime, PlaceId, SettlementId};
 
-use crate::{Layout, PlaceDef};
+use crate::{Layout, PlaceSpec};
 
-/// The map of the whole world. No step changes it, so every job can read it.
+/// The map of the whole world. No job changes it, so every job can read it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "WorldMapRecord")]
 pub struct WorldMap {
     layouts: Vec<Layout>,
     settlements: Vec<SettlementDef>,
@@ -15,6 +18,19 @@ pub struct WorldMap {
     roads: BTreeMap<PlaceId, Vec<(PlaceId, GameTime)>>,
     /// The journeys whose times the game has given, by where they start and end.
     pub journeys: BTreeMap<(PlaceId, PlaceId), GameTime>,
+    alterations: BTreeMap<SettlementId, Alterations>,
+    /// The layout of each settlement that has alterations.
+    #[serde(skip)]
+    altered: BTreeMap<SettlementId, Arc<Layout>>,
+}
+
+#[derive(Deserialize)]
+struct WorldMapRecord {
+    layouts: Vec<Layout>,
+    settlements: Vec<SettlementDef>,
+    roads: BTreeMap<PlaceId, Vec<(PlaceId, GameTime)>>,
+    journeys: BTreeMap<(PlaceId, PlaceId), GameTime>,
+    alterations: BTreeMap<SettlementId, Alterations>,
 }
 
 /// A settlement's entry in the [`WorldMap`].
@@ -34,7 +50,14 @@ impl WorldMap {
 
     /// A map with no settlements yet.
     pub fn new(layouts: Vec<Layout>) -> Self {
-        Self { layouts, settlements: Vec::new(), roads: BTreeMap::new(), journeys: BTreeMap::new() }
+        Self {
+            layouts,
+            settlements: Vec::new(),
+            roads: BTreeMap::new(),
+            journeys: BTreeMap::new(),
+            alterations: BTreeMap::new(),
+            altered: BTreeMap::new(),
+        }
     }
 
     /// Adds a settlement. The caller keeps their number within [`Self::SETTLEMENTS`].
@@ -84,13 +107,13 @@ impl WorldMap {
     pub fn places(
         &self,
         settlement: SettlementId,
-    ) -> impl Iterator<Item = (PlaceId, &PlaceDef)> + Clone {
+    ) -> impl Iterator<Item = (PlaceId, &PlaceSpec)> + Clone {
         let places = self.layout(settlement).map_or(&[][..], Layout::places);
         (0..=u16::MAX).map(move |index| PlaceId::new(settlement, index)).zip(places)
     }
 
     /// The definition of `place`.
-    pub fn place(&self, place: PlaceId) -> Option<&PlaceDef> {
+    pub fn place(&self, place: PlaceId) -> Option<&PlaceSpec> {
         self.layout(place.settlement())?.places().get(place.index())
     }
 
@@ -110,9 +133,7 @@ impl WorldMap {
         if let Some(given) = self.journeys.get(&(from, to)) {
             return Some(*given);
         }
-        let layout =
-            self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement());
-        layout.and_then(|layout| layout.travel_time(from.index(), to.index())).or_else(|| {
+        self.local_time(from, to).or_else(|| {
             // Without this, a place that is cut off would be sought over the whole map.
             self.can_enter_for(to).then_some(())?;
             nearest_first(from, |place| self.exits(place))
@@ -121,8 +142,15 @@ impl WorldMap {
         })
     }
 
+    /// The time of the quickest way between two places that stays within their settlement.
+    pub(crate) fn local_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
+        let layout =
+            self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement())?;
+        layout.travel_time(from.index(), to.index())
+    }
+
     /// Whether any road into the settlement of `place` leads on to it.
-    fn can_enter_for(&self, place: PlaceId) -> bool {
+    pub(crate) fn can_enter_for(&self, place: PlaceId) -> bool {
         let [first, last] = [0, u16::MAX].map(|index| PlaceId::new(place.settlement(), index));
         let mut gates = self.roads.range(first..=last).map(|(gate, _)| gate.index());
         self.layout(place.settlement()).is_some_and(|layout| {
@@ -131,18 +159,107 @@ impl WorldMap {
     }
 
     fn layout(&self, settlement: SettlementId) -> Option<&Layout> {
-        self.layouts.get(usize::from(self.settlements.get(settlement.index())?.layout))
+        let shared =
+            || self.layouts.get(usize::from(self.settlements.get(settlement.index())?.layout));
+        self.altered.get(&settlement).map(Arc::as_ref).or_else(shared)
     }
 }
 
-impl TravelTimes for WorldMap {
-    fn travel_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
-        Self::travel_time(self, from, to)
+/// Changing one settlement.
+impl WorldMap {
+    /// Whether `place` is one that content wrote, or a generated settlement's copy of one.
+    pub fn is_written(&self, place: PlaceId) -> bool {
+        let alterations = self.alterations.get(&place.settlement());
+        self.place(place).is_some() && alterations.is_none_or(|it| it.keeps(place.index() as u16))
     }
 
-    fn bearing(&self, from: PlaceId, to: PlaceId) -> Option<f32> {
-        let ([x, y], [to_x, to_y]) = (self.place(from)?.position?, self.place(to)?.position?);
-        Some(libm::atan2f(to_y - y, to_x - x).to_degrees())
+    /// Adds a place that no route leads to yet. `None` if the settlement has as many as it can.
+    pub fn build_place(&mut self, settlement: SettlementId, spec: PlaceSpec) -> Option<PlaceId> {
+        let count = self.layout(settlement)?.places().len();
+        let index = (count < Layout::PLACES).then_some(count as u16)?;
+        let PlaceSpec { key, name, kind, position, .. } = spec;
+        self.alter(settlement, |alterations| {
+            alterations.built.insert(index, BuiltPlace { key, kind, position });
+            alterations.names.insert(index, name);
+        });
+        Some(PlaceId::new(settlement, index))
+    }
+
+    /// Changes what people call `place`.
+    pub fn rename_place(&mut self, place: PlaceId, name: &str) {
+        self.alter(place.settlement(), |it| {
+            _ = it.names.insert(place.index() as u16, name.to_owned())
+        });
+    }
+
+    /// Joins two places of one settlement both ways, in place of any route between them.
+    pub fn lay_route(&mut self, one: PlaceId, other: PlaceId, time: GameTime) {
+        let ends = (one.min(other).index() as u16, one.max(other).index() as u16);
+        self.alter(one.settlement(), |alterations| _ = alterations.routes.insert(ends, time));
+    }
+
+    /// The layouts, with a vacancy for each place that has been built in a written settlement. A patch numbers
+    /// its new places after these.
+    pub fn numbered_layouts(&self) -> Vec<Layout> {
+        let padded = |(number, layout): (u16, &Layout)| {
+            let (mut places, own) = (layout.places().to_vec(), self.layout(SettlementId(number)));
+            let count = own
+                .filter(|_| !self.is_generated(SettlementId(number)))
+                .map_or(0, |it| it.places().len());
+            places.resize(places.len().max(count), PlaceSpec::vacant());
+            Layout::from(places)
+        };
+        (0..=u16::MAX).zip(&self.layouts).map(padded).collect()
+    }
+
+    /// Takes over the changes that have been made to `old`, the same map before a patch. The places that the patch
+    /// adds to a layout go only into the settlement that the layout was written for.
+    pub fn inherit(&mut self, old: &Self) {
+        (self.alterations, self.journeys) = (old.alterations.clone(), old.journeys.clone());
+        for (settlement, def) in (0..=u16::MAX).map(SettlementId).zip(&old.settlements) {
+            let count = |map: &Self| {
+                map.layouts.get(usize::from(def.layout)).map(|it| it.places().len() as u16)
+            };
+            if old.is_generated(settlement) && count(old) != count(self) {
+                let extent = &mut self.alterations.entry(settlement).or_default().extent;
+                *extent = extent.or(count(old));
+            }
+        }
+        self.apply_alterations();
+    }
+
+    fn alter(&mut self, settlement: SettlementId, change: impl FnOnce(&mut Alterations)) {
+        let alterations = self.alterations.entry(settlement).or_default();
+        change(alterations);
+        let def = self.settlements.get(settlement.index());
+        if let Some(layout) = def.and_then(|def| self.layouts.get(usize::from(def.layout))) {
+            self.altered.insert(settlement, Arc::new(alterations.applied_to(layout)));
+        }
+    }
+
+    /// Works out every altered layout. After a patch thousands of settlements can differ in the same way, and
+    /// those share one.
+    fn apply_alterations(&mut self) {
+        let mut last: Option<((u16, &Alterations), Arc<Layout>)> = None;
+        self.altered.clear();
+        for (settlement, alterations) in &self.alterations {
+            let Some(def) = self.settlements.get(settlement.index()) else { continue };
+            let Some(layout) = self.layouts.get(usize::from(def.layout)) else { continue };
+            let made_from = (def.layout, alterations);
+            last.take_if(|(same, _)| *same != made_from);
+            let (_, own) =
+                last.get_or_insert_with(|| (made_from, Arc::new(alterations.applied_to(layout))));
+            self.altered.insert(*settlement, Arc::clone(own));
+        }
+    }
+}
+
+impl From<WorldMapRecord> for WorldMap {
+    fn from(record: WorldMapRecord) -> Self {
+        let WorldMapRecord { layouts, settlements, roads, journeys, alterations } = record;
+        let mut map = Self { settlements, roads, journeys, alterations, ..Self::new(layouts) };
+        map.apply_alterations();
+        map
     }
 }
 

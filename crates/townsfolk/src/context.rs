@@ -1,8 +1,8 @@
 //! What every set may read while it works.
 
-use townsfolk_core::{GameTime, Roster, View};
+use townsfolk_core::{GameTime, Levels, Roster, View};
 use townsfolk_memory::Accounts;
-use townsfolk_mind::Situation;
+use townsfolk_mind::{Constants, Situation};
 use townsfolk_social::CommonKnowledge;
 use townsfolk_stage::StageContext;
 
@@ -14,6 +14,8 @@ use crate::places::MapState;
 pub(crate) struct WorldContext<'a> {
     pub(crate) defs: &'a Definitions,
     pub(crate) roster: &'a Roster,
+    pub(crate) levels: &'a Levels,
+    pub(crate) constants: &'a Constants,
     /// Whether faint memories can come back wrong.
     pub(crate) false_recall: bool,
     pub(crate) now: GameTime,
@@ -26,6 +28,7 @@ impl<'a> WorldContext<'a> {
             catalog: self.defs.catalog(),
             map: map.world_map(),
             directives: map.directives(),
+            levels: self.levels,
             roster: self.roster,
             seed: self.defs.seed(),
             now: self.now,
@@ -44,6 +47,8 @@ impl<'a> WorldContext<'a> {
             rules: self.defs.rules(),
             catalog: self.defs.catalog(),
             common_knowledge: common,
+            public_levels: self.levels.public(None),
+            constants: self.constants,
             travel_times: map.world_map(),
             roster: self.roster.view(),
             accounts,

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use townsfolk_affect::RangeError;
 use townsfolk_core::{
     Concept, EventId, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId, Subject,
-    ThingId,
+    ThingId, Value, VarKind, VarOf, VarValue,
 };
 use townsfolk_memory::MemoryParamError;
 use townsfolk_scheduler::Budget;
 use townsfolk_social::TieError;
 use townsfolk_store::FormatError;
 
-use crate::{CommitmentId, IntentId, QuestId};
+use crate::{CommitmentId, IntentId, OrderId, QuestId};
 
 /// A handle to something that is not in this world, is no longer, or cannot be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,6 +54,9 @@ pub enum Stale {
         "that intent has been answered, withdrawn, timed out, replaced by a later one, or handed to the stage"
     )]
     Intent(IntentId),
+    /// An order.
+    #[error("that order has ended, or is from another world")]
+    Order(OrderId),
     /// The handle is good, but what it stands for is paged out and could not be read.
     #[error(transparent)]
     Paging(#[from] PagingError),
@@ -158,10 +161,109 @@ pub enum GoalError {
     /// The content has no such task.
     #[error("there is no task `{0}`")]
     UnknownTask(String),
-    /// The task takes parameters, and so cannot be given as a goal.
+    /// The task takes parameters, and was given no arguments.
     #[error("the task `{0}` takes parameters")]
     TakesParameters(String),
+    /// The arguments are not of the types that the task takes.
+    #[error("the task `{task}` takes ({takes}), but was given ({given})")]
+    #[non_exhaustive]
+    Arguments {
+        /// The task.
+        task: String,
+        /// The types of its parameters.
+        takes: String,
+        /// The types of the arguments.
+        given: String,
+    },
+    /// An argument is a number that is not finite, or a deed that is not in this world.
+    #[error("{0:?} cannot be an argument")]
+    Value(Value),
+    /// A player decides for themselves.
+    #[error("{0:?} is a player, and takes no orders")]
+    Player(NpcId),
     /// The character is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a variable was not read or set.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum VarError {
+    /// The content has no variable with this key.
+    #[error("there is no variable `{0}`")]
+    Unknown(String),
+    /// The variable belongs to another sort of holder.
+    #[error("`{key}` is a variable of a {}, not of a {}", of.key(), given.key())]
+    #[non_exhaustive]
+    Holder {
+        /// The variable.
+        key: String,
+        /// What has one.
+        of: VarOf,
+        /// What it was asked of.
+        given: VarOf,
+    },
+    /// The value is of another type, out of range, or not one of the variable's words.
+    #[error("`{key}` must be {allowed}, not `{given}`")]
+    #[non_exhaustive]
+    Value {
+        /// The variable.
+        key: String,
+        /// The values that it can have.
+        allowed: VarKind,
+        /// The value.
+        given: VarValue,
+    },
+    /// A handle is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a place or a route was not added or changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlaceError {
+    /// The content has no such concept, or it is a kind of event.
+    #[error("there is no kind of place `{0}`")]
+    UnknownKind(String),
+    /// The key is empty, has a `/` in it, or begins with `~`.
+    #[error("`{0}` cannot be a place's key: that must not be empty, have a `/` or begin with `~`")]
+    Key(String),
+    /// Another place in the settlement has this key.
+    #[error("the settlement already has a place with the key `{0}`")]
+    KeyTaken(String),
+    /// The position is NaN or an infinity.
+    #[error("a position must be two finite numbers")]
+    Position,
+    /// The route would take no time, or longer than a world can last.
+    #[error("a route cannot take {0}")]
+    Walk(GameTime),
+    /// A new route would lead to this place, which is in another settlement.
+    #[error("{0:?} is in another settlement, and a new route must stay within one")]
+    OtherSettlement(PlaceId),
+    /// No route joins these two places directly.
+    #[error("no route leads straight from {0:?} to {1:?}")]
+    NoRoute(PlaceId, PlaceId),
+    /// The settlement has 4,096 places already.
+    #[error("the settlement has no room for another place")]
+    Full,
+    /// A handle is not in this world.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+/// Why a character was not given another archetype.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ArchetypeError {
+    /// The content has no archetype with this key.
+    #[error("there is no archetype `{0}`")]
+    Unknown(String),
+    /// The archetype is for animals and the character is a person, or the other way round.
+    #[error("the archetype `{0}` would turn a person into an animal, or an animal into a person")]
+    Species(String),
+    /// The character is dead, or not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
 }

@@ -12,7 +12,9 @@
 //! | put the player among them | [`NpcDef::player`], [`World::move_to`], [`World::tell`], [`World::give`] |
 //! | direct them | [`World::commit`], [`World::set_banned`], [`World::reserve`], [`World::give_past`] |
 //! | reproduce a run | [`World::start_recording`], [`Replay`] |
-//! | give someone a goal, and see how they go about it | [`World::interrupt`], [`World::explain_plan`] |
+//! | give someone a goal, and see how they go about it | [`World::order`], [`World::interrupt`], [`World::explain_plan`] |
+//! | tell characters the game's own facts | [`World::set_var`], [`World::believed_var`], [`World::date`] |
+//! | change the world | [`World::add_place`], [`World::set_cut`], [`World::set_destroyed`], [`World::set_home`], [`World::set_archetype`] |
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
 //! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
 //! | read and change relationships | [`World::regard`], [`World::ties`], [`World::set_tie`], [`World::reputation`], [`World::price`] |
@@ -37,12 +39,15 @@ mod game_ids;
 #[cfg(feature = "content")]
 mod live_content;
 mod membership_rules;
+mod namesakes;
 mod news;
 mod npcs;
+mod orders;
 mod places;
 mod quests;
 mod sight_grid;
 mod table;
+mod variables;
 mod world;
 
 pub use commitments::{Commitment, CommitmentDef, CommitmentId, Risk};
@@ -51,14 +56,16 @@ pub use defs::SpeechError;
 #[cfg(feature = "content")]
 pub use defs::patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use error::{
-    CommitError, CueError, EventError, GameIdError, GoalError, HeartError, LoadError, MemoryError,
-    MessageError, SaveError, SpawnError, Stale, StepError, ThingError,
+    ArchetypeError, CommitError, CueError, EventError, GameIdError, GoalError, HeartError,
+    LoadError, MemoryError, MessageError, PlaceError, SaveError, SpawnError, Stale, StepError,
+    ThingError, VarError,
 };
 pub use events::{EventDef, Glimpse};
 #[cfg(feature = "content")]
 pub use live_content::LiveContent;
-pub use news::{News, NewsKind};
+pub use news::{News, NewsKind, WorldChange};
 pub use npcs::NpcDef;
+pub use orders::{Order, OrderDef, OrderId};
 pub use persist::{Recording, Replay, ReplayError, Saving};
 pub use quests::{ClosedBy, Quest, QuestId};
 pub use sight_grid::{GridError, SightGrid};
@@ -68,14 +75,17 @@ pub use townsfolk_content::{Content, ContentError, Excerpt, Problem};
 #[doc(hidden)]
 pub use townsfolk_core::spelling;
 pub use townsfolk_core::{
-    AccountId, Action, Concept, DeedId, EventId, Failure, GameTime, Gender, GroupId, Holder,
-    Notion, NpcId, Outcome, PagingError, Part, Payment, PlaceId, SettlementId, Subject,
-    SubjectKind, ThingId, TimeError,
+    AccountId, Action, Arguments, Concept, Date, DeedId, EventId, Failure, GameTime, Gender,
+    GroupId, Holder, Known, Notion, NpcId, Obstacle, Outcome, PagingError, Part, Payment, PlaceId,
+    Property, SettlementId, Subject, SubjectKind, ThingId, TimeError, Value, VarHolder, VarKind,
+    VarOf, VarValue,
 };
 pub use townsfolk_memory::{
     MemoryParamError, MemoryParams, Prefer, Recollection, Source, Strength,
 };
-pub use townsfolk_mind::{Belief, DayPart, Explanation, Felt, Lead, Utterance, Weighed, When};
+pub use townsfolk_mind::{
+    Belief, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, Utterance, Weighed, When,
+};
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{
     Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,
@@ -87,8 +97,8 @@ pub use townsfolk_store::SledStore;
 pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};
 pub use world::World;
 pub use world::api::{
-    Control, Cue, Intent, IntentId, Message, NpcInfo, PlaceInfo, Remark, RoleInfo, Summary,
-    ThingDef, ThingInfo,
+    Control, Cue, Intent, IntentId, Message, NpcInfo, PlaceDef, PlaceInfo, Remark, RoleInfo,
+    Summary, ThingDef, ThingInfo, VarInfo,
 };
 #[cfg(feature = "content")]
 pub use world::api::{GrowError, WorldDef};

@@ -25,12 +25,32 @@ impl MembershipRules {
     ) -> Result<(), TieError> {
         for (group, charter) in self.0.get(who.home.settlement().index()).into_iter().flatten() {
             if *group >= first && charter.admits(who) && society.contains(*group) {
-                // Living somewhere is a weaker claim than any other, and not worth mentioning.
-                let weight = if charter.everyone { 0.5 } else { 1.0 };
-                society.set(now, Tie::new(who.id, TieKind::MEMBER, *group, weight))?;
+                society.set(now, Tie::new(who.id, TieKind::MEMBER, *group, weight_of(charter)))?;
             }
         }
         Ok(())
+    }
+
+    /// Has someone who `was` one thing and `is` another leave the groups that no longer admit them, and join those that
+    /// newly do.
+    pub(crate) fn transfer(
+        &self,
+        was: Identity,
+        is: Identity,
+        society: &mut Society,
+        now: GameTime,
+    ) -> Result<(), TieError> {
+        let [old, new] = [was, is].map(|who| {
+            let charters = self.0.get(who.home.settlement().index()).into_iter().flatten();
+            let admitting =
+                charters.filter(|(group, charter)| charter.admits(who) && society.contains(*group));
+            Vec::from_iter(admitting.map(|(group, charter)| (*group, weight_of(charter))))
+        });
+        let left = old.iter().filter(|it| !new.contains(it)).map(|(group, _)| (*group, 0.0));
+        let mut changes = left.chain(new.iter().copied().filter(|it| !old.contains(it)));
+        changes.try_for_each(|(group, weight)| {
+            society.set(now, Tie::new(is.id, TieKind::MEMBER, group, weight))
+        })
     }
 }
 
@@ -53,4 +73,9 @@ impl MembershipRules {
             charter.archetypes = charter.archetypes.iter().filter_map(|id| new(*id)).collect();
         }
     }
+}
+
+/// How strongly someone belongs by `charter`. Living somewhere is a weaker claim than any other, and not worth mentioning.
+fn weight_of(charter: &MembershipRule) -> f32 {
+    if charter.everyone { 0.5 } else { 1.0 }
 }

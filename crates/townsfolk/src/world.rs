@@ -6,6 +6,9 @@ pub(crate) mod api;
 #[path = "step/mod.rs"]
 pub(crate) mod step;
 
+use crate::namesakes::Namesakes;
+use crate::orders::OrderBook;
+use crate::variables::VariableSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -46,6 +49,9 @@ pub struct World {
     commitments: Commitments,
     quests: QuestBoard,
     game_ids: GameIds,
+    variables: VariableSet,
+    namesakes: Namesakes,
+    orders: OrderBook,
     /// When each character who is awake next thinks. Each settlement is a group, and each slot a sleeper.
     timers: TimerQueue,
 
@@ -84,6 +90,9 @@ impl World {
             commitments: sets.commitments,
             quests: sets.quests,
             game_ids: sets.game_ids,
+            variables: sets.variables,
+            namesakes: sets.namesakes,
+            orders: sets.orders,
             timers: sets.timers,
             news: NewsFeed::default(),
             recorder: None,
@@ -109,13 +118,23 @@ impl World {
             commitments: &self.commitments,
             quests: &self.quests,
             game_ids: &self.game_ids,
+            variables: &self.variables,
+            namesakes: &self.namesakes,
+            orders: &self.orders,
             timers: &self.timers,
         }
     }
 
     fn context(&self) -> WorldContext<'_> {
         let false_recall = self.has_false_recall();
-        WorldContext { defs: &self.defs, roster: self.npcs.roster(), false_recall, now: self.now }
+        WorldContext {
+            defs: &self.defs,
+            roster: self.npcs.roster(),
+            levels: self.variables.levels(),
+            constants: self.namesakes.constants(),
+            false_recall,
+            now: self.now,
+        }
     }
 
     fn stage_context(&self) -> StageContext<'_> {
@@ -125,7 +144,17 @@ impl World {
     /// The places, with what they read while they change.
     fn places_mut(&mut self) -> (&mut PlaceSet, WorldContext<'_>) {
         let (false_recall, roster) = (self.has_false_recall(), self.npcs.roster());
-        (&mut self.places, WorldContext { defs: &self.defs, roster, false_recall, now: self.now })
+        (
+            &mut self.places,
+            WorldContext {
+                defs: &self.defs,
+                roster,
+                levels: self.variables.levels(),
+                constants: self.namesakes.constants(),
+                false_recall,
+                now: self.now,
+            },
+        )
     }
 
     fn has_false_recall(&self) -> bool {

@@ -45,6 +45,7 @@ impl<'a> AffectBuilder<'a> {
             it.define_emotion(check, entry.key, def, None);
         }
         it.traits(check);
+        calls.keys.feelings.get_or_init(|| it.nature.clone());
         it.needs(check);
         it.effects(check);
         it.roles(check);
@@ -168,7 +169,7 @@ impl<'a> AffectBuilder<'a> {
     }
 
     fn needs(&mut self, check: &mut Checker<'_>) {
-        for entry in &check.section("need", MOST, |file| &file.need).entries {
+        for entry in &self.calls.keys.needs.entries {
             let def = entry.def;
             self.check_distinct(check, entry.key, "a need");
             // A need with a mistake is still added, so that each use of its key is not reported as well.

@@ -1,20 +1,19 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
+use crate::compile::{deeds, routines};
 use townsfolk_affect::AffectDefs;
+use townsfolk_core::Catalog;
 use townsfolk_core::spelling::same;
-use townsfolk_core::{Concepts, GameTime};
 use townsfolk_memory::MemoryParams;
-use townsfolk_mind::{
-    Archetype, Disposition, Instinct, MindRules, Reaction, Routine, RoutineSlot, Words,
-};
-use townsfolk_planner::{Domain, Ending, Method, Pick, Step, Task, TaskId};
+use townsfolk_mind::{Archetype, Disposition, Instinct, MindRules, Reaction, Words};
+use townsfolk_planner::{Condition, Domain, Ending, Method, Pick, Step, Task, TaskId};
 
 use townsfolk_social::SocialParams;
 
 use crate::compile::affect::AffectBuilder;
-use crate::compile::calls::{CallParser, Scope, step_words};
+use crate::compile::calls::{CallParser, ConstantKeys, References, Scope, step_words};
 use crate::compile::catalog::CatalogKeys;
-use crate::compile::checker::{Checker, Section, SectionEntry, in_order};
+use crate::compile::checker::{Checker, SectionEntry, in_order};
 use crate::compile::disposition;
 use crate::compile::disposition::DispositionFields;
 use crate::compile::social::{judgements, manners, social_params};
@@ -33,16 +32,31 @@ struct ArchetypeDefaults<'a> {
     nature: &'a AffectDefs,
 }
 
+/// The most answers that a task's `for_each` goes through.
+const EACH: u8 = 64;
+
+/// Also marks the variables in `catalog` that some condition reads.
 pub(crate) fn rules<'a>(
     check: &mut Checker<'a>,
     catalog_keys: &CatalogKeys<'a>,
-    concepts: &Concepts,
-    archetypes: &Section<'a, schema::ArchetypeToml>,
+    catalog: &mut Catalog,
+    keys: &ConstantKeys<'_>,
 ) -> MindRules {
+    let (concepts, archetypes) = (&catalog.concepts, keys.archetypes);
     let tasks =
         check.section("task", usize::from(u16::MAX) - Instinct::tasks().count(), |file| &file.task);
     let scopes = tasks.entries.iter().map(|entry| parameters(check, entry)).collect();
-    let calls = CallParser { catalog_keys, tasks: &tasks, scopes };
+    let deed_scopes =
+        catalog_keys.written_deeds().map(|(_, entry)| deeds::scope(check, entry.def)).collect();
+    let calls = CallParser {
+        catalog_keys,
+        catalog,
+        keys,
+        tasks: &tasks,
+        scopes,
+        deed_scopes,
+        references: References::default(),
+    };
     let world = check.single("memory", |file| &file.memory);
     let memory = memory_params(check, MemoryParams::default(), world);
     let world = check.single("social", |file| &file.social);
@@ -61,7 +75,7 @@ pub(crate) fn rules<'a>(
         .iter()
         .zip(&calls.scopes)
         .map(|(entry, scope)| task(check, &calls, entry, scope));
-    MindRules {
+    let rules = MindRules {
         domain: Domain { tasks: written.chain(Instinct::tasks()).collect() },
         instincts: TaskId(tasks.entries.len() as u16),
         plain_tasks: (0..=u16::MAX)
@@ -72,10 +86,24 @@ pub(crate) fn rules<'a>(
         archetypes,
         manners: manners(check, catalog_keys),
         judgements: judgements(check, catalog_keys, concepts),
+        parameters: (0..=u16::MAX)
+            .zip(&calls.scopes)
+            .filter(|(_, scope)| !scope.is_empty())
+            .map(|(task, scope)| (task, scope.types()))
+            .collect(),
+        scripts: deeds::scripts(check, &affect),
+        personal_routines: routines::personal_routines(check, &calls),
+        // Every call has been read by now.
+        constants: calls.references.constants.take(),
+        texts: calls.references.texts.take(),
         affect: affect.nature,
         means: affect.conducts,
         tie_roles: affect.tie_roles,
+    };
+    for var in calls.references.read.take() {
+        catalog.vars[usize::from(var.0)].is_read = true;
     }
+    rules
 }
 
 /// `params` with what `table` overrides.
@@ -161,14 +189,31 @@ fn task(
             check.accept(going, Err("a task can have `until` or `while`, not both"))
         }
     };
-    let plain = |texts| Method {
-        name: String::new(),
-        pick: None,
-        conditions: Vec::new(),
-        steps: steps(check, calls, texts, scope),
-        ..Method::default()
+    if def.steps.is_none() && (def.for_each.is_some() || !def.when.is_empty()) {
+        check.report(entry.key, "a task's own `when` and `for_each` go with its `do`; a method has a `when` and a `pick` of its own");
+    }
+    if let Some(each) = def.for_each.as_ref().filter(|_| ending.is_some() || def.look_ahead) {
+        check.report(each, "a task with `for_each` cannot have `until`, `while` or `look_ahead`; call it from another task that does");
+    }
+    let ending = ending.or(def.for_each.as_ref().map(|_| Ending::Each));
+    let plain = |texts: &[Text]| {
+        let mut scope = scope.clone();
+        let pick = match &def.for_each {
+            Some(text) => Some(Pick {
+                query: check.accept(text, calls.pick(text.get_ref(), &mut scope))?,
+                tries: EACH,
+            }),
+            None => None,
+        };
+        let conditions = conditions(check, calls, &def.when, &scope);
+        Some(Method {
+            pick,
+            conditions,
+            steps: steps(check, calls, texts, &scope),
+            ..Method::default()
+        })
     };
-    let mut methods = Vec::from_iter(def.steps.as_deref().map(plain));
+    let mut methods = Vec::from_iter(def.steps.as_deref().and_then(plain));
     methods.extend(def.method.iter().filter_map(|def| method(check, calls, def, scope.clone())));
     Task {
         name: entry.key(),
@@ -195,14 +240,22 @@ fn method(
         }
         (None, None) => None,
     };
-    let [conditions, keep] = [&def.when, &def.keep].map(|texts| {
-        texts
-            .iter()
-            .filter_map(|text| check.accept(text, calls.condition(text.get_ref(), &scope)))
-            .collect()
-    });
+    let [conditions, keep] =
+        [&def.when, &def.keep].map(|texts| conditions(check, calls, texts, &scope));
     let steps = steps(check, calls, &def.steps, &scope);
     Some(Method { name: def.name.clone(), pick, conditions, keep, preempts: def.preempts, steps })
+}
+
+fn conditions(
+    check: &mut Checker<'_>,
+    calls: &CallParser<'_>,
+    texts: &[Text],
+    scope: &Scope,
+) -> Vec<Condition<Words>> {
+    texts
+        .iter()
+        .filter_map(|text| check.accept(text, calls.condition(text.get_ref(), scope)))
+        .collect()
 }
 
 fn steps(
@@ -221,19 +274,11 @@ fn archetype(
     usual: &ArchetypeDefaults<'_>,
 ) -> Archetype {
     let def = entry.def;
-    let mut slots: Vec<RoutineSlot> = Vec::new();
-    for written in &def.routine {
-        let Some(slot) = slot(check, calls, written) else { continue };
-        if slots.iter().any(|other| other.at == slot.at) {
-            check.report(&written.at, format!("this routine already has a goal at {}", written.at));
-        }
-        slots.push(slot);
-    }
-    slots.sort_by_key(|slot| slot.at);
+
     let schema::ArchetypeToml { temper, traits, roles, needs, mood, .. } = def;
     Archetype {
         key: entry.key(),
-        routine: Routine { slots },
+        routine: routines::routine(check, calls, &def.routine),
         pastime: def
             .pastime
             .as_ref()
@@ -280,34 +325,4 @@ fn reaction(
     let (on, goal) =
         (calls.catalog_keys.find(check, on), check.accept(goal, calls.goal(goal.get_ref())));
     Some(Reaction { on: on?, goal: goal? })
-}
-
-fn slot(
-    check: &mut Checker<'_>,
-    calls: &CallParser<'_>,
-    def: &schema::SlotToml,
-) -> Option<RoutineSlot> {
-    let at = check.accept(
-        &def.at,
-        time_of_day(def.at.get_ref())
-            .ok_or_else(|| format!("write a time of day like `07:30`, not `{}`", def.at)),
-    );
-    let give_or_take = def.give_or_take.as_ref().map_or(Some(GameTime::ZERO), |text| {
-        match text.get_ref().parse() {
-            Ok(fuzz) if fuzz > GameTime::hours(12) => {
-                check.accept(text, Err("`give_or_take` can be at most 12h"))
-            }
-            other => check.accept(text, other),
-        }
-    });
-    let weight =
-        def.weight.as_ref().and_then(|weight| check.number(weight, "`weight`", 0.0..=10.0));
-    let goal = check.accept(&def.goal, calls.goal(def.goal.get_ref()));
-    Some(RoutineSlot { at: at?, give_or_take: give_or_take?, goal: goal?, weight })
-}
-
-fn time_of_day(text: &str) -> Option<GameTime> {
-    let (hour, minute) = text.trim().split_once(':').filter(|(_, minute)| minute.len() == 2)?;
-    let (hour, minute): (u64, u64) = (hour.parse().ok()?, minute.parse().ok()?);
-    (hour < 24 && minute < 60).then(|| GameTime::minutes(hour * 60 + minute))
 }

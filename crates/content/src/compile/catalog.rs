@@ -1,7 +1,10 @@
 //! `[concept.*]`, `[deed.*]` and `[tie.*]`.
 
+use crate::compile::{calendar, deeds, variables};
 use townsfolk_core::spelling::{fold, same};
-use townsfolk_core::{Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods, Presence};
+use townsfolk_core::{
+    Catalog, Concept, ConceptDef, Concepts, DeedDef, DeedId, Goods, Presence, VarId,
+};
 
 use townsfolk_social::{KindDef, Kinds, TieKind};
 
@@ -17,6 +20,7 @@ const BUILT_IN: [(&str, &str); 2] = [("person", "people"), ("event", "the news")
 pub(crate) struct CatalogKeys<'a> {
     concepts: Section<'a, schema::ConceptToml>,
     deeds: Section<'a, schema::DeedToml>,
+    vars: Section<'a, schema::VarToml>,
     pub(crate) kinds: Kinds,
 }
 
@@ -27,6 +31,7 @@ impl<'a> CatalogKeys<'a> {
             concepts: check.section("concept", limit, |file| &file.concept),
             deeds: check.section("deed", limit, |file| &file.deed),
             kinds: tie_kinds(check),
+            vars: check.section("var", VarId::MOST.into(), |file| &file.var),
         }
     }
 
@@ -43,6 +48,10 @@ impl<'a> CatalogKeys<'a> {
 
     pub(crate) fn deed(&self, key: &str) -> Result<DeedId, String> {
         self.deeds.find(key).map(|position| DeedId(position as u16))
+    }
+
+    pub(crate) fn has_deed(&self, key: &str) -> bool {
+        self.deeds.position(key).is_some()
     }
 
     pub(crate) fn tie_kind(&self, key: &str) -> Result<TieKind, String> {
@@ -78,6 +87,8 @@ impl<'a> CatalogKeys<'a> {
         Catalog {
             concepts: Concepts::from(Vec::from_iter(built_in.into_iter().chain(concepts))),
             deeds: self.deeds.entries.iter().map(|entry| self.deed_def(check, entry)).collect(),
+            vars: self.vars.entries.iter().map(|entry| variables::var_def(check, entry)).collect(),
+            calendar: calendar::compile(check),
         }
     }
 
@@ -150,9 +161,18 @@ impl<'a> CatalogKeys<'a> {
         if let (Some(wear), None) = (&def.wear, &def.tool) {
             check.report(wear, "`wear` needs a `tool` to wear out");
         }
+        let name_of = |parameter: &Text| {
+            let name = parameter.get_ref().split(':').next().unwrap_or_default();
+            name.trim().trim_start_matches('$').to_owned()
+        };
+        let parameters = Vec::from_iter(def.takes.iter().map(name_of));
+        let says = def.says.as_ref().map(|says| deeds::wording(check, says, &parameters));
         DeedDef {
             key: entry.key(),
-            name: entry.name_or_key(&def.name),
+            name: says.unwrap_or_else(|| entry.name_or_key(&def.name)),
+            parameters,
+            is_scripted: def.is_scripted(),
+            follows: def.follows,
             lasts: def.lasts.as_ref().and_then(|lasts| check.time(lasts)),
             sleep: def.sleep,
             at: def.at.as_ref().and_then(|kind| self.find(check, kind)),

@@ -5,21 +5,27 @@
 
 mod affect;
 mod behaviour;
+mod calendar;
 mod calls;
 mod catalog;
 pub(crate) mod checker;
+mod deeds;
 mod disposition;
 mod growth;
+mod levels;
 mod people;
 mod places;
 pub(crate) mod renames;
 mod roles;
+mod routines;
 mod social;
 mod speech;
 mod ties;
+mod variables;
 mod warn_speech;
 mod warn_unreachable;
 
+use crate::compile::calls::ConstantKeys;
 use townsfolk_stage::Layout;
 
 use crate::compile::catalog::CatalogKeys;
@@ -58,10 +64,25 @@ impl Compilation {
         let parsed = &ParsedContent::of(sources);
         let check = &mut Checker::new(sources, &parsed.files, key_order);
         let catalog_keys = &CatalogKeys::compile(check);
-        let catalog = catalog_keys.catalog(check);
+        let mut catalog = catalog_keys.catalog(check);
         let archetypes = &check.section("archetype", u16::MAX.into(), |file| &file.archetype);
-        let rules = behaviour::rules(check, catalog_keys, &catalog.concepts, archetypes);
-        let geography = &Geography::compile(check, catalog_keys);
+        let geography = &Geography::compile(check, catalog_keys, &catalog.calendar);
+        let people = check.section_of(
+            "person",
+            1 << 20,
+            parsed.cast.people.iter().map(|(key, def)| (key, def)),
+        );
+        let things = check.section("thing", 1 << 24, |file| &file.thing);
+        let keys = ConstantKeys {
+            geography,
+            archetypes,
+            people: &people,
+            things: &things,
+            groups: &check.section("group", 1 << 20, |file| &file.group),
+            needs: &check.section("need", affect::MOST, |file| &file.need),
+            feelings: Default::default(),
+        };
+        let rules = behaviour::rules(check, catalog_keys, &mut catalog, &keys);
         let people_and_things = PeopleAndThings::compile(
             check,
             CastContext {
@@ -72,6 +93,8 @@ impl Compilation {
                 rules: &rules,
                 parsed,
             },
+            people,
+            things,
         );
         let lore = people_and_things.lore(check);
         let TieBuilder { groups, ties, .. } = TieBuilder::compile(check, &people_and_things);
@@ -93,6 +116,7 @@ impl Compilation {
             things: people_and_things.things(),
             groups,
             ties,
+            levels: people_and_things.levels(check),
         };
         let growth = Growth::compile(check, geography, &population_plan, &rules.affect);
 

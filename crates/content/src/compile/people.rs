@@ -53,11 +53,14 @@ pub(crate) struct PeopleAndThings<'a> {
 }
 
 impl<'a> PeopleAndThings<'a> {
-    pub(crate) fn compile<'f: 'a>(check: &mut Checker<'f>, context: CastContext<'a>) -> Self {
+    pub(crate) fn compile<'f: 'a>(
+        check: &mut Checker<'f>,
+        context: CastContext<'a>,
+        people: Section<'a, PersonSource>,
+        things: Section<'a, schema::ThingToml>,
+    ) -> Self {
         let cast = &context.parsed.cast;
-        let people =
-            check.section_of("person", 1 << 20, cast.people.iter().map(|(key, def)| (key, def)));
-        let things = check.section("thing", 1 << 24, |file| &file.thing);
+
         let mut names = KeyIndex::default();
         for (position, entry) in (0..).zip(&people.entries) {
             cast.name(entry.def).inspect(|name| names.insert(name, position));
@@ -67,7 +70,9 @@ impl<'a> PeopleAndThings<'a> {
         people_and_things.identities = (0..)
             .zip(&people_and_things.people.entries)
             .map(|(number, entry)| {
-                cast.read(entry.def, |def| people_and_things.identity(check, number, def))
+                cast.read(entry.def, |def| {
+                    people_and_things.identity(check, number, entry.key, def)
+                })
             })
             .collect();
         let mut loads = vec![0; people_and_things.identities.len()];
@@ -197,6 +202,7 @@ impl<'a> PeopleAndThings<'a> {
         &self,
         check: &mut Checker<'_>,
         number: u32,
+        key: &Text,
         def: &schema::PersonToml,
     ) -> Option<Identity> {
         let archetype = check.find(self.context.archetypes, &def.archetype);
@@ -220,6 +226,10 @@ impl<'a> PeopleAndThings<'a> {
             home,
             work: work.unwrap_or(Some(usual))?,
             gender,
+            routine: def
+                .routine
+                .first()
+                .and_then(|_| self.context.rules.find_personal_routine(key.get_ref())),
         })
     }
 
@@ -355,7 +365,7 @@ impl<'a> PeopleAndThings<'a> {
                 Err("a thing is remembered `at` a place or `with` a person, not both"),
             )?,
         };
-        let links = match (&def.thing, &def.person, &def.place, &def.kind, at) {
+        let mut links: Vec<Link> = match (&def.thing, &def.person, &def.place, &def.kind, at) {
             (Some(thing), None, None, None, _) => {
                 thing_links(self.plans[check.find(&self.things, thing)?].as_ref()?, at, opinion)
                     .collect()
@@ -376,6 +386,10 @@ impl<'a> PeopleAndThings<'a> {
                 Err("a memory is a `place`, a `thing`, or a `person` or `kind` `at` a place"),
             )?,
         };
+        if !def.vars.is_empty() {
+            let subject = links.first().map(|link| link.to).filter(|_| def.kind.is_none());
+            links.extend(self.believed_levels(check, subject, &def.vars));
+        }
         Some(links.into_iter().map(|link| InitialMemory { link, strength }).collect())
     }
 

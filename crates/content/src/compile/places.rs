@@ -1,9 +1,10 @@
 //! `[settlement.*]` and `[place.*]`.
 
+use crate::compile::calendar;
 use std::collections::BTreeMap;
 
-use townsfolk_core::{Concept, GameTime, PlaceId, SettlementId};
-use townsfolk_stage::{Layout, PlaceDef, SettlementDef, WorldMap};
+use townsfolk_core::{Calendar, Concept, GameTime, PlaceId, SettlementId};
+use townsfolk_stage::{Layout, PlaceSpec, SettlementDef, WorldMap};
 
 use crate::compile::catalog::CatalogKeys;
 use crate::compile::checker::{Checker, Section, in_order};
@@ -17,12 +18,16 @@ pub(crate) struct Geography<'a> {
     /// The id of each of `places`.
     ids: Vec<PlaceId>,
     /// For each settlement, its places.
-    pub(crate) layouts: Vec<Vec<PlaceDef>>,
+    pub(crate) layouts: Vec<Vec<PlaceSpec>>,
     pub(crate) roads: Vec<(PlaceId, PlaceId, GameTime)>,
 }
 
 impl<'a> Geography<'a> {
-    pub(crate) fn compile(check: &mut Checker<'a>, catalog_keys: &CatalogKeys<'_>) -> Self {
+    pub(crate) fn compile(
+        check: &mut Checker<'a>,
+        catalog_keys: &CatalogKeys<'_>,
+        calendar: &Calendar,
+    ) -> Self {
         let settlements =
             check.section("settlement", WorldMap::SETTLEMENTS, |file| &file.settlement);
         let places = check.section("place", usize::MAX, |file| &file.place);
@@ -47,7 +52,7 @@ impl<'a> Geography<'a> {
                 layout.len().min(Layout::PLACES) as u16,
             ));
             let kind = catalog_keys.find(check, &def.kind).unwrap_or_default();
-            layout.push(PlaceDef {
+            layout.push(PlaceSpec {
                 key: entry.key(),
                 name: entry.name_or_key(&def.name),
                 kind,
@@ -60,6 +65,11 @@ impl<'a> Geography<'a> {
                     )
                 }),
                 routes: Vec::new(),
+                hours: def
+                    .open
+                    .iter()
+                    .filter_map(|hours| calendar::hours(check, calendar, hours))
+                    .collect(),
             });
         }
         for (entry, _) in

@@ -115,7 +115,7 @@ impl AffectBuilder<'_> {
         let concern = ConcernDef {
             key: key.get_ref().clone(),
             sort,
-            state: self.terms(check, role.id, &def.state),
+            state: self.terms(check, Some(role.id), &def.state),
             watch: watched.and_then(|name| check.accept(name, self.watch(name.get_ref()))),
             by: party(check, &def.by),
             to: party(check, &def.to),
@@ -184,7 +184,7 @@ impl AffectBuilder<'_> {
             def.counts_as.as_ref().and_then(|name| check.accept(name, self.event(name.get_ref())));
         let again_after =
             def.again_after.as_ref().and_then(|time| check.time(time)).unwrap_or_default();
-        let state = self.terms(check, role.id, &def.state);
+        let state = self.terms(check, Some(role.id), &def.state);
         Some(RoleActionDef {
             key: key.get_ref().clone(),
             goal: goal? as u8,
@@ -196,11 +196,16 @@ impl AffectBuilder<'_> {
         })
     }
 
-    fn terms(&self, check: &mut Checker<'_>, role: RoleId, table: &TomlMap<Number>) -> IdealLevels {
+    pub(crate) fn terms(
+        &self,
+        check: &mut Checker<'_>,
+        role: Option<RoleId>,
+        table: &TomlMap<Number>,
+    ) -> IdealLevels {
         let nature = &self.nature;
         amounts(check, table, 0.0, |check, name| {
             let key = name.get_ref().as_str();
-            let found = (nature.find_emotion(key, Some(role)).map(Aspect::Emotion))
+            let found = (nature.find_emotion(key, role).map(Aspect::Emotion))
                 .or_else(|| nature.find_trait(key).map(Aspect::Trait))
                 .or_else(|| nature.find_need(key).map(Aspect::Need));
             let known = nature
@@ -211,11 +216,7 @@ impl AffectBuilder<'_> {
             check.accept(
                 name,
                 found.ok_or_else(|| {
-                    unknown(
-                        "emotion, trait or need",
-                        key,
-                        known.chain(emotion_keys(nature, Some(role))),
-                    )
+                    unknown("emotion, trait or need", key, known.chain(emotion_keys(nature, role)))
                 }),
             )
         })

@@ -58,6 +58,14 @@ impl Growth {
         self.pattern.people.len()
     }
 
+    /// The stand-in id and the key of each person and each thing that is copied.
+    pub fn models(&self) -> impl Iterator<Item = (Subject, &str)> {
+        let people = self.pattern.people.iter().map(|it| (it.identity.id.into(), it.key.as_str()));
+        people.chain(
+            self.pattern.things.iter().filter_map(|it| Some((it.id.into(), it.key.as_deref()?))),
+        )
+    }
+
     /// Settlement number `id`, with the first `people` of the pattern under new names.
     ///
     /// `copies` are the settlements that have the first one's layout so far, in order. `taken` are the
@@ -156,6 +164,7 @@ impl Growth {
         PopulationPlan {
             groups: groups.iter().map(|model| model.for_settlement(id, &site)).collect(),
             ties: ties.collect(),
+            levels: self.pattern.levels.iter().filter_map(|plan| plan.renamed(rename)).collect(),
             sites: vec![site],
             roads,
             people,

@@ -69,6 +69,7 @@ impl<'a> KeyedDefinitions<'a> {
                 |def| &def.key,
             ),
             "deed" => of(&catalog.deeds, |def| &def.key),
+            "var" => of(&catalog.vars, |def| &def.key),
             "task" => of(rules.domain.tasks.iter().take(rules.instincts.0.into()), |def| &def.name),
             "archetype" => of(&rules.archetypes, |def| &def.key),
             "tie" => of(kinds.iter().map(|(_, def)| def), |def| &def.key),

@@ -12,7 +12,9 @@ use townsfolk_stage::Layout;
 
 pub use self::growth::Growth;
 pub use self::keys::{ContentKeys, KeyedDefinitions};
-pub use self::population_plan::{GroupPlan, PersonPlan, PopulationPlan, ThingPlan, TiePlan};
+pub use self::population_plan::{
+    GroupPlan, LevelPlan, PersonPlan, PopulationPlan, ThingPlan, TiePlan,
+};
 
 /// What is inside [`Content`](crate::Content).
 #[derive(Clone, Debug, Serialize, Deserialize)]

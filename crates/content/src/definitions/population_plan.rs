@@ -1,7 +1,7 @@
 //! The settlements, people, things, groups and ties to put into a world.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, Holder, PlaceId, SettlementId, Subject, ThingId};
+use townsfolk_core::{GameTime, Holder, PlaceId, SettlementId, Subject, ThingId, VarHolder, VarId};
 use townsfolk_memory::MemoryParams;
 use townsfolk_mind::{Disposition, Identity, InitialMemory, MembershipRule};
 use townsfolk_social::{SocialParams, Society, Tie, TieError};
@@ -25,6 +25,19 @@ pub struct PopulationPlan {
     pub groups: Vec<GroupPlan>,
     /// The ties, in the order in which they take effect.
     pub ties: Vec<TiePlan>,
+    /// The variables that are set from the start.
+    pub levels: Vec<LevelPlan>,
+}
+
+/// One variable of a [`PopulationPlan`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct LevelPlan {
+    /// Whose it is.
+    pub holder: VarHolder,
+    /// Which it is.
+    pub var: VarId,
+    /// Its level.
+    pub level: f32,
 }
 
 /// One person of a [`PopulationPlan`].
@@ -115,6 +128,14 @@ impl GroupPlan {
         charter: MembershipRule,
     ) -> Self {
         Self { key, name, settlement, charter, hidden: false, shared: false }
+    }
+}
+
+impl LevelPlan {
+    /// The same plan with its holder replaced, or `None` if `rename` drops that.
+    pub fn renamed(self, rename: impl Fn(Subject) -> Option<Subject>) -> Option<Self> {
+        let holder = VarHolder::under(rename(self.holder.subject()?)?, self.holder.sort())?;
+        Some(Self { holder, ..self })
     }
 }
 

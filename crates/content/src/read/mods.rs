@@ -11,7 +11,8 @@ use crate::read::source::{Diagnostic, SourceFile, whole_word};
 use crate::suggest::{nearest, unknown};
 
 /// The tables that a world has only one of.
-const SINGLES: [&str; 7] = ["memory", "growth", "world", "social", "manners", "temper", "everyone"];
+const SINGLES: [&str; 8] =
+    ["memory", "growth", "world", "social", "manners", "temper", "everyone", "calendar"];
 /// Pairs of fields that exclude each other. When a mod gives one of a pair, the other is removed.
 const ALTERNATIVES: [(&str, [&str; 2]); 2] =
     [("thing", ["at", "carried_by"]), ("task", ["do", "method"])];

@@ -17,6 +17,10 @@ pub(crate) struct TaskToml {
     /// It is done again while this holds.
     #[serde(rename = "while")]
     pub(crate) repeat_while: Option<Text>,
+    /// Its steps are done for each answer to this, such as `$who in friends()`.
+    pub(crate) for_each: Option<Text>,
+    /// Conditions for its one method, or for each answer to `for_each`.
+    pub(crate) when: Vec<Text>,
     /// The steps of its one method.
     #[serde(rename = "do")]
     pub(crate) steps: Option<Vec<Text>>,
@@ -100,6 +104,12 @@ pub(crate) struct SlotToml {
     pub(crate) give_or_take: Option<Text>,
     /// The task.
     pub(crate) goal: Text,
+    /// The days of the week on which it is kept, such as `["sun"]`. By default, all.
+    pub(crate) days: Option<Spanned<Vec<Text>>>,
+    /// The seasons in which it is kept. By default, all.
+    pub(crate) seasons: Option<Spanned<Vec<Text>>>,
+    /// If it is kept once only, the day, counted from 1.
+    pub(crate) on_day: Option<Spanned<u16>>,
     /// What a need or a role must outweigh. By default, their `duty`.
     pub(crate) weight: Option<Number>,
 }

@@ -3,6 +3,7 @@
 //! The JSON Schema is made from these types, and an editor shows their docs to designers.
 
 mod behaviour;
+mod facts;
 mod people;
 mod spanned;
 mod world;
@@ -14,12 +15,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 pub(crate) use self::spanned::{Anything, Spanned};
-pub(crate) use self::{behaviour::*, people::*, world::*};
+pub(crate) use self::{behaviour::*, facts::*, people::*, world::*};
 
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Number = Spanned<f32>;
 pub(crate) type TomlMap<T> = BTreeMap<Text, T>;
 pub(crate) type TemperToml = TomlMap<Spanned<Anything>>;
+pub(crate) type LevelsToml = TomlMap<Spanned<Anything>>;
 
 /// Makes every field of a table optional in the JSON Schema, since a mod gives only those that it changes.
 fn allow_partial(schema: &mut schemars::Schema) {
@@ -49,6 +51,10 @@ pub(crate) struct FileToml {
     #[serde(rename = "step")]
     #[schemars(with = "Option<Anything>")]
     _steps: Option<IgnoredAny>,
+    /// The week and the year.
+    pub(crate) calendar: Option<Spanned<CalendarToml>>,
+    /// The game's own variables.
+    pub(crate) var: TomlMap<VarToml>,
     /// Kinds of thing, place and event.
     pub(crate) concept: TomlMap<ConceptToml>,
     /// Things to spend time on.

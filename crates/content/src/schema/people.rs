@@ -59,6 +59,12 @@ pub(crate) struct PersonToml {
     pub(crate) mood: TomlMap<Number>,
     /// How they deal with others.
     pub(crate) social: Option<SocialToml>,
+    /// Slots of their own, laid over their archetype's.
+    #[serde(default)]
+    pub(crate) routine: Vec<SlotToml>,
+    /// The values that their variables start with.
+    #[serde(default)]
+    pub(crate) vars: LevelsToml,
     /// What they remember on the first morning, true or not.
     #[serde(default)]
     pub(crate) remembers: Vec<Spanned<RememberedToml>>,
@@ -88,6 +94,9 @@ pub(crate) struct RememberedToml {
     /// Whether it never fades.
     #[serde(default)]
     pub(crate) permanent: bool,
+    /// What they believe its variables to be, of those that are known on sight.
+    #[serde(default)]
+    pub(crate) vars: LevelsToml,
 }
 
 /// More memories for one person.

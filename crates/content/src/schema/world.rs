@@ -115,6 +115,31 @@ pub(crate) struct DeedToml {
     pub(crate) fogs: Option<FogToml>,
     /// How far it meets each need, -1 to 1.
     pub(crate) satisfies: TomlMap<Number>,
+    /// Its parameters, such as `$who: person`.
+    pub(crate) takes: Vec<Text>,
+    /// What its doer is said to do, with its parameters, such as `tends to { $who }`. It replaces `name`.
+    pub(crate) says: Option<Text>,
+    /// Conditions. A character plans by what they believe of them, and the deed succeeds only if they are true.
+    pub(crate) when: Vec<Text>,
+    /// What it does whenever it succeeds, such as `add(wounds($who), -1)`.
+    pub(crate) effects: Vec<Text>,
+    /// What else it may do. One of these is drawn.
+    pub(crate) outcome: Vec<Spanned<OutcomeToml>>,
+    /// The ideal level of some emotions, traits and needs. A search avoids a deed that does not suit the doer.
+    pub(crate) state: TomlMap<Number>,
+    /// Whether the doer goes wherever its first person goes, for as long as it lasts.
+    pub(crate) follows: bool,
+}
+
+/// One way in which a deed can turn out.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Outcome")]
+pub(crate) struct OutcomeToml {
+    /// From 0 to 1. The last outcome can leave it out, and has what is left.
+    pub(crate) chance: Option<Number>,
+    /// What happens.
+    pub(crate) effects: Vec<Text>,
 }
 
 /// Forgetting faster for a time.
@@ -137,6 +162,8 @@ pub(crate) struct SettlementToml {
     pub(crate) name: Option<String>,
     /// The places and kinds that all who live there know.
     pub(crate) remembers: Vec<Spanned<RememberedToml>>,
+    /// The values that its variables start with.
+    pub(crate) vars: LevelsToml,
 }
 
 /// A place.
@@ -155,6 +182,12 @@ pub(crate) struct PlaceToml {
     /// The time to each neighbour, such as `4m`. A route runs both ways.
     #[serde(default)]
     pub(crate) routes: TomlMap<Text>,
+    /// When things are sold there. By default, whenever the seller is awake.
+    #[serde(default)]
+    pub(crate) open: Vec<HoursToml>,
+    /// The values that its variables start with.
+    #[serde(default)]
+    pub(crate) vars: LevelsToml,
 }
 
 /// A thing, or a pile. It is either `at` a place or `carried_by` someone.
@@ -177,6 +210,9 @@ pub(crate) struct ThingToml {
     /// Whether it must be bought.
     #[serde(default)]
     pub(crate) on_sale: bool,
+    /// The values that its variables start with.
+    #[serde(default)]
+    pub(crate) vars: LevelsToml,
 }
 
 /// What an event does to one kind of tie to its doer.

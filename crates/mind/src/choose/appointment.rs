@@ -85,7 +85,7 @@ impl Appointment {
     fn is_missed_by(&self, at: &Situation<'_>, action: Action) -> bool {
         match action {
             Action::Go { place } => place != self.place,
-            _ => at.is_sleep(action),
+            _ => at.is_sleep(action) || at.catalog.leader_in(action).is_some(),
         }
     }
 }

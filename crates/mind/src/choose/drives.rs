@@ -34,7 +34,8 @@ const HESITATION: GameTime = GameTime::minutes(5);
 pub(super) fn weigh_panic(options: &mut WeighedOptions, view: &mut PlannerView<'_>) {
     let (at, affect) = (view.mind.at, view.affect);
     let Some(panic) = affect.panic(at.now, at.view.here.id) else { return };
-    let exits: SmallVec<[PlaceId; 12]> = at.local_exits().collect();
+    let exits: SmallVec<[PlaceId; 12]> =
+        at.local_exits().filter(|exit| !view.mind.is_closed(*exit)).collect();
     // The noise is to scatter a crowd, and is too small to send anyone towards what they dread.
     let safety = |exit: &PlaceId| {
         (0.02 * view.rng.random::<f32>() - affect.dread(at.now, (*exit).into()), *exit)
@@ -203,7 +204,7 @@ fn incentives(view: &PlannerView<'_>, kind: Concept) -> SmallVec<[Incentive; 8]>
     let at_hand =
         at_hand.chain(Some(here.kind).filter(|here| at.catalog.concepts.is_a(*here, kind)));
     let remembered = view.mind.memories_of(kind).filter_map(|belief| {
-        let place = belief.to.place().filter(|place| at.is_near(*place))?;
+        let place = belief.to.place().filter(|place| view.is_open_to_them(*place))?;
         // An opinion under 0 comes either from dread or from having found none there. Only the first still draws.
         Some(incentive(place, belief.from.concept()?, belief.opinion.max(0.0)))
             .filter(|it| belief.opinion >= 0.0 || it.dread > 0.0)

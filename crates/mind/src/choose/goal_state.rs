@@ -1,3 +1,4 @@
+use super::orders::OpenOrder;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectState, Exploration};
 use townsfolk_core::{GameTime, Part, PlaceId};
@@ -34,6 +35,9 @@ pub(crate) struct GoalState {
     pub(super) restraints: Restraints,
     pub(super) exploration: Exploration,
     appointment: Option<Appointment>,
+    pub(super) orders: Vec<OpenOrder>,
+    /// Whether an order has taken them so far from what is set aside that they must begin that again.
+    pub(super) is_routine_stale: bool,
 }
 
 /// What they are doing with the routine's slot.
@@ -99,6 +103,23 @@ impl GoalState {
         &mut self.restraints
     }
 
+    /// Has them live by another `timetable` from `now`, as soon as they have carried out their orders.
+    pub(crate) fn change_routine(
+        &mut self,
+        plan: &mut PlanState,
+        timetable: &Timetable<'_>,
+        now: GameTime,
+    ) {
+        if self.orders.is_empty() { self.start_afresh(plan) } else { self.skip_to(timetable, now) }
+    }
+
+    /// Moves on to the slot that `now` falls in, to be taken up when they come back to the routine.
+    fn skip_to(&mut self, timetable: &Timetable<'_>, now: GameTime) {
+        let number = timetable.number_at(now);
+        (self.slot, self.slot_ends) = (Some(number), timetable.end(number));
+        (self.pursuit, self.is_routine_stale) = (Pursuit::Routine, true);
+    }
+
     /// Drops every goal. Their next thought takes up the routine wherever it has got to.
     pub(crate) fn start_afresh(&mut self, plan: &mut PlanState) {
         plan.abandon();
@@ -111,7 +132,7 @@ impl GoalState {
 impl GoalState {
     /// The slot of the routine that they are in.
     pub(crate) fn slot<'a>(&self, at: &Situation<'a>, me: Identity) -> Option<&'a RoutineSlot> {
-        Timetable::new(at.rules.archetype(me.archetype)?, at.seed, me.id).slot(self.slot?)
+        at.timetable(me)?.slot(self.slot?)
     }
 
     /// Moves on to the next slot if it is time to, or else gives a failed goal the retry that is due.
@@ -124,8 +145,13 @@ impl GoalState {
         let now = cx.at.now;
         let overrun =
             if self.pursuit == Pursuit::Routine || self.aside { GRACE } else { GameTime::ZERO };
-        if self.slot.is_none() || now >= self.slot_ends + overrun {
-            self.begin_next_slot(plan, cx, archetype);
+        if self.next_deadline().is_some() {
+            // The day goes by beneath the order, and they take it up wherever it has got to.
+            if let Some(timetable) = cx.at.timetable(cx.me).filter(|_| now >= self.slot_ends) {
+                self.skip_to(&timetable, now);
+            }
+        } else if self.slot.is_none() || now >= self.slot_ends + overrun {
+            self.begin_next_slot(plan, cx);
         } else if archetype.retry_after.is_some()
             && self.slot_goal(cx).is_some_and(|goal| self.setbacks.allows(goal, now))
         {
@@ -148,12 +174,13 @@ impl GoalState {
         &mut self,
         plan: &mut PlanState,
         affect: &mut AffectState,
-        cx: &ThinkContext<'_>,
+        cx: &mut ThinkContext<'_>,
         archetype: &Archetype,
         done: bool,
     ) -> Option<GameTime> {
         let now = cx.at.now;
         self.conclude_motive(affect, cx.at, done);
+        self.conclude_order(plan, cx, done);
         if self.come_back(plan, cx) {
             return None;
         }
@@ -170,7 +197,7 @@ impl GoalState {
             (Pursuit::Pastime { thwarted, acted }, _) => (thwarted, acted && done),
         };
         if now >= self.slot_ends {
-            self.begin_next_slot(plan, cx, archetype);
+            self.begin_next_slot(plan, cx);
             return None;
         }
         self.begin(
@@ -187,19 +214,14 @@ impl GoalState {
     }
 
     /// Slots are taken in turn, however late. A slot is skipped only once its grace has run out too.
-    fn begin_next_slot(
-        &mut self,
-        plan: &mut PlanState,
-        cx: &ThinkContext<'_>,
-        archetype: &Archetype,
-    ) {
-        let (timetable, now) = (Timetable::new(archetype, cx.at.seed, cx.me.id), cx.at.now);
-        let number = match self.slot.map(|last| last.saturating_add(1)) {
-            Some(next) if now < timetable.start(next.saturating_add(1)) + GRACE => next,
+    fn begin_next_slot(&mut self, plan: &mut PlanState, cx: &ThinkContext<'_>) {
+        let (Some(timetable), now) = (cx.at.timetable(cx.me), cx.at.now) else { return };
+        let number = match self.slot.map(|last| timetable.next(last)) {
+            Some(next) if now < timetable.end(next) + GRACE => next,
             Some(next) => timetable.number_at(now - GRACE).max(next),
             None => timetable.number_at(now),
         };
-        (self.slot, self.slot_ends) = (Some(number), timetable.start(number.saturating_add(1)));
+        (self.slot, self.slot_ends) = (Some(number), timetable.end(number));
         self.begin(plan, cx, timetable.slot(number).map(|slot| &slot.goal), Pursuit::Routine);
     }
 
@@ -212,6 +234,7 @@ impl GoalState {
         pursuit: Pursuit,
     ) {
         (self.pursuit, self.aside, self.active, self.strayed_from) = (pursuit, false, None, None);
+        self.is_routine_stale = false;
         plan.begin(goal.filter(|goal| self.restraints.allows(goal.task, cx.at.now)));
     }
 }
@@ -227,8 +250,8 @@ impl GoalState {
             }
         }
         let is_slot_over = self.slot.is_none() || cx.at.now >= self.slot_ends + GRACE;
-        if let Some(archetype) = cx.archetype().filter(|_| is_slot_over) {
-            self.begin_next_slot(plan, cx, archetype);
+        if is_slot_over && self.next_deadline().is_none() {
+            self.begin_next_slot(plan, cx);
         }
         plan.interrupt(goal);
         self.aside = true;
@@ -289,12 +312,19 @@ impl GoalState {
     /// Goes back to what was set aside. False if nothing was.
     ///
     /// If a motive has taken them elsewhere, the steps that were left no longer follow, so that goal is begun again.
-    fn come_back(&mut self, plan: &mut PlanState, cx: &ThinkContext<'_>) -> bool {
+    pub(super) fn come_back(&mut self, plan: &mut PlanState, cx: &ThinkContext<'_>) -> bool {
         if !(self.aside && plan.resume()) {
             return false;
         }
         self.aside = plan.steps().is_interruption();
-        if !self.aside && self.strayed_from.take().is_some_and(|from| from != cx.at.view.here.id) {
+        if self.is_called_off(plan) {
+            if !self.come_back(plan, cx) {
+                plan.abandon();
+            }
+        } else if !self.aside
+            && (self.strayed_from.take().is_some_and(|from| from != cx.at.view.here.id)
+                || self.is_routine_stale)
+        {
             let goal = match self.pursuit {
                 Pursuit::Routine => self.slot_goal(cx),
                 Pursuit::Pastime { .. } => {

@@ -10,6 +10,7 @@
 //! | `options` | weighing remedies and roles, and taking the best of all the options |
 //! | `drives` | weighing needs and fright |
 //! | `restraints` | what is ruled out, whatever it weighs |
+//! | `orders` | carrying out the game's orders, and reporting their ends |
 //! | `appointment` | being somewhere because the game says so |
 
 mod appointment;
@@ -17,9 +18,11 @@ mod drives;
 mod goal_state;
 mod next_action;
 mod options;
+mod orders;
 mod restraints;
 
 pub(crate) use appointment::APPOINTMENT_GOAL;
 pub(crate) use drives::PANIC;
 pub(crate) use goal_state::{GoalState, Pursuit};
 pub(crate) use options::{Candidate, Motive, TermLabel};
+pub use orders::OrderEnd;

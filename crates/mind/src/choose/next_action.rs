@@ -29,7 +29,7 @@ impl GoalState {
             return false;
         }
         self.reconsider(plan, feelings, cx, meter);
-        plan.review(cx, feelings.affect(), self.slot_ends, meter);
+        plan.review(cx, feelings.affect(), self.horizon(plan), meter);
         if plan.waiting() == Waiting::ToDecide {
             self.find_action(plan, feelings, cx, meter);
         }
@@ -85,15 +85,16 @@ impl GoalState {
         // A unit is paid here as well as in the planner, so that a run of empty goals cannot go on for free.
         while meter.pay(1) {
             let (action, is_planned) =
-                match plan.advance(cx, feelings.affect(), self.slot_ends, meter) {
+                match plan.advance(cx, feelings.affect(), self.horizon(plan), meter) {
                     Next::Paused => return,
                     Next::Act(..) if self.is_vetoed(plan, cx.at.now) => {
                         plan.give_up();
                         continue;
                     }
-                    Next::Act(verb, args) => {
-                        (plan.interpret(cx, self.slot_ends, verb, &args), true)
-                    }
+                    Next::Act(verb, args) => (
+                        plan.interpret(cx, feelings.affect(), self.horizon(plan), verb, &args),
+                        true,
+                    ),
                     end => {
                         let idle = self.move_on(
                             plan,

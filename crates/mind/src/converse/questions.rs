@@ -6,7 +6,7 @@ use townsfolk_memory::Telling;
 
 use super::claims::mention_a_tie;
 use crate::context::ThinkContext;
-use crate::perceive::{Attention, Percept, SearchLog, write_off_unseen};
+use crate::perceive::{self, Attention, Percept, SearchLog, write_off_unseen};
 use crate::rumour::Tellings;
 use crate::view::FRIEND;
 use crate::{Lead, ThoughtNote};
@@ -71,8 +71,9 @@ pub(crate) fn answer_chat(
     asker: NpcId,
     topic: Concept,
 ) {
-    let telling = reply(cx, asker, topic);
-    if telling.is_some() {
+    let mut telling = reply(cx, asker, topic);
+    if let Some(telling) = &mut telling {
+        perceive::add_latest_changes(cx.mind(), telling);
         small_talk(tellings, cx, asker);
         cx.move_ties(&cx.at.rules.manners.chat, asker);
     }
@@ -88,7 +89,8 @@ pub(crate) fn knowledge_of(cx: &mut ThinkContext<'_>, topic: Concept) -> Telling
     cx.memory.tell(at.now, family.iter().map(|kind| Subject::from(*kind)), at.recall_noise(me))
 }
 
-/// Takes in `teller`'s answer on `topic`. With no `telling`, it is a snub.
+/// Takes in `teller`'s answer on `topic`. With no `telling`, it is a snub. True if they have heard of a
+/// change that a plan could depend on.
 pub(crate) fn listen(
     attention: &Attention,
     search: &mut SearchLog,
@@ -96,11 +98,12 @@ pub(crate) fn listen(
     teller: NpcId,
     topic: Concept,
     telling: Option<Telling>,
-) {
+) -> bool {
     let (at, me, now) = (cx.at, cx.me.id, cx.at.now);
     let Some(mut telling) = telling else {
         cx.move_ties(&at.rules.manners.snub, teller);
-        return cx.note(ThoughtNote::Snubbed(teller));
+        cx.note(ThoughtNote::Snubbed(teller));
+        return false;
     };
 
     telling.omit(me);
@@ -110,7 +113,7 @@ pub(crate) fn listen(
         .filter(|(thing, holder)| cx.memory.whereabouts(now, *thing) != Some(*holder))
         .collect();
 
-    cx.memory.hear(now, teller, &telling);
+    let has_changes = perceive::hear(cx, teller, &telling);
     if search.has_enquired_exactly(teller.into(), topic) {
         // They asked, so they are listening hard.
         let params = cx.memory.params();
@@ -141,6 +144,7 @@ pub(crate) fn listen(
         search.note_lead();
     }
     cx.note(ThoughtNote::Heard { from: teller, topic, lead });
+    has_changes
 }
 
 /// What they tell `asker` of `topic`. An enemy is told nothing.

@@ -1,5 +1,6 @@
+use super::Premise;
 use townsfolk_affect::{AffectState, Coping, RoleId};
-use townsfolk_core::{Action, EventId, Rng, Subject};
+use townsfolk_core::{Action, EventId, GameTime, Obstacle, Rng, Subject};
 use townsfolk_memory::{Recollection, Source};
 use townsfolk_planner::TaskId;
 use townsfolk_social::Tie;
@@ -29,6 +30,10 @@ pub struct Explanation {
     pub feelings: Vec<Felt>,
     /// What they have learnt to fear, and how much.
     pub dreads: Vec<(Subject, f32)>,
+    /// The variables that their plan asks about, as they believe them.
+    pub premises: Vec<Premise>,
+    /// What they believe to be closed, destroyed or cut, with how they learnt of each and how long ago.
+    pub obstacles: Vec<(Obstacle, Source, GameTime)>,
 }
 
 /// One thing that a character does, or might.
@@ -100,6 +105,12 @@ impl Explainer<'_> {
             beliefs: self.grounds(&subjects),
             ties: people.flat_map(|who| self.mind.circle.stance(at.tie_context(), *who)).collect(),
             feelings: self.feelings(),
+            premises: self.premises(),
+            obstacles: self
+                .mind
+                .obstacles()
+                .map(|(obstacle, it)| (obstacle, it.source, it.age))
+                .collect(),
             dreads: self.affect.dreads(at.now).filter(|(cue, _)| at.roster.admits(*cue)).collect(),
         }
     }
@@ -208,7 +219,11 @@ impl Explainer<'_> {
 
     /// The kinds, things, people and places that the plan and the `action` name.
     fn subjects(&self, action: Option<Action>) -> Vec<Subject> {
-        let named = self.plan.steps().values().filter_map(|value| match *value {
+        let resolved = self.plan.steps().values().filter_map(|value| match value {
+            TaskValue::Constant(_) => self.mind.at.resolve(self.me, &[*value])?.pop(),
+            _ => Some(*value),
+        });
+        let named = resolved.filter_map(|value| match value {
             TaskValue::Kind(kind) => Some(kind.into()),
             TaskValue::Thing(thing, _) => Some(thing.into()),
             TaskValue::Person(who) => Some(who.into()),

@@ -5,7 +5,9 @@
 
 mod explanation;
 mod plan_notes;
+mod premises;
 
 pub(crate) use explanation::Explainer;
 pub use explanation::{Explanation, Felt, Weighed};
 pub(crate) use plan_notes::plan_notes;
+pub use premises::Premise;

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectState, Incident, Threat};
-use townsfolk_core::{Action, GameTime, Outcome, Part, PlaceId, Report, Subject, Wakes};
+use townsfolk_core::{GameTime, Outcome, Part, PlaceId, Report, Subject, Wakes};
 
 use super::with_affect_context;
 use crate::context::ThinkContext;
@@ -88,7 +88,7 @@ impl Feelings {
 
     /// Lowers the needs that a finished deed meets.
     pub(crate) fn satisfy_needs(&mut self, at: &Situation<'_>, report: &Report) {
-        if let (Action::Perform { deed, .. }, Outcome::Done) = (report.action, report.outcome) {
+        if let (Some((deed, _)), Outcome::Done) = (report.action.deed(), report.outcome) {
             let defs = &at.rules.affect;
             self.affect.satisfy(
                 defs,

@@ -33,9 +33,9 @@ impl Attention {
             self.note_carried(search, cx, tool);
             write_off(cx, tool.id, Holder::Npc(cx.me.id));
         }
-        match (report.action, report.outcome) {
-            (Action::Perform { deed, .. }, Outcome::Done) => practise(cx, deed),
-            (Action::Go { .. }, Outcome::Done) => self.stop_watching_all(search, cx),
+        match (report.action, report.action.deed(), report.outcome) {
+            (_, Some((deed, _)), Outcome::Done) => practise(cx, deed),
+            (Action::Go { .. }, _, Outcome::Done) => self.stop_watching_all(search, cx),
             _ => {}
         }
         if let Some(kind) = report.searched_for() {
@@ -44,7 +44,14 @@ impl Attention {
         }
         if report.outcome == Outcome::Failed(Failure::NotThere) {
             let thing = report.action.thing().map(|(thing, _)| Subject::from(thing));
-            if let Some(sought) = thing.or(report.action.person().map(Subject::from)) {
+            let missed = || {
+                report.action.deed()?.1.iter().find_map(|it| {
+                    it.subject().filter(|it| it.thing().is_some() && !cx.at.view.shows(*it))
+                })
+            };
+            if let Some(sought) =
+                thing.or_else(missed).or(report.action.person().map(Subject::from))
+            {
                 miss(cx, sought, here);
             }
         }

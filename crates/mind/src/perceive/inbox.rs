@@ -55,6 +55,9 @@ impl Inbox {
 
     /// A cue that is already waiting only adds to the attention that it had.
     pub(crate) fn post(&mut self, percept: Percept) -> Result<(), InboxFull> {
+        if matches!((&percept, self.talk.back()), (Percept::Changed, Some(Percept::Changed))) {
+            return Ok(());
+        }
         if !self.admits(&percept) {
             return Err(InboxFull);
         }

@@ -16,16 +16,22 @@
 //! | a character | a place | how likely they are to be there |
 //! | a kind of thing | the next in a recipe | |
 //! | `event` | an account | what they think of it |
+//! | a person, place or thing | a property | for an obstacle, how often they have found it still there |
+//! | the index of holders, or of obstructed places | each that has a property | |
 
 mod attention;
 mod inbox;
 mod notice;
+mod obstacles;
 mod percept;
+mod properties;
 mod search_log;
 
 pub(crate) use attention::Attention;
 pub(crate) use inbox::Inbox;
 pub use inbox::InboxFull;
 pub(crate) use notice::{glimpse, rate_this_place, worth, write_off_unseen};
-pub use percept::{Observation, Percept};
+pub use percept::{Observation, Order, Percept};
 pub(crate) use search_log::SearchLog;
+
+pub(crate) use properties::{add_latest_changes, hear, notice_changes};

@@ -25,13 +25,28 @@ pub enum Percept {
     /// This person has greeted them.
     Greeting(NpcId),
     /// The game wants this done, before they go on with what they were doing.
-    Order(Goal),
+    Order(Order),
     /// A question `from` someone on a `topic`; if they `need` one, a loan would do as well.
     Question { from: NpcId, topic: Concept, need: bool },
     /// The answer `from` someone to a question on a `topic`. A snub has no `telling`.
     Answer { from: NpcId, topic: Concept, telling: Option<Telling> },
     /// A `thing` has been put in their hands, `from` a character or else by the game.
     Received { from: Option<NpcId>, thing: ThingSeen },
+    /// The game no longer wants the order with this number carried out.
+    Cancel(u32),
+    /// A variable that they know, and that their plan may depend on, has changed.
+    Changed,
+}
+
+/// A goal that the game gives, and wants to hear the end of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    /// What to do.
+    pub goal: Goal,
+    /// The world's number for it, or 0 if its end is not to be reported.
+    pub number: u32,
+    /// When to give it up. With none, it is dropped an hour after the routine's slot ends.
+    pub deadline: Option<GameTime>,
 }
 
 /// One thing noticed.
@@ -60,7 +75,9 @@ impl Percept {
             | Self::Left(_)
             | Self::Received { .. }
             | Self::Greeting(_)
-            | Self::Order(_) => 3,
+            | Self::Order(_)
+            | Self::Cancel(_)
+            | Self::Changed => 3,
             Self::Account { .. } | Self::Claim(_) => 6,
             Self::Question { .. } => 12,
             Self::Answer { .. } | Self::Entered(_) => 16,

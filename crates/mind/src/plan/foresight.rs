@@ -19,7 +19,7 @@ pub(super) fn foresee(
     match (test, args) {
         (Test::At, &[place]) => {
             let (_, last) = planned.iter().rfind(|(verb, _)| *verb == Verb::Go)?;
-            Some(me.place(*last.first()?) == me.place(place))
+            Some(at.resolve(me, last) == at.resolve(me, &[place]))
         }
         (Test::Holds, &[TaskValue::Kind(kind)]) => {
             let carried: i64 = at.carried(kind).map(|thing| i64::from(thing.count)).sum();

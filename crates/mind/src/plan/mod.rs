@@ -7,11 +7,13 @@
 //! | file | covers |
 //! |---|---|
 //! | `planner_view` | the planner's tests and queries |
+//! | `conditions` | comparisons, and the tests that are not about things |
 //! | `foresight` | those tests, for a task that looks ahead |
-//! | `problem` | the search problem behind `plan_to_have` and `plan_to_do` |
+//! | `problem` | the search problem behind `plan_to`, `plan_to_have` and `plan_to_do` |
 //! | `verbs` | the action that each verb stands for |
 //! | `pack` | making room in a full pack |
 
+mod conditions;
 mod foresight;
 mod pack;
 mod plan_state;

@@ -115,8 +115,7 @@ fn room_for(action: Action, at: &Situation<'_>) -> usize {
 }
 
 fn deed_of<'a>(action: Action, at: &Situation<'a>) -> Option<&'a DeedDef> {
-    let Action::Perform { deed, .. } = action else { return None };
-    at.catalog.deed(deed)
+    at.catalog.deed(action.deed()?.0)
 }
 
 /// The carried things that make up each of `amounts`, taking the latest to be come by first.

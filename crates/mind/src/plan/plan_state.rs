@@ -7,7 +7,7 @@ use super::verbs::{self, Meaning};
 use super::{PlannerView, pack};
 use crate::context::ThinkContext;
 use crate::perceive::SearchLog;
-use crate::rules::{Goal, Identity, TaskValue, Verb, Words};
+use crate::rules::{Aim, Goal, Identity, TaskValue, Verb, Words};
 use crate::{MindView, Situation};
 
 /// How far a character has got with the goal in hand.
@@ -23,6 +23,10 @@ pub(crate) struct PlanState {
     /// The tool that they have taken in hand for this goal.
     in_hand: Option<ThingId>,
     search: SearchLog,
+    /// The number of the order that the goal in hand is for, or 0.
+    order: u32,
+    /// The same for each goal that is set aside, the latest last.
+    orders_aside: Vec<u32>,
 }
 
 /// What a mind is waiting for.
@@ -44,13 +48,23 @@ const WAKEFUL: GameTime = GameTime::minutes(20);
 
 /// Whether `action` takes long enough to be worth breaking off.
 pub(crate) fn is_long(action: Action) -> bool {
-    matches!(action, Action::Wait { .. } | Action::Perform { .. })
+    matches!(action, Action::Wait { .. }) || action.deed().is_some()
 }
 
 impl PlanState {
     /// The tasks that are under way.
     pub(crate) fn steps(&self) -> &Plan<Words> {
         &self.steps
+    }
+
+    /// The number of the order that the goal in hand is for, or 0.
+    pub(crate) fn order(&self) -> u32 {
+        self.order
+    }
+
+    /// Whether the order with this `number` is in hand, or set aside.
+    pub(crate) fn has_order(&self, number: u32) -> bool {
+        self.order == number || self.orders_aside.contains(&number)
     }
 
     pub(crate) fn waiting(&self) -> Waiting {
@@ -102,24 +116,40 @@ impl PlanState {
             Some(goal) => self.steps.begin(goal.task, goal.args.as_slice().into()),
             None => self.steps.clear(),
         }
-        self.in_hand = None;
+        (self.in_hand, self.order) = (None, 0);
+        self.orders_aside.clear();
         self.search.forget_enquiries();
     }
 
     /// Sets the goal in hand aside, to [`resume`](Self::resume) later, and starts on `goal`.
     pub(crate) fn interrupt(&mut self, goal: &Goal) {
         self.break_off();
+        let order = std::mem::take(&mut self.order);
+        if self.steps.goal().is_some() {
+            if self.orders_aside.len() >= Plan::<Words>::INTERRUPTIONS {
+                self.orders_aside.remove(0);
+            }
+            self.orders_aside.push(order);
+        }
         self.steps.interrupt(goal.task, goal.args.as_slice().into());
+    }
+
+    /// Marks the goal in hand as being for the order with this `number`.
+    pub(crate) fn set_order(&mut self, number: u32) {
+        self.order = number;
     }
 
     /// Goes back to the goal that was set aside last. False if there is none.
     pub(crate) fn resume(&mut self) -> bool {
+        self.order = self.orders_aside.pop().unwrap_or(0);
         self.steps.resume()
     }
 
     /// Drops every goal, and stops waiting.
     pub(crate) fn abandon(&mut self) {
         self.steps.clear();
+        self.order = 0;
+        self.orders_aside.clear();
         self.stop_waiting();
     }
 }
@@ -144,11 +174,25 @@ impl PlanState {
     pub(crate) fn interpret(
         &mut self,
         cx: &mut ThinkContext<'_>,
+        affect: &AffectState,
         slot_ends: GameTime,
         verb: Verb,
         args: &[TaskValue],
     ) -> Option<Action> {
-        match verbs::meaning(cx, self.in_hand, slot_ends, verb, args) {
+        let Some(args) = cx.at.resolve(cx.me, args) else {
+            self.steps.fail();
+            return None;
+        };
+        if let (Verb::Perform, [TaskValue::Deed(deed), args @ ..]) = (verb, &args[..])
+            && let Some(script) = cx.at.rules.scripts.get(deed)
+        {
+            let (steps, mut view) = self.split(cx, affect, slot_ends);
+            if let Some((condition, args)) = view.unmet(script, args) {
+                steps.fail_unmet(condition.test.word, args, condition.expected);
+                return None;
+            }
+        }
+        match verbs::meaning(cx, self.in_hand, slot_ends, verb, &args) {
             Meaning::Do(action) => return Some(action),
             Meaning::AlreadySo => {}
             Meaning::Impossible => self.steps.fail(),
@@ -183,16 +227,29 @@ impl PlanState {
     }
 
     /// Moves on past the action that has ended. Returns that action, if it was waited for and was done.
-    pub(crate) fn conclude(&mut self, report: &Report) -> Option<Action> {
+    pub(crate) fn conclude(&mut self, at: &Situation<'_>, report: &Report) -> Option<Action> {
         // An action that was broken off can end before the next has been chosen.
         let Waiting::ForBody { .. } = std::mem::take(&mut self.waiting) else { return None };
         match (report.outcome, report.action) {
             (Outcome::Done, Action::Equip { thing, .. }) => self.in_hand = Some(thing),
+            // A search took the deed to turn out well. They search again, from how it did turn out.
+            (Outcome::Done, action) if self.was_a_gamble(at, action) => self.put_step_back(),
             (Outcome::Done, _) => {}
             (Outcome::Interrupted, _) => self.put_step_back(),
+            // They know of the obstacle now, and will go round it or give up.
+            _ if report.obstacle.is_some() => self.put_step_back(),
             _ => self.steps.fail(),
         }
         (report.outcome == Outcome::Done).then_some(report.action)
+    }
+
+    /// Whether a search chose `action` for an effect that it may not have had.
+    fn was_a_gamble(&self, at: &Situation<'_>, action: Action) -> bool {
+        let script = action.deed().and_then(|(deed, _)| at.rules.scripts.get(&deed));
+        let is_the_aim =
+            |aim| matches!(aim, Aim::Do | Aim::Perform) && self.steps.steps_ahead().count() == 1;
+        script.is_some_and(|script| script.outcomes.len() > 1)
+            && self.steps.aim().is_some_and(|aim| !is_the_aim(aim))
     }
 
     /// Has the plan checked against their beliefs at the next [`review`](Self::review).
@@ -272,9 +329,6 @@ impl PlanState {
 
 /// A spell awake, if `action` would go straight back to a sleep that has been broken off.
 fn lie_awake_before(at: &Situation<'_>, action: Action) -> Option<Action> {
-    let is_resumed = matches!(
-        (at.view.doing?, action),
-        (Action::Perform { deed: was, .. }, Action::Perform { deed, .. }) if was == deed
-    );
+    let is_resumed = at.view.doing?.deed()?.0 == action.deed()?.0;
     (is_resumed && at.is_sleep(action)).then_some(Action::Wait { lasts: WAKEFUL })
 }

@@ -6,6 +6,7 @@ use townsfolk_core::{
 };
 use townsfolk_memory::{Recollection, Strength};
 use townsfolk_planner::{Act, Beliefs, Problem, Values};
+use townsfolk_social::TieKind;
 
 use super::{foresight, problem};
 use crate::perceive::{SearchLog, worth};
@@ -36,7 +37,8 @@ const SHUNNING: f32 = 8.0;
 impl Beliefs<Words> for PlannerView<'_> {
     fn holds(&mut self, test: Test, args: &[TaskValue]) -> bool {
         let (me, at) = (self.me, self.mind.at);
-        match (test, args) {
+        let Some(args) = at.resolve(me, args) else { return false };
+        match (test, &args[..]) {
             (Test::Holds, &[TaskValue::Kind(kind)]) => at.carried(kind).next().is_some(),
             (Test::InHand, &[TaskValue::Thing(thing, _)]) => self.in_hand == Some(thing),
             (Test::At, &[place]) => me.place(place) == Some(at.view.here.id),
@@ -83,7 +85,8 @@ impl Beliefs<Words> for PlannerView<'_> {
                 self.looks(thing).is_some_and(|looks| {
                     looks.on_sale
                         && (looks.owner == Some(me.id)
-                            || at.view.coins >= at.catalog.concepts.goods(kind).price)
+                            || at.view.coins >= at.catalog.concepts.goods(kind).price
+                                && self.is_sold_now(thing))
                 })
             }
             (Test::Stocked, &[TaskValue::Kind(kind), TaskValue::Number(least)]) => {
@@ -103,7 +106,7 @@ impl Beliefs<Words> for PlannerView<'_> {
             (Test::HasCoins, &[TaskValue::Number(least)]) => at.view.coins as f32 >= least,
             (Test::TimeUp, []) => at.now >= self.slot_ends,
             (Test::Chance, &[TaskValue::Number(p)]) => self.rng.random::<f32>() < p,
-            _ => false,
+            _ => self.holds_in_mind(test, &args),
         }
     }
 
@@ -112,7 +115,8 @@ impl Beliefs<Words> for PlannerView<'_> {
     }
 
     fn pose(&mut self, aim: Aim, args: &[TaskValue]) -> Option<Problem<Act<Words>>> {
-        problem::pose(self, aim, args)
+        let args = self.mind.at.resolve(self.me, args)?;
+        problem::pose(self, aim, &args)
     }
 
     fn answers(
@@ -121,7 +125,8 @@ impl Beliefs<Words> for PlannerView<'_> {
         args: &[TaskValue],
         answers: &mut SmallVec<[Values<Words>; 8]>,
     ) {
-        let mut scored = self.scored(query, args);
+        let Some(args) = self.mind.at.resolve(self.me, args) else { return };
+        let mut scored = self.scored(query, &args);
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         answers.extend(scored.into_iter().map(|(_, first, second)| match second {
             Some(second) => smallvec![first, second],
@@ -136,26 +141,64 @@ impl PlannerView<'_> {
         let seen = |thing: &ThingSeen| {
             (worth(thing.looks, me), TaskValue::Thing(thing.id, thing.looks.kind), None)
         };
-        let exits = at.view.exits.iter().copied();
+        let mind = self.mind;
+        let exits = at.view.exits.iter().copied().filter(move |exit| !mind.is_closed(*exit));
+        let familiarity =
+            |subject: Subject| memory.strength(at.now, subject).map_or(0.0, Strength::value);
         match (query, args) {
             // In the order carried, so that the tool taken in hand is the one that a deed wears.
             (Query::Carried, &[TaskValue::Kind(kind)]) => {
                 at.carried(kind).map(|thing| (0.0, seen(thing).1, None)).collect()
             }
             (Query::InView, &[TaskValue::Kind(kind)]) => at.in_view(kind).map(seen).collect(),
-            (Query::Remembered, &[TaskValue::Kind(kind)]) => {
+            (Query::Remembered | Query::Familiar, &[TaskValue::Kind(kind)]) => {
                 let near = self.mind.things_of(kind, Version::Recalled).filter_map(|known| {
                     let place = Subject::from(known.at)
                         .place()
-                        .filter(|place| self.mind.at.is_near(*place))?;
+                        .filter(|place| self.is_open_to_them(*place))?;
+                    let score = if query == Query::Familiar {
+                        familiarity(known.thing.into())
+                    } else {
+                        known.opinion
+                    };
                     Some((
-                        known.opinion - SHUNNING * self.dread(place),
+                        score - SHUNNING * self.dread(place),
                         TaskValue::Thing(known.thing, known.kind),
                         Some(TaskValue::Place(place)),
                     ))
                 });
                 near.collect()
             }
+            (Query::FamiliarPlaces, &[TaskValue::Kind(kind)]) => {
+                let places = self.places(self.mind.memories_of(kind)).into_iter();
+                places
+                    .filter_map(|(_, place, _)| Some((familiarity(place.subject()?), place, None)))
+                    .collect()
+            }
+            (Query::FamiliarPeople, []) => {
+                let known =
+                    self.mind.memories_of(Concept::PERSON).filter_map(|belief| belief.to.npc());
+                let living =
+                    known.filter(|who| at.roster.contains(*who) && !self.mind.mourns(*who));
+                living.map(|who| (familiarity(who.into()), TaskValue::Person(who), None)).collect()
+            }
+            (Query::Members, &[TaskValue::Group(group)]) => {
+                let claims =
+                    self.mind.circle.beliefs(at.tie_context(), None, Some(TieKind::MEMBER));
+                let members = claims
+                    .filter(|claim| claim.tie.to == group.into())
+                    .filter_map(|claim| claim.tie.from.npc());
+                let living = members.filter(|who| !self.mind.mourns(*who));
+                living.map(|who| (self.mind.regard(who), TaskValue::Person(who), None)).collect()
+            }
+            (Query::Whereabouts, &[TaskValue::Thing(thing, _)]) => {
+                let place = self
+                    .mind
+                    .whereabouts(thing, Version::Recalled)
+                    .and_then(|at| Subject::from(at).place());
+                place.map(|place| (0.0, TaskValue::Place(place), None)).into_iter().collect()
+            }
+            (Query::Here, []) => smallvec![(0.0, TaskValue::Place(at.view.here.id), None)],
             (Query::Carriers, &[TaskValue::Kind(kind)]) => {
                 let carriers = self
                     .mind
@@ -187,8 +230,10 @@ impl PlannerView<'_> {
                 .creatures()
                 .map(|who| (self.mind.regard(who).abs(), TaskValue::Person(who), None))
                 .collect(),
-            (Query::Suspects, &[TaskValue::Kind(kind)]) => {
-                let suspects = rumour::suspects(self.mind, kind);
+            (Query::Suspects | Query::SuspectsSince, &[TaskValue::Kind(kind), ref rest @ ..]) => {
+                let within =
+                    if let &[TaskValue::Time(within)] = rest { Some(within) } else { None };
+                let suspects = rumour::suspects(self.mind, kind, within);
                 suspects.map(|(who, certainty)| (certainty, TaskValue::Person(who), None)).collect()
             }
             (Query::Company, []) => {
@@ -198,14 +243,11 @@ impl PlannerView<'_> {
                 self.with_whim(company.filter(|(opinion, ..)| *opinion > -FRIEND).collect())
             }
             (Query::Exits, []) => {
-                let familiarity = |place: PlaceId| {
-                    memory.strength(at.now, place.into()).map_or(0.0, Strength::value)
-                };
                 let near = exits.filter(|place| self.mind.at.is_near(*place));
                 self.with_whim(
                     near.map(|place| {
                         (
-                            -familiarity(place) - 10.0 * SHUNNING * self.dread(place),
+                            -familiarity(place.into()) - 10.0 * SHUNNING * self.dread(place),
                             TaskValue::Place(place),
                             None,
                         )
@@ -223,10 +265,24 @@ impl PlannerView<'_> {
         }
     }
 
-    /// The places in this settlement that `beliefs` lead to.
+    /// Whether `place` is in this settlement, and they know of a way to it.
+    pub(crate) fn is_open_to_them(&self, place: PlaceId) -> bool {
+        self.mind.at.is_near(place) && self.mind.can_reach(place)
+    }
+
+    /// Whether the place where they take `stock` to be is within its opening hours, if it has any.
+    pub(super) fn is_sold_now(&self, stock: ThingId) -> bool {
+        let place = match self.mind.whereabouts(stock, Version::Stored) {
+            Some(Holder::Place(place)) => place,
+            _ => self.mind.at.view.here.id,
+        };
+        self.mind.at.is_within_hours(place)
+    }
+
+    /// The places that `beliefs` lead to, as far as they are [open to them](Self::is_open_to_them).
     fn places(&self, beliefs: impl Iterator<Item = Recollection>) -> Scored {
         let place = |belief: Recollection| {
-            Some((belief.opinion, belief.to.place().filter(|place| self.mind.at.is_near(*place))?))
+            Some((belief.opinion, belief.to.place().filter(|place| self.is_open_to_them(*place))?))
         };
         beliefs
             .filter_map(place)

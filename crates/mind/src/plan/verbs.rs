@@ -1,6 +1,6 @@
 //! What each [`Verb`] asks of the body.
 
-use townsfolk_core::{Action, GameTime, ThingId};
+use townsfolk_core::{Action, GameTime, Obstacle, ThingId};
 
 use crate::context::ThinkContext;
 use crate::rules::{TaskValue, Verb};
@@ -38,11 +38,14 @@ pub(super) fn meaning(
     let rest_of_slot = (slot_ends - cx.at.now).max(MOMENT);
     Meaning::Do(match (verb, args) {
         (Verb::Go, &[place]) => match cx.me.place(place) {
+            Some(place) if cx.at.view.obstacles.contains(&Obstacle::Destroyed(place)) => {
+                return Meaning::Impossible;
+            }
             Some(place) if place == cx.at.view.here.id && !cx.at.view.is_on_the_way() => {
                 return Meaning::AlreadySo;
             }
-            Some(place) => Action::Go { place },
-            None => return Meaning::Impossible,
+            Some(place) if cx.mind().can_reach(place) => Action::Go { place },
+            _ => return Meaning::Impossible,
         },
         (Verb::Search, &[TaskValue::Kind(kind)]) => Action::Search { kind },
         (Verb::Seek, &[TaskValue::Person(who)]) => Action::Seek { who },
@@ -55,9 +58,21 @@ pub(super) fn meaning(
         (Verb::Put, &[TaskValue::Thing(thing, kind)]) => Action::Put { thing, kind },
         (Verb::Mislay, &[TaskValue::Thing(thing, kind)]) => Action::Mislay { thing, kind },
         (Verb::Offer, &[TaskValue::Thing(thing, kind)]) => Action::Offer { thing, kind },
-        (Verb::Perform, &[TaskValue::Deed(deed)]) => {
-            let lasts = cx.at.catalog.deed(deed).and_then(|deed| deed.lasts);
-            Action::Perform { deed, lasts: lasts.unwrap_or(rest_of_slot) }
+        (Verb::Perform, &[TaskValue::Deed(deed), ref args @ ..]) => {
+            let Some(def) =
+                cx.at.catalog.deed(deed).filter(|def| def.parameters.len() == args.len())
+            else {
+                return Meaning::Impossible;
+            };
+            let lasts = def.lasts.unwrap_or(rest_of_slot);
+            match args {
+                [] => Action::Perform { deed, lasts },
+                _ => Action::PerformWith {
+                    deed,
+                    lasts,
+                    args: args.iter().filter_map(|arg| arg.argument()).collect(),
+                },
+            }
         }
         (Verb::Wait, &[TaskValue::Time(lasts)]) => Action::Wait { lasts: lasts.min(rest_of_slot) },
         (Verb::Ask, &[TaskValue::Person(who), TaskValue::Kind(kind)]) => Action::Ask { who, kind },

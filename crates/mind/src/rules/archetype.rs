@@ -57,6 +57,8 @@ pub struct Identity {
     pub work: PlaceId,
     /// How they are spoken of.
     pub gender: Gender,
+    /// Which of the rules' personal routines is theirs, if any is.
+    pub routine: Option<u16>,
 }
 
 /// Who among a settlement's people belongs to a group without being named.

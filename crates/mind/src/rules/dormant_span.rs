@@ -1,6 +1,6 @@
 //! A character who is dormant is taken to have kept to their routine.
 
-use townsfolk_core::{GameTime, PlaceId};
+use townsfolk_core::{Calendar, GameTime, PlaceId};
 use townsfolk_planner::{Step, TaskId, Term};
 
 use super::{Identity, MindRules, TaskValue, Timetable};
@@ -10,6 +10,8 @@ use super::{Identity, MindRules, TaskValue, Timetable};
 pub struct DormantSpan<'a> {
     /// How characters behave.
     pub rules: &'a MindRules,
+    /// The week and the year.
+    pub calendar: &'a Calendar,
     /// The world's seed.
     pub seed: u64,
     /// Whose it is.
@@ -54,7 +56,7 @@ impl<'a> DormantSpan<'a> {
     }
 
     fn timetable(self) -> Option<Timetable<'a>> {
-        Some(Timetable::new(self.rules.archetype(self.who.archetype)?, self.seed, self.who.id))
+        Timetable::new(self.rules, self.calendar, self.seed, self.who)
     }
 
     fn haunt(self, value: TaskValue) -> Option<PlaceId> {

@@ -2,11 +2,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectDefs, MeansId, RoleId};
-use townsfolk_core::{Catalog, Concept, Wakes, spelling};
+use townsfolk_core::{Catalog, Concept, DeedId, Wakes, spelling};
 use townsfolk_planner::{Call, Condition, Domain, TaskId};
 use townsfolk_social::TieKind;
 
-use super::{Archetype, ArchetypeId, Goal, Instinct, Judgement, Manners, Words};
+use super::{
+    Archetype, ArchetypeId, ConstantDef, DeedScript, Instinct, Judgement, Manners, PersonalRoutine,
+    ValueType, Words,
+};
 
 /// How characters behave: the part of content that minds read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +33,16 @@ pub struct MindRules {
     pub tie_roles: BTreeMap<RoleId, Vec<(Option<TieKind>, f32)>>,
     /// The task of the first [`Instinct`].
     pub instincts: TaskId,
+    /// The types of the parameters of each task that has any, by the task's number.
+    pub parameters: BTreeMap<u16, Vec<ValueType>>,
+    /// The script of each deed that has one.
+    pub scripts: BTreeMap<DeedId, DeedScript>,
+    /// The people, places, things and groups that tasks and deeds name.
+    pub constants: Vec<ConstantDef>,
+    /// The names that deeds give to places.
+    pub texts: Vec<String>,
+    /// The slots that single people have, over those of their archetypes.
+    pub personal_routines: Vec<PersonalRoutine>,
 }
 
 /// What a [`MeansId`] stands for: a task, and when it can be set about.
@@ -76,10 +89,16 @@ impl MindRules {
         TaskId(self.instincts.0.saturating_add(instinct as u16))
     }
 
-    /// The goal of doing the task that content calls `name`, if that takes no parameters.
-    pub fn plain_goal(&self, name: &str) -> Option<Goal> {
-        let task = self.find_task(name).filter(|task| self.plain_tasks.contains(task))?;
-        Some(Goal { task, args: Vec::new() })
+    /// The types of the parameters of `task`. A world from an older format knows them only for a task that has none,
+    /// until it is patched.
+    pub fn parameters(&self, task: TaskId) -> Option<&[ValueType]> {
+        let none = || self.plain_tasks.contains(&task).then_some(&[][..]);
+        self.parameters.get(&task.0).map(Vec::as_slice).or_else(none)
+    }
+
+    /// The number of the personal routine that content gives the person with this `key`.
+    pub fn find_personal_routine(&self, key: &str) -> Option<u16> {
+        self.personal_routines.iter().position(|own| own.person == key).map(|number| number as u16)
     }
 
     /// The archetype that content calls `key`.

@@ -4,6 +4,9 @@
 //! character's state, and uses no other folder.
 
 mod archetype;
+mod comparison;
+mod constants;
+mod deed_script;
 mod disposition;
 mod dormant_span;
 mod initial_memory;
@@ -14,6 +17,9 @@ mod routine;
 mod vocabulary;
 
 pub use archetype::{Archetype, ArchetypeId, Identity, MembershipRule, Reaction};
+pub use comparison::{Comparison, Measure, Relation};
+pub use constants::{ConstantDef, Constants, Resolved};
+pub use deed_script::{DeedEffect, DeedOutcome, DeedScript};
 pub use disposition::Disposition;
 pub use dormant_span::DormantSpan;
 pub use initial_memory::InitialMemory;
@@ -21,5 +27,7 @@ pub use instinct::Instinct;
 pub use manners::{Judgement, Manners, TieShift, TieSteps};
 pub use mind_rules::{MeansDef, MindRules};
 pub(crate) use routine::Timetable;
-pub use routine::{Routine, RoutineSlot};
-pub use vocabulary::{Aim, Goal, Query, Signature, TaskValue, Test, ValueType, Verb, Words};
+pub use routine::{PersonalRoutine, Routine, RoutineSlot};
+pub use vocabulary::{
+    Aim, Goal, Query, Signature, TaskCall, TaskValue, Test, ValueType, Verb, Words,
+};

@@ -1,9 +1,14 @@
 //! The words that content writes tasks in. `docs/content.md` lists them for designers.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, DeedId, GameTime, NpcId, PlaceId, ThingId};
+use townsfolk_affect::{EmotionId, NeedId, TraitId};
+use townsfolk_core::{
+    Concept, DeedId, GameTime, GroupId, NpcId, PlaceId, Subject, ThingId, Value, VarId,
+};
 use townsfolk_planner::{TaskId, Vocabulary};
 use townsfolk_social::TieKind;
+
+use super::{ArchetypeId, Comparison};
 
 /// The planner's [`Vocabulary`] for a mind.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +21,9 @@ impl Vocabulary for Words {
     type Action = Verb;
     type Aim = Aim;
 }
+
+/// A `W` with its arguments as they are written.
+pub type TaskCall<W> = townsfolk_planner::Call<W, Words>;
 
 /// A task with its arguments.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,10 +57,67 @@ pub enum TaskValue {
     Number(f32),
     /// A span of time.
     Time(GameTime),
+    /// A group.
+    Group(GroupId),
+    /// An archetype.
+    Archetype(ArchetypeId),
+    /// One of the game's variables.
+    Var(VarId),
+    /// A basic emotion.
+    Emotion(EmotionId),
+    /// A trait.
+    Trait(TraitId),
+    /// A need.
+    Need(NeedId),
+    /// One of the rules' [`texts`](super::MindRules::texts).
+    Text(u16),
+    /// The character themselves.
+    Me,
+    /// The place where the character is.
+    Here,
+    /// One of the rules' [`constants`](super::MindRules::constants), or the copy of it in the character's settlement.
+    Constant(u16),
+}
+
+impl TaskValue {
+    /// An argument that a game has given. If it is a thing, it is of this `kind`.
+    pub fn of(value: Value, kind: Concept) -> Option<Self> {
+        Some(match value {
+            Value::Kind(kind) => Self::Kind(kind),
+            Value::Thing(thing) => Self::Thing(thing, kind),
+            Value::Person(npc) => Self::Person(npc),
+            Value::Place(place) => Self::Place(place),
+            Value::Deed(deed) => Self::Deed(deed),
+            Value::Number(number) => Self::Number(number),
+            Value::Time(time) => Self::Time(time),
+            Value::Group(group) => Self::Group(group),
+            _ => return None,
+        })
+    }
+
+    /// The person, place, thing, kind or group, if it is one of those.
+    pub fn subject(self) -> Option<Subject> {
+        self.argument()?.subject()
+    }
+
+    /// The value as a game is given it, if it is one that a deed can take.
+    pub fn argument(self) -> Option<Value> {
+        Some(match self {
+            Self::Kind(kind) => kind.into(),
+            Self::Thing(thing, _) => thing.into(),
+            Self::Person(npc) => npc.into(),
+            Self::Place(place) => place.into(),
+            Self::Deed(deed) => deed.into(),
+            Self::Number(number) => number.into(),
+            Self::Time(time) => time.into(),
+            Self::Group(group) => group.into(),
+            _ => return None,
+        })
+    }
 }
 
 /// The type of a [`TaskValue`], by which content is checked when it loads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is the variant of `TaskValue` with its name")]
 pub enum ValueType {
     Kind,
@@ -63,6 +128,37 @@ pub enum ValueType {
     Tie,
     Number,
     Time,
+    Group,
+    Archetype,
+    Emotion,
+    Trait,
+    Need,
+    Text,
+    /// A time of day, which is held as a `TaskValue::Time`.
+    Clock,
+}
+
+impl ValueType {
+    /// What content calls it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Kind => "kind",
+            Self::Thing => "thing",
+            Self::Person => "person",
+            Self::Place => "place",
+            Self::Deed => "deed",
+            Self::Tie => "tie",
+            Self::Number => "number",
+            Self::Time => "time",
+            Self::Group => "group",
+            Self::Archetype => "archetype",
+            Self::Emotion => "emotion",
+            Self::Trait => "trait",
+            Self::Need => "need",
+            Self::Text => "text",
+            Self::Clock => "time of day",
+        }
+    }
 }
 
 /// How a word is written.
@@ -79,25 +175,31 @@ pub struct Signature<W> {
 }
 
 /// Declares a set of words together with their signatures, so that the two cannot drift apart.
+///
+/// Two words can have one name if their arguments differ. The words after `also` have forms of their own.
 macro_rules! words {
-    ($(#[$doc:meta])* $set:ident { $($(#[$word_doc:meta])* $word:ident = $name:literal($($takes:ident),*) $(-> ($($gives:ident),*))?;)* }) => {
+    ($(#[$doc:meta])* $set:ident { $($(#[$word_doc:meta])* $word:ident = $name:literal($($takes:ident),*) $(-> ($($gives:ident),*))?;)*
+    } $(also { $($other:tt)* })?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum $set {
             $($(#[$word_doc])* $word,)*
+            $($($other)*)?
         }
 
         impl $set {
             /// Every word of this set.
-            pub const ALL: &[Signature<Self>] = &[$(Signature {
+            pub const ALL: &[super::Signature<Self>] = &[$(super::Signature {
                 word: Self::$word,
                 name: $name,
-                takes: &[$(ValueType::$takes),*],
-                gives: &[$($(ValueType::$gives),*)?],
+                takes: &[$(super::ValueType::$takes),*],
+                gives: &[$($(super::ValueType::$gives),*)?],
             },)*];
         }
     };
 }
+
+pub(super) use words;
 
 words! {
     /// A yes-or-no question that a mind can put to itself.
@@ -148,6 +250,43 @@ words! {
         TimeUp = "time_up"();
         /// True with this probability.
         Chance = "chance"(Number);
+        /// They carry this very thing.
+        HoldsThing = "holds"(Thing);
+        /// They see this thing lying here.
+        SeesThing = "sees"(Thing);
+        /// They take this thing to be of this kind.
+        IsA = "is_a"(Thing, Kind);
+        /// This emotion is at least 0.25 of their mood.
+        Feels = "feels"(Emotion);
+        /// The time of day is from the first of these up to the second.
+        Between = "between"(Clock, Clock);
+        /// They see no other person.
+        Alone = "alone"();
+        /// They see this person, and no other.
+        AloneWith = "alone_with"(Person);
+        /// They believe that an event of this kind has happened.
+        KnowsOf = "knows_of"(Kind);
+        /// They believe that one has happened within this long.
+        KnowsOfLately = "knows_of"(Kind, Time);
+        /// They believe that this person has brought about an event of this kind.
+        Blames = "blames"(Person, Kind);
+        /// They believe that this person is dead.
+        BelievesDead = "believes_dead"(Person);
+        /// They believe that this person is in this group.
+        MemberOf = "member_of"(Person, Group);
+        /// They believe that this place is closed or destroyed.
+        Closed = "closed"(Place);
+        /// They do not, and it is within any opening hours that the place has.
+        Open = "open"(Place);
+        /// They know of a way to this place.
+        CanReach = "can_reach"(Place);
+        /// They are one route from this place.
+        NextTo = "next_to"(Place);
+    } also {
+        /// Two measures compare in some way, as in `wounds($who) > 0`.
+        Compare(Comparison),
+        /// Two values are the same person, place, thing, kind or group, as in `$who == tam`.
+        Same,
     }
 }
 
@@ -186,6 +325,20 @@ words! {
         Exits = "exits"() -> (Place);
         /// The places one road away in other settlements, in a random order.
         Roads = "roads"() -> (Place);
+        /// The same as `suspects`, for an event within this long.
+        SuspectsSince = "suspects"(Kind, Time) -> (Person);
+        /// Those whom they believe to be in this group, best liked first.
+        Members = "members"(Group) -> (Person);
+        /// The things of this kind that they remember in this settlement, and where, most familiar first.
+        Familiar = "familiar"(Kind) -> (Thing, Place);
+        /// The places of this kind in this settlement, most familiar first.
+        FamiliarPlaces = "familiar_places"(Kind) -> (Place);
+        /// Everyone whom they know by sight and do not take for dead, most familiar first.
+        FamiliarPeople = "familiar_people"() -> (Person);
+        /// The place where they believe that this thing lies.
+        Whereabouts = "whereabouts"(Thing) -> (Place);
+        /// The place where they are.
+        Here = "here"() -> (Place);
     }
 }
 
@@ -210,7 +363,7 @@ words! {
         Mislay = "mislay"(Thing);
         /// Put a carried thing on sale.
         Offer = "offer"(Thing);
-        /// Do a deed.
+        /// Do a deed. Its own arguments follow.
         Perform = "perform"(Deed);
         /// Do nothing for this long, or until the routine moves on.
         Wait = "wait"(Time);
@@ -246,5 +399,10 @@ words! {
         Have = "plan_to_have"(Kind);
         /// Get what a deed needs, and do it at a place.
         Do = "plan_to_do"(Deed, Place);
+    } also {
+        /// Make a test give an answer, as in `plan_to(not locked(chest))`. The arguments are the test's.
+        Reach(Test, bool),
+        /// Meet a deed's conditions and do it, as in `plan_to(heal($who))`. The deed's own arguments follow it.
+        Perform,
     }
 }

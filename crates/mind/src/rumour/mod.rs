@@ -19,4 +19,4 @@ pub(crate) use gossip::{Tellings, learn, newsworthiness, would_tell};
 pub(crate) use held_account::HeldAccount;
 pub(crate) use lies::{blame, confess, frame, lie, retract};
 pub use verdict::Belief;
-pub(crate) use verdict::{findings, suspects};
+pub(crate) use verdict::{believed_parts, findings, suspects};

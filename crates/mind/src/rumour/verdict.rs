@@ -171,19 +171,33 @@ pub(crate) fn findings(
     })
 }
 
-/// Who is believed to have lately done something of this `kind`, and how surely. Secrets are left out,
-/// since to act on a secret would give it away.
-pub(crate) fn suspects(mind: MindView<'_>, kind: Concept) -> impl Iterator<Item = (NpcId, f32)> {
+/// Who is believed to have done something of this `kind` `within` so long, or else lately, and how surely. Secrets
+/// are left out, since to act on a secret would give it away.
+pub(crate) fn suspects(
+    mind: MindView<'_>,
+    kind: Concept,
+    within: Option<GameTime>,
+) -> impl Iterator<Item = (NpcId, f32)> {
+    let open = believed_parts(mind, kind, within.unwrap_or(LATELY))
+        .filter(|(_, chief, _)| !chief.memory.secret);
+    open.filter_map(move |(part, _, certainty)| {
+        Some((part.doer.filter(|who| *who != mind.me)?, certainty))
+    })
+}
+
+/// Their [`findings`] of this `kind`, among the events of no longer ago than `within`.
+pub(crate) fn believed_parts(
+    mind: MindView<'_>,
+    kind: Concept,
+    within: GameTime,
+) -> impl Iterator<Item = (Part, HeldAccount<'_>, f32)> {
     let is_of_kind = move |part: &Part| {
-        mind.at.now - part.time < LATELY && mind.at.catalog.concepts.is_a(part.kind, kind)
+        mind.at.now - part.time < within && mind.at.catalog.concepts.is_a(part.kind, kind)
     };
     let lately =
         HeldAccount::all(mind).filter(move |held| held.account.parts.iter().any(is_of_kind));
     let believed = lately.flat_map(move |held| findings(mind, held.id.event));
-    let open = believed.filter(move |(part, chief, _)| is_of_kind(part) && !chief.memory.secret);
-    open.filter_map(move |(part, _, certainty)| {
-        Some((part.doer.filter(|who| *who != mind.me)?, certainty))
-    })
+    believed.filter(move |(part, ..)| is_of_kind(part))
 }
 
 impl MindView<'_> {
@@ -201,6 +215,13 @@ impl MindView<'_> {
         let parts = findings.into_iter().map(|(part, ..)| part).collect();
         let tellers = held.account.tellers.to_vec();
         Some(Belief { event, parts, certainty, source, tellers, opinion, secret })
+    }
+
+    /// The latest event of this `kind` that they would speak of.
+    pub fn latest_news_of(self, kind: Concept) -> Option<EventId> {
+        let is_of_kind = |part: &Part| self.at.catalog.concepts.is_a(part.kind, kind);
+        let held = HeldAccount::all(self).filter(|held| held.account.parts.iter().any(is_of_kind));
+        held.filter(|held| super::would_tell(self, held)).map(|held| held.id.event).max()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a game lays down about the map, and about what may happen where no one is looking.
 
-use townsfolk_core::{GameTime, NpcId, PlaceId, ThingId};
+use townsfolk_core::{GameTime, NpcId, Obstacle, PlaceId, ThingId, TravelTimes};
 use townsfolk_stage::Ban;
 
 use crate::{EventError, Stale, World};
@@ -27,16 +27,6 @@ impl World {
     /// The bans that are in force.
     pub fn bans(&self) -> impl Iterator<Item = Ban> {
         self.places.map().directives().bans.iter().copied()
-    }
-
-    /// Locks `place`, or opens it. No one is told: a walk to it off-screen takes its time, and then fails as
-    /// [`Blocked`](crate::Failure::Blocked). For a driven character, that is for the game to report.
-    pub fn set_closed(&mut self, place: PlaceId, closed: bool) -> Result<(), Stale> {
-        recorded!(self.set_closed(place, closed));
-        self.places.map().place(place)?;
-        self.places.map_mut().set_closed(place, closed);
-        self.commitments.review_place_by(place, self.now);
-        Ok(())
     }
 
     /// Keeps `thing` for `npc` while they live, or with `None`, for no one. Anyone else who goes to take,
@@ -68,15 +58,22 @@ impl World {
         Ok(())
     }
 
-    /// How long it takes to get `from` one place `to` another, if there is a way.
+    /// How long it takes to get `from` one place `to` another, going round whatever is closed, destroyed or cut,
+    /// if there is a way. For a place that is itself closed, that is the time to its door.
     pub fn travel_time(&self, from: PlaceId, to: PlaceId) -> Result<Option<GameTime>, Stale> {
         self.places.map().place(from).and(self.places.map().place(to))?;
-        Ok(self.places.world_map().travel_time(from, to))
+        let others = Vec::from_iter(
+            self.obstacles().iter().copied().filter(|it| *it != Obstacle::Closed(to)),
+        );
+        Ok(self.places.world_map().time_around(from, to, &others))
     }
 
-    /// The places that are one route from `place` on the map.
+    /// The places that are one route from `place` on the map, unless the route is cut or the place is destroyed.
     pub fn exits(&self, place: PlaceId) -> Result<impl Iterator<Item = PlaceId>, Stale> {
         self.places.map().place(place)?;
-        Ok(self.places.world_map().exits(place).map(|(exit, _)| exit))
+        let is_there = move |exit: &PlaceId| {
+            self.obstacles().iter().all(|it| !(it.is_lasting() && it.bars(place, *exit)))
+        };
+        Ok(self.places.world_map().exits(place).map(|(exit, _)| exit).filter(is_there))
     }
 }

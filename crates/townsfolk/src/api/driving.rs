@@ -124,18 +124,20 @@ impl World {
     }
 
     /// Puts `npc` at `place` at once, which is how a player gets about. Any action is interrupted, and they
-    /// look round. If they are dormant, this wakes them.
+    /// look round. If they are dormant, this wakes them. Their off-screen [followers](Self::followers) come too.
     pub fn move_to(&mut self, npc: NpcId, place: PlaceId) -> Result<(), Stale> {
         recorded!(self.move_to(npc, place));
         self.places.map().place(place)?;
         self.fetch_settlement(place.settlement())?;
+        self.followers(npc)?.try_for_each(|follower| self.mind(follower).map(drop))?;
         self.mind_mut(npc)?.break_off();
         if let Some(body) = self.stage_mut(self.npcs.settlement_of(npc)?)?.0.withdraw(npc, place) {
             self.arrive(npc, body)?;
         }
         self.commitments.review_by(npc, self.now);
         self.think_by(npc, self.now, Urgency::Routine)?;
-        self.with_thinker(npc, |mind| mind.arrive())
+        self.with_thinker(npc, |mind| mind.arrive())?;
+        self.bring_followers(npc)
     }
 
     /// What driven characters have newly set out to do, as of the last step.

@@ -1,32 +1,11 @@
-//! Giving a character something to do, and seeing how they went about it.
+//! Forbidding a character a task, and seeing why they do what they do.
 
 use townsfolk_core::{Failure, GameTime, NpcId, Outcome, Subject};
-use townsfolk_mind::{Explanation, Percept};
+use townsfolk_mind::Explanation;
 
 use crate::{GoalError, Stale, World};
 
 impl World {
-    /// Has `npc` break off what they are doing in the next step, do the content's `task`, and then go
-    /// back to where they left off. The task takes no parameters.
-    ///
-    /// It is dropped if it runs an hour past the end of the routine's slot.
-    pub fn interrupt(&mut self, npc: NpcId, task: &str) -> Result<(), GoalError> {
-        recorded!(self.interrupt(npc, task));
-        self.mind(npc)?;
-        let goal = self.plain_goal(task)?;
-        Ok(self.say_for_game(npc, Percept::Order(goal))?)
-    }
-
-    pub(super) fn plain_goal(&self, task: &str) -> Result<townsfolk_mind::Goal, GoalError> {
-        let rules = self.defs.rules();
-        let error = if rules.find_task(task).is_some() {
-            GoalError::TakesParameters
-        } else {
-            GoalError::UnknownTask
-        };
-        rules.plain_goal(task).ok_or_else(|| error(task.to_owned()))
-    }
-
     /// Forbids `npc` the `task` for a time, as a goal or as a step towards one, as a drama manager would, so that they choose the next
     /// best. A time of 0 lifts the veto. It does not bind [`interrupt`](Self::interrupt).
     ///
@@ -70,6 +49,7 @@ impl World {
 
     fn subject_key(&self, subject: Subject) -> Option<&str> {
         let place = subject.place().and_then(|place| Some(self.place(place).ok()?.key));
-        place.or_else(|| Some(self.npcs.names(subject.npc()?)?.0))
+        let group = || Some(self.society.group_names(subject.group()?)?.0);
+        place.or_else(group).or_else(|| Some(self.npcs.names(subject.npc()?)?.0))
     }
 }

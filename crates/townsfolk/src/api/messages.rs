@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{NpcId, Subject};
-use townsfolk_mind::Percept;
+
 use townsfolk_social::{Audience, Claim, Tie, TieError};
 
 use crate::{MessageError, NewsKind, World};
@@ -48,10 +48,10 @@ impl World {
                     .try_for_each(|npc| self.with_thinker(*npc, |mind| mind.hear(claim)))?;
             }
             Message::Order(task) => {
-                let goal = self.plain_goal(&task)?;
-                recipients
-                    .iter()
-                    .try_for_each(|npc| self.say_for_game(*npc, Percept::Order(goal.clone())))?;
+                let goal = self.goal(&task, &[])?;
+                recipients.iter().try_for_each(|npc| {
+                    self.give_order(*npc, goal.clone(), Vec::new(), None).map(drop)
+                })?;
             }
             Message::Payload(payload) => recipients
                 .iter()

@@ -138,6 +138,12 @@ impl World {
                 self.events
                     .change(settlement, |local| local.note_hold(npc, account, until, read))?;
             }
+            ThoughtNote::OrderEnded { number, end } => self.end_order(number, end),
+            ThoughtNote::Noticed { holder, property, source } if watched => {
+                NewsKind::noticed(holder, property, source, self.defs.catalog())
+                    .into_iter()
+                    .for_each(|it| self.emit(npc, it));
+            }
             note => {
                 let said = |event| self.ask(npc, event).unwrap_or_default();
                 NewsKind::of_note(note, watched, said)
@@ -176,6 +182,7 @@ impl World {
         usually: Urgency,
     ) -> Result<(), Stale> {
         let urgency = if self.body(npc)?.is_driven() { Urgency::Pressing } else { usually };
+        let due = if self.scratch.is_merging() { due.max(self.now + TICK) } else { due };
         self.timers.wake(
             self.npcs.settlement_of(npc)?.0,
             npc.slot() as u32,

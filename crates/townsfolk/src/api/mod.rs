@@ -3,23 +3,30 @@
 //! Each call checks its arguments, records itself, and has the sets do the work. A call that can fail reads
 //! all that it needs before it changes anything.
 
+mod building;
 mod commitments;
 mod concepts;
+#[cfg(feature = "content")]
+mod constants;
 mod cues;
 mod direction;
 mod dormancy;
 mod driving;
+mod effects;
 mod entities;
 mod events;
 mod feelings;
+mod following;
 mod game_ids;
 mod goals;
 mod groups;
+mod lives;
 mod memory;
 mod messages;
 mod minds;
 mod news;
 mod npcs;
+mod orders;
 mod paging;
 mod past;
 #[cfg(feature = "content")]
@@ -29,14 +36,17 @@ mod places;
 mod populating;
 mod quests;
 mod recall;
+mod rulings;
 mod saving;
 mod speech;
 mod summary;
 mod things;
 mod ties;
+mod variables;
 #[cfg(feature = "speech")]
 mod wording;
 
+pub use self::building::PlaceDef;
 pub use self::cues::Cue;
 pub use self::driving::{Control, Intent, IntentId};
 pub use self::feelings::RoleInfo;
@@ -48,3 +58,4 @@ pub use self::populating::{GrowError, WorldDef};
 pub use self::speech::Remark;
 pub use self::summary::Summary;
 pub use self::things::{ThingDef, ThingInfo};
+pub use self::variables::VarInfo;

@@ -8,7 +8,9 @@ use townsfolk_stage::Body;
 use crate::defs::populate::Populator;
 use crate::npcs::NpcState;
 use crate::world::step::TICK;
-use crate::{ClosedBy, Commitment, Control, NewsKind, NpcDef, Risk, SpawnError, Stale, World};
+use crate::{
+    ClosedBy, Commitment, Control, NewsKind, NpcDef, OrderEnd, Risk, SpawnError, Stale, World,
+};
 
 /// A character, as they are now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +81,7 @@ impl World {
             self.bury(npc, true)?;
         }
         self.npcs.remove_grave(npc);
+        self.variables.remove_holder(npc.into());
         self.game_ids.remove(npc.into());
         self.society.remove(npc).map_err(Stale::of_ties(npc))
     }
@@ -167,6 +170,7 @@ impl World {
             society: &mut self.society,
             membership_rules: &mut self.membership_rules,
             timers: &mut self.timers,
+            variables: &mut self.variables,
             paging: &self.paging,
         }
     }
@@ -204,6 +208,10 @@ impl World {
         for missed in self.commitments.remove_npc(npc) {
             self.emit(npc, NewsKind::Missed(Commitment { risk: Some(Risk::Dead), ..missed }));
         }
+        for order in self.orders.remove_npc(npc) {
+            self.emit(npc, NewsKind::OrderEnded { order, end: OrderEnd::Died });
+        }
+        self.variables.remove_reader(npc);
         self.events.remove_npc(npc, settlement, self.now)?;
         self.timers.cancel(settlement.0, npc.slot() as u32);
         self.society.bury(npc).map_err(Stale::of_ties(npc))?;

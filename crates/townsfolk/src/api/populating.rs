@@ -1,5 +1,6 @@
 //! Making a world from content, and growing it.
 
+use super::constants::table_of;
 use std::collections::BTreeSet;
 
 use townsfolk_content::{Content, PopulationPlan};
@@ -77,6 +78,7 @@ impl World {
         let people = compiled.population_plan.first(npcs).cloned().collect();
         let plan = PopulationPlan { people, ..compiled.population_plan.clone() };
         world.populator().populate(plan, Default::default())?;
+        world.resolve_constants()?;
         world.grow(npcs)?;
         Ok(world)
     }
@@ -104,16 +106,26 @@ impl World {
         let mut copies =
             Vec::from_iter(numbered.filter(|(_, it)| it.layout == 0).map(|(id, _)| id));
         let mut taken = self.keys_in_use();
+        let models = Vec::from_iter(
+            growth
+                .models()
+                .map(|(model, key)| (model, self.namesakes.number(table_of(model), key))),
+        );
         // People are dealt out evenly, so that the last settlement is not too small to feed itself.
         for settlements_left in (1..=wanted.div_ceil(growth.capacity())).rev() {
             let id = SettlementId(self.places.world_map().settlements().len() as u16);
             let people = wanted.div_ceil(settlements_left);
             let plan = growth.settlement(self.seed(), id, people, &copies, &mut taken);
-            self.populator().populate(plan, Default::default())?;
+            let real = self.populator().populate(plan, Default::default())?;
+            self.namesakes.add(
+                id,
+                models.iter().filter_map(|(model, number)| Some((*number, (*real.get(model)?)?))),
+            );
             self.put_away();
             copies.push(id);
             wanted -= people;
         }
+        self.resolve_constants()?;
         self.restart_recording();
         Ok(())
     }

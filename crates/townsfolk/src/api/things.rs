@@ -288,11 +288,12 @@ impl World {
             self.activate(npc)?;
         }
         let (places, context) = self.places_mut();
+        let id = thing.id();
         let placed = places.put_thing(thing, holder, settlement, context)?;
         if let (Holder::Npc(npc), Some(thing)) = (holder, placed) {
             self.say_for_game(npc, Percept::Received { from, thing })?;
         }
-        Ok(placed.map_or(thing.id(), |placed| placed.id))
+        Ok(placed.map_or(id, |placed| placed.id))
     }
 }
 

@@ -88,6 +88,13 @@ impl Commitments {
         }
     }
 
+    /// Has everyone who has a commitment reviewed no later than `time`, because the map has changed.
+    pub(crate) fn review_all_by(&mut self, time: GameTime) {
+        Vec::from_iter(self.schedules.keys().copied())
+            .into_iter()
+            .for_each(|npc| self.review_by(npc, time));
+    }
+
     /// Has all who are committed to `place` reviewed no later than `time`.
     pub(crate) fn review_place_by(&mut self, place: PlaceId, time: GameTime) {
         let bound = Vec::from_iter(self.iter().filter(|it| it.place == place));

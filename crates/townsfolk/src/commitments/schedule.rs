@@ -215,7 +215,8 @@ impl Position {
         };
         let walking = Self { haunts: [place; 2], ..standing };
         // A walk that is over takes effect later in this step.
-        let is_over = control == Control::OffScreen && ends <= now && !map.is_closed(place);
+        let is_over =
+            control == Control::OffScreen && ends <= now && map.true_time(here, place).is_some();
         match verdict {
             Some(Outcome::Done) => Self { here: place, ..walking },
             Some(_) => walking,
@@ -248,16 +249,21 @@ impl Position {
     fn arrival(self, place: PlaceId, map: &MapState) -> Option<GameTime> {
         match self.walk {
             _ if self.is_at(place) => Some(self.now),
-            _ if self.here != place && map.is_closed(place) => None,
+            _ if !map.directives().obstacles.is_empty()
+                && map.true_time(self.here, place).is_none() =>
+            {
+                None
+            }
             Some((goal, ends)) if goal == place => Some(ends.max(self.now)),
-            _ => Some(self.now + map.world_map().travel_time(self.here, place)?),
+            _ => Some(self.now + map.true_time(self.here, place)?),
         }
     }
 }
 
 /// The time that they allow for a journey.
 fn allowance(from: PlaceId, to: PlaceId, map: &MapState) -> GameTime {
-    map.world_map().travel_time(from, to).unwrap_or_default() + MARGIN
+    map.true_time(from, to).or_else(|| map.world_map().travel_time(from, to)).unwrap_or_default()
+        + MARGIN
 }
 
 /// Whether keeping `higher` has them elsewhere when `lower` begins.

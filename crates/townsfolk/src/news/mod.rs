@@ -3,14 +3,15 @@
 mod feed;
 
 use townsfolk_core::{
-    Action, Concept, EventId, Failure, GameTime, NpcId, Outcome, Payment, PlaceId, Report, ThingId,
+    Action, Catalog, Concept, EventId, Failure, GameTime, NpcId, Obstacle, Outcome, Payment,
+    PlaceId, Property, Report, Subject, ThingId, VarHolder, VarValue,
 };
 use townsfolk_memory::Source;
-use townsfolk_mind::{Lead, Mind, MindRules, ThoughtNote, Utterance};
+use townsfolk_mind::{Lead, Mind, MindRules, OrderEnd, ThoughtNote, Utterance};
 use townsfolk_social::{Claim, Reception, Tie};
 
 pub(crate) use self::feed::NewsFeed;
-use crate::{ClosedBy, Commitment, Quest};
+use crate::{ClosedBy, Commitment, Order, Quest};
 
 /// Something that happened to a character.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +27,8 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused, deaths, lies found out, messages, commitments and
-/// time-outs are reported for everyone, and the rest for players and those [watched](crate::World::watch).
+/// What some [`News`] was. Quests, events caused, deaths, lies found out, messages, commitments, the ends
+/// of orders, changes that deeds make to the world and time-outs are reported for everyone, and the rest for players and those [watched](crate::World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -92,6 +93,37 @@ pub enum NewsKind {
     /// Their tool, a `thing` of a `kind`, wore out.
     #[non_exhaustive]
     WoreOut { thing: ThingId, kind: Concept },
+    /// Their `order` came to an `end`.
+    #[non_exhaustive]
+    OrderEnded { order: Order, end: OrderEnd },
+    /// A deed of theirs changed the world.
+    Changed(WorldChange),
+    /// They came to believe, from a `source`, that the variable `var` of a `holder` has a `value`.
+    #[non_exhaustive]
+    Noticed { holder: VarHolder, var: String, value: VarValue, source: Source },
+    /// They came to believe, from a `source`, that an `obstacle` `is_there` or has gone. A place that has been
+    /// restored is given as one that is no longer closed.
+    #[non_exhaustive]
+    FoundWay { obstacle: Obstacle, is_there: bool, source: Source },
+}
+
+/// What a deed's effect did to the world, for a game to mirror in its own.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum WorldChange {
+    /// The variable `var` of a `holder` got a new `value`.
+    #[non_exhaustive]
+    Var { holder: VarHolder, var: String, value: VarValue },
+    /// An `obstacle` now `is_there`, or has gone.
+    #[non_exhaustive]
+    Obstacle { obstacle: Obstacle, is_there: bool },
+    /// This place was built.
+    Built(PlaceId),
+    /// This place got a new name.
+    Renamed(PlaceId),
+    /// This character got another home, workplace or archetype.
+    Life(NpcId),
 }
 
 impl NewsKind {
@@ -99,6 +131,27 @@ impl NewsKind {
     pub(crate) fn began(action: Action, mind: &Mind, rules: &MindRules) -> Self {
         let goal = mind.goal(rules).unwrap_or_default().to_owned();
         Self::Began { action, goal, reasons: mind.reasons(rules).map(str::to_owned).collect() }
+    }
+
+    /// That someone has come to believe that `holder` has `property`.
+    pub(crate) fn noticed(
+        holder: Subject,
+        property: Property,
+        source: Source,
+        catalog: &Catalog,
+    ) -> Option<Self> {
+        if let Some((var, level)) = property.level() {
+            let def = catalog.var(var)?;
+            return Some(Self::Noticed {
+                holder: VarHolder::under(holder, def.of)?,
+                var: def.key.clone(),
+                value: def.value(level)?,
+                source,
+            });
+        }
+        let found = property.obstacle(holder.place()?);
+        let obstacle = found.or(property.former_obstacle(holder.place()?))?;
+        Some(Self::FoundWay { obstacle, is_there: found.is_some(), source })
     }
 
     /// The news of an action that has ended. Most of it is only for a character who is `watched`.
@@ -121,7 +174,11 @@ impl NewsKind {
         said: impl FnOnce(EventId) -> Vec<Utterance>,
     ) -> Option<Self> {
         Some(match note {
-            ThoughtNote::Posted(_) | ThoughtNote::Solved(_) | ThoughtNote::Holds { .. } => {
+            ThoughtNote::Posted(_)
+            | ThoughtNote::Solved(_)
+            | ThoughtNote::Holds { .. }
+            | ThoughtNote::Noticed { .. }
+            | ThoughtNote::OrderEnded { .. } => {
                 return None;
             }
             ThoughtNote::Exposed { liar, event } => Self::FoundOut { liar, event },

@@ -113,8 +113,10 @@ impl NpcDef {
         events.fetch(home.settlement()).map_err(Stale::from)?;
 
         let id = npcs.new_id().ok_or(SpawnError::Full)?;
-        let (name, identity) =
-            (name.unwrap_or_else(|| key.clone()), Identity { id, archetype, home, work, gender });
+        let (name, identity) = (
+            name.unwrap_or_else(|| key.clone()),
+            Identity { id, archetype, home, work, gender, routine: None },
+        );
         Ok(Newcomer { key, name, identity, coins, memory, social, disposition, stranger })
     }
 }

@@ -84,6 +84,7 @@ impl Dormancy {
     pub(crate) fn span(self, defs: &Definitions, now: GameTime) -> DormantSpan<'_> {
         DormantSpan {
             rules: defs.rules(),
+            calendar: &defs.catalog().calendar,
             seed: defs.seed(),
             who: self.identity,
             since: self.since,

@@ -138,4 +138,15 @@ inputs! {
     stop_pretending(liar: NpcId, tie: Tie);
     set_social_params(npc: NpcId, params: SocialParams);
     move_some(pile: ThingId, count: u16, to: Holder);
+    set_var(holder: VarHolder, key: String as &str, value: VarValue);
+    add_place(def: PlaceDef);
+    rename_place(place: PlaceId, name: String as &str);
+    add_route(one: PlaceId, other: PlaceId, walk: GameTime);
+    set_destroyed(place: PlaceId, destroyed: bool);
+    set_cut(one: PlaceId, other: PlaceId, cut: bool);
+    set_home(npc: NpcId, place: PlaceId);
+    set_work(npc: NpcId, place: PlaceId);
+    set_archetype(npc: NpcId, archetype: String as &str);
+    order(def: OrderDef);
+    cancel_order(order: OrderId);
 }

@@ -95,7 +95,8 @@ impl<R: Read + Seek> Loader<R> {
     fn run(source: R, file: Option<WorldFile>) -> Result<Loaded, FormatError> {
         let mut reader = Reader::new(source)?;
         let defs = record(reader.block()?)?;
-        let Registers { map, roster, named_things, membership_rules } = record(reader.block()?)?;
+        let Registers { map, roster, named_things, membership_rules, namesakes } =
+            record(reader.block()?)?;
         let progress: Progress<'_> = record(reader.block()?)?;
         require(progress.now <= GameTime::LIMIT, "its time is out of range")?;
         let sets = Sets {
@@ -110,6 +111,9 @@ impl<R: Read + Seek> Loader<R> {
             commitments: progress.commitments.into_owned(),
             quests: progress.quests.into_owned(),
             game_ids: progress.game_ids.into_owned(),
+            variables: progress.variables.into_owned(),
+            orders: progress.orders.into_owned(),
+            namesakes,
             timers: progress.timers.into_owned(),
         };
         let mut paging = Paging::default();

@@ -1,5 +1,8 @@
 //! The blocks of a world file that gather parts of several sets. See `docs/format.md`.
 
+use crate::namesakes::Namesakes;
+use crate::orders::OrderBook;
+use crate::variables::VariableSet;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,6 +27,7 @@ pub(super) struct Registers {
     pub(super) roster: Arc<Roster>,
     pub(super) named_things: Arc<BTreeMap<String, ThingId>>,
     pub(super) membership_rules: MembershipRules,
+    pub(super) namesakes: Namesakes,
 }
 
 /// The world-wide state that changes from step to step.
@@ -37,6 +41,8 @@ pub(super) struct Progress<'a> {
     pub(super) commitments: Cow<'a, Commitments>,
     pub(super) quests: Cow<'a, QuestBoard>,
     pub(super) game_ids: Cow<'a, GameIds>,
+    pub(super) variables: Cow<'a, VariableSet>,
+    pub(super) orders: Cow<'a, OrderBook>,
 }
 
 /// The first block of a living character.
@@ -56,6 +62,7 @@ impl Registers {
             roster: Arc::clone(sets.npcs.roster()),
             named_things: Arc::clone(sets.places.named_things()),
             membership_rules: sets.membership_rules.clone(),
+            namesakes: sets.namesakes.clone(),
         }
     }
 }
@@ -71,6 +78,8 @@ impl<'a> Progress<'a> {
             commitments: Cow::Borrowed(sets.commitments),
             quests: Cow::Borrowed(sets.quests),
             game_ids: Cow::Borrowed(sets.game_ids),
+            variables: Cow::Borrowed(sets.variables),
+            orders: Cow::Borrowed(sets.orders),
         }
     }
 }

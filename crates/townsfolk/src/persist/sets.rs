@@ -1,5 +1,8 @@
 //! All that a world saves, as it is handed between the world and its file.
 
+use crate::namesakes::Namesakes;
+use crate::orders::OrderBook;
+use crate::variables::VariableSet;
 use std::sync::Arc;
 
 use townsfolk_core::GameTime;
@@ -28,6 +31,9 @@ pub(crate) struct Sets {
     pub(crate) commitments: Commitments,
     pub(crate) quests: QuestBoard,
     pub(crate) game_ids: GameIds,
+    pub(crate) variables: VariableSet,
+    pub(crate) namesakes: Namesakes,
+    pub(crate) orders: OrderBook,
     pub(crate) timers: TimerQueue,
 }
 
@@ -45,6 +51,9 @@ pub(crate) struct SetsRef<'a> {
     pub(crate) commitments: &'a Commitments,
     pub(crate) quests: &'a QuestBoard,
     pub(crate) game_ids: &'a GameIds,
+    pub(crate) variables: &'a VariableSet,
+    pub(crate) namesakes: &'a Namesakes,
+    pub(crate) orders: &'a OrderBook,
     pub(crate) timers: &'a TimerQueue,
 }
 
@@ -64,6 +73,9 @@ impl Sets {
             commitments: Commitments::default(),
             quests: QuestBoard::default(),
             game_ids: GameIds::default(),
+            variables: VariableSet::default(),
+            namesakes: Namesakes::default(),
+            orders: OrderBook::default(),
             timers: TimerQueue::default(),
         }
     }
@@ -85,6 +97,9 @@ impl SetsRef<'_> {
             commitments: self.commitments.clone(),
             quests: self.quests.clone(),
             game_ids: self.game_ids.clone(),
+            variables: self.variables.clone(),
+            namesakes: self.namesakes.clone(),
+            orders: self.orders.clone(),
             timers: self.timers.clone(),
         }
     }

@@ -1,8 +1,8 @@
 //! The places and routes, with what the game has laid down about them.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, PlaceId, SettlementId};
-use townsfolk_stage::{Ban, Directives, PlaceDef, WorldMap};
+use townsfolk_core::{GameTime, Obstacle, PlaceId, SettlementId, TravelTimes};
+use townsfolk_stage::{Ban, Directives, PlaceSpec, WorldMap};
 
 use crate::Stale;
 
@@ -26,19 +26,25 @@ impl MapState {
         (0..=u16::MAX).take(self.world_map.settlements().len()).map(SettlementId)
     }
 
-    pub(crate) fn place(&self, place: PlaceId) -> Result<&PlaceDef, Stale> {
+    pub(crate) fn place(&self, place: PlaceId) -> Result<&PlaceSpec, Stale> {
         self.world_map.place(place).ok_or(Stale::Place(place))
     }
 
-    pub(crate) fn is_closed(&self, place: PlaceId) -> bool {
-        self.directives.closed.contains(&place)
+    pub(crate) fn world_map_mut(&mut self) -> &mut WorldMap {
+        &mut self.world_map
     }
 
-    pub(crate) fn set_closed(&mut self, place: PlaceId, closed: bool) {
-        if closed {
-            self.directives.closed.insert(place);
-        } else {
-            self.directives.closed.remove(&place);
+    /// How long it really takes to get `from` one place `to` another, if anything lets one.
+    pub(crate) fn true_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
+        self.world_map.time_around(from, to, &self.directives.obstacles)
+    }
+
+    pub(crate) fn set_obstacle(&mut self, obstacle: Obstacle, is_there: bool) {
+        let obstacles = &mut self.directives.obstacles;
+        match (obstacles.binary_search(&obstacle), is_there) {
+            (Err(position), true) => obstacles.insert(position, obstacle),
+            (Ok(position), false) => _ = obstacles.remove(position),
+            _ => {}
         }
     }
 
@@ -69,8 +75,11 @@ impl MapState {
     }
 
     /// Takes the `world_map` of patched content, which has the same settlements. What the game has laid down stays.
-    pub(crate) fn set_world_map(&mut self, mut world_map: WorldMap) {
-        world_map.journeys = std::mem::take(&mut self.world_map.journeys);
+    pub(crate) fn set_world_map(&mut self, world_map: WorldMap) {
+        self.directives.obstacles.retain(|obstacle| match *obstacle {
+            Obstacle::Cut(one, other) => world_map.are_neighbours(one, other),
+            other => world_map.place(other.place()).is_some_and(|def| !def.is_vacant()),
+        });
         self.world_map = world_map;
     }
 }

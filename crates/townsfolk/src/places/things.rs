@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use townsfolk_core::{GameTime, Holder, SettlementId, ThingId, ThingSeen};
+use townsfolk_core::{GameTime, Holder, NpcId, SettlementId, ThingId, ThingSeen, VarId};
 use townsfolk_stage::{Thing, ThingSpec};
 
 use super::PlaceSet;
@@ -16,21 +16,56 @@ pub(crate) struct Located {
     pub(crate) settlement: SettlementId,
     pub(crate) holder: Holder,
     pub(crate) seen: ThingSeen,
+    /// Whom the game keeps it for.
+    pub(crate) reserved_for: Option<NpcId>,
 }
 
 impl PlaceSet {
     /// Where a thing is. The time goes with the number of things in its settlement.
     pub(crate) fn locate(&self, id: ThingId, context: WorldContext<'_>) -> Result<Located, Stale> {
+        self.find(id, context).map(|(_, found)| found)
+    }
+
+    /// The level of a variable of a thing, if that has been set.
+    pub(crate) fn thing_level(
+        &self,
+        id: ThingId,
+        var: VarId,
+        context: WorldContext<'_>,
+    ) -> Result<Option<f32>, Stale> {
+        self.find(id, context).map(|(thing, _)| thing.level(var))
+    }
+
+    pub(crate) fn set_thing_level(
+        &mut self,
+        id: ThingId,
+        var: VarId,
+        level: f32,
+        context: WorldContext<'_>,
+    ) -> Result<(), Stale> {
+        let settlement = self.locate(id, context)?.settlement;
+        self.bare_stage_mut(settlement).map(|stage| stage.set_level(id, var, level))
+    }
+
+    fn find(&self, id: ThingId, context: WorldContext<'_>) -> Result<(&Thing, Located), Stale> {
         let (origin, stage_context) = (id.origin(), context.stage_context(&self.map));
         let abroad =
             self.exports.range((origin, SettlementId(0))..=(origin, SettlementId(u16::MAX)));
         let hosts = [origin].into_iter().chain(abroad.map(|(_, host)| *host));
         for settlement in hosts.filter(|host| host.index() < self.world_map().settlements().len()) {
             let found = self.stage(settlement)?.things().find(|(thing, _)| thing.id() == id);
-            if let Some((seen, holder)) =
-                found.and_then(|(thing, holder)| Some((thing.seen(&stage_context)?, holder)))
+            if let Some((thing, holder)) = found
+                && let Some(seen) = thing.seen(&stage_context)
             {
-                return Ok(Located { settlement, holder, seen });
+                return Ok((
+                    thing,
+                    Located {
+                        settlement,
+                        holder,
+                        seen,
+                        reserved_for: thing.reserved_for(&stage_context),
+                    },
+                ));
             }
         }
         Err(Stale::Thing(id))

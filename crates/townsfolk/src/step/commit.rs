@@ -39,11 +39,14 @@ impl LocalCommit<'_> {
                 turn.thought.said.push((borrower, Percept::Received { from: Some(npc), thing }));
             }
         }
-        turn.began =
-            turn.thought.action.take().and_then(|action| stage.begin(npc, action, &stage_context));
+        let action = turn.thought.action.take();
+        turn.began = action
+            .and_then(|action| stage.begin(npc, action, &turn.thought.detours, &stage_context));
+        turn.thought.detours.clear();
         let body = turn.left.as_ref().or_else(|| stage.body(npc));
         turn.due = body.and_then(Body::due);
         turn.driven = body.is_some_and(|body| body.is_driven());
+        turn.is_followed = body.is_some_and(|body| !body.followers.is_empty());
     }
 
     /// Records the event that `npc` has caused, the accounts that they hold and have told, and their next timer.

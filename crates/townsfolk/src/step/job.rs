@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Meter, Paged, Roster, SettlementId};
-use townsfolk_mind::{Mind, Situation};
+use townsfolk_core::{GameTime, Levels, Meter, Paged, Roster, SettlementId};
+use townsfolk_mind::{Constants, DeedScript, Mind, Situation};
 use townsfolk_scheduler::{Job, Timers};
 use townsfolk_social::CommonKnowledge;
 use townsfolk_stage::{ActionEnd, Stage};
@@ -19,6 +19,8 @@ use crate::places::MapState;
 
 /// A settlement with more turns than this has its thinking split into jobs of this size.
 pub(super) const CROWD: usize = 32;
+/// What a ruling on a deed costs, whichever outcome it has.
+const RULING_UNITS: u32 = DeedScript::EFFECTS as u32;
 
 /// The turns that one settlement's characters take in one wave of a step, with that settlement's share of each set.
 ///
@@ -44,6 +46,8 @@ pub(super) struct SharedState {
     pub(super) defs: Arc<Definitions>,
     pub(super) map: Arc<MapState>,
     pub(super) roster: Arc<Roster>,
+    pub(super) levels: Arc<Levels>,
+    pub(super) constants: Arc<Constants>,
     pub(super) common: Arc<CommonKnowledge>,
     pub(super) false_recall: bool,
     pub(super) now: GameTime,
@@ -63,8 +67,8 @@ pub(super) enum Phase {
 
 impl SharedState {
     fn context(&self) -> WorldContext<'_> {
-        let Self { defs, roster, false_recall, now, .. } = self;
-        WorldContext { defs, roster, false_recall: *false_recall, now: *now }
+        let Self { defs, levels, constants, roster, false_recall, now, .. } = self;
+        WorldContext { defs, levels, constants, roster, false_recall: *false_recall, now: *now }
     }
 }
 
@@ -114,6 +118,7 @@ impl SettlementJob {
             match stage.finish(npc, &stage_context) {
                 ActionEnd::Ended(report) => turn.report = Some(report),
                 ActionEnd::Left(body) => turn.left = Some(body),
+                ActionEnd::Unruled => turn.is_unruled = true,
                 ActionEnd::Nothing => {}
             }
         }
@@ -133,12 +138,18 @@ impl SettlementJob {
         let shared @ SharedState { map, common, roster, .. } = &self.shared;
         for turn in &mut self.turns {
             let (mut meter, accounts) = (Meter::new(Mind::ALLOWANCE), turn.accounts.take());
-            if let (Some(character), Some(circle), None) =
+            if turn.is_unruled {
+                _ = meter.pay(RULING_UNITS);
+            } else if let (Some(character), Some(circle), None) =
                 (&mut turn.character, &mut turn.circle, &turn.left)
             {
                 let accounts = accounts.as_deref().unwrap_or(&NO_ACCOUNTS);
                 let situation = shared.context().situation(map, common, accounts, &turn.view);
-                let situation = Situation { report: turn.report, ..situation };
+                let situation = Situation {
+                    report: turn.report,
+                    public_levels: shared.levels.public(Some(&turn.reads)),
+                    ..situation
+                };
                 let mind = Arc::make_mut(character).mind_mut();
                 // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
                 turn.unheard = mind.drop_mail_from(|speaker| !roster.is_alive(speaker));

@@ -1,5 +1,5 @@
 //! The serial end of a wave. It takes back what was lent, and sees to what no one settlement can: travellers, ties,
-//! quests, commitments, deaths and news.
+//! quests, commitments, rulings on deeds, followers, deaths and news.
 
 use std::mem::take;
 
@@ -11,6 +11,9 @@ use super::turn::{Outbox, Turn};
 use super::{StepReport, TICK};
 use crate::persist::Owner;
 use crate::{Control, NewsKind, Stale, World};
+
+/// What a turn leaves to be done once every turn of its wave has ended, since it can reach into any set.
+type Sequel = fn(&mut World, NpcId) -> Result<(), Stale>;
 
 impl World {
     pub(super) fn merge(&mut self) -> StepReport {
@@ -28,10 +31,10 @@ impl World {
             self.society.take_back(circle);
         }
 
-        let (mut report, mut slain) = (StepReport::default(), Vec::new());
+        let (mut report, mut slain, mut sequels) = (StepReport::default(), Vec::new(), Vec::new());
         // Every traveller has arrived before any turn ends, since another's turn may speak to them or strike them.
         for turn in &mut turns {
-            report.thoughts += u64::from(turn.left.is_none());
+            report.thoughts += u64::from(turn.left.is_none() && !turn.is_unruled);
             if let Some((npc, body)) = turn.npc.zip(turn.left.take()) {
                 let arrived = self.arrive(npc, body);
                 self.report_later(arrived);
@@ -42,6 +45,8 @@ impl World {
             report.units += u64::from(turn.units);
             report.decisions += u64::from(turn.began.is_some());
             slain.extend(self.slain_in(turn).map(|victim| (victim, npc)));
+            sequels.extend(self.sequels_of(turn).map(|sequel| (npc, sequel)));
+            turn.reads.get_mut().drain(..).for_each(|read| self.variables.note_reader(npc, read));
             let ended = self.end_turn(npc, turn);
             self.report_later(ended);
             report.unheard += turn.outbox.refused;
@@ -54,7 +59,37 @@ impl World {
             let slain = self.slay(victim, Some(by));
             self.report_later(slain);
         }
+        self.follow_up(sequels);
         report
+    }
+
+    fn sequels_of(&self, turn: &mut Turn) -> impl Iterator<Item = Sequel> + use<> {
+        let has_walked =
+            turn.report.is_some_and(|report| matches!(report.action, Action::Go { .. }));
+        let deed = turn
+            .began
+            .filter(|began| began.verdict.is_none())
+            .and_then(|began| began.action.deed());
+        let has_conditions = deed
+            .and_then(|(deed, _)| self.defs.rules().scripts.get(&deed))
+            .is_some_and(|it| !it.when.is_empty());
+        let all: [(bool, Sequel); 3] = [
+            (has_walked && turn.is_followed, Self::bring_followers),
+            (has_conditions, Self::rule_on_start),
+            (take(&mut turn.is_unruled), Self::rule_on_end),
+        ];
+        all.into_iter().filter_map(|(is_due, sequel)| is_due.then_some(sequel))
+    }
+
+    /// Sequels make the calls that a game does. A replay makes them again itself, so they are not recorded.
+    fn follow_up(&mut self, sequels: Vec<(NpcId, Sequel)>) {
+        let recorder = self.recorder.take();
+        self.scratch.is_merging = true;
+        for (npc, sequel) in sequels {
+            let outcome = sequel(self, npc);
+            self.report_later(outcome);
+        }
+        (self.recorder, self.scratch.is_merging) = (recorder, false);
     }
 
     /// Whom `turn` has killed. Whether a driven or a dormant character dies is for the game to say.

@@ -40,6 +40,8 @@ impl World {
                 defs: Arc::clone(&self.defs),
                 map: Arc::clone(self.places.map()),
                 roster: Arc::clone(self.npcs.roster()),
+                levels: Arc::clone(self.variables.levels()),
+                constants: Arc::clone(self.namesakes.constants()),
                 common: Arc::clone(self.society.common_knowledge()),
                 false_recall,
                 now: self.now,

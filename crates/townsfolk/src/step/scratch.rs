@@ -26,9 +26,15 @@ pub(crate) struct StepScratch {
     waiting: Vec<SettlementJob>,
     pub(super) ended_turns: Vec<Box<Turn>>,
     pub(super) spare_turns: Vec<Box<Turn>>,
+    pub(super) is_merging: bool,
 }
 
 impl StepScratch {
+    /// Whether a wave's merge is making calls of its own. What those set going is left for a later step.
+    pub(crate) fn is_merging(&self) -> bool {
+        self.is_merging
+    }
+
     pub(super) fn set_threads(&mut self, threads: NonZeroUsize) -> io::Result<()> {
         self.pool = Mutex::new(Pool::new(threads)?);
         Ok(())
@@ -88,6 +94,7 @@ impl Default for StepScratch {
             waiting: Vec::new(),
             ended_turns: Vec::new(),
             spare_turns: Vec::new(),
+            is_merging: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Report, View};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Reads, Report, View};
 use townsfolk_memory::{Account, Accounts, Source};
 use townsfolk_mind::{Mind, Percept, Thought, ThoughtNote};
 use townsfolk_social::LentCircle;
@@ -28,11 +28,15 @@ pub(super) struct Turn {
     pub(super) report: Option<Report>,
     /// Their body, if it has left for another settlement. They think once it has arrived.
     pub(super) left: Option<Body>,
+    /// Whether their scripted deed waits for a ruling. They think once it has had one.
+    pub(super) is_unruled: bool,
 
     // Set by thinking.
     /// The accounts in their inbox whose tellers died before they were taken in.
     pub(super) unheard: Vec<AccountId>,
     pub(super) thought: Thought,
+    /// The variables that are known by all, and that they have asked about.
+    pub(super) reads: Reads,
     pub(super) units: u32,
 
     /// The id for the event that their action was, if it was one.
@@ -43,6 +47,8 @@ pub(super) struct Turn {
     /// When their body next needs a turn.
     pub(super) due: Option<GameTime>,
     pub(super) driven: bool,
+    /// Whether anyone has set out to follow them.
+    pub(super) is_followed: bool,
     pub(super) outbox: Outbox,
 }
 

@@ -48,6 +48,7 @@ impl<'a> MemorySheet<'a> {
         };
         let who = text(who).ok_or("`who` is empty")?;
         let remembered = RememberedToml {
+            vars: Default::default(),
             thing: text(thing),
             person: text(person),
             place: text(place),

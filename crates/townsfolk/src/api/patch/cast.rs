@@ -12,6 +12,9 @@ impl World {
         patch: &Patch,
         report: &mut PatchReport,
     ) -> Result<(), PatchError> {
+        for table in ["person", "thing"] {
+            self.namesakes.rename(table, patch.changed(table));
+        }
         // Every old key is given up before any new one is taken, since one may be the other.
         let things = patch.changed("thing");
         let things =

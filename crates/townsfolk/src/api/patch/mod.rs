@@ -57,7 +57,9 @@ impl World {
         self.membership_rules.renumber(|archetype| patch.archetype(archetype));
         self.society.set_kinds(patch.tie_kinds().clone());
 
+        self.variables.revise(|holder, var, level| patch.level(holder, var, level, &mut report));
         self.add_the_new(patch)?;
+        self.resolve_constants()?;
         Ok(report)
     }
 }

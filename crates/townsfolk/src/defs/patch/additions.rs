@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use townsfolk_content::{PopulationPlan, TiePlan};
+use townsfolk_content::{LevelPlan, PopulationPlan, TiePlan};
 use townsfolk_core::{GroupId, Subject, is_vacant};
 
 use super::Patch;
@@ -21,7 +21,7 @@ impl Patch {
         &self,
         find: impl Fn(Subject, &str) -> Option<Subject>,
     ) -> (PopulationPlan, RealIds) {
-        let PopulationPlan { sites, roads, people, things, groups, ties } = &self.cast;
+        let PopulationPlan { sites, roads, people, things, groups, ties, levels } = &self.cast;
         let added =
             BTreeSet::from_iter(self.added.iter().map(|(table, key)| (*table, key.as_str())));
         let named_people =
@@ -45,6 +45,17 @@ impl Patch {
         let names_the_new = |plan: &&TiePlan| {
             plan.renamed(|subject| (!new.contains(&subject)).then_some(subject)).is_none()
         };
+        let is_new_level = |plan: &&LevelPlan| {
+            let is_new_place = |place| self.old_map.place(place).is_err();
+            self.new
+                .catalog
+                .var(plan.var)
+                .is_some_and(|def| added.contains(&("var", def.key.as_str())))
+                || plan
+                    .holder
+                    .subject()
+                    .is_some_and(|it| new.contains(&it) || it.place().is_some_and(is_new_place))
+        };
         let new_sites = sites.iter().skip(self.world_map.settlements().len());
         let plan = PopulationPlan {
             sites: new_sites.filter(|site| !is_vacant(&site.key)).cloned().collect(),
@@ -57,6 +68,7 @@ impl Patch {
             things: things.iter().filter(|it| new.contains(&it.id.into())).cloned().collect(),
             groups: groups.clone(),
             ties: ties.iter().filter(names_the_new).copied().collect(),
+            levels: levels.iter().filter(is_new_level).copied().collect(),
         };
         (plan, known)
     }

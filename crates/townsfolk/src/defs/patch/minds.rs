@@ -1,5 +1,6 @@
 //! What a patch means for every mind, worked out once.
 
+use crate::defs::populate::local_lore;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
@@ -43,6 +44,10 @@ impl<'a> MindPatch<'a> {
             is_same_affect: is_same(&(&old.affect, &old.means), &(&new.affect, &new.means)),
             same_tasks: old.domain.tasks.iter().enumerate().map(same_task).collect(),
             same_routines: archetypes.map(same_routine).collect(),
+            is_same_setting: is_same(
+                &(&patch.old.catalog.calendar, &old.constants, &old.personal_routines),
+                &(&patch.new.catalog.calendar, &new.constants, &new.personal_routines),
+            ),
         };
         let lost = patch.changed("tie").filter(|(_, fate)| fate.is_none());
         let kinds = old_ties.iter().zip(patch.tie_kinds.iter());
@@ -115,7 +120,9 @@ impl<'a> MindPatch<'a> {
             self.patch.world_map.settlements().get(home.index()).filter(|_| !is_animal)
         {
             let lore = self.new_lore.get(usize::from(site.layout)).into_iter().flatten();
-            for prior in lore.filter_map(|prior| prior.localised(site.layout, home)) {
+            for prior in lore
+                .filter_map(|prior| local_lore(*prior, &self.patch.world_map, site.layout, home))
+            {
                 mind.memory_mut().implant(now, prior.link, prior.strength);
             }
         }

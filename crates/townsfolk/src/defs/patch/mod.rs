@@ -11,7 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use townsfolk_content::{Alignment, Content, KeyedDefinitions, PopulationPlan};
-use townsfolk_core::{Action, Catalog, Gender, PlaceId, Subject, VACANT, is_vacant, vacancy_for};
+use townsfolk_core::{
+    Action, Catalog, Gender, PlaceId, Property, Subject, VACANT, VarHolder, VarId, VarOf,
+    is_vacant, spelling, vacancy_for,
+};
 use townsfolk_mind::{ArchetypeId, Identity};
 use townsfolk_social::Kinds;
 use townsfolk_stage::{SettlementDef, Stage, StageContext, WorldMap};
@@ -46,7 +49,7 @@ impl Patch {
         kinds: &Kinds,
     ) -> Result<Self, PatchError> {
         let (layouts, sites, written) =
-            (map.world_map().layouts(), map.world_map().settlements(), &old.written()?);
+            (&map.world_map().numbered_layouts(), map.world_map().settlements(), &old.written()?);
         let names = KeyedDefinitions {
             catalog: &old.catalog,
             rules: &old.rules,
@@ -69,6 +72,7 @@ impl Patch {
             added,
         };
         patch.carry_over_generated_settlements();
+        patch.check_built_places()?;
         Ok(patch)
     }
 
@@ -80,12 +84,49 @@ impl Patch {
             let written = self.cast.sites.get(id.index()).filter(|_| !old.is_generated(id));
             self.world_map.add_settlement(SettlementDef::clone(written.unwrap_or(site)));
         }
+        self.world_map.inherit(old);
         for (one, other, time) in old.roads() {
             if [one, other].iter().any(|end| old.is_generated(end.settlement())) {
                 let [one, other] = [one, other].map(|end| self.place_or(end, end));
                 self.world_map.build_road(one, other, time);
             }
         }
+    }
+
+    /// Refuses content that gives a place the key of one that the game has built in the same settlement.
+    fn check_built_places(&self) -> Result<(), PatchError> {
+        for settlement in self.old_map.settlements().filter(|it| !self.world_map.is_generated(*it))
+        {
+            let places = self.world_map.places(settlement).filter(|(_, def)| !def.is_vacant());
+            for (place, built) in
+                places.clone().filter(|(place, _)| !self.world_map.is_written(*place))
+            {
+                if places
+                    .clone()
+                    .any(|(other, def)| other != place && spelling::same(&def.key, &built.key))
+                {
+                    return Err(PatchError::PlaceKeyTaken(built.key.clone()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What becomes of the `level` of a variable of `holder`. `None` if the holder, the variable or that value is gone.
+    pub(crate) fn level(
+        &self,
+        holder: VarHolder,
+        var: VarId,
+        level: f32,
+        report: &mut PatchReport,
+    ) -> Option<f32> {
+        let place = holder.subject().filter(|_| holder.sort() == VarOf::Place);
+        let is_lost = place
+            .into_iter()
+            .chain([Property::new(var, level).into()])
+            .any(|it| self.count_loss(it, report));
+        let def = self.new.catalog.var(var).filter(|_| !is_lost)?;
+        Some(def.nearest(level)).filter(|level| def.value(*level).is_some())
     }
 
     pub(crate) fn new_defs(&self) -> &Arc<Definitions> {
@@ -178,6 +219,11 @@ impl Patch {
                 Some(("concept", &self.old.catalog.concepts.get(kind)?.key))
             }
             Subject::Notion(notion) => self.loss(notion.kind.into()),
+            Subject::Property(property) => {
+                let (var, _) = property.level()?;
+                is_vacant(&self.new.catalog.var(var)?.key)
+                    .then_some(("var", &self.old.catalog.var(var)?.key))
+            }
             Subject::Place(place) if !self.has_place(place) => {
                 Some(("place", &self.old_map.world_map().place(place)?.key))
             }
@@ -192,10 +238,18 @@ impl Patch {
 
     /// Whether all that `action` names is still there.
     pub(crate) fn allows(&self, action: Action) -> bool {
+        if let Some((deed, args)) = action.deed() {
+            let takes = |defs: &'_ Definitions| {
+                defs.rules.scripts.get(&deed).map(|it| it.takes.clone()).unwrap_or_default()
+            };
+            return self.new.catalog.deed(deed).is_some_and(|def| !is_vacant(&def.key))
+                && takes(&self.old) == takes(&self.new)
+                && args
+                    .iter()
+                    .filter_map(|value| value.subject())
+                    .all(|named| self.loss(named).is_none());
+        }
         let named = match action {
-            Action::Perform { deed, .. } => {
-                return self.new.catalog.deed(deed).is_some_and(|def| !is_vacant(&def.key));
-            }
             Action::Go { place } => return self.has_place(place),
             Action::Search { kind } | Action::Ask { kind, .. } | Action::PostQuest { kind } => {
                 Some(kind)
@@ -219,6 +273,7 @@ impl Patch {
             let count = thing.seen(stage_context).is_some().into();
             loss.map(|(table, key)| report.lose(table, key, count)).is_none()
         });
+        stage.revise_levels(|var, level| self.level(VarHolder::World, var, level, report));
         let lasts = |catalog: &Catalog, kind| catalog.concepts.goods(kind).lasts;
         stage.restate_things(
             |kind| lasts(&self.old.catalog, kind) != lasts(&self.new.catalog, kind),
@@ -264,6 +319,12 @@ impl Patch {
             was.work
         };
         let gender = self.genders.get(key).copied().unwrap_or(was.gender);
-        Identity { archetype, home, work, gender, ..was }
+        // A generated copy has its model's routine, under the model's key.
+        let model = was
+            .routine
+            .and_then(|number| self.old.rules.personal_routines.get(usize::from(number)));
+        let model = model.and_then(|routine| self.fate("person", &routine.person));
+        let routine = self.new.rules.find_personal_routine(model.unwrap_or(key));
+        Identity { archetype, home, work, gender, routine, ..was }
     }
 }

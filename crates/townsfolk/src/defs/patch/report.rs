@@ -68,6 +68,9 @@ pub enum PatchError {
     /// The content gives this key to a person or a group, and the game has given it to another.
     #[error("the world already has a character or a group with the key `{0}`")]
     KeyTaken(String),
+    /// The content gives this key to a place, and the game has built another with it.
+    #[error("the game has built a place with the key `{0}`; give the new one another key")]
+    PlaceKeyTaken(String),
     /// A part of the world could not be read.
     #[error(transparent)]
     Stale(#[from] Stale),

@@ -5,12 +5,13 @@ mod introduce;
 #[cfg(feature = "content")]
 mod plan;
 
-use townsfolk_core::{GameTime, GroupId};
+use crate::variables::VariableSet;
+use townsfolk_core::{GameTime, GroupId, SettlementId};
 use townsfolk_memory::Memory;
 use townsfolk_mind::{Disposition, Identity, InitialMemory, Mind};
 use townsfolk_scheduler::{TimerQueue, Urgency};
 use townsfolk_social::{SocialParams, Society};
-use townsfolk_stage::Body;
+use townsfolk_stage::{Body, WorldMap};
 
 #[cfg(feature = "content")]
 pub(crate) use self::plan::RealIds;
@@ -32,6 +33,11 @@ pub(crate) struct Populator<'a> {
     pub(crate) society: &'a mut Society,
     pub(crate) membership_rules: &'a mut MembershipRules,
     pub(crate) timers: &'a mut TimerQueue,
+    #[cfg_attr(
+        not(feature = "content"),
+        expect(dead_code, reason = "only content sets variables from the start")
+    )]
+    pub(crate) variables: &'a mut VariableSet,
     pub(crate) paging: &'a Paging,
 }
 
@@ -64,7 +70,9 @@ impl Populator<'_> {
         let site = self.places.world_map().settlements().get(settlement.index());
         let layout = site.map(|site| site.layout).filter(|_| !stranger);
         let lore = layout.and_then(|layout| self.defs.lore.get(usize::from(layout)));
-        let lore = lore.into_iter().flatten().filter_map(|it| it.localised(layout?, settlement));
+        let map = self.places.world_map();
+        let lore =
+            lore.into_iter().flatten().filter_map(|it| local_lore(*it, map, layout?, settlement));
         let affect = disposition.affect_state(&rules.affect, id, self.now);
         let mind = Mind::new(identity, memory, affect, lore.chain(priors), self.now);
 
@@ -84,4 +92,18 @@ impl Populator<'_> {
         }
         Ok(())
     }
+}
+
+/// A piece of the `lore` of a `layout`, as it is known in a `settlement` that has that layout. `None` if it is about
+/// a place that a patch has added, and the settlement lacks.
+pub(crate) fn local_lore(
+    lore: InitialMemory,
+    map: &WorldMap,
+    layout: u16,
+    settlement: SettlementId,
+) -> Option<InitialMemory> {
+    let is_lacking =
+        |place: townsfolk_core::PlaceId| place.settlement() == settlement && !map.is_written(place);
+    lore.localised(layout, settlement)?
+        .renamed(|subject| (!subject.place().is_some_and(is_lacking)).then_some(subject))
 }

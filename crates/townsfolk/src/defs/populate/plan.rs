@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use townsfolk_content::{GroupPlan, PersonPlan, PopulationPlan, ThingPlan};
-use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject};
+use townsfolk_content::{GroupPlan, LevelPlan, PersonPlan, PopulationPlan, ThingPlan};
+use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject, VarHolder};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
 use townsfolk_social::TieError;
@@ -18,13 +18,14 @@ use crate::context::WorldContext;
 pub(crate) type RealIds = BTreeMap<Subject, Option<Subject>>;
 
 impl Populator<'_> {
-    /// Adds all that `plan` has, except the groups that `real` lists as being in the world already.
+    /// Adds all that `plan` has, except the groups that `real` lists as being in the world already. Returns
+    /// `real`, with all that was added.
     pub(crate) fn populate(
         &mut self,
         plan: PopulationPlan,
-        mut real: RealIds,
-    ) -> Result<(), Stale> {
-        let PopulationPlan { sites, roads, people, things, groups, ties } = plan;
+        mut ids: RealIds,
+    ) -> Result<RealIds, Stale> {
+        let PopulationPlan { sites, roads, people, things, groups, ties, levels } = plan;
         self.places.add_settlements(sites, roads);
 
         // Everyone and everything gets its real id first, since memories refer to them all.
@@ -32,17 +33,17 @@ impl Populator<'_> {
         for PersonPlan { identity, .. } in &people {
             let Some(id) = self.npcs.new_id() else { continue };
             cast.insert(identity.id, Identity { id, ..*identity });
-            real.insert(identity.id.into(), Some(id.into()));
+            ids.insert(identity.id.into(), Some(id.into()));
         }
         let mut made = Vec::new();
         for thing in things {
-            made.extend(self.make_thing(thing, &cast, &mut real)?);
+            made.extend(self.make_thing(thing, &cast, &mut ids)?);
         }
         for (stand_in, group) in (0..).map(GroupId).zip(&groups) {
-            real.entry(stand_in.into()).or_insert_with(|| self.add_group(group).map(Subject::from));
+            ids.entry(stand_in.into()).or_insert_with(|| self.add_group(group).map(Subject::from));
         }
         let real = |subject| match subject {
-            Subject::Group(_) | Subject::Npc(_) | Subject::Thing(_) => *real.get(&subject)?,
+            Subject::Group(_) | Subject::Npc(_) | Subject::Thing(_) => *ids.get(&subject)?,
             other => Some(other),
         };
 
@@ -51,7 +52,10 @@ impl Populator<'_> {
                 self.add_person(person, *identity, real)?;
             }
         }
+        let (no_levels, no_constants) = Default::default();
         let context = WorldContext {
+            levels: &no_levels,
+            constants: &no_constants,
             defs: self.defs,
             roster: self.npcs.roster(),
             false_recall: self.defs.false_recall,
@@ -59,6 +63,20 @@ impl Populator<'_> {
         };
         for (settlement, thing, holder) in made {
             self.places.put_thing(thing, holder, settlement, context)?;
+        }
+        for LevelPlan { holder, var, level } in
+            levels.into_iter().filter_map(|plan| plan.renamed(real))
+        {
+            match holder {
+                VarHolder::Thing(thing) => {
+                    match self.places.set_thing_level(thing, var, level, context) {
+                        // It has been used up since, or has joined a pile.
+                        Err(Stale::Thing(_)) => {}
+                        other => other?,
+                    }
+                }
+                _ => self.variables.set(holder, var, level),
+            }
         }
         for tie in ties.into_iter().filter_map(|tie| tie.renamed(real)) {
             // Content has tried each tie, so a refusal means that the game has since changed the groups
@@ -70,7 +88,8 @@ impl Populator<'_> {
         let groups = (0..).map(GroupId).zip(&groups);
         let groups = groups.filter_map(|(id, group)| Some((real(id.into())?.group()?, group)));
         let cast = Vec::from_iter(cast.values().map(|identity| identity.id));
-        self.introduce(&cast, &groups.collect())
+        self.introduce(&cast, &groups.collect())?;
+        Ok(ids)
     }
 
     /// Makes a thing, and says where it is to be put. `None` if whoever would carry it is not in the world.

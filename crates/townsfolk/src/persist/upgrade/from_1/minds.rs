@@ -1,13 +1,33 @@
 //! Steps for a character's mind, the rules that minds read, and the stage.
 
-use super::Steps;
+use super::{SavedValue, Steps};
 
 pub(super) fn steps(steps: &mut Steps) {
     mind_state(steps);
+    orders(steps);
+    steps.add_field("Identity", "routine", SavedValue::NONE);
     steps.rename_field("mind/Rules", "nature", "affect");
     steps.rename_field("mind/Rules", "conducts", "means");
     steps.rename_field("stage/Stage", "till", "takings");
     steps.rename_field("Atlas", "sites", "settlements");
+}
+
+/// Format 1 did not report the ends of orders, so those in hand or in the inbox have no number.
+fn orders(steps: &mut Steps) {
+    steps.add_field("State", "plan.order", 0);
+    steps.add_field("State", "plan.orders_aside", SavedValue::EMPTY);
+    steps.add_field("State", "goals.orders", SavedValue::EMPTY);
+    steps.add_field("State", "goals.is_routine_stale", false);
+    steps.change("Percept", |percept| {
+        if let SavedValue::Variant("Order", goal) = percept {
+            **goal = SavedValue::of([
+                ("goal", (**goal).clone()),
+                ("number", 0.into()),
+                ("deadline", SavedValue::NONE),
+            ]);
+        }
+        Ok(())
+    });
 }
 
 /// Format 1 kept a mind's state in one flat struct. Today each folder of the `mind` crate has its own part.

@@ -85,6 +85,26 @@ fn registers(definitions: &mut SavedValue) -> Result<SavedValue, Mismatch> {
         ("roster", definitions.take("roster")?),
         ("named_things", definitions.take("things")?),
         ("membership_rules", definitions.take("charters")?),
+        // Format 1 does not say who in a generated settlement is a copy of whom.
+        (
+            "namesakes",
+            SavedValue::of([
+                (
+                    "constants",
+                    SavedValue::of([
+                        ("written", SavedValue::EMPTY),
+                        ("generated", SavedValue::EMPTY),
+                    ]),
+                ),
+                (
+                    "copies",
+                    SavedValue::of([
+                        ("models", SavedValue::EMPTY),
+                        ("by_settlement", SavedValue::EMPTY),
+                    ]),
+                ),
+            ]),
+        ),
     ]))
 }
 

@@ -1,0 +1,96 @@
+use serde::{Deserialize, Serialize};
+use townsfolk_affect::IdealLevels;
+use townsfolk_planner::{Call, Condition};
+
+use super::vocabulary::words;
+use super::{ValueType, Words};
+
+/// The parameters, conditions and effects of a deed. A mind plans on these by what it believes, and the world rules
+/// on them by the truth.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeedScript {
+    /// The type of each parameter.
+    pub takes: Vec<ValueType>,
+    /// All must hold when it begins, and again when it ends.
+    pub when: Vec<Condition<Words>>,
+    /// One of these happens when it ends. Their chances add up to 1.
+    pub outcomes: Vec<DeedOutcome>,
+    /// The emotions, traits and needs that it suits best. The worse it suits, the more it seems to cost.
+    pub state: IdealLevels,
+}
+
+/// One way in which a deed can turn out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeedOutcome {
+    /// How likely it is, 0 to 1.
+    pub chance: f32,
+    /// What happens, in order.
+    pub effects: Vec<Call<DeedEffect, Words>>,
+}
+
+words! {
+    /// Something that a deed does to the world.
+    DeedEffect {
+        /// This person's tie of this kind to the doer moves by this much.
+        Nudge = "nudge"(Person, Tie, Number);
+        /// The first person's tie of this kind to the second moves by this much.
+        NudgeBetween = "nudge"(Person, Tie, Person, Number);
+        /// This person feels this much of this emotion.
+        Stir = "stir"(Person, Emotion, Number);
+        /// The deed is an event of this kind.
+        Cause = "cause"(Kind);
+        /// The deed is an event of this kind, done to this person.
+        CauseTo = "cause"(Kind, Person);
+        /// The doer pays this person so many coins.
+        Pay = "pay"(Person, Number);
+        /// The first person pays the second so many coins.
+        PayBetween = "pay"(Person, Person, Number);
+        /// The doer makes a present of this carried thing to this person.
+        Give = "give"(Thing, Person);
+        /// The doer comes to carry this thing, which is here or carried by someone here.
+        Take = "take"(Thing);
+        /// The doer tells this person their latest news of this kind of event, or where things of this kind are.
+        Tell = "tell"(Person, Kind);
+        /// This place is unlocked.
+        Open = "open"(Place);
+        /// This place is locked.
+        Close = "close"(Place);
+        /// This place is destroyed.
+        Destroy = "destroy"(Place);
+        /// This place is no longer destroyed.
+        RestorePlace = "restore"(Place);
+        /// The route between these places is cut.
+        Cut = "cut"(Place, Place);
+        /// The route between these places is no longer cut.
+        RestoreRoute = "restore"(Place, Place);
+        /// A place of this kind and with this name is built, this far from the doer.
+        Build = "build"(Kind, Text, Time) -> (Place);
+        /// This place gets this name.
+        Rename = "rename"(Place, Text);
+        /// This person now lives at this place.
+        SetHome = "set_home"(Person, Place);
+        /// This person now works at this place.
+        SetWork = "set_work"(Person, Place);
+        /// This person now lives as this archetype does.
+        SetArchetype = "set_archetype"(Person, Archetype);
+    } also {
+        /// A variable gets a level. The arguments are the variable, its holder and the level.
+        Set,
+        /// A number variable rises by an amount, within its range. The arguments are as for `Set`.
+        Add,
+    }
+}
+
+impl DeedScript {
+    /// The most effects that one outcome can have, which bounds the cost of a ruling.
+    pub const EFFECTS: usize = 16;
+
+    /// The outcome for a `draw` from 0 up to 1.
+    pub fn outcome(&self, mut draw: f32) -> Option<&DeedOutcome> {
+        let is_drawn = |outcome: &&DeedOutcome| {
+            draw -= outcome.chance;
+            draw < 0.0
+        };
+        self.outcomes.iter().find(is_drawn).or(self.outcomes.last())
+    }
+}

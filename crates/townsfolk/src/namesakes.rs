@@ -1,0 +1,78 @@
+//! Which person or thing in each generated settlement is the copy of which in the first, and so what a key in a task
+//! means there. Only growing and patching change this.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use townsfolk_core::{SettlementId, Subject};
+use townsfolk_mind::Constants;
+
+/// The copies, and the constants that follow from them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Namesakes {
+    constants: Arc<Constants>,
+    /// Every copy is kept, since a patch can add a task that names any model.
+    copies: Arc<Copies>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Copies {
+    /// A number for each model, by `person/key` or `thing/key`.
+    models: BTreeMap<String, u32>,
+    /// For each generated settlement, its copy of each model by number.
+    by_settlement: BTreeMap<SettlementId, Vec<Option<Subject>>>,
+}
+
+impl Namesakes {
+    pub(crate) fn constants(&self) -> &Arc<Constants> {
+        &self.constants
+    }
+}
+
+#[cfg(feature = "content")]
+impl Namesakes {
+    pub(crate) fn set_constants(&mut self, constants: Constants) {
+        self.constants = Arc::new(constants);
+    }
+
+    /// The number of the model with this `key` in content's `table`. One that has none gets the next.
+    pub(crate) fn number(&mut self, table: &str, key: &str) -> usize {
+        let models = &mut Arc::make_mut(&mut self.copies).models;
+        let next = models.len() as u32;
+        *models.entry(format!("{table}/{key}")).or_insert(next) as usize
+    }
+
+    /// Notes the copy that a new `settlement` has of each model, by the model's number.
+    pub(crate) fn add(
+        &mut self,
+        settlement: SettlementId,
+        copies: impl Iterator<Item = (usize, Subject)>,
+    ) {
+        let all = Arc::make_mut(&mut self.copies);
+        let mut row = vec![None; all.models.len()];
+        copies.for_each(|(number, copy)| row[number] = Some(copy));
+        all.by_settlement.insert(settlement, row);
+    }
+
+    pub(crate) fn copy(&self, settlement: SettlementId, number: usize) -> Option<Subject> {
+        *self.copies.by_settlement.get(&settlement)?.get(number)?
+    }
+
+    /// Follows a patch's `changes` to the keys of `table`: each old key, with its new one if it has not been removed.
+    pub(crate) fn rename<'a>(
+        &mut self,
+        table: &str,
+        changes: impl Iterator<Item = (&'a str, Option<&'a str>)>,
+    ) {
+        let models = &mut Arc::make_mut(&mut self.copies).models;
+        let renamed =
+            changes.filter_map(|(old, new)| Some((models.remove(&format!("{table}/{old}"))?, new)));
+        for (number, new) in Vec::from_iter(renamed) {
+            // Each number stays taken, under a key that no model can have if need be.
+            let key =
+                new.map(|new| format!("{table}/{new}")).filter(|key| !models.contains_key(key));
+            models.insert(key.unwrap_or_else(|| number.to_string()), number);
+        }
+    }
+}
