@@ -64,7 +64,7 @@ impl TimerQueue {
 
     /// Takes `sleeper`'s timer out of the queue, to be [restored](Self::restore) to its place in it.
     pub fn withhold(&mut self, group: u16, sleeper: u32) -> Option<Withheld> {
-        let timer = self.change(group, |timers| timers.remove(sleeper))?;
+        let timer = self.change(group, |timers| timers.take(sleeper))?;
         Some(Withheld(group, sleeper, timer))
     }
 
@@ -72,7 +72,7 @@ impl TimerQueue {
     pub fn restore(&mut self, Withheld(group, sleeper, mut timer): Withheld) {
         self.change(group, |timers| {
             timer.urgency =
-                timers.remove(sleeper).map_or(timer.urgency, |new| new.urgency.min(timer.urgency));
+                timers.take(sleeper).map_or(timer.urgency, |new| new.urgency.min(timer.urgency));
             timers.insert(sleeper, timer);
         });
     }
