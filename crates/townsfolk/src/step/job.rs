@@ -94,7 +94,8 @@ impl SettlementJob {
             shared: self.shared.clone(),
             settlement: self.settlement,
             stage: Paged::placeholder(),
-            events: Paged::placeholder(),
+            // Every part is gone before the commit, which therefore copies nothing.
+            events: self.events.clone(),
             npcs: LocalNpcs::default(),
             timers: Timers::default(),
             turns,
@@ -105,12 +106,11 @@ impl SettlementJob {
     /// Ends the actions that are due, and then works out what each character sees.
     fn sense(&mut self) {
         self.phase = Phase::Think;
-        let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get()) else { return };
+        let Ok(stage) = self.stage.get_mut() else { return };
         let stage_context = self.shared.context().stage_context(&self.shared.map);
         for turn in &mut self.turns {
             let Some(npc) = turn.npc else { continue };
-            (turn.character, turn.accounts) =
-                (self.npcs.check_out(npc), events.accounts(npc).cloned());
+            turn.character = self.npcs.check_out(npc);
             match stage.finish(npc, &stage_context) {
                 ActionEnd::Ended(report) => turn.report = Some(report),
                 ActionEnd::Left(body) => turn.left = Some(body),
@@ -131,12 +131,14 @@ impl SettlementJob {
     fn think(&mut self) {
         self.phase = Phase::Commit;
         let shared @ SharedState { map, common, roster, .. } = &self.shared;
+        let Ok(events) = self.events.get() else { return };
         for turn in &mut self.turns {
-            let (mut meter, accounts) = (Meter::new(Mind::ALLOWANCE), turn.accounts.take());
+            let mut meter = Meter::new(Mind::ALLOWANCE);
             if let (Some(character), Some(circle), None) =
                 (&mut turn.character, &mut turn.circle, &turn.left)
             {
-                let accounts = accounts.as_deref().unwrap_or(&NO_ACCOUNTS);
+                let accounts = turn.npc.and_then(|npc| events.accounts(npc));
+                let accounts = accounts.map_or(&NO_ACCOUNTS, |it| it);
                 let situation = shared.context().situation(map, common, accounts, &turn.view);
                 let situation = Situation { report: turn.report, ..situation };
                 let mind = Arc::make_mut(character).mind_mut();

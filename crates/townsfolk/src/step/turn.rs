@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Report, View};
-use townsfolk_memory::{Account, Accounts, Source};
+use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Percept, Thought, ThoughtNote};
 use townsfolk_social::LentCircle;
 use townsfolk_stage::{Body, CurrentAction};
@@ -20,7 +20,6 @@ pub(super) struct Turn {
 
     // Set by sensing.
     pub(super) character: Option<Arc<Character>>,
-    pub(super) accounts: Option<Arc<Accounts>>,
     pub(super) view: View,
     /// Whether the game wants news of all that they do.
     pub(super) watched: bool,
