@@ -160,6 +160,11 @@ impl LocalEvents {
         self.insert_holder(npc, holder);
     }
 
+    /// Whether [`take_changes`](Self::take_changes) has anything to give.
+    pub(super) fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
     /// Each event that has come or gone since this was last called, and whether it is here now.
     pub(super) fn take_changes(&mut self) -> impl Iterator<Item = (EventId, bool)> {
         self.changed.drain(..).map(|event| (event, self.truths.contains_key(&event)))

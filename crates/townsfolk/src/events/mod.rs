@@ -187,15 +187,20 @@ impl EventLog {
 
     /// Brings the directory and the checks into step with the events of `settlement`, which are in RAM.
     fn reindex(&mut self, settlement: SettlementId) {
-        let Ok(local) = self.local.slot(settlement.index()).events.get_mut() else { return };
-        for (event, is_known) in local.take_changes() {
-            if is_known {
-                self.directory.insert(event, settlement, None);
-            } else {
-                self.directory.remove(event, settlement);
+        let events = &mut self.local.slot(settlement.index()).events;
+        let Ok(local) = events.get() else { return };
+        let next = local.next_check();
+        if local.has_changes()
+            && let Ok(local) = events.get_mut()
+        {
+            for (event, is_known) in local.take_changes() {
+                if is_known {
+                    self.directory.insert(event, settlement, None);
+                } else {
+                    self.directory.remove(event, settlement);
+                }
             }
         }
-        let next = local.next_check();
         self.set_check(settlement, next);
     }
 
