@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Levels, Meter, Paged, Roster, SettlementId};
+use townsfolk_core::{GameTime, Levels, Meter, Paged, Reads, Roster, SettlementId};
 use townsfolk_mind::{Constants, DeedScript, Mind, Situation};
 use townsfolk_scheduler::{Job, Timers};
 use townsfolk_social::CommonKnowledge;
@@ -146,16 +146,18 @@ impl SettlementJob {
             {
                 let accounts = turn.npc.and_then(|npc| events.accounts(npc));
                 let accounts = accounts.map_or(&NO_ACCOUNTS, |it| it);
+                let reads = Reads::new(std::mem::take(&mut turn.reads));
                 let situation = shared.context().situation(map, common, accounts, &turn.view);
                 let situation = Situation {
                     report: turn.report,
-                    public_levels: shared.levels.public(Some(&turn.reads)),
+                    public_levels: shared.levels.public(Some(&reads)),
                     ..situation
                 };
                 let mind = Arc::make_mut(character).mind_mut();
                 // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
                 turn.unheard = mind.drop_mail_from(|speaker| !roster.is_alive(speaker));
                 mind.thinker(circle.circle(), &situation, &mut turn.thought).think(&mut meter);
+                turn.reads = reads.into_inner();
             }
             turn.units = Turn::BASE_UNITS + meter.spent();
         }

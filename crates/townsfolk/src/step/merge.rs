@@ -46,7 +46,7 @@ impl World {
             report.decisions += u64::from(turn.began.is_some());
             slain.extend(self.slain_in(turn).map(|victim| (victim, npc)));
             sequels.extend(self.sequels_of(turn).map(|sequel| (npc, sequel)));
-            turn.reads.get_mut().drain(..).for_each(|read| self.variables.note_reader(npc, read));
+            turn.reads.drain(..).for_each(|read| self.variables.note_reader(npc, read));
             let ended = self.end_turn(npc, turn);
             self.report_later(ended);
             report.unheard += turn.outbox.refused;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Reads, Report, View};
+use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Report, VarHolder, VarId, View};
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Percept, Thought, ThoughtNote};
 use townsfolk_social::LentCircle;
@@ -35,7 +35,7 @@ pub(super) struct Turn {
     pub(super) unheard: Vec<AccountId>,
     pub(super) thought: Thought,
     /// The variables that are known by all, and that they have asked about.
-    pub(super) reads: Reads,
+    pub(super) reads: Vec<(VarHolder, VarId)>,
     pub(super) units: u32,
 
     /// The id for the event that their action was, if it was one.
