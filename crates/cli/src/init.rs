@@ -27,24 +27,33 @@ exclude = [".taplo.toml"]
 schema = { path = "./.townsfolk.schema.json" }
 "#;
 
-pub(crate) fn run(folder: &Path) -> Result<CommandOutput> {
-    let cannot = || format!("cannot write the village to {}", folder.display());
+/// The small game that `--minimal` writes.
+const STARTER: [(&str, &str); 2] = [
+    ("game.toml", include_str!("../starter/game.toml")),
+    ("scenario.toml", include_str!("../starter/scenario.toml")),
+];
+
+pub(crate) fn run(folder: &Path, minimal: bool) -> Result<CommandOutput> {
+    let (what, start, mut files) = match minimal {
+        true => ("a small game", "game.toml", STARTER.to_vec()),
+        false => {
+            ("the village", "people.toml or routines.toml", Content::village_files().collect())
+        }
+    };
+    let cannot = || format!("cannot write {what} to {}", folder.display());
     ensure!(!folder.is_file(), "{}: it is a file", cannot());
     // A scenario's schema allows all that content's does.
     let schema = format!("{:#}\n", schema_of(SchemaKind::Scenario)?);
-    let mut files = Vec::from_iter(Content::village_files());
     files.extend([(".taplo.toml", EDITORS), (".townsfolk.schema.json", &schema)]);
     write_all(folder, &files).with_context(cannot)?;
     let name = crate::output::quoted(folder);
-    let lines = vec![
-        format!(
-            "Wrote the village to {}. Start with people.toml or routines.toml, and then:",
-            folder.display()
-        ),
+    let mut lines = vec![
+        format!("Wrote {what} to {}. Start with {start}, and then:", folder.display()),
         format!("  townsfolk check {name}"),
         format!("  townsfolk bake {name} --days 10 --out my.world"),
         "  townsfolk report my.world --out my.html".to_owned(),
     ];
+    lines.extend(minimal.then(|| format!("  townsfolk test {name}")));
     Ok(CommandOutput::new(
         lines,
         json!({ "files": Vec::from_iter(files.iter().map(|(name, _)| folder.join(name).display().to_string())) }),

@@ -13,6 +13,7 @@ mod graph;
 mod init;
 mod inspect;
 mod interrupt;
+mod library;
 mod narrate;
 mod output;
 mod plan;
@@ -59,6 +60,14 @@ enum Command {
     Init {
         /// The folder, which is made if need be
         folder: PathBuf,
+        /// Write a small game to start your own from, instead of the village
+        #[arg(long)]
+        minimal: bool,
+    },
+    /// List the modules of common tasks that content can import, or print one
+    Library {
+        /// The module to print
+        module: Option<String>,
     },
     /// Report every problem in content
     Check {
@@ -158,7 +167,8 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
     interrupt::survive_file_size_limit()?;
     match command {
         Command::Demo { seed, out } => demo::run(seed, out.as_deref()),
-        Command::Init { folder } => init::run(&folder),
+        Command::Init { folder, minimal } => init::run(&folder, minimal),
+        Command::Library { module } => library::run(module.as_deref()),
         Command::Check { content, strict } => check::run(&content, strict),
         Command::Schema { of } => init::schema(of),
         Command::Report(args) => report::run(&args),

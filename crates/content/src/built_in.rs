@@ -1,4 +1,4 @@
-//! The built-in village and scenarios, embedded so that the command runs with nothing beside it.
+//! The built-in village, library and scenarios, embedded so that the command runs with nothing beside it.
 
 macro_rules! embed {
     ($folder:literal: $($name:literal),*) => {
@@ -11,6 +11,11 @@ pub(crate) const FILES: &[(&str, &str)] = embed!["village":
     "concepts.toml", "daily.toml", "events.ftl", "events.toml", "feelings.toml", "getting.toml",
     "growth.toml", "kin.csv", "people.toml", "places.toml", "routines.toml", "things.toml",
     "ties.toml", "trades.toml", "wildlife.toml"
+];
+
+/// The modules that content can import, in order of name. Each begins with a comment that sums it up.
+pub(crate) const LIBRARY: &[(&str, &str)] = embed!["library":
+    "chat.toml", "eat.toml", "find.toml", "get.toml", "sleep.toml", "visit.toml"
 ];
 
 /// The scenarios, and the files of content that some of them share.

@@ -8,7 +8,7 @@ use crate::compile::checker::KeyOrder;
 use crate::compile::renames::Renames;
 use crate::compile::{Compilation, Extent};
 use crate::read::source::SourceFiles;
-use crate::read::{field_names, folder, parsed};
+use crate::read::{field_names, folder, imports, parsed};
 use crate::schema::FileToml;
 use crate::{CompiledContent, ContentError, Problem, built_in};
 
@@ -37,6 +37,11 @@ impl Content {
     /// The built-in village as pairs of a file's name and its text, to add to or to change.
     pub fn village_files() -> impl Iterator<Item = (&'static str, &'static str)> {
         built_in::FILES.iter().copied()
+    }
+
+    /// The modules that content can `import`, as pairs of a module's name and its TOML.
+    pub fn library_modules() -> impl Iterator<Item = (&'static str, &'static str)> {
+        imports::modules()
     }
 
     /// Reads every `.toml`, `.ftl`, `.csv`, `.tsv`, `.xlsx` and `.ods` file in and under `folder`, in order of name, except scenarios.
@@ -156,7 +161,7 @@ impl Content {
         layers: impl IntoIterator<Item = impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>>,
     ) -> Result<Self, ContentError> {
         let (mut sources, mut size) = (SourceFiles::default(), 0);
-        for (layer, files) in layers.into_iter().enumerate() {
+        for (layer, files) in (imports::LIBRARY_LAYER + 1..).zip(layers) {
             for (name, text) in files {
                 let (name, text) = (name.as_ref(), text.as_ref());
                 size += text.len();
@@ -168,6 +173,7 @@ impl Content {
                 sources.push(layer, name, text);
             }
         }
+        let sources = imports::with_modules(sources);
         let sheets = sources.0.iter().filter(|source| source.is_sheet());
         let is_large = sheets.map(|sheet| sheet.text.len()).sum::<usize>() > LARGE_SHEETS;
         let extent = if is_large { Extent::WithoutPeople } else { Extent::Whole };

@@ -5,7 +5,7 @@
 //!
 //! | module | job |
 //! |---|---|
-//! | `read` | finds the files, parses them, and lays each mod over the folders before it |
+//! | `read` | finds the files, parses them, and stacks them: the imported library, the base game, and then each mod |
 //! | `schema` | the shape of a TOML file, which is also the JSON Schema |
 //! | `compile` | looks up every key and checks every value, one table to a file |
 //! | `definitions` | the result, from which a world is made |

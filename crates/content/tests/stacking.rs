@@ -152,7 +152,7 @@ fn slips_in_a_mod_and_in_its_words_are_pointed_out() {
     };
     assert_eq!(
         said(&[("a.toml", "person.tam.coins = 5"), ("b.toml", "person.tam.coins = 7")]),
-        "b.toml:1: the person `tam` is changed in another file of this mod too"
+        "b.toml:1: the person `tam` is changed in another file of this folder too"
     );
     for (name, text, message) in [
         (

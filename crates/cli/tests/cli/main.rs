@@ -2,6 +2,7 @@
 
 mod authoring;
 mod commands;
+mod library;
 mod outputs;
 mod plan;
 mod saves;

@@ -28,6 +28,7 @@ use crate::compile::people::{CastContext, PeopleAndThings};
 use crate::compile::places::Geography;
 use crate::compile::renames::Renames;
 use crate::compile::ties::TieBuilder;
+use crate::read::library_diagnostics;
 use crate::read::parsed::ParsedContent;
 use crate::read::source::SourceFiles;
 use crate::{CompiledContent, ContentError, ContentKeys, Growth, PopulationPlan, Problem};
@@ -141,6 +142,7 @@ impl Compilation {
             warn_speech::warn(check, sources, &definitions);
             check.warnings.extend_from_slice(&parsed.warnings);
         }
+        library_diagnostics::drop_unused(sources, &mut check.warnings);
         let warnings = sources.problems(std::mem::take(&mut check.warnings));
         Ok(Self { definitions, renames, warnings, population })
     }

@@ -2,6 +2,8 @@
 
 pub(crate) mod field_names;
 pub(crate) mod folder;
+pub(crate) mod imports;
+pub(crate) mod library_diagnostics;
 mod mods;
 pub(crate) mod parsed;
 pub(crate) mod sheets;

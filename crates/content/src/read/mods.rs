@@ -47,7 +47,7 @@ pub(crate) fn apply_mod<'a>(
                 {
                     if !changed.insert((name, key.get_ref().clone())) {
                         let message = format!(
-                            "the {name} `{key}` is changed in another file of this mod too"
+                            "the {name} `{key}` is changed in another file of this folder too"
                         );
                         faults.push(Diagnostic { span: key.span(), message });
                     }

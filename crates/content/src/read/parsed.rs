@@ -12,7 +12,7 @@ use townsfolk_sheets::{Grid, TieSheet, word_processor_mark};
 use crate::key::is_key;
 use crate::read::sheets::{Cast, MemorySheet, SheetKind};
 use crate::read::source::{Diagnostic, MOST_FAULTS, SourceFile, SourceFiles};
-use crate::read::{field_names, mods, sheets};
+use crate::read::{field_names, imports, mods, sheets};
 use crate::schema::{FileToml, MemoriesToml};
 use crate::suggest::nearest;
 
@@ -159,6 +159,7 @@ impl<'s> ParsedContent<'s> {
         if errors.is_empty() {
             let mut tree = with_spans(tree.into_inner(), &place);
             self.faults.extend(field_names::respell::<FileToml>(&mut tree));
+            self.faults.extend(imports::check(&mut tree));
             return tree;
         }
         let mut errors = Vec::from_iter(

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use townsfolk_sheets::RowError;
 
+use crate::read::library_diagnostics;
 use crate::{Excerpt, Problem};
 
 /// The text of one content file.
@@ -14,7 +15,7 @@ pub(crate) struct SourceFile {
     pub(crate) name: String,
     /// With no byte-order mark, and only `\n` between lines.
     pub(crate) text: String,
-    /// 0 for the base game, and then a number for each mod.
+    /// 0 for the imported modules, 1 for the base game, and then a number for each mod.
     pub(crate) layer: usize,
     /// The position of its first byte.
     pub(crate) start: usize,
@@ -43,6 +44,10 @@ const MESSAGE: usize = 600;
 impl SourceFile {
     fn has_extension(&self, extension: &str) -> bool {
         self.name.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+    }
+
+    pub(crate) fn is_toml(&self) -> bool {
+        !self.is_speech() && !self.is_sheet()
     }
 
     /// Whether it is a Fluent file.
@@ -139,6 +144,7 @@ impl SourceFiles {
 
     /// `faults` in the order of the files, each once.
     pub(crate) fn problems(&self, mut faults: Vec<Diagnostic>) -> Vec<Problem> {
+        library_diagnostics::point_at_causes(self, &mut faults);
         faults.sort_by(|a, b| (a.span.start, &a.message).cmp(&(b.span.start, &b.message)));
         faults.dedup();
         let cut = faults.get(MOST_FAULTS).map(|next| {

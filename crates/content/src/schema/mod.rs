@@ -26,11 +26,20 @@ fn allow_partial(schema: &mut schemars::Schema) {
     schema.remove("required");
 }
 
+fn module_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let names = Vec::from_iter(crate::read::imports::importable());
+    schemars::json_schema!({ "type": "array", "items": { "enum": names } })
+}
+
 /// A TOML file of townsfolk content. Any table can go in any file.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "File")]
 pub(crate) struct FileToml {
+    /// The modules of the library to build on. `common` is all of them.
+    #[serde(rename = "import")]
+    #[schemars(schema_with = "module_list")]
+    _import: Vec<Text>,
     /// How everyone's memory works.
     pub(crate) memory: Option<Spanned<MemoryToml>>,
     /// How to make more settlements like the first.
