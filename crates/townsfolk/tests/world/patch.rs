@@ -252,13 +252,13 @@ fn every_table_follows_a_rename_and_a_rename_can_stay() {
         ("warden", "reeve"),
         ("sweetheart", "lover"),
         ("guilt", "shame"),
-        ("hunger", "appetite"),
+        ("thirst", "dryness"),
         ("aldermere", "oldmere"),
         ("fold_end", "folds_end"),
         ("brynn", "bryn"),
     ];
     let renames = "[renamed]\nconcept.cheese = 'whey'\nconcept.whey = 'curd'\ndeed.odd_job = 'errand'\ntask.smithing = 'smithcraft'\narchetype.warden = 'reeve'\ntie.sweetheart = 'lover'\nemotion.guilt = 'shame'
-        need.hunger = 'appetite'\nsettlement.aldermere = 'oldmere'\nplace.fold_end = 'folds_end'\ngroup.fold_end_folk = 'folds_end_folk'\nperson.brynn = 'bryn'\nthing.cheese = 'curd'\nthing.brynns_hammer = 'bryns_hammer'\n";
+        need.thirst = 'dryness'\nsettlement.aldermere = 'oldmere'\nplace.fold_end = 'folds_end'\ngroup.fold_end_folk = 'folds_end_folk'\nperson.brynn = 'bryn'\nthing.cheese = 'curd'\nthing.brynns_hammer = 'bryns_hammer'\n";
     let mut world = village(84, GameTime::hours(34));
     let handles = |world: &World, keys: [&str; 6]| {
         keys.map(|key| world.find_entity(key).unwrap_or_else(|| panic!("{key}")))
