@@ -140,7 +140,7 @@ impl AffectState {
         felt.collect()
     }
 
-    /// Importance times state utility times the appraised value.
+    /// Importance, as far as coping has left it, times state utility times the appraised value.
     pub(crate) fn worth(
         &self,
         cx: AffectContext<'_>,
@@ -148,6 +148,7 @@ impl AffectState {
         concern: &ConcernDef,
     ) -> f32 {
         relevant.role.importance
+            * self.conviction(cx.defs, cx.now, relevant.role.id, relevant.number)
             * self.state_utility(cx, relevant.role, &concern.state)
             * relevant.value
     }
@@ -206,6 +207,9 @@ impl AffectState {
             } else {
                 concern.remedy.map_or(Coping::Emotion, Coping::Problem)
             };
+            if coping == Coping::Emotion {
+                self.concede(cx.defs, cx.now, (relevant.role.id, relevant.number), intensity);
+            }
             let concern = Some((relevant.role.id, relevant.number));
             self.feel(
                 cx.defs,

@@ -12,6 +12,7 @@
 mod appraise;
 mod bounded;
 mod context;
+mod conviction;
 mod decaying;
 mod defs;
 mod exploration;
@@ -31,7 +32,7 @@ pub use appraise::{Appraisal, TouchedConcern};
 pub use context::AffectContext;
 pub use defs::{
     AffectDefs, Aspect, ConcernDef, ConcernKind, Effects, EmotionDef, Emotions, EventPattern,
-    IdealLevels, Motivation, NeedDef, Party, Pull, RoleActionDef, RoleDef, TraitDef,
+    GivingWay, IdealLevels, Motivation, NeedDef, Party, Pull, RoleActionDef, RoleDef, TraitDef,
 };
 pub use exploration::Exploration;
 pub use fear::Panic;

@@ -1,5 +1,6 @@
 //! Mood, and what is felt towards a role's target.
 
+use smallvec::SmallVec;
 use townsfolk_core::{EventId, GameTime, Subject};
 
 use crate::bounded::admit;
@@ -96,6 +97,13 @@ impl AffectState {
                 && feeling.cause.is_some_and(|(cause, _)| cause == event)
         };
         self.feelings.retain(|feeling| !(worked && is_addressed(feeling)));
+        let unmended = self.feelings.iter().filter(|feeling| is_addressed(feeling));
+        let unmended: SmallVec<[_; Self::FEELINGS]> = unmended
+            .filter_map(|feeling| Some((feeling.concern?, feeling.intensity(defs, now))))
+            .collect();
+        unmended
+            .into_iter()
+            .for_each(|(concern, intensity)| self.concede(defs, now, concern, intensity));
         for feeling in self.feelings.iter_mut().filter(|feeling| is_addressed(feeling)) {
             let emotions = feeling.emotions(defs, now).collect();
             *feeling = ActiveFeeling { coping: Coping::Emotion, since: now, emotions, ..*feeling };

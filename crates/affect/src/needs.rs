@@ -10,6 +10,8 @@ use crate::state::AffectState;
 
 /// Pleasure halves in this time once they have stopped.
 const AFTERTASTE: GameTime = GameTime::minutes(10);
+/// An effect of pleasure that is weaker than this is ignored.
+const SLIGHT: f32 = 0.01;
 
 /// Bryant's curve: how pressing a need is when it has gone `lack` of the way from 0 to 1.
 pub fn urge(lack: f32) -> f32 {
@@ -77,6 +79,31 @@ impl AffectState {
         self.pleasure
             .filter(|(need, _)| *need == id)
             .map_or(0.0, |(_, level)| level.at(now, AFTERTASTE))
+    }
+
+    /// The need that they have just been meeting, and what the pleasure of that multiplies their other wants by.
+    /// `None` if it makes no difference to speak of.
+    pub fn absorbed_in(&self, now: GameTime) -> Option<(NeedId, f32)> {
+        let (id, level) = self.pleasure?;
+        let share = self.temper.absorption * level.at(now, AFTERTASTE);
+        (share >= SLIGHT).then(|| (id, (1.0 - share).max(0.0)))
+    }
+
+    /// How deep an impression doing `deed` makes, from 0 to 1, for each need that it meets. The pleasure is
+    /// that of relief, so ask before [`satisfy`](Self::satisfy) has lowered the needs.
+    pub fn impressions(
+        &self,
+        defs: &AffectDefs,
+        now: GameTime,
+        deed: DeedId,
+        quality: f32,
+    ) -> impl Iterator<Item = (NeedId, f32)> {
+        let met = defs.satisfactions.get(&deed).into_iter().flatten();
+        met.filter(|(_, amount)| *amount > 0.0 && self.temper.pleasure > 0.0)
+            .map(move |&(id, _)| {
+                (id, (self.temper.savouring * self.need(defs, now, id) * quality).min(1.0))
+            })
+            .filter(|(_, impact)| *impact >= SLIGHT)
     }
 
     pub(crate) fn restate_needs(&mut self, defs: &AffectDefs, now: GameTime) {

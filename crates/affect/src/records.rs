@@ -61,6 +61,14 @@ pub(crate) struct Regret {
     pub(crate) worst: f32,
 }
 
+/// The share of its importance that one goal or belief has lost through coping.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Concession {
+    pub(crate) role: RoleId,
+    pub(crate) concern: u8,
+    pub(crate) lost: Decaying,
+}
+
 /// A role, as one character holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HeldRole {

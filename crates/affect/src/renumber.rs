@@ -94,23 +94,29 @@ impl AffectState {
             let next = map.role(it.role).zip(next(&map.emotions, it.emotion.0));
             next.map(|next| (it.role, it.emotion) = next).is_some()
         });
+        let next_concern = |role: RoleId, number: u8| {
+            let (key, role) =
+                (&old.role(role)?.concerns.get(usize::from(number))?.key, map.role(role)?);
+            (0..=u8::MAX)
+                .zip(&new.role(role)?.concerns)
+                .find(|(_, it)| it.key == *key)
+                .map(|(number, it)| (role, number, it))
+        };
+        self.concessions.retain_mut(|it| {
+            let next =
+                next_concern(it.role, it.concern).filter(|(.., def)| def.gives_way.is_some());
+            next.map(|(role, number, _)| (it.role, it.concern) = (role, number)).is_some()
+        });
         for feeling in &mut self.feelings {
             feeling.emotions.retain_mut(|(id, _)| {
                 let (key, next) = (emotion_key(*id), next(&map.emotions, id.0));
                 carry(id, next, || lose("emotion", key))
             });
-            let concern = feeling.concern.and_then(|(role, number)| {
-                let (key, role) =
-                    (&old.role(role)?.concerns.get(usize::from(number))?.key, map.role(role)?);
-                (0..=u8::MAX)
-                    .zip(&new.role(role)?.concerns)
-                    .find(|(_, it)| it.key == *key)
-                    .map(|(number, it)| (role, number, it.remedy))
-            });
+            let concern = feeling.concern.and_then(|(role, number)| next_concern(role, number));
             feeling.concern = concern.map(|(role, number, _)| (role, number));
             if let Coping::Problem(_) = feeling.coping {
                 feeling.coping = concern
-                    .and_then(|(.., remedy)| remedy)
+                    .and_then(|(.., def)| def.remedy)
                     .map_or(Coping::Emotion, Coping::Problem);
             }
         }
@@ -121,6 +127,7 @@ impl AffectState {
     pub fn restate(&mut self, defs: &AffectDefs, now: GameTime) {
         self.restate_needs(defs, now);
         self.restate_feelings(defs, now);
+        self.restate_concessions(defs, now);
         for id in (0..=u16::MAX).take(defs.traits.len()).map(TraitId) {
             self.restore(defs, now, id, 0.0);
         }

@@ -4,7 +4,9 @@ use townsfolk_core::{GameTime, Subject};
 
 use crate::decaying::Decaying;
 use crate::ids::NeedId;
-use crate::records::{ActiveFeeling, Fright, HeldRole, NeedState, Regret, Sentiment, TraitState};
+use crate::records::{
+    ActiveFeeling, Concession, Fright, HeldRole, NeedState, Regret, Sentiment, TraitState,
+};
 use crate::temper::Temper;
 
 /// One character's feelings. An animal has the same state, with no roles in it.
@@ -22,6 +24,7 @@ pub struct AffectState {
     pub(crate) feelings: Vec<ActiveFeeling>,
     pub(crate) sentiments: Vec<Sentiment>,
     pub(crate) regrets: Vec<Regret>,
+    pub(crate) concessions: Vec<Concession>,
     pub(crate) needs: SmallVec<[NeedState; 2]>,
     pub(crate) pleasure: Option<(NeedId, Decaying)>,
     pub(crate) dreads: Vec<(Subject, Decaying)>,
@@ -42,6 +45,7 @@ impl AffectState {
             feelings,
             sentiments,
             regrets,
+            concessions: Vec::new(),
             needs,
             pleasure,
             dreads,

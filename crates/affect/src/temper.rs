@@ -28,6 +28,16 @@ pub struct Temper {
     pub extinction: f32,
     /// The fright above which they freeze or run, whatever else they want. Default 0.6.
     pub panic: f32,
+    /// The weight of going to look at a neighbouring place that is just as strange as they like. Default 0.
+    pub novelty: f32,
+    /// The strangeness that draws them most. A place that is over twice as strange puts them off. Default 0.4.
+    pub daring: f32,
+    /// How deeply the pleasure of meeting a need fixes the place in memory. Default 0.
+    pub savouring: f32,
+    /// Other wants are multiplied by `1 - absorption * pleasure`. From 0 to 10. Default 0.
+    pub absorption: f32,
+    /// How much else that lies the same way counts, in picking where to meet a need. Default 0.
+    pub opportunism: f32,
 }
 
 /// Acton's two ways of weighing what an action would lead to.
@@ -55,7 +65,7 @@ pub struct RangeError {
 impl Temper {
     /// Each number, with its name and the most that it can be.
     #[doc(hidden)]
-    pub fn numbers(&mut self) -> [(&'static str, &mut f32, f32); 11] {
+    pub fn numbers(&mut self) -> [(&'static str, &mut f32, f32); 16] {
         [
             ("sensitivity", &mut self.sensitivity, 10.0),
             ("rashness", &mut self.rashness, 1.0),
@@ -68,6 +78,11 @@ impl Temper {
             ("conditioning", &mut self.conditioning, 1.0),
             ("extinction", &mut self.extinction, 1.0),
             ("panic", &mut self.panic, 1.0),
+            ("novelty", &mut self.novelty, 1.0),
+            ("daring", &mut self.daring, 1.0),
+            ("savouring", &mut self.savouring, 1.0),
+            ("absorption", &mut self.absorption, 10.0),
+            ("opportunism", &mut self.opportunism, 1.0),
         ]
     }
 
@@ -76,6 +91,14 @@ impl Temper {
         self.numbers()
             .into_iter()
             .try_for_each(|(name, value, most)| RangeError::check(name, *value, most))
+    }
+
+    /// How a place of this `strangeness`, from 0 to 1, appeals to them. It is `novelty` at their `daring`,
+    /// 0 at twice that, and never under `-novelty`.
+    #[doc(hidden)]
+    pub fn pull_of_novelty(&self, strangeness: f32) -> f32 {
+        let relative = strangeness / self.daring.max(f32::EPSILON);
+        self.novelty * (relative * (2.0 - relative)).max(-1.0)
     }
 }
 
@@ -102,6 +125,11 @@ impl Default for Temper {
             conditioning: 0.5,
             extinction: 0.15,
             panic: 0.6,
+            novelty: 0.0,
+            daring: 0.4,
+            savouring: 0.0,
+            absorption: 0.0,
+            opportunism: 0.0,
         }
     }
 }

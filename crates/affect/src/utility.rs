@@ -54,6 +54,17 @@ impl AffectState {
         }
     }
 
+    /// How strong `aspect` is in one `role`, as a goal's `at_least` sees it. For a basic emotion, that is the
+    /// greater of their mood and of what they feel towards the role's target.
+    pub fn strength(&self, cx: AffectContext<'_>, role: HeldRole, aspect: Aspect) -> f32 {
+        match aspect {
+            Aspect::Emotion(emotion) => self
+                .sentiment(cx.defs, cx.now, role.id, role.target, emotion)
+                .max(self.mood(cx.defs, cx.now, emotion)),
+            _ => self.level(cx, role, aspect),
+        }
+    }
+
     /// The mean of `1 - |actual - ideal|` over `terms`, from 0 to 1. With none, any state suits.
     pub fn state_utility(&self, cx: AffectContext<'_>, role: HeldRole, terms: &IdealLevels) -> f32 {
         let miss = |&(aspect, ideal): &(Aspect, f32)| {

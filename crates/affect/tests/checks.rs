@@ -48,6 +48,8 @@ fn defs(change: impl FnOnce(&mut ConcernDef)) -> AffectDefs {
         pleased: Default::default(),
         casts: Some(ENEMY),
         remedy: None,
+        at_least: vec![],
+        gives_way: None,
     };
     change(&mut loyalty);
     let role = |key: &str, concerns| RoleDef {

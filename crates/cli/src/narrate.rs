@@ -89,6 +89,7 @@ impl<'a> Narrator<'a> {
                     (Failure::NotThere, None) => "but there is none".to_owned(),
                     (Failure::NoRoute, _) => "but there is no way there".to_owned(),
                     (Failure::TooDear, _) => "but cannot pay".to_owned(),
+                    (Failure::Refused, _) => "but is refused".to_owned(),
                     (Failure::Lacking, _) => "but lacks what that takes".to_owned(),
                     (Failure::HandsFull, _) => "but can carry no more".to_owned(),
                     _ => "but cannot".to_owned(),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use townsfolk::{Felt, NpcId, Subject, Weighed, World};
+use townsfolk::{Concept, Felt, NpcId, Subject, Weighed, World};
 
 use crate::inspect;
 use crate::narrate::Narrator;
@@ -18,7 +18,8 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         .chain(why.ties.iter().flat_map(|tie| [tie.from, tie.to]))
         .chain(why.beliefs.iter().flat_map(|belief| [belief.from, belief.to]))
         .chain(why.feelings.iter().filter_map(|felt| felt.event.map(Subject::from)))
-        .chain(why.dreads.iter().map(|(cue, _)| *cue));
+        .chain(why.dreads.iter().map(|(cue, _)| *cue))
+        .chain(why.refusals.iter().flat_map(|&(seller, kind)| [seller, kind.into()]));
     // Naming a subject can read from disk, so all are named here, where a failure can be returned.
     let names = mentioned.map(|subject| Ok((subject, narrator.subject(subject)?)));
     let names = names.collect::<Result<BTreeMap<_, _>>>()?;
@@ -78,6 +79,8 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         "It rests on",
         table(&Vec::from_iter(why.beliefs.iter().map(belief).chain(ties.iter().map(tie)))),
     );
+    let refusal = |&(seller, kind): &(Subject, Concept)| [name_of(kind.into()), name_of(seller)];
+    section("Has been refused", table(&Vec::from_iter(why.refusals.iter().map(refusal))));
     let cause = |felt: &Felt| felt.event.map(|event| name_of(event.into()));
     let feeling = |felt: &Felt| {
         let source = felt.source.map(|source| inspect::source(narrator, source));
@@ -120,6 +123,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         "ties": Vec::from_iter(ties.iter().map(|(from, kind, to, weight)| json!({ "from": from, "kind": kind, "to": to, "weight": rounded(*weight) }))),
         "feelings": Vec::from_iter(why.feelings.iter().map(feeling)),
         "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": name_of(*cue), "amount": rounded(*dread) }))),
+        "refusals": Vec::from_iter(why.refusals.iter().map(refusal).map(|[kind, by]| json!({ "kind": kind, "by": by }))),
         "needs": Map::from_iter(needs.iter().map(|(need, level)| ((*need).to_owned(), rounded(*level)))),
     });
     Ok(CommandOutput::new(lines, json))

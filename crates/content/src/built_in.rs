@@ -15,6 +15,8 @@ pub(crate) const FILES: &[(&str, &str)] = embed!["village":
 
 /// The scenarios, and the files of content that some of them share.
 pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
+    "desperation.toml", "hardened.toml", "rats_and_novelty.toml", "rats_and_savouring.toml",
+    "rats_and_absorption.toml", "rats_and_the_same_way.toml", "under_the_counter.toml",
     "acton_roles.toml", "bob_the_guard.toml", "dead_witness.toml", "felt_and_remembered.toml",
     "flynns_day.toml", "frightening_place.toml", "dead_end.toml", "frog_attack.toml", "gem_trade.toml",
     "groups_enemy.toml", "living_witness.toml", "masked_thief.toml", "mercutio_lives.toml",

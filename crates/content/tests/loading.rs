@@ -282,6 +282,44 @@ fn a_role_that_names_what_does_not_exist_is_refused() {
 }
 
 #[test]
+fn a_wrong_threshold_or_way_of_coping_is_refused() {
+    for (body, expected) in [
+        (
+            "goal.g = { at_least = { angre = 1 } }",
+            "there is no emotion, trait or need `angre`; did you mean `anger`?",
+        ),
+        ("goal.g = { at_least = { anger = 2 } }", "`anger` must be from 0 to 1, not 2"),
+        ("goal.g = { when = ['seez($target)'] }", "there is no test `seez`; did you mean `sees`?"),
+        (
+            "norm.n = { against = 'blow', at_least = { anger = 1 } }",
+            "`at_least` and `when` are for a goal, and `n` is not one",
+        ),
+        (
+            "norm.n = { against = 'blow', gives_way = 0.5 }",
+            "`n` causes no bad feeling, so it could never give way",
+        ),
+        (
+            "norm.n = { against = 'blow', upset = { anger = 1 }, gives_way = 2 }",
+            "`gives_way` must be from 0 to 1, not 2",
+        ),
+        (
+            "norm.n = { against = 'blow', recovers = '1d' }",
+            "nothing is lost, so nothing `recovers`; add a `gives_way`",
+        ),
+    ] {
+        check(
+            &format!("[concept.blow]\nis_a = 'event'\n[role.r]\n{body}"),
+            &format!("a.toml:4: {expected}"),
+        );
+    }
+    check(
+        "[concept.ale]\nleast_favour = 2",
+        "a.toml:2: `least_favour` must be from -1 to 1, not 2",
+    );
+    check("[temper]\nnovelty = 2", "a.toml:2: `novelty` must be from 0 to 1, not 2");
+}
+
+#[test]
 fn what_could_never_take_effect_is_refused() {
     for (text, message) in [
         ("[role.r]\nat = 'theft'", "2: `theft` is a kind of event, not of thing or place"),

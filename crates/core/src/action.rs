@@ -109,6 +109,8 @@ pub enum Failure {
     Banned,
     /// The game never said how it ended.
     TimedOut,
+    /// The seller will not sell this to them. The character does not ask that seller for it again for a week.
+    Refused,
 }
 
 /// What a body tells its mind when an action has ended.

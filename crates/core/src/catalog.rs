@@ -40,6 +40,8 @@ pub struct Goods {
     pub bulk: bool,
     /// How long one takes to rot or rust away, if it does.
     pub lasts: Option<GameTime>,
+    /// The favour, from -1 to 1, that a seller must have for a buyer. With none, anyone can buy.
+    pub least_favour: Option<f32>,
 }
 
 /// How easily things, places or events of one kind are noticed, and what impression they make.
@@ -134,6 +136,6 @@ impl Default for Presence {
 
 impl Default for Goods {
     fn default() -> Self {
-        Self { price: 1, lot: 1, stock: 10, bulk: false, lasts: None }
+        Self { price: 1, lot: 1, stock: 10, bulk: false, lasts: None, least_favour: None }
     }
 }

@@ -91,6 +91,8 @@ pub enum TfOutcome {
     Banned = 10,
     /// The game never said.
     TimedOut = 11,
+    /// The seller will not sell it to them.
+    Refused = 12,
 }
 
 /// An action that a driven character wants of the game. It replaces any earlier one of theirs.
@@ -122,7 +124,7 @@ const CONTROLS: [(TfControl, Control); 4] = [
     (TfControl::Player, Control::Player),
 ];
 
-const OUTCOMES: [(TfOutcome, Outcome); 11] = [
+const OUTCOMES: [(TfOutcome, Outcome); 12] = [
     (TfOutcome::Done, Outcome::Done),
     (TfOutcome::Interrupted, Outcome::Interrupted),
     (TfOutcome::NotThere, Outcome::Failed(Failure::NotThere)),
@@ -134,6 +136,7 @@ const OUTCOMES: [(TfOutcome, Outcome); 11] = [
     (TfOutcome::Reserved, Outcome::Failed(Failure::Reserved)),
     (TfOutcome::Banned, Outcome::Failed(Failure::Banned)),
     (TfOutcome::TimedOut, Outcome::Failed(Failure::TimedOut)),
+    (TfOutcome::Refused, Outcome::Failed(Failure::Refused)),
 ];
 
 impl From<Control> for TfControl {

@@ -211,6 +211,21 @@ pub unsafe extern "C" fn tf_price(
     })
 }
 
+/// Whether `seller` would sell things of a `kind` to `buyer`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_will_sell(
+    world: TfWorld,
+    seller: TfEntity,
+    buyer: TfEntity,
+    kind: TfEntity,
+    will: *mut bool,
+) -> TfStatus {
+    on(world, |world| {
+        kind.kind_key(world)?;
+        out("will", will)?.set(world.will_sell(seller.npc()?, buyer.npc()?, kind.concept()?)?)
+    })
+}
+
 /// The open quests.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tf_quests(

@@ -49,6 +49,7 @@ impl Mind {
         affect.renumber(&old.affect, &new.affect, &revision.affect, lose);
         affect.tidy(now, &kept);
         plan.search_mut().retain_quests(|kind| kept(kind.into()));
+        plan.search_mut().refusals_mut().retain(&kept);
         goals.restraints_mut().renumber_instincts(old, new);
         if let Some((from, to)) = old.archetype(was.archetype).zip(new.archetype(me.archetype)) {
             follow(affect, me, [&from.disposition, &to.disposition], &revision.affect, now);

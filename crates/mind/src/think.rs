@@ -93,7 +93,7 @@ impl Thinker<'_> {
     /// Learns from the action that has just ended, and goes on to whatever follows from it.
     fn take_report(&mut self, report: &Report) {
         let MindState { attention, plan, feelings, .. } = &mut *self.state;
-        feelings.satisfy_needs(self.cx.at, report);
+        feelings.satisfy_needs(&mut self.cx, report);
         attention.take_report(plan.search_mut(), &mut self.cx, report);
         self.follow_lead();
 

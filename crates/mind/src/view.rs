@@ -1,4 +1,4 @@
-use townsfolk_core::{Concept, Holder, NpcId, Subject, ThingId};
+use townsfolk_core::{Concept, Holder, Looks, NpcId, Subject, ThingId};
 use townsfolk_memory::{Memory, Recollection};
 use townsfolk_social::{Circle, Tie, TieKind};
 
@@ -79,6 +79,13 @@ impl MindView<'_> {
         recall_noise.map_or(Some(stored), |recall_noise| {
             self.memory.misremember(self.at.now, stored, recall_noise)
         })
+    }
+
+    /// How `thing` looks to them now, or else as they remember it.
+    pub(crate) fn looks(self, thing: ThingId) -> Option<Looks> {
+        let seen =
+            self.at.view.carried.iter().chain(&self.at.view.things).find(|seen| seen.id == thing);
+        seen.map(|seen| seen.looks).or_else(|| self.memory.looks(self.at.now, thing))
     }
 
     /// Where they believe that `thing` is.

@@ -15,7 +15,8 @@ use crate::ids::{ConsequenceId, EmotionId, NeedId, RoleId, TraitId};
 pub use emotion::{EmotionDef, Emotions};
 pub use need::{NeedDef, Pull};
 pub use role::{
-    Aspect, ConcernDef, ConcernKind, EventPattern, IdealLevels, Party, RoleActionDef, RoleDef,
+    Aspect, ConcernDef, ConcernKind, EventPattern, GivingWay, IdealLevels, Party, RoleActionDef,
+    RoleDef,
 };
 pub use traits::{Motivation, TraitDef};
 

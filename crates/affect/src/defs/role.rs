@@ -50,6 +50,19 @@ pub struct ConcernDef {
     pub casts: Option<RoleId>,
     /// How the harm can be undone.
     pub remedy: Option<MeansId>,
+    /// For a goal, the levels that must all be reached before any of its actions is an option.
+    pub at_least: Vec<(Aspect, f32)>,
+    /// How coming to terms with a bad feeling lowers its importance, if it does.
+    pub gives_way: Option<GivingWay>,
+}
+
+/// How a goal or a belief loses importance when it is hurt and nothing can be done about it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct GivingWay {
+    /// The share of its importance that goes on coming to terms with a feeling of 1.
+    pub share: f32,
+    /// How long half of what has gone takes to come back.
+    pub recovers: GameTime,
 }
 
 /// The kinds of [`ConcernDef`].

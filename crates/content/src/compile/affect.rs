@@ -8,7 +8,8 @@ use townsfolk_affect::{
 };
 use townsfolk_core::spelling::same;
 use townsfolk_core::{Concept, Concepts, GameTime};
-use townsfolk_mind::{MeansDef, ValueType};
+use townsfolk_mind::{MeansDef, ValueType, Words};
+use townsfolk_planner::Condition;
 use townsfolk_social::TieKind;
 
 use crate::compile::calls::{CallParser, Scope};
@@ -105,11 +106,7 @@ impl<'a> AffectBuilder<'a> {
         when: &[Text],
         variables: &[(&str, ValueType)],
     ) -> Option<MeansId> {
-        let scope = Scope::of(variables);
-        let when = when
-            .iter()
-            .filter_map(|text| check.accept(text, self.calls.condition(text.get_ref(), &scope)))
-            .collect();
+        let (scope, when) = (Scope::of(variables), self.conditions(check, when, variables));
         let call = check.accept(task, self.calls.task(task.get_ref(), &scope))?;
         let means = check.accept(
             task,
@@ -117,6 +114,19 @@ impl<'a> AffectBuilder<'a> {
         )?;
         self.conducts.push(MeansDef { call, when });
         Some(MeansId(means))
+    }
+
+    /// Compiles the conditions in `when`, which can use these `variables`.
+    pub(crate) fn conditions(
+        &self,
+        check: &mut Checker<'_>,
+        when: &[Text],
+        variables: &[(&str, ValueType)],
+    ) -> Vec<Condition<Words>> {
+        let scope = Scope::of(variables);
+        when.iter()
+            .filter_map(|text| check.accept(text, self.calls.condition(text.get_ref(), &scope)))
+            .collect()
     }
 
     /// A kind of thing or of place.

@@ -113,6 +113,7 @@ impl<'a> CatalogKeys<'a> {
             (&def.salience, "`salience`", 0.01..=100.0),
             (&def.striking, "`striking`", 0.0..=1.0),
             (&def.opinion, "`opinion`", -1.0..=1.0),
+            (&def.least_favour, "`least_favour`", -1.0..=1.0),
             (&def.noticed, "`noticed`", 0.0..=1.0),
             (&def.recognised, "`recognised`", 0.0..=1.0),
         ];
@@ -130,6 +131,9 @@ impl<'a> CatalogKeys<'a> {
             stock: lineage.iter().find_map(|def| def.stock).unwrap_or(plain.stock),
             bulk: lineage.iter().find_map(|def| def.bulk).unwrap_or(plain.bulk),
             lasts: lineage.iter().find_map(|def| def.lasts.as_ref()?.get_ref().parse().ok()),
+            least_favour: lineage
+                .iter()
+                .find_map(|def| Some(*def.least_favour.as_ref()?.get_ref())),
         };
         let parent = def.is_a.as_ref().and_then(|parent| self.find(check, parent));
         ConceptDef {

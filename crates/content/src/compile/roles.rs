@@ -1,7 +1,7 @@
 //! `[role.*]`.
 
 use townsfolk_affect::{
-    Aspect, ConcernDef, ConcernKind, ConsequenceId, EventPattern, IdealLevels, Party,
+    Aspect, ConcernDef, ConcernKind, ConsequenceId, EventPattern, GivingWay, IdealLevels, Party,
     RoleActionDef, RoleDef, RoleId,
 };
 use townsfolk_core::spelling::{fold, same};
@@ -26,6 +26,13 @@ struct CurrentRole<'a> {
 
 /// The most goals and beliefs that a role can have, and the most actions.
 const PARTS: usize = 64;
+
+impl CurrentRole<'_> {
+    /// The variable that its goals and actions can use.
+    fn target(self) -> (&'static str, ValueType) {
+        ("$target", if self.def.at.is_some() { ValueType::Place } else { ValueType::Person })
+    }
+}
 
 impl AffectBuilder<'_> {
     pub(crate) fn roles(&mut self, check: &mut Checker<'_>) {
@@ -53,6 +60,7 @@ impl AffectBuilder<'_> {
                     .into_iter()
                     .filter_map(|(key, action)| self.action(check, role, key, action)),
             );
+            self.add_goal_conditions(check, role, &actions);
             if concerns.len().max(actions.len()) > PARTS {
                 check.report(
                     entry.key,
@@ -133,12 +141,20 @@ impl AffectBuilder<'_> {
                     &[("$doer", ValueType::Person), ("$victim", ValueType::Person)],
                 )
             }),
+            at_least: self.terms(check, role.id, &def.at_least),
+            gives_way: giving_way(check, def),
         };
         let minds = !(concern.upset.is_empty() && concern.remorse.is_empty())
             || def.casts.is_some()
             || def.remedy.is_some();
         if minds && def.against.is_none() && concern.threshold == 0.0 {
             check.report(key, format!("`{key}` is `against` nothing, so its `upset`, `remorse`, `casts` or `remedy` could never apply"));
+        }
+        if sort != ConcernKind::Goal && !(def.at_least.is_empty() && def.when.is_empty()) {
+            check.report(key, format!("`at_least` and `when` are for a goal, and `{key}` is not one; move them to the goal that they should hold back"));
+        }
+        if def.gives_way.is_some() && def.upset.is_empty() && def.remorse.is_empty() {
+            check.report(key, format!("`{key}` causes no bad feeling, so it could never give way; give it an `upset` or a `remorse`"));
         }
         match (watched, concern.is_about_target()) {
             (Some(_), true) if role.def.at.is_some() => {
@@ -168,8 +184,7 @@ impl AffectBuilder<'_> {
             &def.goal,
             goal.ok_or_else(|| unknown("goal", def.goal.get_ref(), goals.iter().copied())),
         );
-        let target = if role.def.at.is_some() { ValueType::Place } else { ValueType::Person };
-        let means = self.conduct(check, &def.task, &def.when, &[("$target", target)]);
+        let means = self.conduct(check, &def.task, &def.when, &[role.target()]);
         let motive = |check: &mut Checker<'_>, name: &Text| match character_trait(
             check,
             &self.nature,
@@ -194,6 +209,21 @@ impl AffectBuilder<'_> {
             restores,
             again_after,
         })
+    }
+
+    /// Puts each goal's `when` in front of the conditions of each of its `actions`.
+    fn add_goal_conditions(
+        &mut self,
+        check: &mut Checker<'_>,
+        role: CurrentRole<'_>,
+        actions: &[RoleActionDef],
+    ) {
+        for (number, (_, goal)) in in_order(&role.def.goal).into_iter().enumerate() {
+            let when = self.conditions(check, &goal.when, &[role.target()]);
+            for action in actions.iter().filter(|action| usize::from(action.goal) == number) {
+                self.conducts[usize::from(action.means.0)].when.splice(..0, when.iter().cloned());
+            }
+        }
     }
 
     fn terms(&self, check: &mut Checker<'_>, role: RoleId, table: &TomlMap<Number>) -> IdealLevels {
@@ -247,6 +277,16 @@ impl AffectBuilder<'_> {
             Err(format!("`{key}` is not a kind of event"))
         }
     }
+}
+
+fn giving_way(check: &mut Checker<'_>, def: &schema::ConcernToml) -> Option<GivingWay> {
+    if let (Some(recovers), None) = (&def.recovers, &def.gives_way) {
+        check.report(recovers, "nothing is lost, so nothing `recovers`; add a `gives_way`");
+    }
+    let recovers =
+        def.recovers.as_ref().and_then(|time| check.time(time)).unwrap_or(GameTime::days(30));
+    let share = check.fraction(&def.gives_way, "`gives_way`", 0.0).filter(|share| *share > 0.0)?;
+    Some(GivingWay { share, recovers })
 }
 
 fn party(check: &mut Checker<'_>, name: &Option<Text>) -> Party {

@@ -224,6 +224,14 @@ pub(crate) struct ConcernToml {
     pub(crate) casts: Option<Text>,
     /// The task that undoes the harm, which may take `$doer` and `$victim`.
     pub(crate) remedy: Option<Text>,
+    /// For a goal: the emotions, traits and needs that must be this strong for it to be an option.
+    pub(crate) at_least: TomlMap<Number>,
+    /// For a goal: conditions for all of its actions, which may use `$target`.
+    pub(crate) when: Vec<Text>,
+    /// The share of its importance that goes on coming to terms with a feeling of 1. Default 0.
+    pub(crate) gives_way: Option<Number>,
+    /// How long half of that takes to come back. Default `30d`.
+    pub(crate) recovers: Option<Text>,
 }
 
 /// Something that a role does.

@@ -54,6 +54,8 @@ pub(crate) struct ConceptToml {
     pub(crate) lot: Option<Spanned<u16>>,
     /// The most that a seller keeps on sale at one place. Default 10.
     pub(crate) stock: Option<u16>,
+    /// The favour that a seller must have for a buyer, -1 to 1. By default anyone can buy.
+    pub(crate) least_favour: Option<Number>,
     /// Whether those carried make one pile.
     pub(crate) bulk: Option<bool>,
     /// How much likelier it is to catch the eye than a person. Default 1.

@@ -1,5 +1,6 @@
 //! The weights of needs and of fright. An animal has nothing else to choose among.
 
+use super::same_way;
 use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 use townsfolk_affect::{Exploration, NeedDef, NeedId, Panic, Pull};
@@ -13,8 +14,8 @@ use crate::rules::{Goal, Instinct, TaskValue};
 
 /// Somewhere that a need could be met.
 #[derive(Clone, Copy)]
-struct Incentive {
-    place: PlaceId,
+pub(super) struct Incentive {
+    pub(super) place: PlaceId,
     quality: f32,
     /// How it has turned out before.
     experience: f32,
@@ -63,6 +64,7 @@ pub(super) fn weigh_panic(options: &mut WeighedOptions, view: &mut PlannerView<'
         goal,
         weight: PANIC,
         terms,
+        is_too_weak: false,
     });
 }
 
@@ -89,25 +91,31 @@ pub(super) fn weigh_need(options: &mut WeighedOptions, view: &mut PlannerView<'_
         ];
         terms.into_iter().map(|(name, value)| (TermLabel::Plain(name), value)).collect()
     };
-    let meet_it_at =
-        |options: &mut WeighedOptions, view: &mut PlannerView<'_>, place: PlaceId, pull: Pull| {
-            set_timer(options, pull);
-            let weight = (pull.weight(need) + pleasure) * nerve;
-            options.offer(
-                view,
-                Motive::Need(id, None),
-                def.means,
-                &[TaskValue::Place(place)],
-                weight,
-                terms(pull),
-            );
-        };
+    let meet_it_at = |options: &mut WeighedOptions,
+                      view: &mut PlannerView<'_>,
+                      place: PlaceId,
+                      pull: Pull,
+                      same_way: Option<f32>| {
+        set_timer(options, pull);
+        let mut terms = terms(pull);
+        terms.extend(same_way.map(|added| (TermLabel::Plain("the same way"), added)));
+        let weight = (pull.weight(need) + pleasure) * nerve;
+        options.offer(
+            view,
+            Motive::Need(id, None),
+            def.means,
+            &[TaskValue::Place(place)],
+            weight,
+            terms,
+        );
+    };
     let by_instinct = |instinct: Instinct, arg: TaskValue, weight: f32, pull: Pull| Candidate {
         motive: Motive::Need(id, Some(instinct)),
         about: None,
         goal: Goal { task: at.rules.instinct(instinct), args: vec![arg] },
         weight,
         terms: terms(pull),
+        is_too_weak: false,
     };
 
     // Memory is not searched while the best that it could offer would not win.
@@ -121,7 +129,7 @@ pub(super) fn weigh_need(options: &mut WeighedOptions, view: &mut PlannerView<'_
     {
         return set_timer(options, ideal);
     }
-    let Some(kind) = def.seeks else { return meet_it_at(options, view, here, ideal) };
+    let Some(kind) = def.seeks else { return meet_it_at(options, view, here, ideal, None) };
 
     let known = incentives(view, kind);
     let pulls =
@@ -142,10 +150,12 @@ pub(super) fn weigh_need(options: &mut WeighedOptions, view: &mut PlannerView<'_
     let draws_from = |incentive: Incentive, place| {
         incentive.pull(at, def, place).is_some_and(|pull| pull.weight(need) >= 0.0)
     };
-    let attainable =
-        pulls().filter(|(incentive, _)| draws_from(*incentive, incentive.place)).max_by(by_weight);
-    match (attainable, pulls().max_by(by_weight)) {
-        (Some((best, pull)), _) => meet_it_at(options, view, best.place, pull),
+    let attainable = || pulls().filter(|(incentive, _)| draws_from(*incentive, incentive.place));
+    if let Some((best, pull, added)) = same_way::pick(view, id, attainable()) {
+        return meet_it_at(options, view, best.place, pull, Some(added));
+    }
+    match (attainable().max_by(by_weight), pulls().max_by(by_weight)) {
+        (Some((best, pull)), _) => meet_it_at(options, view, best.place, pull, None),
         // Every place that would meet the need is dreaded more than it is wanted, once they are there.
         (None, Some((best, pull))) => {
             let wanting = Pull { avoidance: 0.0, ..pull };
@@ -191,7 +201,7 @@ fn exits_by_distance(at: &Situation<'_>, to: PlaceId) -> impl Iterator<Item = (G
 }
 
 /// Where there is a `kind` of thing or place, by what they carry, see and remember.
-fn incentives(view: &PlannerView<'_>, kind: Concept) -> SmallVec<[Incentive; 8]> {
+pub(super) fn incentives(view: &PlannerView<'_>, kind: Concept) -> SmallVec<[Incentive; 8]> {
     let (at, here) = (view.mind.at, view.mind.at.view.here);
     let incentive = |place: PlaceId, kind, opinion: f32| Incentive {
         place,
@@ -199,13 +209,16 @@ fn incentives(view: &PlannerView<'_>, kind: Concept) -> SmallVec<[Incentive; 8]>
         experience: EXPERIENCE * opinion,
         dread: view.dread(place),
     };
-    let at_hand = at.carried(kind).chain(at.in_view(kind)).map(|thing| thing.looks.kind);
+    let refusals = view.refusals();
+    let in_view = at.in_view(kind).filter(|thing| !refusals.covers(view.mind, thing.id));
+    let at_hand = at.carried(kind).chain(in_view).map(|thing| thing.looks.kind);
     let at_hand =
         at_hand.chain(Some(here.kind).filter(|here| at.catalog.concepts.is_a(*here, kind)));
     let remembered = view.mind.memories_of(kind).filter_map(|belief| {
         let place = belief.to.place().filter(|place| at.is_near(*place))?;
+        let kind = belief.from.concept().filter(|kind| !refusals.was_at(at.now, place, *kind))?;
         // An opinion under 0 comes either from dread or from having found none there. Only the first still draws.
-        Some(incentive(place, belief.from.concept()?, belief.opinion.max(0.0)))
+        Some(incentive(place, kind, belief.opinion.max(0.0)))
             .filter(|it| belief.opinion >= 0.0 || it.dread > 0.0)
     });
     at_hand.map(|kind| incentive(here.id, kind, 0.0)).chain(remembered).collect()
@@ -213,12 +226,12 @@ fn incentives(view: &PlannerView<'_>, kind: Concept) -> SmallVec<[Incentive; 8]>
 
 impl Incentive {
     /// How it draws someone who has the need `def` and stands at `from`. `None` if there is no way there.
-    fn pull(self, at: &Situation<'_>, def: &NeedDef, from: PlaceId) -> Option<Pull> {
-        Some(def.pull(
-            at.travel_times.travel_time(from, self.place)?,
-            self.quality,
-            self.experience,
-            self.dread,
-        ))
+    pub(super) fn pull(self, at: &Situation<'_>, def: &NeedDef, from: PlaceId) -> Option<Pull> {
+        Some(self.pull_over(def, at.travel_times.travel_time(from, self.place)?))
+    }
+
+    /// How it draws someone who has the need `def`, and is a `walk` away.
+    pub(super) fn pull_over(self, def: &NeedDef, walk: GameTime) -> Pull {
+        def.pull(walk, self.quality, self.experience, self.dread)
     }
 }

@@ -313,6 +313,7 @@ impl GoalState {
         let mut cooldown = if done && acted { GameTime::ZERO } else { DISCOURAGEMENT };
         match motive {
             Motive::Remedy(event) => affect.settle(defs, now, event, done),
+            Motive::Novelty(_) => cooldown = super::novelty::SATED,
             Motive::Role(role, _, number) if done => {
                 if let Some(action) =
                     defs.role(role).and_then(|def| def.actions.get(usize::from(number)))

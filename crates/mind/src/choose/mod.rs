@@ -9,15 +9,21 @@
 //! | `next_action` | the loop that runs until there is an action for the body |
 //! | `options` | weighing remedies and roles, and taking the best of all the options |
 //! | `drives` | weighing needs and fright |
+//! | `same_way` | picking where to meet a need by what else lies that way |
+//! | `novelty` | weighing a look at a strange place |
+//! | `absorption` | how pleasure weakens other wants |
 //! | `restraints` | what is ruled out, whatever it weighs |
 //! | `appointment` | being somewhere because the game says so |
 
+mod absorption;
 mod appointment;
 mod drives;
 mod goal_state;
 mod next_action;
+mod novelty;
 mod options;
 mod restraints;
+mod same_way;
 
 pub(crate) use appointment::APPOINTMENT_GOAL;
 pub(crate) use drives::PANIC;

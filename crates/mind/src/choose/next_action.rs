@@ -151,4 +151,5 @@ fn has_options(feelings: &Feelings, cx: &ThinkContext<'_>) -> bool {
     affect.needs().next().is_some()
         || !cx.at.rules.affect.roles.is_empty()
         || affect.fright(cx.at.now) > 0.0
+        || affect.temper.novelty > 0.0
 }

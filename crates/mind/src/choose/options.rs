@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 use townsfolk_affect::{
-    AffectContext, AffectState, Coping, EmotionId, HeldRole, MeansId, NeedId, RoleId,
+    AffectContext, AffectState, Aspect, Coping, EmotionId, HeldRole, MeansId, NeedId, RoleId,
 };
 use townsfolk_core::{EventId, GameTime, PlaceId, Rng, Subject};
 use townsfolk_planner::{Beliefs, Condition};
 
-use super::drives;
 use super::goal_state::{ActiveMotive, GoalState, Pursuit};
+use super::{absorption, drives, novelty};
 use crate::MindView;
 use crate::context::ThinkContext;
 use crate::feel::with_affect_context;
@@ -39,6 +39,8 @@ pub(crate) struct Candidate {
     pub(crate) goal: Goal,
     pub(crate) weight: f32,
     pub(crate) terms: WeightTerms,
+    /// Whether its goal asks for a stronger feeling than they have. Only an explanation lists such a candidate.
+    pub(crate) is_too_weak: bool,
 }
 
 /// Why something might be done.
@@ -52,6 +54,8 @@ pub(crate) enum Motive {
     Role(RoleId, Subject, u8),
     /// To undo the harm of an event.
     Remedy(EventId),
+    /// To look at a place that is a little strange.
+    Novelty(PlaceId),
 }
 
 /// The numbers that a weight was worked out from.
@@ -63,10 +67,18 @@ pub(crate) enum TermLabel {
     Plain(&'static str),
     /// What the consequences are worth to one goal or belief of a role.
     Concern(RoleId, u8),
+    /// The share of its importance that coping has left one goal or belief.
+    Conviction(RoleId, u8),
+    /// How strong something is that the goal has an `at_least` for.
+    Strength(Aspect),
+    /// How strong that must be.
+    AtLeast(Aspect),
 }
 
 /// The weight of an order or a reaction. Only panic is sure to weigh more.
 const ORDER: f32 = 1.5;
+/// A conviction of this or more is not worth a mention in an explanation.
+const WHOLE: f32 = 0.995;
 
 impl GoalState {
     /// Turns to whatever most outweighs the goal in hand. False if nothing does, in which case a long action
@@ -149,6 +161,8 @@ impl GoalState {
         affect.needs().for_each(|need| drives::weigh_need(&mut options, view, need));
         options.weigh_remedies(view);
         with_affect_context(mind, |cx| options.weigh_roles(view, cx));
+        novelty::weigh_novelty(&mut options, view);
+        absorption::weaken_other_wants(&mut options, affect, at.now);
 
         // The motive in hand may have come to weigh more than it did when it was chosen.
         let in_hand = options.candidates.iter().filter(|it| self.motive() == Some(it.motive));
@@ -198,6 +212,14 @@ impl WeighedOptions {
             };
             for (number, action) in (0..=u8::MAX).zip(&def.actions) {
                 let goal = def.concerns.get(usize::from(action.goal));
+                let floors = goal.into_iter().flat_map(|goal| &goal.at_least);
+                let floors = floors
+                    .map(|&(aspect, least)| (aspect, affect.strength(cx, role, aspect), least));
+                let is_too_weak = floors.clone().any(|(_, strength, least)| strength < least);
+                if is_too_weak && !self.in_full {
+                    continue;
+                }
+                let conviction = |role, number| affect.conviction(cx.defs, cx.now, role, number);
                 let suits = goal.map_or(0.0, |goal| affect.state_utility(cx, role, &goal.state));
                 let utility = affect.weigh(cx, role, action);
                 let plain = [
@@ -213,10 +235,31 @@ impl WeighedOptions {
                     )
                 });
                 let plain = plain.into_iter().map(|(name, value)| (TermLabel::Plain(name), value));
-                let terms = plain.chain(counted).filter(|_| self.in_full).collect();
-                let weight = role.importance * suits * utility.total * self.nerve;
+                let floors = floors.flat_map(|(aspect, strength, least)| {
+                    [(TermLabel::Strength(aspect), strength), (TermLabel::AtLeast(aspect), least)]
+                });
+                let concerns = utility.consequences.iter().map(|&(role, number, _)| (role, number));
+                let concerns = concerns
+                    .filter(|it| *it != (role.id, action.goal))
+                    .chain([(role.id, action.goal)]);
+                let convictions = concerns
+                    .map(|(role, number)| {
+                        (TermLabel::Conviction(role, number), conviction(role, number))
+                    })
+                    .filter(|(_, left)| *left < WHOLE);
+                let terms = if self.in_full {
+                    floors.chain(plain).chain(counted).chain(convictions).collect()
+                } else {
+                    WeightTerms::new()
+                };
+                let importance = role.importance * conviction(role.id, action.goal);
+                let weight = importance * suits * utility.total * self.nerve;
                 let motive = Motive::Role(role.id, role.target, number);
-                self.offer(view, motive, action.means, &[target], weight, terms);
+                if let Some(candidate) =
+                    self.offer(view, motive, action.means, &[target], weight, terms)
+                {
+                    candidate.is_too_weak = is_too_weak;
+                }
             }
         }
     }
@@ -230,20 +273,22 @@ impl WeighedOptions {
         variables: &[TaskValue],
         weight: f32,
         terms: WeightTerms,
-    ) {
-        let Some(def) =
-            view.mind.at.rules.means_def(means).filter(|_| self.in_full || weight > self.bar)
-        else {
-            return;
-        };
+    ) -> Option<&mut Candidate> {
+        let def =
+            view.mind.at.rules.means_def(means).filter(|_| self.in_full || weight > self.bar)?;
         let holds = |Condition { test, expected }: &Condition<Words>| {
             test.bind(variables).is_some_and(|args| view.holds(test.word, &args) == *expected)
         };
-        if def.when.iter().all(holds)
-            && let Some(args) = def.call.bind(variables)
-        {
-            let goal = Goal { task: def.call.word, args: args.into_vec() };
-            self.candidates.push(Candidate { motive, about: None, goal, weight, terms });
-        }
+        let args = def.when.iter().all(holds).then(|| def.call.bind(variables))??;
+        let goal = Goal { task: def.call.word, args: args.into_vec() };
+        self.candidates.push(Candidate {
+            motive,
+            about: None,
+            goal,
+            weight,
+            terms,
+            is_too_weak: false,
+        });
+        self.candidates.last_mut()
     }
 }

@@ -30,6 +30,9 @@ impl Restraints {
         if !self.allows(candidate.goal.task, now) {
             return Some("vetoed");
         }
+        if candidate.is_too_weak {
+            return Some("not felt strongly enough");
+        }
         let is_cooling = self
             .cooldowns
             .iter()

@@ -1,5 +1,5 @@
-use townsfolk_affect::{AffectState, Coping, RoleId};
-use townsfolk_core::{Action, EventId, Rng, Subject};
+use townsfolk_affect::{AffectState, Aspect, Coping, RoleId};
+use townsfolk_core::{Action, Concept, EventId, Rng, Subject};
 use townsfolk_memory::{Recollection, Source};
 use townsfolk_planner::TaskId;
 use townsfolk_social::Tie;
@@ -29,6 +29,9 @@ pub struct Explanation {
     pub feelings: Vec<Felt>,
     /// What they have learnt to fear, and how much.
     pub dreads: Vec<(Subject, f32)>,
+    /// The kinds of thing that they have lately been refused, and so do not try to buy. Each comes with
+    /// its seller, or with the place if they know of no seller.
+    pub refusals: Vec<(Subject, Concept)>,
 }
 
 /// One thing that a character does, or might.
@@ -37,7 +40,7 @@ pub struct Explanation {
 pub struct Weighed {
     /// The task.
     pub goal: String,
-    /// What it comes from: `routine`, `pastime`, `order`, `commitment`, `need`, `fright`, `role` or `remedy`.
+    /// What it comes from: `routine`, `pastime`, `order`, `commitment`, `need`, `fright`, `role`, `remedy` or `novelty`.
     pub motive: &'static str,
     /// Which need, or which role, goal and action.
     pub detail: String,
@@ -101,6 +104,13 @@ impl Explainer<'_> {
             ties: people.flat_map(|who| self.mind.circle.stance(at.tie_context(), *who)).collect(),
             feelings: self.feelings(),
             dreads: self.affect.dreads(at.now).filter(|(cue, _)| at.roster.admits(*cue)).collect(),
+            refusals: self
+                .plan
+                .search()
+                .refusals()
+                .list(at.now)
+                .filter(|(seller, _)| at.roster.admits(*seller))
+                .collect(),
         }
     }
 
@@ -182,6 +192,7 @@ impl Explainer<'_> {
                 ("fright", String::new(), self.affect.threat().map(|threat| threat.cause))
             }
             Motive::Remedy(event) => ("remedy", String::new(), Some(event.into())),
+            Motive::Novelty(place) => ("novelty", String::new(), Some(place.into())),
             Motive::Role(role, target, number) => {
                 let action = defs.role(role).and_then(|def| def.actions.get(usize::from(number)));
                 let detail = action
@@ -195,7 +206,22 @@ impl Explainer<'_> {
         match label {
             TermLabel::Plain(name) => name.to_owned(),
             TermLabel::Concern(role, number) => self.concern(role, number),
+            TermLabel::Conviction(role, number) => {
+                format!("conviction in {}", self.concern(role, number))
+            }
+            TermLabel::Strength(aspect) => self.aspect(aspect).to_owned(),
+            TermLabel::AtLeast(aspect) => format!("{} must be", self.aspect(aspect)),
         }
+    }
+
+    fn aspect(&self, aspect: Aspect) -> &str {
+        let defs = &self.mind.at.rules.affect;
+        let key = match aspect {
+            Aspect::Emotion(id) => defs.emotion(id).map(|def| &def.key),
+            Aspect::Trait(id) => defs.traits.get(usize::from(id.0)).map(|def| &def.key),
+            Aspect::Need(id) => defs.need(id).map(|def| &def.key),
+        };
+        key.map_or("", String::as_str)
     }
 
     fn concern(&self, role: RoleId, number: u8) -> String {

@@ -86,16 +86,17 @@ impl Feelings {
         (touched as u32).min(MOST_UNITS)
     }
 
-    /// Lowers the needs that a finished deed meets.
-    pub(crate) fn satisfy_needs(&mut self, at: &Situation<'_>, report: &Report) {
+    /// Lowers the needs that a finished deed meets. The pleasure of that may fix the place in memory.
+    pub(crate) fn satisfy_needs(&mut self, cx: &mut ThinkContext<'_>, report: &Report) {
         if let (Action::Perform { deed, .. }, Outcome::Done) = (report.action, report.outcome) {
-            let defs = &at.rules.affect;
-            self.affect.satisfy(
-                defs,
-                at.now,
-                deed,
-                defs.quality(report.used.unwrap_or(at.view.here.kind)),
-            );
+            let (at, defs) = (cx.at, &cx.at.rules.affect);
+            let quality = defs.quality(report.used.unwrap_or(at.view.here.kind));
+            for (need, impact) in self.affect.impressions(defs, at.now, deed, quality) {
+                if let Some(sought) = defs.need(need).and_then(|def| def.seeks) {
+                    perceive::savour(cx, sought, report.used, impact);
+                }
+            }
+            self.affect.satisfy(defs, at.now, deed, quality);
         }
     }
 

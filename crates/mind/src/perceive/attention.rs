@@ -36,6 +36,9 @@ impl Attention {
         match (report.action, report.outcome) {
             (Action::Perform { deed, .. }, Outcome::Done) => practise(cx, deed),
             (Action::Go { .. }, Outcome::Done) => self.stop_watching_all(search, cx),
+            (Action::Buy { thing, kind }, Outcome::Failed(Failure::Refused)) => {
+                search.refusals_mut().note(cx.mind(), thing, kind)
+            }
             _ => {}
         }
         if let Some(kind) = report.searched_for() {

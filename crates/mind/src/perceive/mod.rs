@@ -21,11 +21,13 @@ mod attention;
 mod inbox;
 mod notice;
 mod percept;
+mod refusals;
 mod search_log;
 
 pub(crate) use attention::Attention;
 pub(crate) use inbox::Inbox;
 pub use inbox::InboxFull;
-pub(crate) use notice::{glimpse, rate_this_place, worth, write_off_unseen};
+pub(crate) use notice::{glimpse, rate_this_place, savour, worth, write_off_unseen};
 pub use percept::{Observation, Percept};
+pub(crate) use refusals::Refusals;
 pub(crate) use search_log::SearchLog;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{
     Concept, GameTime, Holder, Looks, NpcId, PlaceId, Subject, ThingId, ThingSeen, View,
 };
-use townsfolk_memory::{Link, Opinion};
+use townsfolk_memory::{Link, Opinion, Source, Strength};
 use townsfolk_social::TieKind;
 
 use super::{Observation, SearchLog};
@@ -42,6 +42,40 @@ pub(crate) fn rate_this_place(cx: &mut ThinkContext<'_>, opinion: f32) {
         cx.at.now,
         span,
         &[Link::new(here.kind, here.id).opinion(Opinion::Is(opinion))],
+    );
+}
+
+/// Deepens, by `impact`, their memory that the `sought` kind is to be had here. They have just enjoyed either
+/// this place, or a thing of the kind that they `used`.
+pub(crate) fn savour(
+    cx: &mut ThinkContext<'_>,
+    sought: Concept,
+    used: Option<Concept>,
+    impact: f32,
+) {
+    let (now, here, concepts) = (cx.at.now, cx.at.view.here, &cx.at.catalog.concepts);
+    let Some(kind) = used.into_iter().chain([here.kind]).find(|kind| concepts.is_a(*kind, sought))
+    else {
+        return;
+    };
+    let held = cx.memory.belief(now, kind.into(), here.id.into()).map(|belief| belief.opinion);
+    let link = Link::new(kind, here.id);
+    let link = match held {
+        // Pleasure does not undo dread, or the knowledge that there is none left.
+        Some(..0.0) => return,
+        _ if kind == here.kind => {
+            link.opinion(Opinion::Is(impact + (1.0 - impact) * held.unwrap_or(0.0)))
+        }
+        Some(_) => link,
+        // They brought it with them, which says nothing about this place.
+        None => return,
+    };
+    cx.memory.impress(
+        now,
+        link,
+        Source::Seen,
+        Strength::Fading(Strength::FULL.value() * impact),
+        impact,
     );
 }
 

@@ -1,3 +1,4 @@
+use super::Refusals;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{Concept, Subject, ThingSeen};
@@ -12,6 +13,7 @@ pub(crate) struct SearchLog {
     enquiries: SmallVec<[(Subject, Concept); 4]>,
     /// The kinds of thing that they have quests open for, each once.
     wanted: SmallVec<[Concept; 4]>,
+    refusals: Refusals,
     /// Whether a wanted thing has just turned up. The thought that sets this also takes it.
     #[serde(skip)]
     has_lead: bool,
@@ -44,6 +46,15 @@ impl SearchLog {
     /// Whether they have tried that place or person for this very `kind`.
     pub(crate) fn has_enquired_exactly(&self, of: Subject, kind: Concept) -> bool {
         self.enquiries.contains(&(of, kind))
+    }
+
+    /// What sellers will not sell them. Unlike an enquiry, a refusal outlasts the goal.
+    pub(crate) fn refusals(&self) -> &Refusals {
+        &self.refusals
+    }
+
+    pub(crate) fn refusals_mut(&mut self) -> &mut Refusals {
+        &mut self.refusals
     }
 
     /// The kinds that they have quests open for.

@@ -65,6 +65,10 @@ impl PlanState {
         self.in_hand
     }
 
+    pub(crate) fn search(&self) -> &SearchLog {
+        &self.search
+    }
+
     pub(crate) fn search_mut(&mut self) -> &mut SearchLog {
         &mut self.search
     }
@@ -149,6 +153,11 @@ impl PlanState {
         args: &[TaskValue],
     ) -> Option<Action> {
         match verbs::meaning(cx, self.in_hand, slot_ends, verb, args) {
+            Meaning::Do(Action::Buy { thing, .. })
+                if self.search.refusals().covers(cx.mind(), thing) =>
+            {
+                self.steps.fail()
+            }
             Meaning::Do(action) => return Some(action),
             Meaning::AlreadySo => {}
             Meaning::Impossible => self.steps.fail(),

@@ -8,7 +8,7 @@ use townsfolk_memory::{Recollection, Strength};
 use townsfolk_planner::{Act, Beliefs, Problem, Values};
 
 use super::{foresight, problem};
-use crate::perceive::{SearchLog, worth};
+use crate::perceive::{Refusals, SearchLog, worth};
 use crate::rules::{Aim, Identity, Query, TaskValue, Test, Words};
 use crate::view::{EDGES_READ, FRIEND, Version};
 use crate::{MindView, rumour};
@@ -82,6 +82,7 @@ impl Beliefs<Words> for PlannerView<'_> {
             (Test::CanBuy, &[TaskValue::Thing(thing, kind)]) => {
                 self.looks(thing).is_some_and(|looks| {
                     looks.on_sale
+                        && !self.refusals().covers(self.mind, thing)
                         && (looks.owner == Some(me.id)
                             || at.view.coins >= at.catalog.concepts.goods(kind).price)
                 })
@@ -266,14 +267,10 @@ impl PlannerView<'_> {
     }
 
     pub(super) fn looks(&self, thing: ThingId) -> Option<Looks> {
-        let seen = self
-            .mind
-            .at
-            .view
-            .carried
-            .iter()
-            .chain(&self.mind.at.view.things)
-            .find(|seen| seen.id == thing);
-        seen.map(|seen| seen.looks).or_else(|| self.mind.memory.looks(self.mind.at.now, thing))
+        self.mind.looks(thing)
+    }
+
+    pub(crate) fn refusals(&self) -> &Refusals {
+        self.search.refusals()
     }
 }

@@ -160,6 +160,7 @@ impl ProblemBuilder<'_> {
             (view.looks(known.thing)?, view.mind.at.catalog.concepts.goods(known.kind));
         let (act, place, minutes, amount, price): (Act<Words>, _, _, _, u32) =
             match Subject::from(known.at) {
+                Subject::Place(_) if view.refusals().covers(view.mind, known.thing) => return None,
                 Subject::Place(place) if looks.on_sale => {
                     let each = if looks.owner == Some(view.me.id) { 0 } else { goods.price };
                     let amount = view

@@ -134,6 +134,17 @@ impl World {
         Ok(circle.map_or(usual, |circle| circle.price(at, buyer.into(), usual)))
     }
 
+    /// Whether `seller` would sell things of `kind` to `buyer`. They refuse if the kind has a `least_favour`,
+    /// and they favour the buyer less than that. A dormant seller treats everyone as a stranger.
+    pub fn will_sell(&self, seller: NpcId, buyer: NpcId, kind: Concept) -> Result<bool, Stale> {
+        self.npcs.state(seller).and(self.npcs.state(buyer))?;
+        let least = self.defs.catalog().concepts.goods(kind).least_favour;
+        let Some(least) = least.filter(|_| seller != buyer) else { return Ok(true) };
+        let at = self.society.common_knowledge().at(self.now);
+        let circle = self.npcs.is_awake(seller).then(|| self.circle(seller)).transpose()?;
+        Ok(circle.map_or(0.0, |circle| circle.favour(at, buyer.into())) >= least)
+    }
+
     /// How `npc` deals with others.
     pub fn social_params(&self, npc: NpcId) -> Result<SocialParams, TieError> {
         Ok(self.society.circle(npc)?.params())

@@ -3,8 +3,9 @@
 
 use std::mem::take;
 
-use townsfolk_core::{AccountId, Action, NpcId, Payment};
+use townsfolk_core::{AccountId, Action, Failure, NpcId, Outcome, Payment};
 use townsfolk_mind::Percept;
+use townsfolk_scheduler::Urgency;
 use townsfolk_social::Tie;
 
 use super::turn::{Outbox, Turn};
@@ -127,7 +128,7 @@ impl World {
     }
 
     /// A sale is where two minds meet without talking. The seller's ties set the price of a purchase that `buyer`
-    /// has `begun`, and are moved by one that they have `paid` for.
+    /// has `begun`, or refuse it, and are moved by one that they have `paid` for.
     fn trade(
         &mut self,
         buyer: NpcId,
@@ -142,6 +143,15 @@ impl World {
         }
         let Some(Action::Buy { thing, .. }) = begun else { return Ok(()) };
         let stock = self.things_at(self.body(buyer)?.place())?.find(|stock| stock.id == thing);
+        let is_refused = stock
+            .filter(|stock| stock.on_sale)
+            .and_then(|stock| self.will_sell(stock.owner?, buyer, stock.kind).ok())
+            == Some(false);
+        if is_refused {
+            let now = self.now;
+            self.body_mut(buyer)?.conclude(Outcome::Failed(Failure::Refused), now);
+            return self.think_by(buyer, now + TICK, Urgency::Prompt);
+        }
         // Stock that is no one's, or whose owner has died, goes at the usual price.
         let price = stock.and_then(|stock| self.price(stock.owner?, buyer, stock.kind).ok());
         price.map_or(Ok(()), |price| self.body_mut(buyer).map(|body| body.quote(price)))

@@ -38,3 +38,4 @@ mod updates;
 
 mod victims;
 mod village;
+mod wants;

@@ -1,6 +1,6 @@
 //! Steps for a character's mind, the rules that minds read, and the stage.
 
-use super::Steps;
+use super::{SavedValue, Steps};
 
 pub(super) fn steps(steps: &mut Steps) {
     mind_state(steps);
@@ -33,7 +33,8 @@ fn mind_state(steps: &mut Steps) {
     steps.group_fields("State", "attention", &["watching"]);
     steps.group_fields("State", "feelings", &["affect", "here", "came_from", "stirred"]);
     steps.group_fields("State", "tellings", &["told"]);
-    steps.group_fields("State", "search", &["enquiries", "wanted"]);
+    steps.add_field("State", "refusals", SavedValue::EMPTY);
+    steps.group_fields("State", "search", &["enquiries", "wanted", "refusals"]);
     steps.group_fields("State", "plan", &["steps", "waiting", "needs_review", "in_hand", "search"]);
     steps.group_fields("State", "restraints", &["cooldowns", "vetoes"]);
     steps.group_fields(

@@ -12,6 +12,7 @@ mod npcs;
 mod places;
 mod settlements;
 mod ties;
+mod wants;
 
 use townsfolk_store::FormatError;
 
@@ -30,6 +31,7 @@ pub(super) fn steps() -> Steps {
     npcs::steps(&mut steps);
     places::steps(&mut steps);
     ties::steps(&mut steps);
+    wants::steps(&mut steps);
     steps
 }
 
