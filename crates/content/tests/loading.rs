@@ -292,11 +292,11 @@ fn a_wrong_threshold_or_way_of_coping_is_refused() {
         ("goal.g = { when = ['seez($target)'] }", "there is no test `seez`; did you mean `sees`?"),
         (
             "norm.n = { against = 'blow', at_least = { anger = 1 } }",
-            "`at_least` and `when` are for a goal, and `n` is not one",
+            "`at_least` and `when` are for a goal, and `n` is not one; move them to the goal that they should hold back",
         ),
         (
             "norm.n = { against = 'blow', gives_way = 0.5 }",
-            "`n` causes no bad feeling, so it could never give way",
+            "`n` causes no bad feeling, so it could never give way; give it an `upset` or a `remorse`",
         ),
         (
             "norm.n = { against = 'blow', upset = { anger = 1 }, gives_way = 2 }",

@@ -655,6 +655,12 @@ namespace Townsfolk
         public static extern Status tf_price(ulong world, Entity seller, Entity buyer, Entity kind, uint* coins);
 
         /// <summary>
+        ///  Whether `seller` would sell things of a `kind` to `buyer`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_will_sell", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_will_sell(ulong world, Entity seller, Entity buyer, Entity kind, bool* will);
+
+        /// <summary>
         ///  The open quests.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_quests", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1582,6 +1588,10 @@ namespace Townsfolk
         ///  The game never said.
         /// </summary>
         TimedOut = 11,
+        /// <summary>
+        ///  The seller will not sell it to them.
+        /// </summary>
+        Refused = 12,
     }
 
     /// <summary>

@@ -748,6 +748,14 @@ namespace Townsfolk
             return answer;
         }
 
+        /// <summary>Whether `seller` would sell things of a `kind` to `buyer`.</summary>
+        public bool WillSell(Entity @seller, Entity @buyer, Entity @kind)
+        {
+            bool answer;
+            Check(Native.tf_will_sell(handle, @seller, @buyer, @kind, &answer));
+            return answer;
+        }
+
         /// <summary>The open quests.</summary>
         public ReadOnlySpan<Quest> Quests()
         {

@@ -320,6 +320,8 @@ enum TfOutcome
   TF_OUTCOME_BANNED = 10,
   // The game never said.
   TF_OUTCOME_TIMED_OUT = 11,
+  // The seller will not sell it to them.
+  TF_OUTCOME_REFUSED = 12,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1154,6 +1156,9 @@ TfStatus tf_things_with(TfWorld world,
 
 // What `seller` asks of `buyer` for one thing of a `kind`.
 TfStatus tf_price(TfWorld world, TfEntity seller, TfEntity buyer, TfEntity kind, uint32_t *coins);
+
+// Whether `seller` would sell things of a `kind` to `buyer`.
+TfStatus tf_will_sell(TfWorld world, TfEntity seller, TfEntity buyer, TfEntity kind, bool *will);
 
 // The open quests.
 TfStatus tf_quests(TfWorld world,
