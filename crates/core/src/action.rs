@@ -123,6 +123,8 @@ pub enum Failure {
     Banned,
     /// The game never said how it ended.
     TimedOut,
+    /// The seller will not sell this to them. The character does not ask that seller for it again for a week.
+    Refused,
     /// It is outside the place's opening hours, or the seller is asleep.
     OutOfHours,
     /// One of the deed's conditions turned out not to hold.

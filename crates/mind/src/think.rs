@@ -107,7 +107,7 @@ impl Thinker<'_> {
     fn take_report(&mut self, report: &Report) {
         let MindState { attention, plan, feelings, goals, .. } = &mut *self.state;
         goals.note_failure(plan, report);
-        feelings.satisfy_needs(self.cx.at, report);
+        feelings.satisfy_needs(&mut self.cx, report);
         attention.take_report(plan.search_mut(), &mut self.cx, report);
         self.follow_lead();
 

@@ -36,6 +36,7 @@ impl Attention {
         match (report.action, report.action.deed(), report.outcome) {
             (_, Some((deed, _)), Outcome::Done) => practise(cx, deed),
             (Action::Go { .. }, _, Outcome::Done) => self.stop_watching_all(search, cx),
+(Action::Buy { thing, kind }, _, Outcome::Failed(Failure::Refused)) => search.refusals_mut().note(cx.mind(), thing, kind),
             _ => {}
         }
         if let Some(kind) = report.searched_for() {

@@ -25,13 +25,15 @@ mod notice;
 mod obstacles;
 mod percept;
 mod properties;
+mod refusals;
 mod search_log;
 
 pub(crate) use attention::Attention;
 pub(crate) use inbox::Inbox;
 pub use inbox::InboxFull;
-pub(crate) use notice::{glimpse, rate_this_place, worth, write_off_unseen};
+pub(crate) use notice::{glimpse, rate_this_place, savour, worth, write_off_unseen};
 pub use percept::{Observation, Order, Percept};
+pub(crate) use refusals::Refusals;
 pub(crate) use search_log::SearchLog;
 
 pub(crate) use properties::{add_latest_changes, hear, notice_changes};

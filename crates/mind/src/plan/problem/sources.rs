@@ -85,7 +85,8 @@ impl ProblemBuilder<'_, '_> {
             match Subject::from(known.at) {
                 Subject::Place(place) if looks.on_sale => {
                     let is_own = looks.owner == Some(view.me.id);
-                    (is_own || at.is_within_hours(place)).then_some(())?;
+                    let is_refused = view.search.refusals().covers(view.mind, known.thing);
+(is_own || at.is_within_hours(place) && !is_refused).then_some(())?;
                     let each = if is_own { 0 } else { goods.price };
                     let amount = at
                         .view

@@ -53,7 +53,8 @@ fn mind_state(steps: &mut Steps) {
     steps.group_fields("State", "attention", &["watching"]);
     steps.group_fields("State", "feelings", &["affect", "here", "came_from", "stirred"]);
     steps.group_fields("State", "tellings", &["told"]);
-    steps.group_fields("State", "search", &["enquiries", "wanted"]);
+    steps.add_field("State", "refusals", SavedValue::EMPTY);
+    steps.group_fields("State", "search", &["enquiries", "wanted", "refusals"]);
     steps.group_fields("State", "plan", &["steps", "waiting", "needs_review", "in_hand", "search"]);
     steps.group_fields("State", "restraints", &["cooldowns", "vetoes"]);
     steps.group_fields(
