@@ -6,7 +6,7 @@ use townsfolk_core::{EventId, GameTime, NpcId};
 use crate::bounded::admit;
 use crate::context::AffectContext;
 use crate::decaying::Decaying;
-use crate::defs::{AffectDefs, ConcernDef, Emotions, Party};
+use crate::defs::{AffectDefs, ConcernDef, Emotions, Party, Towards};
 use crate::records::{ActiveFeeling, Coping, HeldRole, Incident, Regret};
 use crate::state::AffectState;
 
@@ -68,7 +68,11 @@ impl AffectState {
                     },
                 )
             };
-            let role = if concern.is_about_target() {
+            let is_personal =
+                cx.defs.role(trigger.role).is_some_and(|def| def.towards == Towards::Person);
+            let role = if !is_personal && concern.is_about_target() {
+                self.involved_role(cx, trigger.role, concern, incident)
+            } else if concern.is_about_target() {
                 let parties = [incident.doer, incident.victim]
                     .into_iter()
                     .flatten()

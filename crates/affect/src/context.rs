@@ -1,4 +1,4 @@
-use townsfolk_core::{GameTime, NpcId};
+use townsfolk_core::{GameTime, GroupId, NpcId};
 
 use crate::defs::AffectDefs;
 use crate::ids::RoleId;
@@ -14,6 +14,8 @@ pub struct AffectContext<'a> {
     pub me: NpcId,
     /// The importance of a role that follows from their ties to someone, or 0.
     pub tied: &'a dyn Fn(RoleId, NpcId) -> f32,
+    /// Whether they believe that someone, who may be themselves, is in a group.
+    pub is_member: &'a dyn Fn(NpcId, GroupId) -> bool,
 }
 
 impl std::fmt::Debug for AffectContext<'_> {

@@ -17,6 +17,7 @@ mod defs;
 mod exploration;
 mod fear;
 mod ids;
+mod involvement;
 mod mood;
 mod needs;
 mod records;
@@ -31,7 +32,7 @@ pub use appraise::{Appraisal, TouchedConcern};
 pub use context::AffectContext;
 pub use defs::{
     AffectDefs, Aspect, ConcernDef, ConcernKind, Effects, EmotionDef, Emotions, EventPattern,
-    IdealLevels, Motivation, NeedDef, Party, Pull, RoleActionDef, RoleDef, TraitDef,
+    IdealLevels, Motivation, NeedDef, Party, Pull, RoleActionDef, RoleDef, Towards, TraitDef,
 };
 pub use exploration::Exploration;
 pub use fear::Panic;

@@ -1,7 +1,7 @@
 //! The items in the lists of an [`AffectState`](crate::AffectState).
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, EventId, GameTime, NpcId, PlaceId, Subject};
+use townsfolk_core::{Concept, EventId, GameTime, NpcId, PlaceId, Subject, ThingId};
 
 use crate::decaying::Decaying;
 use crate::defs::Emotions;
@@ -49,6 +49,8 @@ pub struct Incident {
     pub doer: Option<NpcId>,
     /// Whom it was done to.
     pub victim: Option<NpcId>,
+    /// The particular thing that it concerned.
+    pub thing: Option<ThingId>,
 }
 
 /// A deed of their own for which some remorse is still to come, because they were too angry to care at the time.

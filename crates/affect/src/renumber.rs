@@ -88,6 +88,7 @@ impl AffectState {
             let (key, next) = (old.role(it.id).map_or("", |def| &def.key), map.role(it.id));
             carry(&mut it.id, next, || lose("role", key))
         });
+        self.roles.retain(|it| new.role(it.id).is_some_and(|def| def.admits(it.target)));
         self.roles.sort_by_key(|role| (role.id, role.target));
         self.pleasure = self.pleasure.and_then(|(need, level)| Some((map.need(need)?, level)));
         self.sentiments.retain_mut(|it| {

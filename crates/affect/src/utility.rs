@@ -65,9 +65,12 @@ impl AffectState {
     /// What `action` of `role` is worth, all their roles considered.
     pub fn weigh(&self, cx: AffectContext<'_>, role: HeldRole, action: &RoleActionDef) -> Utility {
         let victim = role.target.npc().filter(|target| *target != cx.me);
-        let foreseen = action
-            .counts_as
-            .map(|kind| self.relevant(cx, Incident { kind, doer: Some(cx.me), victim }));
+        let foreseen = action.counts_as.map(|kind| {
+            self.relevant(
+                cx,
+                Incident { kind, doer: Some(cx.me), victim, thing: role.target.thing() },
+            )
+        });
         let heeded = foreseen.iter().flatten().filter_map(|relevant| {
             let concern = relevant
                 .concern(cx.defs)

@@ -54,6 +54,7 @@ fn defs(change: impl FnOnce(&mut ConcernDef)) -> AffectDefs {
         key: key.into(),
         importance: 0.7,
         at: None,
+        towards: Default::default(),
         lasts: GameTime::days(1),
         concerns,
         actions: vec![],
@@ -87,7 +88,7 @@ fn defs(change: impl FnOnce(&mut ConcernDef)) -> AffectDefs {
 }
 
 fn at(defs: &AffectDefs, now: GameTime) -> AffectContext<'_> {
-    AffectContext { defs, now, me: people()[0], tied: &|_, _| 0.0 }
+    AffectContext { defs, now, me: people()[0], tied: &|_, _| 0.0, is_member: &|_, _| false }
 }
 
 /// Someone to whom the second of the people matters by 0.5.
@@ -101,7 +102,7 @@ fn friend() -> (AffectState, HeldRole) {
 }
 
 fn blow(doer: usize, victim: usize) -> Incident {
-    Incident { kind: BLOW, doer: Some(people()[doer]), victim: Some(people()[victim]) }
+    Incident { kind: BLOW, doer: Some(people()[doer]), victim: Some(people()[victim]), thing: None }
 }
 
 #[test]

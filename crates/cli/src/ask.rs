@@ -80,5 +80,6 @@ fn statement(world: &World, said: &Utterance) -> Value {
         "count": said.count, "event": said.event.map(|event| event.0), "opinion": rounded(said.opinion),
         "certainty": rounded(said.certainty), "source": source, "tellers": Vec::from_iter(said.tellers.iter().map(|who| id(*who))),
         "tie": tie, "when": said.when.map(|when| when.key()), "part_of_day": said.when.and_then(|when| when.part()).map(|part| part.key()),
+        "thing": said.thing.and_then(|thing| world.entity_key(thing)), "payload": said.payload,
     })
 }

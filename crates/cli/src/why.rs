@@ -37,6 +37,8 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         moment(world.now()),
         action.as_deref().unwrap_or("is making up their mind")
     )];
+    let thought = world.thought(npc)?.map(|it| world.say_thought(&it)).filter(|it| !it.is_empty());
+    lines.extend(thought.iter().map(|thought| format!("Thinks: \"{thought}\"")));
     let mut section = |title: &str, rows: Vec<String>| {
         let heading = [String::new(), title.to_owned()].into_iter().filter(|_| !rows.is_empty());
         lines.extend(heading.chain(rows.iter().map(|row| format!("  {row}"))));
@@ -113,7 +115,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         })
     };
     let json = json!({
-        "id": who.key, "name": who.name, "goal": who.goal, "action": action, "bar": rounded(why.bar),
+        "id": who.key, "name": who.name, "goal": who.goal, "action": action, "thought": thought, "bar": rounded(why.bar),
         "options": Vec::from_iter(why.options.iter().enumerate().map(option)),
         "plan": Vec::from_iter(why.plan.iter().map(|(task, method)| json!({ "task": task, "method": method }))),
         "beliefs": why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief)).collect::<Result<Value>>()?,

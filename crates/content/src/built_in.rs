@@ -9,8 +9,7 @@ macro_rules! embed {
 /// In order of name, as the folder would be read.
 pub(crate) const FILES: &[(&str, &str)] = embed!["village":
     "concepts.toml", "daily.toml", "events.ftl", "events.toml", "feelings.toml", "getting.toml",
-    "growth.toml", "kin.csv", "people.toml", "places.toml", "routines.toml", "things.toml",
-    "ties.toml", "trades.toml", "wildlife.toml"
+    "growth.toml", "kin.csv", "past.toml", "people.toml", "places.toml", "routines.toml", "things.toml", "thoughts.ftl", "ties.toml", "trades.toml", "wildlife.toml"
 ];
 
 /// The scenarios, and the files of content that some of them share.
@@ -22,6 +21,7 @@ pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
     "ninja_and_wife.toml", "rats_and_fear.toml", "rats_and_pleasure.toml", "romeo.toml",
     "scruples.toml", "simon_and_naomi.toml", "slander.toml", "spheres.toml", "taken_back.toml",
     "three_frights.toml", "tie_gives_role.toml", "trader.toml", "trusted_teller.toml",
-    "two_smiths.toml", "verona.toml", "wrong_plan.toml", "full_pack.toml", "sleeper_attacked.toml",
+    "two_smiths.toml", "verona.toml", "wrong_plan.toml",
+    "old_murder.toml", "shrine_keeper.toml", "stolen_saw.toml", "thought_bubbles.toml", "full_pack.toml", "sleeper_attacked.toml",
     "murder_kills.toml", "despawn_the_dead.toml", "invented_theft.toml"
 ];

@@ -26,8 +26,8 @@ mod suggest;
 
 pub use content::Content;
 pub use definitions::{
-    CompiledContent, ContentKeys, GroupPlan, Growth, KeyedDefinitions, PersonPlan, PopulationPlan,
-    ThingPlan, TiePlan,
+    CompiledContent, ContentKeys, EventPlan, GroupPlan, Growth, KeyedDefinitions, PersonPlan,
+    PopulationPlan, ThingPlan, TiePlan,
 };
 pub use problem::{ContentError, Excerpt, Problem};
 pub use renumber::Alignment;

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Concept, GameTime, NpcId, PlaceId};
+use crate::{Concept, GameTime, NpcId, PlaceId, ThingId};
 
 /// An event or one of its sub-events: as it happened, or as far as someone made it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,8 +11,10 @@ pub struct Part {
     pub number: u8,
     /// What happened.
     pub kind: Concept,
-    /// When.
+    /// When. It is zero for what happened before the world began: see [`age`](Self::age).
     pub time: GameTime,
+    /// How long before the world's first midnight it happened. It is zero for all that has happened since.
+    pub earlier: GameTime,
     /// Where.
     pub place: Option<PlaceId>,
     /// Who did it.
@@ -21,6 +23,10 @@ pub struct Part {
     pub victim: Option<NpcId>,
     /// The kind of thing that it concerned.
     pub object: Option<Concept>,
+    /// The particular thing that it concerned, which may be gone by now. `object` is that thing's kind.
+    pub thing: Option<ThingId>,
+    /// The game's own number for it, or 0. It is lost and passed on together with `object`.
+    pub payload: u64,
     /// How many there were.
     pub count: u16,
 }
@@ -36,12 +42,26 @@ impl Part {
             number: 0,
             kind,
             time,
+            earlier: GameTime::ZERO,
             place: None,
             doer: None,
             victim: None,
             object: None,
+            thing: None,
+            payload: 0,
             count: 1,
         }
+    }
+
+    /// How long before `now` it happened, which can be longer than the world has lasted.
+    pub fn age(&self, now: GameTime) -> GameTime {
+        now + self.earlier - self.time
+    }
+
+    /// The same part, as having happened this long `ago`.
+    #[doc(hidden)]
+    pub fn aged(self, now: GameTime, ago: GameTime) -> Self {
+        Self { time: now - ago, earlier: ago - now, ..self }
     }
 }
 

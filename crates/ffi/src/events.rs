@@ -30,6 +30,10 @@ pub struct TfEventDef {
     pub count: u32,
     /// Whether no onlooker can tell who does it.
     pub is_masked: u32,
+    /// The particular thing that it concerns, if any. Its kind becomes what the event `concerns`.
+    pub thing: TfEntity,
+    /// A number of the game's own. Whoever learns what the event concerns learns this too.
+    pub payload: u64,
 }
 
 /// What a character believes about an event: of its first part whose doer they know, or else of its first.
@@ -48,7 +52,7 @@ pub struct TfBelief {
     pub doer: TfEntity,
     /// Whom to, likewise.
     pub victim: TfEntity,
-    /// When.
+    /// When, or 0 if it was before the world began.
     pub time: TfTime,
     /// Who told them, if anyone did.
     pub teller: TfEntity,
@@ -58,15 +62,25 @@ pub struct TfBelief {
     pub certainty: f32,
     /// What they think of it, from -1 to 1.
     pub opinion: f32,
+    /// How long before the world began it happened, if it did.
+    pub earlier: TfTime,
+    /// The kind of thing that it concerned, if they know.
+    pub concerns: TfEntity,
+    /// The particular thing, likewise.
+    pub thing: TfEntity,
+    /// The game's own number for it, or 0.
+    pub payload: u64,
 }
 
 impl TfEventDef {
     fn get(self, world: &World) -> Result<EventDef> {
         let mut def = EventDef::new(self.kind.kind_key(world)?, self.place.place()?)
             .count(count_of(self.count)?)
+            .payload(self.payload)
             .ago(GameTime::millis(self.ago));
         def = self.doer.optional(TfEntity::npc)?.into_iter().fold(def, EventDef::by);
         def = self.victim.optional(TfEntity::npc)?.into_iter().fold(def, EventDef::to);
+        def = self.thing.optional(TfEntity::thing)?.into_iter().fold(def, EventDef::thing);
         def = if self.concerns == TfEntity(0) {
             def
         } else {
@@ -91,6 +105,10 @@ impl From<Belief> for TfBelief {
             origin: tellers.first().copied().into(),
             certainty,
             opinion,
+            earlier: part.map_or(0, |part| part.earlier.as_millis()),
+            concerns: part.and_then(|part| part.object).into(),
+            thing: part.and_then(|part| part.thing).into(),
+            payload: part.map_or(0, |part| part.payload),
         }
     }
 }

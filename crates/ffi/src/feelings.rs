@@ -83,7 +83,8 @@ pub unsafe extern "C" fn tf_dread(
     on(world, |world| out("level", level)?.set(world.dread(npc.npc()?, of.subject()?)?))
 }
 
-/// Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.
+/// Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who
+/// may be themselves, unless content says that the role is towards a group or a thing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tf_give_role(
     world: TfWorld,
@@ -93,7 +94,7 @@ pub unsafe extern "C" fn tf_give_role(
     importance: f32,
 ) -> TfStatus {
     on(world, |world| {
-        Ok(world.give_role(npc.npc()?, text("role", role)?, target.npc()?, importance)?)
+        Ok(world.give_role(npc.npc()?, text("role", role)?, target.subject()?, importance)?)
     })
 }
 

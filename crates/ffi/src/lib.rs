@@ -31,10 +31,11 @@ mod senses;
 mod session;
 mod speech;
 mod things;
+mod thoughts;
 mod ties;
 mod time;
 
 pub use {
     direction::*, drive::*, entity::*, error::*, events::*, feelings::*, files::*, memory::*,
-    news::*, people::*, senses::*, session::*, speech::*, things::*, ties::*, time::*,
+    news::*, people::*, senses::*, session::*, speech::*, things::*, thoughts::*, ties::*, time::*,
 };

@@ -114,6 +114,10 @@ pub struct TfUtterance {
     pub opinion: f32,
     /// How sure they sound, from 0 to 1.
     pub certainty: f32,
+    /// The particular thing that the event concerned.
+    pub thing: TfEntity,
+    /// The game's own number for the event.
+    pub payload: u64,
 }
 
 fn utterance(world: &townsfolk::World, said: &Utterance) -> TfUtterance {
@@ -157,6 +161,8 @@ fn utterance(world: &townsfolk::World, said: &Utterance) -> TfUtterance {
         },
         opinion: said.opinion,
         certainty: said.certainty,
+        thing: said.thing.into(),
+        payload: said.payload,
     }
 }
 

@@ -216,3 +216,36 @@ fn a_quest_is_staged_told_of_saved_and_replayed_through_c_alone() {
     while replay.step().unwrap() {}
     assert_eq!(get!(tf_state_hash(loaded)), replay.world().state_hash());
 }
+
+#[test]
+fn an_event_names_a_thing_whose_keeper_then_thinks_of_the_thief() {
+    let (world, tam, inn) = village();
+    let (saw, rolf) =
+        (find(world, TfSort::Thing, c"junes_saw"), find(world, TfSort::Person, c"rolf"));
+    assert_eq!(unsafe { tf_give_role(world, tam, c"keeper".as_ptr(), saw, 1.0) }, TfStatus::Ok);
+    let (kind, ago) = (find(world, TfSort::Kind, c"theft"), 10 * 3_600_000);
+    let def = TfEventDef {
+        kind,
+        place: inn,
+        doer: rolf,
+        thing: saw,
+        payload: 77,
+        ago,
+        ..Default::default()
+    };
+    let theft = get!(tf_record(world, &def, size(&def), 1));
+    assert_eq!(tf_witness(world, theft, tam), TfStatus::Ok);
+    let (belief, said) =
+        (get!(tf_belief(world, tam, theft), size), all!(tf_ask(world, tam, saw))[0]);
+    assert_eq!((belief.thing, belief.payload, belief.earlier), (saw, 77, 3_600_000));
+    assert_eq!((said.event, said.thing, said.payload), (theft, saw, 77));
+
+    let thought = get!(tf_thought(world, tam), size);
+    assert_eq!((thought.thinking, thought.who, thought.event), (TfThinking::Feeling, rolf, theft));
+    let texts = [tf_thought_topic, tf_say_thought].map(|call| {
+        let (mut buffer, mut length) = ([0; 64], 0);
+        assert_eq!(unsafe { call(world, tam, buffer.as_mut_ptr(), 64, &mut length) }, TfStatus::Ok);
+        unsafe { CStr::from_ptr(buffer.as_ptr()) }.to_owned()
+    });
+    assert_eq!(texts, [c"anger", c"Rolf Underhill is a thief!"].map(CStr::to_owned));
+}

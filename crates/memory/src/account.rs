@@ -13,6 +13,8 @@ pub struct Account {
     pub tellers: SmallVec<[NpcId; 4]>,
     /// When it was seen, made up or taken back.
     pub dated: GameTime,
+    /// How long before the world's first midnight that was, if it was before. `dated` is then zero.
+    pub earlier: GameTime,
     /// Whether it says that its first teller takes back all that they said before.
     pub retracts: bool,
     /// Keeps one's own lie apart from an equal account of what one saw. Telling it drops this.
@@ -25,7 +27,20 @@ impl Account {
 
     /// One's own account.
     pub fn own(event: EventId, parts: Parts, dated: GameTime) -> Self {
-        Self { event, parts, tellers: SmallVec::new(), dated, retracts: false, invented: false }
+        let (tellers, earlier) = (SmallVec::new(), GameTime::ZERO);
+        Self { event, parts, tellers, dated, earlier, retracts: false, invented: false }
+    }
+
+    /// One's own account, as if one had held it since the first of its `parts` happened.
+    pub fn held_since_then(event: EventId, parts: Parts) -> Self {
+        let (dated, earlier) =
+            parts.first().map(|part| (part.time, part.earlier)).unwrap_or_default();
+        Self { earlier, ..Self::own(event, parts, dated) }
+    }
+
+    /// How long before `now` it was seen, made up or taken back.
+    pub fn age(&self, now: GameTime) -> GameTime {
+        now + self.earlier - self.dated
     }
 
     /// The account that a listener gets from `teller`.

@@ -17,7 +17,7 @@
 //! | `converse` | questions, answers and small talk | none |
 //! | `plan` | turns a goal into the next action | `PlanState` |
 //! | `choose` | picks the goal | `GoalState` |
-//! | `explain` | says why, for a designer | none |
+//! | `explain` | says why, for a designer, and fills a thought bubble | none |
 
 mod choose;
 mod context;
@@ -36,7 +36,7 @@ mod thought;
 mod view;
 
 pub use converse::{DayPart, Utterance, When};
-pub use explain::{Explanation, Felt, Weighed};
+pub use explain::{Explanation, Felt, ThoughtBubble, Weighed};
 pub use mind::{Mind, MindRecord};
 pub use perceive::{InboxFull, Observation, Percept};
 pub use revision::Revision;

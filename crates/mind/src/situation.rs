@@ -1,6 +1,6 @@
 use townsfolk_core::{
-    Action, Catalog, Concept, GameTime, NpcId, PlaceId, Report, RosterView, ThingSeen, TravelTimes,
-    View,
+    Action, Catalog, Concept, GameTime, NpcId, PlaceId, Report, RosterView, Subject, ThingSeen,
+    TravelTimes, View,
 };
 use townsfolk_memory::{Accounts, RecallNoise};
 use townsfolk_social::{CommonKnowledge, TieContext};
@@ -47,6 +47,12 @@ impl<'a> Situation<'a> {
             who,
             concepts: &self.catalog.concepts,
         })
+    }
+
+    /// False for a character who has been despawned or a group that has been removed, true for any other subject.
+    pub(crate) fn admits(&self, subject: Subject) -> bool {
+        self.roster.admits(subject)
+            && subject.group().is_none_or(|group| self.common_knowledge.has_group(group))
     }
 
     pub(crate) fn is_sleep(&self, action: Action) -> bool {

@@ -182,7 +182,7 @@ impl Thinker<'_> {
             && self.cx.memory.consolidate(now, QUIET, meter, |subject| roster.admits(subject))
         {
             self.cx.circle.tidy(self.cx.at.tie_context());
-            self.state.feelings.affect_mut().tidy(now, |subject| roster.admits(subject));
+            self.state.feelings.affect_mut().tidy(now, |subject| self.cx.at.admits(subject));
             self.state.consolidate_by = now + Mind::LONGEST_UNCONSOLIDATED;
         }
     }

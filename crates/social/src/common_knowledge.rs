@@ -44,6 +44,11 @@ impl CommonKnowledge {
         TieContext { common_knowledge: self, now }
     }
 
+    /// Whether there is such a `group`, and it has not been removed.
+    pub fn has_group(&self, group: GroupId) -> bool {
+        self.circle(group).is_some()
+    }
+
     pub(crate) fn circle(&self, group: GroupId) -> Option<&Circle> {
         self.groups.get(group.index())?.circle.as_ref()
     }

@@ -236,7 +236,8 @@ impl ActionEffect<'_> {
 
     fn steal(&mut self, thing: ThingId, event: Concept) -> Result<Thing, Failure> {
         let ThingSpec { kind, owner, .. } = self.find(thing)?.spec;
-        let theft = self.deed(event, owner, Some(kind))?;
+        let mut theft = self.deed(event, owner, Some(kind))?;
+        theft.thing = Some(thing);
         let loot = self.pick_up(thing, 1, owner)?;
         self.report.caused = Some(theft);
         Ok(loot)

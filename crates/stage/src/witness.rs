@@ -59,9 +59,10 @@ impl Stage {
             let mut made_out = part;
             if presence.felt && !(is_victim && vantage != Vantage::Afar) {
                 made_out = Part::new(part.kind, part.time);
-                made_out.number = part.number;
+                (made_out.number, made_out.earlier) = (part.number, part.earlier);
             } else if vantage == Vantage::Afar {
                 (made_out.doer, made_out.victim, made_out.object) = (None, None, None);
+                (made_out.thing, made_out.payload) = (None, 0);
                 made_out.count = rng.random_range(1..=u64::from(part.count.max(1))) as u16;
             } else if masked
                 || vantage == Vantage::InBed

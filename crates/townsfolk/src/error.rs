@@ -137,6 +137,9 @@ pub enum EventError {
     /// This concept does not lie under `event`.
     #[error("`{0}` is not a kind of event")]
     NotAnEvent(String),
+    /// The event names a thing, and also this kind of object, which the thing is not.
+    #[error("the event's thing is not of the kind `{0}`; leave out the object")]
+    WrongObject(String),
     /// An event has at most 32 parts, and a sub-event has none of its own.
     #[error("an event can have at most 31 sub-events, and they can have none")]
     TooManyParts,
@@ -197,7 +200,7 @@ pub enum HeartError {
     /// A number is NaN or out of range.
     #[error(transparent)]
     Range(#[from] RangeError),
-    /// The role is one that a place gives.
+    /// The role is one that a place gives, or is towards another sort of target.
     #[error("that role cannot be towards {0:?}")]
     Target(Subject),
     /// A handle is not in this world.

@@ -14,7 +14,7 @@
 //! | reproduce a run | [`World::start_recording`], [`Replay`] |
 //! | give someone a goal, and see how they go about it | [`World::interrupt`], [`World::explain_plan`] |
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
-//! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
+//! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`], [`World::thought`] |
 //! | read and change relationships | [`World::regard`], [`World::ties`], [`World::set_tie`], [`World::reputation`], [`World::price`] |
 //! | read and change feelings | [`World::mood`], [`World::need`], [`World::stir`], [`World::give_role`] |
 //! | find out why, or forbid it | [`World::explain`], [`World::veto`] |
@@ -75,7 +75,9 @@ pub use townsfolk_core::{
 pub use townsfolk_memory::{
     MemoryParamError, MemoryParams, Prefer, Recollection, Source, Strength,
 };
-pub use townsfolk_mind::{Belief, DayPart, Explanation, Felt, Lead, Utterance, Weighed, When};
+pub use townsfolk_mind::{
+    Belief, DayPart, Explanation, Felt, Lead, ThoughtBubble, Utterance, Weighed, When,
+};
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{
     Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,

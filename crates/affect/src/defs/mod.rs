@@ -3,6 +3,7 @@
 mod emotion;
 mod need;
 mod role;
+mod towards;
 mod traits;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ pub use need::{NeedDef, Pull};
 pub use role::{
     Aspect, ConcernDef, ConcernKind, EventPattern, IdealLevels, Party, RoleActionDef, RoleDef,
 };
+pub use towards::Towards;
 pub use traits::{Motivation, TraitDef};
 
 /// What there is to feel, and what brings it on.

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime};
 
 use super::emotion::Emotions;
+use super::towards::Towards;
 use crate::ids::{ConsequenceId, EmotionId, MeansId, NeedId, RoleId, TraitId};
 
 /// Creates a role.
@@ -13,6 +14,8 @@ pub struct RoleDef {
     pub importance: f32,
     /// The kind of place that gives it to whoever is there.
     pub at: Option<Concept>,
+    /// What sort of target it has, unless a place gives it.
+    pub towards: Towards,
     /// How long it is held when an appraisal gives it.
     pub lasts: GameTime,
     /// Its goals and beliefs.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Concept, EventId, News, NewsKind, NpcId, Source, World};
+use townsfolk::{Concept, EventId, GameTime, News, NewsKind, NpcId, Source, World};
 
 use super::mind::verdict;
 
@@ -69,7 +69,7 @@ fn rumour(world: &World, event: EventId, knowers: &[NpcId], news: &[News]) -> Re
     Ok(json!({
         "what": part.and_then(|part| world.concept_name(part.kind)),
         "place": part.and_then(|part| world.entity_name(part.place?)),
-        "time": part.map(|part| part.time.as_seconds()),
+        "time": part.filter(|part| part.earlier == GameTime::ZERO).map(|part| part.time.as_seconds()),
         "happened": truth.is_some(),
         "doer": name(part.and_then(|part| part.doer)),
         "victim": name(part.and_then(|part| part.victim)),

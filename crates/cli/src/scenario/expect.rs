@@ -43,6 +43,7 @@ impl Expectation {
             .says
             .iter()
             .chain(&self.does_not_say)
+            .chain(&self.thinks)
             .map(String::as_str)
             .chain(self.did.iter().flat_map(OneOrMany::iter));
         let is_hollow = texts.into_iter().any(str::is_empty)
@@ -134,6 +135,15 @@ impl Expectation {
                 findings.push((is_within(text, &answer) == expected, format!("said \"{answer}\"")));
             }
         }
+        if let Some(text) = &self.thinks {
+            let thought = world.thought(npc)?.map(|it| world.say_thought(&it)).unwrap_or_default();
+            findings.push((is_within(text, &thought), format!("thought \"{thought}\"")));
+        }
+        if let Some(payload) = self.payload {
+            let parts = self.belief(play, npc)?.into_iter().flat_map(|belief| belief.parts);
+            let known = Vec::from_iter(parts.map(|part| part.payload));
+            findings.push((known.contains(&payload), format!("had the payloads {known:?}")));
+        }
         if self.opinion_below.is_some() || self.opinion_above.is_some() {
             let opinion = play.opinion(npc, self.tie.as_deref(), self.topic(play, npc)?)?;
             let is_met = self.opinion_below.is_none_or(|limit| opinion < limit)
@@ -216,6 +226,8 @@ impl Expectation {
             self.heard_via.as_ref().map(|who| format!("have heard by way of {who}")),
             self.says.as_ref().map(|text| format!("say \"{text}\"")),
             self.does_not_say.as_ref().map(|text| format!("not say \"{text}\"")),
+            self.thinks.as_ref().map(|text| format!("think \"{text}\"")),
+            self.payload.map(|payload| format!("have the payload {payload}")),
             self.opinion_below.map(|limit| format!("have {} below {limit}", self.measure())),
             self.opinion_above.map(|limit| format!("have {} above {limit}", self.measure())),
             self.believes.as_ref().map(|tie| format!("believe that {tie}")),

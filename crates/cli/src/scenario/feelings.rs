@@ -27,10 +27,19 @@ impl ScenarioRun<'_> {
         &mut self,
         GiveRoleStep { who, role, to, importance }: &GiveRoleStep,
     ) -> Result<()> {
-        let target = to.as_deref().map(|name| self.named(name)).transpose()?;
+        let find = |name: &str| {
+            self.world.find_entity(name).map_or_else(|| self.named(name).map(Subject::from), Ok)
+        };
+        let target = to.as_deref().map(find).transpose()?;
         let people = self.people(who)?;
-        let give =
-            |npc| self.world.give_role(npc, role, target.unwrap_or(npc), importance.unwrap_or(1.0));
+        let give = |npc| {
+            self.world.give_role(
+                npc,
+                role,
+                target.unwrap_or(Subject::Npc(npc)),
+                importance.unwrap_or(1.0),
+            )
+        };
         Ok(people.into_iter().try_for_each(give)?)
     }
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use townsfolk::spelling::{self, fold, same};
 use townsfolk::{
-    Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, PlaceId, Stale, Subject, World,
-    WorldDef,
+    Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, PlaceId, Stale, Subject, ThingId,
+    World, WorldDef,
 };
 
 use super::expect::ExpectationResult;
@@ -78,11 +78,7 @@ impl<'a> ScenarioRun<'a> {
                 world.erase(npc, topic).map(|()| knew)
             })?,
             ScenarioStep::Move(MoveStep { thing, to }) => {
-                let thing = self
-                    .world
-                    .find_thing(thing)
-                    .with_context(|| format!("there is no thing `{thing}`"))?;
-                self.world.move_thing(thing, self.place(to)?)?;
+                self.world.move_thing(self.thing(thing)?, self.place(to)?)?;
             }
             ScenarioStep::Tie(tie) => self.world.set_tie(self.tie(tie)?)?,
             ScenarioStep::Pretend(PretendStep { who, claim }) => {
@@ -145,7 +141,8 @@ impl<'a> ScenarioRun<'a> {
     }
 
     fn invent(&mut self, invention: &'a Invention) -> Result<()> {
-        let Invention { who, id, kind, at, by, to, object, count, parts } = invention.clone();
+        let Invention { who, id, kind, at, by, to, object, thing, payload, count, parts } =
+            invention.clone();
         let story = HappenStep {
             id,
             kind,
@@ -153,6 +150,8 @@ impl<'a> ScenarioRun<'a> {
             by,
             to,
             object,
+            thing,
+            payload,
             count,
             parts,
             masked: false,
@@ -219,6 +218,11 @@ impl<'a> ScenarioRun<'a> {
         def = happening.to.iter().try_fold(def, |def, to| self.named(to).map(|to| def.to(to)))?;
         def = happening.object.iter().fold(def, EventDef::object);
         def = happening
+            .thing
+            .iter()
+            .try_fold(def, |def, key| self.thing(key).map(|it| def.thing(it)))?;
+        def = happening.payload.into_iter().fold(def, EventDef::payload);
+        def = happening
             .parts
             .iter()
             .try_fold(def, |def, part| self.event_def(part).map(|part| def.part(part)))?;
@@ -250,6 +254,10 @@ impl<'a> ScenarioRun<'a> {
 
     pub(crate) fn place(&self, key: &str) -> Result<PlaceId> {
         self.world.find_place(key).with_context(|| format!("there is no place `{key}`"))
+    }
+
+    fn thing(&self, key: &str) -> Result<ThingId> {
+        self.world.find_thing(key).with_context(|| format!("there is no thing `{key}`"))
     }
 
     pub(crate) fn people(&self, names: &OneOrMany) -> Result<Vec<NpcId>> {

@@ -60,6 +60,8 @@ pub(crate) struct HappenStep {
     pub(crate) by: Option<String>,
     pub(crate) to: Option<String>,
     pub(crate) object: Option<String>,
+    pub(crate) thing: Option<String>,
+    pub(crate) payload: Option<u64>,
     pub(crate) count: Option<u16>,
     #[serde(default)]
     pub(crate) masked: bool,
@@ -78,6 +80,8 @@ pub(crate) struct Invention {
     pub(crate) by: Option<String>,
     pub(crate) to: Option<String>,
     pub(crate) object: Option<String>,
+    pub(crate) thing: Option<String>,
+    pub(crate) payload: Option<u64>,
     pub(crate) count: Option<u16>,
     #[serde(default)]
     pub(crate) parts: Vec<HappenStep>,
@@ -138,6 +142,8 @@ pub(crate) struct Expectation {
     pub(crate) heard_via: Option<String>,
     pub(crate) says: Option<String>,
     pub(crate) does_not_say: Option<String>,
+    pub(crate) thinks: Option<String>,
+    pub(crate) payload: Option<u64>,
     pub(crate) tie: Option<String>,
     pub(crate) believes: Option<TieSpec>,
     pub(crate) pays: Option<PriceCheck>,

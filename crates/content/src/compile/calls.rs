@@ -10,7 +10,7 @@ use crate::key::is_key;
 use crate::schema;
 use crate::suggest::unknown;
 
-const TYPES: [(&str, ValueType); 8] = [
+const TYPES: [(&str, ValueType); 9] = [
     ("kind", ValueType::Kind),
     ("thing", ValueType::Thing),
     ("person", ValueType::Person),
@@ -19,6 +19,7 @@ const TYPES: [(&str, ValueType); 8] = [
     ("tie", ValueType::Tie),
     ("number", ValueType::Number),
     ("time", ValueType::Time),
+    ("group", ValueType::Group),
 ];
 
 /// Parses calls, and looks up the concepts, deeds and tasks that they name.
@@ -190,7 +191,7 @@ impl CallParser<'_> {
             (ValueType::Place, _) => Err(format!(
                 "a place here is `home`, `work` or a variable, not `{text}`; pick one with `places(..)`"
             )),
-            (ValueType::Thing | ValueType::Person, _) => {
+            (ValueType::Thing | ValueType::Person | ValueType::Group, _) => {
                 Err(format!("a {} here is a variable, not `{text}`", type_name(kind)))
             }
         }

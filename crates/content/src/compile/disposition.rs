@@ -8,6 +8,7 @@ use townsfolk_mind::Disposition;
 
 use crate::compile::affect::{amounts, character_trait, emotion, need};
 use crate::compile::checker::{Checker, in_order};
+use crate::compile::role_targets::own_role;
 use crate::schema;
 use crate::schema::{Number, Text, TomlMap};
 use crate::suggest::unknown;
@@ -58,7 +59,7 @@ impl DispositionFields<'_> {
         base.mood.extend(amounts(check, self.mood, 0.0, |check, name| {
             emotion(check, nature, name, None)
         }));
-        let roles = self.roles.iter().filter_map(|name| role(check, nature, name));
+        let roles = self.roles.iter().filter_map(|name| own_role(check, nature, name));
         base.roles.extend(roles.filter_map(|id| Some((id, None, nature.role(id)?.importance))));
         if let Some(names) = self.needs {
             base.needs = names.iter().filter_map(|name| need(check, nature, name)).collect();
@@ -69,7 +70,7 @@ impl DispositionFields<'_> {
     }
 }
 
-/// A role that can be towards a person.
+/// A role that can be given to someone.
 pub(crate) fn role(check: &mut Checker<'_>, nature: &AffectDefs, name: &Text) -> Option<RoleId> {
     let missing =
         || unknown("role", name.get_ref(), nature.roles.iter().map(|def| def.key.as_str()));

@@ -4,6 +4,7 @@
 //! `warn_` files run last, and only on content that has no mistakes.
 
 mod affect;
+mod backstory;
 mod behaviour;
 mod calls;
 mod catalog;
@@ -13,6 +14,7 @@ mod growth;
 mod people;
 mod places;
 pub(crate) mod renames;
+mod role_targets;
 mod roles;
 mod social;
 mod speech;
@@ -30,7 +32,9 @@ use crate::compile::renames::Renames;
 use crate::compile::ties::TieBuilder;
 use crate::read::parsed::ParsedContent;
 use crate::read::source::SourceFiles;
-use crate::{CompiledContent, ContentError, ContentKeys, Growth, PopulationPlan, Problem};
+use crate::{
+    CompiledContent, ContentError, ContentKeys, EventPlan, Growth, PopulationPlan, Problem,
+};
 
 /// What content comes to, if it has no faults.
 pub(crate) struct Compilation {
@@ -62,7 +66,7 @@ impl Compilation {
         let archetypes = &check.section("archetype", u16::MAX.into(), |file| &file.archetype);
         let rules = behaviour::rules(check, catalog_keys, &catalog.concepts, archetypes);
         let geography = &Geography::compile(check, catalog_keys);
-        let people_and_things = PeopleAndThings::compile(
+        let mut people_and_things = PeopleAndThings::compile(
             check,
             CastContext {
                 catalog_keys,
@@ -75,6 +79,8 @@ impl Compilation {
         );
         let lore = people_and_things.lore(check);
         let TieBuilder { groups, ties, .. } = TieBuilder::compile(check, &people_and_things);
+        people_and_things.group_keys = groups.iter().map(|group| group.key.clone()).collect();
+        let (events, event_keys) = backstory::compile(check, &people_and_things);
         let (people, ties) = match extent {
             Extent::Whole => (people_and_things.people(check, &ties), ties),
             Extent::WithoutPeople => {
@@ -83,8 +89,10 @@ impl Compilation {
                 Default::default()
             }
         };
-        let (population, archetypes_in_use) =
-            (people_and_things.population(), people_and_things.archetypes_in_use());
+        let (population, archetypes_in_use) = (
+            people_and_things.population(&EventPlan::dead(&events)),
+            people_and_things.archetypes_in_use(),
+        );
         let keys = people_and_things.people.keys().map(str::to_owned).collect();
         let population_plan = PopulationPlan {
             sites: geography.sites(),
@@ -93,6 +101,7 @@ impl Compilation {
             things: people_and_things.things(),
             groups,
             ties,
+            events,
         };
         let growth = Growth::compile(check, geography, &population_plan, &rules.affect);
 
@@ -107,7 +116,7 @@ impl Compilation {
         let is_nowhere = geography.is_empty() && parsed.faults.is_empty();
         let layouts = geography.layouts.iter().cloned().map(Layout::from).collect();
         let definitions = CompiledContent {
-            written: ContentKeys::of(&population_plan, keys),
+            written: ContentKeys::of(&population_plan, keys, event_keys),
             catalog,
             kinds: catalog_keys.kinds.clone(),
             rules,

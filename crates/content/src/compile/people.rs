@@ -44,6 +44,8 @@ pub(crate) struct PeopleAndThings<'a> {
     pub(crate) context: CastContext<'a>,
     pub(crate) people: Section<'a, PersonSource>,
     pub(crate) things: Section<'a, schema::ThingToml>,
+    /// The key of each group, by its stand-in id. They are filled in once the groups have been compiled.
+    pub(crate) group_keys: Vec<String>,
     /// The identity of each of `people`, or `None` where a mistake has been reported.
     identities: Vec<Option<Identity>>,
     /// The positions in `people` of those with each name.
@@ -62,8 +64,15 @@ impl<'a> PeopleAndThings<'a> {
         for (position, entry) in (0..).zip(&people.entries) {
             cast.name(entry.def).inspect(|name| names.insert(name, position));
         }
-        let mut people_and_things =
-            Self { context, people, things, names, identities: Vec::new(), plans: Vec::new() };
+        let mut people_and_things = Self {
+            context,
+            people,
+            things,
+            group_keys: Vec::new(),
+            names,
+            identities: Vec::new(),
+            plans: Vec::new(),
+        };
         people_and_things.identities = (0..)
             .zip(&people_and_things.people.entries)
             .map(|(number, entry)| {
@@ -89,12 +98,13 @@ impl<'a> PeopleAndThings<'a> {
         archetypes
     }
 
-    /// How many of the people are not animals.
-    pub(crate) fn population(&self) -> usize {
+    /// How many of the people are not animals, and are not among the `dead`.
+    pub(crate) fn population(&self, dead: &BTreeSet<NpcId>) -> usize {
         let archetypes = self
             .identities
             .iter()
             .flatten()
+            .filter(|it| !dead.contains(&it.id))
             .filter_map(|it| self.context.rules.archetype(it.archetype));
         archetypes.filter(|archetype| !archetype.animal).count()
     }
@@ -114,6 +124,11 @@ impl<'a> PeopleAndThings<'a> {
 
     pub(crate) fn find_thing(&self, key: &str) -> Option<ThingId> {
         self.things.position(key).map(|number| ThingId::new(SettlementId(0), number as u32))
+    }
+
+    /// The thing that `name` refers to, unless it has a mistake.
+    pub(crate) fn thing_plan(&self, check: &mut Checker<'_>, name: &Text) -> Option<&ThingPlan> {
+        self.plans[check.find(&self.things, name)?].as_ref()
     }
 
     /// Checks each person and their memories, and keeps nothing.
@@ -304,7 +319,14 @@ impl<'a> PeopleAndThings<'a> {
             DispositionFields { temper, traits, roles, needs, mood }.over(check, nature, usual);
         for (name, targets) in in_order(&def.roles_to) {
             let role = disposition::role(check, nature, name);
-            let targets = amounts(check, targets, 0.0, |check, target| self.npc(check, target));
+            let targets =
+                amounts(check, targets, 0.0, |check, target| self.role_target(check, role, target));
+            // The keeper of a thing knows what it is, if not where.
+            let kept = targets
+                .iter()
+                .filter_map(|(target, _)| self.plans[target.thing()?.serial() as usize].as_ref());
+            let links = kept.flat_map(|plan| thing_links(plan, None, 1.0));
+            priors.extend(links.map(|link| InitialMemory { link, strength: Strength::Permanent }));
             disposition.roles.extend(
                 targets
                     .into_iter()
@@ -379,7 +401,7 @@ impl<'a> PeopleAndThings<'a> {
         Some(links.into_iter().map(|link| InitialMemory { link, strength }).collect())
     }
 
-    fn npc(&self, check: &mut Checker<'_>, name: &Text) -> Option<NpcId> {
+    pub(crate) fn npc(&self, check: &mut Checker<'_>, name: &Text) -> Option<NpcId> {
         let key = name.get_ref().as_str();
         // An exact key comes first, then an exact name, and then other spellings of each.
         let by_name = match self.people.position(key) {

@@ -2,7 +2,7 @@
 
 use townsfolk_affect::{
     Aspect, ConcernDef, ConcernKind, ConsequenceId, EventPattern, IdealLevels, Party,
-    RoleActionDef, RoleDef, RoleId,
+    RoleActionDef, RoleDef, RoleId, Towards,
 };
 use townsfolk_core::spelling::{fold, same};
 use townsfolk_core::{Concept, GameTime};
@@ -12,6 +12,7 @@ use crate::compile::affect::{
     AffectBuilder, MOST, amounts, character_trait, emotion, emotion_keys,
 };
 use crate::compile::checker::{Checker, Section, in_order};
+use crate::compile::role_targets::{self, towards};
 use crate::schema;
 use crate::schema::{Number, Text, TomlMap};
 use crate::suggest::unknown;
@@ -64,6 +65,7 @@ impl AffectBuilder<'_> {
             if def.at.is_some() && !def.tied.is_empty() {
                 check.report(entry.key, "a role can go with a place or with a tie, not both");
             }
+            role_targets::check_towards(check, def);
             let catalog_keys = self.calls.catalog_keys;
             let kind = |check: &mut Checker<'_>, name: &Text| match name.get_ref() {
                 key if same(key, "regard") => Some(None),
@@ -75,6 +77,7 @@ impl AffectBuilder<'_> {
                 key: entry.key(),
                 importance: check.fraction(&def.importance, "`importance`", 0.0).unwrap_or(1.0),
                 at: def.at.as_ref().and_then(|kind| self.tangible(check, kind)),
+                towards: towards(def),
                 lasts: def
                     .lasts
                     .as_ref()
@@ -110,6 +113,12 @@ impl AffectBuilder<'_> {
             position if role.all.entries[position].def.at.is_some() => {
                 check.accept(name, Err(format!("`{name}` is a role towards a place")))
             }
+            position if towards(role.all.entries[position].def) != Towards::Person => check.accept(
+                name,
+                Err(format!(
+                    "`{name}` is not a role towards a person, so it cannot be cast on a doer"
+                )),
+            ),
             position => Some(RoleId(position as u16)),
         });
         let concern = ConcernDef {
@@ -168,7 +177,12 @@ impl AffectBuilder<'_> {
             &def.goal,
             goal.ok_or_else(|| unknown("goal", def.goal.get_ref(), goals.iter().copied())),
         );
-        let target = if role.def.at.is_some() { ValueType::Place } else { ValueType::Person };
+        let target = match towards(role.def) {
+            _ if role.def.at.is_some() => ValueType::Place,
+            Towards::Person => ValueType::Person,
+            Towards::Group => ValueType::Group,
+            Towards::Thing => ValueType::Thing,
+        };
         let means = self.conduct(check, &def.task, &def.when, &[("$target", target)]);
         let motive = |check: &mut Checker<'_>, name: &Text| match character_trait(
             check,

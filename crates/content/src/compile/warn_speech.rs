@@ -11,7 +11,7 @@ use crate::read::source::SourceFiles;
 use crate::suggest::{nearest, unknown};
 
 /// What a statement's variables are called, before any `-` and an attribute.
-const VARIABLES: [&str; 20] = [
+const VARIABLES: [&str; 22] = [
     "who",
     "whom",
     "teller",
@@ -32,6 +32,8 @@ const VARIABLES: [&str; 20] = [
     "part",
     "continues",
     "claim",
+    "topic",
+    "level",
 ];
 /// The tables whose entries a language can rename.
 const NAMED: [&str; 7] = ["concept", "place", "settlement", "group", "tie", "person", "thing"];

@@ -160,6 +160,7 @@ impl Growth {
             roads,
             people,
             things: things.collect(),
+            events: self.pattern.events.iter().map(|model| model.for_settlement(id)).collect(),
         }
     }
 }

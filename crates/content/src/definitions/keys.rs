@@ -6,6 +6,7 @@ use townsfolk_mind::MindRules;
 use townsfolk_social::Kinds;
 use townsfolk_stage::{Layout, SettlementDef};
 
+use super::EventKey;
 use crate::{CompiledContent, PopulationPlan};
 
 /// The keys of the people, things and groups that content put into a world, even if they have gone since.
@@ -14,6 +15,8 @@ pub struct ContentKeys {
     people: Vec<String>,
     things: Vec<String>,
     groups: Vec<String>,
+    /// Every event of backstory that the world has been given, even if the content has dropped it since.
+    pub(super) events: Vec<EventKey>,
 }
 
 /// The definitions that have keys, whether they are some content's or a world's.
@@ -30,9 +33,14 @@ pub struct KeyedDefinitions<'a> {
 
 impl ContentKeys {
     /// `people` are the keys of the people, whom `population_plan` may leave out.
-    pub(crate) fn of(population_plan: &PopulationPlan, people: Vec<String>) -> Self {
+    pub(crate) fn of(
+        population_plan: &PopulationPlan,
+        people: Vec<String>,
+        events: Vec<EventKey>,
+    ) -> Self {
         Self {
             people,
+            events,
             things: population_plan.things.iter().filter_map(|thing| thing.key.clone()).collect(),
             // Each settlement's own group comes first.
             groups: population_plan

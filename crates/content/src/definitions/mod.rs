@@ -1,5 +1,6 @@
 //! What content compiles to, and what a world is made from. Nothing here reads a file or reports a problem.
 
+mod event_plan;
 mod growth;
 mod keys;
 mod population_plan;
@@ -10,6 +11,8 @@ use townsfolk_mind::{InitialMemory, MindRules};
 use townsfolk_social::Kinds;
 use townsfolk_stage::Layout;
 
+pub(crate) use self::event_plan::EventKey;
+pub use self::event_plan::EventPlan;
 pub use self::growth::Growth;
 pub use self::keys::{ContentKeys, KeyedDefinitions};
 pub use self::population_plan::{GroupPlan, PersonPlan, PopulationPlan, ThingPlan, TiePlan};

@@ -7,6 +7,8 @@ use townsfolk_mind::{Disposition, Identity, InitialMemory, MembershipRule};
 use townsfolk_social::{SocialParams, Society, Tie, TieError};
 use townsfolk_stage::{SettlementDef, ThingSpec};
 
+use super::EventPlan;
+
 /// Settlements, people and things to add to a world.
 ///
 /// Its character, thing and group ids are stand-ins, which the world replaces. Whatever refers to someone
@@ -25,6 +27,8 @@ pub struct PopulationPlan {
     pub groups: Vec<GroupPlan>,
     /// The ties, in the order in which they take effect.
     pub ties: Vec<TiePlan>,
+    /// What has happened before, oldest first.
+    pub events: Vec<EventPlan>,
 }
 
 /// One person of a [`PopulationPlan`].
@@ -94,15 +98,22 @@ pub enum TiePlan {
 }
 
 impl PopulationPlan {
-    /// How many of its `people` are not animals.
+    /// How many of its `people` are not animals, and do not start dead.
     pub fn population(&self) -> usize {
-        self.people.iter().filter(|person| !person.animal).count()
+        let dead = EventPlan::dead(&self.events);
+        self.people
+            .iter()
+            .filter(|person| !person.animal && !dead.contains(&person.identity.id))
+            .count()
     }
 
-    /// The first `count` people who are not animals, and every animal.
+    /// The first `count` living people, with every animal and everyone who starts dead.
     pub fn first(&self, mut count: usize) -> impl Iterator<Item = &PersonPlan> {
+        let dead = EventPlan::dead(&self.events);
         self.people.iter().filter(move |person| {
-            person.animal || count.checked_sub(1).inspect(|left| count = *left).is_some()
+            person.animal
+                || dead.contains(&person.identity.id)
+                || count.checked_sub(1).inspect(|left| count = *left).is_some()
         })
     }
 }

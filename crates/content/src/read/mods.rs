@@ -139,7 +139,10 @@ fn remove(faults: &mut Vec<Diagnostic>, tree: &mut DeTable<'_>, under: &mut [DeT
     let removed = tree.get("removed").and_then(|removed| removed.get_ref().as_table());
     for (table, keys) in removed.into_iter().flatten() {
         let name = &*fold(table.get_ref());
-        if !is_keyed(name) {
+        if name == "event" {
+            remove_events(faults, keys.get_ref(), under);
+            continue;
+        } else if !is_keyed(name) {
             faults.push(Diagnostic {
                 span: table.span(),
                 message: unknown("table", name, TABLES.into_iter()),
@@ -163,6 +166,29 @@ fn remove(faults: &mut Vec<Diagnostic>, tree: &mut DeTable<'_>, under: &mut [DeT
                     known.map(|key| &**key.get_ref()),
                 );
                 faults.push(Diagnostic { span, message });
+            }
+        }
+    }
+}
+
+/// Takes each `[[event]]` that has one of these `ids` out of the trees `under` a mod.
+fn remove_events(faults: &mut Vec<Diagnostic>, ids: &DeValue<'_>, under: &mut [DeTable<'_>]) {
+    fn id_of<'t>(event: &'t Spanned<DeValue<'_>>) -> Option<&'t str> {
+        event.get_ref().as_table()?.get("id")?.get_ref().as_str()
+    }
+    let ids = ids.as_array().into_iter().flatten();
+    for (id, span) in ids.filter_map(|id| Some((id.get_ref().as_str()?, id.span()))) {
+        let lists = under.iter().filter_map(|tree| tree.get("event")?.get_ref().as_array());
+        let known = Vec::from_iter(lists.flatten().filter_map(id_of));
+        if !known.iter().any(|own| same(own, id)) {
+            let message = unknown("earlier folder's event", id, known.into_iter());
+            faults.push(Diagnostic { span, message });
+        }
+        for list in under.iter_mut().filter_map(|tree| tree.get_mut("event")) {
+            if let DeValue::Array(events) = list.get_mut() {
+                let kept =
+                    events.iter().filter(|event| id_of(event).is_none_or(|own| !same(own, id)));
+                *events = kept.cloned().collect();
             }
         }
     }

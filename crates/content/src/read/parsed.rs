@@ -332,7 +332,7 @@ pub(crate) fn explain_shape_error(message: &str) -> (String, Option<String>) {
         "f32" | "f64" => "a number",
         "u8" => "a whole number from 0 to 255",
         "u16" => "a whole number from 0 to 65535",
-        "u32" | "usize" => "a whole number, 0 or more",
+        "u32" | "u64" | "usize" => "a whole number, 0 or more",
         _ if wanted == "a map" || wanted.starts_with("struct ") => "a table",
         other => other,
     };

@@ -174,6 +174,8 @@ pub(crate) struct NeedToml {
 pub(crate) struct RoleToml {
     /// From 0 to 1. Default 1.
     pub(crate) importance: Option<Number>,
+    /// What its target is: a `person`, which is the default, a `group` or a `thing`.
+    pub(crate) towards: Option<Text>,
     /// The kind of place that gives it.
     pub(crate) at: Option<Text>,
     /// The kinds of tie, or `regard`, that give it, each with its least weight.

@@ -2,6 +2,7 @@
 //!
 //! The JSON Schema is made from these types, and an editor shows their docs to designers.
 
+mod backstory;
 mod behaviour;
 mod people;
 mod spanned;
@@ -14,7 +15,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 pub(crate) use self::spanned::{Anything, Spanned};
-pub(crate) use self::{behaviour::*, people::*, world::*};
+pub(crate) use self::{backstory::*, behaviour::*, people::*, world::*};
 
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Number = Spanned<f32>;
@@ -93,4 +94,6 @@ pub(crate) struct FileToml {
     pub(crate) sheet: TomlMap<SheetSettingsToml>,
     /// More memories, for people who are defined elsewhere.
     pub(crate) memories: Vec<MemoriesToml>,
+    /// What happened before the world began.
+    pub(crate) event: Vec<EventToml>,
 }

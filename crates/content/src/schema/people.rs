@@ -39,7 +39,7 @@ pub(crate) struct PersonToml {
     /// Ties that they tell of as lies.
     #[serde(default)]
     pub(crate) lies: Vec<ClaimToml>,
-    /// For each role, its importance towards others.
+    /// For each role, its importance towards each person, group or thing.
     #[serde(default)]
     pub(crate) roles_to: TomlMap<TomlMap<Number>>,
     /// How they feel and choose.

@@ -244,7 +244,7 @@ impl GoalState {
         let at = cx.at;
         let is_called_for = |reaction: &&Reaction| {
             parts.iter().any(|part| {
-                at.now - part.time < TOO_LATE && at.catalog.concepts.is_a(part.kind, reaction.on)
+                part.age(at.now) < TOO_LATE && at.catalog.concepts.is_a(part.kind, reaction.on)
             })
         };
         if let Some(reaction) =

@@ -194,6 +194,11 @@ impl WeighedOptions {
                     TaskValue::Person(who)
                 }
                 Subject::Place(place) => TaskValue::Place(place),
+                Subject::Group(group) if at.admits(role.target) => TaskValue::Group(group),
+                Subject::Thing(thing) => match view.looks(thing) {
+                    Some(looks) => TaskValue::Thing(thing, looks.kind),
+                    None => continue,
+                },
                 _ => continue,
             };
             for (number, action) in (0..=u8::MAX).zip(&def.actions) {

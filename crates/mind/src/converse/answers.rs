@@ -17,7 +17,7 @@ struct Speaker<'a> {
     mind: MindView<'a>,
 }
 
-/// The most events that are brought up about a person or a place.
+/// The most events that are brought up about a person, a place or a thing.
 const ANECDOTES: usize = 2;
 /// The most of someone else's ties that are brought up.
 const OTHERS_TIES: usize = 3;
@@ -36,7 +36,10 @@ impl MindView<'_> {
             }
             Subject::Concept(Concept::PERSON) => speaker.of_people(),
             Subject::Concept(kind) => speaker.of_kind(kind),
-            Subject::Thing(_) => Vec::from_iter(speaker.of_thing(topic)),
+            Subject::Thing(thing) => {
+                let events = speaker.of_events(ANECDOTES, |part| part.thing == Some(thing));
+                speaker.of_thing(topic).into_iter().chain(events).collect()
+            }
             Subject::Npc(who) => speaker.of_person(who),
             Subject::Group(_) => speaker.of_ties(topic),
             Subject::Place(place) => speaker.of_place(place, place_kind),
@@ -208,10 +211,12 @@ impl Speaker<'_> {
             whom: part.victim,
             what: Some(part.kind),
             object: part.object,
+            thing: part.thing,
+            payload: part.payload,
             place: part.place,
             count: part.count,
             event: Some(event),
-            when: Some(When::of(part.time, self.mind.at.now)),
+            when: Some(When::ago(part.age(self.mind.at.now), self.mind.at.now)),
             ..self.say("happened")
         };
         let open = || HeldAccount::of_event(self.mind, event).filter(|held| !held.memory.secret);

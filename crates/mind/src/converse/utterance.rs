@@ -1,4 +1,4 @@
-use townsfolk_core::{Concept, EventId, NpcId, PlaceId};
+use townsfolk_core::{Concept, EventId, NpcId, PlaceId, ThingId};
 use townsfolk_memory::Source;
 use townsfolk_social::Tie;
 
@@ -29,6 +29,10 @@ pub struct Utterance {
     pub whom: Option<NpcId>,
     pub what: Option<Concept>,
     pub object: Option<Concept>,
+    /// The particular thing that the event concerned.
+    pub thing: Option<ThingId>,
+    /// The game's own number for the event, or 0.
+    pub payload: u64,
     pub place: Option<PlaceId>,
     pub count: u16,
     /// The event spoken of.
@@ -60,7 +64,7 @@ impl Utterance {
     }
 
     /// A statement with only its key filled in.
-    pub(super) fn bare(speaker: NpcId, key: &'static str) -> Self {
+    pub(crate) fn bare(speaker: NpcId, key: &'static str) -> Self {
         Self {
             key,
             speaker,
@@ -68,6 +72,8 @@ impl Utterance {
             whom: None,
             what: None,
             object: None,
+            thing: None,
+            payload: 0,
             place: None,
             count: 1,
             event: None,

@@ -68,6 +68,13 @@ impl When {
         if let Self::Today(part) | Self::Yesterday(part) = self { Some(part) } else { None }
     }
 
+    /// How a moment that lies `age` before `now` is spoken of. It may be from before the world began.
+    pub(crate) fn ago(age: GameTime, now: GameTime) -> Self {
+        // Whole days leave the time of day as it is.
+        let now = now + GameTime::days(age.as_days() + 1);
+        Self::of(now - age, now)
+    }
+
     /// How `then` is spoken of `now`.
     pub(crate) fn of(then: GameTime, now: GameTime) -> Self {
         // As people count them, days begin at 5 in the morning.
@@ -105,5 +112,13 @@ mod tests {
         assert_eq!(when("23h", "1d1h"), When::Today(DayPart::Night));
         assert_eq!(when("9h", "3d"), When::DaysAgo);
         assert_eq!(when("9h", "1000d"), When::YearsAgo);
+    }
+
+    #[test]
+    fn so_are_times_from_before_the_world_began() {
+        let when = |age: &str| When::ago(age.parse().unwrap(), GameTime::hours(9));
+        assert_eq!(when("14h"), When::Yesterday(DayPart::Evening));
+        assert_eq!((when("3d"), when("3000d")), (When::DaysAgo, When::YearsAgo));
+        assert_eq!(When::ago(GameTime::millis(u64::MAX), GameTime::ZERO), When::YearsAgo);
     }
 }

@@ -1,11 +1,13 @@
-//! Why a character is doing what they do, for a designer to read.
+//! Why a character is doing what they do, for a designer to read, and what they are thinking, for a player.
 //!
 //! This folder has no state. It may read every other folder's, and changes nothing: all of it is worked
 //! out when it is asked for.
 
 mod explanation;
 mod plan_notes;
+mod thought_bubble;
 
 pub(crate) use explanation::Explainer;
 pub use explanation::{Explanation, Felt, Weighed};
 pub(crate) use plan_notes::plan_notes;
+pub use thought_bubble::ThoughtBubble;

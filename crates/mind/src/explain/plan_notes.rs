@@ -21,6 +21,7 @@ pub(crate) fn plan_notes<'a>(
         TaskValue::Deed(deed) => catalog.deed(deed).map(|def| def.key.clone()),
         TaskValue::Person(who) => key(who.into()).map(str::to_owned),
         TaskValue::Place(place) => key(place.into()).map(str::to_owned),
+        TaskValue::Group(group) => key(group.into()).map(str::to_owned),
         TaskValue::Tie(kind) => kinds.get(kind).ok().map(|def| def.key.clone()),
         TaskValue::Home => Some("home".to_owned()),
         TaskValue::Work => Some("work".to_owned()),

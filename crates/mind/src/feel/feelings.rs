@@ -75,11 +75,10 @@ impl Feelings {
         let Some(account) = percept.account().and_then(|id| mind.at.accounts.get(id)) else {
             return 0;
         };
-        let incidents = account.parts.iter().map(|&Part { kind, doer, victim, .. }| Incident {
-            kind,
-            doer,
-            victim,
-        });
+        let incidents = account
+            .parts
+            .iter()
+            .map(|&Part { kind, doer, victim, thing, .. }| Incident { kind, doer, victim, thing });
         let touched: usize = with_affect_context(mind, |cx| {
             incidents.map(|incident| self.affect.relevant(cx, incident).len()).sum()
         });
@@ -123,7 +122,7 @@ impl Feelings {
     pub(crate) fn suffer(&mut self, cx: &mut ThinkContext<'_>, part: &Part) {
         let (Situation { now, view, rules, .. }, me) = (*cx.at, cx.me.id);
         let (pain, place) = (rules.affect.pain(part.kind), part.place.unwrap_or(view.here.id));
-        if pain == 0.0 || now - part.time > PRESENT {
+        if pain == 0.0 || part.age(now) > PRESENT {
             return;
         }
         let assailant =
@@ -169,7 +168,7 @@ impl Feelings {
 pub(crate) fn is_woken_by(mind: MindView<'_>, part: &Part) -> bool {
     let Situation { now, view, rules, catalog, .. } = *mind.at;
     view.doing.is_some_and(|action| mind.at.is_sleep(action))
-        && now - part.time <= PRESENT
+        && part.age(now) <= PRESENT
         && match rules.wakes(part.kind, catalog) {
             Wakes::NoOne => false,
             Wakes::Victim => part.victim.or(part.doer) == Some(mind.me),

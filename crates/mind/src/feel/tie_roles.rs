@@ -14,7 +14,15 @@ pub(crate) fn with_affect_context<T>(
     work: impl FnOnce(AffectContext<'_>) -> T,
 ) -> T {
     let tied = |role, who| importance(mind, role, who);
-    work(AffectContext { defs: &mind.at.rules.affect, now: mind.at.now, me: mind.me, tied: &tied })
+    let is_member =
+        |who: NpcId, group| mind.circle.takes_for_member(mind.at.tie_context(), who.into(), group);
+    work(AffectContext {
+        defs: &mind.at.rules.affect,
+        now: mind.at.now,
+        me: mind.me,
+        tied: &tied,
+        is_member: &is_member,
+    })
 }
 
 /// The importance of `role` towards `who`: the weight of the strongest tie that gives it, or else 0.
@@ -37,9 +45,8 @@ impl MindView<'_> {
         let known = self.circle.acquaintances(at.tie_context());
         let possible =
             at.rules.tie_roles.keys().flat_map(|id| known.iter().map(|other| (*id, *other)));
-        let all = BTreeSet::from_iter(
-            held.chain(possible).filter(|(_, target)| at.roster.admits(*target)),
-        );
+        let all =
+            BTreeSet::from_iter(held.chain(possible).filter(|(_, target)| at.admits(*target)));
         with_affect_context(self, |cx| {
             all.into_iter().filter_map(|(id, target)| affect.role(cx, id, target)).collect()
         })

@@ -65,6 +65,10 @@ impl PlanState {
         self.in_hand
     }
 
+    pub(crate) fn search(&self) -> &SearchLog {
+        &self.search
+    }
+
     pub(crate) fn search_mut(&mut self) -> &mut SearchLog {
         &mut self.search
     }

@@ -265,7 +265,7 @@ impl PlannerView<'_> {
         !looks.on_sale && owner.is_none_or(|owner| self.mind.regard(owner) >= CLOSE_FRIEND)
     }
 
-    pub(super) fn looks(&self, thing: ThingId) -> Option<Looks> {
+    pub(crate) fn looks(&self, thing: ThingId) -> Option<Looks> {
         let seen = self
             .mind
             .at

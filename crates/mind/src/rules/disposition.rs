@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_affect::{
     AffectDefs, AffectState, EmotionId, HeldRole, NeedId, Origin, RoleId, Temper, TraitId,
 };
-use townsfolk_core::{GameTime, NpcId};
+use townsfolk_core::{GameTime, NpcId, Subject};
 
 /// The temper, traits, roles, needs and mood that a character starts life with.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,7 +12,7 @@ pub struct Disposition {
     /// The traits in which they are not as usual. A later entry replaces an earlier one.
     pub traits: Vec<(TraitId, f32)>,
     /// Each role with its target, which is themselves if there is none, and its importance.
-    pub roles: Vec<(RoleId, Option<NpcId>, f32)>,
+    pub roles: Vec<(RoleId, Option<Subject>, f32)>,
     /// Their needs.
     pub needs: Vec<NeedId>,
     /// What they start out feeling.
@@ -28,7 +28,7 @@ impl Disposition {
         for &(role, target, importance) in &self.roles {
             state.take_role(HeldRole::new(
                 role,
-                target.unwrap_or(me).into(),
+                target.unwrap_or(me.into()),
                 importance,
                 Origin::Prescribed,
             ));

@@ -1,7 +1,7 @@
 //! The words that content writes tasks in. `docs/content.md` lists them for designers.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, DeedId, GameTime, NpcId, PlaceId, ThingId};
+use townsfolk_core::{Concept, DeedId, GameTime, GroupId, NpcId, PlaceId, ThingId};
 use townsfolk_planner::{TaskId, Vocabulary};
 use townsfolk_social::TieKind;
 
@@ -49,6 +49,8 @@ pub enum TaskValue {
     Number(f32),
     /// A span of time.
     Time(GameTime),
+    /// A group.
+    Group(GroupId),
 }
 
 /// The type of a [`TaskValue`], by which content is checked when it loads.
@@ -63,6 +65,7 @@ pub enum ValueType {
     Tie,
     Number,
     Time,
+    Group,
 }
 
 /// How a word is written.

@@ -85,7 +85,7 @@ fn is_news(mind: MindView<'_>, account: &Account) -> bool {
         };
         other.tellers.first() == account.tellers.first()
             && other.retracts == account.retracts
-            && other.dated >= account.dated
+            && other.age(mind.at.now) <= account.age(mind.at.now)
             && account.parts.iter().all(covers)
     };
     let is_novel = |part: &Part| {
@@ -287,7 +287,7 @@ fn stories(mind: MindView<'_>) -> impl Iterator<Item = (AccountId, &Account, f32
 fn freshness(mind: MindView<'_>, account: &Account) -> f32 {
     let striking = striking(mind, account);
     // It falls as a hyperbola rather than by a half-life: small talk is stale in days, and a disaster in months.
-    let age = (mind.at.now - account.dated).ratio(GameTime::days(1))
+    let age = account.age(mind.at.now).ratio(GameTime::days(1))
         / (0.5 + 16.0 * striking * striking * striking);
     striking / (1.0 + age * age)
 }

@@ -1,5 +1,7 @@
 //! Making an account up, and taking one back. Either then spreads as any gossip does.
 
+use std::cmp::Reverse;
+
 use townsfolk_core::{AccountId, Concept, EventId, NpcId, Parts};
 use townsfolk_memory::{Account, BeliefFlag, Source};
 
@@ -38,7 +40,9 @@ pub(crate) fn blame(cx: &mut ThinkContext<'_>, who: NpcId) -> bool {
     let is_own_secret = |held: &HeldAccount<'_>| {
         held.memory.secret && held.origin().is_none() && held.account.accuses(mind.me)
     };
-    let latest = HeldAccount::all(mind).filter(is_own_secret).max_by_key(|held| held.account.dated);
+    let latest = HeldAccount::all(mind)
+        .filter(is_own_secret)
+        .max_by_key(|held| Reverse(held.account.age(mind.at.now)));
     let has_no_lie = |held: &HeldAccount<'_>| {
         HeldAccount::of_event(mind, held.id.event).all(|other| !other.is_own_lie())
     };

@@ -57,7 +57,7 @@ pub(super) struct Assessment {
 struct BelievedPart {
     incident: Incident,
     certainty: f32,
-    time: GameTime,
+    age: GameTime,
 }
 
 /// The most that anyone's word can weigh, so that one's own eyes weigh more.
@@ -175,7 +175,7 @@ pub(crate) fn findings(
 /// since to act on a secret would give it away.
 pub(crate) fn suspects(mind: MindView<'_>, kind: Concept) -> impl Iterator<Item = (NpcId, f32)> {
     let is_of_kind = move |part: &Part| {
-        mind.at.now - part.time < LATELY && mind.at.catalog.concepts.is_a(part.kind, kind)
+        part.age(mind.at.now) < LATELY && mind.at.catalog.concepts.is_a(part.kind, kind)
     };
     let lately =
         HeldAccount::all(mind).filter(move |held| held.account.parts.iter().any(is_of_kind));
@@ -222,10 +222,12 @@ impl Assessment {
             let PartVerdict { accounts, doer, certainty } =
                 PartVerdict::new(mind, account.event, number);
             let mut told = accounts.iter().filter_map(|(held, _)| held.account.part(number));
-            let Some(&Part { kind, time, .. }) = told.clone().next() else { continue };
+            let Some(first) = told.clone().next() else { continue };
+            let (kind, age) = (first.kind, first.age(mind.at.now));
+            let thing = told.clone().find_map(|part| part.thing);
             let victim = told.find_map(|part| part.victim);
-            let incident = Incident { kind, doer, victim };
-            assessment.believed.push(BelievedPart { incident, certainty, time });
+            let incident = Incident { kind, doer, victim, thing };
+            assessment.believed.push(BelievedPart { incident, certainty, age });
 
             let Some(judgement) = rules.judgements.get(&kind) else { continue };
             let sympathy = victim.map_or(0.0, |victim| mind.sympathy(victim));
@@ -251,9 +253,8 @@ impl Assessment {
         let is_new =
             |new: &&BelievedPart| before.believed.iter().all(|old| old.incident != new.incident);
         let mut felt = 0.0f32;
-        for &BelievedPart { incident, certainty, time } in self.believed.iter().filter(is_new) {
-            let (affect, force) =
-                (feelings.affect_mut(), certainty / (1.0 + (cx.at.now - time).ratio(HALF_FELT)));
+        for &BelievedPart { incident, certainty, age } in self.believed.iter().filter(is_new) {
+            let (affect, force) = (feelings.affect_mut(), certainty / (1.0 + age.ratio(HALF_FELT)));
             let appraisal =
                 with_affect_context(cx.mind(), |cx| affect.appraise(cx, event, incident, force));
             if let Some(doer) = incident.doer {

@@ -79,6 +79,15 @@ impl Circle {
         ((f64::from(price) * f64::from(share)).round() as u32).max(price.min(1))
     }
 
+    /// Whether they take `who` to be in `group`, or in a group within it. Of themselves they know.
+    pub fn takes_for_member(&self, at: TieContext<'_>, who: Subject, group: GroupId) -> bool {
+        if who == self.owner {
+            enclosing_groups(at, self.memberships(at)).contains(&group)
+        } else {
+            self.believed_groups(at, who).contains(&group)
+        }
+    }
+
     /// Everyone towards whom they have a [`stance`](Self::stance), in order.
     pub fn acquaintances(&self, at: TieContext<'_>) -> Vec<Subject> {
         let groups = enclosing_groups(at, self.memberships(at));

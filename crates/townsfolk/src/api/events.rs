@@ -16,7 +16,7 @@ impl World {
     /// but it wakes a settlement in which all are, and a victim who is at the place.
     pub fn happen(&mut self, def: EventDef) -> Result<EventId, EventError> {
         recorded!(self.happen(def));
-        let truth = def.resolve(self.context(), self.places.map())?;
+        let truth = def.resolve(self.context(), &self.places)?;
         let mut woken = Vec::new();
         for TruePart { part, .. } in &truth {
             let Some(place) = part.place else { continue };
@@ -39,7 +39,7 @@ impl World {
     /// [witnessed](Self::witness) it. It lasts while anyone remembers it, or else to the next step.
     pub fn record(&mut self, def: EventDef) -> Result<EventId, EventError> {
         recorded!(self.record(def));
-        self.enter_event(&def.resolve(self.context(), self.places.map())?, &[])
+        self.enter_event(&def.resolve(self.context(), &self.places)?, &[])
     }
 
     /// Each of `witnesses` saw all of `event`, and knows it from now on. One whom it killed is passed over.
@@ -72,12 +72,14 @@ impl World {
     pub fn lie(&mut self, liar: NpcId, event: EventId, story: EventDef) -> Result<(), EventError> {
         recorded!(self.lie(liar, event, story));
         // Unless the story says when it happened, it keeps the true time.
-        let time = self.events.truth(event)?.first().map(|true_part| true_part.part.time);
+        let time = self.events.truth(event)?.first().map(|it| (it.part.time, it.part.earlier));
         let time = time.filter(|_| story.is_now());
         let mut parts = Parts::from_iter(
-            story.resolve(self.context(), self.places.map())?.into_iter().map(|it| it.part),
+            story.resolve(self.context(), &self.places)?.into_iter().map(|it| it.part),
         );
-        parts.iter_mut().for_each(|part| part.time = time.unwrap_or(part.time));
+        if let Some(time) = time {
+            parts.iter_mut().for_each(|part| (part.time, part.earlier) = time);
+        }
         Ok(self.with_thinker(liar, |mind| mind.lie(event, parts))?)
     }
 
@@ -93,7 +95,7 @@ impl World {
     pub fn invent(&mut self, liar: NpcId, story: EventDef) -> Result<EventId, EventError> {
         recorded!(self.invent(liar, story));
         self.mind(liar)?;
-        story.resolve(self.context(), self.places.map())?;
+        story.resolve(self.context(), &self.places)?;
         let event = self.events.record(Truth::default()).ok_or(EventError::Full)?;
         self.lie(liar, event, story).map(|()| event)
     }

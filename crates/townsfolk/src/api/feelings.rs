@@ -4,6 +4,7 @@
 
 use townsfolk_affect::{AffectDefs, AffectState, HeldRole, Origin, RangeError, Temper};
 use townsfolk_core::{NpcId, Subject};
+use townsfolk_memory::{Link, Strength};
 
 use crate::{HeartError, Stale, World};
 
@@ -102,23 +103,32 @@ impl World {
         Ok(self.question(npc, |mind| mind.roles(affect))?.into_iter().filter_map(info).collect())
     }
 
-    /// Gives `npc` a `role` towards `target`, which may be themselves, with an `importance` from 0 to 1.
+    /// Gives `npc` a `role` towards `target`, with an `importance` from 0 to 1.
+    ///
+    /// The target is a character, who may be themselves, unless content says that the role is `towards` a group or a
+    /// thing. From then on they know what such a thing is, though not where it is. They learn nothing of who is in a group.
     pub fn give_role(
         &mut self,
         npc: NpcId,
         role: &str,
-        target: NpcId,
+        target: impl Into<Subject>,
         importance: f32,
     ) -> Result<(), HeartError> {
+        let target = target.into();
         recorded!(self.give_role(npc, role, target, importance));
         let id = known("role", role, self.affect_defs().find_role(role))?;
         RangeError::check("importance", importance, 1.0)?;
-        self.npcs.check_exists(target)?;
-        if self.affect_defs().role(id).is_some_and(|def| def.at.is_some()) {
-            return Err(HeartError::Target(target.into()));
+        self.check_entity(target)?;
+        if self.affect_defs().role(id).is_some_and(|def| def.at.is_some() || !def.admits(target)) {
+            return Err(HeartError::Target(target));
+        }
+        if let Some(thing) = target.thing() {
+            let (now, looks) = (self.now, self.locate(thing)?.seen.looks);
+            let link = Link::new(looks.kind, thing).looks(looks);
+            self.mind_mut(npc)?.memory_mut().implant(now, link, Strength::Permanent);
         }
         Ok(self.touch(npc, |affect, _| {
-            affect.take_role(HeldRole::new(id, target.into(), importance, Origin::Prescribed))
+            affect.take_role(HeldRole::new(id, target, importance, Origin::Prescribed))
         })?)
     }
 

@@ -70,6 +70,7 @@ impl World {
 
     fn subject_key(&self, subject: Subject) -> Option<&str> {
         let place = subject.place().and_then(|place| Some(self.place(place).ok()?.key));
-        place.or_else(|| Some(self.npcs.names(subject.npc()?)?.0))
+        let group = || Some(self.society.group_names(subject.group()?)?.0);
+        place.or_else(group).or_else(|| Some(self.npcs.names(subject.npc()?)?.0))
     }
 }

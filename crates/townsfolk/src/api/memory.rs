@@ -149,6 +149,7 @@ impl World {
                 part.doer.map(Subject::from),
                 part.victim.map(Subject::from),
                 part.place.map(Subject::from),
+                part.thing.map(Subject::from),
             ];
             is_under(part.kind)
                 || part.object.is_some_and(is_under)

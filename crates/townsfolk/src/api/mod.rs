@@ -3,6 +3,8 @@
 //! Each call checks its arguments, records itself, and has the sets do the work. A call that can fail reads
 //! all that it needs before it changes anything.
 
+#[cfg(feature = "content")]
+mod backstory;
 mod commitments;
 mod concepts;
 mod cues;
@@ -33,6 +35,7 @@ mod saving;
 mod speech;
 mod summary;
 mod things;
+mod thoughts;
 mod ties;
 #[cfg(feature = "speech")]
 mod wording;

@@ -76,7 +76,8 @@ impl World {
         let npcs = def.npcs.unwrap_or(compiled.population_plan.population());
         let people = compiled.population_plan.first(npcs).cloned().collect();
         let plan = PopulationPlan { people, ..compiled.population_plan.clone() };
-        world.populator().populate(plan, Default::default())?;
+        let backstory = world.populator().populate(plan, Default::default())?;
+        world.enter_backstory(backstory)?;
         world.grow(npcs)?;
         Ok(world)
     }
@@ -109,7 +110,8 @@ impl World {
             let id = SettlementId(self.places.world_map().settlements().len() as u16);
             let people = wanted.div_ceil(settlements_left);
             let plan = growth.settlement(self.seed(), id, people, &copies, &mut taken);
-            self.populator().populate(plan, Default::default())?;
+            let backstory = self.populator().populate(plan, Default::default())?;
+            self.enter_backstory(backstory)?;
             self.put_away();
             copies.push(id);
             wanted -= people;

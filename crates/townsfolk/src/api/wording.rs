@@ -69,7 +69,7 @@ impl World {
         }
     }
 
-    fn arguments(&self, book: &Phrasebook, said: &Utterance) -> FluentArgs<'_> {
+    pub(super) fn arguments(&self, book: &Phrasebook, said: &Utterance) -> FluentArgs<'_> {
         let mut args = FluentArgs::new();
         let teller = if let Source::Told(teller) = said.source { Some(teller) } else { None };
         let origin = said.tellers.first().copied().filter(|origin| Some(*origin) != teller);

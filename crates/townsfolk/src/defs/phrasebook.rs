@@ -15,6 +15,10 @@ pub(crate) struct Phrasebook {
     is_chosen: bool,
 }
 
+/// The words for thoughts, which lie under any English text. They are not saved, so that a world or a language
+/// file that has none of its own gets them too.
+const ENGLISH_THOUGHTS: &str = include_str!("../../speech/thoughts.ftl");
+
 /// Why some Fluent text was not taken up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -39,10 +43,12 @@ impl Phrasebook {
     /// The world's own `texts`. A later message replaces an earlier one.
     pub(crate) fn new(texts: &[String]) -> Self {
         let build = |language: unic_langid::LanguageIdentifier| {
+            let built_in =
+                (language.language.as_str() == "en").then(|| ENGLISH_THOUGHTS.to_owned());
             let mut bundle = FluentBundle::new_concurrent(vec![language]);
             // Terminals and game fonts draw the marks that isolate a placeable's direction.
             bundle.set_use_isolating(false);
-            for text in texts {
+            for text in built_in.iter().chain(texts) {
                 bundle.add_resource_overriding(
                     FluentResource::try_new(text.clone()).unwrap_or_else(|(partial, _)| partial),
                 );

@@ -1,12 +1,12 @@
 //! A game's description of an event, and of how much of one someone saw.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{EventId, GameTime, NpcId, Part, Parts, PlaceId};
+use townsfolk_core::{EventId, GameTime, NpcId, Part, Parts, PlaceId, ThingId};
 use townsfolk_memory::{Account, Source};
 use townsfolk_stage::TruePart;
 
 use crate::context::WorldContext;
-use crate::places::MapState;
+use crate::places::PlaceSet;
 use crate::{EventError, Stale};
 
 /// Creates an event or a sub-event, or tells a story of one.
@@ -17,6 +17,8 @@ pub struct EventDef {
     doer: Option<NpcId>,
     victim: Option<NpcId>,
     object: Option<String>,
+    thing: Option<ThingId>,
+    payload: u64,
     count: u16,
     ago: GameTime,
     masked: bool,
@@ -43,6 +45,8 @@ impl EventDef {
             doer: None,
             victim: None,
             object: None,
+            thing: None,
+            payload: 0,
             count: 1,
             ago: GameTime::ZERO,
             masked: false,
@@ -66,12 +70,23 @@ impl EventDef {
         Self { object: Some(kind.into()), ..self }
     }
 
+    /// The particular thing that it concerns, which must still be in the world. Its kind becomes the
+    /// [`object`](Self::object).
+    pub fn thing(self, thing: ThingId) -> Self {
+        Self { thing: Some(thing), ..self }
+    }
+
+    /// A number of the game's own, such as that of a quest. Whoever learns the object learns this too. Default 0.
+    pub fn payload(self, payload: u64) -> Self {
+        Self { payload, ..self }
+    }
+
     /// How many there are: of wolves, say. Default 1.
     pub fn count(self, count: u16) -> Self {
         Self { count, ..self }
     }
 
-    /// How long ago it happened. By default it is happening now.
+    /// How long ago it happened, which may be before the world began. By default it is happening now.
     pub fn ago(self, ago: GameTime) -> Self {
         Self { ago, ..self }
     }
@@ -95,7 +110,7 @@ impl EventDef {
     pub(crate) fn resolve(
         &self,
         context: WorldContext<'_>,
-        map: &MapState,
+        places: &PlaceSet,
     ) -> Result<Vec<TruePart>, EventError> {
         if self.parts.len() >= PARTS || self.parts.iter().any(|part| !part.parts.is_empty()) {
             return Err(EventError::TooManyParts);
@@ -104,9 +119,9 @@ impl EventDef {
         let concept =
             |key: &String| concepts.find(key).ok_or_else(|| EventError::UnknownKind(key.clone()));
         let true_part = |(number, def): (u8, &Self)| {
-            let mut part = Part::new(concept(&def.kind)?, context.now - def.ago);
+            let mut part = Part::new(concept(&def.kind)?, context.now).aged(context.now, def.ago);
             context.defs.check_event_kind(part.kind)?;
-            map.place(def.place)?;
+            places.map().place(def.place)?;
             if let Some(gone) =
                 def.doer.into_iter().chain(def.victim).find(|npc| !context.roster.contains(*npc))
             {
@@ -115,6 +130,19 @@ impl EventDef {
             (part.number, part.place, part.count) = (number, Some(def.place), def.count);
             (part.doer, part.victim) = (def.doer, def.victim);
             part.object = def.object.as_ref().map(concept).transpose()?;
+            if let Some(thing) = def.thing {
+                let kind = places.locate(thing, context)?.seen.looks.kind;
+                if let Some((key, _)) = def
+                    .object
+                    .as_ref()
+                    .zip(part.object)
+                    .filter(|(_, object)| !concepts.is_a(kind, *object))
+                {
+                    return Err(EventError::WrongObject(key.clone()));
+                }
+                (part.thing, part.object) = (Some(thing), Some(kind));
+            }
+            part.payload = def.payload;
             Ok(TruePart { part, masked: def.masked })
         };
         (0..).zip([self].into_iter().chain(&self.parts)).map(true_part).collect()
@@ -161,10 +189,14 @@ impl Glimpse {
             part.doer = part.doer.filter(|_| self.recognised.unwrap_or(!masked));
             part
         }));
-        let Some(first) = parts.first() else { return Ok(None) };
+        if parts.is_empty() {
+            return Ok(None);
+        }
         // What comes to light today is news, however long ago it happened.
-        let (dated, source) =
-            if self.implanted { (first.time, Source::Authored) } else { (now, Source::Seen) };
-        Ok(Some((Account::own(event, parts, dated), source)))
+        Ok(Some(if self.implanted {
+            (Account::held_since_then(event, parts), Source::Authored)
+        } else {
+            (Account::own(event, parts, now), Source::Seen)
+        }))
     }
 }

@@ -111,7 +111,7 @@ inputs! {
     stir(npc: NpcId, emotion: String as &str, amount: f32);
     set_trait_level(npc: NpcId, key: String as &str, level: f32);
     set_need(npc: NpcId, key: String as &str, level: f32);
-    give_role(npc: NpcId, role: String as &str, target: NpcId, importance: f32);
+    give_role(npc: NpcId, role: String as &str, target: Subject, importance: f32);
     drop_role(npc: NpcId, role: String as &str, target: Subject);
     set_temper(npc: NpcId, temper: Temper);
     set_game_id(entity: Subject, id: Option<u64>);

@@ -1,6 +1,7 @@
 //! The engine as a game sees it: through `World` alone.
 #![allow(clippy::print_stdout, reason = "some tests show their figures under --nocapture")]
 
+mod backstory;
 mod budget;
 mod commitments;
 mod crowds;
@@ -17,6 +18,7 @@ mod full_pack;
 mod gossip;
 mod hamlet;
 mod hammer;
+mod named_things;
 mod no_leaks;
 mod one_mind;
 mod paging;
@@ -26,6 +28,7 @@ mod player;
 mod recall;
 mod repeatable;
 mod replay;
+mod role_targets;
 mod saving;
 mod saving_over;
 mod script;
@@ -33,6 +36,7 @@ mod settlements;
 mod society;
 mod spelling;
 mod things;
+mod thoughts;
 mod ties;
 mod updates;
 

@@ -62,7 +62,11 @@ impl World {
     }
 
     /// Adds those that are new, with their ties, to the settlements that content writes out.
-    pub(super) fn add_the_new(&mut self, patch: &Patch) -> Result<(), PatchError> {
+    pub(super) fn add_the_new(
+        &mut self,
+        patch: &Patch,
+        report: &mut PatchReport,
+    ) -> Result<(), PatchError> {
         if let Some(key) = patch.new_keys().find(|key| self.is_key_taken(key)) {
             return Err(PatchError::KeyTaken(key.to_owned()));
         }
@@ -74,12 +78,16 @@ impl World {
         let people = self.npcs.roster().iter().filter(|npc| !self.npcs.is_animal(*npc));
         let settled = Vec::from_iter(people);
         let first_new = GroupId(self.society.groups().last().map_or(0, |group| group.0 + 1));
-        self.populator().populate(plan, known)?;
-        for npc in settled {
+        let backstory = self.populator().populate(plan, known)?;
+        for &npc in &settled {
             let who = self.npcs.state(npc)?.identity();
             self.membership_rules.enrol(who, first_new, &mut self.society, self.now)?;
         }
-        Ok(())
+        for event in &backstory.events {
+            let victim = event.part.victim.filter(|_| event.fatal);
+            report.note_event(event.name.clone(), victim.is_some_and(|it| settled.contains(&it)));
+        }
+        Ok(self.enter_backstory(backstory)?)
     }
 
     pub(super) fn rename_person(&mut self, npc: NpcId, new: &str) -> Result<(), PatchError> {

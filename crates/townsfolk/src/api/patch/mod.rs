@@ -57,7 +57,7 @@ impl World {
         self.membership_rules.renumber(|archetype| patch.archetype(archetype));
         self.society.set_kinds(patch.tie_kinds().clone());
 
-        self.add_the_new(patch)?;
+        self.add_the_new(patch, &mut report)?;
         Ok(report)
     }
 }

@@ -21,7 +21,7 @@ impl Patch {
         &self,
         find: impl Fn(Subject, &str) -> Option<Subject>,
     ) -> (PopulationPlan, RealIds) {
-        let PopulationPlan { sites, roads, people, things, groups, ties } = &self.cast;
+        let PopulationPlan { sites, roads, people, things, groups, ties, events } = &self.cast;
         let added =
             BTreeSet::from_iter(self.added.iter().map(|(table, key)| (*table, key.as_str())));
         let named_people =
@@ -57,6 +57,7 @@ impl Patch {
             things: things.iter().filter(|it| new.contains(&it.id.into())).cloned().collect(),
             groups: groups.clone(),
             ties: ties.iter().filter(names_the_new).copied().collect(),
+            events: events.clone(),
         };
         (plan, known)
     }

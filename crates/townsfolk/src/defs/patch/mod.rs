@@ -55,7 +55,8 @@ impl Patch {
             sites,
             written,
         };
-        let Alignment { definitions: compiled, fates, added } = content.aligned(names)?;
+        let Alignment { definitions: mut compiled, fates, added } = content.aligned(names)?;
+        compiled.keep_new_events(written, &fates);
         let people = compiled.population_plan.people.iter();
         let mut patch = Self {
             old: Arc::clone(old),

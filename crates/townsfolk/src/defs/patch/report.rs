@@ -106,6 +106,11 @@ impl PatchReport {
             .insert(0, Change { table, key: new, how: How::Renamed { from: old }, dropped: 0 });
     }
 
+    /// Notes an event of backstory that is added, and whether it `kills` someone whom the world had.
+    pub(crate) fn note_event(&mut self, key: String, kills: bool) {
+        self.changes.push(Change { table: "event", key, how: How::Added, dropped: kills.into() });
+    }
+
     /// Counts `amount` against a `key` that has been removed.
     pub(crate) fn lose(&mut self, table: &str, key: &str, amount: u64) {
         let is_it = |change: &&mut Change| {
@@ -134,7 +139,10 @@ impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { table, key, how, dropped } = self;
         match (how, dropped) {
-            (How::Added, _) => write!(f, "added {table} `{key}`"),
+            (How::Added, 0) => write!(f, "added {table} `{key}`"),
+            (How::Added, _) => {
+                write!(f, "added {table} `{key}`, which kills someone who was alive")
+            }
             (How::Renamed { from }, _) => write!(f, "renamed {table} `{from}` to `{key}`"),
             (How::Removed, 0) => {
                 write!(f, "removed {table} `{key}`, of which the world had nothing")

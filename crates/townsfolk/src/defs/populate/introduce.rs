@@ -33,6 +33,13 @@ impl Populator<'_> {
         Ok(())
     }
 
+    /// The groups that `npc`, who has just moved in, has a role towards.
+    fn groups_in_roles(&self, npc: NpcId) -> Vec<GroupId> {
+        let character = self.npcs.state(npc).ok().and_then(|state| state.awake());
+        let roles = character.into_iter().flat_map(|it| it.mind().affect().roles(self.now));
+        roles.filter_map(|role| role.target.group()).collect()
+    }
+
     /// The ties that `npc` could not fail to know of.
     fn plain_to(
         &self,
@@ -43,13 +50,16 @@ impl Populator<'_> {
         let (circle, at) =
             (self.society.circle(npc)?, self.society.common_knowledge().at(self.now));
         let mut known = Vec::new();
-        for group in circle.acquaintances(at).into_iter().filter_map(Subject::group) {
+        let minded = self.groups_in_roles(npc);
+        let tied = circle.acquaintances(at).into_iter().filter_map(Subject::group);
+        for group in tied.filter(|group| !minded.contains(group)).chain(minded.iter().copied()) {
             let (Some(plan), Some(members)) = (groups.get(&group), members.get(&group)) else {
                 continue;
             };
             let is_member = members.contains(&npc);
             let is_feeling = |tie: &Tie| tie.kind != TieKind::MEMBER && tie.to == group.into();
             let is_concerned = is_member && !plan.charter.everyone
+                || minded.contains(&group)
                 || circle.stance(at, group.into()).iter().any(is_feeling);
             if !is_concerned || plan.hidden && !is_member {
                 continue;

@@ -1,6 +1,8 @@
 //! Bringing new characters, things, groups and settlements into a world.
 
 #[cfg(feature = "content")]
+mod backstory;
+#[cfg(feature = "content")]
 mod introduce;
 #[cfg(feature = "content")]
 mod plan;
@@ -12,6 +14,8 @@ use townsfolk_scheduler::{TimerQueue, Urgency};
 use townsfolk_social::{SocialParams, Society};
 use townsfolk_stage::Body;
 
+#[cfg(feature = "content")]
+pub(crate) use self::backstory::Backstory;
 #[cfg(feature = "content")]
 pub(crate) use self::plan::RealIds;
 use super::Definitions;

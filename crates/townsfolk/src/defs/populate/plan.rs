@@ -9,7 +9,7 @@ use townsfolk_mind::Identity;
 use townsfolk_social::TieError;
 use townsfolk_stage::{Thing, ThingSpec};
 
-use super::{Newcomer, Populator};
+use super::{Backstory, Newcomer, Populator};
 use crate::Stale;
 use crate::context::WorldContext;
 
@@ -19,12 +19,14 @@ pub(crate) type RealIds = BTreeMap<Subject, Option<Subject>>;
 
 impl Populator<'_> {
     /// Adds all that `plan` has, except the groups that `real` lists as being in the world already.
+    ///
+    /// The events are returned instead, for the world to have people learn them.
     pub(crate) fn populate(
         &mut self,
         plan: PopulationPlan,
         mut real: RealIds,
-    ) -> Result<(), Stale> {
-        let PopulationPlan { sites, roads, people, things, groups, ties } = plan;
+    ) -> Result<Backstory, Stale> {
+        let PopulationPlan { sites, roads, people, things, groups, ties, events } = plan;
         self.places.add_settlements(sites, roads);
 
         // Everyone and everything gets its real id first, since memories refer to them all.
@@ -41,6 +43,7 @@ impl Populator<'_> {
         for (stand_in, group) in (0..).map(GroupId).zip(&groups) {
             real.entry(stand_in.into()).or_insert_with(|| self.add_group(group).map(Subject::from));
         }
+        let backstory = Backstory::new(events, &real);
         let real = |subject| match subject {
             Subject::Group(_) | Subject::Npc(_) | Subject::Thing(_) => *real.get(&subject)?,
             other => Some(other),
@@ -70,7 +73,7 @@ impl Populator<'_> {
         let groups = (0..).map(GroupId).zip(&groups);
         let groups = groups.filter_map(|(id, group)| Some((real(id.into())?.group()?, group)));
         let cast = Vec::from_iter(cast.values().map(|identity| identity.id));
-        self.introduce(&cast, &groups.collect())
+        self.introduce(&cast, &groups.collect()).map(|()| backstory)
     }
 
     /// Makes a thing, and says where it is to be put. `None` if whoever would carry it is not in the world.
@@ -116,7 +119,7 @@ impl Populator<'_> {
         let memory = Memory::new(person.memory).unwrap_or_default();
         disposition.roles.retain_mut(|(_, target, _)| {
             let Some(stand_in) = *target else { return true };
-            *target = real(stand_in.into()).and_then(Subject::npc);
+            *target = real(stand_in);
             target.is_some()
         });
         self.move_in(

@@ -9,6 +9,7 @@ mod ledger;
 mod memory;
 mod minds;
 mod npcs;
+mod past;
 mod places;
 mod settlements;
 mod ties;
@@ -28,6 +29,7 @@ pub(super) fn steps() -> Steps {
     ledger::steps(&mut steps);
     minds::steps(&mut steps);
     npcs::steps(&mut steps);
+    past::steps(&mut steps);
     places::steps(&mut steps);
     ties::steps(&mut steps);
     steps
