@@ -118,7 +118,8 @@ fn anyone_can_be_asked_about_a_thing_a_person_a_place_or_the_news() {
     assert_eq!(
         shell.json("ask new garth Edric+Marl")["text"],
         "I can't abide Edric Marl. The Home Farm folk are at odds with the Far Farm folk. \
-         Edric Marl is with the Far Farm folk. You will often find Edric Marl at Stony Field."
+         Edric Marl is with the Far Farm folk. You will often find Edric Marl at Stony Field. \
+         I quarrelled with Edric Marl at Stony Field years ago."
     );
 
     shell.json("bake --from new --days 12 --out w");

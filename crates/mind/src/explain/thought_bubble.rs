@@ -111,13 +111,16 @@ impl<'a> Muser<'_, 'a> {
         let is_moved =
             matches!(self.state.goals.motive(), Some(Motive::Role(..) | Motive::Remedy(_)));
         let feeling = self.feeling().filter(|it| it.level >= NOTICEABLE);
+        // A need that is being met by a deed, such as eating, gives way to the deed.
+        let need = self
+            .need_in_hand()
+            .map_or_else(|| self.pressing_need(), |need| deed.is_none().then_some(need));
         let quest = self.state.plan.search().quests().first().map(|kind| self.wants(*kind));
         self.fright()
             .or(feeling.filter(|it| is_moved || it.level >= STRONG))
-            .or_else(|| self.need_in_hand().filter(|_| deed.is_none()))
+            .or(need)
             .or_else(|| self.sought())
             .or_else(|| self.errand())
-            .or_else(|| self.pressing_need().filter(|_| self.need_in_hand().is_none()))
             .or(feeling)
             .or(deed)
             .or(quest)

@@ -16,9 +16,10 @@ heirloom = { kind = "hoe", at = "square", owner = "ada" }
 spare = { kind = "hoe", at = "square" }
 [concept]
 smashing = { is_a = "event", reach = "6m" }
-[task]
-lifting = { do = ["go(home)", "search(hoe)", "lift"] }
-lift = { method = [{ pick = "$it in in_view(hoe)", when = ["not owns($it)"], do = ["steal($it, theft)"] }] }
+[task.lifting]
+do = ["go(home)", "search(hoe)", "lift"]
+[task.lift]
+method = [{ pick = "$it in in_view(hoe)", when = ["not owns($it)"], do = ["steal($it, theft)"] }]
 "#;
 
 fn things(world: &World) -> [ThingId; 2] {

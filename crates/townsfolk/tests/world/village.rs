@@ -147,6 +147,7 @@ fn life_does_not_freeze_into_a_loop() {
 fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
     let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
     world.live(GameTime::hours(19)).unwrap();
+    let backstory = Vec::from_iter(world.events());
     // The month may bring no disaster of its own.
     let fires = ["inn", "square"].map(|place| {
         world.happen(townsfolk::EventDef::new("fire", world.find_place(place).unwrap())).unwrap()
@@ -155,7 +156,8 @@ fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
         world.live(GameTime::days(day) - world.now()).unwrap();
         let mut file = Vec::new();
         world.save_to(&mut file).unwrap();
-        (world.summary().expect("it is all in RAM"), file.len(), Vec::from_iter(world.events()))
+        let lived = world.events().filter(|event| !backstory.contains(event));
+        (world.summary().expect("it is all in RAM"), file.len(), Vec::from_iter(lived))
     };
     let [(.., first_month), (early, early_size, _), (late, late_size, remembered)] =
         [30, 90, 360].map(&mut live_to);
