@@ -76,7 +76,12 @@ impl AffectState {
     /// What `action` of `role` is worth, all their roles considered.
     pub fn weigh(&self, cx: AffectContext<'_>, role: HeldRole, action: &RoleActionDef) -> Utility {
         let victim = role.target.npc().filter(|target| *target != cx.me);
-        let incident = action.counts_as.map(|kind| Incident { kind, doer: Some(cx.me), victim });
+        let incident = action.counts_as.map(|kind| Incident {
+            kind,
+            doer: Some(cx.me),
+            victim,
+            thing: role.target.thing(),
+        });
         let consequences = self.consequences(cx, incident);
         let (state, care) =
             (self.state_utility(cx, role, &action.state), self.care(cx.defs, cx.now));

@@ -17,7 +17,7 @@
 //! | `converse` | questions, answers and small talk | none |
 //! | `plan` | turns a goal into the next action | `PlanState` |
 //! | `choose` | picks the goal | `GoalState` |
-//! | `explain` | says why, for a designer | none |
+//! | `explain` | says why, for a designer, and fills a thought bubble | none |
 
 mod choose;
 mod context;
@@ -37,7 +37,7 @@ mod view;
 
 pub use choose::OrderEnd;
 pub use converse::{DayPart, Utterance, When};
-pub use explain::{Explanation, Felt, Premise, Weighed};
+pub use explain::{Explanation, Felt, Premise, ThoughtBubble, Weighed};
 pub use mind::{Mind, MindRecord};
 pub use perceive::{InboxFull, Observation, Order, Percept};
 pub use revision::Revision;

@@ -1,5 +1,5 @@
 use townsfolk_core::{
-    Action, Catalog, Concept, GameTime, NpcId, PlaceId, PublicLevels, Report, RosterView,
+    Action, Catalog, Concept, GameTime, NpcId, PlaceId, PublicLevels, Report, RosterView, Subject,
     ThingSeen, TravelTimes, View,
 };
 use townsfolk_memory::{Accounts, RecallNoise};
@@ -61,6 +61,12 @@ impl<'a> Situation<'a> {
 
     pub(crate) fn timetable(&self, me: Identity) -> Option<Timetable<'a>> {
         Timetable::new(self.rules, &self.catalog.calendar, self.seed, me)
+    }
+
+    /// False for a character who has been despawned or a group that has been removed, true for any other subject.
+    pub(crate) fn admits(&self, subject: Subject) -> bool {
+        self.roster.admits(subject)
+            && subject.group().is_none_or(|group| self.common_knowledge.has_group(group))
     }
 
     pub(crate) fn is_sleep(&self, action: Action) -> bool {

@@ -3,6 +3,7 @@ use townsfolk_memory::{Memory, Recollection};
 use townsfolk_social::{Circle, Tie, TieKind};
 
 use crate::Situation;
+use crate::rules::TaskValue;
 
 /// One character's memory and ties, for asking what they believe. It only reads.
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +87,18 @@ impl MindView<'_> {
         let seen =
             self.at.view.carried.iter().chain(&self.at.view.things).find(|seen| seen.id == thing);
         seen.map(|seen| seen.looks).or_else(|| self.memory.looks(self.at.now, thing))
+    }
+
+    /// The target of a role, as a task is given it. `None` if it is gone, or is a thing that they cannot picture.
+    pub(crate) fn target(self, target: Subject) -> Option<TaskValue> {
+        Some(match target {
+            _ if !self.at.admits(target) => return None,
+            Subject::Npc(who) => TaskValue::Person(who),
+            Subject::Place(place) => TaskValue::Place(place),
+            Subject::Group(group) => TaskValue::Group(group),
+            Subject::Thing(thing) => TaskValue::Thing(thing, self.looks(thing)?.kind),
+            _ => return None,
+        })
     }
 
     /// Where they believe that `thing` is.

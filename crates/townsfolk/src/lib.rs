@@ -16,7 +16,7 @@
 //! | tell characters the game's own facts | [`World::set_var`], [`World::believed_var`], [`World::date`] |
 //! | change the world | [`World::add_place`], [`World::set_cut`], [`World::set_destroyed`], [`World::set_home`], [`World::set_archetype`] |
 //! | make something happen | [`World::happen`], or [`World::record`] and [`World::witness`] |
-//! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`] |
+//! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`], [`World::thought`] |
 //! | read and change relationships | [`World::regard`], [`World::ties`], [`World::set_tie`], [`World::reputation`], [`World::price`] |
 //! | read and change feelings | [`World::mood`], [`World::need`], [`World::stir`], [`World::give_role`] |
 //! | find out why, or forbid it | [`World::explain`], [`World::veto`] |
@@ -84,7 +84,8 @@ pub use townsfolk_memory::{
     MemoryParamError, MemoryParams, Prefer, Recollection, Source, Strength,
 };
 pub use townsfolk_mind::{
-    Belief, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, Utterance, Weighed, When,
+    Belief, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, ThoughtBubble, Utterance, Weighed,
+    When,
 };
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{

@@ -169,6 +169,7 @@ impl Growth {
             roads,
             people,
             things: things.collect(),
+            events: self.pattern.events.iter().map(|model| model.for_settlement(id)).collect(),
         }
     }
 }

@@ -216,7 +216,8 @@ pub(super) fn incentives(view: &PlannerView<'_>, kind: Concept) -> SmallVec<[Inc
     let at_hand =
         at_hand.chain(Some(here.kind).filter(|here| at.catalog.concepts.is_a(*here, kind)));
     let remembered = view.mind.memories_of(kind).filter_map(|belief| {
-        let place = belief.to.place().filter(|place| view.is_open_to_them(*place))?; let kind = belief.from.concept().filter(|kind| !refusals.was_at(at.now, place, *kind))?;
+        let place = belief.to.place().filter(|place| view.is_open_to_them(*place))?;
+        let kind = belief.from.concept().filter(|kind| !refusals.was_at(at.now, place, *kind))?;
         // An opinion under 0 comes either from dread or from having found none there. Only the first still draws.
         Some(incentive(place, kind, belief.opinion.max(0.0)))
             .filter(|it| belief.opinion >= 0.0 || it.dread > 0.0)

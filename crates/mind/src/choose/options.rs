@@ -203,13 +203,8 @@ impl WeighedOptions {
         }
         for (role, def) in roles.into_iter().filter_map(|role| Some((role, cx.defs.role(role.id)?)))
         {
-            let target = match role.target {
-                Subject::Npc(who) if at.roster.contains(who) && !mind.mourns(who) => {
-                    TaskValue::Person(who)
-                }
-                Subject::Place(place) => TaskValue::Place(place),
-                _ => continue,
-            };
+            let is_mourned = role.target.npc().is_some_and(|who| mind.mourns(who));
+            let Some(target) = mind.target(role.target).filter(|_| !is_mourned) else { continue };
             for (number, action) in (0..=u8::MAX).zip(&def.actions) {
                 let goal = def.concerns.get(usize::from(action.goal));
                 let floors = goal.into_iter().flat_map(|goal| &goal.at_least);

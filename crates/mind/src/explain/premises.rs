@@ -41,9 +41,7 @@ impl Explainer<'_> {
         if let Some(Motive::Role(role, target, number)) = self.goals.motive() {
             let action =
                 rules.affect.role(role).and_then(|def| def.actions.get(usize::from(number)));
-            let target = Vec::from_iter(
-                target.npc().map(TaskValue::Person).or(target.place().map(TaskValue::Place)),
-            );
+            let target = Vec::from_iter(self.mind.target(target));
             let conditions = action
                 .and_then(|action| rules.means_def(action.means))
                 .into_iter()

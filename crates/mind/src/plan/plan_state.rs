@@ -197,8 +197,12 @@ impl PlanState {
             }
         }
         match verbs::meaning(cx, self.in_hand, slot_ends, verb, &args) {
-            Meaning::Do(Action::Buy { thing, .. }) if self.search.refusals().covers(cx.mind(), thing) => self.steps.fail(),
-Meaning::Do(action) => return Some(action),
+            Meaning::Do(Action::Buy { thing, .. })
+                if self.search.refusals().covers(cx.mind(), thing) =>
+            {
+                self.steps.fail()
+            }
+            Meaning::Do(action) => return Some(action),
             Meaning::AlreadySo => {}
             Meaning::Impossible => self.steps.fail(),
             Meaning::GiveUp => self.give_up(),

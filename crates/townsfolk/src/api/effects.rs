@@ -298,10 +298,11 @@ impl World {
         let mut part = Part::new(kind, self.now);
         (part.place, part.doer) = (Some(doing.place), Some(doing.doer.id));
         part.victim = to.first().and_then(|to| to.subject()?.npc());
-        part.object = doing
-            .args
-            .iter()
-            .find_map(|value| if let Thing(_, kind) = value { Some(*kind) } else { None });
+        let thing = doing.args.iter().find_map(|value| match *value {
+            Thing(thing, kind) => Some((thing, kind)),
+            _ => None,
+        });
+        (part.thing, part.object) = thing.unzip();
         Some(part).filter(|_| self.is_a(kind, Concept::EVENT))
     }
 

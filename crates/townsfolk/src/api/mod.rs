@@ -3,6 +3,8 @@
 //! Each call checks its arguments, records itself, and has the sets do the work. A call that can fail reads
 //! all that it needs before it changes anything.
 
+#[cfg(feature = "content")]
+mod backstory;
 mod building;
 mod commitments;
 mod concepts;
@@ -41,6 +43,7 @@ mod saving;
 mod speech;
 mod summary;
 mod things;
+mod thoughts;
 mod ties;
 mod variables;
 #[cfg(feature = "speech")]

@@ -77,8 +77,9 @@ impl World {
         let npcs = def.npcs.unwrap_or(compiled.population_plan.population());
         let people = compiled.population_plan.first(npcs).cloned().collect();
         let plan = PopulationPlan { people, ..compiled.population_plan.clone() };
-        world.populator().populate(plan, Default::default())?;
+        let (_, backstory) = world.populator().populate(plan, Default::default())?;
         world.resolve_constants()?;
+        world.enter_backstory(backstory)?;
         world.grow(npcs)?;
         Ok(world)
     }
@@ -116,11 +117,12 @@ impl World {
             let id = SettlementId(self.places.world_map().settlements().len() as u16);
             let people = wanted.div_ceil(settlements_left);
             let plan = growth.settlement(self.seed(), id, people, &copies, &mut taken);
-            let real = self.populator().populate(plan, Default::default())?;
+            let (real, backstory) = self.populator().populate(plan, Default::default())?;
             self.namesakes.add(
                 id,
                 models.iter().filter_map(|(model, number)| Some((*number, (*real.get(model)?)?))),
             );
+            self.enter_backstory(backstory)?;
             self.put_away();
             copies.push(id);
             wanted -= people;

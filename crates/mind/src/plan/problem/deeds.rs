@@ -167,7 +167,10 @@ impl<'v> ProblemBuilder<'_, 'v> {
             .filter(|_| bound.hope.is_some())
             .map_or(1.0, |it: &DeedOutcome| it.chance.max(LEAST_CHANCE));
         let minutes = deed.lasts.unwrap_or(GameTime::hours(1)).ratio(GameTime::minutes(1)) / chance;
-        let cost = self.cost(minutes, script.map_or(1.0, |script| self.utility(script, &effects)));
+        let cost = self.cost(
+            minutes,
+            script.map_or(1.0, |script| self.utility(script, &bound.args, &effects)),
+        );
 
         let mut changes = SmallVec::<[_; 4]>::from_iter(
             effects.iter().filter_map(|(effect, args)| self.change(*effect, args)),
@@ -226,7 +229,13 @@ impl<'v> ProblemBuilder<'_, 'v> {
     }
 
     /// What a deed with these `effects` is worth to them just now.
-    fn utility(&self, script: &DeedScript, effects: &[(DeedEffect, Resolved)]) -> f32 {
+    fn utility(
+        &self,
+        script: &DeedScript,
+        args: &[TaskValue],
+        effects: &[(DeedEffect, Resolved)],
+    ) -> f32 {
+        let thing = args.iter().find_map(|value| value.subject()?.thing());
         let incident = effects.iter().find_map(|(effect, args)| {
             let (DeedEffect::Cause | DeedEffect::CauseTo, &[TaskValue::Kind(kind), ref to @ ..]) =
                 (effect, &args[..])
@@ -234,7 +243,7 @@ impl<'v> ProblemBuilder<'_, 'v> {
                 return None;
             };
             let victim = to.first().and_then(|to| to.subject()?.npc());
-            Some(Incident { kind, doer: Some(self.view.me.id), victim })
+            Some(Incident { kind, doer: Some(self.view.me.id), victim, thing })
         });
         with_affect_context(self.view.mind, |cx| {
             self.view.affect.weigh_deed(cx, &script.state, incident)

@@ -86,7 +86,7 @@ impl ProblemBuilder<'_, '_> {
                 Subject::Place(place) if looks.on_sale => {
                     let is_own = looks.owner == Some(view.me.id);
                     let is_refused = view.search.refusals().covers(view.mind, known.thing);
-(is_own || at.is_within_hours(place) && !is_refused).then_some(())?;
+                    (is_own || at.is_within_hours(place) && !is_refused).then_some(())?;
                     let each = if is_own { 0 } else { goods.price };
                     let amount = at
                         .view

@@ -58,7 +58,7 @@ impl World {
         self.society.set_kinds(patch.tie_kinds().clone());
 
         self.variables.revise(|holder, var, level| patch.level(holder, var, level, &mut report));
-        self.add_the_new(patch)?;
+        self.add_the_new(patch, &mut report)?;
         self.resolve_constants()?;
         Ok(report)
     }

@@ -21,7 +21,8 @@ impl Patch {
         &self,
         find: impl Fn(Subject, &str) -> Option<Subject>,
     ) -> (PopulationPlan, RealIds) {
-        let PopulationPlan { sites, roads, people, things, groups, ties, levels } = &self.cast;
+        let PopulationPlan { sites, roads, people, things, groups, ties, events, levels } =
+            &self.cast;
         let added =
             BTreeSet::from_iter(self.added.iter().map(|(table, key)| (*table, key.as_str())));
         let named_people =
@@ -69,6 +70,7 @@ impl Patch {
             groups: groups.clone(),
             ties: ties.iter().filter(names_the_new).copied().collect(),
             levels: levels.iter().filter(is_new_level).copied().collect(),
+            events: events.clone(),
         };
         (plan, known)
     }

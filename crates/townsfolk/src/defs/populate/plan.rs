@@ -9,7 +9,7 @@ use townsfolk_mind::Identity;
 use townsfolk_social::TieError;
 use townsfolk_stage::{Thing, ThingSpec};
 
-use super::{Newcomer, Populator};
+use super::{Backstory, Newcomer, Populator};
 use crate::Stale;
 use crate::context::WorldContext;
 
@@ -18,14 +18,14 @@ use crate::context::WorldContext;
 pub(crate) type RealIds = BTreeMap<Subject, Option<Subject>>;
 
 impl Populator<'_> {
-    /// Adds all that `plan` has, except the groups that `real` lists as being in the world already. Returns
-    /// `real`, with all that was added.
+    /// Adds all that `plan` has, except the groups that `ids` lists as being in the world already. Returns
+    /// `ids`, with all that was added, and the events, for the world to have people learn them.
     pub(crate) fn populate(
         &mut self,
         plan: PopulationPlan,
         mut ids: RealIds,
-    ) -> Result<RealIds, Stale> {
-        let PopulationPlan { sites, roads, people, things, groups, ties, levels } = plan;
+    ) -> Result<(RealIds, Backstory), Stale> {
+        let PopulationPlan { sites, roads, people, things, groups, ties, events, levels } = plan;
         self.places.add_settlements(sites, roads);
 
         // Everyone and everything gets its real id first, since memories refer to them all.
@@ -42,6 +42,7 @@ impl Populator<'_> {
         for (stand_in, group) in (0..).map(GroupId).zip(&groups) {
             ids.entry(stand_in.into()).or_insert_with(|| self.add_group(group).map(Subject::from));
         }
+        let backstory = Backstory::new(events, &ids);
         let real = |subject| match subject {
             Subject::Group(_) | Subject::Npc(_) | Subject::Thing(_) => *ids.get(&subject)?,
             other => Some(other),
@@ -89,7 +90,7 @@ impl Populator<'_> {
         let groups = groups.filter_map(|(id, group)| Some((real(id.into())?.group()?, group)));
         let cast = Vec::from_iter(cast.values().map(|identity| identity.id));
         self.introduce(&cast, &groups.collect())?;
-        Ok(ids)
+        Ok((ids, backstory))
     }
 
     /// Makes a thing, and says where it is to be put. `None` if whoever would carry it is not in the world.
@@ -135,7 +136,7 @@ impl Populator<'_> {
         let memory = Memory::new(person.memory).unwrap_or_default();
         disposition.roles.retain_mut(|(_, target, _)| {
             let Some(stand_in) = *target else { return true };
-            *target = real(stand_in.into()).and_then(Subject::npc);
+            *target = real(stand_in);
             target.is_some()
         });
         self.move_in(

@@ -9,6 +9,7 @@ mod ledger;
 mod memory;
 mod minds;
 mod npcs;
+mod past;
 mod places;
 mod settlements;
 mod ties;
@@ -29,6 +30,7 @@ pub(super) fn steps() -> Steps {
     ledger::steps(&mut steps);
     minds::steps(&mut steps);
     npcs::steps(&mut steps);
+    past::steps(&mut steps);
     places::steps(&mut steps);
     ties::steps(&mut steps);
     wants::steps(&mut steps);
