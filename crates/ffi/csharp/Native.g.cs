@@ -658,7 +658,7 @@ namespace Townsfolk
         ///  Whether `seller` would sell things of a `kind` to `buyer`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_will_sell", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tf_will_sell(ulong world, Entity seller, Entity buyer, Entity kind, bool* will);
+        public static extern Status tf_will_sell(ulong world, Entity seller, Entity buyer, Entity kind, bool* answer);
 
         /// <summary>
         ///  The open quests.

@@ -1158,7 +1158,7 @@ TfStatus tf_things_with(TfWorld world,
 TfStatus tf_price(TfWorld world, TfEntity seller, TfEntity buyer, TfEntity kind, uint32_t *coins);
 
 // Whether `seller` would sell things of a `kind` to `buyer`.
-TfStatus tf_will_sell(TfWorld world, TfEntity seller, TfEntity buyer, TfEntity kind, bool *will);
+TfStatus tf_will_sell(TfWorld world, TfEntity seller, TfEntity buyer, TfEntity kind, bool *answer);
 
 // The open quests.
 TfStatus tf_quests(TfWorld world,

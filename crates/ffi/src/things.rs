@@ -218,11 +218,11 @@ pub unsafe extern "C" fn tf_will_sell(
     seller: TfEntity,
     buyer: TfEntity,
     kind: TfEntity,
-    will: *mut bool,
+    answer: *mut bool,
 ) -> TfStatus {
     on(world, |world| {
         kind.kind_key(world)?;
-        out("will", will)?.set(world.will_sell(seller.npc()?, buyer.npc()?, kind.concept()?)?)
+        out("answer", answer)?.set(world.will_sell(seller.npc()?, buyer.npc()?, kind.concept()?)?)
     })
 }
 
