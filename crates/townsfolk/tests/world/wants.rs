@@ -44,18 +44,18 @@ fn content(text: &str) -> Content {
 }
 
 fn shop() -> (World, [NpcId; 2]) {
-    let mut world = World::new(&content(SHOP), WorldDef::seeded(1)).unwrap();
-    let [seller, buyer] = ["seller", "buyer"].map(|key| world.find_npc(key).unwrap());
-    world.watch(buyer, true).unwrap();
-    world.live(GameTime::minutes(1)).unwrap();
+    let mut world = World::new(&content(SHOP), WorldDef::seeded(1)).expect("a world");
+    let [seller, buyer] = ["seller", "buyer"].map(|key| world.find_npc(key).expect("someone"));
+    world.watch(buyer, true).expect("someone");
+    world.live(GameTime::minutes(1)).expect("time passes");
     (world, [seller, buyer])
 }
 
 /// How each purchase ends, in the hour after `buyer` is sent shopping.
 fn purchases(world: &mut World, buyer: NpcId) -> Vec<Outcome> {
-    world.watch(buyer, true).unwrap();
-    world.interrupt(buyer, "shopping").unwrap();
-    world.live(GameTime::hours(1)).unwrap();
+    world.watch(buyer, true).expect("someone");
+    world.interrupt(buyer, "shopping").expect("a task");
+    world.live(GameTime::hours(1)).expect("time passes");
     let ended = world.news().iter().filter_map(|item| match item.kind {
         NewsKind::Ended { action: Action::Buy { .. }, outcome, .. } => Some(outcome),
         _ => None,
@@ -64,15 +64,16 @@ fn purchases(world: &mut World, buyer: NpcId) -> Vec<Outcome> {
 }
 
 fn see_a_slap(world: &mut World, [seller, buyer]: [NpcId; 2]) {
-    let slap = EventDef::new("slap", world.find_place("shop").unwrap()).by(seller);
-    let event = world.record(slap).unwrap();
-    world.witness(event, &[buyer]).unwrap();
-    world.live(GameTime::minutes(1)).unwrap();
+    let slap = EventDef::new("slap", world.find_place("shop").expect("a place")).by(seller);
+    let event = world.record(slap).expect("an event");
+    world.witness(event, &[buyer]).expect("an event");
+    world.live(GameTime::minutes(1)).expect("time passes");
 }
 
 /// What is left of `buyer`'s belief in mercy, as their explanation has it.
 fn conviction(world: &World, buyer: NpcId) -> f32 {
-    let terms = world.explain(buyer).unwrap().options.into_iter().flat_map(|option| option.terms);
+    let terms =
+        world.explain(buyer).expect("someone").options.into_iter().flat_map(|option| option.terms);
     let mut convictions = terms.filter(|(name, _)| name == "conviction in gentle, mercy");
     convictions.next().map_or(1.0, |(_, left)| (left * 100.0).round() / 100.0)
 }
