@@ -156,7 +156,7 @@ impl AffectBuilder<'_> {
                     &[("$doer", ValueType::Person), ("$victim", ValueType::Person)],
                 )
             }),
-            at_least: self.terms(check, role.id, &def.at_least),
+            at_least: self.terms(check, Some(role.id), &def.at_least),
             gives_way: giving_way(check, def),
         };
         let minds = !(concern.upset.is_empty() && concern.remorse.is_empty())

@@ -29,7 +29,6 @@ pub(crate) fn plan_notes<'a>(
         TaskValue::Work => Some("work".to_owned()),
         TaskValue::Number(number) => Some(number.to_string()),
         TaskValue::Time(time) => Some(time.to_string()),
-        TaskValue::Group(group) => key(group.into()).map(str::to_owned),
         TaskValue::Emotion(id) => rules.affect.emotion(id).map(|def| def.key.clone()),
         TaskValue::Need(id) => rules.affect.need(id).map(|def| def.key.clone()),
         TaskValue::Trait(id) => {
