@@ -18,6 +18,9 @@ const TOOLS: [(&str, &str); 5] = [
     ("mono", "mono-runtime"),
 ];
 
+/// The content that has variables, and deeds and tasks with parameters.
+const OUTPOST: &str = "outpost";
+
 struct Bench {
     ffi: PathBuf,
     /// Where Cargo puts what it builds, and where we do.
@@ -59,6 +62,7 @@ pub(crate) fn run(root: &Path, write: bool) -> Result<()> {
         );
     }
     play("Bevy", bench.command(bench.built.join("examples/theft_in_bevy")))?;
+    bench.outpost()?;
     bench.misuse()
 }
 
@@ -129,10 +133,25 @@ impl Bench {
         mcs(&["-unsafe", "-target:library", "-out:Townsfolk.dll"], "*.cs")?;
         mcs(&["-r:Townsfolk.dll", "-out:Theft.exe"], "example/Theft.cs")?;
         mcs(&["-r:Townsfolk.dll", "-out:Tests.exe"], "tests/Tests.cs")?;
-        print!("{}", output(self.command("mono").args(["Tests.exe", "village.world"]))?);
+        print!(
+            "{}",
+            output(
+                self.command("mono")
+                    .args(["Tests.exe", "village.world"])
+                    .arg(self.ffi.join(OUTPOST))
+            )?
+        );
         let mut mono = self.command("mono");
         mono.arg("Theft.exe");
         Ok(mono)
+    }
+
+    /// Runs the C example of variables, orders and a changing map.
+    fn outpost(&self) -> Result<()> {
+        let mut program = self.compile(&self.ffi.join("c/outpost.c"), "--leak-check=full")?;
+        let story = output(program.arg(self.ffi.join(OUTPOST)))?;
+        println!("C, at the outpost\n  {}", story.trim_end().replace('\n', "\n  "));
+        Ok(())
     }
 
     /// Calls everything in the header with nonsense, from C.

@@ -5,9 +5,12 @@ use std::time::Duration;
 use bevy_app::App;
 use bevy_ecs::message::Messages;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
-use townsfolk::{Budget, Content, Control, GameTime, NpcDef, NpcId, Outcome, World, WorldDef};
+use townsfolk::{
+    Budget, Content, Control, GameTime, NewsKind, NpcDef, NpcId, OrderDef, OrderEnd, Outcome,
+    Value, World, WorldChange, WorldDef,
+};
 use townsfolk_bevy::{
-    Doing, FrameBudget, IntentEnded, Npc, TimeScale, Town, TownError, TownsfolkPlugin,
+    Doing, FrameBudget, IntentEnded, Npc, TimeScale, Town, TownError, TownNews, TownsfolkPlugin,
 };
 
 fn app() -> (App, NpcId) {
@@ -108,4 +111,40 @@ fn the_clock_is_scaled_without_drift_and_a_skip_keeps_the_budget() {
     assert!(frames > 20 && town(&mut app).now() == GameTime::hours(12));
     app.insert_resource(TimeScale(f64::NAN)).update();
     assert_eq!(errors(&mut app), ["the time scale must be a number, 0 or more, not NaN"]);
+}
+
+#[test]
+fn a_body_is_given_the_arguments_of_a_deed_and_the_news_of_its_effect_and_its_order() {
+    let content = Content::from_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/../ffi/outpost"));
+    let mut world = World::new(&content.unwrap(), WorldDef::seeded(1)).unwrap();
+    let [ada, ben] = ["ada", "ben"].map(|key| world.find_npc(key).unwrap());
+    world.set_var(ben, "wounds", 3.0).unwrap();
+    world.live(GameTime::minutes(5)).unwrap();
+    let order = world.order(OrderDef::new(ada, "treat").with(ben).with(2.0)).unwrap();
+    let (mut app, _) = app();
+    app.insert_resource(Town::new(world))
+        .insert_resource(FrameBudget::Units(Budget::units(10_000)));
+    let body = app.world_mut().spawn(Npc(ada)).id();
+    app.update();
+    let Doing(intent) = *app.world().get::<Doing>(body).unwrap();
+    let (deed, args) = intent.action.deed().unwrap();
+    assert_eq!(town(&mut app).deed_key(deed), Some("heal"));
+    assert_eq!(Vec::from_iter(args.iter()), [Value::Person(ben), Value::Number(2.0)]);
+
+    app.world_mut().write_message(IntentEnded(intent.id, Outcome::Done));
+    let mut told = Vec::new();
+    for _ in 0..3 {
+        app.update();
+        let mut news = app.world_mut().resource_mut::<Messages<TownNews>>();
+        told.extend(news.drain().filter(|it| it.entity == Some(body)).map(|it| it.news.kind));
+    }
+    assert!(
+        matches!(
+            &told[..],
+            [NewsKind::Changed(WorldChange::Var { var, .. }), NewsKind::OrderEnded { order: ended, end: OrderEnd::Done, .. }]
+                if var == "wounds" && ended.id == order
+        ),
+        "{told:?}"
+    );
+    assert!(errors(&mut app).is_empty());
 }

@@ -24,6 +24,50 @@ namespace Townsfolk
 
 
         /// <summary>
+        ///  Adds a place with a `key` that no other in its settlement has. If `name` is NULL, it is the key.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_add_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_add_place(ulong world, byte* key, byte* name, PlaceDef* def, uint size, Entity* place);
+
+        /// <summary>
+        ///  Changes what people call a place.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_rename_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_rename_place(ulong world, Entity place, byte* name);
+
+        /// <summary>
+        ///  Joins two places of one settlement by a route that takes a `walk` either way, in place of any that there is.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_add_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_add_route(ulong world, Entity one, Entity other, ulong walk);
+
+        /// <summary>
+        ///  Destroys a place, or restores it, empty. All that lay there is removed, and those who are there are put out.
+        ///  Those who lived or worked there still do, until `tf_set_home` or `tf_set_work` says otherwise.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_destroyed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_destroyed(ulong world, Entity place, [MarshalAs(UnmanagedType.U1)] bool destroyed);
+
+        /// <summary>
+        ///  Cuts the route between two neighbouring places, or restores it. Those at either end see that at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_cut", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_cut(ulong world, Entity one, Entity other, [MarshalAs(UnmanagedType.U1)] bool cut);
+
+        /// <summary>
+        ///  All that really is closed, destroyed or cut, or with a `believer`, all that they believe to be.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_obstacles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_obstacles(ulong world, Entity believer, Obstacle* items, uint size, uint capacity, uint* count);
+
+        /// <summary>
+        ///  If a character is walking somewhere, the places that they mean to pass through, with their goal last. It goes
+        ///  round the obstacles that they know of, and no others.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_route(ulong world, Entity npc, Entity* items, uint capacity, uint* count);
+
+        /// <summary>
         ///  Has a character be somewhere at a time, whether driven, off-screen or dormant. The news has any risk.
         ///  `size` is that of `def`, and `made_size` that of `made`.
         /// </summary>
@@ -49,7 +93,7 @@ namespace Townsfolk
         public static extern Status tf_set_banned(ulong world, Ban* ban, uint size, [MarshalAs(UnmanagedType.U1)] bool banned);
 
         /// <summary>
-        ///  Locks a place against off-screen walks, or opens it. No one is told.
+        ///  Locks a place, or unlocks it. No off-screen walk goes into it or through it. No one is told.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_set_closed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_set_closed(ulong world, Entity place, [MarshalAs(UnmanagedType.U1)] bool closed);
@@ -296,7 +340,8 @@ namespace Townsfolk
         public static extern Status tf_dread(ulong world, Entity npc, Entity of, float* level);
 
         /// <summary>
-        ///  Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.
+        ///  Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who
+        ///  may be themselves, unless content says that the role is towards a group or a thing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_give_role", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_give_role(ulong world, Entity npc, byte* role, Entity target, float importance);
@@ -443,7 +488,8 @@ namespace Townsfolk
         public static extern Status tf_implant(ulong world, Entity npc, Entity from, Entity to, float opinion);
 
         /// <summary>
-        ///  All that a `cue` brings to mind, the best thought of first.
+        ///  All that a `cue` brings to mind, the best thought of first. For what they believe of its variables and
+        ///  obstacles, see `tf_var_bool` and `tf_obstacles`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_associations", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_associations(ulong world, Entity npc, Entity cue, Entity* items, uint capacity, uint* count);
@@ -455,10 +501,66 @@ namespace Townsfolk
         public static extern Status tf_news(ulong world, News* items, uint size, uint capacity, uint* count);
 
         /// <summary>
+        ///  The arguments of the deed in the news at a `position` of `tf_news`, counted from 0. There are none if it has no deed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_news_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_news_args(ulong world, uint position, Value* items, uint size, uint capacity, uint* count);
+
+        /// <summary>
+        ///  That deed in words, as `tf_describe_deed` gives it. It is empty if that news has no deed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_describe_news_deed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_describe_news_deed(ulong world, uint position, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
         ///  Has the news tell all that a character does, or stop. It is not saved.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_watch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_watch(ulong world, Entity npc, [MarshalAs(UnmanagedType.U1)] bool watched);
+
+        /// <summary>
+        ///  Has a character break off in the next step, do the content's `task` with these `args`, and take up their routine
+        ///  again. They have the time `within`, or if that is 0, a day. With a `count` of 0, `args` may be NULL.
+        ///  However the order ends, that is in the news once, as `TF_NEWS_KIND_ORDER_ENDED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_order", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_order(ulong world, Entity npc, byte* task, Value* args, uint size, uint count, ulong within, ulong* order);
+
+        /// <summary>
+        ///  Calls an order off. It ends in the next step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_cancel_order", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_cancel_order(ulong world, ulong order);
+
+        /// <summary>
+        ///  The orders that have not ended, oldest first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_orders", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_orders(ulong world, Order* items, uint size, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The key of the task of an order that is open, or whose end is in the news.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_order_task", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_order_task(ulong world, ulong order, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  The arguments of an order that is open, or whose end is in the news.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_order_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_order_args(ulong world, ulong order, Value* items, uint size, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The types of a `task`'s parameters as content writes them, with a space between each two: `person number`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_task_parameters", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_task_parameters(ulong world, byte* task, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Those who are at a deed that `follows` a `leader`. A driven follower is for the game to move.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_followers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_followers(ulong world, Entity leader, Entity* items, uint capacity, uint* count);
 
         /// <summary>
         ///  Adds a character with a unique `key`, who lives as the content's `archetype` does, or if that is NULL,
@@ -522,7 +624,26 @@ namespace Townsfolk
         public static extern Status tf_set_coins(ulong world, Entity npc, uint coins);
 
         /// <summary>
+        ///  Has a character live at a place from now on. They go there when they next go home.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_home", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_home(ulong world, Entity npc, Entity place);
+
+        /// <summary>
+        ///  Has a character work at a place from now on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_work", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_work(ulong world, Entity npc, Entity place);
+
+        /// <summary>
+        ///  Has a character live as the content's `archetype` does, from the next step. They keep their memories and ties.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_archetype", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_archetype(ulong world, Entity npc, byte* archetype);
+
+        /// <summary>
         ///  Has a character break off, do the content's `task`, and go back to where they left off.
+        ///  Its end is in the news, as an order's is.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_interrupt", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_interrupt(ulong world, Entity npc, byte* task);
@@ -673,6 +794,24 @@ namespace Townsfolk
         public static extern Status tf_fulfil_quest(ulong world, ulong quest, Entity thing, uint* coins);
 
         /// <summary>
+        ///  What a character is thinking. It changes nothing, and pages nothing in.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_thought", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_thought(ulong world, Entity npc, Thought* thought, uint size);
+
+        /// <summary>
+        ///  What content calls the topic of that thought, such as `anger` or `hunger`. It is empty if there is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_thought_topic", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_thought_topic(ulong world, Entity npc, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  That thought in words. It is empty for a player, or if the language has no words for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_say_thought", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_say_thought(ulong world, Entity npc, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
         ///  The key of the kind of tie that a `Tie` or a `Utterance` gives by number. A patch can change the numbers.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_tie_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -746,6 +885,24 @@ namespace Townsfolk
         public static extern Status tf_now(ulong world, ulong* now);
 
         /// <summary>
+        ///  Today's date.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_date", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_date(ulong world, Date* date, uint size);
+
+        /// <summary>
+        ///  What content calls today's day of the week, such as `mon`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_weekday", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_weekday(ulong world, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  What content calls today's season, such as `spring`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_season", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_season(ulong world, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
         ///  Advances time by `elapsed`, and lets those who are due think, as far as a budget of `units` allows.
         ///  That is at least 64. Afterwards, poll `tf_intents` and `tf_news`.
         /// </summary>
@@ -777,7 +934,138 @@ namespace Townsfolk
         [DllImport(__DllName, EntryPoint = "tf_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_set_threads(ulong world, uint threads);
 
+        /// <summary>
+        ///  The number of the deed that content calls `key`, as an intent or an argument has it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_find_deed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_find_deed(ulong world, byte* key, uint* deed);
 
+        /// <summary>
+        ///  The arguments of the deed that a character is at, which for one who is driven is their open intent. There are
+        ///  at most four, in the order of the deed's parameters, and none if they are not at a deed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_deed_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_deed_args(ulong world, Entity npc, Value* items, uint size, uint capacity, uint* count);
+
+        /// <summary>
+        ///  That deed in words, such as `tends to Tam Ashby`. It is empty if they are not at a deed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_describe_deed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_describe_deed(ulong world, Entity npc, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Every variable that content defines.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_vars", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_vars(ulong world, VarInfo* items, uint size, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The key of the variable that a `VarInfo` or a `News` gives by number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_var_key", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_var_key(ulong world, uint variable, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  The word at a `position`, counted from 0, among those that a variable can be.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_var_choice", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_var_choice(ulong world, uint variable, uint position, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  The true value of a `holder`'s variable `key`, which is a bool, or with a `believer`, what they take it to be.
+        ///  `VarOf` says what to give as the `holder`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_var_bool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_var_bool(ulong world, Entity believer, Entity holder, byte* key, bool* value);
+
+        /// <summary>
+        ///  As `tf_var_bool`, for a variable that is a number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_var_number", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_var_number(ulong world, Entity believer, Entity holder, byte* key, float* value);
+
+        /// <summary>
+        ///  As `tf_var_bool`, for a variable that is one of a list of words.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_var_word", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_var_word(ulong world, Entity believer, Entity holder, byte* key, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Gives a `holder`'s variable `key`, which is a bool, this `value`. Those whom the change concerns think again in
+        ///  the next step. `VarOf` says what to give as the `holder`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_var_bool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_var_bool(ulong world, Entity holder, byte* key, [MarshalAs(UnmanagedType.U1)] bool value);
+
+        /// <summary>
+        ///  As `tf_set_var_bool`, for a variable that is a number. The `value` must be within its range.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_var_number", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_var_number(ulong world, Entity holder, byte* key, float value);
+
+        /// <summary>
+        ///  As `tf_set_var_bool`, for a variable that is one of a list of words. The `value` must be in the list.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_set_var_word", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_set_var_word(ulong world, Entity holder, byte* key, byte* value);
+
+
+    }
+
+    /// <summary>
+    ///  Creates a place.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PlaceDef
+    {
+        /// <summary>
+        ///  What kind of place it is. It must be given.
+        /// </summary>
+        public Entity Kind;
+        /// <summary>
+        ///  The place that its first route leads to, in whose settlement it is. It must be given.
+        /// </summary>
+        public Entity Neighbour;
+        /// <summary>
+        ///  How long that route takes. It must be given.
+        /// </summary>
+        public ulong Walk;
+        /// <summary>
+        ///  Whether it is on a map.
+        /// </summary>
+        public ulong HasPosition;
+        /// <summary>
+        ///  Where, if so.
+        /// </summary>
+        public float X;
+        /// <summary>
+        ///  Where, if so.
+        /// </summary>
+        public float Y;
+    }
+
+    /// <summary>
+    ///  A place that is closed or destroyed, or a route that is cut.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Obstacle
+    {
+        /// <summary>
+        ///  The place, or one end of the route.
+        /// </summary>
+        public Entity Place;
+        /// <summary>
+        ///  For a route, its other end.
+        /// </summary>
+        public Entity Beyond;
+        /// <summary>
+        ///  What it is.
+        /// </summary>
+        public ObstacleKind Kind;
+        /// <summary>
+        ///  It is 0.
+        /// </summary>
+        public uint Reserved;
     }
 
     /// <summary>
@@ -987,6 +1275,14 @@ namespace Townsfolk
         ///  Whether no onlooker can tell who does it.
         /// </summary>
         public uint IsMasked;
+        /// <summary>
+        ///  The particular thing that it concerns, if any. Its kind becomes what the event `concerns`.
+        /// </summary>
+        public Entity Thing;
+        /// <summary>
+        ///  A number of the game's own. Whoever learns what the event concerns learns this too.
+        /// </summary>
+        public ulong Payload;
     }
 
     /// <summary>
@@ -1020,7 +1316,7 @@ namespace Townsfolk
         /// </summary>
         public Entity Victim;
         /// <summary>
-        ///  When.
+        ///  When, or 0 if it was before the world began.
         /// </summary>
         public ulong Time;
         /// <summary>
@@ -1039,6 +1335,22 @@ namespace Townsfolk
         ///  What they think of it, from -1 to 1.
         /// </summary>
         public float Opinion;
+        /// <summary>
+        ///  How long before the world began it happened, if it did.
+        /// </summary>
+        public ulong Earlier;
+        /// <summary>
+        ///  The kind of thing that it concerned, if they know.
+        /// </summary>
+        public Entity Concerns;
+        /// <summary>
+        ///  The particular thing, likewise.
+        /// </summary>
+        public Entity Thing;
+        /// <summary>
+        ///  The game's own number for it, or 0.
+        /// </summary>
+        public ulong Payload;
     }
 
     /// <summary>
@@ -1080,7 +1392,7 @@ namespace Townsfolk
         /// </summary>
         public Entity Concept;
         /// <summary>
-        ///  The quest or the commitment.
+        ///  The quest, the commitment or the order.
         /// </summary>
         public ulong Id;
         /// <summary>
@@ -1092,9 +1404,41 @@ namespace Townsfolk
         /// </summary>
         public Verb Verb;
         /// <summary>
-        ///  Its deed.
+        ///  Its deed: see also `tf_news_args`.
         /// </summary>
         public uint Deed;
+        /// <summary>
+        ///  The variable: see `tf_var_key`.
+        /// </summary>
+        public uint Variable;
+        /// <summary>
+        ///  Its value: 0 or 1 for a bool, a number, or the position of a word for `tf_var_choice`.
+        /// </summary>
+        public float Value;
+        /// <summary>
+        ///  The other end of a route.
+        /// </summary>
+        public Entity Beyond;
+        /// <summary>
+        ///  For an order that failed, the `Outcome` of its last action.
+        /// </summary>
+        public ulong Failure;
+    }
+
+    /// <summary>
+    ///  An order that has not ended.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Order
+    {
+        /// <summary>
+        ///  What to cancel it by. It survives saving and loading.
+        /// </summary>
+        public ulong Id;
+        /// <summary>
+        ///  Who is to carry it out.
+        /// </summary>
+        public Entity Npc;
     }
 
     /// <summary>
@@ -1251,6 +1595,14 @@ namespace Townsfolk
         ///  How sure they sound, from 0 to 1.
         /// </summary>
         public float Certainty;
+        /// <summary>
+        ///  The particular thing that the event concerned.
+        /// </summary>
+        public Entity Thing;
+        /// <summary>
+        ///  The game's own number for the event.
+        /// </summary>
+        public ulong Payload;
     }
 
     /// <summary>
@@ -1354,6 +1706,42 @@ namespace Townsfolk
     }
 
     /// <summary>
+    ///  What is uppermost in a character's mind. What it does not use is 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Thought
+    {
+        /// <summary>
+        ///  What it is of.
+        /// </summary>
+        public Thinking Thinking;
+        /// <summary>
+        ///  How strong the emotion, the need or the fright is, from 0 to 1.
+        /// </summary>
+        public float Level;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Who;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Whom;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity What;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Place;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Event;
+    }
+
+    /// <summary>
     ///  One entity's tie to another.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1405,6 +1793,105 @@ namespace Townsfolk
         public ulong Backlog;
     }
 
+    /// <summary>
+    ///  One day, by the content's calendar. See also `tf_weekday` and `tf_season`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Date
+    {
+        /// <summary>
+        ///  The day, counted from 1 since the world began.
+        /// </summary>
+        public uint Day;
+        /// <summary>
+        ///  The day within the season, counted from 1.
+        /// </summary>
+        public uint DayOfSeason;
+        /// <summary>
+        ///  The year, counted from 1.
+        /// </summary>
+        public uint Year;
+    }
+
+    /// <summary>
+    ///  An argument of a deed or of an order. Only the field for its parameter's type is used, and the rest are 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Value
+    {
+        /// <summary>
+        ///  For a `person`, a `place`, a `thing`, a `kind` or a `group`.
+        /// </summary>
+        public Entity Entity;
+        /// <summary>
+        ///  For a `time`.
+        /// </summary>
+        public ulong Time;
+        /// <summary>
+        ///  For a `number`.
+        /// </summary>
+        public float Number;
+        /// <summary>
+        ///  For a `deed`: see `tf_find_deed`.
+        /// </summary>
+        public uint Deed;
+    }
+
+    /// <summary>
+    ///  A variable, as content defines it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VarInfo
+    {
+        /// <summary>
+        ///  The number that it goes by here and in the news: see `tf_var_key`. A patch can change the numbers.
+        /// </summary>
+        public uint Variable;
+        /// <summary>
+        ///  What has one.
+        /// </summary>
+        public VarOf Of;
+        /// <summary>
+        ///  Its type.
+        /// </summary>
+        public VarKind Kind;
+        /// <summary>
+        ///  Who knows its value.
+        /// </summary>
+        public Known Known;
+        /// <summary>
+        ///  For a number, the least that it can be.
+        /// </summary>
+        public float Least;
+        /// <summary>
+        ///  For a number, the most that it can be.
+        /// </summary>
+        public float Most;
+        /// <summary>
+        ///  For a word, how many it can be one of: see `tf_var_choice`.
+        /// </summary>
+        public uint Choices;
+    }
+
+
+    /// <summary>
+    ///  What stands in a walker's way.
+    /// </summary>
+    public enum ObstacleKind : uint
+    {
+        /// <summary>
+        ///  The place is locked.
+        /// </summary>
+        Closed = 1,
+        /// <summary>
+        ///  The place has been destroyed.
+        /// </summary>
+        Destroyed = 2,
+        /// <summary>
+        ///  The route between the place and the one `beyond` it has been cut.
+        /// </summary>
+        Cut = 3,
+    }
 
     /// <summary>
     ///  Why a commitment will not be kept.
@@ -1514,7 +2001,7 @@ namespace Townsfolk
         /// </summary>
         Cause = 11,
         /// <summary>
-        ///  Do the `deed`, such as using a tool.
+        ///  Do the `deed`, such as using a tool. `target` is the first person among its arguments: see `tf_deed_args`.
         /// </summary>
         Perform = 12,
         /// <summary>
@@ -1592,6 +2079,14 @@ namespace Townsfolk
         ///  The seller will not sell it to them.
         /// </summary>
         Refused = 12,
+        /// <summary>
+        ///  It is outside the place's opening hours, or the seller is asleep.
+        /// </summary>
+        OutOfHours = 13,
+        /// <summary>
+        ///  One of the deed's conditions turned out not to hold.
+        /// </summary>
+        Unmet = 14,
     }
 
     /// <summary>
@@ -1681,7 +2176,8 @@ namespace Townsfolk
     }
 
     /// <summary>
-    ///  What some news is. Each says which fields it uses. The last ten are only for players, and those watched.
+    ///  What some news is. Each says which fields it uses. Those from 10 to 19, and from 27 to 29, are only for
+    ///  players and those watched.
     /// </summary>
     public enum NewsKind : uint
     {
@@ -1765,6 +2261,86 @@ namespace Townsfolk
         ///  Their tool `subject`, of the kind `concept`, wore out.
         /// </summary>
         WoreOut = 19,
+        /// <summary>
+        ///  Their order `id` ended. `detail` is a `OrderEnd`.
+        /// </summary>
+        OrderEnded = 20,
+        /// <summary>
+        ///  A deed of theirs gave the `variable` of `subject` a new `value`. For the world, `subject` is 0, and for a
+        ///  settlement it is its first place.
+        /// </summary>
+        VarChanged = 21,
+        /// <summary>
+        ///  A deed of theirs put an obstacle at the place `subject`, or between it and `beyond`. `detail` is a `ObstacleKind`.
+        /// </summary>
+        Obstructed = 22,
+        /// <summary>
+        ///  A deed of theirs took such an obstacle away.
+        /// </summary>
+        Cleared = 23,
+        /// <summary>
+        ///  A deed of theirs built the place `subject`.
+        /// </summary>
+        Built = 24,
+        /// <summary>
+        ///  A deed of theirs gave the place `subject` a new name.
+        /// </summary>
+        Renamed = 25,
+        /// <summary>
+        ///  A deed of theirs gave the character `subject` another home, workplace or archetype.
+        /// </summary>
+        LifeChanged = 26,
+        /// <summary>
+        ///  They came to believe, perhaps from `other`, that the `variable` of `subject` has a `value`.
+        /// </summary>
+        Noticed = 27,
+        /// <summary>
+        ///  They came to believe, perhaps from `other`, that there is an obstacle. It is given as for `TF_NEWS_KIND_OBSTRUCTED`.
+        /// </summary>
+        FoundObstructed = 28,
+        /// <summary>
+        ///  They came to believe that such an obstacle has gone. A restored place is given as one that is no longer closed.
+        /// </summary>
+        FoundClear = 29,
+    }
+
+    /// <summary>
+    ///  How an order ended.
+    /// </summary>
+    public enum OrderEnd : uint
+    {
+        /// <summary>
+        ///  It was carried out.
+        /// </summary>
+        Done = 1,
+        /// <summary>
+        ///  They ran out of ways to try. The news has the last action that failed, and its `failure`.
+        /// </summary>
+        Failed = 2,
+        /// <summary>
+        ///  They knew of no way to set about it.
+        /// </summary>
+        Impossible = 3,
+        /// <summary>
+        ///  They could not carry it out, and the news's `other`, who is among its arguments, is dead.
+        /// </summary>
+        TargetDead = 4,
+        /// <summary>
+        ///  Its time ran out.
+        /// </summary>
+        TimedOut = 5,
+        /// <summary>
+        ///  Something else took its place for good, such as a commitment or a change of trade.
+        /// </summary>
+        Dropped = 6,
+        /// <summary>
+        ///  The game cancelled it.
+        /// </summary>
+        Cancelled = 7,
+        /// <summary>
+        ///  They died, or were despawned.
+        /// </summary>
+        Died = 8,
     }
 
     /// <summary>
@@ -1894,6 +2470,130 @@ namespace Townsfolk
         ///  Longer ago than that.
         /// </summary>
         YearsAgo = 8,
+    }
+
+    /// <summary>
+    ///  What a thought is of, as `docs/speech.md` has it.
+    /// </summary>
+    public enum Thinking : uint
+    {
+        /// <summary>
+        ///  There is none, since they are a player.
+        /// </summary>
+        Nothing = 0,
+        /// <summary>
+        ///  Nothing much.
+        /// </summary>
+        Idle = 1,
+        /// <summary>
+        ///  They sleep. The topic is the deed.
+        /// </summary>
+        Asleep = 2,
+        /// <summary>
+        ///  Getting away, from `who` or `place` if they know the cause.
+        /// </summary>
+        Fright = 3,
+        /// <summary>
+        ///  The emotion that is the topic, perhaps over an `event` of the kind `what`, by `who` to `whom`.
+        /// </summary>
+        Feeling = 4,
+        /// <summary>
+        ///  The need that is the topic.
+        /// </summary>
+        Need = 5,
+        /// <summary>
+        ///  Getting a `what`.
+        /// </summary>
+        Wants = 6,
+        /// <summary>
+        ///  Finding `who`.
+        /// </summary>
+        Seeks = 7,
+        /// <summary>
+        ///  Getting to `place`. The topic is `home` or `work`, if it is either.
+        /// </summary>
+        Going = 8,
+        /// <summary>
+        ///  A word with `who`.
+        /// </summary>
+        Talking = 9,
+        /// <summary>
+        ///  The deed that is the topic.
+        /// </summary>
+        Doing = 10,
+        /// <summary>
+        ///  Their routine, since they are dormant. The topic is its goal.
+        /// </summary>
+        Routine = 11,
+    }
+
+    /// <summary>
+    ///  What has a variable. Each says what to give as its `holder`.
+    /// </summary>
+    public enum VarOf : uint
+    {
+        /// <summary>
+        ///  The world. Give 0.
+        /// </summary>
+        World = 1,
+        /// <summary>
+        ///  Each settlement. Give any place in it.
+        /// </summary>
+        Settlement = 2,
+        /// <summary>
+        ///  Each place. Give the place.
+        /// </summary>
+        Place = 3,
+        /// <summary>
+        ///  Each thing. Give the thing.
+        /// </summary>
+        Thing = 4,
+        /// <summary>
+        ///  Each character. Give the character, who may be dead.
+        /// </summary>
+        Person = 5,
+    }
+
+    /// <summary>
+    ///  The type of a variable.
+    /// </summary>
+    public enum VarKind : uint
+    {
+        /// <summary>
+        ///  True or false.
+        /// </summary>
+        Bool = 1,
+        /// <summary>
+        ///  A number.
+        /// </summary>
+        Number = 2,
+        /// <summary>
+        ///  One of a list of words.
+        /// </summary>
+        Word = 3,
+    }
+
+    /// <summary>
+    ///  Who knows a variable's value.
+    /// </summary>
+    public enum Known : uint
+    {
+        /// <summary>
+        ///  Everyone, at once.
+        /// </summary>
+        ByAll = 1,
+        /// <summary>
+        ///  Whoever sees its holder, or is told. They may be out of date.
+        /// </summary>
+        OnSight = 2,
+        /// <summary>
+        ///  The person who has it, or who carries the thing that has it.
+        /// </summary>
+        ByHolder = 3,
+        /// <summary>
+        ///  No one.
+        /// </summary>
+        ByNoOne = 4,
     }
 
 

@@ -7,6 +7,58 @@ namespace Townsfolk
 {
     public sealed unsafe partial class World
     {
+        /// <summary>Adds a place with a `key` that no other in its settlement has. If `name` is null, it is the key.</summary>
+        public Entity AddPlace(string @key, string @name, PlaceDef @def)
+        {
+            Entity answer;
+            Check(Native.tf_add_place(handle, Utf8(@key, 0), Utf8(@name, 1), &@def, (uint)sizeof(PlaceDef), &answer));
+            return answer;
+        }
+
+        /// <summary>Changes what people call a place.</summary>
+        public void RenamePlace(Entity @place, string @name)
+        {
+            Check(Native.tf_rename_place(handle, @place, Utf8(@name, 0)));
+        }
+
+        /// <summary>Joins two places of one settlement by a route that takes a `walk` either way, in place of any that there is.</summary>
+        public void AddRoute(Entity @one, Entity @other, ulong @walk)
+        {
+            Check(Native.tf_add_route(handle, @one, @other, @walk));
+        }
+
+        /// <summary>Destroys a place, or restores it, empty. All that lay there is removed, and those who are there are put out. Those who lived or worked there still do, until `tf_set_home` or `tf_set_work` says otherwise.</summary>
+        public void SetDestroyed(Entity @place, bool @destroyed)
+        {
+            Check(Native.tf_set_destroyed(handle, @place, @destroyed));
+        }
+
+        /// <summary>Cuts the route between two neighbouring places, or restores it. Those at either end see that at once.</summary>
+        public void SetCut(Entity @one, Entity @other, bool @cut)
+        {
+            Check(Native.tf_set_cut(handle, @one, @other, @cut));
+        }
+
+        /// <summary>All that really is closed, destroyed or cut, or with a `believer`, all that they believe to be.</summary>
+        public ReadOnlySpan<Obstacle> Obstacles(Entity @believer)
+        {
+            for (uint count = 0; ; obstacles_room = new Obstacle[count + count / 2])
+                fixed (Obstacle* items = obstacles_room)
+                    if (Fits(Native.tf_obstacles(handle, @believer, items, (uint)sizeof(Obstacle), (uint)obstacles_room.Length, &count)))
+                        return new ReadOnlySpan<Obstacle>(obstacles_room, 0, (int)count);
+        }
+        Obstacle[] obstacles_room = new Obstacle[16];
+
+        /// <summary>If a character is walking somewhere, the places that they mean to pass through, with their goal last. It goes round the obstacles that they know of, and no others.</summary>
+        public ReadOnlySpan<Entity> Route(Entity @npc)
+        {
+            for (uint count = 0; ; route_room = new Entity[count + count / 2])
+                fixed (Entity* items = route_room)
+                    if (Fits(Native.tf_route(handle, @npc, items, (uint)route_room.Length, &count)))
+                        return new ReadOnlySpan<Entity>(route_room, 0, (int)count);
+        }
+        Entity[] route_room = new Entity[16];
+
         /// <summary>Has a character be somewhere at a time, whether driven, off-screen or dormant. The news has any risk. `size` is that of `def`, and `made_size` that of `made`.</summary>
         public Commitment Commit(CommitmentDef @def)
         {
@@ -37,7 +89,7 @@ namespace Townsfolk
             Check(Native.tf_set_banned(handle, &@ban, (uint)sizeof(Ban), @banned));
         }
 
-        /// <summary>Locks a place against off-screen walks, or opens it. No one is told.</summary>
+        /// <summary>Locks a place, or unlocks it. No off-screen walk goes into it or through it. No one is told.</summary>
         public void SetClosed(Entity @place, bool @closed)
         {
             Check(Native.tf_set_closed(handle, @place, @closed));
@@ -343,7 +395,7 @@ namespace Townsfolk
             return answer;
         }
 
-        /// <summary>Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.</summary>
+        /// <summary>Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who may be themselves, unless content says that the role is towards a group or a thing.</summary>
         public void GiveRole(Entity @npc, string @role, Entity @target, float @importance)
         {
             Check(Native.tf_give_role(handle, @npc, Utf8(@role, 0), @target, @importance));
@@ -491,7 +543,7 @@ namespace Townsfolk
             Check(Native.tf_implant(handle, @npc, @from, @to, @opinion));
         }
 
-        /// <summary>All that a `cue` brings to mind, the best thought of first.</summary>
+        /// <summary>All that a `cue` brings to mind, the best thought of first. For what they believe of its variables and obstacles, see `tf_var_bool` and `tf_obstacles`.</summary>
         public ReadOnlySpan<Entity> Associations(Entity @npc, Entity @cue)
         {
             for (uint count = 0; ; associations_room = new Entity[count + count / 2])
@@ -511,11 +563,96 @@ namespace Townsfolk
         }
         News[] news_room = new News[16];
 
+        /// <summary>The arguments of the deed in the news at a `position` of `tf_news`, counted from 0. There are none if it has no deed.</summary>
+        public ReadOnlySpan<Value> NewsArgs(uint @position)
+        {
+            for (uint count = 0; ; news_args_room = new Value[count + count / 2])
+                fixed (Value* items = news_args_room)
+                    if (Fits(Native.tf_news_args(handle, @position, items, (uint)sizeof(Value), (uint)news_args_room.Length, &count)))
+                        return new ReadOnlySpan<Value>(news_args_room, 0, (int)count);
+        }
+        Value[] news_args_room = new Value[16];
+
+        /// <summary>That deed in words, as `tf_describe_deed` gives it. It is empty if that news has no deed.</summary>
+        public string DescribeNewsDeed(uint @position)
+        {
+            for (uint count = 0; ; describe_news_deed_room = new byte[count + count / 2])
+                fixed (byte* items = describe_news_deed_room)
+                    if (Fits(Native.tf_describe_news_deed(handle, @position, items, (uint)describe_news_deed_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] describe_news_deed_room = new byte[16];
+
         /// <summary>Has the news tell all that a character does, or stop. It is not saved.</summary>
         public void Watch(Entity @npc, bool @watched)
         {
             Check(Native.tf_watch(handle, @npc, @watched));
         }
+
+        /// <summary>Has a character break off in the next step, do the content's `task` with these `args`, and take up their routine again. They have the time `within`, or if that is 0, a day. With a `count` of 0, `args` may be null. However the order ends, that is in the news once, as `TF_NEWS_KIND_ORDER_ENDED`.</summary>
+        public ulong Order(Entity @npc, string @task, Value[] @args, ulong @within)
+        {
+            ulong answer;
+            fixed (Value* first = @args)
+                Check(Native.tf_order(handle, @npc, Utf8(@task, 0), first, (uint)sizeof(Value), (uint)@args.Length, @within, &answer));
+            return answer;
+        }
+
+        /// <summary>Calls an order off. It ends in the next step.</summary>
+        public void CancelOrder(ulong @order)
+        {
+            Check(Native.tf_cancel_order(handle, @order));
+        }
+
+        /// <summary>The orders that have not ended, oldest first.</summary>
+        public ReadOnlySpan<Order> Orders()
+        {
+            for (uint count = 0; ; orders_room = new Order[count + count / 2])
+                fixed (Order* items = orders_room)
+                    if (Fits(Native.tf_orders(handle, items, (uint)sizeof(Order), (uint)orders_room.Length, &count)))
+                        return new ReadOnlySpan<Order>(orders_room, 0, (int)count);
+        }
+        Order[] orders_room = new Order[16];
+
+        /// <summary>The key of the task of an order that is open, or whose end is in the news.</summary>
+        public string OrderTask(ulong @order)
+        {
+            for (uint count = 0; ; order_task_room = new byte[count + count / 2])
+                fixed (byte* items = order_task_room)
+                    if (Fits(Native.tf_order_task(handle, @order, items, (uint)order_task_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] order_task_room = new byte[16];
+
+        /// <summary>The arguments of an order that is open, or whose end is in the news.</summary>
+        public ReadOnlySpan<Value> OrderArgs(ulong @order)
+        {
+            for (uint count = 0; ; order_args_room = new Value[count + count / 2])
+                fixed (Value* items = order_args_room)
+                    if (Fits(Native.tf_order_args(handle, @order, items, (uint)sizeof(Value), (uint)order_args_room.Length, &count)))
+                        return new ReadOnlySpan<Value>(order_args_room, 0, (int)count);
+        }
+        Value[] order_args_room = new Value[16];
+
+        /// <summary>The types of a `task`'s parameters as content writes them, with a space between each two: `person number`.</summary>
+        public string TaskParameters(string @task)
+        {
+            for (uint count = 0; ; task_parameters_room = new byte[count + count / 2])
+                fixed (byte* items = task_parameters_room)
+                    if (Fits(Native.tf_task_parameters(handle, Utf8(@task, 0), items, (uint)task_parameters_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] task_parameters_room = new byte[16];
+
+        /// <summary>Those who are at a deed that `follows` a `leader`. A driven follower is for the game to move.</summary>
+        public ReadOnlySpan<Entity> Followers(Entity @leader)
+        {
+            for (uint count = 0; ; followers_room = new Entity[count + count / 2])
+                fixed (Entity* items = followers_room)
+                    if (Fits(Native.tf_followers(handle, @leader, items, (uint)followers_room.Length, &count)))
+                        return new ReadOnlySpan<Entity>(followers_room, 0, (int)count);
+        }
+        Entity[] followers_room = new Entity[16];
 
         /// <summary>Adds a character with a unique `key`, who lives as the content's `archetype` does, or if that is null, a player. If `name` is null, it is their key.</summary>
         public Entity Spawn(string @key, string @archetype, string @name, NpcDef @def)
@@ -595,7 +732,25 @@ namespace Townsfolk
             Check(Native.tf_set_coins(handle, @npc, @coins));
         }
 
-        /// <summary>Has a character break off, do the content's `task`, and go back to where they left off.</summary>
+        /// <summary>Has a character live at a place from now on. They go there when they next go home.</summary>
+        public void SetHome(Entity @npc, Entity @place)
+        {
+            Check(Native.tf_set_home(handle, @npc, @place));
+        }
+
+        /// <summary>Has a character work at a place from now on.</summary>
+        public void SetWork(Entity @npc, Entity @place)
+        {
+            Check(Native.tf_set_work(handle, @npc, @place));
+        }
+
+        /// <summary>Has a character live as the content's `archetype` does, from the next step. They keep their memories and ties.</summary>
+        public void SetArchetype(Entity @npc, string @archetype)
+        {
+            Check(Native.tf_set_archetype(handle, @npc, Utf8(@archetype, 0)));
+        }
+
+        /// <summary>Has a character break off, do the content's `task`, and go back to where they left off. Its end is in the news, as an order's is.</summary>
         public void Interrupt(Entity @npc, string @task)
         {
             Check(Native.tf_interrupt(handle, @npc, Utf8(@task, 0)));
@@ -774,6 +929,34 @@ namespace Townsfolk
             return answer;
         }
 
+        /// <summary>What a character is thinking. It changes nothing, and pages nothing in.</summary>
+        public Thought Thought(Entity @npc)
+        {
+            Thought answer;
+            Check(Native.tf_thought(handle, @npc, &answer, (uint)sizeof(Thought)));
+            return answer;
+        }
+
+        /// <summary>What content calls the topic of that thought, such as `anger` or `hunger`. It is empty if there is none.</summary>
+        public string ThoughtTopic(Entity @npc)
+        {
+            for (uint count = 0; ; thought_topic_room = new byte[count + count / 2])
+                fixed (byte* items = thought_topic_room)
+                    if (Fits(Native.tf_thought_topic(handle, @npc, items, (uint)thought_topic_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] thought_topic_room = new byte[16];
+
+        /// <summary>That thought in words. It is empty for a player, or if the language has no words for it.</summary>
+        public string SayThought(Entity @npc)
+        {
+            for (uint count = 0; ; say_thought_room = new byte[count + count / 2])
+                fixed (byte* items = say_thought_room)
+                    if (Fits(Native.tf_say_thought(handle, @npc, items, (uint)say_thought_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] say_thought_room = new byte[16];
+
         /// <summary>The key of the kind of tie that a `TfTie` or a `TfUtterance` gives by number. A patch can change the numbers.</summary>
         public string TieKind(uint @kind)
         {
@@ -866,6 +1049,34 @@ namespace Townsfolk
             return answer;
         }
 
+        /// <summary>Today's date.</summary>
+        public Date Date()
+        {
+            Date answer;
+            Check(Native.tf_date(handle, &answer, (uint)sizeof(Date)));
+            return answer;
+        }
+
+        /// <summary>What content calls today's day of the week, such as `mon`.</summary>
+        public string Weekday()
+        {
+            for (uint count = 0; ; weekday_room = new byte[count + count / 2])
+                fixed (byte* items = weekday_room)
+                    if (Fits(Native.tf_weekday(handle, items, (uint)weekday_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] weekday_room = new byte[16];
+
+        /// <summary>What content calls today's season, such as `spring`.</summary>
+        public string Season()
+        {
+            for (uint count = 0; ; season_room = new byte[count + count / 2])
+                fixed (byte* items = season_room)
+                    if (Fits(Native.tf_season(handle, items, (uint)season_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] season_room = new byte[16];
+
         /// <summary>Advances time by `elapsed`, and lets those who are due think, as far as a budget of `units` allows. That is at least 64. Afterwards, poll `tf_intents` and `tf_news`.</summary>
         public StepReport Step(ulong @elapsed, ulong @units)
         {
@@ -900,6 +1111,108 @@ namespace Townsfolk
         public void SetThreads(uint @threads)
         {
             Check(Native.tf_set_threads(handle, @threads));
+        }
+
+        /// <summary>The number of the deed that content calls `key`, as an intent or an argument has it.</summary>
+        public uint FindDeed(string @key)
+        {
+            uint answer;
+            Check(Native.tf_find_deed(handle, Utf8(@key, 0), &answer));
+            return answer;
+        }
+
+        /// <summary>The arguments of the deed that a character is at, which for one who is driven is their open intent. There are at most four, in the order of the deed's parameters, and none if they are not at a deed.</summary>
+        public ReadOnlySpan<Value> DeedArgs(Entity @npc)
+        {
+            for (uint count = 0; ; deed_args_room = new Value[count + count / 2])
+                fixed (Value* items = deed_args_room)
+                    if (Fits(Native.tf_deed_args(handle, @npc, items, (uint)sizeof(Value), (uint)deed_args_room.Length, &count)))
+                        return new ReadOnlySpan<Value>(deed_args_room, 0, (int)count);
+        }
+        Value[] deed_args_room = new Value[16];
+
+        /// <summary>That deed in words, such as `tends to Tam Ashby`. It is empty if they are not at a deed.</summary>
+        public string DescribeDeed(Entity @npc)
+        {
+            for (uint count = 0; ; describe_deed_room = new byte[count + count / 2])
+                fixed (byte* items = describe_deed_room)
+                    if (Fits(Native.tf_describe_deed(handle, @npc, items, (uint)describe_deed_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] describe_deed_room = new byte[16];
+
+        /// <summary>Every variable that content defines.</summary>
+        public ReadOnlySpan<VarInfo> Vars()
+        {
+            for (uint count = 0; ; vars_room = new VarInfo[count + count / 2])
+                fixed (VarInfo* items = vars_room)
+                    if (Fits(Native.tf_vars(handle, items, (uint)sizeof(VarInfo), (uint)vars_room.Length, &count)))
+                        return new ReadOnlySpan<VarInfo>(vars_room, 0, (int)count);
+        }
+        VarInfo[] vars_room = new VarInfo[16];
+
+        /// <summary>The key of the variable that a `TfVarInfo` or a `TfNews` gives by number.</summary>
+        public string VarKey(uint @variable)
+        {
+            for (uint count = 0; ; var_key_room = new byte[count + count / 2])
+                fixed (byte* items = var_key_room)
+                    if (Fits(Native.tf_var_key(handle, @variable, items, (uint)var_key_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] var_key_room = new byte[16];
+
+        /// <summary>The word at a `position`, counted from 0, among those that a variable can be.</summary>
+        public string VarChoice(uint @variable, uint @position)
+        {
+            for (uint count = 0; ; var_choice_room = new byte[count + count / 2])
+                fixed (byte* items = var_choice_room)
+                    if (Fits(Native.tf_var_choice(handle, @variable, @position, items, (uint)var_choice_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] var_choice_room = new byte[16];
+
+        /// <summary>The true value of a `holder`'s variable `key`, which is a bool, or with a `believer`, what they take it to be. `TfVarOf` says what to give as the `holder`.</summary>
+        public bool VarBool(Entity @believer, Entity @holder, string @key)
+        {
+            bool answer;
+            Check(Native.tf_var_bool(handle, @believer, @holder, Utf8(@key, 0), &answer));
+            return answer;
+        }
+
+        /// <summary>As `tf_var_bool`, for a variable that is a number.</summary>
+        public float VarNumber(Entity @believer, Entity @holder, string @key)
+        {
+            float answer;
+            Check(Native.tf_var_number(handle, @believer, @holder, Utf8(@key, 0), &answer));
+            return answer;
+        }
+
+        /// <summary>As `tf_var_bool`, for a variable that is one of a list of words.</summary>
+        public string VarWord(Entity @believer, Entity @holder, string @key)
+        {
+            for (uint count = 0; ; var_word_room = new byte[count + count / 2])
+                fixed (byte* items = var_word_room)
+                    if (Fits(Native.tf_var_word(handle, @believer, @holder, Utf8(@key, 0), items, (uint)var_word_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] var_word_room = new byte[16];
+
+        /// <summary>Gives a `holder`'s variable `key`, which is a bool, this `value`. Those whom the change concerns think again in the next step. `TfVarOf` says what to give as the `holder`.</summary>
+        public void SetVarBool(Entity @holder, string @key, bool @value)
+        {
+            Check(Native.tf_set_var_bool(handle, @holder, Utf8(@key, 0), @value));
+        }
+
+        /// <summary>As `tf_set_var_bool`, for a variable that is a number. The `value` must be within its range.</summary>
+        public void SetVarNumber(Entity @holder, string @key, float @value)
+        {
+            Check(Native.tf_set_var_number(handle, @holder, Utf8(@key, 0), @value));
+        }
+
+        /// <summary>As `tf_set_var_bool`, for a variable that is one of a list of words. The `value` must be in the list.</summary>
+        public void SetVarWord(Entity @holder, string @key, string @value)
+        {
+            Check(Native.tf_set_var_word(handle, @holder, Utf8(@key, 0), Utf8(@value, 1)));
         }
     }
 }

@@ -62,6 +62,27 @@ typedef uint32_t TfStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What stands in a walker's way.
+enum TfObstacleKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The place is locked.
+  TF_OBSTACLE_KIND_CLOSED = 1,
+  // The place has been destroyed.
+  TF_OBSTACLE_KIND_DESTROYED = 2,
+  // The route between the place and the one `beyond` it has been cut.
+  TF_OBSTACLE_KIND_CUT = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfObstacleKind TfObstacleKind;
+#else
+typedef uint32_t TfObstacleKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Why a commitment will not be kept.
 enum TfRisk
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -119,7 +140,7 @@ enum TfVerb
   TF_VERB_STEAL = 10,
   // Bring about an event of the kind `event`, such as an attack, perhaps to the character `target`.
   TF_VERB_CAUSE = 11,
-  // Do the `deed`, such as using a tool.
+  // Do the `deed`, such as using a tool. `target` is the first person among its arguments: see `tf_deed_args`.
   TF_VERB_PERFORM = 12,
   // Do nothing.
   TF_VERB_WAIT = 13,
@@ -140,7 +161,8 @@ typedef uint32_t TfVerb;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What some news is. Each says which fields it uses. The last ten are only for players, and those watched.
+// What some news is. Each says which fields it uses. Those from 10 to 19, and from 27 to 29, are only for
+// players and those watched.
 enum TfNewsKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -186,6 +208,27 @@ enum TfNewsKind
   TF_NEWS_KIND_RECEIVED = 18,
   // Their tool `subject`, of the kind `concept`, wore out.
   TF_NEWS_KIND_WORE_OUT = 19,
+  // Their order `id` ended. `detail` is a `TfOrderEnd`.
+  TF_NEWS_KIND_ORDER_ENDED = 20,
+  // A deed of theirs gave the `variable` of `subject` a new `value`. For the world, `subject` is 0, and for a
+  // settlement it is its first place.
+  TF_NEWS_KIND_VAR_CHANGED = 21,
+  // A deed of theirs put an obstacle at the place `subject`, or between it and `beyond`. `detail` is a `TfObstacleKind`.
+  TF_NEWS_KIND_OBSTRUCTED = 22,
+  // A deed of theirs took such an obstacle away.
+  TF_NEWS_KIND_CLEARED = 23,
+  // A deed of theirs built the place `subject`.
+  TF_NEWS_KIND_BUILT = 24,
+  // A deed of theirs gave the place `subject` a new name.
+  TF_NEWS_KIND_RENAMED = 25,
+  // A deed of theirs gave the character `subject` another home, workplace or archetype.
+  TF_NEWS_KIND_LIFE_CHANGED = 26,
+  // They came to believe, perhaps from `other`, that the `variable` of `subject` has a `value`.
+  TF_NEWS_KIND_NOTICED = 27,
+  // They came to believe, perhaps from `other`, that there is an obstacle. It is given as for `TF_NEWS_KIND_OBSTRUCTED`.
+  TF_NEWS_KIND_FOUND_OBSTRUCTED = 28,
+  // They came to believe that such an obstacle has gone. A restored place is given as one that is no longer closed.
+  TF_NEWS_KIND_FOUND_CLEAR = 29,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -292,6 +335,145 @@ typedef uint32_t TfWhen;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a thought is of, as `docs/speech.md` has it.
+enum TfThinking
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is none, since they are a player.
+  TF_THINKING_NOTHING = 0,
+  // Nothing much.
+  TF_THINKING_IDLE = 1,
+  // They sleep. The topic is the deed.
+  TF_THINKING_ASLEEP = 2,
+  // Getting away, from `who` or `place` if they know the cause.
+  TF_THINKING_FRIGHT = 3,
+  // The emotion that is the topic, perhaps over an `event` of the kind `what`, by `who` to `whom`.
+  TF_THINKING_FEELING = 4,
+  // The need that is the topic.
+  TF_THINKING_NEED = 5,
+  // Getting a `what`.
+  TF_THINKING_WANTS = 6,
+  // Finding `who`.
+  TF_THINKING_SEEKS = 7,
+  // Getting to `place`. The topic is `home` or `work`, if it is either.
+  TF_THINKING_GOING = 8,
+  // A word with `who`.
+  TF_THINKING_TALKING = 9,
+  // The deed that is the topic.
+  TF_THINKING_DOING = 10,
+  // Their routine, since they are dormant. The topic is its goal.
+  TF_THINKING_ROUTINE = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfThinking TfThinking;
+#else
+typedef uint32_t TfThinking;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What has a variable. Each says what to give as its `holder`.
+enum TfVarOf
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The world. Give 0.
+  TF_VAR_OF_WORLD = 1,
+  // Each settlement. Give any place in it.
+  TF_VAR_OF_SETTLEMENT = 2,
+  // Each place. Give the place.
+  TF_VAR_OF_PLACE = 3,
+  // Each thing. Give the thing.
+  TF_VAR_OF_THING = 4,
+  // Each character. Give the character, who may be dead.
+  TF_VAR_OF_PERSON = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfVarOf TfVarOf;
+#else
+typedef uint32_t TfVarOf;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The type of a variable.
+enum TfVarKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // True or false.
+  TF_VAR_KIND_BOOL = 1,
+  // A number.
+  TF_VAR_KIND_NUMBER = 2,
+  // One of a list of words.
+  TF_VAR_KIND_WORD = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfVarKind TfVarKind;
+#else
+typedef uint32_t TfVarKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who knows a variable's value.
+enum TfKnown
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Everyone, at once.
+  TF_KNOWN_BY_ALL = 1,
+  // Whoever sees its holder, or is told. They may be out of date.
+  TF_KNOWN_ON_SIGHT = 2,
+  // The person who has it, or who carries the thing that has it.
+  TF_KNOWN_BY_HOLDER = 3,
+  // No one.
+  TF_KNOWN_BY_NO_ONE = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfKnown TfKnown;
+#else
+typedef uint32_t TfKnown;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How an order ended.
+enum TfOrderEnd
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It was carried out.
+  TF_ORDER_END_DONE = 1,
+  // They ran out of ways to try. The news has the last action that failed, and its `failure`.
+  TF_ORDER_END_FAILED = 2,
+  // They knew of no way to set about it.
+  TF_ORDER_END_IMPOSSIBLE = 3,
+  // They could not carry it out, and the news's `other`, who is among its arguments, is dead.
+  TF_ORDER_END_TARGET_DEAD = 4,
+  // Its time ran out.
+  TF_ORDER_END_TIMED_OUT = 5,
+  // Something else took its place for good, such as a commitment or a change of trade.
+  TF_ORDER_END_DROPPED = 6,
+  // The game cancelled it.
+  TF_ORDER_END_CANCELLED = 7,
+  // They died, or were despawned.
+  TF_ORDER_END_DIED = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfOrderEnd TfOrderEnd;
+#else
+typedef uint32_t TfOrderEnd;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How an action ended.
 enum TfOutcome
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -322,6 +504,10 @@ enum TfOutcome
   TF_OUTCOME_TIMED_OUT = 11,
   // The seller will not sell it to them.
   TF_OUTCOME_REFUSED = 12,
+  // It is outside the place's opening hours, or the seller is asleep.
+  TF_OUTCOME_OUT_OF_HOURS = 13,
+  // One of the deed's conditions turned out not to hold.
+  TF_OUTCOME_UNMET = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -395,6 +581,34 @@ typedef uint64_t TfEntity;
 
 // A span of game time, or a moment counted from the world's first midnight, in milliseconds.
 typedef uint64_t TfTime;
+
+// Creates a place.
+typedef struct {
+  // What kind of place it is. It must be given.
+  TfEntity kind;
+  // The place that its first route leads to, in whose settlement it is. It must be given.
+  TfEntity neighbour;
+  // How long that route takes. It must be given.
+  TfTime walk;
+  // Whether it is on a map.
+  uint64_t has_position;
+  // Where, if so.
+  float x;
+  // Where, if so.
+  float y;
+} TfPlaceDef;
+
+// A place that is closed or destroyed, or a route that is cut.
+typedef struct {
+  // The place, or one end of the route.
+  TfEntity place;
+  // For a route, its other end.
+  TfEntity beyond;
+  // What it is.
+  TfObstacleKind kind;
+  // It is 0.
+  uint32_t reserved;
+} TfObstacle;
 
 // Creates a commitment.
 typedef struct {
@@ -494,6 +708,10 @@ typedef struct {
   uint32_t count;
   // Whether no onlooker can tell who does it.
   uint32_t is_masked;
+  // The particular thing that it concerns, if any. Its kind becomes what the event `concerns`.
+  TfEntity thing;
+  // A number of the game's own. Whoever learns what the event concerns learns this too.
+  uint64_t payload;
 } TfEventDef;
 
 // What a character believes about an event: of its first part whose doer they know, or else of its first.
@@ -510,7 +728,7 @@ typedef struct {
   TfEntity doer;
   // Whom to, likewise.
   TfEntity victim;
-  // When.
+  // When, or 0 if it was before the world began.
   TfTime time;
   // Who told them, if anyone did.
   TfEntity teller;
@@ -520,6 +738,14 @@ typedef struct {
   float certainty;
   // What they think of it, from -1 to 1.
   float opinion;
+  // How long before the world began it happened, if it did.
+  TfTime earlier;
+  // The kind of thing that it concerned, if they know.
+  TfEntity concerns;
+  // The particular thing, likewise.
+  TfEntity thing;
+  // The game's own number for it, or 0.
+  uint64_t payload;
 } TfBelief;
 
 // Something that happened to a character. What its kind does not use is 0.
@@ -540,15 +766,43 @@ typedef struct {
   TfEntity subject;
   // The kind of thing or of event.
   TfEntity concept;
-  // The quest or the commitment.
+  // The quest, the commitment or the order.
   uint64_t id;
   // Coins.
   uint64_t amount;
   // The action.
   TfVerb verb;
-  // Its deed.
+  // Its deed: see also `tf_news_args`.
   uint32_t deed;
+  // The variable: see `tf_var_key`.
+  uint32_t variable;
+  // Its value: 0 or 1 for a bool, a number, or the position of a word for `tf_var_choice`.
+  float value;
+  // The other end of a route.
+  TfEntity beyond;
+  // For an order that failed, the `TfOutcome` of its last action.
+  uint64_t failure;
 } TfNews;
+
+// An argument of a deed or of an order. Only the field for its parameter's type is used, and the rest are 0.
+typedef struct {
+  // For a `person`, a `place`, a `thing`, a `kind` or a `group`.
+  TfEntity entity;
+  // For a `time`.
+  TfTime time;
+  // For a `number`.
+  float number;
+  // For a `deed`: see `tf_find_deed`.
+  uint32_t deed;
+} TfValue;
+
+// An order that has not ended.
+typedef struct {
+  // What to cancel it by. It survives saving and loading.
+  uint64_t id;
+  // Who is to carry it out.
+  TfEntity npc;
+} TfOrder;
 
 // Creates a character.
 typedef struct {
@@ -626,6 +880,10 @@ typedef struct {
   float opinion;
   // How sure they sound, from 0 to 1.
   float certainty;
+  // The particular thing that the event concerned.
+  TfEntity thing;
+  // The game's own number for the event.
+  uint64_t payload;
 } TfUtterance;
 
 // Creates a thing, or a pile of like things.
@@ -678,6 +936,24 @@ typedef struct {
   uint64_t reward;
 } TfQuest;
 
+// What is uppermost in a character's mind. What it does not use is 0.
+typedef struct {
+  // What it is of.
+  TfThinking thinking;
+  // How strong the emotion, the need or the fright is, from 0 to 1.
+  float level;
+  // See its `TfThinking`.
+  TfEntity who;
+  // See its `TfThinking`.
+  TfEntity whom;
+  // See its `TfThinking`.
+  TfEntity what;
+  // See its `TfThinking`.
+  TfEntity place;
+  // See its `TfThinking`.
+  TfEntity event;
+} TfThought;
+
 // One entity's tie to another.
 typedef struct {
   // Whose it is.
@@ -689,6 +965,16 @@ typedef struct {
   // How strong it is, from -1 to 1.
   float weight;
 } TfTie;
+
+// One day, by the content's calendar. See also `tf_weekday` and `tf_season`.
+typedef struct {
+  // The day, counted from 1 since the world began.
+  uint32_t day;
+  // The day within the season, counted from 1.
+  uint32_t day_of_season;
+  // The year, counted from 1.
+  uint32_t year;
+} TfDate;
 
 // What a step did.
 typedef struct {
@@ -704,9 +990,72 @@ typedef struct {
   TfTime backlog;
 } TfStepReport;
 
+// A variable, as content defines it.
+typedef struct {
+  // The number that it goes by here and in the news: see `tf_var_key`. A patch can change the numbers.
+  uint32_t variable;
+  // What has one.
+  TfVarOf of;
+  // Its type.
+  TfVarKind kind;
+  // Who knows its value.
+  TfKnown known;
+  // For a number, the least that it can be.
+  float least;
+  // For a number, the most that it can be.
+  float most;
+  // For a word, how many it can be one of: see `tf_var_choice`.
+  uint32_t choices;
+} TfVarInfo;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Adds a place with a `key` that no other in its settlement has. If `name` is NULL, it is the key.
+TfStatus tf_add_place(TfWorld world,
+                      const char *key,
+                      const char *name,
+                      const TfPlaceDef *def,
+                      uint32_t size,
+                      TfEntity *place);
+
+// Changes what people call a place.
+TfStatus tf_rename_place(TfWorld world, TfEntity place, const char *name);
+
+// Joins two places of one settlement by a route that takes a `walk` either way, in place of any that there is.
+TfStatus tf_add_route(TfWorld world,
+                      TfEntity one,
+                      TfEntity other,
+                      TfTime walk);
+
+// Destroys a place, or restores it, empty. All that lay there is removed, and those who are there are put out.
+// Those who lived or worked there still do, until `tf_set_home` or `tf_set_work` says otherwise.
+TfStatus tf_set_destroyed(TfWorld world,
+                          TfEntity place,
+                          bool destroyed);
+
+// Cuts the route between two neighbouring places, or restores it. Those at either end see that at once.
+TfStatus tf_set_cut(TfWorld world,
+                    TfEntity one,
+                    TfEntity other,
+                    bool cut);
+
+// All that really is closed, destroyed or cut, or with a `believer`, all that they believe to be.
+TfStatus tf_obstacles(TfWorld world,
+                      TfEntity believer,
+                      TfObstacle *items,
+                      uint32_t size,
+                      uint32_t capacity,
+                      uint32_t *count);
+
+// If a character is walking somewhere, the places that they mean to pass through, with their goal last. It goes
+// round the obstacles that they know of, and no others.
+TfStatus tf_route(TfWorld world,
+                  TfEntity npc,
+                  TfEntity *items,
+                  uint32_t capacity,
+                  uint32_t *count);
 
 // Has a character be somewhere at a time, whether driven, off-screen or dormant. The news has any risk.
 // `size` is that of `def`, and `made_size` that of `made`.
@@ -729,7 +1078,7 @@ TfStatus tf_commitments(TfWorld world,
 // Lays down a ban, or lifts an equal one.
 TfStatus tf_set_banned(TfWorld world, const TfBan *ban, uint32_t size, bool banned);
 
-// Locks a place against off-screen walks, or opens it. No one is told.
+// Locks a place, or unlocks it. No off-screen walk goes into it or through it. No one is told.
 TfStatus tf_set_closed(TfWorld world, TfEntity place, bool closed);
 
 // Keeps a thing for one character, or with 0, for no one.
@@ -894,7 +1243,8 @@ TfStatus tf_set_trait_level(TfWorld world, TfEntity npc, const char *key, float 
 // How much a character has learnt to fear a place or a character, from 0 to 1.
 TfStatus tf_dread(TfWorld world, TfEntity npc, TfEntity of, float *level);
 
-// Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.
+// Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who
+// may be themselves, unless content says that the role is towards a group or a thing.
 TfStatus tf_give_role(TfWorld world,
                       TfEntity npc,
                       const char *role,
@@ -992,7 +1342,8 @@ TfStatus tf_erase(TfWorld world, TfEntity npc, TfEntity subject);
 // Has thinking of `from` bring `to` to mind, true or not. From a thing to a place says where it is.
 TfStatus tf_implant(TfWorld world, TfEntity npc, TfEntity from, TfEntity to, float opinion);
 
-// All that a `cue` brings to mind, the best thought of first.
+// All that a `cue` brings to mind, the best thought of first. For what they believe of its variables and
+// obstacles, see `tf_var_bool` and `tf_obstacles`.
 TfStatus tf_associations(TfWorld world,
                          TfEntity npc,
                          TfEntity cue,
@@ -1003,8 +1354,74 @@ TfStatus tf_associations(TfWorld world,
 // What happened in the last step, and since the one before, in order of time.
 TfStatus tf_news(TfWorld world, TfNews *items, uint32_t size, uint32_t capacity, uint32_t *count);
 
+// The arguments of the deed in the news at a `position` of `tf_news`, counted from 0. There are none if it has no deed.
+TfStatus tf_news_args(TfWorld world,
+                      uint32_t position,
+                      TfValue *items,
+                      uint32_t size,
+                      uint32_t capacity,
+                      uint32_t *count);
+
+// That deed in words, as `tf_describe_deed` gives it. It is empty if that news has no deed.
+TfStatus tf_describe_news_deed(TfWorld world,
+                               uint32_t position,
+                               char *buffer,
+                               uint32_t capacity,
+                               uint32_t *length);
+
 // Has the news tell all that a character does, or stop. It is not saved.
 TfStatus tf_watch(TfWorld world, TfEntity npc, bool watched);
+
+// Has a character break off in the next step, do the content's `task` with these `args`, and take up their routine
+// again. They have the time `within`, or if that is 0, a day. With a `count` of 0, `args` may be NULL.
+// However the order ends, that is in the news once, as `TF_NEWS_KIND_ORDER_ENDED`.
+TfStatus tf_order(TfWorld world,
+                  TfEntity npc,
+                  const char *task,
+                  const TfValue *args,
+                  uint32_t size,
+                  uint32_t count,
+                  TfTime within,
+                  uint64_t *order);
+
+// Calls an order off. It ends in the next step.
+TfStatus tf_cancel_order(TfWorld world, uint64_t order);
+
+// The orders that have not ended, oldest first.
+TfStatus tf_orders(TfWorld world,
+                   TfOrder *items,
+                   uint32_t size,
+                   uint32_t capacity,
+                   uint32_t *count);
+
+// The key of the task of an order that is open, or whose end is in the news.
+TfStatus tf_order_task(TfWorld world,
+                       uint64_t order,
+                       char *buffer,
+                       uint32_t capacity,
+                       uint32_t *length);
+
+// The arguments of an order that is open, or whose end is in the news.
+TfStatus tf_order_args(TfWorld world,
+                       uint64_t order,
+                       TfValue *items,
+                       uint32_t size,
+                       uint32_t capacity,
+                       uint32_t *count);
+
+// The types of a `task`'s parameters as content writes them, with a space between each two: `person number`.
+TfStatus tf_task_parameters(TfWorld world,
+                            const char *task,
+                            char *buffer,
+                            uint32_t capacity,
+                            uint32_t *length);
+
+// Those who are at a deed that `follows` a `leader`. A driven follower is for the game to move.
+TfStatus tf_followers(TfWorld world,
+                      TfEntity leader,
+                      TfEntity *items,
+                      uint32_t capacity,
+                      uint32_t *count);
 
 // Adds a character with a unique `key`, who lives as the content's `archetype` does, or if that is NULL,
 // a player. If `name` is NULL, it is their key.
@@ -1051,7 +1468,19 @@ TfStatus tf_present_at(TfWorld world,
 // Sets the coins in a character's purse.
 TfStatus tf_set_coins(TfWorld world, TfEntity npc, uint32_t coins);
 
+// Has a character live at a place from now on. They go there when they next go home.
+TfStatus tf_set_home(TfWorld world, TfEntity npc, TfEntity place);
+
+// Has a character work at a place from now on.
+TfStatus tf_set_work(TfWorld world, TfEntity npc, TfEntity place);
+
+// Has a character live as the content's `archetype` does, from the next step. They keep their memories and ties.
+TfStatus tf_set_archetype(TfWorld world,
+                          TfEntity npc,
+                          const char *archetype);
+
 // Has a character break off, do the content's `task`, and go back to where they left off.
+// Its end is in the news, as an order's is.
 TfStatus tf_interrupt(TfWorld world, TfEntity npc, const char *task);
 
 // Forbids a character a `task` for a time. A time of 0 lifts that.
@@ -1173,6 +1602,23 @@ TfStatus tf_fulfil_quest(TfWorld world,
                          TfEntity thing,
                          uint32_t *coins);
 
+// What a character is thinking. It changes nothing, and pages nothing in.
+TfStatus tf_thought(TfWorld world, TfEntity npc, TfThought *thought, uint32_t size);
+
+// What content calls the topic of that thought, such as `anger` or `hunger`. It is empty if there is none.
+TfStatus tf_thought_topic(TfWorld world,
+                          TfEntity npc,
+                          char *buffer,
+                          uint32_t capacity,
+                          uint32_t *length);
+
+// That thought in words. It is empty for a player, or if the language has no words for it.
+TfStatus tf_say_thought(TfWorld world,
+                        TfEntity npc,
+                        char *buffer,
+                        uint32_t capacity,
+                        uint32_t *length);
+
 // The key of the kind of tie that a `TfTie` or a `TfUtterance` gives by number. A patch can change the numbers.
 TfStatus tf_tie_kind(TfWorld world,
                      uint32_t kind,
@@ -1237,6 +1683,15 @@ TfStatus tf_members(TfWorld world,
 // The time.
 TfStatus tf_now(TfWorld world, TfTime *now);
 
+// Today's date.
+TfStatus tf_date(TfWorld world, TfDate *date, uint32_t size);
+
+// What content calls today's day of the week, such as `mon`.
+TfStatus tf_weekday(TfWorld world, char *buffer, uint32_t capacity, uint32_t *length);
+
+// What content calls today's season, such as `spring`.
+TfStatus tf_season(TfWorld world, char *buffer, uint32_t capacity, uint32_t *length);
+
 // Advances time by `elapsed`, and lets those who are due think, as far as a budget of `units` allows.
 // That is at least 64. Afterwards, poll `tf_intents` and `tf_news`.
 TfStatus tf_step(TfWorld world,
@@ -1263,6 +1718,87 @@ TfStatus tf_pace_record(TfWorld world, uint64_t units, uint64_t microseconds);
 
 // Has steps use this many threads, the caller's among them. It changes nothing but speed.
 TfStatus tf_set_threads(TfWorld world, uint32_t threads);
+
+// The number of the deed that content calls `key`, as an intent or an argument has it.
+TfStatus tf_find_deed(TfWorld world, const char *key, uint32_t *deed);
+
+// The arguments of the deed that a character is at, which for one who is driven is their open intent. There are
+// at most four, in the order of the deed's parameters, and none if they are not at a deed.
+TfStatus tf_deed_args(TfWorld world,
+                      TfEntity npc,
+                      TfValue *items,
+                      uint32_t size,
+                      uint32_t capacity,
+                      uint32_t *count);
+
+// That deed in words, such as `tends to Tam Ashby`. It is empty if they are not at a deed.
+TfStatus tf_describe_deed(TfWorld world,
+                          TfEntity npc,
+                          char *buffer,
+                          uint32_t capacity,
+                          uint32_t *length);
+
+// Every variable that content defines.
+TfStatus tf_vars(TfWorld world,
+                 TfVarInfo *items,
+                 uint32_t size,
+                 uint32_t capacity,
+                 uint32_t *count);
+
+// The key of the variable that a `TfVarInfo` or a `TfNews` gives by number.
+TfStatus tf_var_key(TfWorld world,
+                    uint32_t variable,
+                    char *buffer,
+                    uint32_t capacity,
+                    uint32_t *length);
+
+// The word at a `position`, counted from 0, among those that a variable can be.
+TfStatus tf_var_choice(TfWorld world,
+                       uint32_t variable,
+                       uint32_t position,
+                       char *buffer,
+                       uint32_t capacity,
+                       uint32_t *length);
+
+// The true value of a `holder`'s variable `key`, which is a bool, or with a `believer`, what they take it to be.
+// `TfVarOf` says what to give as the `holder`.
+TfStatus tf_var_bool(TfWorld world,
+                     TfEntity believer,
+                     TfEntity holder,
+                     const char *key,
+                     bool *value);
+
+// As `tf_var_bool`, for a variable that is a number.
+TfStatus tf_var_number(TfWorld world,
+                       TfEntity believer,
+                       TfEntity holder,
+                       const char *key,
+                       float *value);
+
+// As `tf_var_bool`, for a variable that is one of a list of words.
+TfStatus tf_var_word(TfWorld world,
+                     TfEntity believer,
+                     TfEntity holder,
+                     const char *key,
+                     char *buffer,
+                     uint32_t capacity,
+                     uint32_t *length);
+
+// Gives a `holder`'s variable `key`, which is a bool, this `value`. Those whom the change concerns think again in
+// the next step. `TfVarOf` says what to give as the `holder`.
+TfStatus tf_set_var_bool(TfWorld world,
+                         TfEntity holder,
+                         const char *key,
+                         bool value);
+
+// As `tf_set_var_bool`, for a variable that is a number. The `value` must be within its range.
+TfStatus tf_set_var_number(TfWorld world, TfEntity holder, const char *key, float value);
+
+// As `tf_set_var_bool`, for a variable that is one of a list of words. The `value` must be in the list.
+TfStatus tf_set_var_word(TfWorld world,
+                         TfEntity holder,
+                         const char *key,
+                         const char *value);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -174,7 +174,7 @@ pub unsafe extern "C" fn tf_set_banned(
     })
 }
 
-/// Locks a place against off-screen walks, or opens it. No one is told.
+/// Locks a place, or unlocks it. No off-screen walk goes into it or through it. No one is told.
 #[unsafe(no_mangle)]
 pub extern "C" fn tf_set_closed(world: TfWorld, place: TfEntity, closed: bool) -> TfStatus {
     on(world, |world| Ok(world.set_closed(place.place()?, closed)?))

@@ -7,6 +7,7 @@ use crate::time::limited;
 use crate::error::{Fault, Result, decode};
 use crate::pointers::{list, sized};
 use crate::session::on;
+use crate::values::deed_number;
 use crate::{TfEntity, TfStatus, TfTime, TfWorld};
 
 /// Who carries out a character's actions.
@@ -51,7 +52,7 @@ pub enum TfVerb {
     Steal = 10,
     /// Bring about an event of the kind `event`, such as an attack, perhaps to the character `target`.
     Cause = 11,
-    /// Do the `deed`, such as using a tool.
+    /// Do the `deed`, such as using a tool. `target` is the first person among its arguments: see `tf_deed_args`.
     Perform = 12,
     /// Do nothing.
     Wait = 13,
@@ -93,6 +94,10 @@ pub enum TfOutcome {
     TimedOut = 11,
     /// The seller will not sell it to them.
     Refused = 12,
+    /// It is outside the place's opening hours, or the seller is asleep.
+    OutOfHours = 13,
+    /// One of the deed's conditions turned out not to hold.
+    Unmet = 14,
 }
 
 /// An action that a driven character wants of the game. It replaces any earlier one of theirs.
@@ -124,7 +129,7 @@ const CONTROLS: [(TfControl, Control); 4] = [
     (TfControl::Player, Control::Player),
 ];
 
-const OUTCOMES: [(TfOutcome, Outcome); 12] = [
+const OUTCOMES: [(TfOutcome, Outcome); 14] = [
     (TfOutcome::Done, Outcome::Done),
     (TfOutcome::Interrupted, Outcome::Interrupted),
     (TfOutcome::NotThere, Outcome::Failed(Failure::NotThere)),
@@ -137,6 +142,8 @@ const OUTCOMES: [(TfOutcome, Outcome); 12] = [
     (TfOutcome::Banned, Outcome::Failed(Failure::Banned)),
     (TfOutcome::TimedOut, Outcome::Failed(Failure::TimedOut)),
     (TfOutcome::Refused, Outcome::Failed(Failure::Refused)),
+    (TfOutcome::OutOfHours, Outcome::Failed(Failure::OutOfHours)),
+    (TfOutcome::Unmet, Outcome::Failed(Failure::Unmet)),
 ];
 
 impl From<Control> for TfControl {
@@ -193,8 +200,8 @@ impl TfIntent {
             Action::Cause { event_kind: event, .. } => {
                 Self { event: event.into(), ..verb(TfVerb::Cause) }
             }
-            Action::Perform { deed, .. } => {
-                Self { deed: deed.index() as u32 + 1, ..verb(TfVerb::Perform) }
+            Action::Perform { deed, .. } | Action::PerformWith { deed, .. } => {
+                Self { deed: deed_number(deed), ..verb(TfVerb::Perform) }
             }
             Action::Ask { kind, .. } => Self { kind: kind.into(), ..verb(TfVerb::Ask) },
             Action::Chat { topic, .. } => Self { kind: topic.into(), ..verb(TfVerb::Chat) },

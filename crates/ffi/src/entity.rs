@@ -1,13 +1,12 @@
 //! Handles, and finding what they are to.
 
 use std::ffi::c_char;
-use townsfolk::{
-    Concept, DeedId, EventId, GroupId, Holder, NpcId, PlaceId, Subject, ThingId, World,
-};
+use townsfolk::{Concept, EventId, GroupId, Holder, NpcId, PlaceId, Subject, ThingId, World};
 
 use crate::error::{Fault, Result, decode, invalid};
 use crate::pointers::{entities, out, sized, text, text_out};
 use crate::session::on;
+use crate::values::{deed_of, no_deed};
 use crate::{TfStatus, TfWorld};
 
 /// A character, place, thing, group, event or kind. 0 is none. It survives saving and loading.
@@ -65,7 +64,8 @@ macro_rules! sorts {
 
         impl TfEntity {
             pub(crate) fn $getter(self) -> Result<$id> {
-                let subject = Subject::from_bits(self.0).ok_or_else(|| self.no_handle($name))?;
+                let subject = Subject::from_bits(self.0).filter(is_entity);
+                let subject = subject.ok_or_else(|| self.no_handle($name))?;
                 let id = sorts!(@ subject $getter);
                 id.ok_or_else(|| invalid(format!("{} was wanted, and {subject:?} was given", $name)))
             }
@@ -103,6 +103,11 @@ impl TfEntity {
     }
 }
 
+/// Whether `subject` can have a handle. What is remembered of a variable or an obstacle is read by its own calls.
+pub(crate) fn is_entity(subject: &Subject) -> bool {
+    subject.property().is_none()
+}
+
 fn sort_of(sort: u32) -> Result<TfSort> {
     use TfSort::*;
     decode(
@@ -112,7 +117,7 @@ fn sort_of(sort: u32) -> Result<TfSort> {
     )
 }
 
-fn not_found(what: String) -> Fault {
+pub(crate) fn not_found(what: String) -> Fault {
     Fault(TfStatus::NotFound, what)
 }
 
@@ -221,10 +226,8 @@ pub unsafe extern "C" fn tf_deed_key(
     length: *mut u32,
 ) -> TfStatus {
     on(world, |world| {
-        let key =
-            deed.checked_sub(1).and_then(|number| world.deed_key(DeedId(number.try_into().ok()?)));
-        text_out(buffer, capacity, length)?
-            .write(key.ok_or_else(|| Fault(TfStatus::Stale, format!("there is no deed {deed}")))?)
+        let key = world.deed_key(deed_of(deed)?);
+        text_out(buffer, capacity, length)?.write(key.ok_or_else(|| no_deed(deed))?)
     })
 }
 

@@ -106,7 +106,14 @@ faults! {
     SpawnError { SpawnError::Stale(it) => of(it), SpawnError::UnknownArchetype(_) => NotFound, _ => Invalid }
     CueError { CueError::Stale(it) => of(it), _ => Invalid }
     EventError { EventError::Stale(it) => of(it), _ => Invalid }
-    GoalError { GoalError::Stale(it) => of(it), _ => NotFound }
+    GoalError {
+        GoalError::Stale(it) => of(it),
+        GoalError::UnknownTask(_) | GoalError::TakesParameters(_) => NotFound,
+        _ => Invalid
+    }
+    VarError { VarError::Stale(it) => of(it), VarError::Unknown(_) => NotFound, _ => Invalid }
+    PlaceError { PlaceError::Stale(it) => of(it), _ => Invalid }
+    ArchetypeError { ArchetypeError::Stale(it) => of(it), ArchetypeError::Unknown(_) => NotFound, _ => Invalid }
     HeartError { HeartError::Stale(it) => of(it), HeartError::Unknown { .. } => NotFound, _ => Invalid }
     MemoryError { MemoryError::Stale(it) => of(it), _ => Invalid }
     ThingError { ThingError::Stale(it) => of(it), _ => Invalid }

@@ -16,6 +16,7 @@
     reason = "the contract above covers every function"
 )]
 
+mod building;
 mod direction;
 mod drive;
 mod entity;
@@ -25,6 +26,7 @@ mod feelings;
 mod files;
 mod memory;
 mod news;
+mod orders;
 mod people;
 mod pointers;
 mod senses;
@@ -34,8 +36,11 @@ mod things;
 mod thoughts;
 mod ties;
 mod time;
+mod values;
+mod variables;
 
 pub use {
-    direction::*, drive::*, entity::*, error::*, events::*, feelings::*, files::*, memory::*,
-    news::*, people::*, senses::*, session::*, speech::*, things::*, thoughts::*, ties::*, time::*,
+    building::*, direction::*, drive::*, entity::*, error::*, events::*, feelings::*, files::*,
+    memory::*, news::*, orders::*, people::*, senses::*, session::*, speech::*, things::*,
+    thoughts::*, ties::*, time::*, values::*, variables::*,
 };

@@ -1,5 +1,6 @@
 //! Reaching into a character's memory. A kind covers all that lies under it.
 
+use crate::entity::is_entity;
 use crate::pointers::{entities, out};
 use crate::session::on;
 use crate::{TfEntity, TfStatus, TfWorld};
@@ -75,7 +76,8 @@ pub extern "C" fn tf_implant(
     on(world, |world| Ok(world.implant(npc.npc()?, from.subject()?, to.subject()?, opinion)?))
 }
 
-/// All that a `cue` brings to mind, the best thought of first.
+/// All that a `cue` brings to mind, the best thought of first. For what they believe of its variables and
+/// obstacles, see `tf_var_bool` and `tf_obstacles`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tf_associations(
     world: TfWorld,
@@ -86,7 +88,11 @@ pub unsafe extern "C" fn tf_associations(
     count: *mut u32,
 ) -> TfStatus {
     on(world, |world| {
-        entities(items, capacity, count)?
-            .fill(world.associations(npc.npc()?, cue.subject()?)?.map(|belief| belief.to))
+        entities(items, capacity, count)?.fill(
+            world
+                .associations(npc.npc()?, cue.subject()?)?
+                .map(|belief| belief.to)
+                .filter(is_entity),
+        )
     })
 }

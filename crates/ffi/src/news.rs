@@ -1,12 +1,25 @@
 //! What has happened, as one flat struct.
 
-use townsfolk::{ClosedBy, Commitment, News, NewsKind, Quest, Source};
+use std::ffi::c_char;
 
-use crate::pointers::list;
+use townsfolk::{
+    Action, ClosedBy, Commitment, News, NewsKind, OrderEnd, Outcome, Quest, Source, VarHolder,
+    VarValue, World, WorldChange,
+};
+
+use crate::entity::not_found;
+use crate::error::Result;
+use crate::pointers::{list, text_out};
 use crate::session::on;
-use crate::{TfEntity, TfIntent, TfOutcome, TfRisk, TfStatus, TfTime, TfVerb, TfWorld};
+use crate::values::arguments;
+use crate::variables::as_numbers;
+use crate::{
+    TfEntity, TfIntent, TfObstacle, TfOrderEnd, TfOutcome, TfRisk, TfStatus, TfTime, TfValue,
+    TfVerb, TfWorld,
+};
 
-/// What some news is. Each says which fields it uses. The last ten are only for players, and those watched.
+/// What some news is. Each says which fields it uses. Those from 10 to 19, and from 27 to 29, are only for
+/// players and those watched.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TfNewsKind {
@@ -50,6 +63,27 @@ pub enum TfNewsKind {
     Received = 18,
     /// Their tool `subject`, of the kind `concept`, wore out.
     WoreOut = 19,
+    /// Their order `id` ended. `detail` is a `TfOrderEnd`.
+    OrderEnded = 20,
+    /// A deed of theirs gave the `variable` of `subject` a new `value`. For the world, `subject` is 0, and for a
+    /// settlement it is its first place.
+    VarChanged = 21,
+    /// A deed of theirs put an obstacle at the place `subject`, or between it and `beyond`. `detail` is a `TfObstacleKind`.
+    Obstructed = 22,
+    /// A deed of theirs took such an obstacle away.
+    Cleared = 23,
+    /// A deed of theirs built the place `subject`.
+    Built = 24,
+    /// A deed of theirs gave the place `subject` a new name.
+    Renamed = 25,
+    /// A deed of theirs gave the character `subject` another home, workplace or archetype.
+    LifeChanged = 26,
+    /// They came to believe, perhaps from `other`, that the `variable` of `subject` has a `value`.
+    Noticed = 27,
+    /// They came to believe, perhaps from `other`, that there is an obstacle. It is given as for `TF_NEWS_KIND_OBSTRUCTED`.
+    FoundObstructed = 28,
+    /// They came to believe that such an obstacle has gone. A restored place is given as one that is no longer closed.
+    FoundClear = 29,
 }
 
 /// Something that happened to a character. What its kind does not use is 0.
@@ -72,18 +106,26 @@ pub struct TfNews {
     pub subject: TfEntity,
     /// The kind of thing or of event.
     pub concept: TfEntity,
-    /// The quest or the commitment.
+    /// The quest, the commitment or the order.
     pub id: u64,
     /// Coins.
     pub amount: u64,
     /// The action.
     pub verb: TfVerb,
-    /// Its deed.
+    /// Its deed: see also `tf_news_args`.
     pub deed: u32,
+    /// The variable: see `tf_var_key`.
+    pub variable: u32,
+    /// Its value: 0 or 1 for a bool, a number, or the position of a word for `tf_var_choice`.
+    pub value: f32,
+    /// The other end of a route.
+    pub beyond: TfEntity,
+    /// For an order that failed, the `TfOutcome` of its last action.
+    pub failure: u64,
 }
 
-impl From<&News> for TfNews {
-    fn from(news: &News) -> Self {
+impl TfNews {
+    fn of(world: &World, news: &News) -> Self {
         use TfNewsKind as Kind;
         let (time, npc, place, none) =
             (news.time.as_millis(), news.npc.into(), news.place.into(), TfEntity(0));
@@ -100,6 +142,10 @@ impl From<&News> for TfNews {
             amount: 0,
             verb: TfVerb::None,
             deed: 0,
+            variable: 0,
+            value: 0.0,
+            beyond: none,
+            failure: 0,
         };
         let of_quest = |kind, quest: Quest| Self {
             id: quest.id.number(),
@@ -118,6 +164,15 @@ impl From<&News> for TfNews {
                 deed: it.deed,
                 ..new(kind, none, it.target, if it.kind == none { it.event } else { it.kind })
             }
+        };
+        let of_var = |kind, other, holder: VarHolder, key: &str, value: &VarValue| {
+            let (variable, value) = as_numbers(world, key, value);
+            Self { variable, value, ..new(kind, other, holder.subject().into(), none) }
+        };
+        let of_obstacle = |kind, other, it: TfObstacle| Self {
+            detail: it.kind as u32,
+            beyond: it.beyond,
+            ..new(kind, other, it.place, none)
         };
         match news.kind {
             NewsKind::QuestPosted(quest) => of_quest(Kind::QuestPosted, quest),
@@ -164,6 +219,41 @@ impl From<&News> for TfNews {
             NewsKind::WoreOut { thing, kind, .. } => {
                 new(Kind::WoreOut, none, thing.into(), kind.into())
             }
+            NewsKind::OrderEnded { ref order, end, .. } => {
+                let rest = match end {
+                    OrderEnd::Failed(action, failure) => Self {
+                        failure: TfOutcome::from(Outcome::Failed(failure)) as u64,
+                        ..of_action(Kind::OrderEnded, action)
+                    },
+                    OrderEnd::TargetDead(dead) => new(Kind::OrderEnded, dead.into(), none, none),
+                    _ => new(Kind::OrderEnded, none, none, none),
+                };
+                Self { id: order.id.to_bits().into(), detail: TfOrderEnd::from(end) as u32, ..rest }
+            }
+            NewsKind::Changed(WorldChange::Var { holder, ref var, ref value, .. }) => {
+                of_var(Kind::VarChanged, none, holder, var, value)
+            }
+            NewsKind::Changed(WorldChange::Obstacle { obstacle, is_there, .. }) => of_obstacle(
+                if is_there { Kind::Obstructed } else { Kind::Cleared },
+                none,
+                obstacle.into(),
+            ),
+            NewsKind::Changed(WorldChange::Built(place)) => {
+                new(Kind::Built, none, place.into(), none)
+            }
+            NewsKind::Changed(WorldChange::Renamed(place)) => {
+                new(Kind::Renamed, none, place.into(), none)
+            }
+            NewsKind::Changed(WorldChange::Life(npc)) => {
+                new(Kind::LifeChanged, none, npc.into(), none)
+            }
+            NewsKind::Noticed { holder, ref var, ref value, source, .. } => {
+                of_var(Kind::Noticed, teller(source), holder, var, value)
+            }
+            NewsKind::FoundWay { obstacle, is_there, source, .. } => {
+                let kind = if is_there { Kind::FoundObstructed } else { Kind::FoundClear };
+                of_obstacle(kind, teller(source), obstacle.into())
+            }
             _ => new(Kind::Other, none, none, none),
         }
     }
@@ -171,6 +261,21 @@ impl From<&News> for TfNews {
 
 pub(crate) fn teller(source: Source) -> TfEntity {
     if let Source::Told(teller) = source { teller.into() } else { TfEntity(0) }
+}
+
+/// The action that the news at `position` tells of, if it tells of one.
+fn action_at(world: &World, position: u32) -> Result<Option<Action>> {
+    let news = world
+        .news()
+        .get(position as usize)
+        .ok_or_else(|| not_found(format!("there is no news at position {position}")))?;
+    Ok(match news.kind {
+        NewsKind::TimedOut { action, .. }
+        | NewsKind::Began { action, .. }
+        | NewsKind::Ended { action, .. }
+        | NewsKind::OrderEnded { end: OrderEnd::Failed(action, _), .. } => Some(action),
+        _ => None,
+    })
 }
 
 /// What happened in the last step, and since the one before, in order of time.
@@ -182,7 +287,40 @@ pub unsafe extern "C" fn tf_news(
     capacity: u32,
     count: *mut u32,
 ) -> TfStatus {
-    on(world, |world| list(items, size, capacity, count)?.fill(world.news()))
+    on(world, |world| {
+        list(items, size, capacity, count)?
+            .fill(world.news().iter().map(|news| TfNews::of(world, news)))
+    })
+}
+
+/// The arguments of the deed in the news at a `position` of `tf_news`, counted from 0. There are none if it has no deed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_news_args(
+    world: TfWorld,
+    position: u32,
+    items: *mut TfValue,
+    size: u32,
+    capacity: u32,
+    count: *mut u32,
+) -> TfStatus {
+    on(world, |world| {
+        list(items, size, capacity, count)?.fill(arguments(action_at(world, position)?))
+    })
+}
+
+/// That deed in words, as `tf_describe_deed` gives it. It is empty if that news has no deed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_describe_news_deed(
+    world: TfWorld,
+    position: u32,
+    buffer: *mut c_char,
+    capacity: u32,
+    length: *mut u32,
+) -> TfStatus {
+    on(world, |world| {
+        let words = action_at(world, position)?.and_then(|action| world.describe_deed(action));
+        text_out(buffer, capacity, length)?.write(&words.unwrap_or_default())
+    })
 }
 
 /// Has the news tell all that a character does, or stop. It is not saved.

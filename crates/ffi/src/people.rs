@@ -170,7 +170,30 @@ pub extern "C" fn tf_set_coins(world: TfWorld, npc: TfEntity, coins: u32) -> TfS
     on(world, |world| Ok(world.set_coins(npc.npc()?, coins)?))
 }
 
+/// Has a character live at a place from now on. They go there when they next go home.
+#[unsafe(no_mangle)]
+pub extern "C" fn tf_set_home(world: TfWorld, npc: TfEntity, place: TfEntity) -> TfStatus {
+    on(world, |world| Ok(world.set_home(npc.npc()?, place.place()?)?))
+}
+
+/// Has a character work at a place from now on.
+#[unsafe(no_mangle)]
+pub extern "C" fn tf_set_work(world: TfWorld, npc: TfEntity, place: TfEntity) -> TfStatus {
+    on(world, |world| Ok(world.set_work(npc.npc()?, place.place()?)?))
+}
+
+/// Has a character live as the content's `archetype` does, from the next step. They keep their memories and ties.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_set_archetype(
+    world: TfWorld,
+    npc: TfEntity,
+    archetype: *const c_char,
+) -> TfStatus {
+    on(world, |world| Ok(world.set_archetype(npc.npc()?, text("archetype", archetype)?)?))
+}
+
 /// Has a character break off, do the content's `task`, and go back to where they left off.
+/// Its end is in the news, as an order's is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tf_interrupt(
     world: TfWorld,

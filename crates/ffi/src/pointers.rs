@@ -37,8 +37,10 @@ macro_rules! defs {
     };
 }
 
-plain!(u8: 1, TfEntity: 8, TfStepReport: 40, TfIntent: 56, TfNews: 80, TfNpcInfo: 40, TfPlaceInfo: 24, TfThingInfo: 48, TfQuest: 48, TfBelief: 72, TfUtterance: 88, TfTie: 24, TfCommitment: 56, TfThought: 48);
-defs!(TfNpcDef: 24, TfThingDef: 40, TfEventDef: 56, TfCue: 32, TfCommitmentDef: 40, TfBan: 32);
+plain!(u8: 1, TfEntity: 8, TfStepReport: 40, TfIntent: 56, TfNews: 80, TfNpcInfo: 40, TfPlaceInfo: 24, TfThingInfo: 48, TfQuest: 48, TfBelief: 72, TfUtterance: 88, TfTie: 24, TfCommitment: 56, TfThought: 48,
+    TfDate: 12, TfObstacle: 24, TfOrder: 16, TfVarInfo: 28);
+defs!(TfNpcDef: 24, TfThingDef: 40, TfEventDef: 56, TfCue: 32, TfCommitmentDef: 40, TfBan: 32,
+    TfPlaceDef: 40, TfValue: 24);
 
 fn non_null<T>(name: &str, pointer: *const T) -> Result<NonNull<T>> {
     NonNull::new(pointer.cast_mut())

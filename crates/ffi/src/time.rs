@@ -1,12 +1,13 @@
 //! Advancing the world.
 
+use std::ffi::c_char;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use townsfolk::{Budget, GameTime, StepReport};
+use townsfolk::{Budget, Date, GameTime, StepReport};
 
 use crate::error::invalid;
-use crate::pointers::{out, sized};
+use crate::pointers::{out, sized, text_out};
 use crate::session::{on, within};
 use crate::{TfStatus, TfWorld};
 
@@ -35,6 +36,18 @@ pub struct TfStepReport {
     pub backlog: TfTime,
 }
 
+/// One day, by the content's calendar. See also `tf_weekday` and `tf_season`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct TfDate {
+    /// The day, counted from 1 since the world began.
+    pub day: u32,
+    /// The day within the season, counted from 1.
+    pub day_of_season: u32,
+    /// The year, counted from 1.
+    pub year: u32,
+}
+
 impl From<StepReport> for TfStepReport {
     fn from(StepReport { units, thoughts, decisions, deferred, backlog, .. }: StepReport) -> Self {
         Self {
@@ -56,6 +69,37 @@ pub(crate) fn limited(time: TfTime) -> Option<GameTime> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tf_now(world: TfWorld, now: *mut TfTime) -> TfStatus {
     on(world, |world| out("now", now)?.set(world.now().as_millis()))
+}
+
+/// Today's date.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_date(world: TfWorld, date: *mut TfDate, size: u32) -> TfStatus {
+    on(world, |world| {
+        let Date { day, day_of_season, year, .. } = world.date();
+        sized("date", date, size)?.set(TfDate { day, day_of_season: day_of_season.into(), year })
+    })
+}
+
+/// What content calls today's day of the week, such as `mon`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_weekday(
+    world: TfWorld,
+    buffer: *mut c_char,
+    capacity: u32,
+    length: *mut u32,
+) -> TfStatus {
+    on(world, |world| text_out(buffer, capacity, length)?.write(world.date().weekday))
+}
+
+/// What content calls today's season, such as `spring`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_season(
+    world: TfWorld,
+    buffer: *mut c_char,
+    capacity: u32,
+    length: *mut u32,
+) -> TfStatus {
+    on(world, |world| text_out(buffer, capacity, length)?.write(world.date().season))
 }
 
 /// Advances time by `elapsed`, and lets those who are due think, as far as a budget of `units` allows.

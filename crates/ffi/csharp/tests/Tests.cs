@@ -37,6 +37,47 @@ static class Tests
         world.Dispose();
         world.Dispose();
         Throws(Status.Stale, () => world.Now());
+
+        using (World outpost = World.New(args[1]))
+            GiveAnOrder(outpost);
+    }
+
+    static void GiveAnOrder(World world)
+    {
+        Entity ada = world.Find(Sort.Person, "ada"), ben = world.Find(Sort.Person, "ben"), hall = world.Find(Sort.Place, "hall");
+        world.SetVarNumber(ben, "wounds", 3);
+        world.SetVarBool(Entity.None, "alarm", true);
+        world.SetVarWord(hall, "flag", "red");
+        Throws(Status.Invalid, () => world.SetVarBool(ben, "wounds", true));
+        Expect(world.VarBool(ada, Entity.None, "alarm") && world.VarWord(Entity.None, hall, "flag") == "red", "variables are set");
+        Expect(world.Vars().Length == 3 && world.Date().Year == 1 && world.Season() == "wet", "content is read");
+
+        world.SetControl(ada, Control.Driven);
+        ulong order = world.Order(ada, "treat", new[] { new Value { Entity = ben }, new Value { Number = 2 } }, GameTime.Hour);
+        world.CancelOrder(world.Order(ben, "move_out", new Value[0], 0));
+        string deed = null;
+        OrderEnd end = 0;
+        for (int frame = 0; frame < 120 && end == 0; frame++)
+        {
+            world.Step(GameTime.Minute, 2000);
+            foreach (Intent intent in world.Intents())
+            {
+                if (intent.Verb == Verb.Perform)
+                    deed = $"{world.DescribeDeed(intent.Npc)} with {world.DeedArgs(intent.Npc)[1].Number}";
+                world.Report(intent.Id, Outcome.Done);
+            }
+            foreach (News news in world.News())
+                if (news.Kind == NewsKind.OrderEnded && news.Id == order)
+                    end = (OrderEnd)news.Detail;
+        }
+        Expect(deed == "tends to Ben with 2" && end == OrderEnd.Done, $"the order ended as {end}, after the deed `{deed}`");
+        Expect(world.VarNumber(Entity.None, ben, "wounds") == 0, "the deed has its effect");
+
+        var def = new PlaceDef { Kind = world.Find(Sort.Kind, "room"), Neighbour = hall, Walk = GameTime.Minute };
+        Entity house = world.AddPlace("house", null, def);
+        world.SetCut(hall, house, true);
+        Obstacle cut = world.Obstacles(Entity.None)[0];
+        Expect(cut.Kind == ObstacleKind.Cut && cut.Place == hall && cut.Beyond == house, "a route is cut");
     }
 
     static int Play(World world, Entity tam, Entity inn, int frames)

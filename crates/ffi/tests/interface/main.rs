@@ -32,6 +32,8 @@ macro_rules! all {
     }};
 }
 
+mod outpost;
+
 fn size<T>(_: &T) -> u32 {
     size_of::<T>() as u32
 }
