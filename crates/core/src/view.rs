@@ -66,9 +66,13 @@ impl View {
     /// believed.
     pub fn agree_with(&mut self, report: &Report) {
         if report.outcome == Outcome::Failed(Failure::NotThere) {
-            self.things
-                .retain(|seen| report.action.thing().is_none_or(|(thing, _)| thing != seen.id));
-            self.people.retain(|who| report.action.person() != Some(*who));
+            // Comparing whole options would let the optimiser branch on the bytes of a `None`, which valgrind reports.
+            if let Some((thing, _)) = report.action.thing() {
+                self.things.retain(|seen| seen.id != thing);
+            }
+            if let Some(person) = report.action.person() {
+                self.people.retain(|who| *who != person);
+            }
         }
     }
 }
