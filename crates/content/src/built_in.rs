@@ -8,13 +8,14 @@ macro_rules! embed {
 
 /// In order of name, as the folder would be read.
 pub(crate) const FILES: &[(&str, &str)] = embed!["village":
-    "concepts.toml", "daily.toml", "events.ftl", "events.toml", "feelings.toml", "getting.toml",
+    "ailments.toml", "concepts.toml", "daily.toml", "events.ftl", "events.toml", "feelings.toml", "getting.toml",
     "growth.toml", "kin.csv", "past.toml", "people.toml", "places.toml", "routines.toml", "things.toml", "thoughts.ftl", "ties.toml", "trades.toml", "wildlife.toml"
 ];
 
 /// The modules that content can import, in order of name. Each begins with a comment that sums it up.
 pub(crate) const LIBRARY: &[(&str, &str)] = embed!["library":
-    "chat.toml", "eat.toml", "find.toml", "get.toml", "sleep.toml", "visit.toml"
+    "chat.toml", "deliver.toml", "eat.toml", "find.toml", "follow.toml", "get.toml", "sleep.toml",
+    "visit.toml"
 ];
 
 /// The scenarios, and the files of content that some of them share.

@@ -1,6 +1,8 @@
 //! A small world to set scenes in, and a terse way to tell what happened there.
 
-use townsfolk::{Action, Content, GameTime, NewsKind, NpcId, Outcome, PlaceId, World, WorldDef};
+use townsfolk::{
+    Action, Content, GameTime, NewsKind, NpcId, Outcome, PlaceId, Replay, World, WorldDef,
+};
 
 pub(crate) struct Hamlet {
     pub(crate) world: World,
@@ -11,7 +13,8 @@ pub(crate) struct Hamlet {
 pub(crate) fn content(more: &str) -> Content {
     let scene = format!("{}{more}", include_str!("hamlet.toml"));
     let shared = Content::village_files().filter(|(name, _)| {
-        name.starts_with("events") || matches!(*name, "concepts.toml" | "getting.toml")
+        name.starts_with("events")
+            || matches!(*name, "ailments.toml" | "concepts.toml" | "getting.toml")
     });
     let mut files: Vec<(&str, &str)> = shared.collect();
     files.push(("hamlet.toml", &scene));
@@ -78,4 +81,13 @@ pub(crate) fn reloaded(world: &World) -> World {
     let mut bytes = Vec::new();
     world.save_to(&mut bytes).expect("saves");
     World::load_from(std::io::Cursor::new(bytes)).expect("loads")
+}
+
+/// The world that `world`'s recording leads to.
+pub(crate) fn replayed(world: &World) -> World {
+    let mut bytes = Vec::new();
+    world.recording().expect("a recording").save_to(&mut bytes).expect("saves");
+    let mut replay = Replay::open(std::io::Cursor::new(bytes)).expect("opens");
+    while replay.step().expect("replays") {}
+    replay.into_world()
 }

@@ -3,6 +3,7 @@
 
 mod backstory;
 mod budget;
+mod changing_map;
 mod commitments;
 mod crowds;
 mod damage;
@@ -18,9 +19,11 @@ mod full_pack;
 mod gossip;
 mod hamlet;
 mod hammer;
+mod keep;
 mod named_things;
 mod no_leaks;
 mod one_mind;
+mod orders;
 mod paging;
 mod patch;
 mod planning;
@@ -39,7 +42,7 @@ mod things;
 mod thoughts;
 mod ties;
 mod updates;
-
+mod variables;
 mod victims;
 mod village;
 mod wants;

@@ -1,13 +1,11 @@
 //! Refused sales and beliefs that give way, as a game meets them: across saves, patches and replays.
 
-use std::io::Cursor;
-
 use townsfolk::{
     Action, Budget, Content, Control, EventDef, Failure, GameTime, NewsKind, NpcId, Outcome,
-    PatchMode, Replay, Tie, TieKind, World, WorldDef,
+    PatchMode, Tie, TieKind, World, WorldDef,
 };
 
-use crate::hamlet::reloaded;
+use crate::hamlet::{reloaded, replayed};
 
 const SHOP: &str = "
 [concept]
@@ -179,9 +177,6 @@ fn a_replay_and_a_reloaded_world_go_just_as_the_first_did() {
     for world in [&mut world, &mut copy] {
         world.live(GameTime::days(8)).unwrap();
     }
-    let mut bytes = Vec::new();
-    world.recording().unwrap().save_to(&mut bytes).unwrap();
-    let mut replay = Replay::open(Cursor::new(bytes)).unwrap();
-    while replay.step().unwrap() {}
-    assert_eq!([copy.state_hash(), replay.into_world().state_hash()], [world.state_hash(); 2]);
+
+    assert_eq!([copy.state_hash(), replayed(&world).state_hash()], [world.state_hash(); 2]);
 }
