@@ -296,7 +296,8 @@ namespace Townsfolk
         public static extern Status tf_dread(ulong world, Entity npc, Entity of, float* level);
 
         /// <summary>
-        ///  Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.
+        ///  Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who
+        ///  may be themselves, unless content says that the role is towards a group or a thing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_give_role", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_give_role(ulong world, Entity npc, byte* role, Entity target, float importance);
@@ -667,6 +668,24 @@ namespace Townsfolk
         public static extern Status tf_fulfil_quest(ulong world, ulong quest, Entity thing, uint* coins);
 
         /// <summary>
+        ///  What a character is thinking. It changes nothing, and pages nothing in.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_thought", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_thought(ulong world, Entity npc, Thought* thought, uint size);
+
+        /// <summary>
+        ///  What content calls the topic of that thought, such as `anger` or `hunger`. It is empty if there is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_thought_topic", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_thought_topic(ulong world, Entity npc, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  That thought in words. It is empty for a player, or if the language has no words for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_say_thought", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_say_thought(ulong world, Entity npc, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
         ///  The key of the kind of tie that a `Tie` or a `Utterance` gives by number. A patch can change the numbers.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_tie_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -981,6 +1000,14 @@ namespace Townsfolk
         ///  Whether no onlooker can tell who does it.
         /// </summary>
         public uint IsMasked;
+        /// <summary>
+        ///  The particular thing that it concerns, if any. Its kind becomes what the event `concerns`.
+        /// </summary>
+        public Entity Thing;
+        /// <summary>
+        ///  A number of the game's own. Whoever learns what the event concerns learns this too.
+        /// </summary>
+        public ulong Payload;
     }
 
     /// <summary>
@@ -1014,7 +1041,7 @@ namespace Townsfolk
         /// </summary>
         public Entity Victim;
         /// <summary>
-        ///  When.
+        ///  When, or 0 if it was before the world began.
         /// </summary>
         public ulong Time;
         /// <summary>
@@ -1033,6 +1060,22 @@ namespace Townsfolk
         ///  What they think of it, from -1 to 1.
         /// </summary>
         public float Opinion;
+        /// <summary>
+        ///  How long before the world began it happened, if it did.
+        /// </summary>
+        public ulong Earlier;
+        /// <summary>
+        ///  The kind of thing that it concerned, if they know.
+        /// </summary>
+        public Entity Concerns;
+        /// <summary>
+        ///  The particular thing, likewise.
+        /// </summary>
+        public Entity Thing;
+        /// <summary>
+        ///  The game's own number for it, or 0.
+        /// </summary>
+        public ulong Payload;
     }
 
     /// <summary>
@@ -1245,6 +1288,14 @@ namespace Townsfolk
         ///  How sure they sound, from 0 to 1.
         /// </summary>
         public float Certainty;
+        /// <summary>
+        ///  The particular thing that the event concerned.
+        /// </summary>
+        public Entity Thing;
+        /// <summary>
+        ///  The game's own number for the event.
+        /// </summary>
+        public ulong Payload;
     }
 
     /// <summary>
@@ -1345,6 +1396,42 @@ namespace Townsfolk
         ///  The coins offered.
         /// </summary>
         public ulong Reward;
+    }
+
+    /// <summary>
+    ///  What is uppermost in a character's mind. What it does not use is 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Thought
+    {
+        /// <summary>
+        ///  What it is of.
+        /// </summary>
+        public Thinking Thinking;
+        /// <summary>
+        ///  How strong the emotion, the need or the fright is, from 0 to 1.
+        /// </summary>
+        public float Level;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Who;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Whom;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity What;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Place;
+        /// <summary>
+        ///  See its `Thinking`.
+        /// </summary>
+        public Entity Event;
     }
 
     /// <summary>
@@ -1884,6 +1971,61 @@ namespace Townsfolk
         ///  Longer ago than that.
         /// </summary>
         YearsAgo = 8,
+    }
+
+    /// <summary>
+    ///  What a thought is of, as `docs/speech.md` has it.
+    /// </summary>
+    public enum Thinking : uint
+    {
+        /// <summary>
+        ///  There is none, since they are a player.
+        /// </summary>
+        Nothing = 0,
+        /// <summary>
+        ///  Nothing much.
+        /// </summary>
+        Idle = 1,
+        /// <summary>
+        ///  They sleep. The topic is the deed.
+        /// </summary>
+        Asleep = 2,
+        /// <summary>
+        ///  Getting away, from `who` or `place` if they know the cause.
+        /// </summary>
+        Fright = 3,
+        /// <summary>
+        ///  The emotion that is the topic, perhaps over an `event` of the kind `what`, by `who` to `whom`.
+        /// </summary>
+        Feeling = 4,
+        /// <summary>
+        ///  The need that is the topic.
+        /// </summary>
+        Need = 5,
+        /// <summary>
+        ///  Getting a `what`.
+        /// </summary>
+        Wants = 6,
+        /// <summary>
+        ///  Finding `who`.
+        /// </summary>
+        Seeks = 7,
+        /// <summary>
+        ///  Getting to `place`. The topic is `home` or `work`, if it is either.
+        /// </summary>
+        Going = 8,
+        /// <summary>
+        ///  A word with `who`.
+        /// </summary>
+        Talking = 9,
+        /// <summary>
+        ///  The deed that is the topic.
+        /// </summary>
+        Doing = 10,
+        /// <summary>
+        ///  Their routine, since they are dormant. The topic is its goal.
+        /// </summary>
+        Routine = 11,
     }
 
 

@@ -343,7 +343,7 @@ namespace Townsfolk
             return answer;
         }
 
-        /// <summary>Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.</summary>
+        /// <summary>Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who may be themselves, unless content says that the role is towards a group or a thing.</summary>
         public void GiveRole(Entity @npc, string @role, Entity @target, float @importance)
         {
             Check(Native.tf_give_role(handle, @npc, Utf8(@role, 0), @target, @importance));
@@ -765,6 +765,34 @@ namespace Townsfolk
             Check(Native.tf_fulfil_quest(handle, @quest, @thing, &answer));
             return answer;
         }
+
+        /// <summary>What a character is thinking. It changes nothing, and pages nothing in.</summary>
+        public Thought Thought(Entity @npc)
+        {
+            Thought answer;
+            Check(Native.tf_thought(handle, @npc, &answer, (uint)sizeof(Thought)));
+            return answer;
+        }
+
+        /// <summary>What content calls the topic of that thought, such as `anger` or `hunger`. It is empty if there is none.</summary>
+        public string ThoughtTopic(Entity @npc)
+        {
+            for (uint count = 0; ; thought_topic_room = new byte[count + count / 2])
+                fixed (byte* items = thought_topic_room)
+                    if (Fits(Native.tf_thought_topic(handle, @npc, items, (uint)thought_topic_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] thought_topic_room = new byte[16];
+
+        /// <summary>That thought in words. It is empty for a player, or if the language has no words for it.</summary>
+        public string SayThought(Entity @npc)
+        {
+            for (uint count = 0; ; say_thought_room = new byte[count + count / 2])
+                fixed (byte* items = say_thought_room)
+                    if (Fits(Native.tf_say_thought(handle, @npc, items, (uint)say_thought_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] say_thought_room = new byte[16];
 
         /// <summary>The key of the kind of tie that a `TfTie` or a `TfUtterance` gives by number. A patch can change the numbers.</summary>
         public string TieKind(uint @kind)

@@ -292,6 +292,45 @@ typedef uint32_t TfWhen;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a thought is of, as `docs/speech.md` has it.
+enum TfThinking
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is none, since they are a player.
+  TF_THINKING_NOTHING = 0,
+  // Nothing much.
+  TF_THINKING_IDLE = 1,
+  // They sleep. The topic is the deed.
+  TF_THINKING_ASLEEP = 2,
+  // Getting away, from `who` or `place` if they know the cause.
+  TF_THINKING_FRIGHT = 3,
+  // The emotion that is the topic, perhaps over an `event` of the kind `what`, by `who` to `whom`.
+  TF_THINKING_FEELING = 4,
+  // The need that is the topic.
+  TF_THINKING_NEED = 5,
+  // Getting a `what`.
+  TF_THINKING_WANTS = 6,
+  // Finding `who`.
+  TF_THINKING_SEEKS = 7,
+  // Getting to `place`. The topic is `home` or `work`, if it is either.
+  TF_THINKING_GOING = 8,
+  // A word with `who`.
+  TF_THINKING_TALKING = 9,
+  // The deed that is the topic.
+  TF_THINKING_DOING = 10,
+  // Their routine, since they are dormant. The topic is its goal.
+  TF_THINKING_ROUTINE = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfThinking TfThinking;
+#else
+typedef uint32_t TfThinking;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How an action ended.
 enum TfOutcome
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -492,6 +531,10 @@ typedef struct {
   uint32_t count;
   // Whether no onlooker can tell who does it.
   uint32_t is_masked;
+  // The particular thing that it concerns, if any. Its kind becomes what the event `concerns`.
+  TfEntity thing;
+  // A number of the game's own. Whoever learns what the event concerns learns this too.
+  uint64_t payload;
 } TfEventDef;
 
 // What a character believes about an event: of its first part whose doer they know, or else of its first.
@@ -508,7 +551,7 @@ typedef struct {
   TfEntity doer;
   // Whom to, likewise.
   TfEntity victim;
-  // When.
+  // When, or 0 if it was before the world began.
   TfTime time;
   // Who told them, if anyone did.
   TfEntity teller;
@@ -518,6 +561,14 @@ typedef struct {
   float certainty;
   // What they think of it, from -1 to 1.
   float opinion;
+  // How long before the world began it happened, if it did.
+  TfTime earlier;
+  // The kind of thing that it concerned, if they know.
+  TfEntity concerns;
+  // The particular thing, likewise.
+  TfEntity thing;
+  // The game's own number for it, or 0.
+  uint64_t payload;
 } TfBelief;
 
 // Something that happened to a character. What its kind does not use is 0.
@@ -624,6 +675,10 @@ typedef struct {
   float opinion;
   // How sure they sound, from 0 to 1.
   float certainty;
+  // The particular thing that the event concerned.
+  TfEntity thing;
+  // The game's own number for the event.
+  uint64_t payload;
 } TfUtterance;
 
 // Creates a thing, or a pile of like things.
@@ -675,6 +730,24 @@ typedef struct {
   // The coins offered.
   uint64_t reward;
 } TfQuest;
+
+// What is uppermost in a character's mind. What it does not use is 0.
+typedef struct {
+  // What it is of.
+  TfThinking thinking;
+  // How strong the emotion, the need or the fright is, from 0 to 1.
+  float level;
+  // See its `TfThinking`.
+  TfEntity who;
+  // See its `TfThinking`.
+  TfEntity whom;
+  // See its `TfThinking`.
+  TfEntity what;
+  // See its `TfThinking`.
+  TfEntity place;
+  // See its `TfThinking`.
+  TfEntity event;
+} TfThought;
 
 // One entity's tie to another.
 typedef struct {
@@ -892,7 +965,8 @@ TfStatus tf_set_trait_level(TfWorld world, TfEntity npc, const char *key, float 
 // How much a character has learnt to fear a place or a character, from 0 to 1.
 TfStatus tf_dread(TfWorld world, TfEntity npc, TfEntity of, float *level);
 
-// Gives a character a `role` towards a `target`, who may be themselves, with an `importance` from 0 to 1.
+// Gives a character a `role` towards a `target`, with an `importance` from 0 to 1. The target is a character, who
+// may be themselves, unless content says that the role is towards a group or a thing.
 TfStatus tf_give_role(TfWorld world,
                       TfEntity npc,
                       const char *role,
@@ -1167,6 +1241,23 @@ TfStatus tf_fulfil_quest(TfWorld world,
                          uint64_t quest,
                          TfEntity thing,
                          uint32_t *coins);
+
+// What a character is thinking. It changes nothing, and pages nothing in.
+TfStatus tf_thought(TfWorld world, TfEntity npc, TfThought *thought, uint32_t size);
+
+// What content calls the topic of that thought, such as `anger` or `hunger`. It is empty if there is none.
+TfStatus tf_thought_topic(TfWorld world,
+                          TfEntity npc,
+                          char *buffer,
+                          uint32_t capacity,
+                          uint32_t *length);
+
+// That thought in words. It is empty for a player, or if the language has no words for it.
+TfStatus tf_say_thought(TfWorld world,
+                        TfEntity npc,
+                        char *buffer,
+                        uint32_t capacity,
+                        uint32_t *length);
 
 // The key of the kind of tie that a `TfTie` or a `TfUtterance` gives by number. A patch can change the numbers.
 TfStatus tf_tie_kind(TfWorld world,

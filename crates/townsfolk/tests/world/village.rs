@@ -146,8 +146,8 @@ fn life_does_not_freeze_into_a_loop() {
 #[test]
 fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
     let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
-    world.live(GameTime::hours(19)).unwrap();
     let backstory = Vec::from_iter(world.events());
+    world.live(GameTime::hours(19)).unwrap();
     // The month may bring no disaster of its own.
     let fires = ["inn", "square"].map(|place| {
         world.happen(townsfolk::EventDef::new("fire", world.find_place(place).unwrap())).unwrap()
