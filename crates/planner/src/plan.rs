@@ -132,7 +132,7 @@ impl<W: Vocabulary> Plan<W> {
 
     /// Each task that has a method running, with what that was given and has picked, outermost first.
     pub fn tasks(&self) -> impl Iterator<Item = (TaskId, &[W::Value])> {
-        self.current.stack.iter().filter_map(|frame| Some((frame.task, &frame.running()?.1[..])))
+        self.current.stack.iter().filter_map(|frame| Some((frame.task, frame.running()?.1)))
     }
 
     /// What the methods now running were given and have picked, outermost first.
