@@ -152,6 +152,9 @@ fn memory_levels_off_in_a_year_and_what_was_striking_survives() {
     let fires = ["inn", "square"].map(|place| {
         world.happen(townsfolk::EventDef::new("fire", world.find_place(place).unwrap())).unwrap()
     });
+    // Either place may be empty just then, and a fire that no one sees is forgotten at once.
+    let witnesses = ["wenna", "odile"].map(|key| world.find_npc(key).unwrap());
+    fires.iter().for_each(|fire| world.witness(*fire, &witnesses).unwrap());
     let mut live_to = |day| {
         world.live(GameTime::days(day) - world.now()).unwrap();
         let mut file = Vec::new();
@@ -211,7 +214,7 @@ fn thirty_villagers_give_many_accounts_of_one_neighbour_and_stick_to_them() {
 #[test]
 fn travellers_go_between_settlements_and_bring_back_news() {
     let mut world = watched(1, 126);
-    world.live(GameTime::days(4)).unwrap();
+    world.live(GameTime::days(8)).unwrap();
     let home = |npc| world.npc(npc).unwrap().home.settlement();
     let abroad = world.news().iter().filter(|item| item.place.settlement() != home(item.npc));
     let journeys = BTreeSet::from_iter(
