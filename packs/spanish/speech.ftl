@@ -211,3 +211,7 @@ tie-trusts = { who } { not }confiaría en { whom }
 tie-mourns = { not }{ who-feels } de luto por { whom }
 tie-member = { not }{ who-is } de { whom }
 tie-past-member = antes { who } era de { whom }
+
+way-closed = no se puede entrar en { $place }
+way-destroyed = en { $place } solo quedan ruinas
+way-cut = el camino entre { $place } y { $beyond } está cortado

@@ -11,7 +11,7 @@ use crate::read::source::SourceFiles;
 use crate::suggest::{nearest, unknown};
 
 /// What a statement's variables are called, before any `-` and an attribute.
-const VARIABLES: [&str; 22] = [
+const VARIABLES: [&str; 23] = [
     "who",
     "whom",
     "teller",
@@ -21,8 +21,7 @@ const VARIABLES: [&str; 22] = [
     "what",
     "object",
     "place",
-    "settlement",
-    "kind",
+    "beyond", "settlement", "kind",
     "holds",
     "count",
     "source",

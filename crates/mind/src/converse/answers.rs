@@ -2,7 +2,7 @@
 //!
 //! What they bring up goes by what they recall and are willing to say, so the choice gives nothing away.
 
-use townsfolk_core::{Concept, EventId, NpcId, Part, PlaceId, Subject};
+use townsfolk_core::{Concept, EventId, NpcId, Obstacle, Part, PlaceId, Subject};
 use townsfolk_memory::{Recollection, Source};
 use townsfolk_social::{Claim, Tie, TieKind};
 
@@ -155,28 +155,40 @@ impl Speaker<'_> {
     }
 
     fn of_place(self, place: PlaceId, kind: Option<Concept>) -> Vec<Utterance> {
-        let belief = kind
+        let is_ruin = self.mind.sure_obstacles().contains(&Obstacle::Destroyed(place));
+let belief = kind
             .and_then(|kind| self.mind.memory.belief(self.mind.at.now, kind.into(), place.into()));
-        let opinion = belief.filter(|belief| self.is_open(belief)).map(|belief| Utterance {
-            place: Some(place),
-            when: None,
+        let opinion = belief.filter(|belief| !is_ruin && self.is_open(belief)).map(|belief| Utterance { place: Some(place), when: None,
             ..self.on("place-opinion", &belief)
         });
         // Nothing leads from a place to what is there, so this reads the whole mind. A thing counts as
         // being wherever they would say that it is.
         let things =
             self.mind.memory.subjects(self.mind.at.now).filter(|subject| subject.thing().is_some());
-        let here = things.filter_map(|thing| {
+        let here = things.filter(|_| !is_ruin).filter_map(|thing| {
             let said = self.of_thing(thing).filter(|said| said.place == Some(place))?;
             Some((self.stored_whereabouts(thing)?.strength.value(), thing, said))
         });
         let most_vivid = here.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
         let thing = most_vivid.map(|(.., said)| said);
-        opinion
-            .into_iter()
-            .chain(thing)
+        self.of_obstacles(place).chain(opinion).chain(thing)
             .chain(self.of_events(ANECDOTES, |part| part.place == Some(place)))
             .collect()
+    }
+
+    /// What they are sure is in the way, at `place` or on a route from it.
+    fn of_obstacles(self, place: PlaceId) -> impl Iterator<Item = Utterance> {
+        let sure = self.mind.sure_obstacles();
+        let open = self.mind.obstacles().filter(move |(it, belief)| sure.contains(it) && !belief.secret);
+        open.filter_map(move |(obstacle, belief)| {
+            let key = match obstacle {
+                Obstacle::Closed(it) if it == place => "way-closed",
+                Obstacle::Destroyed(it) if it == place => "way-destroyed",
+                Obstacle::Cut(one, other) if one == place || other == place => "way-cut",
+                _ => return None,
+            };
+            Some(Utterance { place: Some(place), obstacle: Some(obstacle), opinion: 0.0, ..self.on(key, &belief) })
+        })
     }
 
     /// Up to `count` of the events that have a `fitting` part, best news first.

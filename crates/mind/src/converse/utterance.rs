@@ -1,4 +1,4 @@
-use townsfolk_core::{Concept, EventId, NpcId, PlaceId, ThingId};
+use townsfolk_core::{Concept, EventId, NpcId, Obstacle, PlaceId, ThingId};
 use townsfolk_memory::Source;
 use townsfolk_social::Tie;
 
@@ -14,6 +14,8 @@ use super::When;
 /// | `kind-next` | `what` is made into `object` |
 /// | `person-opinion`, `place-opinion` | their `opinion` of `who`, or of `place` |
 /// | `person-at` | `who` is usually at `place` |
+/// | `way-closed`, `way-destroyed` | `place` is locked, or is a ruin |
+/// | `way-cut` | the route from `place` to the other end of the `obstacle` is cut |
 /// | `happened` | an event of the kind `what`: `count` of them, by `who`, to `whom`, over an `object`, at `place` |
 /// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
 /// | `tie`, `tie-past` | there is a `tie`, or there used to be; a weight of 0 denies it |
@@ -39,6 +41,8 @@ pub struct Utterance {
     pub event: Option<EventId>,
     /// The tie spoken of. Those of its ends that are people are also `who` and `whom`.
     pub tie: Option<Tie>,
+    /// What is said to be in the way.
+    pub obstacle: Option<Obstacle>,
     /// What they think of it, from -1 to 1.
     pub opinion: f32,
     /// How sure they sound, from 0 to 1.
@@ -77,7 +81,7 @@ impl Utterance {
             place: None,
             count: 1,
             event: None,
-            tie: None,
+            tie: None, obstacle: None,
             opinion: 0.0,
             certainty: 1.0,
             source: Source::Seen,

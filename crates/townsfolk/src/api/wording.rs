@@ -1,7 +1,7 @@
 //! Speech as words. All the language is in Fluent files; `docs/speech.md` lists what they are given.
 
 use fluent_bundle::FluentArgs;
-use townsfolk_core::Subject;
+use townsfolk_core::{Obstacle, Subject};
 use townsfolk_memory::Source;
 use townsfolk_mind::{DayPart, Utterance, When};
 
@@ -12,7 +12,7 @@ impl World {
     /// `said` in words, one sentence for each statement, by the Fluent files that the world holds.
     pub fn say(&self, said: &[Utterance]) -> String {
         let book = self.phrasebook.get_or_init(|| Phrasebook::new(self.defs.speech()));
-        let sentences = said.iter().enumerate().map(|(position, utterance)| {
+        let sentences = said.iter().enumerate().filter_map(|(position, utterance)| {
             let mut args = self.arguments(book, utterance);
             // A teller, and how sure the speaker is, are given once for all that follows from them.
             let last = position.checked_sub(1).map(|last| &said[last]);
@@ -36,15 +36,13 @@ impl World {
                 .chain(of_tie)
                 .chain([utterance.key.to_owned()])
                 .find_map(|message| book.text(&message, &args));
-            args.set("claim", claim.unwrap_or_else(|| utterance.key.to_owned()));
+            // A language need not have words for obstacles.
+if claim.is_none() && utterance.obstacle.is_some() { return None; }
+args.set("claim", claim.unwrap_or_else(|| utterance.key.to_owned()));
             let sentence = book.text("sentence", &args).unwrap_or_default();
             let mut letters = sentence.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .collect::<String>()
+            let first = letters.next().into_iter().flat_map(char::to_uppercase);
+Some(String::from_iter(first.chain(letters)))
         });
         // Two like events on one day come out in the same words.
         let mut sentences = Vec::from_iter(sentences);
@@ -118,7 +116,11 @@ impl World {
             .map(|it| [it.key, it.name, it.settlement_key, it.settlement_name])
             .unwrap_or_default();
         book.name(&mut args, "place", ("place", key), name);
-        book.name(&mut args, "settlement", ("settlement", settlement_key), settlement_name);
+        if let Some(Obstacle::Cut(one, other)) = said.obstacle
+            && let Ok(beyond) = self.place(if said.place == Some(one) { other } else { one }) {
+            book.name(&mut args, "beyond", ("place", beyond.key), beyond.name);
+        }
+book.name(&mut args, "settlement", ("settlement", settlement_key), settlement_name);
         args.set(
             "place-is",
             place.map_or("unknown", |place| {

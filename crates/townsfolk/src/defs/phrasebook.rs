@@ -15,9 +15,9 @@ pub(crate) struct Phrasebook {
     is_chosen: bool,
 }
 
-/// The words for thoughts, which lie under any English text. They are not saved, so that a world or a language
-/// file that has none of its own gets them too.
-const ENGLISH_THOUGHTS: &str = include_str!("../../speech/thoughts.ftl");
+/// The words for thoughts and for obstacles, which lie under any English text. They are not saved, so that a world or
+/// a language file that has none of its own gets them too.
+const ENGLISH: &str = concat!(include_str!("../../speech/thoughts.ftl"), include_str!("../../speech/ways.ftl"));
 
 /// Why some Fluent text was not taken up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,7 +44,7 @@ impl Phrasebook {
     pub(crate) fn new(texts: &[String]) -> Self {
         let build = |language: unic_langid::LanguageIdentifier| {
             let built_in =
-                (language.language.as_str() == "en").then(|| ENGLISH_THOUGHTS.to_owned());
+                (language.language.as_str() == "en").then(|| ENGLISH.to_owned());
             let mut bundle = FluentBundle::new_concurrent(vec![language]);
             // Terminals and game fonts draw the marks that isolate a placeable's direction.
             bundle.set_use_isolating(false);

@@ -2,7 +2,7 @@
 
 use townsfolk::{
     Action, Content, Failure, GameTime, NewsKind, Obstacle, OrderEnd, Outcome, PatchMode, PlaceDef,
-    PlaceError, World, WorldDef,
+    PlaceError, PlaceId, World, WorldDef,
 };
 
 use crate::hamlet::reloaded;
@@ -80,7 +80,7 @@ fn someone_whose_home_is_destroyed_still_sleeps() {
     pass(&mut world, 12 * 60);
     world.set_destroyed(tower, true).unwrap();
     pass(&mut world, 13 * 60);
-    assert_eq!((at(&world, sleeper), world.thought(sleeper).unwrap().key), ("yard", "asleep"));
+    assert_eq!((at(&world, sleeper), world.thought(sleeper).unwrap().unwrap().key), ("yard", "asleep"));
 }
 
 #[test]
