@@ -119,7 +119,7 @@ fn story(world: &World, npc: NpcId) -> Option<ToolStory> {
                     (sought, asked, told, fetched, readied) = (None, None, None, None, None);
                 }
                 length += 1;
-                if let (Action::Perform { .. }, Some((friend, kind))) = (action, readied) {
+                if let (Some(_), Some((friend, kind))) = (action.deed(), readied) {
                     return Some(ToolStory { npc, friend, kind, length });
                 }
             }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Action, Control, GameTime, News, NewsKind, NpcId, Outcome, World};
+use townsfolk::{Action, Control, GameTime, News, NewsKind, NpcId, Outcome, World, WorldChange};
 
 use crate::narrate::Narrator;
 use crate::output::{CommandOutput, clock, moment};
@@ -8,7 +8,8 @@ use crate::{inspect, unattended};
 
 /// One action, and what came of it.
 pub(crate) struct DiaryEntry {
-    time: GameTime,
+    pub(crate) time: GameTime,
+    pub(crate) failed: bool,
     goal: String,
     action: String,
     place: String,
@@ -59,6 +60,8 @@ pub(crate) fn entries<'a>(
     let mut entries: Vec<DiaryEntry> = Vec::new();
     // Whether the last entry asks for something, and has yet to get anything worth telling.
     let mut asking = false;
+    // What the last entry's deed has changed.
+    let mut changes = Vec::new();
     for item in news {
         if let NewsKind::Began { action, goal, reasons, .. } = &item.kind {
             if let Some(unanswered) =
@@ -67,8 +70,10 @@ pub(crate) fn entries<'a>(
                 unanswered.results.push("and learns nothing new".to_owned());
             }
             asking = matches!(action, Action::Ask { .. });
+            changes.clear();
             entries.push(DiaryEntry {
                 time: item.time,
+                failed: false,
                 goal: goal.clone(),
                 action: narrator.action(*action),
                 place: narrator.place(item.place),
@@ -77,16 +82,36 @@ pub(crate) fn entries<'a>(
             });
         } else if let Some(entry) = entries.last_mut() {
             if let NewsKind::Ended { action, outcome: Outcome::Failed(_), .. } = item.kind {
-                entry.action = narrator.attempt(action);
+                (entry.action, entry.failed) = (narrator.attempt(action), true);
             }
-            entry.results.extend(narrator.result(&item.kind));
+            if let NewsKind::Changed(change) = &item.kind {
+                changes.push(change);
+            }
+            if !changes.iter().any(|change| is_sight_of(&item.kind, change)) {
+                entry.results.extend(narrator.result(&item.kind));
+            }
         }
     }
     entries
 }
 
+/// Whether `news` is only that they have seen `change`.
+fn is_sight_of(news: &NewsKind, change: &WorldChange) -> bool {
+    match (news, change) {
+        (
+            NewsKind::Noticed { holder, var, value, .. },
+            WorldChange::Var { holder: changed, var: set, value: to, .. },
+        ) => (holder, var, value) == (changed, set, to),
+        (
+            NewsKind::FoundWay { obstacle, is_there, .. },
+            WorldChange::Obstacle { obstacle: changed, is_there: to, .. },
+        ) => (obstacle.place(), is_there) == (changed.place(), to),
+        _ => false,
+    }
+}
+
 /// Goals become headings, a reason is given when it changes, and a repeated action is told once.
-fn lines(entries: &[DiaryEntry]) -> Vec<String> {
+pub(crate) fn lines(entries: &[DiaryEntry]) -> Vec<String> {
     let mut lines = Vec::new();
     for pursuit in entries.chunk_by(|a, b| a.goal == b.goal) {
         lines.extend([String::new(), pursuit[0].goal.replace('_', " ")]);

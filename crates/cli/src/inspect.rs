@@ -1,13 +1,14 @@
 //! `inspect` and `cast`.
 
 use anyhow::{Result, bail};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use townsfolk::spelling::{fold, same};
 use townsfolk::{
-    GameTime, NpcId, NpcInfo, Recollection, Source, Strength, Subject, TieQuery, World,
+    GameTime, NpcId, NpcInfo, Obstacle, Recollection, Source, Strength, Subject, TieQuery,
+    VarHolder, VarValue, World, suggest,
 };
 
-use crate::narrate::Narrator;
+use crate::narrate::{self, Narrator};
 use crate::output::{CommandOutput, count, moment, table};
 
 pub(crate) fn world(world: &World) -> Result<CommandOutput> {
@@ -17,6 +18,8 @@ pub(crate) fn world(world: &World) -> Result<CommandOutput> {
         true => now.as_days().into(),
         false => (now.as_millis() as f64 / GameTime::days(1).as_millis() as f64).into(),
     };
+    let (narrator, vars) = (Narrator::of_world(world), variables(world, VarHolder::World));
+    let barred = world.obstacles().iter().map(|it| ("barred", narrator.obstacle(*it, true)));
     let rows = [
         ("time", moment(now)),
         ("seed", world.seed().to_string()),
@@ -33,13 +36,16 @@ pub(crate) fn world(world: &World) -> Result<CommandOutput> {
         ("open quests", count(world.quests().len() as u64)),
         ("state hash", hash.clone()),
     ];
+    let rows = rows.into_iter().chain(variables_row(&vars)).chain(barred);
     Ok(CommandOutput::new(
-        table(&rows.map(|(name, value)| [name.to_owned(), value])),
+        table(&Vec::from_iter(rows.map(|(name, value)| [name.to_owned(), value]))),
         json!({
             "npcs": summary.npcs, "days": days, "memories": summary.memories, "ties": summary.ties, "state_hash": hash,
             "seed": world.seed(), "settlements": summary.settlements, "things": summary.things, "pages": summary.pages,
             "quests": world.quests().len(), "events": summary.events, "accounts": summary.accounts, "groups": summary.groups, "animals": summary.animals,
             "dormant": summary.dormant,
+            "vars": variables_json(&vars),
+            "obstacles": Vec::from_iter(world.obstacles().iter().map(|it| obstacle_json(world, *it))),
         }),
     ))
 }
@@ -59,7 +65,7 @@ pub(crate) fn cast(world: &World) -> CommandOutput {
 pub(crate) fn mind(world: &World, name: &str) -> Result<CommandOutput> {
     let npc = world.npc(find(world, name)?)?;
     let narrator = Narrator::new(world, npc.id)?;
-    let subjects = world.memories(npc.id)?;
+    let (subjects, vars) = (narrate::memories(world, npc.id)?, variables(world, npc.id.into()));
     let mut beliefs = Vec::new();
     for subject in &subjects {
         beliefs.extend(world.associations(npc.id, *subject)?);
@@ -89,7 +95,8 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<CommandOutput> {
         ("ties", format!("{ties}, which `townsfolk ties --from {}` lists", npc.key)),
         ("memories", format!("{}, joined by {} beliefs", subjects.len(), beliefs.len())),
     ];
-    lines.extend(table(&rows.map(|(name, value)| [name.to_owned(), value])));
+    let rows = rows.into_iter().chain(variables_row(&vars));
+    lines.extend(table(&Vec::from_iter(rows.map(|(name, value)| [name.to_owned(), value]))));
     lines.push(String::new());
     let header = ["THINKING OF", "BRINGS TO MIND", "OPINION", "STRENGTH", "AGE", "SOURCE"]
         .map(str::to_owned);
@@ -99,7 +106,7 @@ pub(crate) fn mind(world: &World, name: &str) -> Result<CommandOutput> {
     let mut json = person(world, &npc);
     let more = json!({
         "home": narrator.place(npc.home), "work": narrator.place(npc.work), "goal": npc.goal, "action": action,
-        "coins": npc.coins, "carries": carried, "memories": subjects.len(), "ties": ties, "groups": groups,
+        "coins": npc.coins, "carries": carried, "memories": subjects.len(), "ties": ties, "groups": groups, "vars": variables_json(&vars),
         "beliefs": beliefs.iter().map(|belief| belief_json(&narrator, belief)).collect::<Result<Value>>()?,
     });
     if let (Value::Object(json), Value::Object(more)) = (&mut json, more) {
@@ -141,7 +148,13 @@ pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
     if dead.is_some() {
         bail!("`{name}` is dead");
     }
-    bail!("there is no one called `{name}`; `townsfolk cast` lists everyone")
+    let keys = Vec::from_iter(world.npcs().chain(world.animals()).map(|npc| npc.key));
+    match suggest::nearest(name, keys.into_iter()) {
+        Some(key) => bail!(
+            "there is no one called `{name}`; did you mean `{key}`? `townsfolk cast` lists everyone"
+        ),
+        None => bail!("there is no one called `{name}`; `townsfolk cast` lists everyone"),
+    }
 }
 
 /// Whatever has this key, or else the one character with this name.
@@ -167,7 +180,7 @@ fn row(narrator: &Narrator<'_>, belief: &Recollection) -> Result<[String; 6]> {
         fading => format!("{:.1}", fading.value()),
     };
     let age = GameTime::minutes(belief.age.as_seconds() / 60).to_string();
-    let opinion = if matches!(belief.from, Subject::Thing(_)) {
+    let opinion = if matches!(belief.from, Subject::Thing(_)) || belief.to.property().is_some() {
         String::new()
     } else {
         format!("{:+.2}", belief.opinion)
@@ -193,4 +206,37 @@ pub(crate) fn source(narrator: &Narrator<'_>, source: Source) -> String {
         Source::Invented => "made up".to_owned(),
         _ => "seen".to_owned(),
     }
+}
+
+/// The true value of each variable that `holder` has.
+fn variables(world: &World, holder: VarHolder) -> Vec<(&str, VarValue)> {
+    let theirs = world.vars().filter(|var| var.of == holder.sort());
+    theirs.filter_map(|var| Some((var.key, world.var(holder, var.key).ok()?))).collect()
+}
+
+fn variables_row(vars: &[(&str, VarValue)]) -> Option<(&'static str, String)> {
+    let states = Vec::from_iter(vars.iter().map(|(key, value)| Narrator::state(key, value)));
+    (!states.is_empty()).then(|| ("variables", states.join(", ")))
+}
+
+fn variables_json(vars: &[(&str, VarValue)]) -> Map<String, Value> {
+    vars.iter().map(|(key, value)| ((*key).to_owned(), value_json(value))).collect()
+}
+
+pub(crate) fn value_json(value: &VarValue) -> Value {
+    match value {
+        VarValue::Bool(value) => (*value).into(),
+        // By way of its text, so that 0.1 does not gain the digits of a wider float.
+        VarValue::Number(number) => number.to_string().parse().unwrap_or_default(),
+        other => other.to_string().into(),
+    }
+}
+
+pub(crate) fn obstacle_json(world: &World, obstacle: Obstacle) -> Value {
+    let (kind, places) = match obstacle {
+        Obstacle::Cut(one, other) => ("cut", vec![one, other]),
+        Obstacle::Destroyed(place) => ("destroyed", vec![place]),
+        other => ("closed", vec![other.place()]),
+    };
+    json!({ "kind": kind, "places": Vec::from_iter(places.into_iter().map(|it| world.entity_key(it))) })
 }

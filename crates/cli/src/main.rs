@@ -138,6 +138,9 @@ enum Command {
     Test {
         /// A scenario, or a folder of them [default: the built-in scenes]
         path: Option<PathBuf>,
+        /// Also print the diaries of these people on the first seed, such as `tam` or `everyone`
+        #[arg(long, value_name = "WHO", requires = "path")]
+        diary: Option<String>,
     },
 }
 
@@ -190,7 +193,7 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
         Command::Replay(args) => replay::run(args),
         Command::Ties(args) => ties::run(&args, json),
         Command::Plan(args) => plan::run(args),
-        Command::Test { path } => scenario::run(path.as_deref()),
+        Command::Test { path, diary } => scenario::run(path.as_deref(), diary.as_deref()),
     }
 }
 

@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use townsfolk::{Concept, Felt, NpcId, Subject, Weighed, World};
+use townsfolk::{
+    Concept, Felt, GameTime, NpcId, Obstacle, Premise, Source, Subject, Weighed, World,
+};
 
 use crate::inspect;
 use crate::narrate::Narrator;
@@ -32,6 +34,18 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         (name_of(tie.from), kind, name_of(tie.to), tie.weight)
     }));
 
+    // A later order comes first.
+    let mut orders = Vec::from_iter(world.orders().filter(|order| order.npc == npc));
+    orders.reverse();
+    let in_hand = orders.first().filter(|order| {
+        why.options.first().is_some_and(|it| it.motive == "order" && it.goal == order.task)
+    });
+    let in_hand = in_hand.map(|order| order.id);
+    let deed = why.action.and_then(|action| action.deed());
+    let arguments = Vec::from_iter(
+        deed.into_iter().flat_map(|(_, args)| args.iter()).map(|it| narrator.argument(it)),
+    );
+    let deed = deed.and_then(|(deed, _)| world.deed_key(deed));
     let mut lines = vec![format!(
         "{}, on {}, {}.",
         who.name,
@@ -62,10 +76,18 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         &format!("Weighed; another would have to pass {:.2}", why.bar),
         table(&Vec::from_iter(why.options.iter().enumerate().map(option))),
     );
+    let order = |order: &&townsfolk::Order| {
+        let state = if in_hand == Some(order.id) { "in hand" } else { "waiting" };
+        [narrator.order(order), state.to_owned()]
+    };
+    section("Orders", table(&Vec::from_iter(orders.iter().map(order))));
     section(
         "Plan",
         table(&Vec::from_iter(
-            why.plan.iter().map(|(task, method)| [task.clone(), method.clone()]),
+            why.plan.iter().map(|(task, method)| [task.clone(), method.clone()]).chain(
+                deed.filter(|_| !arguments.is_empty())
+                    .map(|deed| [format!("{deed}({})", arguments.join(", ")), String::new()]),
+            ),
         )),
     );
     let belief = |belief: &townsfolk::Recollection| {
@@ -81,6 +103,31 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         "It rests on",
         table(&Vec::from_iter(why.beliefs.iter().map(belief).chain(ties.iter().map(tie)))),
     );
+    let learnt = |source: Source, age: GameTime| {
+        format!(
+            "{}, {} ago",
+            inspect::source(narrator, source),
+            GameTime::minutes(age.as_seconds() / 60)
+        )
+    };
+    let truth = |premise: &Premise| world.var(premise.holder, &premise.var).ok();
+    let premise = |premise: &Premise| {
+        let truth = truth(premise).filter(|truth| *truth != premise.value);
+        [
+            narrator.holder(premise.holder),
+            Narrator::state(&premise.var, &premise.value),
+            premise.learnt.map(|(source, age)| learnt(source, age)).unwrap_or_default(),
+            truth
+                .map(|it| format!("IN TRUTH {}", Narrator::state(&premise.var, &it)))
+                .unwrap_or_default(),
+        ]
+    };
+    section("Takes it that", table(&Vec::from_iter(why.premises.iter().map(premise))));
+    let obstacle = |&(obstacle, source, age): &(Obstacle, Source, GameTime)| {
+        let mistake = if world.obstacles().contains(&obstacle) { "" } else { "NO LONGER SO" };
+        [narrator.obstacle(obstacle, true), learnt(source, age), mistake.to_owned()]
+    };
+    section("Believes the way barred", table(&Vec::from_iter(why.obstacles.iter().map(obstacle))));
     let refusal = |&(seller, kind): &(Subject, Concept)| [name_of(kind.into()), name_of(seller)];
     section("Has been refused", table(&Vec::from_iter(why.refusals.iter().map(refusal))));
     let cause = |felt: &Felt| felt.event.map(|event| name_of(event.into()));
@@ -117,12 +164,34 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
             "source": felt.source.map(|source| inspect::source(narrator, source)),
         })
     };
+    let order = |order: &&townsfolk::Order| {
+        let arguments = Vec::from_iter(order.args.iter().map(|it| narrator.argument(*it)));
+        json!({ "task": order.task, "arguments": arguments, "in_hand": in_hand == Some(order.id) })
+    };
+    let premise = |premise: &Premise| {
+        json!({
+            "of": narrator.holder(premise.holder), "var": premise.var, "value": inspect::value_json(&premise.value),
+            "truth": truth(premise).as_ref().map(inspect::value_json),
+            "source": premise.learnt.map(|(source, _)| inspect::source(narrator, source)),
+            "age": premise.learnt.map(|(_, age)| age.as_seconds()),
+        })
+    };
+    let obstacle = |&(obstacle, source, age): &(Obstacle, Source, GameTime)| {
+        let mut json = inspect::obstacle_json(world, obstacle);
+        json["source"] = inspect::source(narrator, source).into();
+        json["age"] = age.as_seconds().into();
+        json["is_so"] = world.obstacles().contains(&obstacle).into();
+        json
+    };
     let json = json!({
         "id": who.key, "name": who.name, "goal": who.goal, "action": action, "thought": thought, "bar": rounded(why.bar),
         "options": Vec::from_iter(why.options.iter().enumerate().map(option)),
         "plan": Vec::from_iter(why.plan.iter().map(|(task, method)| json!({ "task": task, "method": method }))),
         "beliefs": why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief)).collect::<Result<Value>>()?,
         "ties": Vec::from_iter(ties.iter().map(|(from, kind, to, weight)| json!({ "from": from, "kind": kind, "to": to, "weight": rounded(*weight) }))),
+        "deed": deed, "arguments": arguments, "orders": Vec::from_iter(orders.iter().map(order)),
+        "premises": Vec::from_iter(why.premises.iter().map(premise)),
+        "obstacles": Vec::from_iter(why.obstacles.iter().map(obstacle)),
         "feelings": Vec::from_iter(why.feelings.iter().map(feeling)),
         "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": name_of(*cue), "amount": rounded(*dread) }))),
         "refusals": Vec::from_iter(why.refusals.iter().map(refusal).map(|[kind, by]| json!({ "kind": kind, "by": by }))),

@@ -22,7 +22,8 @@ mod problem;
 mod read;
 mod renumber;
 mod schema;
-mod suggest;
+#[doc(hidden)]
+pub mod suggest;
 
 pub use content::Content;
 pub use definitions::{

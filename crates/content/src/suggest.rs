@@ -5,7 +5,7 @@
 const SUGGESTIONS: (usize, usize) = (2_000, 64);
 
 /// The message that there is no `what` called `name`, with the nearest of the `known` keys as a suggestion.
-pub(crate) fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> String {
+pub fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> String {
     match nearest(name, known) {
         Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
         None => format!("there is no {what} `{name}`"),
@@ -13,7 +13,7 @@ pub(crate) fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'
 }
 
 /// The key among `known` that `name` is most likely a misspelling of, if there is one.
-pub(crate) fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
     let ((most, longest), lower) = (SUGGESTIONS, name.to_lowercase());
     let likeness = |key: &'k str| {
         // One typing mistake is forgiven even in a short word, and two in five letters in a long one.

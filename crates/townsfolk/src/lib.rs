@@ -71,6 +71,9 @@ pub use quests::{ClosedBy, Quest, QuestId};
 pub use sight_grid::{GridError, SightGrid};
 pub use townsfolk_affect::{ConsequenceRule, Origin, RangeError, Temper};
 #[cfg(feature = "content")]
+#[doc(hidden)]
+pub use townsfolk_content::suggest;
+#[cfg(feature = "content")]
 pub use townsfolk_content::{Content, ContentError, Excerpt, Problem};
 #[doc(hidden)]
 pub use townsfolk_core::spelling;

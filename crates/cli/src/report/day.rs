@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Action, GameTime, News, NewsKind, NpcId, PlaceId, World};
+use townsfolk::{Action, GameTime, News, NewsKind, NpcId, PlaceId, World, WorldChange};
 
 use super::rounded;
 use crate::narrate::unless_gone;
@@ -34,7 +34,8 @@ pub(super) const SAMPLE: GameTime = GameTime::minutes(10);
 /// How many of the options that they weighed are kept.
 const OPTIONS: usize = 6;
 
-pub(super) fn live(world: &mut World, cast: &[NpcId], places: &[PlaceId]) -> Result<Day> {
+/// A place that is built during the day, in the settlement that is shown, is added to `places`.
+pub(super) fn live(world: &mut World, cast: &[NpcId], places: &mut Vec<PlaceId>) -> Result<Day> {
     let (start, mut lives, mut news) = (world.now(), Vec::new(), Vec::new());
     for npc in cast {
         world.watch(*npc, true)?;
@@ -46,6 +47,13 @@ pub(super) fn live(world: &mut World, cast: &[NpcId], places: &[PlaceId]) -> Res
         if minute > 0 {
             world.live(start + GameTime::minutes(minute) - world.now())?;
             news.extend(world.news().iter().filter(|news| cast.contains(&news.npc)).cloned());
+            let shown = places.first().map(|place| place.settlement());
+            places.extend(world.news().iter().filter_map(|news| match news.kind {
+                NewsKind::Changed(WorldChange::Built(it)) if Some(it.settlement()) == shown => {
+                    Some(it)
+                }
+                _ => None,
+            }));
         }
         for (npc, life) in cast.iter().zip(&mut lives) {
             life.note(world, *npc, places, (minute * 60).is_multiple_of(SAMPLE.as_seconds()))?;

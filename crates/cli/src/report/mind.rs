@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde_json::{Value, json};
 use townsfolk::{
-    Claim, Concept, EventId, NpcId, Prefer, Recollection, Subject, TieKind, TieQuery, World,
+    Claim, Concept, EventId, NpcId, Prefer, Property, Recollection, Subject, TieKind, TieQuery,
+    VarHolder, World,
 };
 
 use super::rounded;
 use crate::inspect;
-use crate::narrate::{Narrator, unless_gone};
+use crate::narrate::{self, Narrator, unless_gone};
 
 /// By holder and target, what each of a cast believes of one person's ties to another.
 pub(super) type Opinions = BTreeMap<(NpcId, NpcId), Vec<(NpcId, Claim)>>;
@@ -23,7 +24,7 @@ pub(super) fn memory(world: &World, npc: NpcId) -> Result<Value> {
     let (narrator, threshold) =
         (&Narrator::new(world, npc)?, world.memory_params(npc)?.fuzzy_edges);
     let (mut edges, mut events) = (Vec::new(), BTreeSet::new());
-    for cue in world.memories(npc)? {
+    for cue in narrate::memories(world, npc)? {
         for belief in world.associations(npc, cue)? {
             let edge = |part: &str,
                         column: u8,
@@ -58,6 +59,14 @@ pub(super) fn memory(world: &World, npc: NpcId) -> Result<Value> {
                         )
                     }));
                 }
+                (holder, Subject::Property(property)) => {
+                    let (part, column) = match holder {
+                        Subject::Thing(_) => ("things", 1),
+                        Subject::Npc(_) => ("people", 1),
+                        _ => ("places", 1),
+                    };
+                    edges.push(edge(part, column, ends, outdated(world, holder, property)))
+                }
                 (Subject::Thing(_), _) => {
                     edges.push(edge("things", 1, ends, misplaced(world, narrator, npc, &belief)?))
                 }
@@ -90,6 +99,19 @@ pub(super) fn verdict(
         )),
     };
     Ok((believed.doer, falsehood))
+}
+
+/// What is so, if `holder` does not have the `property` that it is believed to.
+fn outdated(world: &World, holder: Subject, property: Property) -> Option<String> {
+    if let Some((var, believed)) = world.property_value(property) {
+        let truth = world.var(VarHolder::under(holder, var.of)?, var.key).ok()?;
+        return (truth != believed)
+            .then(|| format!("in truth, {}", Narrator::state(var.key, &truth)));
+    }
+    let (place, mut obstacles) = (holder.place()?, world.obstacles().iter());
+    let truth = obstacles.find(|it| it.place() == place && it.property().is_rival_of(property));
+    let state = truth.map_or("open", |it| Narrator::barring(*it, true));
+    (truth.copied() != property.obstacle(place)).then(|| format!("it is {state}"))
 }
 
 /// What is wrong with a `belief` about where a thing is, as it is stored or as it comes back.

@@ -12,9 +12,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use townsfolk::{Control, NpcId, PlaceId, SettlementId, World};
+use townsfolk::{Control, NpcId, Obstacle, PlaceId, SettlementId, World};
 
 use crate::destination::{Destination, OutputKind};
+use crate::narrate::Narrator;
 use crate::output::{CommandOutput, count};
 use crate::{inspect, unattended};
 
@@ -113,7 +114,7 @@ pub(crate) fn page(
             .any(|npc| world.npc(*npc).is_ok_and(|npc| [npc.home, npc.work].contains(&place)))
     };
     places.sort_by_cached_key(|place| everywhere > PLACES && !is_haunt(place.id));
-    let places = Vec::from_iter(places.iter().take(PLACES).map(|place| place.id));
+    let mut places = Vec::from_iter(places.iter().take(PLACES).map(|place| place.id));
     let notes = [
         (cast.len() < everyone).then(|| format!("It shows {} of the world's {} people, and the map of {title}. Choose others with --settlement or --cast.", cast.len(), count(everyone as u64))),
         (places.len() < everywhere).then(|| format!("The map has {PLACES} of {everywhere} places.")),
@@ -128,7 +129,7 @@ pub(crate) fn page(
         }
     }
     let start = world.now();
-    let day = day::live(&mut world, &cast, &places)?;
+    let day = day::live(&mut world, &cast, &mut places)?;
     let opinions = mind::opinions(&world, &cast)?;
     let people = cast.iter().zip(day.lives).map(|(npc, life)| {
         let mut person = life.json(&world, *npc, &day.news)?;
@@ -160,13 +161,19 @@ pub(crate) fn page(
 
 fn map_entry(world: &World, place: PlaceId, shown: &[PlaceId]) -> Result<Value> {
     let info = world.place(place)?;
+    let barred =
+        world.obstacles().iter().find(|it| !matches!(it, Obstacle::Cut(..)) && it.place() == place);
+    let name = barred.map_or_else(
+        || info.name.to_owned(),
+        |it| format!("{} ({})", info.name, Narrator::barring(*it, true)),
+    );
     let times = shown
         .iter()
         .map(|other| Ok(world.travel_time(place, *other)?.map(|time| time.as_seconds())));
     let exits =
         world.exits(place)?.filter_map(|exit| shown.iter().position(|other| *other == exit));
     Ok(
-        json!({ "name": info.name, "position": info.position, "exits": Vec::from_iter(exits), "times": times.collect::<Result<Vec<_>>>()? }),
+        json!({ "name": name, "position": info.position, "exits": Vec::from_iter(exits), "times": times.collect::<Result<Vec<_>>>()? }),
     )
 }
 

@@ -8,7 +8,8 @@ use townsfolk::spelling::{fold, same};
 use townsfolk::{Belief, NpcId, Subject};
 
 use super::scenario_run::ScenarioRun;
-use super::schema::{Expectation, OneOrMany};
+use super::schema::{Expectation, FailureCheck, OneOrMany};
+use crate::diary::DiaryEntry;
 
 /// How many people a failure names.
 const EXAMPLES: usize = 3;
@@ -50,6 +51,13 @@ impl Expectation {
             || self.did.as_ref().is_some_and(|deeds| deeds.iter().next().is_none())
             || self.at_least == Some(0) && self.at_most.is_none();
         ensure!(!is_hollow, "with an empty text or list, or `at_least = 0`, this could never fail");
+        ensure!(
+            self.in_last.is_none() || self.did.is_some() || self.failures.is_some(),
+            "`in_last` needs `did` or `failures`"
+        );
+        if self.is_of_world() {
+            return self.check_world(play);
+        }
         let (mut people, excepted) = (play.people(&self.who)?, play.people(&self.except)?);
         people.retain(|npc| !excepted.contains(npc));
         ensure!(!people.is_empty(), "this is expected of no one, so it could never fail");
@@ -97,10 +105,40 @@ impl Expectation {
         ))
     }
 
+    /// Whether it names no one.
+    fn is_of_world(&self) -> bool {
+        self.who.iter().next().is_none()
+    }
+
+    /// Checks the conditions that need no `who`.
+    fn check_world(&self, play: &ScenarioRun<'_>) -> Result<ExpectationResult> {
+        let findings = self.truths(play, None)?;
+        let counts_people = self.at_least.or(self.at_most).is_some()
+            || self.if_known
+            || self.except.iter().next().is_some();
+        ensure!(
+            findings.len() == self.conditions().len() && !counts_people,
+            "this is expected of no one; only `var` and `order` need no `who`"
+        );
+        let facts = Vec::from_iter(
+            findings.into_iter().filter(|(is_met, _)| !is_met).map(|(_, fact)| fact),
+        );
+        Ok(if facts.is_empty() {
+            ExpectationResult::Met
+        } else {
+            ExpectationResult::Missed(facts.join(", and "))
+        })
+    }
+
+    fn truths(&self, play: &ScenarioRun<'_>, npc: Option<NpcId>) -> Result<Vec<ConditionResult>> {
+        let var = self.var.iter().map(|check| play.has_value(npc, check));
+        var.chain(self.order.iter().map(|check| play.order_is(check))).collect()
+    }
+
     fn findings(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<Vec<ConditionResult>> {
         let world = &play.world;
         let key = |who: NpcId| world.entity_key(who).unwrap_or_else(|| "someone".to_owned());
-        let mut findings = Vec::new();
+        let mut findings = self.truths(play, Some(npc))?;
         if let Some(expected) = self.knows {
             let knows = self.is_known(play, npc)?;
             findings.push((
@@ -174,21 +212,48 @@ impl Expectation {
             ));
         }
         if let Some(name) = &self.holds {
-            let kind =
-                world.find_concept(name).with_context(|| format!("there is no kind `{name}`"))?;
+            let kind = play.kind(name)?;
             let carried = Vec::from_iter(world.carried_by(npc)?.map(|thing| thing.kind));
             let names = Vec::from_iter(carried.iter().filter_map(|kind| world.concept_key(*kind)))
                 .join(", ");
             let fact = format!("carried {}", if carried.is_empty() { "nothing" } else { &names });
             findings.push((carried.iter().any(|carried| world.is_a(*carried, kind)), fact));
         }
-        if let Some(name) = &self.at {
-            let place = world.npc(npc)?.place;
-            findings
-                .push((place == play.place(name)?, format!("was at {}", world.place(place)?.key)));
+        let who = world.npc(npc)?;
+        for (name, place, verb) in [
+            (&self.at, who.place, "was"),
+            (&self.lives_at, who.home, "lived"),
+            (&self.works_at, who.work, "worked"),
+        ] {
+            if let Some(name) = name {
+                findings.push((
+                    place == play.place(name)?,
+                    format!("{verb} at {}", world.place(place)?.key),
+                ));
+            }
         }
+        if let Some(name) = &self.with {
+            let other = world.npc(play.person(name)?)?.place;
+            let (own_key, other_key) = (world.place(who.place)?.key, world.place(other)?.key);
+            findings
+                .push((who.place == other, format!("was at {own_key}, and {name} at {other_key}")));
+        }
+        findings
+            .extend(self.believes_var.as_ref().map(|it| play.believes_value(npc, it)).transpose()?);
+        for (what, expected) in [(&self.believes_barred, true), (&self.believes_open, false)] {
+            findings.extend(
+                what.as_ref().map(|it| play.believes_barred(npc, it, expected)).transpose()?,
+            );
+        }
+        let diary = || play.diary(npc, self.in_last.as_deref());
         if let Some(deeds) = &self.did {
-            findings.push(in_order(&play.diary(npc)?, deeds.iter()));
+            findings.push(in_order(
+                &Vec::from_iter(diary()?.iter().map(DiaryEntry::line)),
+                deeds.iter(),
+            ));
+        }
+        if let Some(check) = &self.failures {
+            findings.push(check.count(&diary()?)?);
         }
         Ok(findings)
     }
@@ -243,9 +308,46 @@ impl Expectation {
             self.did
                 .as_ref()
                 .map(|deeds| format!("have done, in order, \"{}\"", deeds.join("\", \""))),
+            self.failures.as_ref().map(|check| format!("have failed {check}")),
+            self.with.as_ref().map(|who| format!("be with {who}")),
+            self.lives_at.as_ref().map(|place| format!("live at {place}")),
+            self.works_at.as_ref().map(|place| format!("work at {place}")),
+            self.var.as_ref().map(|check| format!("find {check}")),
+            self.believes_var.as_ref().map(|check| format!("believe {check}")),
+            self.believes_barred.as_ref().map(|it| format!("believe {} barred", it.join(" to "))),
+            self.believes_open.as_ref().map(|it| format!("believe {} open", it.join(" to "))),
+            self.order.as_ref().map(|it| format!("find the order `{}` to be `{}`", it.id, it.is)),
             self.different_answers.map(|least| format!("give at least {least} different answers")),
         ];
         conditions.into_iter().flatten().collect()
+    }
+}
+
+impl FailureCheck {
+    /// Whether the number of failed actions in `diary` is within the limits.
+    fn count(&self, diary: &[DiaryEntry]) -> Result<ConditionResult> {
+        let (least, most) = (self.at_least.unwrap_or(0), self.at_most.unwrap_or(usize::MAX));
+        ensure!(
+            least > 0 || self.at_most.is_some(),
+            "`failures` needs `at_most`, or an `at_least` of 1 or more"
+        );
+        let failed = diary.iter().filter(|entry| entry.failed).map(DiaryEntry::line);
+        let failed =
+            Vec::from_iter(failed.filter(|line| self.doing.iter().all(|text| line.contains(text))));
+        let last = failed.last().map(|line| format!(", last in \"{line}\"")).unwrap_or_default();
+        Ok((
+            (least..=most).contains(&failed.len()),
+            format!("had {} such failures{last}", failed.len()),
+        ))
+    }
+}
+
+impl fmt::Display for FailureCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limits = [("at least", self.at_least), ("at most", self.at_most)].into_iter();
+        let limits = limits.filter_map(|(word, limit)| Some(format!("{word} {}", limit?)));
+        write!(f, "{} times", Vec::from_iter(limits).join(" and "))?;
+        self.doing.iter().try_for_each(|text| write!(f, " at \"{text}\""))
     }
 }
 
@@ -274,6 +376,9 @@ fn in_order<'a>(diary: &[String], deeds: impl Iterator<Item = &'a str>) -> Condi
 
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_of_world() {
+            return write!(f, "to {}", self.conditions().join(" and "));
+        }
         match (self.at_least, self.at_most) {
             (Some(least), Some(most)) => write!(f, "{least} to {most} of ")?,
             (Some(least), None) => write!(f, "at least {least} of ")?,
@@ -290,6 +395,7 @@ impl fmt::Display for Expectation {
             if self.if_known { " who know of it" } else { "" },
             self.conditions().join(" and ")
         )?;
+        self.in_last.iter().try_for_each(|span| write!(f, " in the last {span}"))?;
         self.about.iter().try_for_each(|about| write!(f, " (about {about})"))
     }
 }

@@ -1,10 +1,14 @@
 //! `test`: scenario files. `docs/scenarios.md` describes them.
 
+mod changes;
 mod expect;
 mod feelings;
+mod names;
+mod orders;
 mod scenario_run;
 mod schema;
 mod social;
+mod variables;
 
 use std::collections::BTreeMap;
 
@@ -35,9 +39,11 @@ struct SeedResults {
     /// By step, how many seeds had no one for an expectation to be about.
     vacant: BTreeMap<usize, u64>,
     counts: BTreeMap<String, usize>,
+    /// The diaries that were asked for, on the first seed.
+    diaries: Vec<String>,
 }
 
-pub(crate) fn run(path: Option<&Path>) -> Result<CommandOutput> {
+pub(crate) fn run(path: Option<&Path>, diarists: Option<&str>) -> Result<CommandOutput> {
     let files = match path {
         Some(path) => gather(path)?,
         None => Content::scene_files()
@@ -56,7 +62,7 @@ pub(crate) fn run(path: Option<&Path>) -> Result<CommandOutput> {
     );
     let (mut lines, mut results, mut failed) = (Vec::new(), Vec::new(), 0);
     for file in &files {
-        let (name, counts, failures) = file.test()?;
+        let (name, SeedResults { counts, diaries, .. }, failures) = file.test(diarists)?;
         lines.push(format!("{}  {name}", if failures.is_empty() { "ok    " } else { "FAILED" }));
         lines.extend(
             failures
@@ -64,8 +70,9 @@ pub(crate) fn run(path: Option<&Path>) -> Result<CommandOutput> {
                 .flat_map(|failure| failure.lines())
                 .map(|line| format!("          {line}")),
         );
+        lines.extend(diaries.iter().cloned());
         failed += usize::from(!failures.is_empty());
-        results.push(json!({ "name": name, "passed": failures.is_empty(), "file": file.path, "failures": failures, "counts": counts }));
+        results.push(json!({ "name": name, "passed": failures.is_empty(), "file": file.path, "failures": failures, "counts": counts, "diaries": diaries }));
     }
     lines.push(format!("{} passed, {failed} failed", files.len() - failed));
     Ok(CommandOutput::new(lines, results).answering(failed == 0))
@@ -130,9 +137,9 @@ impl ScenarioFile {
         self.content(&scene).map(|content| (Scenario { scene, step: steps }, content))
     }
 
-    /// Runs the scenario, and returns its name, counts and failures. A mistake in the file is an error, not a
+    /// Runs the scenario, and returns its name, results and failures. A mistake in the file is an error, not a
     /// failure.
-    fn test(&self) -> Result<(String, BTreeMap<String, usize>, Vec<String>)> {
+    fn test(&self, diarists: Option<&str>) -> Result<(String, SeedResults, Vec<String>)> {
         let (Scenario { scene, step: steps }, content) = self.load()?;
 
         let mut results = SeedResults::default();
@@ -152,6 +159,9 @@ impl ScenarioFile {
                     }
                 }
             }
+            if let Some(who) = diarists.filter(|_| seed == 1) {
+                results.diaries = play.diaries(who).with_context(|| self.path.clone())?;
+            }
         }
         let failures = steps.iter().enumerate().filter_map(|(number, step)| {
             Some(format!(
@@ -161,7 +171,7 @@ impl ScenarioFile {
             ))
         });
         let failures = failures.collect();
-        Ok((scene.name.unwrap_or_else(|| self.path.clone()), results.counts, failures))
+        Ok((scene.name.unwrap_or_else(|| self.path.clone()), results, failures))
     }
 
     /// What the scene builds on, and then the tables in its own file, each laid over the last as a mod is.

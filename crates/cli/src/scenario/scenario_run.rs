@@ -5,20 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use townsfolk::spelling::{self, fold, same};
 use townsfolk::{
-    Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, PlaceId, Stale, Subject, ThingId,
+    Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, OrderId, PlaceId, Stale, Subject,
     World, WorldDef,
 };
 
 use super::expect::ExpectationResult;
 use super::schema::{
-    AboutStep, CountStep, HappenStep, Invention, LieStep, MoveStep, OneOrMany, PretendStep,
-    ScenarioStep, Scene, WitnessStep,
+    AboutStep, CountStep, HappenStep, Invention, LieStep, LifeStep, OneOrMany, PretendStep,
+    RenameStep, ScenarioStep, Scene, WitnessStep,
 };
 use crate::narrate::Narrator;
+use crate::output::moment;
 use crate::{ask, diary, inspect};
 
 pub(crate) struct ScenarioRun<'a> {
     pub(crate) world: World,
+    pub(super) content: &'a Content,
+    /// Each order that a step has given, by its `id`, with who was given it.
+    pub(super) orders: BTreeMap<&'a str, (NpcId, OrderId)>,
     events: BTreeMap<&'a str, Told<'a>>,
     news: BTreeMap<NpcId, Vec<News>>,
 }
@@ -32,13 +36,19 @@ pub(crate) fn count_id(counts: &BTreeMap<String, usize>, id: &str) -> String {
 }
 
 impl<'a> ScenarioRun<'a> {
-    pub(crate) fn new(content: &Content, scene: &Scene, seed: u64) -> Result<Self> {
+    pub(crate) fn new(content: &'a Content, scene: &Scene, seed: u64) -> Result<Self> {
         let def = WorldDef::seeded(seed);
         let mut world = World::new(content, scene.npcs.map_or(def, |npcs| def.npcs(npcs)))?;
         Vec::from_iter(world.npcs().chain(world.animals()).map(|npc| npc.id))
             .into_iter()
             .try_for_each(|npc| world.watch(npc, true))?;
-        Ok(Self { world, events: BTreeMap::new(), news: BTreeMap::new() })
+        Ok(Self {
+            world,
+            content,
+            orders: BTreeMap::new(),
+            events: BTreeMap::new(),
+            news: BTreeMap::new(),
+        })
     }
 
     /// Takes `step`. If it is an expectation that is not met, says what is so instead.
@@ -77,9 +87,27 @@ impl<'a> ScenarioRun<'a> {
                 let knew = world.knows_of(npc, topic)?;
                 world.erase(npc, topic).map(|()| knew)
             })?,
-            ScenarioStep::Move(MoveStep { thing, to }) => {
-                self.world.move_thing(self.thing(thing)?, self.place(to)?)?;
+            ScenarioStep::Move(moving) => self.relocate(moving)?,
+            ScenarioStep::Set(setting) => self.set(setting)?,
+            ScenarioStep::Close(place) => self.set_closed(place, true)?,
+            ScenarioStep::Open(place) => self.set_closed(place, false)?,
+            ScenarioStep::Destroy(place) => self.destroy(place)?,
+            ScenarioStep::Cut(ends) => self.cut(ends)?,
+            ScenarioStep::Restore(what) => self.restore(what)?,
+            ScenarioStep::Build(building) => self.build(building)?,
+            ScenarioStep::Rename(RenameStep { place, to }) => {
+                self.world.rename_place(self.place(place)?, to)?
             }
+            ScenarioStep::Spawn(newcomer) => self.spawn(newcomer)?,
+            ScenarioStep::SetHome(LifeStep { who, to }) => {
+                self.place_each(who, to, World::set_home)?
+            }
+            ScenarioStep::SetWork(LifeStep { who, to }) => {
+                self.place_each(who, to, World::set_work)?
+            }
+            ScenarioStep::SetArchetype(change) => self.set_archetype(change)?,
+            ScenarioStep::Order(order) => self.order(order)?,
+            ScenarioStep::Cancel(id) => self.cancel(id)?,
             ScenarioStep::Tie(tie) => self.world.set_tie(self.tie(tie)?)?,
             ScenarioStep::Pretend(PretendStep { who, claim }) => {
                 let tie = self.tie(claim)?;
@@ -95,12 +123,12 @@ impl<'a> ScenarioRun<'a> {
             ScenarioStep::Despawn(who) => {
                 self.living_or_dead(who)?.into_iter().try_for_each(|npc| self.world.despawn(npc))?
             }
-            ScenarioStep::Count(CountStep { id, who, did, times }) => {
+            ScenarioStep::Count(CountStep { id, who, did, times, in_last }) => {
                 for npc in self.people(who)? {
                     let matching = self
-                        .diary(npc)?
+                        .diary(npc, in_last.as_deref())?
                         .into_iter()
-                        .filter(|line| did.iter().any(|text| line.contains(text)));
+                        .filter(|entry| did.iter().any(|text| entry.line().contains(text)));
                     *counts.entry(count_id(counts, id)).or_default() +=
                         matching.count() * times.map_or(1, |times| times.get().into());
                 }
@@ -229,13 +257,36 @@ impl<'a> ScenarioRun<'a> {
         Ok(if happening.masked { def.masked() } else { def })
     }
 
-    /// What `npc` has done so far, as `townsfolk diary` would tell it, an action a line.
-    pub(crate) fn diary(&self, npc: NpcId) -> Result<Vec<String>> {
-        let entries = diary::entries(
-            &Narrator::new(&self.world, npc)?,
-            self.news.get(&npc).into_iter().flatten(),
-        );
-        Ok(entries.iter().map(diary::DiaryEntry::line).collect())
+    /// What `npc` has begun so far, or `in_last` span of time, as `townsfolk diary` would tell it.
+    pub(crate) fn diary(
+        &self,
+        npc: NpcId,
+        in_last: Option<&str>,
+    ) -> Result<Vec<diary::DiaryEntry>> {
+        let mut entries = diary::entries(&Narrator::new(&self.world, npc)?, self.news_of(npc));
+        if let Some(span) = in_last.map(str::parse::<GameTime>).transpose()? {
+            ensure!(span > GameTime::ZERO, "`in_last` must be longer than no time at all");
+            entries.retain(|entry| entry.time + span >= self.world.now());
+        }
+        Ok(entries)
+    }
+
+    /// The diary of each of `who`, living or dead, under their name and a day at a time.
+    pub(crate) fn diaries(&self, who: &str) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        for npc in self.living_or_dead(&OneOrMany::One(who.to_owned()))? {
+            let name = self.world.entity_name(npc).unwrap_or("someone");
+            for day in self.diary(npc, None)?.chunk_by(|a, b| a.time.as_days() == b.time.as_days())
+            {
+                lines.extend([String::new(), format!("{name}, from {}", moment(day[0].time))]);
+                lines.extend(diary::lines(day));
+            }
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn news_of(&self, npc: NpcId) -> impl Iterator<Item = &News> {
+        self.news.get(&npc).into_iter().flatten()
     }
 
     pub(crate) fn topic(&self, npc: NpcId, name: &str) -> Result<Subject> {
@@ -250,14 +301,6 @@ impl<'a> ScenarioRun<'a> {
     /// Finds a person by name, living or dead.
     pub(crate) fn named(&self, name: &str) -> Result<NpcId> {
         self.world.find_entity(name).and_then(Subject::npc).map_or_else(|| self.person(name), Ok)
-    }
-
-    pub(crate) fn place(&self, key: &str) -> Result<PlaceId> {
-        self.world.find_place(key).with_context(|| format!("there is no place `{key}`"))
-    }
-
-    fn thing(&self, key: &str) -> Result<ThingId> {
-        self.world.find_thing(key).with_context(|| format!("there is no thing `{key}`"))
     }
 
     pub(crate) fn people(&self, names: &OneOrMany) -> Result<Vec<NpcId>> {
@@ -303,9 +346,7 @@ impl<'a> ScenarioRun<'a> {
             Some(("settlement", key)) => {
                 everyone.filter(|npc| lives_in(npc.home, key)).map(|npc| npc.id).collect()
             }
-            Some(("group", key)) => self.world.members(
-                self.world.find_group(key).with_context(|| format!("there is no group `{key}`"))?,
-            )?,
+            Some(("group", key)) => self.world.members(self.group_id(key)?)?,
             Some(_) => {
                 bail!(
                     "a group is `everyone`, `group:KEY`, `archetype:KEY` or `settlement:KEY`, not `{name}`"

@@ -1,5 +1,6 @@
 //! A scenario as written. Its other tables are content.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
 use schemars::JsonSchema;
@@ -46,6 +47,20 @@ pub(crate) enum ScenarioStep {
     Stir(StirStep),
     GiveRole(GiveRoleStep),
     Veto(VetoStep),
+    Set(SetStep),
+    Close(String),
+    Open(String),
+    Destroy(String),
+    Cut(OneOrMany),
+    Restore(OneOrMany),
+    Build(BuildStep),
+    Rename(RenameStep),
+    Spawn(SpawnStep),
+    SetHome(LifeStep),
+    SetWork(LifeStep),
+    SetArchetype(LifeStep),
+    Order(OrderStep),
+    Cancel(String),
     Count(CountStep),
     Expect(Box<Expectation>),
     ExpectRising(Vec<String>),
@@ -114,7 +129,8 @@ pub(crate) struct AboutStep {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MoveStep {
-    pub(crate) thing: String,
+    pub(crate) thing: Option<String>,
+    pub(crate) who: Option<OneOrMany>,
     pub(crate) to: String,
 }
 
@@ -125,11 +141,13 @@ pub(crate) struct CountStep {
     pub(crate) who: OneOrMany,
     pub(crate) did: OneOrMany,
     pub(crate) times: Option<NonZeroU16>,
+    pub(crate) in_last: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Expectation {
+    #[serde(default)]
     pub(crate) who: OneOrMany,
     #[serde(default)]
     pub(crate) except: OneOrMany,
@@ -156,6 +174,16 @@ pub(crate) struct Expectation {
     pub(crate) holds: Option<String>,
     pub(crate) at: Option<String>,
     pub(crate) did: Option<OneOrMany>,
+    pub(crate) failures: Option<FailureCheck>,
+    pub(crate) in_last: Option<String>,
+    pub(crate) with: Option<String>,
+    pub(crate) lives_at: Option<String>,
+    pub(crate) works_at: Option<String>,
+    pub(crate) var: Option<VarCheck>,
+    pub(crate) believes_var: Option<VarCheck>,
+    pub(crate) believes_barred: Option<OneOrMany>,
+    pub(crate) believes_open: Option<OneOrMany>,
+    pub(crate) order: Option<OrderCheck>,
     pub(crate) different_answers: Option<usize>,
 
     pub(crate) at_least: Option<usize>,
@@ -230,6 +258,110 @@ pub(crate) struct FeelingCheck {
     pub(crate) what: String,
     pub(crate) above: Option<f32>,
     pub(crate) below: Option<f32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SetStep {
+    pub(crate) var: String,
+    pub(crate) of: Option<String>,
+    pub(crate) to: Literal,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BuildStep {
+    pub(crate) key: String,
+    pub(crate) kind: String,
+    pub(crate) name: Option<String>,
+    pub(crate) position: Option<[f32; 2]>,
+    pub(crate) routes: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RenameStep {
+    pub(crate) place: String,
+    pub(crate) to: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SpawnStep {
+    pub(crate) key: String,
+    pub(crate) name: Option<String>,
+    pub(crate) archetype: Option<String>,
+    pub(crate) at: String,
+    pub(crate) coins: Option<u32>,
+    #[serde(default)]
+    pub(crate) stranger: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LifeStep {
+    pub(crate) who: OneOrMany,
+    pub(crate) to: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OrderStep {
+    pub(crate) id: Option<String>,
+    pub(crate) who: String,
+    pub(crate) task: String,
+    #[serde(default)]
+    pub(crate) with: Vec<Literal>,
+    pub(crate) within: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OrderCheck {
+    pub(crate) id: String,
+    pub(crate) is: OrderState,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct VarCheck {
+    pub(crate) name: String,
+    pub(crate) of: Option<String>,
+    pub(crate) is: Option<Literal>,
+    pub(crate) above: Option<f32>,
+    pub(crate) below: Option<f32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FailureCheck {
+    pub(crate) doing: Option<String>,
+    pub(crate) at_least: Option<usize>,
+    pub(crate) at_most: Option<usize>,
+}
+
+/// How an order has ended, or that it has not.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OrderState {
+    Open,
+    Done,
+    Failed,
+    Impossible,
+    TargetDead,
+    TimedOut,
+    Dropped,
+    Cancelled,
+    Died,
+}
+
+/// A variable's value, or an order's argument.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected `true`, `false`, a number or a text")]
+pub(crate) enum Literal {
+    Bool(bool),
+    Number(f32),
+    Text(String),
 }
 
 /// One text or several.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use townsfolk::{Audience, Message, NpcId, Subject, Tie, TieQuery};
 
 use super::expect::ConditionResult;
@@ -69,8 +69,7 @@ impl ScenarioRun<'_> {
         PriceCheck { to, kind, at_least, at_most }: &PriceCheck,
     ) -> Result<ConditionResult> {
         ensure!(at_least.or(*at_most).is_some(), "`pays` needs `at_least` or `at_most`");
-        let kind =
-            self.world.find_concept(kind).with_context(|| format!("there is no kind `{kind}`"))?;
+        let kind = self.kind(kind)?;
         let price = self.world.price(self.person(to)?, npc, kind)?;
         Ok((
             (at_least.unwrap_or(0)..=at_most.unwrap_or(u32::MAX)).contains(&price),

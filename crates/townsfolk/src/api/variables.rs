@@ -1,8 +1,8 @@
 //! The game's own variables, and its calendar.
 
 use townsfolk_core::{
-    Date, Holder, Known, NpcId, PlaceId, VarDef, VarHolder, VarId, VarKind, VarOf, VarValue,
-    is_vacant,
+    Date, Holder, Known, NpcId, PlaceId, Property, VarDef, VarHolder, VarId, VarKind, VarOf,
+    VarValue, is_vacant,
 };
 use townsfolk_mind::Percept;
 use townsfolk_scheduler::Urgency;
@@ -23,6 +23,12 @@ pub struct VarInfo<'a> {
     pub known: Known,
 }
 
+impl<'a> VarInfo<'a> {
+    fn of(VarDef { key, of, kind, known, .. }: &'a VarDef) -> Self {
+        Self { key, of: *of, kind, known: *known }
+    }
+}
+
 impl World {
     /// Today's date, by the content's calendar.
     pub fn date(&self) -> Date<'_> {
@@ -32,12 +38,15 @@ impl World {
     /// Every variable that content defines.
     pub fn vars(&self) -> impl Iterator<Item = VarInfo<'_>> {
         let defs = self.defs.catalog().vars.iter().filter(|def| !is_vacant(&def.key));
-        defs.map(|VarDef { key, of, kind, known, .. }| VarInfo {
-            key,
-            of: *of,
-            kind,
-            known: *known,
-        })
+        defs.map(VarInfo::of)
+    }
+
+    /// The variable and the value that a `property` in someone's [associations](Self::associations) stands for.
+    /// There is none for a property that says whether a place or a route is open.
+    pub fn property_value(&self, property: Property) -> Option<(VarInfo<'_>, VarValue)> {
+        let (var, level) = property.level()?;
+        let def = self.defs.catalog().var(var).filter(|def| !is_vacant(&def.key))?;
+        Some((VarInfo::of(def), value_of(def, level)))
     }
 
     /// The true value of `holder`'s variable `key`.

@@ -1,9 +1,12 @@
 //! English for what a character does. The nouns, and the names of deeds and methods, are content's.
 
+mod facts;
+mod orders;
+
 use townsfolk::{
     AccountId, Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, Payment,
-    PlaceId, Reception, Recollection, SettlementId, Source, Stale, Subject, ThingInfo, Utterance,
-    World,
+    PlaceId, Property, Reception, Recollection, SettlementId, Source, Stale, Subject, ThingInfo,
+    Utterance, VarHolder, World,
 };
 
 /// `None` if the handle stands for something that is dead or gone. A failed read from disk stays an error.
@@ -15,10 +18,17 @@ pub(crate) fn unless_gone<T>(found: Result<T, Stale>) -> Result<Option<T>, Stale
     }
 }
 
+/// All that `npc` remembers, without the nodes that only list where else to look in their memory.
+pub(crate) fn memories(world: &World, npc: NpcId) -> Result<Vec<Subject>, Stale> {
+    let mut subjects = world.memories(npc)?;
+    subjects.retain(|it| !matches!(it.property(), Some(Property::HOLDERS | Property::OBSTRUCTED)));
+    Ok(subjects)
+}
+
 /// Tells things from one character's side.
 pub(crate) struct Narrator<'a> {
     world: &'a World,
-    npc: NpcId,
+    npc: Option<NpcId>,
     home: SettlementId,
 }
 
@@ -29,7 +39,12 @@ impl<'a> Narrator<'a> {
         } else {
             world.npc(npc)?.home.settlement()
         };
-        Ok(Self { world, npc, home })
+        Ok(Self { world, npc: Some(npc), home })
+    }
+
+    /// A narrator who stands in the first settlement, and has no memories to name things by.
+    pub(crate) fn of_world(world: &'a World) -> Self {
+        Self { world, npc: None, home: SettlementId::default() }
     }
 
     pub(crate) fn action(&self, action: Action) -> String {
@@ -53,8 +68,8 @@ impl<'a> Narrator<'a> {
             Action::Cause { event_kind: event, .. } => {
                 format!("is at the heart of {}", self.kind(event))
             }
-            Action::Perform { deed, .. } => {
-                self.world.deed_name(deed).unwrap_or("is busy").to_owned()
+            Action::Perform { .. } | Action::PerformWith { .. } => {
+                self.world.describe_deed(action).unwrap_or_else(|| "is busy".to_owned())
             }
             Action::Wait { .. } => "passes the time".to_owned(),
             Action::Ask { who, kind } => format!("asks {} for {}", self.name(who), self.kind(kind)),
@@ -71,6 +86,7 @@ impl<'a> Narrator<'a> {
     /// Describes an action that failed, where the usual wording would suggest that it succeeded.
     pub(crate) fn attempt(&self, action: Action) -> String {
         match action {
+            Action::Go { place } => format!("sets out for {}", self.place(place)),
             Action::Take { kind, .. } => format!("goes to pick up {}", self.kind(kind)),
             Action::Buy { kind, .. } => format!("goes to buy {}", self.kind(kind)),
             Action::Ask { who, .. } | Action::Greet { who } | Action::Chat { who, .. } => {
@@ -84,16 +100,7 @@ impl<'a> Narrator<'a> {
     pub(crate) fn result(&self, item: &NewsKind) -> Option<String> {
         Some(match *item {
             NewsKind::Ended { action, outcome: Outcome::Failed(failure), .. } => {
-                match (failure, action.person()) {
-                    (Failure::NotThere, Some(who)) => format!("{} is not there", self.name(who)),
-                    (Failure::NotThere, None) => "but there is none".to_owned(),
-                    (Failure::NoRoute, _) => "but there is no way there".to_owned(),
-                    (Failure::TooDear, _) => "but cannot pay".to_owned(),
-                    (Failure::Refused, _) => "but is refused".to_owned(),
-                    (Failure::Lacking, _) => "but lacks what that takes".to_owned(),
-                    (Failure::HandsFull, _) => "but can carry no more".to_owned(),
-                    _ => "but cannot".to_owned(),
-                }
+                self.failure(action, failure)
             }
             NewsKind::Heard { from, lead: Some(lead), .. } => {
                 format!("{}: \"{}\"", self.name(from), self.lead(from, lead))
@@ -130,8 +137,38 @@ impl<'a> Narrator<'a> {
             NewsKind::QuestClosed { quest, by: ClosedBy::Giver, .. } => {
                 format!("the notice for {} can come down", self.kind(quest.wants))
             }
+            NewsKind::OrderEnded { ref order, end, .. } => self.order_end(order, end),
+            NewsKind::Changed(ref change) => self.change(change)?,
+            NewsKind::Noticed { holder, ref var, ref value, source, .. } => {
+                self.learning(source, &self.fact(holder, var, value))
+            }
+            NewsKind::FoundWay { obstacle, is_there, source, .. } => {
+                self.learning(source, &format!("that {}", self.obstacle(obstacle, is_there)))
+            }
             _ => return None,
         })
+    }
+
+    /// Why `action` failed, to follow the words for the attempt.
+    fn failure(&self, action: Action, failure: Failure) -> String {
+        let reason = match (failure, action) {
+            (Failure::NotThere, _) => match action.person() {
+                Some(who) => return format!("{} is not there", self.name(who)),
+                None if action.deed().is_some() => "it is not there",
+                None => "there is none",
+            },
+            (Failure::NoRoute, _) => "there is no way there",
+            (Failure::Blocked, Action::Go { .. }) => "the way is barred",
+            (Failure::TooDear, _) => "cannot pay",
+            (Failure::Refused, _) => "is refused",
+            (Failure::Lacking, _) => "lacks what that takes",
+            (Failure::HandsFull, _) => "can carry no more",
+            (Failure::Reserved, _) => "it is spoken for",
+            (Failure::OutOfHours, _) => "nothing is sold at this hour",
+            (Failure::Unmet, _) => "nothing comes of it, as things are not as they seemed",
+            _ => "cannot",
+        };
+        format!("but {reason}")
     }
 
     fn lead(&self, teller: NpcId, Lead { kind, at, .. }: Lead) -> String {
@@ -151,7 +188,12 @@ impl<'a> Narrator<'a> {
             Subject::Place(place) => self.place(place),
             Subject::Npc(npc) => self.name(npc).to_owned(),
             Subject::Thing(thing) => {
-                let kind = unless_gone(self.world.believed_kind(self.npc, thing))?.flatten();
+                let kind = self
+                    .npc
+                    .map(|npc| unless_gone(self.world.believed_kind(npc, thing)))
+                    .transpose()?
+                    .flatten()
+                    .flatten();
                 let number = format!("{thing:?}").replace("thing ", "#");
                 format!(
                     "{} {number}",
@@ -160,18 +202,32 @@ impl<'a> Narrator<'a> {
             }
             Subject::Group(group) => self.world.entity_name(group).unwrap_or("a group").to_owned(),
             Subject::Event(event) | Subject::Account(AccountId { event, .. }) => {
-                let belief = unless_gone(self.world.belief(self.npc, event))?.flatten();
+                let belief = self
+                    .npc
+                    .map(|npc| unless_gone(self.world.belief(npc, event)))
+                    .transpose()?
+                    .flatten()
+                    .flatten();
                 let kind = belief
                     .and_then(|belief| belief.parts.first().map(|part| self.bare_kind(part.kind)));
                 format!("{} #{}", kind.as_deref().unwrap_or("event"), event.0)
             }
+            Subject::Property(property) => self.property(None, property),
             other => format!("{other:?}"),
         })
     }
 
     /// What a `belief` is about, and what that brings to mind.
     pub(crate) fn ends(&self, belief: &Recollection) -> Result<[String; 2], Stale> {
-        Ok([self.subject(belief.from)?, self.subject(belief.to)?])
+        let Some(property) = belief.to.property() else {
+            return Ok([self.subject(belief.from)?, self.subject(belief.to)?]);
+        };
+        let var = self.world.property_value(property);
+        let holder = match var.and_then(|(var, _)| VarHolder::under(belief.from, var.of)) {
+            Some(settlement @ VarHolder::Settlement(_)) => self.holder(settlement),
+            _ => self.subject(belief.from)?,
+        };
+        Ok([holder, self.property(belief.from.place(), property)])
     }
 
     pub(crate) fn pile(&self, thing: &ThingInfo) -> String {

@@ -1,0 +1,43 @@
+//! English for orders, and for the arguments of orders and deeds.
+
+use townsfolk::{Order, OrderEnd, Value};
+
+use super::Narrator;
+
+impl Narrator<'_> {
+    pub(crate) fn argument(&self, value: Value) -> String {
+        let name = match value {
+            Value::Number(number) => return number.to_string(),
+            Value::Time(time) => return time.to_string(),
+            Value::Place(place) => return self.place(place),
+            Value::Person(npc) => Some(self.name(npc)),
+            Value::Deed(deed) => self.world.deed_key(deed),
+            other => other.subject().and_then(|subject| self.world.entity_name(subject)),
+        };
+        name.unwrap_or("something").to_owned()
+    }
+
+    /// The task with its arguments, such as `deliver(a sword, Tam)`.
+    pub(crate) fn order(&self, order: &Order) -> String {
+        match Vec::from_iter(order.args.iter().map(|value| self.argument(*value))).join(", ") {
+            args if args.is_empty() => order.task.clone(),
+            args => format!("{}({args})", order.task),
+        }
+    }
+
+    pub(crate) fn order_end(&self, order: &Order, end: OrderEnd) -> String {
+        let end = match end {
+            OrderEnd::Done => "is carried out".to_owned(),
+            OrderEnd::Failed(action, failure) => {
+                format!("has failed: {}, {}", self.attempt(action), self.failure(action, failure))
+            }
+            OrderEnd::Impossible => "has failed: there is no way to set about it".to_owned(),
+            OrderEnd::TargetDead(who) => format!("has failed: {} is dead", self.name(who)),
+            OrderEnd::TimedOut => "has run out of time".to_owned(),
+            OrderEnd::Cancelled => "is called off".to_owned(),
+            OrderEnd::Died => "dies with them".to_owned(),
+            _ => "is dropped".to_owned(),
+        };
+        format!("the order {} {end}", self.order(order))
+    }
+}
