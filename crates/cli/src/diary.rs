@@ -62,6 +62,8 @@ pub(crate) fn entries<'a>(
     let mut asking = false;
     // What the last entry's deed has changed.
     let mut changes = Vec::new();
+    // What they find out before their first action is told with it.
+    let mut early = Vec::new();
     for item in news {
         if let NewsKind::Began { action, goal, reasons, .. } = &item.kind {
             if let Some(unanswered) =
@@ -78,7 +80,7 @@ pub(crate) fn entries<'a>(
                 action: narrator.action(*action),
                 place: narrator.place(item.place),
                 reason: reasons.last().cloned(),
-                results: Vec::new(),
+                results: std::mem::take(&mut early),
             });
         } else if let Some(entry) = entries.last_mut() {
             if let NewsKind::Ended { action, outcome: Outcome::Failed(_), .. } = item.kind {
@@ -90,6 +92,11 @@ pub(crate) fn entries<'a>(
             if !changes.iter().any(|change| is_sight_of(&item.kind, change)) {
                 entry.results.extend(narrator.result(&item.kind));
             }
+        } else if matches!(
+            item.kind,
+            NewsKind::Noticed { .. } | NewsKind::FoundWay { .. } | NewsKind::OrderEnded { .. }
+        ) {
+            early.extend(narrator.result(&item.kind));
         }
     }
     entries

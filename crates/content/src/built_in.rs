@@ -31,5 +31,8 @@ pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
     "three_frights.toml", "tie_gives_role.toml", "trader.toml", "trusted_teller.toml",
     "two_smiths.toml", "verona.toml", "wrong_plan.toml",
     "old_murder.toml", "shrine_keeper.toml", "stolen_saw.toml", "thought_bubbles.toml", "full_pack.toml", "sleeper_attacked.toml",
-    "murder_kills.toml", "despawn_the_dead.toml", "invented_theft.toml"
+    "murder_kills.toml", "despawn_the_dead.toml", "invented_theft.toml",
+    "healer.toml", "guard_and_key.toml", "rain.toml", "saturday_market.toml",
+    "follower.toml", "sword_delivered.toml", "fallen_bridge.toml", "burnt_inn.toml",
+    "smith_turns_baker.toml", "familiar_hammer.toml", "gem_colours.toml", "shop_at_night.toml"
 ];
