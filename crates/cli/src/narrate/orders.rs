@@ -31,7 +31,7 @@ impl Narrator<'_> {
             OrderEnd::Failed(action, failure) => {
                 format!("has failed: {}, {}", self.attempt(action), self.failure(action, failure))
             }
-            OrderEnd::Impossible => "has failed: there is no way to set about it".to_owned(),
+            OrderEnd::Impossible => "has failed: they know of no way to do it".to_owned(),
             OrderEnd::TargetDead(who) => format!("has failed: {} is dead", self.name(who)),
             OrderEnd::TimedOut => "has run out of time".to_owned(),
             OrderEnd::Cancelled => "is called off".to_owned(),

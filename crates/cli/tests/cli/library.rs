@@ -50,13 +50,10 @@ fn a_scenario_can_import() {
 #[test]
 fn a_village_with_its_own_tasks_loads_and_its_world_patches_to_the_librarys_dropping_nothing() {
     let shell = Shell::new();
-    shell.text("init old");
-    for (name, text) in [
-        ("daily.toml", include_str!("../first-village/daily.toml")),
-        ("feelings.toml", include_str!("../first-village/feelings.toml")),
-        ("getting.toml", include_str!("../first-village/getting.toml")),
-    ] {
-        fs::write(shell.path("old").join(name), text).unwrap();
+    fs::create_dir(shell.path("old")).unwrap();
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/first-village")).unwrap();
+    for file in folder.flatten() {
+        fs::copy(file.path(), shell.path("old").join(file.file_name())).unwrap();
     }
     shell.text("init new");
     shell.json("bake old --days 1.4 --out w");

@@ -237,6 +237,13 @@ fn the_schema_lets_a_mod_give_only_the_fields_that_it_changes() {
     // Only what is written in lists, which a mod replaces whole.
     assert_eq!(
         json!(demands),
-        json!([["at", "goal"], ["from", "kind", "to"], ["kind", "ago"], ["who", "remembers"]])
+        json!([
+            ["at", "goal"],
+            ["from", "kind", "to"],
+            ["from", "to"],
+            ["key", "days"],
+            ["kind", "ago"],
+            ["who", "remembers"]
+        ])
     );
 }
