@@ -5,7 +5,7 @@ use std::path::Path;
 use rand::RngExt;
 use townsfolk_content::Content;
 use townsfolk_core::{Purpose, Rng};
-use townsfolk_mind::{Aim, Query, Test, Verb};
+use townsfolk_mind::{Aim, DeedEffect, Measure, Query, Test, Verb};
 
 const BASE: &str = r#"
 [concept]
@@ -81,9 +81,10 @@ fn nan_and_numbers_out_of_range_are_refused() {
         "[thing.x]\nkind = 'hammer'\nat = 'cottage'\ncondition = nan",
         "a.toml:4: `condition` must be from 0.01 to 1, not NaN",
     );
+    check("[[task.t.method]]\nwhen = ['chance(NaN)']", "a.toml:2: `NaN` is not a number");
     check(
-        "[[task.t.method]]\nwhen = ['chance(NaN)']",
-        "a.toml:2: `NaN` is not a number of 0 or more",
+        "[[task.t.method]]\nwhen = ['chance(-1)']",
+        "a.toml:2: `-1` is not a number of 0 or more",
     );
     check("[deed.d]\nlasts = '0m'", "a.toml:2: `0m` is no time at all");
     check(
@@ -179,11 +180,18 @@ fn a_village_with_lines_lost_or_swapped_loads_or_says_where_it_is_wrong() {
 
 #[test]
 fn the_reference_lists_every_word() {
-    let reference = include_str!("../../../docs/content.md");
+    let reference = [
+        include_str!("../../../docs/content.md"),
+        include_str!("../../../docs/conditions.md"),
+        include_str!("../../../docs/deeds.md"),
+    ]
+    .concat();
     let names = (Test::ALL.iter().map(|word| word.name))
         .chain(Query::ALL.iter().map(|word| word.name))
         .chain(Verb::ALL.iter().map(|word| word.name))
-        .chain(Aim::ALL.iter().map(|word| word.name));
+        .chain(Aim::ALL.iter().map(|word| word.name))
+        .chain(Measure::ALL.iter().map(|word| word.name))
+        .chain(DeedEffect::ALL.iter().map(|word| word.name));
     for name in names {
         assert!(
             [format!("`{name}("), format!("`{name}`")].iter().any(|form| reference.contains(form)),

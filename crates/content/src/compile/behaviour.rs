@@ -180,6 +180,10 @@ fn task(
     if def.steps.is_some() != def.method.is_empty() {
         check.report(entry.key, format!("the task `{}` needs either `do` or methods", entry.key));
     }
+    let own_steps = def.steps.iter().flatten().chain(def.method.iter().flat_map(|it| &it.steps));
+    for step in own_steps.filter(|step| calls.hides_deed(step.get_ref(), entry.key.get_ref())) {
+        check.warn(step, format!("this calls the task `{0}` again, and not the deed; for the deed, write `perform({0}, ..)`", entry.key));
+    }
     let mut condition = |text: &Text| check.accept(text, calls.condition(text.get_ref(), scope));
     let ending = match (&def.until, &def.repeat_while) {
         (None, None) => None,

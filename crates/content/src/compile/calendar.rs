@@ -106,7 +106,11 @@ fn keys<'t, T>(
     written: impl Iterator<Item = &'t Text>,
 ) -> Vec<String> {
     if !(1..=Calendar::MOST).contains(&list.get_ref().len()) {
-        check.report(list, format!("there must be from 1 to {} of these", Calendar::MOST));
+        let example = if what == "season" { r#"{ key = "wet", days = 40 }"# } else { r#""mon""# };
+        check.report(
+            list,
+            format!("there must be from 1 to {} {what}s, each like `{example}`", Calendar::MOST),
+        );
     }
     let mut keys: Vec<String> = Vec::new();
     for key in written.take(Calendar::MOST) {

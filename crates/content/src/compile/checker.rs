@@ -25,6 +25,8 @@ pub(crate) struct Checker<'a> {
     key_order: &'a KeyOrder,
     pub(crate) faults: Vec<Diagnostic>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// How a message about each key that has been [muted](Self::mute) begins.
+    muted: Vec<String>,
 }
 
 /// The entries of one table, such as `[concept.*]`, from every file and in the order written.
@@ -46,7 +48,14 @@ impl<'a> Checker<'a> {
         files: &'a [FileToml],
         key_order: &'a KeyOrder,
     ) -> Self {
-        Self { sources, files, key_order, faults: Vec::new(), warnings: Vec::new() }
+        Self {
+            sources,
+            files,
+            key_order,
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            muted: Vec::new(),
+        }
     }
 
     /// Gathers one table from every file. There may be at most `limit` entries.
@@ -138,8 +147,16 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn report<T>(&mut self, at: &Spanned<T>, message: impl Display) {
         if !self.has_too_many_faults() {
-            self.faults.push(Diagnostic { span: at.span(), message: message.to_string() });
+            let message = message.to_string();
+            if !self.muted.iter().any(|start| message.starts_with(start)) {
+                self.faults.push(Diagnostic { span: at.span(), message });
+            }
         }
+    }
+
+    /// Reports nothing more about `key`. Its definition has been reported, and was filled in with a guess.
+    pub(crate) fn mute(&mut self, key: &Text) {
+        self.muted.push(format!("`{key}` "));
     }
 
     pub(crate) fn warn<T>(&mut self, at: &Spanned<T>, message: String) {

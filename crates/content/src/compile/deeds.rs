@@ -48,7 +48,7 @@ pub(crate) fn scope(check: &mut Checker<'_>, def: &DeedToml) -> Scope {
             check.report(
                 parameter,
                 format!(
-                    "a deed cannot take a `{}`; name it in the effect that uses it",
+                    "a deed's parameter cannot have the type `{}`; name it in the effect that uses it",
                     kind.key()
                 ),
             );
@@ -59,6 +59,12 @@ pub(crate) fn scope(check: &mut Checker<'_>, def: &DeedToml) -> Scope {
 
 /// What its doer is said to do, with each parameter written as `{$name}`, spelt as it was declared.
 pub(crate) fn wording(check: &mut Checker<'_>, says: &Text, parameters: &[String]) -> String {
+    let outside = says.get_ref().split('}').map(|piece| piece.split('{').next().unwrap_or(piece));
+    for name in
+        parameters.iter().filter(|name| outside.clone().any(|it| it.contains(&format!("${name}"))))
+    {
+        check.report(says, format!("a parameter in `says` needs braces; write `{{ ${name} }}`"));
+    }
     let mut pieces = says.get_ref().split('{');
     let mut wording = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -127,7 +133,7 @@ fn outcomes(
                 .unwrap_or(0.0),
         };
         if left >= -ROUNDING && left - chance < -ROUNDING {
-            check.report(outcome, "the chances of these outcomes add up to more than 1");
+            check.report(outcome, "the chances of these outcomes add up to more than 1; lower one, or leave out the last one's so that it gets the rest");
         }
         left -= chance;
         let own = effects(check, calls, &written.effects, &mut scope.clone());

@@ -34,9 +34,11 @@ pub(crate) fn var_def(check: &mut Checker<'_>, entry: &SectionEntry<'_, VarToml>
         let known = one_of(check, "`known`", text, &KNOWN)?;
         check.accept(text, check_known(of?, known))
     });
-    let mut kind = check
-        .accept(&def.kind, kind(def.kind.get_ref()))
-        .unwrap_or(VarKind::Number(f32::MIN, f32::MAX));
+    let kind = check.accept(&def.kind, kind(def.kind.get_ref()));
+    if of.is_none() || kind.is_none() {
+        check.mute(key);
+    }
+    let mut kind = kind.unwrap_or(VarKind::Number(f32::MIN, f32::MAX));
     match (&def.range, &kind) {
         (None, _) => {}
         (Some(range), VarKind::Number(..)) => match *range.get_ref() {
@@ -78,10 +80,8 @@ pub(crate) fn levels(
         match check.accept(key, find(catalog, key.get_ref())) {
             Some((var, def)) if def.of == of => levels
                 .extend(check.accept(value, level(def, value.get_ref())).map(|level| (var, level))),
-            Some((_, def)) => check.report(
-                key,
-                format!("`{key}` is a variable of a {}, and this is a {}", def.of.key(), of.key()),
-            ),
+            Some((_, def)) if def.of == VarOf::World => check.report(key, format!("`{key}` is the world's, and this is a {}; give its first value as its `default`", of.key())),
+Some((_, def)) => check.report(key, format!("`{key}` is a variable of a {0}, and this is a {1}; move it to the `vars` of a {0}", def.of.key(), of.key())),
             None => {}
         }
     }

@@ -6,10 +6,10 @@ use townsfolk_mind::{Comparison, Measure, Relation, TaskValue, Test, ValueType, 
 use townsfolk_planner::{Call, Condition, Term};
 
 use super::constants::number;
+use super::hints::has;
 use super::syntax::{split, split_comparison, split_not};
 use super::{CallParser, Scope, Terms};
 use crate::compile::{calendar, variables};
-use crate::suggest::unknown;
 
 /// One side of a comparison.
 struct Side<'a> {
@@ -31,8 +31,8 @@ impl CallParser<'_> {
             (Some((_, def)), _) if def.kind == VarKind::Bool => {
                 self.comparison(text, Relation::Equal, "true", scope)?.0
             }
-            (None, _) if Measure::ALL.iter().all(|it| !same(it.name, name)) => {
-                return Err(unknown(
+            (None, _) if !has(Measure::ALL, name) => {
+                return Err(self.unknown_word(
                     "test",
                     name,
                     Test::ALL.iter().map(|it| it.name).chain(self.measure_names()),
@@ -41,6 +41,15 @@ impl CallParser<'_> {
             (def, _) => {
                 let example = match def.map(|(_, def)| &def.kind) {
                     Some(VarKind::Choice(words)) => format!("== {}", words[0]),
+                    _ if same(name, "weekday") => format!(
+                        "== {}",
+                        self.catalog.calendar.week.first().map_or("", String::as_str)
+                    ),
+                    _ if same(name, "season") => format!(
+                        "== {}",
+                        self.catalog.calendar.seasons.first().map_or("", |it| &it.0)
+                    ),
+                    _ if same(name, "clock") => "> 18:00".to_owned(),
                     _ => "> 0".to_owned(),
                 };
                 return Err(format!(
@@ -92,6 +101,12 @@ impl CallParser<'_> {
         scope: &Scope,
     ) -> Result<(Call<Test, Words>, bool), String> {
         let is_equality = matches!(relation, Relation::Equal | Relation::Unequal);
+        // In `me == $who`, it is the variable that says what type the two are.
+        let is_named =
+            |text: &str| scope.find(text).is_ok_and(|(_, kind)| kind != ValueType::Number);
+        let is_reversed =
+            is_named(right) && !left.starts_with('$') && self.side(left, scope).is_err();
+        let (left, right) = if is_reversed { (right, left) } else { (left, right) };
         if left.starts_with('$')
             && let (_, kind) = scope.find(left)?
             && kind != ValueType::Number
@@ -105,6 +120,9 @@ impl CallParser<'_> {
                     kind.key()
                 )
             });
+        }
+        if left.is_empty() || right.is_empty() {
+            return Err("a comparison needs something on each side, as in `coins > 5`".to_owned());
         }
         let one = self.side(left, scope)?;
         let other = match self.literal(&one, right) {
@@ -161,10 +179,15 @@ impl CallParser<'_> {
         if let Some(call) = self.word(Measure::ALL, name, &args, scope) {
             return Ok(Side { call: call?, var: None });
         }
-        let (var, _) = self
-            .catalog
-            .find_var(name)
-            .ok_or_else(|| unknown("variable", name, self.measure_names()))?;
+        let (var, _) = self.catalog.find_var(name).ok_or_else(|| match has(Test::ALL, name) {
+            true => {
+                format!("`{name}` is true or false already; write just `{text}` or `not {text}`")
+            }
+            false if same(name, "here") => {
+                "`here` cannot be compared with a key; write `at(place)`".to_owned()
+            }
+            false => self.unknown_word("variable", name, self.measure_names()),
+        })?;
         let (args, def) = self.variable(text, scope)?;
         if def.known == Known::ByNoOne && !scope.is_of_deed {
             return Err(format!(
@@ -179,9 +202,7 @@ impl CallParser<'_> {
     fn literal(&self, side: &Side<'_>, text: &str) -> Result<f32, String> {
         let calendar = &self.catalog.calendar;
         match (side.call.word, side.var) {
-            (_, Some(def)) if !matches!(def.kind, VarKind::Number(..)) => {
-                variables::level_of_text(def, text)
-            }
+            (_, Some(def)) => variables::level_of_text(def, text),
             (Measure::Clock, _) => {
                 calendar::end_of_hours(text).map(|time| (time.as_seconds() / 60) as f32)
             }
@@ -191,6 +212,15 @@ impl CallParser<'_> {
             (Measure::Season, _) => {
                 calendar::season(calendar, text).map(|position| position as f32)
             }
+            (
+                Measure::Mood
+                | Measure::Need
+                | Measure::Trait
+                | Measure::DreadOfPerson
+                | Measure::DreadOfPlace,
+                _,
+            ) => fraction(text, 0.0),
+            (Measure::Regard | Measure::Tie | Measure::BelievedTie, _) => fraction(text, -1.0),
             _ => number(text),
         }
     }
@@ -217,4 +247,10 @@ impl CallParser<'_> {
             .map(|it| it.name)
             .chain(self.catalog.vars.iter().map(|def| def.key.as_str()))
     }
+}
+
+/// A number to compare with a measure that runs from `least` to 1.
+fn fraction(text: &str, least: f32) -> Result<f32, String> {
+    let within = Some(number(text)?).filter(|level| (least..=1.0).contains(level));
+    within.ok_or_else(|| format!("this is measured from {least} to 1, so it is never `{text}`"))
 }

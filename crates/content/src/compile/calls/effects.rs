@@ -2,15 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use townsfolk_core::VarKind;
 use townsfolk_core::spelling::fold;
+use townsfolk_core::{Concept, VarKind};
 use townsfolk_mind::{DeedEffect, TaskValue, ValueType, Words};
 use townsfolk_planner::{Call, Term};
 
-use super::syntax::split;
+use super::syntax::{is_assignment, split};
 use super::{CallParser, Scope};
 use crate::compile::variables;
-use crate::suggest::unknown;
 
 impl CallParser<'_> {
     /// Reads an effect. After `build`, `scope` has the new place as `$built`.
@@ -19,6 +18,11 @@ impl CallParser<'_> {
         text: &str,
         scope: &mut Scope,
     ) -> Result<Call<DeedEffect, Words>, String> {
+        if is_assignment(text) {
+            return Err(format!(
+                "cannot read `{text}`; change a variable with `set(variable, value)` or `add(variable, amount)`"
+            ));
+        }
         let (name, args) = split(text)?;
         match (&*fold(name), &args[..]) {
             ("set", [target, value]) => return self.change(DeedEffect::Set, target, value, scope),
@@ -35,7 +39,14 @@ impl CallParser<'_> {
         let names = || DeedEffect::ALL.iter().map(|it| it.name).chain(["set", "add"]);
         let call = self
             .word(DeedEffect::ALL, name, &args, scope)
-            .ok_or_else(|| unknown("effect", name, names()))??;
+            .ok_or_else(|| self.unknown_word("effect", name, names()))?;
+        // A `build` with a mistake still gives `$built`, so that each use of that is not reported as well.
+        if fold(name) == "build" {
+            scope
+                .declare("$built", ValueType::Place)
+                .map_err(|_| "a deed can `build` only one place")?;
+        }
+        let call = call?;
         match call.word {
             DeedEffect::Nudge | DeedEffect::NudgeBetween => {
                 check_last(&call, "a tie's step", -1.0..=1.0)?
@@ -45,7 +56,16 @@ impl CallParser<'_> {
                 check_last(&call, "a payment", 0.0..=1_000_000.0)?
             }
             DeedEffect::Cause | DeedEffect::CauseTo => self.check_event_kinds(&call.args, &args)?,
-            DeedEffect::Build => scope.declare("$built", ValueType::Place)?,
+            DeedEffect::Build => {
+                if let Term::Constant(TaskValue::Kind(kind)) = call.args[0]
+                    && self.catalog.concepts.is_a(kind, Concept::EVENT)
+                {
+                    return Err(format!(
+                        "`{}` is a kind of event, and `build` takes a kind of place",
+                        args[0]
+                    ));
+                }
+            }
             _ => {}
         }
         Ok(call)

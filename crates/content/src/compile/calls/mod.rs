@@ -5,6 +5,7 @@
 mod conditions;
 mod constants;
 mod effects;
+mod hints;
 mod scope;
 mod syntax;
 
@@ -19,7 +20,7 @@ use self::syntax::{split, split_at_in};
 use crate::compile::catalog::CatalogKeys;
 use crate::compile::checker::Section;
 use crate::schema;
-use crate::suggest::unknown;
+use crate::suggest::nearest;
 
 /// Parses calls, and looks up what they name.
 pub(crate) struct CallParser<'a> {
@@ -44,7 +45,7 @@ impl CallParser<'_> {
         let (variables, query) = split_at_in(text)
             .ok_or_else(|| format!("write a pick like `$who in friends()`, not `{text}`"))?;
         let (name, args) = split(query)?;
-        let missing = || unknown("query", name, Query::ALL.iter().map(|it| it.name));
+        let missing = || self.unknown_word("query", name, Query::ALL.iter().map(|it| it.name));
         let call = self.word(Query::ALL, name, &args, scope).ok_or_else(missing)??;
         let gives =
             Query::ALL.iter().find(|it| it.word == call.word).map_or(&[][..], |it| it.gives);
@@ -80,12 +81,17 @@ impl CallParser<'_> {
             self.deed_call(name, &args, scope).map(perform)
         } else {
             let deeds = self.catalog.deeds.iter().map(|def| def.key.as_str());
-            Err(unknown(
+            Err(self.unknown_word(
                 "action or task",
                 name,
                 self.tasks.keys().chain(step_words()).chain([PLAN_TO]).chain(deeds),
             ))
         }
+    }
+
+    /// Whether the step `text` calls the task `key` by a name that a deed has too.
+    pub(crate) fn hides_deed(&self, text: &str, key: &str) -> bool {
+        split(text).is_ok_and(|(name, _)| same(name, key)) && self.catalog_keys.has_deed(key)
     }
 
     pub(crate) fn goal(&self, text: &str) -> Result<Goal, String> {
@@ -121,7 +127,20 @@ impl CallParser<'_> {
             (_, Ok((name, args))) if self.catalog_keys.has_deed(name) => {
                 Ok(Call { word: Aim::Perform, args: self.deed_call(name, &args, scope)? })
             }
-            (Err(message), _) => Err(message),
+            (Err(message), call) => {
+                let deeds = self.catalog.deeds.iter().map(|def| def.key.as_str());
+                let meant = call.ok().and_then(|(name, _)| Some((name, nearest(name, deeds)?)));
+                Err(
+                    match meant.filter(|(name, _)| {
+                        message.starts_with(&format!("there is no test `{name}`"))
+                    }) {
+                        Some((name, deed)) => {
+                            format!("there is no test or deed `{name}`; did you mean `{deed}`?")
+                        }
+                        None => message,
+                    },
+                )
+            }
         }
     }
 
@@ -183,7 +202,17 @@ impl CallParser<'_> {
         if args.len() != takes.len() {
             return Err(format!("`{name}` takes {}, but is given {}", list(takes), args.len()));
         }
-        args.iter().zip(takes).map(|(arg, kind)| self.term(arg, *kind, scope)).collect()
+        let fits = |arg: &str, kind: &ValueType| self.term(arg, *kind, scope);
+        let terms: Result<Terms, _> =
+            args.iter().zip(takes).map(|(arg, kind)| fits(arg, kind)).collect();
+        terms.map_err(|message| match (args, takes) {
+            ([one, other], [first, second])
+                if fits(other, first).and(fits(one, second)).is_ok() =>
+            {
+                format!("`{name}` takes {}; did you mean `{name}({other}, {one})`?", list(takes))
+            }
+            _ => message,
+        })
     }
 
     fn term(
@@ -193,7 +222,15 @@ impl CallParser<'_> {
         scope: &Scope,
     ) -> Result<Term<TaskValue>, String> {
         if !text.starts_with('$') {
-            return self.constant(text, wanted).map(Term::Constant);
+            let variable = format!("${text}");
+            return self.constant(text, wanted).map(Term::Constant).map_err(|message| match scope
+                .find(&variable)
+            {
+                Ok((_, kind)) if kind == wanted => {
+                    format!("`{text}` needs its `$`; write `{variable}`")
+                }
+                _ => message,
+            });
         }
         match scope.find(text)? {
             (number, kind) if kind == wanted => Ok(Term::Variable(number)),
@@ -224,9 +261,11 @@ fn list(kinds: &[ValueType]) -> String {
     let one = |kind: &ValueType| {
         format!("{} {}", if kind.key().starts_with(['a', 'e']) { "an" } else { "a" }, kind.key())
     };
-    if kinds.is_empty() {
-        "nothing".to_owned()
-    } else {
-        Vec::from_iter(kinds.iter().map(one)).join(" and ")
+    match kinds {
+        [] => "nothing".to_owned(),
+        [only] => one(only),
+        [rest @ .., last] => {
+            format!("{} and {}", Vec::from_iter(rest.iter().map(one)).join(", "), one(last))
+        }
     }
 }

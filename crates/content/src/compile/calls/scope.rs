@@ -67,8 +67,12 @@ impl Scope {
     /// The number and the type of the variable with this `name`.
     pub(super) fn find(&self, name: &str) -> Result<(u8, ValueType), String> {
         let found = (0..).zip(&self.variables).find(|(_, (known, _))| same(known, name));
-        let missing =
-            || unknown("variable", name, self.variables.iter().map(|(known, _)| known.as_str()));
+        let missing = || {
+            match same(name, "$built") {
+ true => "there is no `$built` yet; it is the place that an earlier `build` in the deed's effects has built".to_owned(),
+ false => unknown("variable", name, self.variables.iter().map(|(known, _)| known.as_str())),
+}
+        };
         found.map(|(number, (_, kind))| (number, *kind)).ok_or_else(missing)
     }
 }

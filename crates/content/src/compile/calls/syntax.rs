@@ -36,6 +36,11 @@ pub(super) fn split_comparison(text: &str) -> Result<Option<(&str, Relation, &st
     Ok(Some((text[..at].trim(), relation, right)))
 }
 
+/// Whether `text` has the form `a = b` or `a += b`.
+pub(super) fn is_assignment(text: &str) -> bool {
+    outermost(text).any(|(_, letter)| letter == '=')
+}
+
 /// `text` without its leading `not`, and whether it had none.
 pub(super) fn split_not(text: &str) -> (&str, bool) {
     let negated = text.trim().split_once(char::is_whitespace).filter(|(word, _)| same(word, "not"));
