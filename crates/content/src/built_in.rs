@@ -19,7 +19,7 @@ pub(crate) const LIBRARY: &[(&str, &str)] = embed!["library":
 
 /// The scenarios, and the files of content that some of them share.
 pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
-    "desperation.toml", "hardened.toml", "rats_and_novelty.toml", "rats_and_savouring.toml",
+    "desperation.toml", "hardened.toml", "key_or_crowbar.toml", "rats_and_novelty.toml", "rats_and_savouring.toml",
     "rats_and_absorption.toml", "rats_and_the_same_way.toml", "under_the_counter.toml",
     "acton_roles.toml", "bob_the_guard.toml", "dead_witness.toml", "felt_and_remembered.toml",
     "flynns_day.toml", "frightening_place.toml", "dead_end.toml", "frog_attack.toml", "gem_trade.toml",
