@@ -12,15 +12,16 @@ use toml::Table;
 /// Past this, a file has more than one job.
 const LONGEST_FILE: usize = 600;
 const LONGEST_EXAMPLE: usize = 59;
-const EXAMPLES: [(&str, &str); 9] = [
+const EXAMPLES: [(&str, &str); 10] = [
     ("README.md", "crates/townsfolk/examples/game_loop.rs"),
     ("docs/rust.md", "crates/townsfolk/examples/theft.rs"),
     ("docs/bevy.md", "crates/bevy/examples/theft_in_bevy.rs"),
     ("docs/c.md", "crates/ffi/c/theft.c"),
-    ("docs/tutorial.md", "docs/poacher/trade.toml"),
-    ("docs/tutorial.md", "docs/poacher/crime.toml"),
-    ("docs/tutorial.md", "docs/poacher/words.ftl"),
-    ("docs/tutorial.md", "docs/poacher/rumour.toml"),
+    ("docs/tutorial.md", "docs/first-aid/wounds.toml"),
+    ("docs/tutorial.md", "docs/first-aid/bandage.toml"),
+    ("docs/tutorial.md", "docs/first-aid/helping.toml"),
+    ("docs/tutorial.md", "docs/first-aid/carer.toml"),
+    ("docs/tutorial.md", "docs/first-aid/test.toml"),
     ("docs/csharp.md", "crates/ffi/csharp/example/Theft.cs"),
 ];
 

@@ -158,26 +158,29 @@ fn the_schema_describes_every_field_and_has_every_definition_that_it_refers_to()
 
 #[test]
 fn the_tutorial_works_as_it_is_written() {
-    let shell = Shell::new();
-    shell.text("init village");
-    shell.copy("docs/poacher", "poacher");
-    assert!(shell.text("check village poacher").ends_with("43 people and 0 warnings.\n"));
-    assert_eq!(shell.json("test poacher")[0]["passed"], true);
-    let tutorial = fs::read_to_string(root().join("docs/tutorial.md")).unwrap();
-    let lines = tutorial
-        .lines()
-        .filter_map(|line| line.strip_prefix("townsfolk "))
-        .filter(|line| line.contains("my.world"));
-    let said = Vec::from_iter(lines.map(|line| shell.text(line)));
-    assert!(
-        said[1].contains("works his snares") && said[2].contains("took a rabbit"),
-        "{}",
-        said[2]
-    );
+    let (shell, mut said) = (Shell::new(), Vec::new());
+    for line in fs::read_to_string(root().join("docs/tutorial.md")).unwrap().lines() {
+        if let Some(command) = line.strip_prefix("townsfolk ") {
+            said.push((command.to_owned(), shell.text(command)));
+        } else if let Some(name) = line.split('`').find(|it| it.starts_with("first-aid/")) {
+            shell.write(name, &fs::read_to_string(root().join("docs").join(name)).unwrap());
+        }
+    }
+    let mut said = said.iter();
+    for (command, expected) in [
+        ("check", "3 people and 0 warnings"),
+        ("ask", "an accident"),
+        ("diary", "[someone is hurt]"),
+        ("why", "Weighed"),
+        ("test", "1 passed, 0 failed"),
+    ] {
+        let (_, text) = said.find(|(line, _)| line.starts_with(command)).expect(command);
+        assert!(text.contains(expected), "{command}: {text}");
+    }
 
-    let crime = String::from_utf8(shell.read("poacher/crime.toml")).unwrap();
-    shell.write("poacher/crime.toml", &crime.replace("noticed = 0.5", "noticed = 0"));
-    assert_eq!(shell.run("test poacher").status.code(), Some(1));
+    let wounds = String::from_utf8(shell.read("first-aid/wounds.toml")).unwrap();
+    shell.write("first-aid/wounds.toml", &wounds.replace("on_sight", "by_holder"));
+    assert_eq!(shell.run("test first-aid").status.code(), Some(1));
 }
 
 #[test]
