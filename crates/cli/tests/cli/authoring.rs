@@ -31,7 +31,7 @@ const MISTAKES: [(&str, &str); 30] = [
     ("a misspelt argument", "[task.fetch]\ndo = ['get(hamer)', 'go(home)']"),
     ("a misspelt action", "[task.fetch]\ndo = ['serch(hammer)']"),
     ("an argument left out", "[task.fetch]\ndo = ['get']"),
-    ("a place by its key in a task", "[task.fetch]\ndo = ['go(inn)']"),
+    ("a misspelt place in a task", "[task.fetch]\ndo = ['go(sqare)']"),
     (
         "a variable that was never picked",
         "[task.call]\nmethod = [{ pick = '$who in friends()', do = ['greet($whom)'] }]",
