@@ -56,6 +56,12 @@ pub enum TfSaying {
     Tie = 11,
     /// They used to.
     TiePast = 12,
+    /// `place` is locked.
+    WayClosed = 13,
+    /// `place` is a ruin.
+    WayDestroyed = 14,
+    /// The route from `place` to the place `whom` is cut.
+    WayCut = 15,
 }
 
 /// A past moment as a person would put it.
@@ -134,13 +140,22 @@ fn utterance(world: &townsfolk::World, said: &Utterance) -> TfUtterance {
         "retracted" => TfSaying::Retracted,
         "tie" => TfSaying::Tie,
         "tie-past" => TfSaying::TiePast,
+        "way-closed" => TfSaying::WayClosed,
+        "way-destroyed" => TfSaying::WayDestroyed,
+        "way-cut" => TfSaying::WayCut,
         _ => TfSaying::DontKnow,
     };
     TfUtterance {
         saying,
         count: said.count.into(),
         who: said.tie.map_or(said.who.into(), |tie| tie.from.into()),
-        whom: said.tie.map_or(said.whom.into(), |tie| tie.to.into()),
+        whom: match (said.tie, said.obstacle) {
+            (Some(tie), _) => tie.to.into(),
+            (_, Some(townsfolk::Obstacle::Cut(one, other))) => {
+                Some(if said.place == Some(one) { other } else { one }).into()
+            }
+            _ => said.whom.into(),
+        },
         what: said.what.into(),
         concerns: said.object.into(),
         place: said.place.into(),

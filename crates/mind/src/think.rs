@@ -2,7 +2,8 @@
 
 use townsfolk_affect::{AffectDefs, AffectState};
 use townsfolk_core::{
-    AccountId, Action, Concept, EventId, GameTime, Meter, NpcId, Parts, Report, ThingSeen,
+    AccountId, Action, Concept, EventId, GameTime, Meter, NpcId, Obstacle, Parts, Report,
+    ThingSeen, VarHolder, VarId,
 };
 use townsfolk_memory::{Source, Telling};
 use townsfolk_planner::TaskId;
@@ -250,6 +251,16 @@ impl Thinker<'_> {
             self.heed_change();
         }
         self.follow_lead();
+    }
+
+    /// Has them know that `obstacle` now `is_there` or is gone, since that was their own doing.
+    pub fn know_obstacle(&mut self, obstacle: Obstacle, is_there: bool) {
+        perceive::know_obstacle(&mut self.cx, obstacle, is_there);
+    }
+
+    /// Has them know of a `change` that they are making to `holder`'s `var`, which they may not be there to see.
+    pub fn know_level(&mut self, holder: VarHolder, var: VarId, change: impl FnOnce(f32) -> f32) {
+        perceive::know_level(&mut self.cx, holder, var, change);
     }
 
     /// Takes in `claim`. If it is about them, they tell the teller how things stand.

@@ -1,9 +1,9 @@
-use crate::body::WorkDone;
 use townsfolk_core::{
     Action, Concept, Failure, GameTime, NpcId, Obstacle, Outcome, Part, Payment, PlaceId, Report,
     Subject, ThingId, ThingSeen, TravelTimes,
 };
 
+use crate::body::{Departure, WorkDone};
 use crate::stage::Ground;
 use crate::{Body, CurrentAction, Stage, StageContext, Thing, ThingSpec, work};
 
@@ -37,9 +37,12 @@ impl Stage {
         let followed = self.start_following(npc, action, cx);
         let body = self.bodies.get_mut(&npc)?;
         believed.clone_into(&mut body.detours);
+        let mut departure = None;
         let lasts = match action {
             Action::Go { place } => {
-                let walk = cx.map.walk(body.place, place, believed, &cx.directives.obstacles);
+                let walk = cx.map.walk(body.place, place, believed, cx.now, cx.directives);
+                departure = walk
+                    .map(|walk| Departure { time: cx.now, is_hindered: walk.obstacle.is_some() });
                 walk.map(|walk| walk.time).ok_or(Failure::NoRoute)
             }
             Action::Perform { deed, lasts } | Action::PerformWith { deed, lasts, .. } => {
@@ -73,6 +76,7 @@ impl Stage {
             deadline,
             price: None,
             work: None,
+            departure,
         });
         body.doing
     }
@@ -86,15 +90,24 @@ impl Stage {
         else {
             return ActionEnd::Nothing;
         };
-        let CurrentAction { action, verdict, price, work, .. } = doing;
+        let CurrentAction { action, verdict, price, work, departure, .. } = doing;
+        let leader_is_back = self.leader_is_back(from, action, cx);
         let is_out_of_hours = verdict.is_none() && self.is_out_of_hours(npc, from, action, cx);
         let Some(body) = self.bodies.get_mut(&npc) else { return ActionEnd::Nothing };
+        let is_staged = verdict.is_none() && !body.driven;
+        let departure = departure.filter(|_| is_staged);
+        let set_out = departure.map_or(cx.now, |it| it.time);
         let walk = match action {
-            Action::Go { place } => {
-                cx.map.walk(from, place, &body.detours, &cx.directives.obstacles)
-            }
+            Action::Go { place } => cx.map.walk(from, place, &body.detours, set_out, cx.directives),
             _ => None,
         };
+        let arrival = walk
+            .filter(|_| departure.is_some_and(|it| it.is_hindered))
+            .map(|walk| set_out + walk.time);
+        if let Some(ends) = arrival.or(leader_is_back).filter(|ends| is_staged && *ends > cx.now) {
+            body.doing = Some(CurrentAction { ends, ..doing });
+            return ActionEnd::Nothing;
+        }
         let obstacle = walk.and_then(|walk| walk.obstacle);
         let outcome = verdict.unwrap_or(match action {
             _ if body.driven => Outcome::Failed(Failure::TimedOut),
@@ -124,7 +137,7 @@ impl Stage {
         let end = match (action, outcome) {
             (Action::Go { place }, Outcome::Done) => Some(place),
             // Where a driven walker has got to is for the game to say.
-            _ => walk.filter(|_| verdict.is_none() && !body.driven).map(|walk| walk.end),
+            _ => walk.filter(|_| is_staged).map(|walk| walk.end),
         };
         if let Some(place) = end {
             body.place = place;
@@ -200,6 +213,19 @@ impl Stage {
                 .map
                 .is_within_hours(place, cx.now, &cx.catalog.calendar)
                 .unwrap_or_else(is_served)
+    }
+
+    /// If `action` follows someone who is walking from `place` or asleep there, when they will be seen again. A
+    /// follower keeps at it until then.
+    fn leader_is_back(
+        &self,
+        place: PlaceId,
+        action: Action,
+        cx: &StageContext<'_>,
+    ) -> Option<GameTime> {
+        let leader = cx.catalog.leader_in(action).filter(|it| !self.ground.is_about(place, *it))?;
+        let doing = self.body(leader).filter(|body| body.place == place)?.doing?;
+        Some(doing.ends.max(cx.now) + GameTime::minutes(1))
     }
 
     /// If `action` is a deed that follows someone, who must be here, adds `npc` to their followers.

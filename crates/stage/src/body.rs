@@ -49,6 +49,16 @@ pub struct CurrentAction {
     pub(crate) price: Option<u32>,
     /// For a scripted deed that has been ruled on and has taken effect, what it did to the doer's things.
     pub(crate) work: Option<WorkDone>,
+    /// For a walk, how it began.
+    pub(crate) departure: Option<Departure>,
+}
+
+/// The start of a walk.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Departure {
+    pub(crate) time: GameTime,
+    /// Whether it was timed to end at an obstacle, and so goes on if that has been cleared.
+    pub(crate) is_hindered: bool,
 }
 
 /// What a deed did to the things that its doer carried.

@@ -1,6 +1,6 @@
 //! The game's rules for how actions go: bans, obstacles, and how long to wait for it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Catalog, Concept, GameTime, NpcId, Obstacle, Part, PlaceId};
@@ -14,6 +14,8 @@ pub struct Directives {
     pub bans: BTreeSet<Ban>,
     /// What is closed, destroyed or cut, in order.
     pub obstacles: Vec<Obstacle>,
+    /// When each of those arose. One that is not listed has always been there.
+    pub arisen: BTreeMap<Obstacle, GameTime>,
 }
 
 /// A sort of event that off-screen characters may not bring about.
@@ -66,6 +68,11 @@ impl Directives {
 
 impl Default for Directives {
     fn default() -> Self {
-        Self { patience: Some(GameTime::hours(1)), bans: BTreeSet::new(), obstacles: Vec::new() }
+        Self {
+            patience: Some(GameTime::hours(1)),
+            bans: BTreeSet::new(),
+            obstacles: Vec::new(),
+            arisen: BTreeMap::new(),
+        }
     }
 }

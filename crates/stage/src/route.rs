@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use townsfolk_core::{Calendar, GameTime, Obstacle, PlaceId, Route, TravelTimes};
 
-use crate::WorldMap;
+use crate::{Directives, WorldMap};
 
 /// How a walk turns out.
 #[derive(Clone, Copy, Debug)]
@@ -19,15 +19,18 @@ pub struct Walk {
 }
 
 impl WorldMap {
-    /// The walk `from` one place `to` another of someone who keeps clear of the `believed` obstacles, when the `real`
-    /// ones are in the way. `None` if they know of no route.
+    /// The walk `from` one place `to` another of someone who keeps clear of the `believed` obstacles, when the real
+    /// ones are in `directives`. Those that arose behind someone who `set_out` earlier do not count. `None` if they know
+    /// of no route.
     pub fn walk(
         &self,
         from: PlaceId,
         to: PlaceId,
         believed: &[Obstacle],
-        real: &[Obstacle],
+        set_out: GameTime,
+        directives: &Directives,
     ) -> Option<Walk> {
+        let Directives { obstacles: real, arisen, .. } = directives;
         let time = self.time_around(from, to, believed)?;
         let unhindered = Walk { end: to, time, obstacle: None };
         if !self.may_meet(from, to, real) && !self.may_meet(from, to, believed) {
@@ -37,7 +40,9 @@ impl WorldMap {
         let route = self.route(from, to, believed).unwrap_or_else(|| vec![(to, time)]);
         let mut end = from;
         for (next, time) in route {
-            if let Some(&obstacle) = real.iter().find(|obstacle| obstacle.bars(end, next)) {
+            let is_in_time =
+                |it: &Obstacle| arisen.get(it).is_none_or(|since| *since <= set_out + time);
+            if let Some(&obstacle) = real.iter().find(|it| it.bars(end, next) && is_in_time(it)) {
                 return Some(Walk { end, time, obstacle: Some(obstacle) });
             }
             end = next;

@@ -226,6 +226,36 @@ impl WorldMap {
             }
         }
         self.apply_alterations();
+        for (one, other, time) in self.bypasses(old) {
+            self.lay_route(one, other, time);
+        }
+    }
+
+    /// For each route that was laid to a place that a patch has removed, the ways that led on from there in the `old`
+    /// map. Without them, a house that was built beside such a place would be cut off for good.
+    fn bypasses(&self, old: &Self) -> Vec<(PlaceId, PlaceId, GameTime)> {
+        let is_kept = |place: PlaceId| self.place(place).is_some_and(|it| !it.is_vacant());
+        let ends = self.alterations.iter().flat_map(|(settlement, alterations)| {
+            let routes =
+                alterations.routes.keys().flat_map(|&(one, other)| [[one, other], [other, one]]);
+            routes.map(|ends| ends.map(|end| PlaceId::new(*settlement, end)))
+        });
+        let mut bypasses = Vec::new();
+        for [from, _] in ends.filter(|&[from, to]| is_kept(from) && !is_kept(to)) {
+            let is_near = move |(to, _): &(PlaceId, GameTime)| to.settlement() == from.settlement();
+            let onward = |place| {
+                old.exits(place).filter(is_near).filter(move |_| place == from || !is_kept(place))
+            };
+            let is_new = |to: PlaceId| {
+                to != from && is_kept(to) && self.exits(from).all(|(known, _)| known != to)
+            };
+            bypasses.extend(
+                nearest_first(from, onward)
+                    .filter(|(to, _)| is_new(*to))
+                    .map(|(to, time)| (from, to, time)),
+            );
+        }
+        bypasses
     }
 
     fn alter(&mut self, settlement: SettlementId, change: impl FnOnce(&mut Alterations)) {

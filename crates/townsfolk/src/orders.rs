@@ -1,6 +1,6 @@
 //! The orders that the game has given, and has yet to hear the end of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, NpcId, Value};
@@ -36,6 +36,8 @@ pub struct Order {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct OrderBook {
     open: BTreeMap<OrderId, Order>,
+    /// When each runs out of time. An entry can outlast its order.
+    deadlines: BTreeSet<(GameTime, OrderId)>,
     given: u32,
 }
 
@@ -84,8 +86,15 @@ impl OrderBook {
         OrderId(self.given.wrapping_add(1).max(1))
     }
 
-    pub(crate) fn add(&mut self, npc: NpcId, task: String, args: Vec<Value>) -> OrderId {
+    pub(crate) fn add(
+        &mut self,
+        npc: NpcId,
+        task: String,
+        args: Vec<Value>,
+        deadline: Option<GameTime>,
+    ) -> OrderId {
         let id = self.next_id();
+        self.deadlines.extend(deadline.map(|time| (time, id)));
         self.given = id.0;
         self.open.insert(id, Order { id, npc, task, args });
         id
@@ -93,6 +102,16 @@ impl OrderBook {
 
     pub(crate) fn remove(&mut self, id: OrderId) -> Option<Order> {
         self.open.remove(&id)
+    }
+
+    /// The orders whose time has run out by `now`, and that have not ended.
+    pub(crate) fn overdue(&mut self, now: GameTime) -> Vec<(OrderId, NpcId)> {
+        let due = ..=(now, OrderId(u32::MAX));
+        self.deadlines.extract_if(due, |(_, id)| !self.open.contains_key(id)).for_each(drop);
+        self.deadlines
+            .range(due)
+            .filter_map(|(_, id)| Some((*id, self.open.get(id)?.npc)))
+            .collect()
     }
 
     /// Takes out all of `npc`'s orders.

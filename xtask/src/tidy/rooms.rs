@@ -23,8 +23,11 @@ pub(super) fn check(tree: &Tree) -> Vec<String> {
     for (path, text) in tree.iter().filter(|(path, _)| path.ends_with(".rs")) {
         let Some(name) = path.strip_prefix(SOURCE) else { continue };
         let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let names_world =
-            |line: &str| line.split(|it: char| !it.is_alphanumeric()).any(|it| it == "World");
+        let names_world = |line: &str| {
+            line.replace("VarHolder::World", "")
+                .split(|it: char| !it.is_alphanumeric())
+                .any(|it| it == "World")
+        };
         if SETS.iter().any(|(set, _)| name.starts_with(set)) {
             faults.extend(
                 code.any(names_world).then(|| format!("{path}: a set may not use `World`")),

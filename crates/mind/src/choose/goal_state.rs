@@ -184,6 +184,15 @@ impl GoalState {
         if self.come_back(plan, cx) {
             return None;
         }
+        // They had nothing to set aside for the order, and a slot has begun beneath it.
+        if self.aside
+            && self.is_routine_stale
+            && self.pursuit == Pursuit::Routine
+            && now < self.slot_ends
+        {
+            self.begin(plan, cx, self.slot_goal(cx), Pursuit::Routine);
+            return None;
+        }
         let (thwarted, fruitful) = match (self.pursuit, self.slot_goal(cx)) {
             (Pursuit::Routine, Some(goal)) if !self.aside => {
                 if let Some(first) = archetype.retry_after.filter(|_| !done) {
@@ -253,6 +262,7 @@ impl GoalState {
         if is_slot_over && self.next_deadline().is_none() {
             self.begin_next_slot(plan, cx);
         }
+        self.leave_order(plan, cx.at.view.here.id);
         plan.interrupt(goal);
         self.aside = true;
     }
@@ -316,7 +326,7 @@ impl GoalState {
         if !(self.aside && plan.resume()) {
             return false;
         }
-        self.aside = plan.steps().is_interruption();
+        self.aside = plan.steps().is_interruption() || plan.order() != 0;
         if self.is_called_off(plan) {
             if !self.come_back(plan, cx) {
                 plan.abandon();

@@ -91,10 +91,16 @@ impl GoalState {
                         plan.give_up();
                         continue;
                     }
-                    Next::Act(verb, args) => (
-                        plan.interpret(cx, feelings.affect(), self.horizon(plan), verb, &args),
-                        true,
-                    ),
+                    Next::Act(verb, args) => match self.way_back(plan, cx, verb) {
+                        Some(place) => {
+                            plan.put_step_back();
+                            (Some(Action::Go { place }), false)
+                        }
+                        None => {
+                            let horizon = self.horizon(plan);
+                            (plan.interpret(cx, feelings.affect(), horizon, verb, &args), true)
+                        }
+                    },
                     end => {
                         let idle = self.move_on(
                             plan,

@@ -1,13 +1,14 @@
 //! The game's orders, from when each is taken up to when its end is reported.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Action, Failure, GameTime, NpcId, Outcome, Report};
+use townsfolk_core::{Action, Failure, GameTime, NpcId, Outcome, PlaceId, Report};
 
 use super::GoalState;
 use crate::ThoughtNote;
 use crate::context::ThinkContext;
 use crate::perceive::Order;
 use crate::plan::PlanState;
+use crate::rules::Verb;
 
 /// How an order ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum OrderEnd {
     TargetDead(NpcId),
     /// Its time ran out.
     TimedOut,
-    /// Something else took its place for good, such as a commitment, a patch, a change of trade, or more later
+    /// Something else took its place for good, such as a commitment, a patch, or more later
     /// orders than can be kept in mind.
     Dropped,
     /// The game cancelled it.
@@ -38,6 +39,8 @@ pub(super) struct OpenOrder {
     number: u32,
     deadline: Option<GameTime>,
     last_failure: Option<(Action, Failure)>,
+    /// Where they were when they set it aside, until they have taken it up again.
+    left_at: Option<PlaceId>,
 }
 
 impl GoalState {
@@ -58,6 +61,7 @@ impl GoalState {
             number,
             deadline,
             last_failure: None,
+            left_at: None,
         }));
     }
 
@@ -68,6 +72,28 @@ impl GoalState {
         {
             order.last_failure = Some((report.action, failure));
         }
+    }
+
+    /// Notes that the order in hand, if there is one, is being set aside at this `place`.
+    pub(super) fn leave_order(&mut self, plan: &PlanState, place: PlaceId) {
+        if let Some(order) = self.orders.iter_mut().find(|it| it.number == plan.order()) {
+            order.left_at.get_or_insert(place);
+        }
+    }
+
+    /// Where they must walk back to before the `next` step of an order that they set aside there. Beginning it
+    /// again, as a routine's goal is, would repeat whatever they had paid or handed over.
+    pub(super) fn way_back(
+        &mut self,
+        plan: &PlanState,
+        cx: &ThinkContext<'_>,
+        next: Verb,
+    ) -> Option<PlaceId> {
+        let order = self.orders.iter_mut().find(|it| it.number == plan.order())?;
+        order.left_at.take_if(|place| {
+            next == Verb::Go || *place == cx.at.view.here.id || !cx.mind().can_reach(*place)
+        });
+        order.left_at
     }
 
     /// Reports the end of the order in hand, if there is one, now that its goal is `done` or has failed.

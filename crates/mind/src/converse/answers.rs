@@ -156,10 +156,10 @@ impl Speaker<'_> {
 
     fn of_place(self, place: PlaceId, kind: Option<Concept>) -> Vec<Utterance> {
         let is_ruin = self.mind.sure_obstacles().contains(&Obstacle::Destroyed(place));
-let belief = kind
+        let belief = kind
             .and_then(|kind| self.mind.memory.belief(self.mind.at.now, kind.into(), place.into()));
-        let opinion = belief.filter(|belief| !is_ruin && self.is_open(belief)).map(|belief| Utterance { place: Some(place), when: None,
-            ..self.on("place-opinion", &belief)
+        let opinion = belief.filter(|belief| !is_ruin && self.is_open(belief)).map(|belief| {
+            Utterance { place: Some(place), when: None, ..self.on("place-opinion", &belief) }
         });
         // Nothing leads from a place to what is there, so this reads the whole mind. A thing counts as
         // being wherever they would say that it is.
@@ -171,7 +171,9 @@ let belief = kind
         });
         let most_vivid = here.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
         let thing = most_vivid.map(|(.., said)| said);
-        self.of_obstacles(place).chain(opinion).chain(thing)
+        self.of_obstacles(place)
+            .chain(opinion)
+            .chain(thing)
             .chain(self.of_events(ANECDOTES, |part| part.place == Some(place)))
             .collect()
     }
@@ -179,7 +181,8 @@ let belief = kind
     /// What they are sure is in the way, at `place` or on a route from it.
     fn of_obstacles(self, place: PlaceId) -> impl Iterator<Item = Utterance> {
         let sure = self.mind.sure_obstacles();
-        let open = self.mind.obstacles().filter(move |(it, belief)| sure.contains(it) && !belief.secret);
+        let open =
+            self.mind.obstacles().filter(move |(it, belief)| sure.contains(it) && !belief.secret);
         open.filter_map(move |(obstacle, belief)| {
             let key = match obstacle {
                 Obstacle::Closed(it) if it == place => "way-closed",
@@ -187,7 +190,12 @@ let belief = kind
                 Obstacle::Cut(one, other) if one == place || other == place => "way-cut",
                 _ => return None,
             };
-            Some(Utterance { place: Some(place), obstacle: Some(obstacle), opinion: 0.0, ..self.on(key, &belief) })
+            Some(Utterance {
+                place: Some(place),
+                obstacle: Some(obstacle),
+                opinion: 0.0,
+                ..self.on(key, &belief)
+            })
         })
     }
 

@@ -36,4 +36,5 @@ pub use percept::{Observation, Order, Percept};
 pub(crate) use refusals::Refusals;
 pub(crate) use search_log::SearchLog;
 
-pub(crate) use properties::{add_latest_changes, hear, notice_changes};
+pub(crate) use obstacles::know_obstacle;
+pub(crate) use properties::{add_latest_changes, hear, know_level, notice_changes};

@@ -84,14 +84,7 @@ pub(super) fn notice(cx: &mut ThinkContext<'_>) -> bool {
     };
     let mut is_news = false;
     for gone in believed.iter().filter(is_in_sight).filter(|it| !at.view.obstacles.contains(it)) {
-        let (place, cleared) = (gone.place(), gone.property().cleared());
-        remember(
-            cx,
-            Link::new(place, cleared).opinion(Opinion::Is(0.0)),
-            Source::Seen,
-            Strength::FULL,
-        );
-        is_news |= note_news(cx, place.into(), cleared, Source::Seen);
+        is_news |= clear(cx, *gone);
     }
     let is_plain = |it: &Obstacle| {
         !matches!(it, Obstacle::Closed(place) if *place != here) || believed.contains(it)
@@ -103,6 +96,22 @@ pub(super) fn notice(cx: &mut ThinkContext<'_>) -> bool {
         is_news |= confirm(cx, obstacle);
     }
     is_news
+}
+
+/// Remembers having put `obstacle` there, or having cleared it.
+pub(crate) fn know_obstacle(cx: &mut ThinkContext<'_>, obstacle: Obstacle, is_there: bool) {
+    if is_there {
+        confirm(cx, obstacle);
+    } else if cx.mind().stored_obstacles().any(|(believed, _)| believed == obstacle) {
+        clear(cx, obstacle);
+    }
+}
+
+/// Remembers having just seen that `obstacle` is gone, which is always news.
+fn clear(cx: &mut ThinkContext<'_>, obstacle: Obstacle) -> bool {
+    let (place, cleared) = (obstacle.place(), obstacle.property().cleared());
+    remember(cx, Link::new(place, cleared).opinion(Opinion::Is(0.0)), Source::Seen, Strength::FULL);
+    note_news(cx, place.into(), cleared, Source::Seen)
 }
 
 /// Remembers having just seen `obstacle`. True if they did not know of it.

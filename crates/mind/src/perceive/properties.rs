@@ -94,6 +94,28 @@ pub(crate) fn notice_changes(cx: &mut ThinkContext<'_>) -> bool {
     matters
 }
 
+/// Remembers a `change` that they are making to a variable that is known on sight, if its `holder` is out of view.
+pub(crate) fn know_level(
+    cx: &mut ThinkContext<'_>,
+    holder: VarHolder,
+    var: VarId,
+    change: impl FnOnce(f32) -> f32,
+) {
+    let mind = cx.mind();
+    if let Some((subject, def)) = holder.subject().zip(cx.at.catalog.var(var))
+        && def.known == Known::OnSight
+        && !mind.is_shown(subject, def)
+        && let Some(believed) = mind.level(holder, var)
+    {
+        remember(
+            cx,
+            Link::new(subject, Property::new(var, change(believed))),
+            Source::Seen,
+            Strength::FULL,
+        );
+    }
+}
+
 /// Adds to `telling` the obstacles and the other properties that they have most lately seen or heard of.
 pub(crate) fn add_latest_changes(mind: MindView<'_>, telling: &mut Telling) {
     let now = mind.at.now;

@@ -1,4 +1,4 @@
-//! The words that content writes tasks in. `docs/content.md` lists them for designers.
+//! The words that content writes tasks in. `docs/content.md` and `docs/conditions.md` list them for designers.
 
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{EmotionId, NeedId, TraitId};

@@ -149,7 +149,7 @@ impl World {
         let outside = exits.min_by_key(|(_, walk)| *walk).map(|(exit, _)| exit);
 
         self.set_obstacle(Obstacle::Destroyed(place), true)?;
-        self.places.map_mut().set_obstacle(Obstacle::Closed(place), false);
+        self.places.map_mut().set_obstacle(Obstacle::Closed(place), false, self.now);
         things.into_iter().try_for_each(|thing| self.remove_thing(thing))?;
         for ((npc, has_ended_deed), outside) in inside.into_iter().zip(outside.into_iter().cycle())
         {
@@ -217,7 +217,7 @@ impl World {
             .map(|place| self.present_at(place))
             .collect::<Result<Vec<_>, _>>()?
             .concat();
-        self.places.map_mut().set_obstacle(obstacle, is_there);
+        self.places.map_mut().set_obstacle(obstacle, is_there, self.now);
         self.commitments.review_all_by(self.now);
         self.have_them_look(onlookers)
     }

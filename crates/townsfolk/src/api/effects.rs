@@ -122,9 +122,15 @@ impl World {
             return Ok(());
         };
         match self.have_effect(effect.word, &args, doing) {
-            Ok(change) => change
-                .into_iter()
-                .for_each(|change| self.emit(doing.doer.id, NewsKind::Changed(change))),
+            Ok(None) => {}
+            Ok(Some(change)) => {
+                if let WorldChange::Obstacle { obstacle, is_there } = change {
+                    self.with_thinker(doing.doer.id, |mind| {
+                        mind.know_obstacle(obstacle, is_there)
+                    })?;
+                }
+                self.emit(doing.doer.id, NewsKind::Changed(change));
+            }
             Err(NoEffect::Paging(error)) => return Err(error.into()),
             Err(NoEffect::Overtaken) => {}
         }
@@ -151,6 +157,11 @@ impl World {
                 let was = self.true_level(holder, var)?;
                 let level =
                     def.nearest(if effect == DeedEffect::Add { was + given } else { given });
+                // The doer goes by their own belief of what it was, which may be wrong.
+                let change = |believed| {
+                    def.nearest(if effect == DeedEffect::Add { believed + given } else { given })
+                };
+                self.with_thinker(me, |mind| mind.know_level(holder, var, change))?;
                 self.set_level(holder, var, level)?;
                 return Ok((level != was).then(|| WorldChange::Var {
                     holder,
@@ -218,7 +229,7 @@ impl World {
             }
             (DeedEffect::Build, &[Kind(kind), Text(name), Time(walk)]) => {
                 let kind = self.concept_key(kind).unwrap_or_default();
-                let key = (1..)
+                let key = (self.places.world_map().places(doing.place.settlement()).count()..)
                     .map(|number| format!("{kind}_{number}"))
                     .find(|key| !self.has_place_key(doing.place, key));
                 let built = self.add_place(

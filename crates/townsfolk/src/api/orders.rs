@@ -100,7 +100,16 @@ impl World {
             .unwrap_or_default();
         let number = self.orders.next_id().to_bits();
         self.say_for_game(npc, Percept::Order(townsfolk_mind::Order { goal, number, deadline }))?;
-        Ok(self.orders.add(npc, task, args))
+        Ok(self.orders.add(npc, task, args, deadline))
+    }
+
+    /// Ends the overdue orders of those who are dormant. Anyone else sees to that in their own mind.
+    pub(crate) fn time_out_dormant_orders(&mut self) {
+        for (order, npc) in self.orders.overdue(self.now) {
+            if !self.npcs.is_awake(npc) {
+                self.end_order(order.to_bits(), OrderEnd::TimedOut);
+            }
+        }
     }
 
     /// Tells the game of the `end` that a mind has reported. Only the world knows if that was for want of someone dead.

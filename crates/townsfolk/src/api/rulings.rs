@@ -99,7 +99,8 @@ impl World {
         for condition in &script.when {
             let test = condition.test.word;
             let args = condition.test.bind(&doing.args).and_then(|args| self.resolve(doing, &args));
-            if args.map_or(Ok(false), |args| self.is_true(doing, test, &args))?
+            if args
+                .map_or(Ok(false), |args| self.is_true(doing, test, &args, condition.expected))?
                 != condition.expected
             {
                 return Ok(Some(match test {
@@ -114,7 +115,14 @@ impl World {
         Ok(None)
     }
 
-    fn is_true(&self, doing: &Doing, test: Test, args: &[TaskValue]) -> Result<bool, Stale> {
+    /// The game is taken at its word that someone is at hand only if that is `hoped` for.
+    fn is_true(
+        &self,
+        doing: &Doing,
+        test: Test,
+        args: &[TaskValue],
+        hoped: bool,
+    ) -> Result<bool, Stale> {
         use TaskValue::{Person, Place, Thing};
         let (npc, map, view) = (doing.doer.id, self.places.world_map(), self.view(doing.doer.id)?);
         let (mind, circle, at) = (self.mind(npc)?, self.circle(npc)?, self.situation(npc, &view)?);
@@ -133,7 +141,8 @@ impl World {
                 || map.is_within_hours(place, self.now, &at.catalog.calendar) == Some(false)
         };
         Ok(match (test, args) {
-            (Test::Sees, &[Person(who)]) => self.is_at_hand(doing, who),
+            (Test::Sees, &[Person(who)]) if hoped => self.is_at_hand(doing, who),
+            (Test::Sees, &[Person(who)]) => self.present_at(doing.place)?.contains(&who),
             (Test::SeesThing, &[Thing(thing, _)]) => {
                 self.thing(thing).is_ok_and(|it| it.holder == Holder::Place(doing.place))
             }

@@ -37,12 +37,14 @@ impl World {
                 .chain([utterance.key.to_owned()])
                 .find_map(|message| book.text(&message, &args));
             // A language need not have words for obstacles.
-if claim.is_none() && utterance.obstacle.is_some() { return None; }
-args.set("claim", claim.unwrap_or_else(|| utterance.key.to_owned()));
+            if claim.is_none() && utterance.obstacle.is_some() {
+                return None;
+            }
+            args.set("claim", claim.unwrap_or_else(|| utterance.key.to_owned()));
             let sentence = book.text("sentence", &args).unwrap_or_default();
             let mut letters = sentence.chars();
             let first = letters.next().into_iter().flat_map(char::to_uppercase);
-Some(String::from_iter(first.chain(letters)))
+            Some(String::from_iter(first.chain(letters)))
         });
         // Two like events on one day come out in the same words.
         let mut sentences = Vec::from_iter(sentences);
@@ -117,10 +119,11 @@ Some(String::from_iter(first.chain(letters)))
             .unwrap_or_default();
         book.name(&mut args, "place", ("place", key), name);
         if let Some(Obstacle::Cut(one, other)) = said.obstacle
-            && let Ok(beyond) = self.place(if said.place == Some(one) { other } else { one }) {
+            && let Ok(beyond) = self.place(if said.place == Some(one) { other } else { one })
+        {
             book.name(&mut args, "beyond", ("place", beyond.key), beyond.name);
         }
-book.name(&mut args, "settlement", ("settlement", settlement_key), settlement_name);
+        book.name(&mut args, "settlement", ("settlement", settlement_key), settlement_name);
         args.set(
             "place-is",
             place.map_or("unknown", |place| {

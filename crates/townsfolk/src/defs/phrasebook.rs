@@ -17,7 +17,8 @@ pub(crate) struct Phrasebook {
 
 /// The words for thoughts and for obstacles, which lie under any English text. They are not saved, so that a world or
 /// a language file that has none of its own gets them too.
-const ENGLISH: &str = concat!(include_str!("../../speech/thoughts.ftl"), include_str!("../../speech/ways.ftl"));
+const ENGLISH: &str =
+    concat!(include_str!("../../speech/thoughts.ftl"), include_str!("../../speech/ways.ftl"));
 
 /// Why some Fluent text was not taken up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,8 +44,7 @@ impl Phrasebook {
     /// The world's own `texts`. A later message replaces an earlier one.
     pub(crate) fn new(texts: &[String]) -> Self {
         let build = |language: unic_langid::LanguageIdentifier| {
-            let built_in =
-                (language.language.as_str() == "en").then(|| ENGLISH.to_owned());
+            let built_in = (language.language.as_str() == "en").then(|| ENGLISH.to_owned());
             let mut bundle = FluentBundle::new_concurrent(vec![language]);
             // Terminals and game fonts draw the marks that isolate a placeable's direction.
             bundle.set_use_isolating(false);

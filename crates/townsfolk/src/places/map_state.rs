@@ -39,11 +39,14 @@ impl MapState {
         self.world_map.time_around(from, to, &self.directives.obstacles)
     }
 
-    pub(crate) fn set_obstacle(&mut self, obstacle: Obstacle, is_there: bool) {
-        let obstacles = &mut self.directives.obstacles;
+    pub(crate) fn set_obstacle(&mut self, obstacle: Obstacle, is_there: bool, now: GameTime) {
+        let Directives { obstacles, arisen, .. } = &mut self.directives;
         match (obstacles.binary_search(&obstacle), is_there) {
-            (Err(position), true) => obstacles.insert(position, obstacle),
-            (Ok(position), false) => _ = obstacles.remove(position),
+            (Err(position), true) => {
+                obstacles.insert(position, obstacle);
+                arisen.insert(obstacle, now);
+            }
+            (Ok(position), false) => _ = arisen.remove(&obstacles.remove(position)),
             _ => {}
         }
     }
@@ -76,10 +79,12 @@ impl MapState {
 
     /// Takes the `world_map` of patched content, which has the same settlements. What the game has laid down stays.
     pub(crate) fn set_world_map(&mut self, world_map: WorldMap) {
-        self.directives.obstacles.retain(|obstacle| match *obstacle {
+        let Directives { obstacles, arisen, .. } = &mut self.directives;
+        obstacles.retain(|obstacle| match *obstacle {
             Obstacle::Cut(one, other) => world_map.are_neighbours(one, other),
             other => world_map.place(other.place()).is_some_and(|def| !def.is_vacant()),
         });
+        arisen.retain(|obstacle, _| obstacles.contains(obstacle));
         self.world_map = world_map;
     }
 }

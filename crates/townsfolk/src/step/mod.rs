@@ -146,6 +146,7 @@ impl World {
     fn take_turns(&mut self, input: &mut StepInput) -> StepReport {
         let units = input.units;
         self.now = input.to;
+        self.time_out_dormant_orders();
         let mut report = StepReport { units: self.review_commitments(units), ..Default::default() };
         for wave in 0..input.waves.unwrap_or(u32::MAX) {
             let room = ((units - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE) as usize;

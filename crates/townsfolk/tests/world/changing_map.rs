@@ -1,12 +1,12 @@
 //! Places that are built, closed and destroyed, routes that are cut, and people who move house.
 
 use townsfolk::{
-    Action, Content, Failure, GameTime, NewsKind, Obstacle, OrderEnd, Outcome, PatchMode, PlaceDef,
-    PlaceError, PlaceId, World, WorldDef,
+    Action, Content, Failure, GameTime, NewsKind, Obstacle, OrderDef, OrderEnd, Outcome, PatchMode,
+    PlaceDef, PlaceError, PlaceId, World, WorldDef,
 };
 
 use crate::hamlet::reloaded;
-use crate::keep::{KEEP, at, content, keep, obey, pass, places, spawn};
+use crate::keep::{KEEP, at, content, ends, keep, obey, pass, places, spawn};
 use crate::script::village;
 
 /// How many walks fail at an obstacle on each of the next `days`.
@@ -80,7 +80,10 @@ fn someone_whose_home_is_destroyed_still_sleeps() {
     pass(&mut world, 12 * 60);
     world.set_destroyed(tower, true).unwrap();
     pass(&mut world, 13 * 60);
-    assert_eq!((at(&world, sleeper), world.thought(sleeper).unwrap().unwrap().key), ("yard", "asleep"));
+    assert_eq!(
+        (at(&world, sleeper), world.thought(sleeper).unwrap().unwrap().key),
+        ("yard", "asleep")
+    );
 }
 
 #[test]
@@ -142,4 +145,56 @@ fn a_wrong_place_is_a_typed_error_that_changes_nothing() {
     assert!(matches!(add("shed", "room", 0), Err(PlaceError::Walk(_))));
     assert_eq!(world.set_cut(yard, cellar, true), Err(PlaceError::NoRoute(yard, cellar)));
     assert_eq!(world.state_hash(), before);
+}
+
+#[test]
+fn those_who_know_what_is_in_the_way_say_so() {
+    let (mut world, [ada, bran, cole]) = keep();
+    let [yard, tower, bank] = places(&world, ["yard", "tower", "bank"]);
+    world.set_destroyed(tower, true).unwrap();
+    world.set_cut(yard, bank, true).unwrap();
+    pass(&mut world, 1);
+    let says = |npc, place: PlaceId| world.say(&world.ask(npc, place).unwrap());
+    assert_eq!(says(ada, tower), "Tower is in ruins.");
+    assert!(says(bran, bank).starts_with("There is no getting from bank to yard."));
+    assert!(!says(cole, tower).contains("ruins"));
+}
+
+#[test]
+fn a_walk_meets_only_what_is_in_the_way_when_the_walker_gets_there() {
+    let (mut world, [.., cole]) = keep();
+    let [hall, ford] = places(&world, ["hall", "ford"]);
+    let mut other = reloaded(&world);
+    for (world, is_closed_first) in [(&mut world, true), (&mut other, false)] {
+        world.set_closed(hall, is_closed_first).unwrap();
+        world.order(OrderDef::new(cole, "walk").with(ford)).unwrap();
+        let (first, rest) = if is_closed_first { (3, 35) } else { (20, 18) };
+        pass(world, first);
+        world.set_closed(hall, !is_closed_first).unwrap();
+        pass(world, rest);
+        assert_eq!((ends(world), at(world, cole)), (vec![], "cellar"), "the walk takes 40 minutes");
+        pass(world, 5);
+        assert_eq!((ends(world), at(world, cole)), (vec![OrderEnd::Done], "ford"));
+    }
+}
+
+#[test]
+fn a_doer_knows_what_they_have_changed_out_of_sight() {
+    let (mut world, [ada, bran, _]) = keep();
+    let [tower] = places(&world, ["tower"]);
+    obey(&mut world, ada, "shut", &[tower.into()]);
+    let beliefs = [ada, bran].map(|npc| {
+        (world.believed_obstacles(npc).unwrap(), world.believed_var(npc, tower, "banner").unwrap())
+    });
+    assert_eq!(beliefs, [(vec![Obstacle::Closed(tower)], "blue".into()), (vec![], "none".into())]);
+}
+
+#[test]
+fn a_patch_that_removes_a_built_places_only_neighbour_does_not_strand_it() {
+    let (mut world, _) = keep();
+    let [yard, ford] = places(&world, ["yard", "ford"]);
+    let hut = world.add_place(PlaceDef::new("hut", "house", ford, GameTime::minutes(2))).unwrap();
+    let text = KEEP.replace("ford = {", "# {").replace("go(ford)", "go(hall)");
+    world.patch(&content(&text), PatchMode::Lenient).unwrap();
+    assert_eq!(reloaded(&world).travel_time(hut, yard), Ok(Some(GameTime::minutes(32))));
 }

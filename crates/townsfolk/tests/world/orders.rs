@@ -6,7 +6,7 @@ use townsfolk::{
 };
 
 use crate::hamlet::{reloaded, replayed};
-use crate::keep::{KEEP, at, content, ends, keep, obey, pass, places};
+use crate::keep::{KEEP, at, content, ends, keep, obey, pass, places, spawn};
 
 #[test]
 fn a_healer_treats_a_named_man_and_it_is_an_event() {
@@ -175,4 +175,82 @@ fn an_order_under_way_survives_a_save_a_patch_and_a_replay() {
         assert_eq!(world.thing(coffer).unwrap().holder, ada.into());
     }
     assert_eq!([copy.state_hash(), replayed(&world).state_hash()], [world.state_hash(); 2]);
+}
+
+#[test]
+fn a_follower_keeps_up_through_a_long_walk() {
+    let (mut world, [ada, bran, _]) = keep();
+    let [ford, cellar] = places(&world, ["ford", "cellar"]);
+    world.order(OrderDef::new(ada, "follow").with(bran)).unwrap();
+    pass(&mut world, 20);
+    for (place, key) in [(ford, "ford"), (cellar, "cellar")] {
+        assert_eq!(obey(&mut world, bran, "walk", &[place.into()]).0, OrderEnd::Done);
+        pass(&mut world, 5);
+        assert_eq!((at(&world, ada), world.orders().count()), (key, 1));
+    }
+}
+
+#[test]
+fn an_order_that_was_set_aside_is_taken_up_where_it_was_left() {
+    for archetype in ["idler", "drone"] {
+        let (mut world, _) = keep();
+        let ([tower, hall], guard) =
+            (places(&world, ["tower", "hall"]), spawn(&mut world, "dot", archetype, "yard"));
+        pass(&mut world, 5);
+        world.order(OrderDef::new(guard, "watch").with(tower)).unwrap();
+        pass(&mut world, 20);
+        assert_eq!(obey(&mut world, guard, "walk", &[hall.into()]).0, OrderEnd::Done);
+        pass(&mut world, 15);
+        assert_eq!((at(&world, guard), world.orders().count()), ("tower", 1), "{archetype}");
+        pass(&mut world, 90);
+        assert_eq!(ends(&world), [OrderEnd::Done]);
+    }
+}
+
+#[test]
+fn a_slot_that_begins_beneath_an_order_is_not_skipped() {
+    let (mut world, _) = keep();
+    let ([tower], drone) = (places(&world, ["tower"]), spawn(&mut world, "dot", "drone", "yard"));
+    pass(&mut world, 100);
+    obey(&mut world, drone, "watch", &[tower.into()]);
+    pass(&mut world, 15);
+    assert_eq!(at(&world, drone), "bank");
+}
+
+#[test]
+fn the_order_of_someone_dormant_times_out_once() {
+    let (mut world, [ada, ..]) = keep();
+    let [ford] = places(&world, ["ford"]);
+    world.order(OrderDef::new(ada, "watch").with(ford).within(GameTime::hours(1))).unwrap();
+    pass(&mut world, 5);
+    world.set_control(ada, Control::Dormant).unwrap();
+    pass(&mut world, 60);
+    assert_eq!(ends(&world), [OrderEnd::TimedOut]);
+    world.set_control(ada, Control::OffScreen).unwrap();
+    pass(&mut world, 60);
+    assert_eq!(ends(&world), []);
+}
+
+#[test]
+fn a_driven_doer_is_out_of_sight_of_someone_who_is_elsewhere() {
+    let (mut world, [ada, _, cole]) = keep();
+    world.set_control(ada, Control::Driven).unwrap();
+    world.order(OrderDef::new(ada, "creep").with(cole)).unwrap();
+    let mut ended = Vec::new();
+    for _ in 0..10 {
+        world.step(GameTime::seconds(1), Budget::units(500)).unwrap();
+        ended.extend(ends(&world));
+        for intent in world.intents().to_vec() {
+            world.report(intent.id, Outcome::Done).unwrap();
+        }
+    }
+    assert_eq!(ended, [OrderEnd::Done]);
+}
+
+#[test]
+fn a_search_hopes_for_any_outcome_and_knows_that_a_range_ends() {
+    let (mut world, [ada, ..]) = keep();
+    world.set_var(ada, "wounds", 3.0).unwrap();
+    assert_eq!(obey(&mut world, ada, "mend", &[]).0, OrderEnd::Done);
+    assert_eq!(world.var(ada, "wounds"), Ok(0.0.into()));
 }

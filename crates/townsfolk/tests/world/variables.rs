@@ -111,7 +111,8 @@ fn a_thousand_variables_that_no_one_reads_cost_no_work() {
         let declare =
             |n: usize| format!("var.v{n} = {{ of = '{}', type = 'number' }}\n", sorts[n % 5]);
         let text = String::from_iter((0..count).map(declare));
-        let files = Content::village_files().chain([("vars.toml", text.as_str())]);
+        let mut files: Vec<(&str, &str)> = Content::village_files().collect();
+        files.push(("vars.toml", &text));
         let mut world =
             World::new(&Content::from_files(files).unwrap(), WorldDef::seeded(1)).unwrap();
         let mut total = 0;

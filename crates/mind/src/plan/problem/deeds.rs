@@ -306,10 +306,9 @@ impl<'v> ProblemBuilder<'_, 'v> {
             bindings = extended.take(BINDINGS).collect();
         }
         for args in bindings {
-            let is_new = self
-                .deeds
-                .iter()
-                .all(|deed| (deed.id, &deed.args) != (id, &args) || place.is_some());
+            let is_new = self.deeds.iter().all(|deed| {
+                (deed.id, &deed.args, deed.hope) != (id, &args, hope) || place.is_some()
+            });
             if is_new && self.deeds.len() < DEEDS {
                 let bound = self.bind(id, &args, place, hope);
                 self.deeds.extend(bound);

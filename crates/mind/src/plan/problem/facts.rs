@@ -1,6 +1,6 @@
 //! Conditions as the requirements of a search.
 
-use townsfolk_core::{Concept, NpcId, PlaceId, Subject, ThingId, VarHolder, VarId};
+use townsfolk_core::{Concept, NpcId, PlaceId, Subject, ThingId, VarHolder, VarId, VarKind};
 use townsfolk_planner::{Beliefs, Integer, Requirement};
 
 use super::{FACTS, ProblemBuilder, purse};
@@ -60,7 +60,18 @@ impl ProblemBuilder<'_, '_> {
                 let ((holder, var), bound) =
                     (at.variable(left)?, scaled(self.view.measure(comparison.right, right)?));
                 let value = self.fact(Fact::Var(holder, var))?;
+                // A search lets a number run past its range, where the world would stop it at the end.
+                let ends = match at.catalog.var(var)?.kind {
+                    VarKind::Number(least, most) => Some((scaled(least), scaled(most))),
+                    _ => None,
+                };
                 match if expected { comparison.relation } else { comparison.relation.opposite() } {
+                    Relation::Equal if ends.is_some_and(|(least, _)| bound == least) => {
+                        value.at_most(bound)
+                    }
+                    Relation::Equal if ends.is_some_and(|(_, most)| bound == most) => {
+                        value.at_least(bound)
+                    }
                     Relation::Equal => value.is(bound),
                     Relation::Unequal => value.is_not(bound),
                     Relation::AtMost => value.at_most(bound),

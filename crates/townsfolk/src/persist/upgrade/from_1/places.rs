@@ -7,6 +7,7 @@ pub(super) fn steps(steps: &mut Steps) {
     steps.add_field("Atlas", "alterations", SavedValue::EMPTY);
     steps.change("Direction", |direction| {
         let closed = direction.take("closed")?.into_items()?.into_iter();
+        direction.put("arisen", SavedValue::EMPTY)?;
         direction.put(
             "obstacles",
             Vec::from_iter(closed.map(|place| SavedValue::Variant("Closed", place.into()))),
@@ -15,5 +16,6 @@ pub(super) fn steps(steps: &mut Steps) {
     steps.add_field("Body", "detours", SavedValue::EMPTY);
     steps.add_field("Body", "followers", SavedValue::EMPTY);
     steps.add_field("Doing", "work", SavedValue::NONE);
+    steps.add_field("Doing", "departure", SavedValue::NONE);
     steps.add_field("Thing", "levels", SavedValue::EMPTY);
 }
