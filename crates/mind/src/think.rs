@@ -171,6 +171,11 @@ impl Thinker<'_> {
                     self.heed_change();
                 }
             }
+            Percept::Mention { from, telling } => {
+                if converse::hear_mention(cx, from, telling) {
+                    self.heed_change();
+                }
+            }
             Percept::Received { from, thing } => self.receive(from, thing),
         }
         self.follow_lead();

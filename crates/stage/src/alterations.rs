@@ -50,7 +50,9 @@ impl Alterations {
             places[index] = PlaceSpec { key, kind, position, ..PlaceSpec::vacant() };
         }
         for (index, name) in &self.names {
-            places.get_mut(usize::from(*index)).map(|place| name.clone_into(&mut place.name));
+            if let Some(place) = places.get_mut(usize::from(*index)) {
+                name.clone_into(&mut place.name);
+            }
         }
         for (&(one, other), &time) in &self.routes {
             // A patch may have removed either end.

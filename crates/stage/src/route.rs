@@ -38,14 +38,16 @@ impl WorldMap {
         }
         // A journey that only the game knows the way of is one step.
         let route = self.route(from, to, believed).unwrap_or_else(|| vec![(to, time)]);
-        let mut end = from;
+        let (mut end, mut so_far) = (from, GameTime::ZERO);
         for (next, time) in route {
+            // A door is found shut on reaching it, and a cut route on coming to its near end.
+            let met = |it: &Obstacle| if matches!(it, Obstacle::Cut(..)) { so_far } else { time };
             let is_in_time =
-                |it: &Obstacle| arisen.get(it).is_none_or(|since| *since <= set_out + time);
-            if let Some(&obstacle) = real.iter().find(|it| it.bars(end, next) && is_in_time(it)) {
-                return Some(Walk { end, time, obstacle: Some(obstacle) });
+                |it: &Obstacle| arisen.get(it).is_none_or(|since| *since <= set_out + met(it));
+            if let Some(obstacle) = real.iter().find(|it| it.bars(end, next) && is_in_time(it)) {
+                return Some(Walk { end, time: met(obstacle), obstacle: Some(*obstacle) });
             }
-            end = next;
+            (end, so_far) = (next, time);
         }
         Some(unhindered)
     }

@@ -39,6 +39,23 @@ pub(crate) fn start_chat(
 ) {
     cx.thought.said.push((who, Percept::Question { from: cx.me.id, topic, need: false }));
     small_talk(tellings, cx, who);
+    let mut telling = Telling::default();
+    perceive::add_latest_changes(cx.mind(), &mut telling);
+    if telling.links().next().is_some() {
+        cx.thought.said.push((who, Percept::Mention { from: cx.me.id, telling }));
+    }
+}
+
+/// Takes in what `teller` has mentioned on starting a chat. True if a plan could depend on it.
+pub(crate) fn hear_mention(cx: &mut ThinkContext<'_>, teller: NpcId, mut telling: Telling) -> bool {
+    weigh(cx, teller, &mut telling);
+    perceive::hear(cx, teller, &telling)
+}
+
+/// Takes `telling` for no more than `teller`'s word is worth, and leaves out what it says of themselves.
+fn weigh(cx: &ThinkContext<'_>, teller: NpcId, telling: &mut Telling) {
+    telling.omit(cx.me.id);
+    telling.discount(cx.circle.credence(cx.at.tie_context(), Some(teller)) / STRANGER);
 }
 
 /// Answers someone who needs a thing of `kind`. A friend, or the thing's owner, is handed one that
@@ -106,8 +123,7 @@ pub(crate) fn listen(
         return false;
     };
 
-    telling.omit(me);
-    telling.discount(cx.circle.credence(at.tie_context(), Some(teller)) / STRANGER);
+    weigh(cx, teller, &mut telling);
     let placed = telling.links().filter_map(|(from, to)| Some((from.thing()?, to.holder()?)));
     let unknown: SmallVec<[_; 8]> = placed
         .filter(|(thing, holder)| cx.memory.whereabouts(now, *thing) != Some(*holder))

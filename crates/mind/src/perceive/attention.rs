@@ -36,8 +36,8 @@ impl Attention {
         match (report.action, report.action.deed(), report.outcome) {
             (_, Some((deed, _)), Outcome::Done) => practise(cx, deed),
             (Action::Go { .. }, _, Outcome::Done) => self.stop_watching_all(search, cx),
-            (Action::Buy { thing, kind }, _, Outcome::Failed(Failure::Refused)) => {
-                search.refusals_mut().note(cx.mind(), thing, kind)
+            (Action::Buy { thing, kind }, _, Outcome::Failed(why)) => {
+                search.refusals_mut().note(cx.mind(), thing, kind, why)
             }
             _ => {}
         }

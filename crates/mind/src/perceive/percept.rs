@@ -36,6 +36,8 @@ pub enum Percept {
     Cancel(u32),
     /// A variable that they know, and that their plan may depend on, has changed.
     Changed,
+    /// Word `from` someone who has started a chat, of the obstacles and variables that they have lately come upon.
+    Mention { from: NpcId, telling: Telling },
 }
 
 /// A goal that the game gives, and wants to hear the end of.
@@ -78,7 +80,7 @@ impl Percept {
             | Self::Order(_)
             | Self::Cancel(_)
             | Self::Changed => 3,
-            Self::Account { .. } | Self::Claim(_) => 6,
+            Self::Account { .. } | Self::Claim(_) | Self::Mention { .. } => 6,
             Self::Question { .. } => 12,
             Self::Answer { .. } | Self::Entered(_) => 16,
         }
@@ -90,6 +92,7 @@ impl Percept {
             Self::Account { source: Source::Told(from), .. }
             | Self::Greeting(from)
             | Self::Question { from, .. }
+            | Self::Mention { from, .. }
             | Self::Answer { from, .. } => Some(from),
             Self::Claim(claim) => claim.teller,
             _ => None,

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, GameTime, NpcId, PlaceId, Subject, ThingId};
+use townsfolk_core::{Concept, Failure, GameTime, NpcId, PlaceId, Subject, ThingId};
 
 use crate::MindView;
 
@@ -22,17 +22,24 @@ struct Refusal {
 const REFUSALS: usize = 16;
 /// How long it is before they hope that the seller thinks better of them.
 const LASTS: GameTime = GameTime::days(7);
+/// How long it is before they try again for what was not sold at that hour.
+const TOO_EARLY: GameTime = GameTime::minutes(30);
 
 impl Refusals {
-    /// Keeps in mind that they have just been refused `stock`, which is of this `kind`.
-    pub(crate) fn note(&mut self, mind: MindView<'_>, stock: ThingId, kind: Concept) {
+    /// Keeps in mind that they have just been refused `stock`, which is of this `kind`, if that is `why` a purchase failed.
+    pub(crate) fn note(&mut self, mind: MindView<'_>, stock: ThingId, kind: Concept, why: Failure) {
+        let lasts = match why {
+            Failure::Refused => LASTS,
+            Failure::OutOfHours => TOO_EARLY,
+            _ => return,
+        };
         let (now, place) = (mind.at.now, mind.at.view.here.id);
         self.0.retain(|refusal| now < refusal.until);
         if self.0.len() >= REFUSALS {
             self.0.remove(0);
         }
         let seller = mind.looks(stock).and_then(|looks| looks.owner);
-        self.0.push(Refusal { stock, kind, seller, place, until: now + LASTS });
+        self.0.push(Refusal { stock, kind, seller, place, until: now + lasts });
     }
 
     /// Whether they have been refused `stock`, or the same kind of stock by the same seller.

@@ -124,12 +124,12 @@ impl World {
         match self.have_effect(effect.word, &args, doing) {
             Ok(None) => {}
             Ok(Some(change)) => {
+                self.emit(doing.doer.id, NewsKind::Changed(change.clone()));
                 if let WorldChange::Obstacle { obstacle, is_there } = change {
                     self.with_thinker(doing.doer.id, |mind| {
                         mind.know_obstacle(obstacle, is_there)
                     })?;
                 }
-                self.emit(doing.doer.id, NewsKind::Changed(change));
             }
             Err(NoEffect::Paging(error)) => return Err(error.into()),
             Err(NoEffect::Overtaken) => {}

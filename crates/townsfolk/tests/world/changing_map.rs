@@ -91,13 +91,14 @@ fn a_smith_becomes_a_baker_in_a_new_house_and_remembers_everything() {
     let mut world = village(42, GameTime::days(5));
     let (tam, [square, bakery]) =
         (world.find_npc("tam").unwrap(), places(&world, ["square", "bakery"]));
-    let before = format!("{:?}", world.memories(tam).unwrap());
+    let before = world.memories(tam).unwrap();
     let house =
         world.add_place(PlaceDef::new("new_house", "house", square, GameTime::minutes(2))).unwrap();
     world.set_archetype(tam, "baker").unwrap();
     world.set_work(tam, bakery).unwrap();
     world.set_home(tam, house).unwrap();
-    assert_eq!(format!("{:?}", world.memories(tam).unwrap()), before);
+    let after = world.memories(tam).unwrap();
+    assert!(before.len() > 100 && before.iter().all(|subject| after.contains(subject)));
 
     let mut world = reloaded(&world);
     world.patch(&Content::village(), PatchMode::Strict).unwrap();

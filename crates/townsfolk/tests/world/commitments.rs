@@ -182,7 +182,12 @@ fn what_cannot_be_met_is_warned_of_as_soon_as_that_is_known() {
     world.set_closed(gardens, true).unwrap();
     assert_eq!(
         run(&mut world, GameTime::hours(12)),
-        ["9:01 warned gardens NoRoute", "11:00 missed island NoRoute"]
+        [
+            "9:01 warned gardens NoRoute",
+            "9:01 warned square NoRoute",
+            "11:00 missed island NoRoute"
+        ],
+        "his only way out of the barn is through the gardens"
     );
     world.set_closed(gardens, false).unwrap();
     assert_eq!(run(&mut world, GameTime::hours(15)), ["14:00 kept gardens"]);

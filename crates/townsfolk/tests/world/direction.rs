@@ -14,7 +14,8 @@ spare = { kind = "hammer", at = "barn" }"#;
 
 #[test]
 fn a_locked_door_is_found_out_by_trying_it_and_leads_to_another_plan() {
-    let mut hamlet = Hamlet::new(TWO_HAMMERS);
+    let lane = "[place.lane]\nkind = 'square'\nroutes = { square = '10m', barn = '10m' }";
+    let mut hamlet = Hamlet::new(&format!("{TWO_HAMMERS}\n{lane}"));
     hamlet.world.set_closed(hamlet.place("gardens"), true).unwrap();
     assert_eq!(hamlet.tell(2), "go gardens, Blocked, go barn, take, go smithy, equip, forge");
 }

@@ -66,7 +66,9 @@ impl<'v> ProblemBuilder<'_, 'v> {
                     let place = match (term, target) {
                         (_, None) => None,
                         (Term::Variable(number), Some(_)) => {
-                            args.get_mut(usize::from(number)).map(|arg| *arg = target);
+                            if let Some(arg) = args.get_mut(usize::from(number)) {
+                                *arg = target;
+                            }
                             None
                         }
                         (Term::Constant(TaskValue::Here), Some(TaskValue::Place(place))) => {

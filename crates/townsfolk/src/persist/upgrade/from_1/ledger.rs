@@ -14,6 +14,10 @@ pub(super) fn steps(steps: &mut Steps) {
     steps.add_field(
         "Ledger",
         "orders",
-        SavedValue::of([("open", SavedValue::EMPTY), ("given", 0.into())]),
+        SavedValue::of([
+            ("open", SavedValue::EMPTY),
+            ("deadlines", SavedValue::EMPTY),
+            ("given", 0.into()),
+        ]),
     );
 }
