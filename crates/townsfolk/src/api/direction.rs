@@ -1,6 +1,6 @@
 //! What a game lays down about the map, and about what may happen where no one is looking.
 
-use townsfolk_core::{GameTime, NpcId, Obstacle, PlaceId, ThingId, TravelTimes};
+use townsfolk_core::{GameTime, NpcId, PlaceId, ThingId, TravelTimes};
 use townsfolk_stage::Ban;
 
 use crate::{EventError, Stale, World};
@@ -58,14 +58,12 @@ impl World {
         Ok(())
     }
 
-    /// How long it takes to get `from` one place `to` another, going round whatever is closed, destroyed or cut,
-    /// if there is a way. For a place that is itself closed, that is the time to its door.
+    /// How long it takes to get `from` one place `to` another, going round ruins and cut routes, if there is a
+    /// way. Like [`exits`](Self::exits), it takes no notice of locks.
     pub fn travel_time(&self, from: PlaceId, to: PlaceId) -> Result<Option<GameTime>, Stale> {
         self.places.map().place(from).and(self.places.map().place(to))?;
-        let others = Vec::from_iter(
-            self.obstacles().iter().copied().filter(|it| *it != Obstacle::Closed(to)),
-        );
-        Ok(self.places.world_map().time_around(from, to, &others))
+        let lasting = Vec::from_iter(self.obstacles().iter().copied().filter(|it| it.is_lasting()));
+        Ok(self.places.world_map().time_around(from, to, &lasting))
     }
 
     /// The places that are one route from `place` on the map, unless the route is cut or the place is destroyed.
