@@ -2427,6 +2427,18 @@ namespace Townsfolk
         ///  They used to.
         /// </summary>
         TiePast = 12,
+        /// <summary>
+        ///  `place` is locked.
+        /// </summary>
+        WayClosed = 13,
+        /// <summary>
+        ///  `place` is a ruin.
+        /// </summary>
+        WayDestroyed = 14,
+        /// <summary>
+        ///  The route from `place` to the place `whom` is cut.
+        /// </summary>
+        WayCut = 15,
     }
 
     /// <summary>

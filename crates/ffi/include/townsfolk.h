@@ -293,6 +293,12 @@ enum TfSaying
   TF_SAYING_TIE = 11,
   // They used to.
   TF_SAYING_TIE_PAST = 12,
+  // `place` is locked.
+  TF_SAYING_WAY_CLOSED = 13,
+  // `place` is a ruin.
+  TF_SAYING_WAY_DESTROYED = 14,
+  // The route from `place` to the place `whom` is cut.
+  TF_SAYING_WAY_CUT = 15,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
