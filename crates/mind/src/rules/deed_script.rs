@@ -73,6 +73,8 @@ words! {
         SetWork = "set_work"(Person, Place);
         /// This person now lives as this archetype does.
         SetArchetype = "set_archetype"(Person, Archetype);
+        /// So many coins leave the doer's purse, and go to no one.
+        Spend = "spend"(Number);
     } also {
         /// A variable gets a level. The arguments are the variable, its holder and the level.
         Set,

@@ -73,7 +73,7 @@ impl World {
                 Ok(total > self.npc(payer)?.coins.into())
             };
             let failure = match (effect.word, &args[..]) {
-                (DeedEffect::Pay, &[_, Number(coins)]) => {
+                (DeedEffect::Pay | DeedEffect::Spend, &[.., Number(coins)]) => {
                     owes(me, coins)?.then_some(Failure::TooDear)
                 }
                 (DeedEffect::PayBetween, &[Person(payer), _, Number(coins)]) => {
@@ -192,6 +192,10 @@ impl World {
             (DeedEffect::Pay, &[Person(to), Number(coins)]) => self.pay(me, to, coins as u32)?,
             (DeedEffect::PayBetween, &[Person(from), Person(to), Number(coins)]) => {
                 self.pay(from, to, coins as u32)?
+            }
+            (DeedEffect::Spend, &[Number(coins)]) => {
+                let purse = &mut self.body_mut(me)?.coins;
+                *purse = purse.saturating_sub(coins as u32);
             }
             (DeedEffect::Give, &[Thing(thing, _), Person(to)]) => {
                 let given = self.give(me, to, thing)?;

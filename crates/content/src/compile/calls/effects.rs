@@ -52,7 +52,7 @@ impl CallParser<'_> {
                 check_last(&call, "a tie's step", -1.0..=1.0)?
             }
             DeedEffect::Stir => check_last(&call, "an amount of an emotion", 0.0..=1.0)?,
-            DeedEffect::Pay | DeedEffect::PayBetween => {
+            DeedEffect::Pay | DeedEffect::PayBetween | DeedEffect::Spend => {
                 check_last(&call, "a payment", 0.0..=1_000_000.0)?
             }
             DeedEffect::Cause | DeedEffect::CauseTo => self.check_event_kinds(&call.args, &args)?,
