@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Concept, DeedId, GameTime, GroupId, NpcId, PlaceId, Subject, ThingId};
+use crate::{Concept, DeedId, EventId, GameTime, GroupId, NpcId, PlaceId, Subject, ThingId};
 
 /// An argument of a deed or of an order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub enum Value {
     Number(f32),
     /// For a `time`.
     Time(GameTime),
+    /// For an `event`.
+    Event(EventId),
 }
 
 /// The arguments of a deed, in the order of its parameters.
@@ -32,7 +34,7 @@ pub struct Arguments([Option<Value>; Arguments::MOST]);
 impl Eq for Value {}
 
 impl Value {
-    /// The person, place, thing, kind or group, if it is one of those.
+    /// The person, place, thing, kind, group or event, if it is one of those.
     pub fn subject(self) -> Option<Subject> {
         match self {
             Self::Person(npc) => Some(npc.into()),
@@ -40,6 +42,7 @@ impl Value {
             Self::Thing(thing) => Some(thing.into()),
             Self::Kind(kind) => Some(kind.into()),
             Self::Group(group) => Some(group.into()),
+Self::Event(event) => Some(event.into()),
             Self::Deed(_) | Self::Number(_) | Self::Time(_) => None,
         }
     }
@@ -70,5 +73,5 @@ impl FromIterator<Value> for Arguments {
 
 from_variants!(Value:
     Person(NpcId), Place(PlaceId), Thing(ThingId), Kind(Concept), Group(GroupId), Deed(DeedId),
-    Number(f32), Time(GameTime)
+    Number(f32), Time(GameTime), Event(EventId)
 );

@@ -25,6 +25,8 @@ pub struct View {
     pub people: Vec<NpcId>,
     /// The animals that they noticed here.
     pub animals: Vec<NpcId>,
+    /// The things of their own that those in view are carrying, each with its carrier.
+    pub recognised: Vec<(NpcId, ThingSeen)>,
     /// Places one route away, unless the route is cut or the place is destroyed.
     pub exits: Vec<PlaceId>,
     /// Whether they are up and about, and so see what is around them.

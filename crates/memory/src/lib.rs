@@ -31,6 +31,7 @@ mod params;
 mod recall;
 mod recall_noise;
 mod record;
+mod sightings;
 mod telling;
 mod trace;
 
@@ -45,5 +46,6 @@ pub use params::{MemoryParamError, MemoryParams};
 pub use recall::{Prefer, Recollection};
 pub use recall_noise::RecallNoise;
 pub use record::{MemoryRecord, RestoreError};
+pub use sightings::{Flaw, Sighting};
 pub use telling::Telling;
 pub use trace::Strength;

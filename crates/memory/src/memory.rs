@@ -1,3 +1,4 @@
+use crate::sightings::Sightings;
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Subject};
 
@@ -22,6 +23,7 @@ pub struct Memory {
     pub(crate) recent_nodes: Vec<RecentNode>,
     /// The pages, sorted by key. Each page covers the keys from its own first key up to the next page's first key.
     pub(crate) directory: Vec<DirectoryEntry>,
+    pub(crate) sightings: Sightings,
 }
 
 /// A page, and what can be known of it without reading it.
@@ -58,6 +60,7 @@ impl Memory {
             keys: Vec::new(),
             recent_nodes: Vec::new(),
             directory: Vec::new(),
+sightings: Sightings::default(),
         }
     }
 

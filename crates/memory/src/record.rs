@@ -1,3 +1,4 @@
+use crate::sightings::Sightings;
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ pub struct MemoryRecord<'a> {
     keys: Cow<'a, [NodeKey]>,
     recent_nodes: Cow<'a, [RecentNode]>,
     directory: Vec<DirectoryRecord>,
+sightings: Cow<'a, Sightings>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -65,12 +67,13 @@ impl Memory {
             keys: Cow::Borrowed(&self.keys),
             recent_nodes: Cow::Borrowed(&self.recent_nodes),
             directory: self.directory.iter().map(listed).collect(),
+sightings: Cow::Borrowed(&self.sightings),
         }
     }
 
     /// The memory that gave `record` and `pages`.
     pub fn restore(record: MemoryRecord<'_>, pages: Vec<Page>) -> Result<Self, RestoreError> {
-        let MemoryRecord { params, clock, active, keys, recent_nodes, directory } = record;
+        let MemoryRecord { params, clock, active, keys, recent_nodes, directory, sightings } = record;
         params.check()?;
         if !directory.iter().map(|entry| entry.digest).eq(pages.iter().map(Page::digest)) {
             return Err(RestoreError::WrongPages);
@@ -94,8 +97,7 @@ impl Memory {
             clock: clock.into_owned(),
             active: active.as_ref().into(),
             keys: keys.into_owned(),
-            recent_nodes: recent_nodes.into_owned(),
-            directory,
+            recent_nodes: recent_nodes.into_owned(), directory, sightings: sightings.into_owned(),
         })
     }
 }

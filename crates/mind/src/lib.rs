@@ -14,14 +14,16 @@
 //! | `perceive` | turns what is seen into memory | `Inbox`, `Attention`, `SearchLog` |
 //! | `feel` | pain, fright, and the roles of places and ties | `Feelings` |
 //! | `rumour` | takes in, weighs, passes on and makes up accounts of events | `Tellings` |
+//! | `evidence` | who was where, what they say of it when questioned, and whom that makes them suspect | none |
 //! | `converse` | questions, answers and small talk | none |
-//! | `plan` | turns a goal into the next action | `PlanState` |
+//! | `plan` | turns a goal into the next action | `PlanState`, `Dealings` |
 //! | `choose` | picks the goal | `GoalState` |
 //! | `explain` | says why, for a designer, and fills a thought bubble | none |
 
 mod choose;
 mod context;
 mod converse;
+mod evidence;
 mod explain;
 mod feel;
 mod mind;
@@ -40,15 +42,17 @@ pub use converse::{DayPart, Utterance, When};
 pub use explain::{Explanation, Felt, Premise, ThoughtBubble, Weighed};
 pub use mind::{Mind, MindRecord};
 pub use perceive::{InboxFull, Observation, Order, Percept};
+pub use plan::{Answer, Dealing, Reason};
 pub use revision::Revision;
 pub use rules::{
-    Aim, Archetype, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect, DeedOutcome,
+    AcceptRule, Aim, Archetype, ExchangeScript, RoleEffect, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect, DeedOutcome,
     DeedScript, Disposition, DormantSpan, Goal, Identity, InitialMemory, Instinct, Judgement,
     Manners, MeansDef, Measure, MembershipRule, MindRules, PersonalRoutine, Query, Reaction,
     Relation, Resolved, Routine, RoutineSlot, Signature, TaskCall, TaskValue, Test, TieShift,
     TieSteps, ValueType, Verb, Words,
 };
 pub use rumour::Belief;
+pub use evidence::{Clue, ClueKind, Suspect};
 pub use situation::Situation;
 pub use think::Thinker;
 pub use thought::{Lead, Thought, ThoughtNote};

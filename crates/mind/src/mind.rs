@@ -13,7 +13,7 @@ use crate::choose::{APPOINTMENT_GOAL, GoalState};
 use crate::explain::{self, Explainer, Explanation};
 use crate::feel::Feelings;
 use crate::perceive::{Attention, Inbox, InboxFull, Percept};
-use crate::plan::{PlanState, PlannerView, Waiting};
+use crate::plan::{Answer, Dealing, PlanState, PlannerView, Waiting};
 use crate::rules::{DormantSpan, Identity, InitialMemory, Measure, MindRules, TaskValue, Test};
 use crate::rumour::Tellings;
 use crate::{MindView, Situation};
@@ -177,7 +177,17 @@ impl Mind {
         self.introspect(circle, at, |view| view.measure(measure, args))
     }
 
-    fn introspect<T>(
+    /// What they would answer to `proposal`. `circle` is their own.
+pub fn answer(&self, circle: &Circle, at: &Situation<'_>, proposal: &Dealing) -> Answer {
+    self.introspect(circle, at, |view| view.answer(proposal))
+}
+
+/// The open promises that they have made, and have been made.
+pub fn promises(&self) -> &[Dealing] {
+    self.state.plan.dealings().promises()
+}
+
+fn introspect<T>(
         &self,
         circle: &Circle,
         at: &Situation<'_>,
@@ -246,7 +256,18 @@ impl Mind {
         self.state.goals.set_appointment(&mut self.state.plan, wanted)
     }
 
-    /// Says that their action has been taken from them unfinished. They will choose it again.
+    /// Has them remember that `dealing` has just been proposed, or if it `is_agreed`, just been accepted.
+pub fn note_dealing(&mut self, now: GameTime, dealing: Dealing, is_agreed: bool) {
+    self.state.plan.dealings_mut().note(now, dealing, is_agreed);
+}
+
+/// Has them know that `promise` has been made, or if it no longer `is_open`, that it has ended.
+pub fn note_promise(&mut self, promise: &Dealing, is_open: bool) {
+    let dealings = self.state.plan.dealings_mut();
+    if is_open { dealings.add_promise(promise.clone()) } else { dealings.remove_promise(promise) }
+}
+
+/// Says that their action has been taken from them unfinished. They will choose it again.
     pub fn break_off(&mut self) {
         self.state.plan.break_off();
     }

@@ -5,7 +5,7 @@ use townsfolk_core::{
 use townsfolk_memory::{Account, Source};
 use townsfolk_social::{Claim, Reception, Tie};
 
-use crate::OrderEnd;
+use crate::{Answer, OrderEnd};
 use crate::perceive::Percept;
 
 /// What one spell of thinking asks of the world.
@@ -28,7 +28,7 @@ pub struct Thought {
 }
 
 /// Something that happened in a mind, which the world may need to record or report.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum ThoughtNote {
     /// They have posted a quest for a thing of this kind.
@@ -58,6 +58,8 @@ pub enum ThoughtNote {
     Noticed { holder: Subject, property: Property, source: Source },
     /// The order with this `number` has come to an `end`.
     OrderEnded { number: u32, end: OrderEnd },
+    /// They give this `answer` to the exchange with this `number`.
+    Answered { number: u32, answer: Answer },
 }
 
 /// News of where a thing is, which may be out of date.

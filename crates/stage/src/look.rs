@@ -23,6 +23,7 @@ impl Stage {
         view.things.clear();
         view.people.clear();
         view.animals.clear();
+view.recognised.clear();
         view.exits.clear();
         view.obstacles.clear();
         view.properties.clear();
@@ -63,13 +64,22 @@ impl Stage {
         if let Some(spot) = self.ground.spot(body.place).filter(|_| view.is_about) {
             look_for_focus(npc, body, spot, cx, view);
             glance(npc, spot, capacity.into(), &mut rng, cx, view);
-            view.animals.extend(
-                view.people.extract_if(.., |who| self.body(*who).is_some_and(|body| body.animal)),
-            );
+            self.size_up_people(npc, cx, view);
         }
         if !cx.catalog.vars.is_empty() {
             self.make_out_properties(npc, body, cx, view);
         }
+    }
+
+    /// Tells the animals in `view` from the people, and finds what any of them carries that is `npc`'s.
+    fn size_up_people(&self, npc: NpcId, cx: &StageContext<'_>, view: &mut View) {
+        view.people.retain(|&who| {
+            let Some(body) = self.body(who) else { return true };
+            let own = body.carried.iter().filter(|thing| thing.spec.owner == Some(npc));
+            view.recognised.extend(own.filter_map(|thing| Some((who, thing.seen(cx)?))));
+            view.animals.extend(body.animal.then_some(who));
+            !body.animal
+        });
     }
 
     /// Adds to `view` the variables of all that is in it, as far as `npc` can know them.

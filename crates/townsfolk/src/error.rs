@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use townsfolk_affect::RangeError;
 use townsfolk_core::{
-    Concept, EventId, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId, Subject,
+    Concept, EventId, Failure, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId, Subject,
     ThingId, Value, VarKind, VarOf, VarValue,
 };
 use townsfolk_memory::MemoryParamError;
@@ -13,7 +13,7 @@ use townsfolk_scheduler::Budget;
 use townsfolk_social::TieError;
 use townsfolk_store::FormatError;
 
-use crate::{CommitmentId, IntentId, OrderId, QuestId};
+use crate::{CommitmentId, ExchangeId, IntentId, OrderId, QuestId};
 
 /// A handle to something that is not in this world, is no longer, or cannot be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,6 +57,9 @@ pub enum Stale {
     /// An order.
     #[error("that order has ended, or is from another world")]
     Order(OrderId),
+    /// An exchange.
+    #[error("that exchange has ended, or is from another world")]
+    Exchange(ExchangeId),
     /// The handle is good, but what it stands for is paged out and could not be read.
     #[error(transparent)]
     Paging(#[from] PagingError),
@@ -187,6 +190,60 @@ pub enum GoalError {
     /// The character is not in this world.
     #[error(transparent)]
     Stale(#[from] Stale),
+}
+
+/// Why an exchange was not proposed or answered.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExchangeError {
+    /// The content has no such exchange.
+    #[error("there is no exchange `{0}`")]
+    Unknown(String),
+    /// The arguments are not of the types that the exchange takes.
+    #[error("the exchange `{exchange}` takes ({takes}), but was given ({given})")]
+    #[non_exhaustive]
+    Arguments {
+        /// The exchange.
+        exchange: String,
+        /// The types of its parameters, of which those who are asked come first.
+        takes: String,
+        /// The types of the arguments.
+        given: String,
+    },
+    /// An argument is a number that is not finite, or a deed that is not in this world.
+    #[error("{0:?} cannot be an argument")]
+    Value(Value),
+    /// It cannot be proposed just now.
+    #[error("that cannot be proposed now, since {}", hindrance(*.0))]
+    Unable(Failure),
+    /// This character was not asked, or has answered already.
+    #[error("{0:?} was not asked, or has answered already")]
+    NotAsked(NpcId),
+    /// A handle is stale.
+    #[error(transparent)]
+    Stale(#[from] Stale),
+}
+
+fn hindrance(failure: Failure) -> &'static str {
+    match failure {
+        Failure::NotThere => "someone who would be asked is asleep or gone",
+        Failure::TooDear => "it takes more coins than there are",
+        Failure::Lacking => "it takes a thing that the asker does not carry",
+        Failure::TooSoon => "the same was proposed too lately",
+        _ => "one of its conditions does not hold",
+    }
+}
+
+impl From<GoalError> for ExchangeError {
+    fn from(error: GoalError) -> Self {
+        match error {
+            GoalError::Arguments { task, takes, given } => Self::Arguments { exchange: task, takes, given },
+            GoalError::Value(value) => Self::Value(value),
+            GoalError::Stale(stale) => Self::Stale(stale),
+            GoalError::UnknownTask(key) | GoalError::TakesParameters(key) => Self::Unknown(key),
+            GoalError::Player(npc) => Self::NotAsked(npc),
+        }
+    }
 }
 
 /// Why a variable was not read or set.

@@ -35,6 +35,7 @@ mod context;
 mod defs;
 mod error;
 mod events;
+mod exchanges;
 mod game_ids;
 #[cfg(feature = "content")]
 mod live_content;
@@ -56,11 +57,12 @@ pub use defs::SpeechError;
 #[cfg(feature = "content")]
 pub use defs::patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use error::{
-    ArchetypeError, CommitError, CueError, EventError, GameIdError, GoalError, HeartError,
+    ArchetypeError, CommitError, CueError, EventError, ExchangeError, GameIdError, GoalError, HeartError,
     LoadError, MemoryError, MessageError, PlaceError, SaveError, SpawnError, Stale, StepError,
     ThingError, VarError,
 };
 pub use events::{EventDef, Glimpse};
+pub use exchanges::{Exchange, ExchangeDef, ExchangeEnd, ExchangeId, ExchangeInfo, Promise, PromiseEnd, PromiseId};
 #[cfg(feature = "content")]
 pub use live_content::LiveContent;
 pub use news::{News, NewsKind, WorldChange};
@@ -84,10 +86,10 @@ pub use townsfolk_core::{
     VarOf, VarValue,
 };
 pub use townsfolk_memory::{
-    MemoryParamError, MemoryParams, Prefer, Recollection, Source, Strength,
+    Flaw, MemoryParamError, MemoryParams, Prefer, Recollection, Sighting, Source, Strength,
 };
 pub use townsfolk_mind::{
-    Belief, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, ThoughtBubble, Utterance, Weighed,
+    Answer, Belief, Clue, ClueKind, DayPart, Reason, Suspect, Explanation, Felt, Lead, OrderEnd, Premise, ThoughtBubble, Utterance, Weighed,
     When,
 };
 pub use townsfolk_scheduler::{Budget, Pace};

@@ -8,6 +8,7 @@ pub(crate) mod step;
 
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
+use crate::exchanges::ExchangeBook;
 use crate::variables::VariableSet;
 use std::fmt;
 use std::sync::Arc;
@@ -52,6 +53,7 @@ pub struct World {
     variables: VariableSet,
     namesakes: Namesakes,
     orders: OrderBook,
+    exchanges: ExchangeBook,
     /// When each character who is awake next thinks. Each settlement is a group, and each slot a sleeper.
     timers: TimerQueue,
 
@@ -93,6 +95,7 @@ impl World {
             variables: sets.variables,
             namesakes: sets.namesakes,
             orders: sets.orders,
+            exchanges: sets.exchanges,
             timers: sets.timers,
             news: NewsFeed::default(),
             recorder: None,
@@ -121,6 +124,7 @@ impl World {
             variables: &self.variables,
             namesakes: &self.namesakes,
             orders: &self.orders,
+            exchanges: &self.exchanges,
             timers: &self.timers,
         }
     }

@@ -1,6 +1,6 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
-use crate::compile::{deeds, routines};
+use crate::compile::{deeds, exchanges, routines};
 use townsfolk_affect::AffectDefs;
 use townsfolk_core::Catalog;
 use townsfolk_core::spelling::same;
@@ -92,7 +92,8 @@ pub(crate) fn rules<'a>(
             .map(|(task, scope)| (task, scope.types()))
             .collect(),
         scripts: deeds::scripts(check, &affect),
-        personal_routines: routines::personal_routines(check, &calls),
+        exchanges: exchanges::scripts(check, &calls),
+personal_routines: routines::personal_routines(check, &calls),
         // Every call has been read by now.
         constants: calls.references.constants.take(),
         texts: calls.references.texts.take(),

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use townsfolk_core::spelling::same;
 use townsfolk_core::{Arguments, DeedId};
 use townsfolk_mind::{DeedEffect, DeedOutcome, DeedScript, Test, ValueType, Words};
-use townsfolk_planner::Call;
+use townsfolk_planner::{Call, Condition};
 
 use crate::compile::affect::AffectBuilder;
+use crate::compile::exchanges;
 use crate::compile::calls::{CallParser, Scope};
 use crate::compile::checker::{Checker, SectionEntry};
 use crate::schema::{DeedToml, Text};
@@ -19,8 +20,7 @@ const ROUNDING: f32 = 0.011;
 impl DeedToml {
     /// Whether the world must rule on how it ends.
     pub(crate) fn is_scripted(&self) -> bool {
-        !(self.takes.is_empty()
-            && self.when.is_empty()
+        !(self.exchange.is_none() && self.takes.is_empty() && self.when.is_empty()
             && self.effects.is_empty()
             && self.outcome.is_empty())
     }
@@ -33,7 +33,10 @@ pub(crate) fn scope(check: &mut Checker<'_>, def: &DeedToml) -> Scope {
         if position == Arguments::MOST {
             check.report(
                 parameter,
-                format!("a deed can have at most {} parameters", Arguments::MOST),
+                match def.exchange {
+    Some(_) => format!("an exchange can have at most {} parameters and roles beside its asker", Arguments::MOST),
+    None => format!("a deed can have at most {} parameters", Arguments::MOST),
+},
             );
         }
         let kind = check.accept(parameter, scope.declare_parameter(parameter.get_ref()));
@@ -97,12 +100,10 @@ pub(crate) fn scripts(
                 "a deed that `follows` needs someone to follow; add `takes = [\"$who: person\"]`",
             );
         }
-        if def.is_scripted() || !def.state.is_empty() {
-            let when = def.when.iter().filter_map(|text| match check.accept(text, calls.condition(text.get_ref(), scope))? {
-                it if it.test.word == Test::Chance => check.accept(text, Err("a deed's condition is checked twice, so it cannot be `chance`; give the deed an `outcome` with a `chance`")),
-                it => Some(it),
-            });
-            let (when, outcomes) = (when.collect(), outcomes(check, calls, entry, scope));
+        if let Some(exchange) = &def.exchange {
+    scripts.insert(id, exchanges::proposal(check, calls, id, entry.key, exchange));
+} else if def.is_scripted() || !def.state.is_empty() {
+    let (when, outcomes) = (conditions(check, calls, &def.when, scope), outcomes(check, calls, entry, scope));
             scripts.insert(
                 id,
                 DeedScript { takes, when, outcomes, state: affect.terms(check, None, &def.state) },
@@ -110,6 +111,20 @@ pub(crate) fn scripts(
         }
     }
     scripts
+}
+
+pub(super) fn conditions(
+    check: &mut Checker<'_>,
+    calls: &CallParser<'_>,
+    texts: &[Text],
+    scope: &Scope,
+) -> Vec<Condition<Words>> {
+    const DRAWN_TWICE: &str = "a deed's condition is checked twice, so it cannot be `chance`; give the deed an `outcome` with a `chance`";
+    let condition = |text: &Text| match check.accept(text, calls.condition(text.get_ref(), scope))? {
+        it if it.test.word == Test::Chance => check.accept(text, Err(DRAWN_TWICE)),
+        it => Some(it),
+    };
+    texts.iter().filter_map(condition).collect()
 }
 
 /// Each outcome, with the effects that all have in front of its own. If their chances leave anything over, one
@@ -150,8 +165,7 @@ fn outcomes(
     outcomes
 }
 
-fn effects(
-    check: &mut Checker<'_>,
+pub(super) fn effects( check: &mut Checker<'_>,
     calls: &CallParser<'_>,
     texts: &[Text],
     scope: &mut Scope,

@@ -12,6 +12,7 @@ mod catalog;
 pub(crate) mod checker;
 mod deeds;
 mod disposition;
+mod exchanges;
 mod growth;
 mod levels;
 mod people;

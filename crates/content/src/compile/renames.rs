@@ -22,14 +22,14 @@ impl Renames {
         let mut renames = Self::default();
         for file in check.files {
             for (table, pairs) in in_order(&file.renamed) {
-                if !TABLES.contains(&&*fold(table.get_ref())) {
+                if !TABLES.contains(&&*table_of(table.get_ref())) {
                     check.report(table, unknown("table", table.get_ref(), TABLES.into_iter()));
                     continue;
                 }
                 for (old, new) in in_order(pairs) {
                     if renames
                         .0
-                        .entry(fold(table.get_ref()).into_owned())
+                        .entry(table_of(table.get_ref()).into_owned())
                         .or_default()
                         .insert(old.get_ref().clone(), new.get_ref().clone())
                         .is_some()
@@ -43,9 +43,9 @@ impl Renames {
             for (table, pairs) in file
                 .renamed
                 .iter()
-                .filter(|(table, _)| renames.0.contains_key(&*fold(table.get_ref())))
+                .filter(|(table, _)| renames.0.contains_key(&*table_of(table.get_ref())))
             {
-                let table = &*fold(table.get_ref());
+                let table = &*table_of(table.get_ref());
                 let keys = names.keys(table);
                 for new in pairs.values().filter(|new| {
                     !renames
@@ -95,4 +95,9 @@ impl Renames {
         })
         .take(pairs.map_or(0, BTreeMap::len) + 1)
     }
+}
+
+/// The table among whose keys a world keeps those of the table that is `written`.
+fn table_of(written: &str) -> Cow<'_, str> {
+    if same(written, "exchange") { "deed".into() } else { fold(written) }
 }

@@ -13,6 +13,9 @@ use crate::suggest::{nearest, unknown};
 /// The tables that a world has only one of.
 const SINGLES: [&str; 8] =
     ["memory", "growth", "world", "social", "manners", "temper", "everyone", "calendar"];
+/// The tables with keys that a world keeps among those of another table.
+const UNLISTED: [&str; 2] = ["animal", "exchange"];
+
 /// Pairs of fields that exclude each other. When a mod gives one of a pair, the other is removed.
 const ALTERNATIVES: [(&str, [&str; 2]); 2] =
     [("thing", ["at", "carried_by"]), ("task", ["do", "method"])];
@@ -39,7 +42,7 @@ pub(crate) fn apply_mod<'a>(
             {
                 merge(old, tree.remove_entry(name));
             }
-            for name in TABLES.into_iter().chain(["animal"]) {
+            for name in TABLES.into_iter().chain(UNLISTED) {
                 let (Some(old), Some(new)) = (table_mut(old, name), table_mut(tree, name)) else {
                     continue;
                 };
@@ -204,7 +207,7 @@ fn take_out(entries: &mut DeTable<'_>, key: &str) -> bool {
 }
 
 fn is_keyed(table: &str) -> bool {
-    TABLES.contains(&table) || table == "animal"
+    TABLES.contains(&table) || UNLISTED.contains(&table)
 }
 
 fn table_mut<'t, 'a>(tree: &'t mut DeTable<'a>, key: &str) -> Option<&'t mut DeTable<'a>> {

@@ -189,7 +189,7 @@ impl<'s> ParsedContent<'s> {
         for _ in 0..(MOST_BYTES_REREAD / (source.text.len() + 1)).clamp(2, MOST_FAULTS) {
             let error =
                 match FileToml::deserialize(Deserializer::from(Spanned::new(0..0, tree.clone()))) {
-                    Ok(file) => return file,
+                    Ok(file) => return file.with_exchanges_as_deeds(),
                     Err(error) => error,
                 };
             let span = error.span().unwrap_or(source.start..source.start);

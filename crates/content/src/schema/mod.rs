@@ -4,6 +4,7 @@
 
 mod backstory;
 mod behaviour;
+mod exchange;
 mod facts;
 mod people;
 mod spanned;
@@ -16,7 +17,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 pub(crate) use self::spanned::{Anything, Spanned};
-pub(crate) use self::{backstory::*, behaviour::*, facts::*, people::*, world::*};
+pub(crate) use self::{backstory::*, behaviour::*, exchange::*, facts::*, people::*, world::*};
 
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Number = Spanned<f32>;
@@ -69,6 +70,11 @@ pub(crate) struct FileToml {
     pub(crate) concept: TomlMap<ConceptToml>,
     /// Things to spend time on.
     pub(crate) deed: TomlMap<DeedToml>,
+    /// Things that one character proposes, and others accept or refuse.
+    pub(crate) exchange: TomlMap<ExchangeToml>,
+    /// The exchanges, once they have been made into deeds.
+    #[serde(skip)]
+    pub(crate) exchange_deeds: TomlMap<DeedToml>,
     /// Things to get done, and the ways of doing them.
     pub(crate) task: TomlMap<TaskToml>,
     /// Ways of life.

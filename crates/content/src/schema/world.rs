@@ -131,6 +131,9 @@ pub(crate) struct DeedToml {
     pub(crate) state: TomlMap<Number>,
     /// Whether the doer goes wherever its first person goes, for as long as it lasts.
     pub(crate) follows: bool,
+    /// The exchange that it proposes, if it was made from one.
+    #[serde(skip)]
+    pub(crate) exchange: Option<Box<ExchangeToml>>,
 }
 
 /// One way in which a deed can turn out.

@@ -5,7 +5,7 @@ use townsfolk_planner::TaskId;
 use townsfolk_social::Tie;
 
 use super::Premise;
-use crate::MindView;
+use crate::{MindView, Suspect};
 use crate::choose::{APPOINTMENT_GOAL, Candidate, GoalState, Motive, PANIC, Pursuit, TermLabel};
 use crate::plan::PlanState;
 use crate::rules::{Identity, TaskValue};
@@ -22,7 +22,7 @@ pub struct Explanation {
     pub plan: Vec<(String, String)>,
     /// The action that it has come to.
     pub action: Option<Action>,
-    /// What they remember of the things, people and places in the plan, each with its source.
+    /// What they remember of the things, people, places and events in the plan, each with its source.
     pub beliefs: Vec<Recollection>,
     /// Their ties to the people in it, and those of their groups that they inherit.
     pub ties: Vec<Tie>,
@@ -37,6 +37,8 @@ pub struct Explanation {
     /// The kinds of thing that they have lately been refused, and so do not try to buy. Each comes with
     /// its seller, or with the place if they know of no seller.
     pub refusals: Vec<(Subject, Concept)>,
+    /// The events that their plan is about, each with those whom they suspect of it and why.
+    pub suspects: Vec<(EventId, Vec<Suspect>)>,
 }
 
 /// One thing that a character does, or might.
@@ -99,13 +101,16 @@ impl Explainer<'_> {
             Some((task.name.clone(), task.methods.get(usize::from(method))?.name.clone()))
         };
         let subjects = self.subjects(action);
+let events = self.events();
+let accounts = events.iter().filter_map(|event| self.chief_account(*event));
         let people = subjects.iter().filter(|subject| subject.npc().is_some());
         Explanation {
             options,
             bar,
             plan: self.plan.steps().methods().filter_map(step).collect(),
             action,
-            beliefs: self.grounds(&subjects),
+            beliefs: accounts.chain(self.grounds(&subjects)).collect(),
+suspects: events.iter().map(|event| (*event, self.mind.suspects_of(*event))).collect(),
             ties: people.flat_map(|who| self.mind.circle.stance(at.tie_context(), *who)).collect(),
             feelings: self.feelings(),
             premises: self.premises(),

@@ -3,6 +3,7 @@
 //! This folder has no state. It may read every other folder's, and changes nothing: all of it is worked
 //! out when it is asked for.
 
+mod accusations;
 mod explanation;
 mod plan_notes;
 mod premises;

@@ -42,7 +42,8 @@ pub(crate) fn plan_notes<'a>(
             }
             ConstantDef::Place(place) => key((*place).into()).map(str::to_owned),
         },
-        TaskValue::Var(_) | TaskValue::Archetype(_) | TaskValue::Text(_) => None,
+        TaskValue::Event(event) => Some(format!("event {}", event.0)),
+TaskValue::Var(_) | TaskValue::Archetype(_) | TaskValue::Text(_) => None,
     };
     let list = |values: &[TaskValue]| {
         Vec::from_iter(values.iter().map(|each| value(each).unwrap_or_else(|| "?".to_owned())))
@@ -85,7 +86,9 @@ pub(crate) fn plan_notes<'a>(
                 measure(it.right, right, (it.left, left))?
             ))
         }
-        Test::Same => Some(list(args).replace(", ", " == ")),
+        Test::Proposed => Some(format!("proposed({})", list(args))),
+Test::Agreed => Some(format!("agreed({})", list(args))),
+Test::Same => Some(list(args).replace(", ", " == ")),
         _ => Some(format!("{}({})", spelling(Test::ALL, test), list(args))),
     };
     let line = |note: &Note<Words>| {

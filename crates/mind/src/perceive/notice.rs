@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use townsfolk_core::{
     Concept, GameTime, Holder, Looks, NpcId, PlaceId, Subject, ThingId, ThingSeen, View,
 };
-use townsfolk_memory::{Link, Opinion, Source, Strength};
+use townsfolk_memory::{Link, Opinion, Sighting, Source, Strength};
 use townsfolk_social::TieKind;
 
 use super::{Observation, SearchLog};
@@ -32,7 +32,10 @@ pub(crate) fn glimpse(
 ) {
     let carried = cx.at.view.carried.iter().find(|thing| sight.subject() == thing.id.into());
     let sight = carried.map_or(sight, |thing| Observation::Thing(*thing, Holder::Npc(cx.me.id)));
-    notice(search, cx, [sight], attention.max(INSTANT), opinion);
+    if let Observation::Person(who, place) = sight {
+    cx.memory.note_sighting(cx.me.id, Sighting::new(who, place, cx.at.now, cx.at.now));
+}
+notice(search, cx, [sight], attention.max(INSTANT), opinion);
 }
 
 /// Remembers the place that they are at, with this `opinion` of it.

@@ -1,12 +1,12 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{
-    AccountId, Concept, GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingSeen,
+    AccountId, Concept, DeedId, GameTime, Holder, NpcId, PlaceId, PlaceSeen, Subject, ThingSeen,
 };
-use townsfolk_memory::{Source, Telling};
+use townsfolk_memory::{Sighting, Source, Telling};
 
 use townsfolk_social::Claim;
 
-use crate::rules::Goal;
+use crate::rules::{Goal, TaskValue};
 
 /// Something that reaches a mind from outside, and waits in its inbox until it next thinks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +38,12 @@ pub enum Percept {
     Changed,
     /// Word `from` someone who has started a chat, of the obstacles and variables that they have lately come upon.
     Mention { from: NpcId, telling: Telling },
+    /// An `exchange` with these `args` is put to them `from` someone. The world knows it by this `number`.
+    Proposal { number: u32, from: NpcId, exchange: DeedId, args: Vec<TaskValue> },
+    /// The `exchange` that they proposed is over, and so are any that it led to. `is_agreed` is whether the last was accepted.
+    ExchangeEnded { exchange: DeedId, is_agreed: bool },
+    /// Word `from` someone of who was where.
+    Sightings { from: NpcId, sightings: Vec<Sighting> },
 }
 
 /// A goal that the game gives, and wants to hear the end of.
@@ -79,10 +85,10 @@ impl Percept {
             | Self::Greeting(_)
             | Self::Order(_)
             | Self::Cancel(_)
-            | Self::Changed => 3,
+            | Self::ExchangeEnded { .. } | Self::Changed => 3,
             Self::Account { .. } | Self::Claim(_) | Self::Mention { .. } => 6,
-            Self::Question { .. } => 12,
-            Self::Answer { .. } | Self::Entered(_) => 16,
+            Self::Question { .. } | Self::Sightings { .. } => 12,
+            Self::Answer { .. } | Self::Entered(_) | Self::Proposal { .. } => 16,
         }
     }
 
@@ -92,7 +98,7 @@ impl Percept {
             Self::Account { source: Source::Told(from), .. }
             | Self::Greeting(from)
             | Self::Question { from, .. }
-            | Self::Mention { from, .. }
+            | Self::Mention { from, .. } | Self::Sightings { from, .. }
             | Self::Answer { from, .. } => Some(from),
             Self::Claim(claim) => claim.teller,
             _ => None,

@@ -1,12 +1,12 @@
-//! Comparisons, and the tests about feelings, the time, company, events and the way.
+//! Comparisons, and the tests about feelings, the time, company, promises and the way.
 
-use townsfolk_core::{GameTime, Known, Subject, VarHolder, VarId};
+use townsfolk_core::{Known, Subject, VarHolder, VarId};
 use townsfolk_planner::{Beliefs, Condition, Values};
 use townsfolk_social::TieKind;
 
 use super::PlannerView;
 use crate::rules::{DeedScript, Measure, TaskValue, Test, Words};
-use crate::{Situation, rumour};
+use crate::Situation;
 
 /// How much of an emotion counts as feeling it.
 const FELT: f32 = 0.25;
@@ -16,9 +16,7 @@ impl PlannerView<'_> {
     pub(super) fn holds_in_mind(&self, test: Test, args: &[TaskValue]) -> bool {
         use TaskValue::{Emotion, Group, Kind, Person, Place, Thing, Time};
         let (mind, at) = (self.mind, self.mind.at);
-        let believed =
-            |kind, within| rumour::believed_parts(mind, kind, within).map(|(part, ..)| part);
-        let ever = GameTime::millis(u64::MAX);
+        let promises = self.dealings.promises();
         match (test, args) {
             (Test::Compare(comparison), _) => {
                 comparison.holds(args, |measure, args| self.measure(measure, args))
@@ -35,13 +33,10 @@ impl PlannerView<'_> {
             (Test::Between, &[Time(from), Time(to)]) => at.now.time_of_day().is_between(from, to),
             (Test::Alone, []) => at.view.people.is_empty(),
             (Test::AloneWith, &[Person(who)]) => at.view.people == [who],
-            (Test::KnowsOf, &[Kind(kind)]) => believed(kind, ever).next().is_some(),
-            (Test::KnowsOfLately, &[Kind(kind), Time(within)]) => {
-                believed(kind, within).next().is_some()
-            }
-            (Test::Blames, &[Person(who), Kind(kind)]) => {
-                believed(kind, ever).any(|part| part.doer == Some(who))
-            }
+            (Test::Proposed, _) => self.dealings.has_proposed(at.now, mind.me, args),
+(Test::Agreed, _) => self.dealings.has_agreed(at.now, args),
+(Test::Owes, &[Person(who)]) => promises.iter().any(|it| it.asker == mind.me && it.other() == Some(who)),
+(Test::OwedBy, &[Person(who)]) => promises.iter().any(|it| it.asker == who && who != mind.me),
             (Test::BelievesDead, &[Person(who)]) => mind.mourns(who),
             (Test::MemberOf, &[Person(who), Group(group)]) => {
                 self.believed_tie(who.into(), TieKind::MEMBER, group.into()) > 0.0
@@ -50,15 +45,13 @@ impl PlannerView<'_> {
             (Test::Open, &[Place(place)]) => !mind.is_closed(place) && at.is_within_hours(place),
             (Test::CanReach, &[Place(place)]) => mind.can_reach(place),
             (Test::NextTo, &[Place(place)]) => {
-                at.travel_times.are_neighbours(at.view.here.id, place)
-            }
-            _ => false,
+                at.travel_times.are_neighbours(at.view.here.id, place) } _ => self.holds_of_events(test, args),
         }
     }
 
     /// What they believe `measure` to be. Its `args` have been resolved.
     pub(crate) fn measure(&self, measure: Measure, args: &[TaskValue]) -> Option<f32> {
-        use TaskValue::{Emotion, Kind, Need, Number, Person, Tie, Trait};
+        use TaskValue::{Emotion, Event, Kind, Need, Number, Person, Tie, Trait};
         let (mind, at) = (self.mind, self.mind.at);
         let (defs, calendar, today) =
             (&at.rules.affect, &at.catalog.calendar, at.now.as_days() as i64);
@@ -87,6 +80,11 @@ impl PlannerView<'_> {
             (Measure::Season, []) => calendar.season(today).0 as f32,
             (Measure::Day, []) => calendar.date(at.now).day as f32,
             (Measure::Year, []) => calendar.date(at.now).year as f32,
+(Measure::Suspicion, &[Person(who), Event(event)]) => {
+    mind.suspects_of(event).iter().find(|it| it.who == who).map_or(0.0, |it| it.suspicion)
+}
+(Measure::HoursUnseen, &[Person(who)]) => mind.unseen_for(who).as_seconds() as f32 / 3_600.0,
+(Measure::Promises, []) => self.dealings.promises().iter().filter(|it| it.asker == mind.me).count() as f32,
             _ => return None,
         })
     }

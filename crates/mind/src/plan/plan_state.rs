@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::AffectState;
-use townsfolk_core::{Action, GameTime, Meter, NpcId, Outcome, Report, Rng, ThingId};
+use townsfolk_core::{Action, DeedId, GameTime, Meter, NpcId, Outcome, Report, Rng, ThingId};
 use townsfolk_planner::{Next, Plan, Review};
 
 use super::verbs::{self, Meaning};
-use super::{PlannerView, pack};
+use super::{Dealings, PlannerView, pack};
 use crate::context::ThinkContext;
 use crate::perceive::SearchLog;
-use crate::rules::{Aim, Goal, Identity, TaskValue, Verb, Words};
+use crate::rules::{Aim, ExchangeScript, Goal, Identity, TaskValue, Verb, Words};
 use crate::{MindView, Situation};
 
 /// How far a character has got with the goal in hand.
@@ -27,6 +27,7 @@ pub(crate) struct PlanState {
     order: u32,
     /// The same for each goal that is set aside, the latest last.
     orders_aside: Vec<u32>,
+dealings: Dealings,
 }
 
 /// What a mind is waiting for.
@@ -39,6 +40,8 @@ pub(crate) enum Waiting {
     ForBody { can_break_off: bool },
     /// An answer `from` someone, `until` they give up.
     ForAnswer { from: NpcId, until: GameTime },
+    /// The end of an `exchange` that they have proposed, `until` they give up.
+    ForExchange { exchange: DeedId, until: GameTime },
 }
 
 /// How long an answer is waited for.
@@ -87,7 +90,11 @@ impl PlanState {
         &mut self.search
     }
 
-    pub(crate) fn keep_notes(&mut self, on: bool) {
+    pub(crate) fn dealings(&self) -> &Dealings { &self.dealings }
+
+pub(crate) fn dealings_mut(&mut self) -> &mut Dealings { &mut self.dealings }
+
+pub(crate) fn keep_notes(&mut self, on: bool) {
         self.steps.explain(on);
     }
 
@@ -104,7 +111,7 @@ impl PlanState {
             mind,
             me,
             affect,
-            search: &self.search,
+            search: &self.search, dealings: &self.dealings,
             in_hand: self.in_hand,
             slot_ends,
             rng,
@@ -297,9 +304,9 @@ impl PlanState {
         affect: &'a AffectState,
         slot_ends: GameTime,
     ) -> (&'a mut Plan<Words>, PlannerView<'a>) {
-        let (me, Self { steps, in_hand, search, .. }) = (cx.me, self);
+        let (me, Self { steps, in_hand, search, dealings, .. }) = (cx.me, self);
         let (mind, rng) = cx.mind_and_rng();
-        (steps, PlannerView { mind, me, affect, search, in_hand: *in_hand, slot_ends, rng })
+        (steps, PlannerView { mind, me, affect, search, dealings, in_hand: *in_hand, slot_ends, rng })
     }
 }
 
@@ -328,12 +335,30 @@ impl PlanState {
         }
     }
 
-    /// Stops waiting, if it was for an answer that is overdue.
-    pub(crate) fn lose_patience(&mut self, now: GameTime) {
-        if matches!(self.waiting, Waiting::ForAnswer { until, .. } if until <= now) {
-            self.stop_waiting();
+    /// Waits to hear how `exchange` ends, with any others that it leads to.
+pub(crate) fn await_exchange(&mut self, exchange: DeedId, now: GameTime) {
+    let longest = ExchangeScript::PATIENCE.scaled(f32::from(ExchangeScript::TURNS + 1));
+    self.waiting = Waiting::ForExchange { exchange, until: now + longest };
+}
+
+/// Stops waiting, if it was for `ended`. The step that proposed it fails unless it `is_agreed`.
+pub(crate) fn end_exchange(&mut self, ended: DeedId, is_agreed: bool) {
+    if matches!(self.waiting, Waiting::ForExchange { exchange, .. } if exchange == ended) {
+        self.stop_waiting();
+        if !is_agreed {
+            self.steps.fail();
         }
     }
+}
+
+/// Stops waiting, if it was for an answer that is overdue.
+pub(crate) fn lose_patience(&mut self, now: GameTime) {
+    match self.waiting {
+        Waiting::ForAnswer { until, .. } if until <= now => self.stop_waiting(),
+        Waiting::ForExchange { exchange, until } if until <= now => self.end_exchange(exchange, false),
+        _ => {}
+    }
+}
 }
 
 /// A spell awake, if `action` would go straight back to a sleep that has been broken off.

@@ -8,7 +8,7 @@ use townsfolk_memory::{Recollection, Strength};
 use townsfolk_planner::{Act, Beliefs, Problem, Values};
 use townsfolk_social::TieKind;
 
-use super::{foresight, problem};
+use super::{Dealings, foresight, problem};
 use crate::perceive::{Refusals, SearchLog, worth};
 use crate::rules::{Aim, Identity, Query, TaskValue, Test, Words};
 use crate::view::{EDGES_READ, FRIEND, Version};
@@ -21,6 +21,7 @@ pub(crate) struct PlannerView<'a> {
     pub(crate) affect: &'a AffectState,
     pub(crate) rng: &'a mut Rng,
     pub(super) search: &'a SearchLog,
+pub(super) dealings: &'a Dealings,
     pub(super) in_hand: Option<ThingId>,
     /// When the routine moves on.
     pub(super) slot_ends: GameTime,
@@ -127,7 +128,20 @@ impl Beliefs<Words> for PlannerView<'_> {
         answers: &mut SmallVec<[Values<Words>; 8]>,
     ) {
         let Some(args) = self.mind.at.resolve(self.me, args) else { return };
-        let mut scored = self.scored(query, &args);
+        let is_living = |values: &Values<Words>| {
+    let who = values.first().and_then(|it| it.subject()?.npc());
+    who.is_some_and(|who| self.mind.at.roster.contains(who) && !self.mind.mourns(who))
+};
+match (query, &args[..]) {
+    (Query::Promised, &[TaskValue::Deed(exchange)]) => {
+        return answers.extend(self.dealings.promised(self.me.id, exchange).filter(is_living));
+    }
+    (Query::Owed, &[TaskValue::Deed(exchange)]) => {
+        return answers.extend(self.dealings.owed(self.me.id, exchange).filter(is_living));
+    }
+    _ => {}
+}
+let mut scored = self.scored(query, &args);
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         answers.extend(scored.into_iter().map(|(_, first, second)| match second {
             Some(second) => smallvec![first, second],
@@ -262,7 +276,7 @@ impl PlannerView<'_> {
                     .map(|place| (0.0, TaskValue::Place(place), None))
                     .collect(),
             ),
-            _ => Scored::new(),
+            _ => self.answers_of_events(query, args).into_iter().map(|it| (0.0, it, None)).collect(),
         }
     }
 

@@ -59,6 +59,12 @@ words! {
         Day = "day"();
         /// The year, counted from 1.
         Year = "year"();
+        /// How strongly they suspect this person of this event. About 1 is enough to accuse.
+        Suspicion = "suspicion"(Person, Event);
+        /// The hours since they last saw this person, or since anyone did who has told them.
+        HoursUnseen = "hours_unseen"(Person);
+        /// How many of their own promises are open.
+        Promises = "promises"();
     } also {
         /// The one argument, which is a number.
         Given,

@@ -75,11 +75,35 @@ words! {
         SetArchetype = "set_archetype"(Person, Archetype);
         /// So many coins leave the doer's purse, and go to no one.
         Spend = "spend"(Number);
+        /// The doer tells this person what they would tell anyone of this event.
+        TellOfEvent = "tell"(Person, Event);
+        /// The doer tells the first person where they last saw the second.
+        TellOfPerson = "tell"(Person, Person);
+        /// The doer tells this person of this event, and of who was where at the time.
+        Testify = "testify"(Person, Event);
+        /// The doer tells this person of this event even if it is a secret, and this person keeps it as one.
+        Confide = "confide"(Person, Event);
+        /// The doer tells this person of this event even if it is a secret, and stops keeping it.
+        Reveal = "reveal"(Person, Event);
+        /// The doer keeps this event secret from now on.
+        Hush = "hush"(Event);
+        /// The doer starts to say that this person brought this event about.
+        Frame = "frame"(Person, Event);
+        /// The doer takes back what they have said of this event.
+        Retract = "retract"(Event);
+        /// The doer goes to this place at once, and stays there for this long.
+        Commit = "commit"(Place, Time);
+        /// The doer is at this place when it is next this time of day, and stays for this long.
+        CommitAt = "commit"(Place, Clock, Time);
     } also {
         /// A variable gets a level. The arguments are the variable, its holder and the level.
         Set,
         /// A number variable rises by an amount, within its range. The arguments are as for `Set`.
         Add,
+        /// An exchange leads to another, which the doer proposes. The arguments are that exchange and its own.
+        Propose,
+        /// The doer promises to propose an exchange. The arguments are as for `Propose`, and then how soon.
+        Promise,
     }
 }
 

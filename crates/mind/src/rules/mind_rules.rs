@@ -7,7 +7,7 @@ use townsfolk_planner::{Call, Condition, Domain, TaskId};
 use townsfolk_social::TieKind;
 
 use super::{
-    Archetype, ArchetypeId, ConstantDef, DeedScript, Instinct, Judgement, Manners, PersonalRoutine,
+    Archetype, ArchetypeId, ConstantDef, DeedScript, ExchangeScript, Instinct, Judgement, Manners, PersonalRoutine,
     ValueType, Words,
 };
 
@@ -37,6 +37,8 @@ pub struct MindRules {
     pub parameters: BTreeMap<u16, Vec<ValueType>>,
     /// The script of each deed that has one.
     pub scripts: BTreeMap<DeedId, DeedScript>,
+    /// For each deed that is an exchange, how it is answered.
+    pub exchanges: BTreeMap<DeedId, ExchangeScript>,
     /// The people, places, things and groups that tasks and deeds name.
     pub constants: Vec<ConstantDef>,
     /// The names that deeds give to places.

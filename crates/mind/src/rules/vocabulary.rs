@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{EmotionId, NeedId, TraitId};
 use townsfolk_core::{
-    Concept, DeedId, GameTime, GroupId, NpcId, PlaceId, Subject, ThingId, Value, VarId,
+    Concept, DeedId, EventId, GameTime, GroupId, NpcId, PlaceId, Subject, ThingId, Value, VarId,
 };
 use townsfolk_planner::{TaskId, Vocabulary};
 use townsfolk_social::TieKind;
@@ -77,6 +77,8 @@ pub enum TaskValue {
     Here,
     /// One of the rules' [`constants`](super::MindRules::constants), or the copy of it in the character's settlement.
     Constant(u16),
+    /// An event that they have heard of.
+    Event(EventId),
 }
 
 impl TaskValue {
@@ -91,11 +93,12 @@ impl TaskValue {
             Value::Number(number) => Self::Number(number),
             Value::Time(time) => Self::Time(time),
             Value::Group(group) => Self::Group(group),
+Value::Event(event) => Self::Event(event),
             _ => return None,
         })
     }
 
-    /// The person, place, thing, kind or group, if it is one of those.
+    /// The person, place, thing, kind, group or event, if it is one of those.
     pub fn subject(self) -> Option<Subject> {
         self.argument()?.subject()
     }
@@ -111,6 +114,7 @@ impl TaskValue {
             Self::Number(number) => number.into(),
             Self::Time(time) => time.into(),
             Self::Group(group) => group.into(),
+Self::Event(event) => event.into(),
             _ => return None,
         })
     }
@@ -136,6 +140,7 @@ pub enum ValueType {
     Text,
     /// A time of day, which is held as a `TaskValue::Time`.
     Clock,
+Event,
 }
 
 impl ValueType {
@@ -157,6 +162,7 @@ impl ValueType {
             Self::Need => "need",
             Self::Text => "text",
             Self::Clock => "time of day",
+Self::Event => "event",
         }
     }
 }
@@ -282,11 +288,34 @@ words! {
         CanReach = "can_reach"(Place);
         /// They are one route from this place.
         NextTo = "next_to"(Place);
+        /// They believe that this very event happened.
+        KnowsOfEvent = "knows_of"(Event);
+        /// They take this event to be of this kind.
+        IsEventOfKind = "is_a"(Event, Kind);
+        /// They believe that this person brought this event about.
+        BlamesFor = "blames"(Person, Event);
+        /// They believe that this event was done to this person.
+        VictimOf = "victim_of"(Person, Event);
+        /// They saw for themselves who brought this event about.
+        Witnessed = "witnessed"(Event);
+        /// They keep this event to themselves, as a secret or out of loyalty.
+        KeepsSecret = "keeps_secret"(Event);
+        /// They know of something that this person would want hidden.
+        KnowsSecretOf = "knows_secret_of"(Person);
+        /// They have made this person a promise that is still open.
+        Owes = "owes"(Person);
+        /// This person has made them a promise that is still open.
+        OwedBy = "owed_by"(Person);
     } also {
         /// Two measures compare in some way, as in `wounds($who) > 0`.
         Compare(Comparison),
         /// Two values are the same person, place, thing, kind or group, as in `$who == tam`.
         Same,
+        /// They remember proposing an exchange, as in `proposed(borrow, $who, 2d)`. The arguments after the exchange are
+        /// what it must have involved, and perhaps how lately.
+        Proposed,
+        /// They remember being party to an exchange that was accepted. The arguments are as for `Proposed`.
+        Agreed,
     }
 }
 
@@ -339,6 +368,27 @@ words! {
         Whereabouts = "whereabouts"(Thing) -> (Place);
         /// The place where they are.
         Here = "here"() -> (Place);
+        /// The events of this kind that they believe in, latest first.
+        Events = "events"(Kind) -> (Event);
+        /// The same, for events within this long.
+        EventsSince = "events"(Kind, Time) -> (Event);
+        /// What they know of that this person would want hidden, latest first.
+        SecretsOf = "secrets_of"(Person) -> (Event);
+        /// Whom they believe to have brought this event about.
+        Doer = "doer"(Event) -> (Person);
+        /// Whom they believe this event to have been done to.
+        Victim = "victim"(Event) -> (Person);
+        /// Where they believe that this event happened.
+        Scene = "scene"(Event) -> (Place);
+        /// Those whom they have any reason to suspect of this event, likeliest first.
+        SuspectsOf = "suspects"(Event) -> (Person);
+        /// Where they last saw this person, or were told that this person was.
+        LastSeen = "last_seen"(Person) -> (Place);
+    } also {
+        /// The arguments of each exchange of some kind that they have promised, oldest first.
+        Promised,
+        /// The same for those that they have been promised, with the promiser in their own place.
+        Owed,
     }
 }
 

@@ -1,24 +1,24 @@
 //! The effects of a deed. Nearly every one is a call that a game could make.
 
 use townsfolk_core::{
-    Concept, Failure, GameTime, Holder, NpcId, Obstacle, PagingError, Part, Subject, ThingId,
+    Concept, Failure, GameTime, Holder, NpcId, Obstacle, PagingError, Part, PlaceId, Subject, ThingId,
     TravelTimes, VarHolder,
 };
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{DeedEffect, Identity, Observation, Percept, TaskCall, TaskValue};
 use townsfolk_social::Tie;
 
-use super::rulings::Doing;
+use super::rulings::{Doing, Setting};
 use super::variables::value_of;
 use crate::events::{MOST_BYSTANDERS, TruePart, Truth, onlookers};
 use crate::{
-    ArchetypeError, Control, NewsKind, PlaceDef, PlaceError, Remark, Stale, ThingError, TieError,
+    ArchetypeError, CommitError, CommitmentDef, Control,  NewsKind, PlaceDef, PlaceError, Remark, Stale, ThingError, TieError,
     World, WorldChange,
 };
 
-use TaskValue::{Archetype, Emotion, Kind, Number, Person, Place, Text, Thing, Time};
+use TaskValue::{Archetype, Deed, Emotion, Event, Kind, Number, Person, Place, Text, Thing, Time};
 
-type EffectCall = TaskCall<DeedEffect>;
+pub(super) type EffectCall = TaskCall<DeedEffect>;
 
 /// Why a call that an effect made has failed.
 enum NoEffect {
@@ -43,24 +43,26 @@ no_effect_from! {
     ThingError: ThingError::Stale(Stale::Paging(cause)) => cause;
     PlaceError: PlaceError::Stale(Stale::Paging(cause)) => cause;
     ArchetypeError: ArchetypeError::Stale(Stale::Paging(cause)) => cause;
+    CommitError: CommitError::Stale(Stale::Paging(cause)) => cause;
 }
 
 impl World {
     /// Why one of `effects` cannot be had, if one cannot. Each effect implies conditions of its own: to pay takes the
     /// coins, and to give takes the thing and someone to take it.
-    pub(super) fn hindrance(
-        &self,
-        effects: &[EffectCall],
-        doing: &Doing,
-    ) -> Result<Option<Failure>, Stale> {
-        let (me, mut debts) = (doing.doer.id, Vec::new());
-        for effect in effects {
+    pub(super) fn hindrance<'a>(&self, effects: impl Iterator<Item = (&'a EffectCall, &'a Doing)>) -> Result<Option<Failure>, Stale> {
+let mut debts = Vec::new();
+for (effect, doing) in effects {
+let me = doing.doer.id;
             // An effect that names `$built` cannot be bound yet, and will find that place there.
             let Some(args) = effect.bind(&doing.args) else { continue };
             let Some(args) = self.resolve(doing, &args) else { return Ok(Some(Failure::NotThere)) };
-            let mut people = args.iter().filter_map(|value| value.subject()?.npc());
-            if !matches!(effect.word, DeedEffect::Set | DeedEffect::Add)
-                && !people.all(|who| self.npcs.roster().is_alive(who))
+            let people = args.iter().filter_map(|value| value.subject()?.npc());
+            let living = match effect.word {
+    DeedEffect::Set | DeedEffect::Add | DeedEffect::Frame | DeedEffect::Propose => 0,
+    DeedEffect::TellOfPerson | DeedEffect::Promise => 1,
+    _ => args.len(),
+};
+if !people.take(living).all(|who| self.npcs.roster().is_alive(who))
             {
                 return Ok(Some(Failure::NotThere));
             }
@@ -85,7 +87,8 @@ impl World {
                 (DeedEffect::Take, &[Thing(thing, _)]) => {
                     self.hindrance_to_handing(doing, thing, me)?
                 }
-                (DeedEffect::Tell, &[Person(who), _]) => {
+                (DeedEffect::Promise, _) => (!self.can_promise(me)).then_some(Failure::Unmet),
+(DeedEffect::Tell | DeedEffect::TellOfEvent | DeedEffect::TellOfPerson | DeedEffect::Testify | DeedEffect::Confide | DeedEffect::Reveal, &[Person(who), _]) => {
                     (!self.is_at_hand(doing, who)).then_some(Failure::NotThere)
                 }
                 (DeedEffect::Cause | DeedEffect::CauseTo, args) => {
@@ -117,10 +120,7 @@ impl World {
         effect: &EffectCall,
         doing: &mut Doing,
     ) -> Result<(), Stale> {
-        let Some(args) = effect.bind(&doing.args).and_then(|args| self.resolve(doing, &args))
-        else {
-            return Ok(());
-        };
+        let Some(args) = self.bound(effect, doing) else { return Ok(()) };
         match self.have_effect(effect.word, &args, doing) {
             Ok(None) => {}
             Ok(Some(change)) => {
@@ -187,7 +187,7 @@ impl World {
                 })?;
             }
             (DeedEffect::Cause | DeedEffect::CauseTo, _) => {
-                self.part(doing, args).map(|part| self.cause(me, part)).transpose()?;
+                self.part(doing, args).map(|part| self.cause(me, part, doing.setting)).transpose()?;
             }
             (DeedEffect::Pay, &[Person(to), Number(coins)]) => self.pay(me, to, coins as u32)?,
             (DeedEffect::PayBetween, &[Person(from), Person(to), Number(coins)]) => {
@@ -207,15 +207,7 @@ impl World {
                 )?;
             }
             (DeedEffect::Take, &[Thing(thing, _)]) => _ = self.move_thing(thing, me)?,
-            (DeedEffect::Tell, &[Person(who), Kind(kind)]) => {
-                let news = self.question(me, |mind| mind.latest_news_of(kind))?.map(Remark::Event);
-                let remark = if self.is_a(kind, Concept::EVENT) {
-                    news
-                } else {
-                    Some(Remark::Knowledge(kind))
-                };
-                remark.map(|remark| self.tell(me, who, remark)).transpose()?;
-            }
+            
             (DeedEffect::Open | DeedEffect::Close, &[Place(place)]) => {
                 self.set_closed(place, effect == DeedEffect::Close)?;
                 return Ok(obstacle(
@@ -260,12 +252,44 @@ impl World {
                 })?;
                 return Ok(Some(WorldChange::Life(who)));
             }
-            _ => {}
-        }
-        Ok(None)
-    }
+            (DeedEffect::Promise, &[Deed(deed), ref args @ .., Time(within)]) => self.make_promise(me, deed, args, within)?,
+(DeedEffect::Commit, &[Place(place), Time(lasts)]) => {
+    self.commit(CommitmentDef::new(me, place, self.now + self.walk_to(me, place)?).lasting(lasts))?;
+}
+(DeedEffect::CommitAt, &[Place(place), Time(clock), Time(lasts)]) => {
+    let today = self.now - self.now.time_of_day() + clock;
+    let at = if today > self.now { today } else { today + GameTime::days(1) };
+    self.commit(CommitmentDef::new(me, place, at).lasting(lasts))?;
+}
+_ => self.have_spoken_effect(effect, args, me)?,
+} Ok(None) }
 
-    /// Why `thing` cannot pass `to` someone: from the doer, or if it is to the doer, from here.
+/// The effects by which `me` says something, or decides what to say.
+fn have_spoken_effect(&mut self, effect: DeedEffect, args: &[TaskValue], me: NpcId) -> Result<(), Stale> {
+    match (effect, args) {
+        (DeedEffect::Tell, &[Person(who), Kind(kind)]) => {
+            let news = self.question(me, |mind| mind.latest_news_of(kind))?.map(Remark::Event);
+            let remark = if self.is_a(kind, Concept::EVENT) { news } else { Some(Remark::Knowledge(kind)) };
+            remark.map_or(Ok(()), |remark| self.tell(me, who, remark).map(drop))
+        }
+        (DeedEffect::TellOfEvent, &[Person(who), Event(event)]) => self.tell(me, who, Remark::Event(event)).map(drop),
+        (DeedEffect::TellOfPerson, &[Person(who), Person(whom)]) => {
+            self.tell_sightings(me, who, Vec::from_iter(self.last_seen(me, whom)?))
+        }
+        (DeedEffect::Testify, &[Person(who), Event(event)]) => self.testify(me, who, event),
+        (DeedEffect::Frame, &[Person(who), Event(event)]) => self.frame(me, event, who).map(drop),
+        (DeedEffect::Retract, &[Event(event)]) => self.retract(me, event).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// How long `npc` needs to get to `place`, with a minute to set out in.
+fn walk_to(&self, npc: NpcId, place: PlaceId) -> Result<GameTime, Stale> {
+    let walk = self.places.world_map().time_around(self.place_of(npc)?, place, self.obstacles());
+    Ok(walk.unwrap_or_default() + GameTime::minutes(2))
+}
+
+/// Why `thing` cannot pass `to` someone: from the doer, or if it is to the doer, from here.
     fn hindrance_to_handing(
         &self,
         doing: &Doing,
@@ -311,7 +335,8 @@ impl World {
     fn part(&self, doing: &Doing, args: &[TaskValue]) -> Option<Part> {
         let &[Kind(kind), ref to @ ..] = args else { return None };
         let mut part = Part::new(kind, self.now);
-        (part.place, part.doer) = (Some(doing.place), Some(doing.doer.id));
+        part.place = Some(doing.place).filter(|_| doing.setting != Setting::Apart);
+part.doer = Some(doing.doer.id);
         part.victim = to.first().and_then(|to| to.subject()?.npc());
         let thing = doing.args.iter().find_map(|value| match *value {
             Thing(thing, kind) => Some((thing, kind)),
@@ -322,7 +347,7 @@ impl World {
     }
 
     /// Records an event as a settlement's job does: the onlookers are few, and take it in at their next thought.
-    fn cause(&mut self, doer: NpcId, part: Part) -> Result<(), Stale> {
+    fn cause(&mut self, doer: NpcId, part: Part, setting: Setting) -> Result<(), Stale> {
         let (truth, settlement): (Truth, _) =
             ([TruePart { part, masked: false }].into(), self.npcs.settlement_of(doer)?);
         let Some(event) = self.events.record(truth.clone()) else { return Ok(()) };
@@ -335,9 +360,12 @@ impl World {
             self.defs.rules(),
             MOST_BYSTANDERS,
         );
-        for (npc, parts) in [(doer, [part].into())].into_iter().chain(seen) {
-            let account =
-                self.events.give(npc, settlement, Account::own(event, parts, self.now))?;
+        // The other party to an exchange knows who they were dealing with, wherever they are by now.
+let victim = part.victim.filter(|it| setting != Setting::Deed && *it != doer && self.npcs.is_awake(*it));
+let parties = [doer].into_iter().chain(victim).map(|npc| (npc, [part].into()));
+for (npc, parts) in parties.chain(seen.into_iter().filter(|(npc, _)| Some(*npc) != victim)) {
+let account = Account::own(event, parts, self.now);
+let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
             self.say_to(npc, Percept::Account { account, source: Source::Seen }, self.now)?;
         }
         self.emit(doer, NewsKind::Caused { event, kind: part.kind });

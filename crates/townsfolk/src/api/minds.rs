@@ -13,7 +13,7 @@ use townsfolk_stage::Body;
 use crate::npcs::NpcState;
 use crate::persist::Owner;
 use crate::world::step::TICK;
-use crate::{ClosedBy, CueError, NewsKind, Stale, World};
+use crate::{ClosedBy, CueError, ExchangeId, NewsKind, Stale, World};
 
 impl World {
     /// The mind of someone living, with all its pages. For someone dormant, it is a copy that has been caught up.
@@ -138,7 +138,8 @@ impl World {
                 self.events
                     .change(settlement, |local| local.note_hold(npc, account, until, read))?;
             }
-            ThoughtNote::OrderEnded { number, end } => self.end_order(number, end),
+            ThoughtNote::Answered { number, answer } => self.exchanges.answer(ExchangeId(number), answer, self.now),
+ThoughtNote::OrderEnded { number, end } => self.end_order(number, end),
             ThoughtNote::Noticed { holder, property, source } if watched => {
                 NewsKind::noticed(holder, property, source, self.defs.catalog())
                     .into_iter()

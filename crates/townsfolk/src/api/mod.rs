@@ -17,6 +17,8 @@ mod driving;
 mod effects;
 mod entities;
 mod events;
+mod evidence;
+mod exchanges;
 mod feelings;
 mod following;
 mod game_ids;
@@ -36,6 +38,7 @@ mod patch;
 mod places;
 #[cfg(feature = "content")]
 mod populating;
+mod promises;
 mod quests;
 mod recall;
 mod rulings;

@@ -58,13 +58,18 @@ impl World {
         if args.is_empty() && !takes.is_empty() {
             return Err(GoalError::TakesParameters(task.to_owned()));
         }
-        let list = |kinds: &mut dyn Iterator<Item = ValueType>| {
+        Ok(Goal { task: id, args: self.checked_arguments(task, takes, args)? })
+}
+
+/// `args` as a mind holds them, if they are what the task or the exchange with this `key` `takes`.
+pub(super) fn checked_arguments(&self, key: &str, takes: &[ValueType], args: &[Value]) -> Result<Vec<TaskValue>, GoalError> {
+let list = |kinds: &mut dyn Iterator<Item = ValueType>| {
             Vec::from_iter(kinds.map(ValueType::key)).join(", ")
         };
         if !args.iter().copied().map(type_of).eq(takes.iter().copied()) {
             let (takes, given) =
                 (list(&mut takes.iter().copied()), list(&mut args.iter().copied().map(type_of)));
-            return Err(GoalError::Arguments { task: task.to_owned(), takes, given });
+            return Err(GoalError::Arguments { task: key.to_owned(), takes, given });
         }
         let checked = |value: &Value| {
             let is_sound = match *value {
@@ -75,7 +80,7 @@ impl World {
             value.subject().map(|subject| self.check_entity(subject)).transpose()?;
             self.task_value(*value).filter(|_| is_sound).ok_or(GoalError::Value(*value))
         };
-        Ok(Goal { task: id, args: args.iter().map(checked).collect::<Result<_, _>>()? })
+        args.iter().map(checked).collect()
     }
 
     /// `value` as a mind holds it. A thing that is gone has no kind worth the name.
@@ -150,6 +155,7 @@ fn type_of(value: Value) -> ValueType {
         Value::Group(_) => ValueType::Group,
         Value::Deed(_) => ValueType::Deed,
         Value::Time(_) => ValueType::Time,
+Value::Event(_) => ValueType::Event,
         _ => ValueType::Number,
     }
 }

@@ -5,14 +5,16 @@
 
 use rand::RngExt;
 use townsfolk_core::{
-    Failure, Holder, NpcId, Obstacle, Outcome, PlaceId, Purpose, Rng, TravelTimes,
+    DeedId, Failure, Holder, NpcId, Obstacle, Outcome, PlaceId, Purpose, Rng, TravelTimes,
 };
-use townsfolk_mind::{DeedScript, Identity, Measure, Resolved, TaskValue, Test};
+use townsfolk_mind::{DeedScript, Identity, Measure, Resolved, TaskCall, TaskValue, Test};
 use townsfolk_scheduler::Urgency;
 
+use crate::exchanges::Opening;
 use crate::{Stale, World};
 
 /// One character's deed, as it is being ruled on.
+#[derive(Clone)]
 pub(super) struct Doing {
     pub(super) doer: Identity,
     pub(super) place: PlaceId,
@@ -20,6 +22,18 @@ pub(super) struct Doing {
     pub(super) args: Vec<TaskValue>,
     /// Whether the game drives the doer. It then knows better who is within reach, and its bans do not bind it.
     pub(super) is_driven: bool,
+pub(super) setting: Setting,
+}
+
+/// What has brought a deed's effects about.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Setting {
+    /// A deed, which reaches only those who are there.
+    Deed,
+    /// An exchange. Those in it have met, and it binds them even if one has since walked off.
+    Exchange,
+    /// A broken promise. It has no scene, and only those in it know.
+    Apart,
 }
 
 impl World {
@@ -27,8 +41,7 @@ impl World {
     /// its whole length on someone who is not there.
     pub(crate) fn rule_on_start(&mut self, npc: NpcId) -> Result<(), Stale> {
         let defs = std::sync::Arc::clone(&self.defs);
-        if let Some((script, doing)) = self.scripted_deed(npc, &defs)?
-            && let Some(failure) = self.unmet(script, &doing)?
+        if let Some((deed, script, doing)) = self.scripted_deed(npc, &defs)? && let Some(failure) = self.unmet(deed, script, &doing)?
         {
             let now = self.now;
             self.body_mut(npc)?.conclude(Outcome::Failed(failure), now);
@@ -44,19 +57,22 @@ impl World {
         let urgency =
             if self.body(npc)?.is_driven() { Urgency::Pressing } else { Urgency::Routine };
         self.think_by(npc, now, urgency)?;
-        if let Some((script, mut doing)) = self.scripted_deed(npc, &defs)? {
+        if let Some((deed, script, mut doing)) = self.scripted_deed(npc, &defs)? {
             let serial = self.body(npc)?.doing().map_or(0, |it| it.serial);
             let draw =
                 Rng::new(self.seed(), npc.to_bits(), Purpose::Outcome, serial.into()).random();
             let effects = script.outcome(draw).map_or(&[][..], |outcome| &outcome.effects);
-            let mut failure = self.unmet(script, &doing)?;
-            failure = failure.or(self.hindrance(effects, &doing)?);
+            let mut failure = self.unmet(deed, script, &doing)?;
+failure = failure.or(self.hindrance(effects.iter().map(|effect| (effect, &doing)))?);
             let (stage, stage_context) = self.stage_mut(doing.place.settlement())?;
             match failure.or_else(|| stage.carry_out(npc, &stage_context).err()) {
                 Some(failure) => self.body_mut(npc)?.conclude(Outcome::Failed(failure), now),
                 None => {
-                    effects.iter().try_for_each(|effect| self.take_effect(effect, &mut doing))?
-                }
+                    effects.iter().try_for_each(|effect| self.take_effect(effect, &mut doing))?;
+if defs.rules().exchanges.contains_key(&deed) {
+    self.open_exchange(deed, &doing, Opening { asker: npc, deed }, 0)?;
+}
+}
             }
         }
         if let Ok(settlement) = self.npcs.settlement_of(npc) {
@@ -65,15 +81,26 @@ impl World {
         Ok(())
     }
 
-    /// `args` as they are for the doer. `None` if one stands for nothing.
+    /// What `npc` is doing at `place`, with these `args`.
+pub(super) fn doing_in(&self, setting: Setting, npc: NpcId, place: PlaceId, args: Vec<TaskValue>) -> Result<Doing, Stale> {
+    let (doer, is_driven) = (self.npcs.state(npc)?.identity(), self.body(npc)?.is_driven());
+    Ok(Doing { doer, place, args, is_driven, setting })
+}
+
+/// `args` as they are for the doer. `None` if one stands for nothing.
     pub(super) fn resolve(&self, doing: &Doing, args: &[TaskValue]) -> Option<Resolved> {
         self.namesakes.constants().resolve(doing.doer, doing.place, args)
     }
 
-    /// Whether `who` is alive, and up and about where the deed is done.
+    /// The arguments of `call` as they are for the doer. `None` if one stands for nothing.
+pub(super) fn bound<W>(&self, call: &TaskCall<W>, doing: &Doing) -> Option<Resolved> {
+    self.resolve(doing, &call.bind(&doing.args)?)
+}
+
+/// Whether `who` is alive, and up and about where the deed is done.
     pub(super) fn is_at_hand(&self, doing: &Doing, who: NpcId) -> bool {
         let is_there = || self.present_at(doing.place).is_ok_and(|present| present.contains(&who));
-        self.npcs.roster().is_alive(who) && (doing.is_driven || is_there())
+        self.npcs.roster().is_alive(who) && (doing.is_driven || doing.setting != Setting::Deed || is_there())
     }
 
     /// The scripted deed that `npc` is at, unless it has failed.
@@ -81,30 +108,30 @@ impl World {
         &self,
         npc: NpcId,
         defs: &'d crate::defs::Definitions,
-    ) -> Result<Option<(&'d DeedScript, Doing)>, Stale> {
-        let (body, doer) = (self.body(npc)?, self.npcs.state(npc)?.identity());
-        let under_way =
-            body.doing().filter(|it| it.verdict.is_none_or(|verdict| verdict == Outcome::Done));
-        Ok(under_way.and_then(|it| it.action.deed()).and_then(|(deed, args)| {
-            let args = args.iter().filter_map(|value| self.task_value(value)).collect();
-            Some((
-                defs.rules().scripts.get(&deed)?,
-                Doing { doer, place: body.place(), args, is_driven: body.is_driven() },
-            ))
-        }))
-    }
+    ) -> Result<Option<(DeedId, &'d DeedScript, Doing)>, Stale> {
+let body = self.body(npc)?;
+let under_way = body.doing().filter(|it| it.verdict.is_none_or(|verdict| verdict == Outcome::Done));
+let Some((deed, args)) = under_way.and_then(|it| it.action.deed()) else { return Ok(None) };
+let args = args.iter().filter_map(|value| self.task_value(value)).collect();
+let doing = self.doing_in(Setting::Deed, npc, body.place(), args)?;
+Ok(defs.rules().scripts.get(&deed).map(|script| (deed, script, doing)))
+}
 
     /// How the first of a deed's conditions that is not true makes it fail.
-    fn unmet(&self, script: &DeedScript, doing: &Doing) -> Result<Option<Failure>, Stale> {
+    pub(super) fn unmet(&self, deed: DeedId, script: &DeedScript, doing: &Doing) -> Result<Option<Failure>, Stale> {
+if let Some(failure) = self.hindrance_to_asking(deed, doing)? {
+    return Ok(Some(failure));
+}
         for condition in &script.when {
             let test = condition.test.word;
-            let args = condition.test.bind(&doing.args).and_then(|args| self.resolve(doing, &args));
+            let args = self.bound(&condition.test, doing);
             if args
                 .map_or(Ok(false), |args| self.is_true(doing, test, &args, condition.expected))?
                 != condition.expected
             {
                 return Ok(Some(match test {
-                    _ if !condition.expected => Failure::Unmet,
+                    Test::Proposed if !condition.expected => Failure::TooSoon,
+_ if !condition.expected => Failure::Unmet,
                     Test::Sees | Test::SeesThing => Failure::NotThere,
                     Test::Holds | Test::HoldsThing => Failure::Lacking,
                     Test::HasCoins => Failure::TooDear,

@@ -11,7 +11,7 @@ use townsfolk_mind::{Lead, Mind, MindRules, OrderEnd, ThoughtNote, Utterance};
 use townsfolk_social::{Claim, Reception, Tie};
 
 pub(crate) use self::feed::NewsFeed;
-use crate::{ClosedBy, Commitment, Order, Quest};
+use crate::{ClosedBy, Commitment, Exchange, ExchangeEnd, Order, Promise, PromiseEnd, Quest};
 
 /// Something that happened to a character.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused, deaths, lies found out, messages, commitments, the ends
+/// What some [`News`] was. Quests, events caused, deaths, lies found out, messages, commitments, exchanges, promises, the ends
 /// of orders, changes that deeds make to the world and time-outs are reported for everyone, and the rest for players and those [watched](crate::World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -105,6 +105,16 @@ pub enum NewsKind {
     /// restored is given as one that is no longer closed.
     #[non_exhaustive]
     FoundWay { obstacle: Obstacle, is_there: bool, source: Source },
+    /// This exchange has been put to them. If they are a player, the game must [answer](crate::World::answer) it.
+    Proposed(Exchange),
+    /// An `exchange` that they proposed came to an `end`. If they have died, this is news of one who was asked.
+    #[non_exhaustive]
+    Exchanged { exchange: Exchange, end: ExchangeEnd },
+    /// They made this promise.
+    Promised(Promise),
+    /// Their `promise` came to an `end`. If they have died, this is news of whom it was made to.
+    #[non_exhaustive]
+    PromiseEnded { promise: Promise, end: PromiseEnd },
 }
 
 /// What a deed's effect did to the world, for a game to mirror in its own.
@@ -178,7 +188,7 @@ impl NewsKind {
             | ThoughtNote::Solved(_)
             | ThoughtNote::Holds { .. }
             | ThoughtNote::Noticed { .. }
-            | ThoughtNote::OrderEnded { .. } => {
+            | ThoughtNote::Answered { .. } | ThoughtNote::OrderEnded { .. } => {
                 return None;
             }
             ThoughtNote::Exposed { liar, event } => Self::FoundOut { liar, event },

@@ -149,4 +149,6 @@ inputs! {
     set_archetype(npc: NpcId, archetype: String as &str);
     order(def: OrderDef);
     cancel_order(order: OrderId);
+    propose(def: ExchangeDef);
+    answer(exchange: ExchangeId, npc: NpcId, accepts: bool);
 }

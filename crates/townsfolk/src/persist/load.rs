@@ -113,6 +113,7 @@ impl<R: Read + Seek> Loader<R> {
             game_ids: progress.game_ids.into_owned(),
             variables: progress.variables.into_owned(),
             orders: progress.orders.into_owned(),
+            exchanges: progress.exchanges.into_owned(),
             namesakes,
             timers: progress.timers.into_owned(),
         };

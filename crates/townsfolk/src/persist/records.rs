@@ -2,6 +2,7 @@
 
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
+use crate::exchanges::ExchangeBook;
 use crate::variables::VariableSet;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -43,6 +44,7 @@ pub(super) struct Progress<'a> {
     pub(super) game_ids: Cow<'a, GameIds>,
     pub(super) variables: Cow<'a, VariableSet>,
     pub(super) orders: Cow<'a, OrderBook>,
+    pub(super) exchanges: Cow<'a, ExchangeBook>,
 }
 
 /// The first block of a living character.
@@ -80,6 +82,7 @@ impl<'a> Progress<'a> {
             game_ids: Cow::Borrowed(sets.game_ids),
             variables: Cow::Borrowed(sets.variables),
             orders: Cow::Borrowed(sets.orders),
+            exchanges: Cow::Borrowed(sets.exchanges),
         }
     }
 }

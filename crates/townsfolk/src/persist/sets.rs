@@ -2,6 +2,7 @@
 
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
+use crate::exchanges::ExchangeBook;
 use crate::variables::VariableSet;
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ pub(crate) struct Sets {
     pub(crate) variables: VariableSet,
     pub(crate) namesakes: Namesakes,
     pub(crate) orders: OrderBook,
+    pub(crate) exchanges: ExchangeBook,
     pub(crate) timers: TimerQueue,
 }
 
@@ -54,6 +56,7 @@ pub(crate) struct SetsRef<'a> {
     pub(crate) variables: &'a VariableSet,
     pub(crate) namesakes: &'a Namesakes,
     pub(crate) orders: &'a OrderBook,
+    pub(crate) exchanges: &'a ExchangeBook,
     pub(crate) timers: &'a TimerQueue,
 }
 
@@ -76,6 +79,7 @@ impl Sets {
             variables: VariableSet::default(),
             namesakes: Namesakes::default(),
             orders: OrderBook::default(),
+            exchanges: ExchangeBook::default(),
             timers: TimerQueue::default(),
         }
     }
@@ -100,6 +104,7 @@ impl SetsRef<'_> {
             variables: self.variables.clone(),
             namesakes: self.namesakes.clone(),
             orders: self.orders.clone(),
+            exchanges: self.exchanges.clone(),
             timers: self.timers.clone(),
         }
     }

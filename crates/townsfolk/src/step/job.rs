@@ -20,7 +20,7 @@ use crate::places::MapState;
 /// A settlement with more turns than this has its thinking split into jobs of this size.
 pub(super) const CROWD: usize = 32;
 /// What a ruling on a deed costs, whichever outcome it has.
-const RULING_UNITS: u32 = DeedScript::EFFECTS as u32;
+pub(super) const RULING_UNITS: u32 = DeedScript::EFFECTS as u32;
 
 /// The turns that one settlement's characters take in one wave of a step, with that settlement's share of each set.
 ///

@@ -29,14 +29,15 @@ impl CallParser<'_> {
             ("add", [target, amount]) => {
                 return self.change(DeedEffect::Add, target, amount, scope);
             }
-            ("set" | "add", _) => {
+            ("promise", _) => return Ok(Call { word: DeedEffect::Promise, args: self.promise(&args, scope)? }),
+("set" | "add", _) => {
                 return Err(format!(
                     "`{name}` takes a variable and a value, as in `{name}(wounds($who), 1)`"
                 ));
             }
             _ => {}
         }
-        let names = || DeedEffect::ALL.iter().map(|it| it.name).chain(["set", "add"]);
+        let names = || DeedEffect::ALL.iter().map(|it| it.name).chain(["set", "add", "promise"]);
         let call = self
             .word(DeedEffect::ALL, name, &args, scope)
             .ok_or_else(|| self.unknown_word("effect", name, names()))?;

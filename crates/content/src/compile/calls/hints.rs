@@ -1,5 +1,6 @@
 //! What to say of a word that means nothing where it stands, but would mean something elsewhere.
 
+use super::exchanges::{QUERIES, TESTS};
 use townsfolk_core::spelling::same;
 use townsfolk_mind::{DeedEffect, Measure, Query, Signature, Test};
 
@@ -23,15 +24,16 @@ impl CallParser<'_> {
 
     fn proper_use(&self, name: &str) -> Option<String> {
         let feelings = self.keys.feelings.get();
+let is_among = |words: &[&str]| words.iter().any(|word| same(word, name));
         let measure =
             |sort: &str, word: &str| format!("it is {sort}, so ask `{word}({name}) > 0.5`");
         Some(if self.catalog.find_var(name).is_some() {
             "it is a variable, which a `when` can ask about and a deed's `effects` can `set`".into()
-        } else if has(Test::ALL, name) || has(Measure::ALL, name) {
+        } else if has(Test::ALL, name) || has(Measure::ALL, name) || is_among(&TESTS) {
             "it is a condition, so it belongs in `when`, `until` or `while`".into()
-        } else if has(Query::ALL, name) {
+        } else if has(Query::ALL, name) || is_among(&QUERIES) {
             format!("it is a query, so it belongs in a pick, as in `$it in {name}(..)`")
-        } else if has(DeedEffect::ALL, name) || same(name, "set") || same(name, "add") {
+        } else if has(DeedEffect::ALL, name) || is_among(&["set", "add", "promise"]) {
             "it is an effect, so it belongs in a deed's `effects`".into()
         } else if feelings.is_some_and(|defs| defs.find_emotion(name, None).is_some()) {
             measure("an emotion", "mood")
@@ -39,7 +41,9 @@ impl CallParser<'_> {
             measure("a trait", "trait")
         } else if self.keys.needs.position(name).is_some() {
             measure("a need", "need")
-        } else if step_words().any(|word| same(word, name))
+        } else if self.catalog_keys.has_exchange(name) {
+"it is an exchange, so it belongs in a task's `do`, or in another exchange's `accepted` or `refused`".into()
+} else if step_words().any(|word| same(word, name))
             || self.tasks.position(name).is_some()
             || self.catalog_keys.has_deed(name)
         {

@@ -14,9 +14,9 @@ pub(crate) struct Scope {
 }
 
 /// The types that a parameter can have.
-const TYPES: [ValueType; 13] = {
+const TYPES: [ValueType; 14] = {
     use ValueType::*;
-    [Kind, Thing, Person, Place, Deed, Tie, Number, Time, Group, Archetype, Emotion, Trait, Need]
+    [Kind, Thing, Person, Place, Deed, Tie, Number, Time, Group, Archetype, Emotion, Trait, Need, Event]
 };
 
 impl Scope {
@@ -32,7 +32,20 @@ impl Scope {
         Self { variables: Vec::new(), is_of_deed: true }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// The same variables, after a person with this `name`.
+pub(crate) fn after(&self, name: &str) -> Result<Self, String> {
+    let mut scope = Self { variables: Vec::new(), ..*self };
+    scope.declare(name.trim(), ValueType::Person)?;
+    self.variables.iter().try_for_each(|(name, kind)| scope.declare(name, *kind))?;
+    Ok(scope)
+}
+
+/// The same variables, for conditions that a mind answers.
+pub(crate) fn of_a_mind(self) -> Self {
+    Self { is_of_deed: false, ..self }
+}
+
+pub(crate) fn is_empty(&self) -> bool {
         self.variables.is_empty()
     }
 
@@ -65,7 +78,7 @@ impl Scope {
     }
 
     /// The number and the type of the variable with this `name`.
-    pub(super) fn find(&self, name: &str) -> Result<(u8, ValueType), String> {
+    pub(crate) fn find(&self, name: &str) -> Result<(u8, ValueType), String> {
         let found = (0..).zip(&self.variables).find(|(_, (known, _))| same(known, name));
         let missing = || {
             match same(name, "$built") {

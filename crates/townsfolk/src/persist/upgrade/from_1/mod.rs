@@ -4,6 +4,7 @@
 mod blocks;
 mod definitions;
 mod events;
+mod exchanges;
 mod inputs;
 mod ledger;
 mod memory;
@@ -34,6 +35,7 @@ pub(super) fn steps() -> Steps {
     places::steps(&mut steps);
     ties::steps(&mut steps);
     wants::steps(&mut steps);
+exchanges::steps(&mut steps);
     steps
 }
 
