@@ -20,6 +20,7 @@ mod plan;
 mod replay;
 mod report;
 mod scenario;
+mod suspects;
 mod ties;
 mod why;
 
@@ -122,6 +123,8 @@ enum Command {
         file: PathBuf,
         /// A character's id or name
         npc: String,
+        /// An event, or a kind of event: show whom they suspect of it instead, and on what grounds
+        topic: Option<String>,
     },
     /// Check every byte of a world file
     Verify {
@@ -182,7 +185,10 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
-        Command::Why { file, npc } => why::run(&World::load(file)?, &npc),
+        Command::Why { file, npc, topic: None } => why::run(&World::load(file)?, &npc),
+        Command::Why { file, npc, topic: Some(topic) } => {
+            suspects::run(&World::load(file)?, &npc, &topic)
+        }
         Command::Verify { file } => {
             World::verify(&file)?;
             Ok(CommandOutput::new(

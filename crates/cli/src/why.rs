@@ -3,12 +3,12 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use townsfolk::{
-    Concept, Felt, GameTime, NpcId, Obstacle, Premise, Source, Subject, Weighed, World,
+    Concept, Felt, GameTime, NpcId, Obstacle, Premise, Promise, Source, Subject, Weighed, World,
 };
 
-use crate::inspect;
 use crate::narrate::Narrator;
 use crate::output::{CommandOutput, moment, table};
+use crate::{inspect, suspects};
 
 pub(crate) fn run(world: &World, name: &str) -> Result<CommandOutput> {
     of(world, inspect::find(world, name)?)
@@ -21,6 +21,7 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         .chain(why.beliefs.iter().flat_map(|belief| [belief.from, belief.to]))
         .chain(why.feelings.iter().filter_map(|felt| felt.event.map(Subject::from)))
         .chain(why.dreads.iter().map(|(cue, _)| *cue))
+        .chain(why.suspects.iter().map(|(event, _)| (*event).into()))
         .chain(why.refusals.iter().flat_map(|&(seller, kind)| [seller, kind.into()]));
     // Naming a subject can read from disk, so all are named here, where a failure can be returned.
     let names = mentioned.map(|subject| Ok((subject, narrator.subject(subject)?)));
@@ -91,10 +92,11 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         )),
     );
     let belief = |belief: &townsfolk::Recollection| {
-        [
-            format!("{} at {}", name_of(belief.from), name_of(belief.to)),
-            inspect::source(narrator, belief.source),
-        ]
+        let what = match belief.to {
+            Subject::Account(_) => name_of(belief.to),
+            _ => format!("{} at {}", name_of(belief.from), name_of(belief.to)),
+        };
+        [what, inspect::source(narrator, belief.source)]
     };
     let tie = |(from, kind, to, weight): &(String, &str, String, f32)| {
         [format!("{from} to {to}"), format!("{kind} {weight:+.2}")]
@@ -103,6 +105,15 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         "It rests on",
         table(&Vec::from_iter(why.beliefs.iter().map(belief).chain(ties.iter().map(tie)))),
     );
+    for (event, suspected) in &why.suspects {
+        section(
+            &format!("Suspects, of {}", name_of((*event).into())),
+            suspects::rows(narrator, suspected),
+        );
+    }
+    let promises = Vec::from_iter(world.promises().filter(|it| it.by == npc));
+    let promise = |it: &&Promise| [narrator.promise(it), format!("by {}", moment(it.due))];
+    section("Has promised", table(&Vec::from_iter(promises.iter().map(promise))));
     let learnt = |source: Source, age: GameTime| {
         format!(
             "{}, {} ago",
@@ -190,6 +201,8 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
         "beliefs": why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief)).collect::<Result<Value>>()?,
         "ties": Vec::from_iter(ties.iter().map(|(from, kind, to, weight)| json!({ "from": from, "kind": kind, "to": to, "weight": rounded(*weight) }))),
         "deed": deed, "arguments": arguments, "orders": Vec::from_iter(orders.iter().map(order)),
+        "suspects": Vec::from_iter(why.suspects.iter().map(|(event, it)| suspects::to_json(world, narrator, *event, it))),
+        "promises": Vec::from_iter(promises.iter().map(|it| json!({ "what": narrator.promise(it), "due": it.due.as_seconds() }))),
         "premises": Vec::from_iter(why.premises.iter().map(premise)),
         "obstacles": Vec::from_iter(why.obstacles.iter().map(obstacle)),
         "feelings": Vec::from_iter(why.feelings.iter().map(feeling)),
@@ -200,6 +213,6 @@ pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
     Ok(CommandOutput::new(lines, json))
 }
 
-fn rounded(value: f32) -> Value {
+pub(crate) fn rounded(value: f32) -> Value {
     ((f64::from(value) * 1e3).round() / 1e3).into()
 }

@@ -14,8 +14,8 @@ pub(crate) const FILES: &[(&str, &str)] = embed!["village":
 
 /// The modules that content can import, in order of name. Each begins with a comment that sums it up.
 pub(crate) const LIBRARY: &[(&str, &str)] = embed!["library":
-    "chat.toml", "deliver.toml", "eat.toml", "find.toml", "follow.toml", "get.toml", "sleep.toml",
-    "visit.toml"
+    "chat.toml", "company.toml", "debts.toml", "deliver.toml", "eat.toml", "find.toml", "follow.toml", "get.toml",
+    "inquiry.toml", "pressure.toml", "sleep.toml", "visit.toml"
 ];
 
 /// The scenarios, and the files of content that some of them share.

@@ -129,8 +129,8 @@ pub enum Failure {
     OutOfHours,
     /// One of the deed's conditions turned out not to hold.
     Unmet,
-/// The same exchange has been proposed too lately to be proposed again.
-TooSoon,
+    /// The same exchange has been proposed too lately to be proposed again.
+    TooSoon,
 }
 
 /// What a body tells its mind when an action has ended.

@@ -42,7 +42,7 @@ impl Value {
             Self::Thing(thing) => Some(thing.into()),
             Self::Kind(kind) => Some(kind.into()),
             Self::Group(group) => Some(group.into()),
-Self::Event(event) => Some(event.into()),
+            Self::Event(event) => Some(event.into()),
             Self::Deed(_) | Self::Number(_) | Self::Time(_) => None,
         }
     }

@@ -94,7 +94,7 @@ impl Memory {
     /// Forgets at once every subject that `erased` accepts, and any node that is left with no edges. It rewrites
     /// every page.
     pub fn erase(&mut self, now: GameTime, erased: impl Fn(Subject) -> bool) {
-self.sightings.erase(&erased);
+        self.sightings.erase(&erased);
         let (curve, erased) = (self.curve(now), |key| Subject::from_bits(key).is_none_or(&erased));
         self.rewrite(curve, curve, |key, recent| {
             recent.edges.retain(|edge| !erased(key) && !erased(edge.to))

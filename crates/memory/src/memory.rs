@@ -60,7 +60,7 @@ impl Memory {
             keys: Vec::new(),
             recent_nodes: Vec::new(),
             directory: Vec::new(),
-sightings: Sightings::default(),
+            sightings: Sightings::default(),
         }
     }
 

@@ -20,7 +20,7 @@ pub struct MemoryRecord<'a> {
     keys: Cow<'a, [NodeKey]>,
     recent_nodes: Cow<'a, [RecentNode]>,
     directory: Vec<DirectoryRecord>,
-sightings: Cow<'a, Sightings>,
+    sightings: Cow<'a, Sightings>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -67,13 +67,14 @@ impl Memory {
             keys: Cow::Borrowed(&self.keys),
             recent_nodes: Cow::Borrowed(&self.recent_nodes),
             directory: self.directory.iter().map(listed).collect(),
-sightings: Cow::Borrowed(&self.sightings),
+            sightings: Cow::Borrowed(&self.sightings),
         }
     }
 
     /// The memory that gave `record` and `pages`.
     pub fn restore(record: MemoryRecord<'_>, pages: Vec<Page>) -> Result<Self, RestoreError> {
-        let MemoryRecord { params, clock, active, keys, recent_nodes, directory, sightings } = record;
+        let MemoryRecord { params, clock, active, keys, recent_nodes, directory, sightings } =
+            record;
         params.check()?;
         if !directory.iter().map(|entry| entry.digest).eq(pages.iter().map(Page::digest)) {
             return Err(RestoreError::WrongPages);
@@ -97,7 +98,9 @@ sightings: Cow::Borrowed(&self.sightings),
             clock: clock.into_owned(),
             active: active.as_ref().into(),
             keys: keys.into_owned(),
-            recent_nodes: recent_nodes.into_owned(), directory, sightings: sightings.into_owned(),
+            recent_nodes: recent_nodes.into_owned(),
+            directory,
+            sightings: sightings.into_owned(),
         })
     }
 }

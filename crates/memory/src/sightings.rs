@@ -102,12 +102,7 @@ impl Sightings {
     }
 
     /// Adds that `who` is at `place`, going on from a sighting of this stay that `is_unbroken`.
-    fn see(
-        &mut self,
-        me: NpcId,
-        seen: Sighting,
-        is_unbroken: impl Fn(GameTime) -> bool,
-    ) {
+    fn see(&mut self, me: NpcId, seen: Sighting, is_unbroken: impl Fn(GameTime) -> bool) {
         let this_stay = self.0.iter_mut().rev().take_while(|it| !it.is_stay_of(me));
         let mut earlier = this_stay.filter(|it| it.who == seen.who && it.teller.is_none());
         match earlier.next().filter(|it| it.place == seen.place && is_unbroken(it.until())) {
@@ -216,8 +211,11 @@ impl Memory {
             let salt = rng.random::<u32>();
             let others = all.iter().map(|it| it.who).filter(|it| ![me, sighting.who].contains(it));
             let who = others.min_by_key(|it| (it.to_bits() ^ salt).wrapping_mul(0x9e37_79b9))?;
-            rng.random::<bool>()
-                .then_some(Sighting { who, flaw: Some(Flaw::FalseMemory(me)), ..sighting })
+            rng.random::<bool>().then_some(Sighting {
+                who,
+                flaw: Some(Flaw::FalseMemory(me)),
+                ..sighting
+            })
         })
     }
 }

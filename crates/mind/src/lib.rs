@@ -39,20 +39,20 @@ mod view;
 
 pub use choose::OrderEnd;
 pub use converse::{DayPart, Utterance, When};
+pub use evidence::{Clue, ClueKind, Suspect};
 pub use explain::{Explanation, Felt, Premise, ThoughtBubble, Weighed};
 pub use mind::{Mind, MindRecord};
 pub use perceive::{InboxFull, Observation, Order, Percept};
 pub use plan::{Answer, Dealing, Reason};
 pub use revision::Revision;
 pub use rules::{
-    AcceptRule, Aim, Archetype, ExchangeScript, RoleEffect, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect, DeedOutcome,
-    DeedScript, Disposition, DormantSpan, Goal, Identity, InitialMemory, Instinct, Judgement,
-    Manners, MeansDef, Measure, MembershipRule, MindRules, PersonalRoutine, Query, Reaction,
-    Relation, Resolved, Routine, RoutineSlot, Signature, TaskCall, TaskValue, Test, TieShift,
-    TieSteps, ValueType, Verb, Words,
+    AcceptRule, Aim, Archetype, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect,
+    DeedOutcome, DeedScript, Disposition, DormantSpan, ExchangeScript, Goal, Identity,
+    InitialMemory, Instinct, Judgement, Manners, MeansDef, Measure, MembershipRule, MindRules,
+    PersonalRoutine, Query, Reaction, Relation, Resolved, RoleEffect, Routine, RoutineSlot,
+    Signature, TaskCall, TaskValue, Test, TieShift, TieSteps, ValueType, Verb, Words,
 };
 pub use rumour::Belief;
-pub use evidence::{Clue, ClueKind, Suspect};
 pub use situation::Situation;
 pub use think::Thinker;
 pub use thought::{Lead, Thought, ThoughtNote};

@@ -178,16 +178,16 @@ impl Mind {
     }
 
     /// What they would answer to `proposal`. `circle` is their own.
-pub fn answer(&self, circle: &Circle, at: &Situation<'_>, proposal: &Dealing) -> Answer {
-    self.introspect(circle, at, |view| view.answer(proposal))
-}
+    pub fn answer(&self, circle: &Circle, at: &Situation<'_>, proposal: &Dealing) -> Answer {
+        self.introspect(circle, at, |view| view.answer(proposal))
+    }
 
-/// The open promises that they have made, and have been made.
-pub fn promises(&self) -> &[Dealing] {
-    self.state.plan.dealings().promises()
-}
+    /// The open promises that they have made, and have been made.
+    pub fn promises(&self) -> &[Dealing] {
+        self.state.plan.dealings().promises()
+    }
 
-fn introspect<T>(
+    fn introspect<T>(
         &self,
         circle: &Circle,
         at: &Situation<'_>,
@@ -257,17 +257,21 @@ impl Mind {
     }
 
     /// Has them remember that `dealing` has just been proposed, or if it `is_agreed`, just been accepted.
-pub fn note_dealing(&mut self, now: GameTime, dealing: Dealing, is_agreed: bool) {
-    self.state.plan.dealings_mut().note(now, dealing, is_agreed);
-}
+    pub fn note_dealing(&mut self, now: GameTime, dealing: Dealing, is_agreed: bool) {
+        self.state.plan.dealings_mut().note(now, dealing, is_agreed);
+    }
 
-/// Has them know that `promise` has been made, or if it no longer `is_open`, that it has ended.
-pub fn note_promise(&mut self, promise: &Dealing, is_open: bool) {
-    let dealings = self.state.plan.dealings_mut();
-    if is_open { dealings.add_promise(promise.clone()) } else { dealings.remove_promise(promise) }
-}
+    /// Has them know that `promise` has been made, or if it no longer `is_open`, that it has ended.
+    pub fn note_promise(&mut self, promise: &Dealing, is_open: bool) {
+        let dealings = self.state.plan.dealings_mut();
+        if is_open {
+            dealings.add_promise(promise.clone())
+        } else {
+            dealings.remove_promise(promise)
+        }
+    }
 
-/// Says that their action has been taken from them unfinished. They will choose it again.
+    /// Says that their action has been taken from them unfinished. They will choose it again.
     pub fn break_off(&mut self) {
         self.state.plan.break_off();
     }

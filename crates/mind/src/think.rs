@@ -13,7 +13,9 @@ use crate::context::ThinkContext;
 use crate::mind::MindState;
 use crate::perceive::Percept;
 use crate::plan::{Dealing, Waiting};
-use crate::{Mind, OrderEnd, Situation, Thought, ThoughtNote, converse, evidence, feel, perceive, rumour};
+use crate::{
+    Mind, OrderEnd, Situation, Thought, ThoughtNote, converse, evidence, feel, perceive, rumour,
+};
 
 /// A mind at work. It decides nothing itself: it hands each folder the state that the folder needs.
 #[derive(Debug)]
@@ -61,7 +63,7 @@ impl Thinker<'_> {
             self.heed_change();
         }
         evidence::note_surroundings(&mut self.cx);
-self.state.feelings.sense_surroundings(&mut self.cx);
+        self.state.feelings.sense_surroundings(&mut self.cx);
         // Consolidation comes last as a rule, but first once it is overdue, or a busy mind would never get to it.
         self.consolidate(at.now - QUIET, meter);
         while let Some(percept) = self.next_percept(meter) {
@@ -125,7 +127,9 @@ self.state.feelings.sense_surroundings(&mut self.cx);
             }
             Some(Action::Greet { who }) => converse::greet(cx, who),
             Some(Action::PostQuest { kind }) => plan.search_mut().open_quest(cx, kind),
-Some(Action::PerformWith { deed, .. }) if cx.at.rules.exchanges.contains_key(&deed) => plan.await_exchange(deed, cx.at.now),
+            Some(Action::PerformWith { deed, .. }) if cx.at.rules.exchanges.contains_key(&deed) => {
+                plan.await_exchange(deed, cx.at.now)
+            }
             _ => {}
         }
     }
@@ -157,9 +161,15 @@ Some(Action::PerformWith { deed, .. }) if cx.at.rules.exchanges.contains_key(&de
             Percept::Order(order) => goals.take_order(plan, cx, &order),
             Percept::Cancel(number) => goals.call_off(plan, cx, number, OrderEnd::Cancelled),
             Percept::Changed => self.heed_change(),
-Percept::Proposal { number, from, exchange, args } => self.answer(number, &Dealing { exchange, asker: from, args }),
-Percept::ExchangeEnded { exchange, is_agreed } => plan.end_exchange(exchange, is_agreed),
-Percept::Sightings { from, sightings } => evidence::hear_sightings(cx, from, sightings),
+            // A player was told by the world, and answers through it.
+            Percept::Proposal { .. } if cx.at.view.is_player => {}
+            Percept::Proposal { number, from, exchange, args } => {
+                self.answer(number, &Dealing { exchange, asker: from, args })
+            }
+            Percept::ExchangeEnded { exchange, is_agreed } => {
+                plan.end_exchange(exchange, is_agreed)
+            }
+            Percept::Sightings { from, sightings } => evidence::hear_sightings(cx, from, sightings),
             Percept::Account { account, source } => self.learn(account, source),
             Percept::Question { from, topic, need } if cx.at.view.is_player => {
                 cx.note(ThoughtNote::Asked { from, topic, need })
@@ -197,14 +207,16 @@ Percept::Sightings { from, sightings } => evidence::hear_sightings(cx, from, sig
     }
 
     /// Decides whether to accept the `proposal` that the world knows by this `number`.
-fn answer(&mut self, number: u32, proposal: &Dealing) {
-    let (MindState { plan, goals, feelings, .. }, me) = (&*self.state, self.cx.me);
-    let (mind, rng) = self.cx.mind_and_rng();
-    let answer = plan.planner_view(mind, me, feelings.affect(), goals.horizon(plan), rng).answer(proposal);
-    self.cx.note(ThoughtNote::Answered { number, answer });
-}
+    fn answer(&mut self, number: u32, proposal: &Dealing) {
+        let (MindState { plan, goals, feelings, .. }, me) = (&*self.state, self.cx.me);
+        let (mind, rng) = self.cx.mind_and_rng();
+        let answer = plan
+            .planner_view(mind, me, feelings.affect(), goals.horizon(plan), rng)
+            .answer(proposal);
+        self.cx.note(ThoughtNote::Answered { number, answer });
+    }
 
-/// A variable or an obstacle has changed, so they check their plan, weigh their options, and retry a goal that failed.
+    /// A variable or an obstacle has changed, so they check their plan, weigh their options, and retry a goal that failed.
     fn heed_change(&mut self) {
         let MindState { goals, plan, feelings, .. } = &mut *self.state;
         plan.note_new_beliefs();
@@ -264,8 +276,8 @@ impl Thinker<'_> {
 
     /// Looks round, because the game has put them somewhere else.
     pub fn arrive(&mut self) {
-self.cx.memory.note_departure(self.cx.at.now, self.cx.me.id);
-evidence::note_surroundings(&mut self.cx);
+        self.cx.memory.note_departure(self.cx.at.now, self.cx.me.id);
+        evidence::note_surroundings(&mut self.cx);
         self.state.attention.arrive(self.state.plan.search_mut(), &mut self.cx);
         if perceive::notice_changes(&mut self.cx) {
             self.heed_change();

@@ -5,8 +5,8 @@ use townsfolk_core::{
 use townsfolk_memory::{Account, Source};
 use townsfolk_social::{Claim, Reception, Tie};
 
-use crate::{Answer, OrderEnd};
 use crate::perceive::Percept;
+use crate::{Answer, OrderEnd};
 
 /// What one spell of thinking asks of the world.
 #[derive(Debug, Default)]

@@ -62,14 +62,16 @@ impl MindView<'_> {
     }
 
     /// False if they are forbidden to speak of `who`.
-pub(crate) fn may_speak_of(self, who: NpcId) -> bool {
-    self.memory.belief(self.at.now, Concept::PERSON.into(), who.into()).is_none_or(|it| !it.secret)
-}
+    pub(crate) fn may_speak_of(self, who: NpcId) -> bool {
+        self.memory
+            .belief(self.at.now, Concept::PERSON.into(), who.into())
+            .is_none_or(|it| !it.secret)
+    }
 
-/// Whether `tie` concerns someone whom they are forbidden to speak of.
-pub(crate) fn is_forbidden_topic(self, tie: Tie) -> bool {
-    [tie.from, tie.to].into_iter().filter_map(Subject::npc).any(|who| !self.may_speak_of(who))
-}
+    /// Whether `tie` concerns someone whom they are forbidden to speak of.
+    pub(crate) fn is_forbidden_topic(self, tie: Tie) -> bool {
+        [tie.from, tie.to].into_iter().filter_map(Subject::npc).any(|who| !self.may_speak_of(who))
+    }
 
     /// What `kind`, or any kind under it, brings to mind.
     pub(crate) fn memories_of(self, kind: Concept) -> impl Iterator<Item = Recollection> {

@@ -23,7 +23,7 @@ impl Stage {
         view.things.clear();
         view.people.clear();
         view.animals.clear();
-view.recognised.clear();
+        view.recognised.clear();
         view.exits.clear();
         view.obstacles.clear();
         view.properties.clear();

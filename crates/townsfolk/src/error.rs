@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use townsfolk_affect::RangeError;
 use townsfolk_core::{
-    Concept, EventId, Failure, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId, Subject,
-    ThingId, Value, VarKind, VarOf, VarValue,
+    Concept, EventId, Failure, GameTime, GroupId, NpcId, PagingError, PlaceId, SettlementId,
+    Subject, ThingId, Value, VarKind, VarOf, VarValue,
 };
 use townsfolk_memory::MemoryParamError;
 use townsfolk_scheduler::Budget;
@@ -237,7 +237,9 @@ fn hindrance(failure: Failure) -> &'static str {
 impl From<GoalError> for ExchangeError {
     fn from(error: GoalError) -> Self {
         match error {
-            GoalError::Arguments { task, takes, given } => Self::Arguments { exchange: task, takes, given },
+            GoalError::Arguments { task, takes, given } => {
+                Self::Arguments { exchange: task, takes, given }
+            }
             GoalError::Value(value) => Self::Value(value),
             GoalError::Stale(stale) => Self::Stale(stale),
             GoalError::UnknownTask(key) | GoalError::TakesParameters(key) => Self::Unknown(key),

@@ -57,12 +57,14 @@ pub use defs::SpeechError;
 #[cfg(feature = "content")]
 pub use defs::patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use error::{
-    ArchetypeError, CommitError, CueError, EventError, ExchangeError, GameIdError, GoalError, HeartError,
-    LoadError, MemoryError, MessageError, PlaceError, SaveError, SpawnError, Stale, StepError,
-    ThingError, VarError,
+    ArchetypeError, CommitError, CueError, EventError, ExchangeError, GameIdError, GoalError,
+    HeartError, LoadError, MemoryError, MessageError, PlaceError, SaveError, SpawnError, Stale,
+    StepError, ThingError, VarError,
 };
 pub use events::{EventDef, Glimpse};
-pub use exchanges::{Exchange, ExchangeDef, ExchangeEnd, ExchangeId, ExchangeInfo, Promise, PromiseEnd, PromiseId};
+pub use exchanges::{
+    Exchange, ExchangeDef, ExchangeEnd, ExchangeId, ExchangeInfo, Promise, PromiseEnd, PromiseId,
+};
 #[cfg(feature = "content")]
 pub use live_content::LiveContent;
 pub use news::{News, NewsKind, WorldChange};
@@ -89,8 +91,8 @@ pub use townsfolk_memory::{
     Flaw, MemoryParamError, MemoryParams, Prefer, Recollection, Sighting, Source, Strength,
 };
 pub use townsfolk_mind::{
-    Answer, Belief, Clue, ClueKind, DayPart, Reason, Suspect, Explanation, Felt, Lead, OrderEnd, Premise, ThoughtBubble, Utterance, Weighed,
-    When,
+    Answer, Belief, Clue, ClueKind, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, Reason,
+    Suspect, ThoughtBubble, Utterance, Weighed, When,
 };
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{

@@ -6,9 +6,9 @@ pub(crate) mod api;
 #[path = "step/mod.rs"]
 pub(crate) mod step;
 
+use crate::exchanges::ExchangeBook;
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
-use crate::exchanges::ExchangeBook;
 use crate::variables::VariableSet;
 use std::fmt;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! English for what a character does. The nouns, and the names of deeds and methods, are content's.
 
+mod exchanges;
 mod facts;
 mod orders;
 
@@ -138,6 +139,14 @@ impl<'a> Narrator<'a> {
                 format!("the notice for {} can come down", self.kind(quest.wants))
             }
             NewsKind::OrderEnded { ref order, end, .. } => self.order_end(order, end),
+            NewsKind::Proposed(ref exchange) if exchange.turn == 0 => self.proposal(exchange),
+            NewsKind::Exchanged { ref exchange, end, .. } => self.exchange_end(exchange, end),
+            NewsKind::Promised(ref promise) => format!(
+                "promises to {} by {}",
+                self.promise(promise),
+                crate::output::moment(promise.due)
+            ),
+            NewsKind::PromiseEnded { ref promise, end, .. } => self.promise_end(promise, end),
             NewsKind::Changed(ref change) => self.change(change)?,
             NewsKind::Noticed { holder, ref var, ref value, source, .. } => {
                 self.learning(source, &self.fact(holder, var, value))
@@ -165,6 +174,7 @@ impl<'a> Narrator<'a> {
             (Failure::HandsFull, _) => "can carry no more",
             (Failure::Reserved, _) => "it is spoken for",
             (Failure::OutOfHours, _) => "nothing is sold at this hour",
+            (Failure::TooSoon, _) => "has only just asked",
             (Failure::Unmet, _) => "nothing comes of it, as things are not as they seemed",
             _ => "cannot",
         };

@@ -12,6 +12,9 @@ impl Narrator<'_> {
             Value::Place(place) => return self.place(place),
             Value::Person(npc) => Some(self.name(npc)),
             Value::Deed(deed) => self.world.deed_key(deed),
+            Value::Event(event) => {
+                return self.subject(event.into()).unwrap_or_else(|_| "an event".to_owned());
+            }
             other => other.subject().and_then(|subject| self.world.entity_name(subject)),
         };
         name.unwrap_or("something").to_owned()

@@ -245,6 +245,12 @@ impl Expectation {
                 what.as_ref().map(|it| play.believes_barred(npc, it, expected)).transpose()?,
             );
         }
+        findings.extend(self.proposed.as_ref().map(|it| play.has_exchanged(npc, it)).transpose()?);
+        findings.extend(self.owes.as_ref().map(|name| play.owes(npc, name)).transpose()?);
+        findings.extend(self.coins.as_ref().map(|range| play.has_coins(npc, range)).transpose()?);
+        if let Some(name) = &self.suspects {
+            findings.push(play.most_suspects(npc, self.topic(play, npc)?, name)?);
+        }
         let diary = || play.diary(npc, self.in_last.as_deref());
         if let Some(deeds) = &self.did {
             findings.push(in_order(
@@ -317,6 +323,10 @@ impl Expectation {
             self.believes_barred.as_ref().map(|it| format!("believe {} barred", it.join(" to "))),
             self.believes_open.as_ref().map(|it| format!("believe {} open", it.join(" to "))),
             self.order.as_ref().map(|it| format!("find the order `{}` to be `{}`", it.id, it.is)),
+            self.proposed.as_ref().map(|check| format!("have proposed {check}")),
+            self.owes.as_ref().map(|who| format!("owe {who}")),
+            self.coins.as_ref().map(|range| format!("have {range} coins")),
+            self.suspects.as_ref().map(|who| format!("most suspect {who}")),
             self.different_answers.map(|least| format!("give at least {least} different answers")),
         ];
         conditions.into_iter().flatten().collect()

@@ -1,6 +1,7 @@
 //! `test`: scenario files. `docs/scenarios.md` describes them.
 
 mod changes;
+mod exchanges;
 mod expect;
 mod feelings;
 mod names;

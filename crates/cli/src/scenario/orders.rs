@@ -80,7 +80,7 @@ impl<'a> ScenarioRun<'a> {
     }
 
     /// What is `given` for a parameter of this `sort`.
-    fn argument(&self, sort: &str, given: &Literal) -> Result<Value> {
+    pub(super) fn argument(&self, sort: &str, given: &Literal) -> Result<Value> {
         Ok(match (sort, given) {
             ("number", Literal::Number(number)) => (*number).into(),
             ("person", Literal::Text(name)) => self.named(name)?.into(),
@@ -88,6 +88,7 @@ impl<'a> ScenarioRun<'a> {
             ("thing", Literal::Text(key)) => self.thing(key)?.into(),
             ("kind", Literal::Text(key)) => self.kind(key)?.into(),
             ("group", Literal::Text(key)) => self.group_id(key)?.into(),
+            ("event", Literal::Text(id)) => self.event(id)?.0.into(),
             ("time", Literal::Text(span)) => span.parse::<GameTime>()?.into(),
             ("deed", Literal::Text(key)) => {
                 self.world.find_deed(key).with_context(|| self.unknown("deed", key))?.into()

@@ -28,7 +28,7 @@ pub(crate) struct ScenarioRun<'a> {
 }
 
 /// An event that a step has named, with what really happened and when, unless it was invented.
-type Told<'a> = (EventId, Option<(&'a HappenStep, GameTime)>);
+pub(super) type Told<'a> = (EventId, Option<(&'a HappenStep, GameTime)>);
 
 /// `id` as the first step to count it spelt it.
 pub(crate) fn count_id(counts: &BTreeMap<String, usize>, id: &str) -> String {
@@ -107,6 +107,9 @@ impl<'a> ScenarioRun<'a> {
             }
             ScenarioStep::SetArchetype(change) => self.set_archetype(change)?,
             ScenarioStep::Order(order) => self.order(order)?,
+            ScenarioStep::Propose(proposal) => self.propose(proposal)?,
+            ScenarioStep::Answer(answer) => self.answer(answer)?,
+            ScenarioStep::SetCoins(purse) => self.set_coins(purse)?,
             ScenarioStep::Cancel(id) => self.cancel(id)?,
             ScenarioStep::Tie(tie) => self.world.set_tie(self.tie(tie)?)?,
             ScenarioStep::Pretend(PretendStep { who, claim }) => {
@@ -361,7 +364,7 @@ impl<'a> ScenarioRun<'a> {
         spelling::find(id, self.events.iter().map(|(own, event)| (*event, *own)))
     }
 
-    fn event(&self, id: &str) -> Result<Told<'a>> {
+    pub(super) fn event(&self, id: &str) -> Result<Told<'a>> {
         self.find_event(id).with_context(|| format!("no earlier step has an event `{id}` happen"))
     }
 }

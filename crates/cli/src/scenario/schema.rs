@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::exchanges::{AnswerStep, CoinsCheck, CoinsStep, ExchangeCheck, ProposeStep};
+
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Scenario {
     pub(crate) scene: Scene,
@@ -61,6 +63,12 @@ pub(crate) enum ScenarioStep {
     SetArchetype(LifeStep),
     Order(OrderStep),
     Cancel(String),
+    /// Has someone propose an exchange.
+    Propose(ProposeStep),
+    /// Answers the oldest exchange that waits for someone.
+    Answer(AnswerStep),
+    /// Sets the coins in some purses.
+    SetCoins(CoinsStep),
     Count(CountStep),
     Expect(Box<Expectation>),
     ExpectRising(Vec<String>),
@@ -184,6 +192,14 @@ pub(crate) struct Expectation {
     pub(crate) believes_barred: Option<OneOrMany>,
     pub(crate) believes_open: Option<OneOrMany>,
     pub(crate) order: Option<OrderCheck>,
+    /// They have proposed this exchange, and it has ended.
+    pub(crate) proposed: Option<ExchangeCheck>,
+    /// They have a promise open to this person, or to `no one`.
+    pub(crate) owes: Option<String>,
+    /// The coins in their purse.
+    pub(crate) coins: Option<CoinsCheck>,
+    /// Whom they most suspect of the event, or `no one`.
+    pub(crate) suspects: Option<String>,
     pub(crate) different_answers: Option<usize>,
 
     pub(crate) at_least: Option<usize>,

@@ -93,7 +93,7 @@ pub(crate) fn rules<'a>(
             .collect(),
         scripts: deeds::scripts(check, &affect),
         exchanges: exchanges::scripts(check, &calls),
-personal_routines: routines::personal_routines(check, &calls),
+        personal_routines: routines::personal_routines(check, &calls),
         // Every call has been read by now.
         constants: calls.references.constants.take(),
         texts: calls.references.texts.take(),

@@ -28,7 +28,8 @@ impl<'a> CatalogKeys<'a> {
     pub(crate) fn compile(check: &mut Checker<'a>) -> Self {
         let limit = usize::from(u16::MAX) - BUILT_IN.len();
         let deeds = check.files.iter().flat_map(|file| [&file.deed, &file.exchange_deeds]);
-Self { concepts: check.section("concept", limit, |file| &file.concept),
+        Self {
+            concepts: check.section("concept", limit, |file| &file.concept),
             deeds: check.section_of("deed", limit, deeds.flat_map(in_order)),
             kinds: tie_kinds(check),
             vars: check.section("var", VarId::MOST.into(), |file| &file.var),
@@ -55,18 +56,20 @@ Self { concepts: check.section("concept", limit, |file| &file.concept),
     }
 
     /// Whether `key` is that of an exchange, which is a deed too.
-pub(crate) fn has_exchange(&self, key: &str) -> bool {
-    self.exchange(key).is_ok()
-}
+    pub(crate) fn has_exchange(&self, key: &str) -> bool {
+        self.exchange(key).is_ok()
+    }
 
-pub(crate) fn exchange(&self, key: &str) -> Result<DeedId, String> {
-    let is_exchange = |entry: &&SectionEntry<'_, schema::DeedToml>| entry.def.exchange.is_some();
-    let found = self.deeds.position(key).filter(|it| is_exchange(&&self.deeds.entries[*it]));
-    let known = self.deeds.entries.iter().filter(is_exchange).map(|it| it.key.get_ref().as_str());
-    found.map(|position| DeedId(position as u16)).ok_or_else(|| unknown("exchange", key, known))
-}
+    pub(crate) fn exchange(&self, key: &str) -> Result<DeedId, String> {
+        let is_exchange =
+            |entry: &&SectionEntry<'_, schema::DeedToml>| entry.def.exchange.is_some();
+        let found = self.deeds.position(key).filter(|it| is_exchange(&&self.deeds.entries[*it]));
+        let known =
+            self.deeds.entries.iter().filter(is_exchange).map(|it| it.key.get_ref().as_str());
+        found.map(|position| DeedId(position as u16)).ok_or_else(|| unknown("exchange", key, known))
+    }
 
-pub(crate) fn tie_kind(&self, key: &str) -> Result<TieKind, String> {
+    pub(crate) fn tie_kind(&self, key: &str) -> Result<TieKind, String> {
         tie_kind(&self.kinds, key)
     }
 

@@ -8,9 +8,9 @@ use townsfolk_mind::{DeedEffect, DeedOutcome, DeedScript, Test, ValueType, Words
 use townsfolk_planner::{Call, Condition};
 
 use crate::compile::affect::AffectBuilder;
-use crate::compile::exchanges;
 use crate::compile::calls::{CallParser, Scope};
 use crate::compile::checker::{Checker, SectionEntry};
+use crate::compile::exchanges;
 use crate::schema::{DeedToml, Text};
 use crate::suggest::unknown;
 
@@ -20,7 +20,9 @@ const ROUNDING: f32 = 0.011;
 impl DeedToml {
     /// Whether the world must rule on how it ends.
     pub(crate) fn is_scripted(&self) -> bool {
-        !(self.exchange.is_none() && self.takes.is_empty() && self.when.is_empty()
+        !(self.exchange.is_none()
+            && self.takes.is_empty()
+            && self.when.is_empty()
             && self.effects.is_empty()
             && self.outcome.is_empty())
     }
@@ -34,9 +36,12 @@ pub(crate) fn scope(check: &mut Checker<'_>, def: &DeedToml) -> Scope {
             check.report(
                 parameter,
                 match def.exchange {
-    Some(_) => format!("an exchange can have at most {} parameters and roles beside its asker", Arguments::MOST),
-    None => format!("a deed can have at most {} parameters", Arguments::MOST),
-},
+                    Some(_) => format!(
+                        "an exchange can have at most {} parameters and roles beside its asker",
+                        Arguments::MOST
+                    ),
+                    None => format!("a deed can have at most {} parameters", Arguments::MOST),
+                },
             );
         }
         let kind = check.accept(parameter, scope.declare_parameter(parameter.get_ref()));
@@ -101,9 +106,10 @@ pub(crate) fn scripts(
             );
         }
         if let Some(exchange) = &def.exchange {
-    scripts.insert(id, exchanges::proposal(check, calls, id, entry.key, exchange));
-} else if def.is_scripted() || !def.state.is_empty() {
-    let (when, outcomes) = (conditions(check, calls, &def.when, scope), outcomes(check, calls, entry, scope));
+            scripts.insert(id, exchanges::proposal(check, calls, id, entry.key, exchange));
+        } else if def.is_scripted() || !def.state.is_empty() {
+            let (when, outcomes) =
+                (conditions(check, calls, &def.when, scope), outcomes(check, calls, entry, scope));
             scripts.insert(
                 id,
                 DeedScript { takes, when, outcomes, state: affect.terms(check, None, &def.state) },
@@ -120,10 +126,11 @@ pub(super) fn conditions(
     scope: &Scope,
 ) -> Vec<Condition<Words>> {
     const DRAWN_TWICE: &str = "a deed's condition is checked twice, so it cannot be `chance`; give the deed an `outcome` with a `chance`";
-    let condition = |text: &Text| match check.accept(text, calls.condition(text.get_ref(), scope))? {
-        it if it.test.word == Test::Chance => check.accept(text, Err(DRAWN_TWICE)),
-        it => Some(it),
-    };
+    let condition =
+        |text: &Text| match check.accept(text, calls.condition(text.get_ref(), scope))? {
+            it if it.test.word == Test::Chance => check.accept(text, Err(DRAWN_TWICE)),
+            it => Some(it),
+        };
     texts.iter().filter_map(condition).collect()
 }
 
@@ -165,7 +172,8 @@ fn outcomes(
     outcomes
 }
 
-pub(super) fn effects( check: &mut Checker<'_>,
+pub(super) fn effects(
+    check: &mut Checker<'_>,
     calls: &CallParser<'_>,
     texts: &[Text],
     scope: &mut Scope,

@@ -30,13 +30,19 @@ pub(super) fn proposal(
 ) -> DeedScript {
     let (roles, own) = (def.roles(key), &calls.deed_scopes[id.index()]);
     let Some(mut scope) = scope(check, &roles, key, own) else {
-        return DeedScript { takes: own.types(), when: Vec::new(), outcomes: Vec::new(), state: Default::default() };
+        return DeedScript {
+            takes: own.types(),
+            when: Vec::new(),
+            outcomes: Vec::new(),
+            state: Default::default(),
+        };
     };
     let present = (1..roles.len() as u8).map(|role| Condition {
         test: Call { word: Test::Sees, args: vec![Term::Variable(role)] },
         expected: true,
     });
-    let mut when = Vec::from_iter(present.chain(deeds::conditions(check, calls, &def.when, &scope)));
+    let mut when =
+        Vec::from_iter(present.chain(deeds::conditions(check, calls, &def.when, &scope)));
     when.push(not_proposed_lately(check, id, own, def));
     let mut effects = deeds::effects(check, calls, &def.effects, &mut scope);
     check_count(check, key, effects.len());
@@ -52,27 +58,43 @@ pub(super) fn proposal(
 }
 
 /// How each exchange is answered.
-pub(super) fn scripts(check: &mut Checker<'_>, calls: &CallParser<'_>) -> BTreeMap<DeedId, ExchangeScript> {
+pub(super) fn scripts(
+    check: &mut Checker<'_>,
+    calls: &CallParser<'_>,
+) -> BTreeMap<DeedId, ExchangeScript> {
     let mut scripts = BTreeMap::new();
     for (id, entry) in calls.catalog_keys.written_deeds() {
         let Some(def) = &entry.def.exchange else { continue };
         let roles = def.roles(entry.key);
         // What is wrong with the roles was reported with the proposal.
-        let scope = roles.first().and_then(|asker| calls.deed_scopes[id.index()].after(asker.get_ref()).ok());
+        let scope = roles
+            .first()
+            .and_then(|asker| calls.deed_scopes[id.index()].after(asker.get_ref()).ok());
         let Some(scope) = scope.filter(|_| roles.len() > 1) else { continue };
         let answer = AnswerCompiler { calls, scope: scope.of_a_mind(), roles: roles.len() as u8 };
         if def.accept.is_empty() {
             let advice = "to have it always accepted, write `accept = [{ weight = 1 }]`";
-            check.report(entry.key, format!("the exchange `{}` needs reasons to `accept` it; {advice}", entry.key));
+            check.report(
+                entry.key,
+                format!("the exchange `{}` needs reasons to `accept` it; {advice}", entry.key),
+            );
         }
         if let Some(extra) = def.accept.get(ExchangeScript::RULES) {
-            check.report(extra, format!("an exchange can have at most {} reasons", ExchangeScript::RULES));
+            check.report(
+                extra,
+                format!("an exchange can have at most {} reasons", ExchangeScript::RULES),
+            );
         }
-        let rules = def.accept.iter().filter_map(|rule| answer.rule(check, rule.get_ref())).collect();
-        let [accepted, refused, broken] = [(&def.accepted, false), (&def.refused, false), (&def.broken, true)]
-            .map(|(texts, is_broken)| answer.effects(check, texts, is_broken));
-        [&accepted, &refused, &broken].iter().for_each(|it| check_count(check, entry.key, it.len()));
-        scripts.insert(id, ExchangeScript { roles: answer.roles, rules, accepted, refused, broken });
+        let rules =
+            def.accept.iter().filter_map(|rule| answer.rule(check, rule.get_ref())).collect();
+        let [accepted, refused, broken] =
+            [(&def.accepted, false), (&def.refused, false), (&def.broken, true)]
+                .map(|(texts, is_broken)| answer.effects(check, texts, is_broken));
+        [&accepted, &refused, &broken]
+            .iter()
+            .for_each(|it| check_count(check, entry.key, it.len()));
+        scripts
+            .insert(id, ExchangeScript { roles: answer.roles, rules, accepted, refused, broken });
     }
     scripts
 }
@@ -88,11 +110,19 @@ impl AnswerCompiler<'_> {
     fn rule(&self, check: &mut Checker<'_>, def: &AcceptToml) -> Option<AcceptRule> {
         let Self { calls, scope, .. } = self;
         let conditions = def.condition.iter().chain(&def.and);
-        let when = conditions.filter_map(|it| check.accept(it, calls.condition(it.get_ref(), scope))).collect();
-        let by = def.times.as_ref().and_then(|it| check.accept(it, calls.factor(it.get_ref(), scope)));
-        let role = def.role.as_ref().and_then(|name| match check.accept(name, self.role(name.get_ref()))? {
-            0 => check.accept(name, Err(format!("`{name}` proposes the exchange, and does not answer it"))),
-            role => Some(role),
+        let when = conditions
+            .filter_map(|it| check.accept(it, calls.condition(it.get_ref(), scope)))
+            .collect();
+        let by =
+            def.times.as_ref().and_then(|it| check.accept(it, calls.factor(it.get_ref(), scope)));
+        let role = def.role.as_ref().and_then(|name| {
+            match check.accept(name, self.role(name.get_ref()))? {
+                0 => check.accept(
+                    name,
+                    Err(format!("`{name}` proposes the exchange, and does not answer it")),
+                ),
+                role => Some(role),
+            }
         });
         let weight = check.number(&def.weight, "a `weight`", -1_000.0..=1_000.0)?;
         Some(AcceptRule { role, when, weight, by, because: def.because.clone() })
@@ -123,7 +153,10 @@ impl AnswerCompiler<'_> {
             Some((role, rest)) => (self.role(role.trim())?, rest),
             None => (0, text),
         };
-        Ok(RoleEffect { role, effect: self.calls.effect_or_exchange(text, &mut self.scope.clone())? })
+        Ok(RoleEffect {
+            role,
+            effect: self.calls.effect_or_exchange(text, &mut self.scope.clone())?,
+        })
     }
 
     fn role(&self, name: &str) -> Result<u8, String> {
@@ -136,7 +169,8 @@ impl AnswerCompiler<'_> {
 fn scope(check: &mut Checker<'_>, roles: &[Text], key: &Text, own: &Scope) -> Option<Scope> {
     let [asker, _, ..] = roles else {
         let usual = "as in `roles = [\"$asker\", \"$other\"]`";
-        return check.accept(key, Err(format!("the exchange `{key}` needs at least two roles, {usual}")));
+        return check
+            .accept(key, Err(format!("the exchange `{key}` needs at least two roles, {usual}")));
     };
     let scope = check.accept(asker, own.after(asker.get_ref()))?;
     // A role that could not be declared has been reported.
@@ -163,6 +197,9 @@ fn not_proposed_lately(
 
 fn check_count(check: &mut Checker<'_>, key: &Text, effects: usize) {
     if effects > DeedScript::EFFECTS {
-        check.report(key, format!("an exchange can have at most {} effects at a time", DeedScript::EFFECTS));
+        check.report(
+            key,
+            format!("an exchange can have at most {} effects at a time", DeedScript::EFFECTS),
+        );
     }
 }

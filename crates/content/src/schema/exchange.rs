@@ -80,7 +80,8 @@ impl FileToml {
 impl ExchangeToml {
     /// Its roles, given its `key`.
     pub(crate) fn roles(&self, key: &Text) -> Vec<Text> {
-        let usual = || ["$asker", "$other"].map(|role| Text::new(key.span(), role.to_owned())).into();
+        let usual =
+            || ["$asker", "$other"].map(|role| Text::new(key.span(), role.to_owned())).into();
         self.roles.as_ref().map_or_else(usual, |roles| roles.get_ref().clone())
     }
 }

@@ -171,6 +171,14 @@ pub(super) fn weigh_need(options: &mut WeighedOptions, view: &mut PlannerView<'_
         }
         // They know of nowhere. Which way to explore is settled only if this is chosen.
         (None, None) => {
+            // Someone who has only found the usual places bare is not lost, and the need's goal may know what to do about that.
+            if view
+                .mind
+                .memories_of(kind)
+                .any(|belief| belief.to.place().is_some() && belief.opinion < 0.0)
+            {
+                meet_it_at(options, view, here, Pull::bare(def.urgency), None);
+            }
             let pull = Pull::bare(def.curiosity);
             set_timer(options, pull);
             options.candidates.push(by_instinct(

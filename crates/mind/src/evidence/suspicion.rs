@@ -90,7 +90,8 @@ impl MindView<'_> {
     pub fn suspects_of(self, event: EventId) -> Vec<Suspect> {
         let opinion = |part: &Part| self.at.catalog.concepts.presence(part.kind).opinion;
         let findings = rumour::findings(self, event);
-        let Some((deed, chief, certainty)) = findings.min_by(|a, b| opinion(&a.0).total_cmp(&opinion(&b.0)))
+        let Some((deed, chief, certainty)) =
+            findings.min_by(|a, b| opinion(&a.0).total_cmp(&opinion(&b.0)))
         else {
             return self.recanters(event);
         };
@@ -106,21 +107,32 @@ impl MindView<'_> {
     }
 
     /// Who is believed to carry the thing that was taken in `deed`, or for bulk goods, any of the victim's. Each comes with the
-/// memory that says so, unless that is a false one.
-pub(super) fn loot_carriers(self, deed: Part) -> impl Iterator<Item = (ThingId, NpcId, Option<Recollection>)> {
-    let like = deed.object.into_iter().flat_map(move |kind| self.things_of(kind, Version::Recalled));
-    like.filter_map(move |known| {
-        let is_victims = deed.victim.is_some() && self.looks(known.thing).is_some_and(|it| it.owner == deed.victim);
-        let is_nameless = deed.thing.is_none() || self.at.catalog.concepts.goods(known.kind).bulk;
-        let is_loot = deed.thing == Some(known.thing) || is_victims && is_nameless;
-        let carrier = Subject::from(known.at).npc().filter(|it| is_loot && Some(*it) != deed.victim)?;
-        let belief = self.memory.belief(self.at.now, known.thing.into(), carrier.into());
-        // Having had it before the deed says nothing.
-        belief.is_none_or(|it| it.age <= deed.age(self.at.now)).then_some((known.thing, carrier, belief))
-    })
-}
+    /// memory that says so, unless that is a false one.
+    pub(super) fn loot_carriers(
+        self,
+        deed: Part,
+    ) -> impl Iterator<Item = (ThingId, NpcId, Option<Recollection>)> {
+        let like =
+            deed.object.into_iter().flat_map(move |kind| self.things_of(kind, Version::Recalled));
+        like.filter_map(move |known| {
+            let is_victims = deed.victim.is_some()
+                && self.looks(known.thing).is_some_and(|it| it.owner == deed.victim);
+            let is_nameless =
+                deed.thing.is_none() || self.at.catalog.concepts.goods(known.kind).bulk;
+            let is_loot = deed.thing == Some(known.thing) || is_victims && is_nameless;
+            let carrier =
+                Subject::from(known.at).npc().filter(|it| is_loot && Some(*it) != deed.victim)?;
+            let belief = self.memory.belief(self.at.now, known.thing.into(), carrier.into());
+            // Having had it before the deed says nothing.
+            belief.is_none_or(|it| it.age <= deed.age(self.at.now)).then_some((
+                known.thing,
+                carrier,
+                belief,
+            ))
+        })
+    }
 
-/// Those who have taken back a story of `event`, when nothing else is left of it.
+    /// Those who have taken back a story of `event`, when nothing else is left of it.
     fn recanters(self, event: EventId) -> Vec<Suspect> {
         let mut held = HeldAccount::of_event(self, event);
         let Some(deed) = held.find_map(|held| held.account.parts.first().copied()) else {
@@ -134,7 +146,14 @@ pub(super) fn loot_carriers(self, deed: Part) -> impl Iterator<Item = (ThingId, 
 
 impl Inquiry<'_> {
     /// Adds a clue, unless there is a weightier one of its kind.
-    fn add(&mut self, who: NpcId, kind: ClueKind, weight: f32, tellers: &[NpcId], flaw: Option<Flaw>) {
+    fn add(
+        &mut self,
+        who: NpcId,
+        kind: ClueKind,
+        weight: f32,
+        tellers: &[NpcId],
+        flaw: Option<Flaw>,
+    ) {
         let is_like = |other: &Clue| discriminant(&other.kind) == discriminant(&kind);
         let clues = self.clues.entry(who).or_default();
         if weight != 0.0 && clues.iter().all(|it| !is_like(it) || it.weight.abs() < weight.abs()) {
@@ -151,16 +170,19 @@ impl Inquiry<'_> {
     fn add_recanters(&mut self) {
         for held in HeldAccount::of_event(self.mind, self.event).filter(|it| it.account.retracts) {
             let named = held.account.doer(self.deed.number);
-            if let Some(recanter) = held.origin().filter(|it| named.is_some_and(|named| named != *it)) {
+            if let Some(recanter) =
+                held.origin().filter(|it| named.is_some_and(|named| named != *it))
+            {
                 self.add(recanter, ClueKind::Recanted, RECANTED, &held.account.tellers, None);
             }
         }
     }
 
     fn add_carriers(&mut self) {
-let mind = self.mind;
-for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
-            let teller = belief.and_then(|it| if let Source::Told(by) = it.source { Some(by) } else { None });
+        let mind = self.mind;
+        for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
+            let teller = belief
+                .and_then(|it| if let Source::Told(by) = it.source { Some(by) } else { None });
             let flaw = belief.is_none().then_some(Flaw::FalseMemory(mind.me));
             let weight = HAS_THING * self.trust(teller).sqrt();
             self.add(carrier, ClueKind::HasThing(thing), weight, teller.as_slice(), flaw);
@@ -168,10 +190,14 @@ for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
     }
 
     fn add_whereabouts(&mut self) {
-        let Some(scene) = self.deed.place.filter(|_| self.deed.earlier == GameTime::ZERO) else { return };
-        let from = GameTime::millis(self.deed.time.as_millis() / WINDOW.as_millis() * WINDOW.as_millis());
+        let Some(scene) = self.deed.place.filter(|_| self.deed.earlier == GameTime::ZERO) else {
+            return;
+        };
+        let from =
+            GameTime::millis(self.deed.time.as_millis() / WINDOW.as_millis() * WINDOW.as_millis());
         let until = from + WINDOW;
-        let sightings = Vec::from_iter(self.mind.sightings().filter(|it| it.overlap(from, until).is_some()));
+        let sightings =
+            Vec::from_iter(self.mind.sightings().filter(|it| it.overlap(from, until).is_some()));
         for &seen in &sightings {
             let (is_own_word, teller) = (seen.teller == Some(seen.who), seen.teller.as_slice());
             let share = seen.overlap(from, until).unwrap_or_default().ratio(WINDOW);
@@ -188,9 +214,16 @@ for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
     }
 
     /// Sets someone's `claim` to have been somewhere for a `span` against what all the others say.
-    fn test_alibi(&mut self, claim: Sighting, (from, until): (GameTime, GameTime), sightings: &[Sighting]) {
+    fn test_alibi(
+        &mut self,
+        claim: Sighting,
+        (from, until): (GameTime, GameTime),
+        sightings: &[Sighting],
+    ) {
         let others = || sightings.iter().filter(|it| it.teller != claim.teller);
-        if others().any(|it| (it.who, it.place) == (claim.who, claim.place) && it.from() < until && from < it.until()) {
+        if others().any(|it| {
+            (it.who, it.place) == (claim.who, claim.place) && it.from() < until && from < it.until()
+        }) {
             return;
         }
         for other in others() {
@@ -205,7 +238,13 @@ for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
             if is_at_odds {
                 let flaw = claim.flaw.or(other.flaw).unwrap_or(Flaw::FalseMemory(witness));
                 let weight = FALSE_ALIBI * self.trust(other.teller);
-                self.add(claim.who, ClueKind::FalseAlibi(claim), weight, other.teller.as_slice(), Some(flaw));
+                self.add(
+                    claim.who,
+                    ClueKind::FalseAlibi(claim),
+                    weight,
+                    other.teller.as_slice(),
+                    Some(flaw),
+                );
             }
         }
     }
@@ -225,10 +264,14 @@ for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
             part.doer == Some(victim)
                 && (deed_age..deed_age + GRUDGE).contains(&part.age(mind.at.now))
                 && mind.at.rules.judgements.get(&part.kind).is_some_and(|it| {
-                    it.moves.iter().any(|shift| shift.by_victim * at.kinds().warmth(shift.kind) < 0.0)
+                    it.moves
+                        .iter()
+                        .any(|shift| shift.by_victim * at.kinds().warmth(shift.kind) < 0.0)
                 })
         };
-        for held in HeldAccount::all(mind).filter(|it| it.account.parts.iter().any(is_wrong_by_victim)) {
+        for held in
+            HeldAccount::all(mind).filter(|it| it.account.parts.iter().any(is_wrong_by_victim))
+        {
             for (part, chief, certainty) in rumour::findings(mind, held.id.event) {
                 if let Some(wronged) = part.victim.filter(|_| is_wrong_by_victim(&part)) {
                     let kind = ClueKind::Motive(Some(held.id.event));
@@ -240,7 +283,8 @@ for (thing, carrier, belief) in mind.loot_carriers(self.deed) {
 
     fn into_suspects(mut self) -> Vec<Suspect> {
         let (mind, victim) = (self.mind, self.deed.victim);
-        self.clues.retain(|who, clues| *who != mind.me && Some(*who) != victim && !clues.is_empty());
+        self.clues
+            .retain(|who, clues| *who != mind.me && Some(*who) != victim && !clues.is_empty());
         for who in Vec::from_iter(self.clues.keys().copied()) {
             let regard = Some(mind.regard(who)).filter(|regard| regard.abs() >= 2.0 * FRIEND);
             self.add(who, ClueKind::Bias, BIAS * regard.unwrap_or(0.0), &[], None);

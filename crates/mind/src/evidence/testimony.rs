@@ -2,7 +2,7 @@
 //!
 //! They tell what they recall, except where it would give away a secret. Then they lie.
 
-use townsfolk_core::{EventId, GameTime, NpcId, Holder, Part, PlaceId};
+use townsfolk_core::{EventId, GameTime, Holder, NpcId, Part, PlaceId};
 use townsfolk_memory::{Flaw, Sighting, Telling};
 
 use crate::MindView;
@@ -38,28 +38,32 @@ impl MindView<'_> {
             }
             told.push(sighting);
         }
-        if let Some(doer) = self.shielded_doer(event) {
-            self.vouch_for(doer, happened, &mut told);
+        if let Some((doer, scene)) = self.shielded_doer(event) {
+            self.vouch_for(doer, scene, happened, &mut told);
         }
-        told.sort_by_key(|it| (it.who != self.me, (it.from() - happened).max(happened - it.until())));
+        told.sort_by_key(|it| {
+            (it.who != self.me, (it.from() - happened).max(happened - it.until()))
+        });
         told.truncate(MOST_TOLD);
         told
     }
 
     /// What they would say of someone whom they have seen carrying what was taken from them in `deed`.
-pub fn word_of_loot(self, deed: &Part) -> Option<Telling> {
-    let (thing, carrier, belief) = self.loot_carriers(*deed).find(|_| deed.victim == Some(self.me))?;
-    let seen = self.at.now - belief.map(|it| it.age).unwrap_or_default();
-    let looks = self.looks(thing).filter(|_| self.may_speak_of(carrier))?;
-    Some(Telling::of_sighting(seen, thing, looks, Holder::Npc(carrier)))
-}
+    pub fn word_of_loot(self, deed: &Part) -> Option<Telling> {
+        let (thing, carrier, belief) =
+            self.loot_carriers(*deed).find(|_| deed.victim == Some(self.me))?;
+        let seen = self.at.now - belief.map(|it| it.age).unwrap_or_default();
+        let looks = self.looks(thing).filter(|_| self.may_speak_of(carrier))?;
+        Some(Telling::of_sighting(seen, thing, looks, Holder::Npc(carrier)))
+    }
 
-/// Whether they have made up that `who` did `event`.
-pub fn has_lied_about(self, event: EventId, who: NpcId) -> bool {
-    HeldAccount::of_event(self, event).any(|held| held.is_own_lie() && held.account.accuses(who))
-}
+    /// Whether they have made up that `who` did `event`.
+    pub fn has_lied_about(self, event: EventId, who: NpcId) -> bool {
+        HeldAccount::of_event(self, event)
+            .any(|held| held.is_own_lie() && held.account.accuses(who))
+    }
 
-/// The last sighting of `who` that they would tell of. They leave out where the two shared a secret.
+    /// The last sighting of `who` that they would tell of. They leave out where the two shared a secret.
     pub fn last_sighting_told(self, who: NpcId) -> Option<Sighting> {
         let is_open = |it: &Sighting| {
             let mut deeds = self.secret_deeds(it.from(), it.until() + AROUND);
@@ -71,23 +75,31 @@ pub fn has_lied_about(self, event: EventId, who: NpcId) -> bool {
 
     /// What they did or had done to them `from` one time `until` another, and keep to themselves.
     fn secret_deeds(self, from: GameTime, until: GameTime) -> impl Iterator<Item = Part> {
-        let secret = HeldAccount::all(self).filter(|held| held.memory.secret && held.origin().is_none());
+        let secret =
+            HeldAccount::all(self).filter(|held| held.memory.secret && held.origin().is_none());
         secret.flat_map(|held| held.account.parts.iter().copied()).filter(move |part| {
             (from..=until).contains(&part.time) && [part.doer, part.victim].contains(&Some(self.me))
         })
     }
 
-    /// Whom they believe to have done `event`, if that is someone else whom they will not give away.
-    fn shielded_doer(self, event: EventId) -> Option<NpcId> {
+    /// Whom they believe to have done `event`, if that is someone else whom they will not give away, and where.
+    fn shielded_doer(self, event: EventId) -> Option<(NpcId, Option<PlaceId>)> {
         let withheld = rumour::findings(self, event).filter(|(_, held, _)| held.is_withheld(self));
-        withheld.filter_map(|(part, ..)| part.doer).find(|doer| *doer != self.me)
+        withheld
+            .filter_map(|(part, ..)| Some((part.doer?, part.place)))
+            .find(|(doer, _)| *doer != self.me)
     }
 
-    /// Puts `doer` beside them at the time that the event `happened`, unless they were at the scene too.
-    fn vouch_for(self, doer: NpcId, happened: GameTime, told: &mut Vec<Sighting>) {
+    /// Says nothing of `doer` but that the two were together when the event `happened`, unless that was at its `scene`.
+    fn vouch_for(
+        self,
+        doer: NpcId,
+        scene: Option<PlaceId>,
+        happened: GameTime,
+        told: &mut Vec<Sighting>,
+    ) {
         let own = told.iter().find(|it| it.who == self.me && it.until() >= happened).copied();
-        let was_together = |own: &Sighting| told.iter().any(|it| (it.who, it.place) == (doer, own.place));
-        let alibi = own.filter(|own| !was_together(own)).map(|mut alibi| {
+        let alibi = own.filter(|own| Some(own.place) != scene).map(|mut alibi| {
             (alibi.who, alibi.flaw) = (doer, Some(Flaw::Lie(self.me)));
             alibi
         });

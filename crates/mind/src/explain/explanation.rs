@@ -5,10 +5,10 @@ use townsfolk_planner::TaskId;
 use townsfolk_social::Tie;
 
 use super::Premise;
-use crate::{MindView, Suspect};
 use crate::choose::{APPOINTMENT_GOAL, Candidate, GoalState, Motive, PANIC, Pursuit, TermLabel};
 use crate::plan::PlanState;
 use crate::rules::{Identity, TaskValue};
+use crate::{MindView, Suspect};
 
 /// Why a character is doing what they do.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,8 +101,8 @@ impl Explainer<'_> {
             Some((task.name.clone(), task.methods.get(usize::from(method))?.name.clone()))
         };
         let subjects = self.subjects(action);
-let events = self.events();
-let accounts = events.iter().filter_map(|event| self.chief_account(*event));
+        let events = self.events();
+        let accounts = events.iter().filter_map(|event| self.chief_account(*event));
         let people = subjects.iter().filter(|subject| subject.npc().is_some());
         Explanation {
             options,
@@ -110,7 +110,7 @@ let accounts = events.iter().filter_map(|event| self.chief_account(*event));
             plan: self.plan.steps().methods().filter_map(step).collect(),
             action,
             beliefs: accounts.chain(self.grounds(&subjects)).collect(),
-suspects: events.iter().map(|event| (*event, self.mind.suspects_of(*event))).collect(),
+            suspects: events.iter().map(|event| (*event, self.mind.suspects_of(*event))).collect(),
             ties: people.flat_map(|who| self.mind.circle.stance(at.tie_context(), *who)).collect(),
             feelings: self.feelings(),
             premises: self.premises(),

@@ -43,7 +43,7 @@ pub(crate) fn plan_notes<'a>(
             ConstantDef::Place(place) => key((*place).into()).map(str::to_owned),
         },
         TaskValue::Event(event) => Some(format!("event {}", event.0)),
-TaskValue::Var(_) | TaskValue::Archetype(_) | TaskValue::Text(_) => None,
+        TaskValue::Var(_) | TaskValue::Archetype(_) | TaskValue::Text(_) => None,
     };
     let list = |values: &[TaskValue]| {
         Vec::from_iter(values.iter().map(|each| value(each).unwrap_or_else(|| "?".to_owned())))
@@ -87,8 +87,8 @@ TaskValue::Var(_) | TaskValue::Archetype(_) | TaskValue::Text(_) => None,
             ))
         }
         Test::Proposed => Some(format!("proposed({})", list(args))),
-Test::Agreed => Some(format!("agreed({})", list(args))),
-Test::Same => Some(list(args).replace(", ", " == ")),
+        Test::Agreed => Some(format!("agreed({})", list(args))),
+        Test::Same => Some(list(args).replace(", ", " == ")),
         _ => Some(format!("{}({})", spelling(Test::ALL, test), list(args))),
     };
     let line = |note: &Note<Words>| {

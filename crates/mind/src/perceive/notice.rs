@@ -33,9 +33,9 @@ pub(crate) fn glimpse(
     let carried = cx.at.view.carried.iter().find(|thing| sight.subject() == thing.id.into());
     let sight = carried.map_or(sight, |thing| Observation::Thing(*thing, Holder::Npc(cx.me.id)));
     if let Observation::Person(who, place) = sight {
-    cx.memory.note_sighting(cx.me.id, Sighting::new(who, place, cx.at.now, cx.at.now));
-}
-notice(search, cx, [sight], attention.max(INSTANT), opinion);
+        cx.memory.note_sighting(cx.me.id, Sighting::new(who, place, cx.at.now, cx.at.now));
+    }
+    notice(search, cx, [sight], attention.max(INSTANT), opinion);
 }
 
 /// Remembers the place that they are at, with this `opinion` of it.

@@ -85,7 +85,8 @@ impl Percept {
             | Self::Greeting(_)
             | Self::Order(_)
             | Self::Cancel(_)
-            | Self::ExchangeEnded { .. } | Self::Changed => 3,
+            | Self::ExchangeEnded { .. }
+            | Self::Changed => 3,
             Self::Account { .. } | Self::Claim(_) | Self::Mention { .. } => 6,
             Self::Question { .. } | Self::Sightings { .. } => 12,
             Self::Answer { .. } | Self::Entered(_) | Self::Proposal { .. } => 16,
@@ -98,7 +99,8 @@ impl Percept {
             Self::Account { source: Source::Told(from), .. }
             | Self::Greeting(from)
             | Self::Question { from, .. }
-            | Self::Mention { from, .. } | Self::Sightings { from, .. }
+            | Self::Mention { from, .. }
+            | Self::Sightings { from, .. }
             | Self::Answer { from, .. } => Some(from),
             Self::Claim(claim) => claim.teller,
             _ => None,

@@ -67,7 +67,9 @@ impl PlannerView<'_> {
             return None;
         }
         let factor = match &rule.by {
-            Some(by) => self.measure(by.word, &self.mind.at.resolve(self.me, &by.bind(variables)?)?)?,
+            Some(by) => {
+                self.measure(by.word, &self.mind.at.resolve(self.me, &by.bind(variables)?)?)?
+            }
             None => 1.0,
         };
         let weight = Some(rule.weight * factor).filter(|weight| *weight != 0.0)?;

@@ -5,8 +5,8 @@ use townsfolk_planner::{Beliefs, Condition, Values};
 use townsfolk_social::TieKind;
 
 use super::PlannerView;
-use crate::rules::{DeedScript, Measure, TaskValue, Test, Words};
 use crate::Situation;
+use crate::rules::{DeedScript, Measure, TaskValue, Test, Words};
 
 /// How much of an emotion counts as feeling it.
 const FELT: f32 = 0.25;
@@ -34,9 +34,13 @@ impl PlannerView<'_> {
             (Test::Alone, []) => at.view.people.is_empty(),
             (Test::AloneWith, &[Person(who)]) => at.view.people == [who],
             (Test::Proposed, _) => self.dealings.has_proposed(at.now, mind.me, args),
-(Test::Agreed, _) => self.dealings.has_agreed(at.now, args),
-(Test::Owes, &[Person(who)]) => promises.iter().any(|it| it.asker == mind.me && it.other() == Some(who)),
-(Test::OwedBy, &[Person(who)]) => promises.iter().any(|it| it.asker == who && who != mind.me),
+            (Test::Agreed, _) => self.dealings.has_agreed(at.now, args),
+            (Test::Owes, &[Person(who)]) => {
+                promises.iter().any(|it| it.asker == mind.me && it.other() == Some(who))
+            }
+            (Test::OwedBy, &[Person(who)]) => {
+                promises.iter().any(|it| it.asker == who && who != mind.me)
+            }
             (Test::BelievesDead, &[Person(who)]) => mind.mourns(who),
             (Test::MemberOf, &[Person(who), Group(group)]) => {
                 self.believed_tie(who.into(), TieKind::MEMBER, group.into()) > 0.0
@@ -45,7 +49,9 @@ impl PlannerView<'_> {
             (Test::Open, &[Place(place)]) => !mind.is_closed(place) && at.is_within_hours(place),
             (Test::CanReach, &[Place(place)]) => mind.can_reach(place),
             (Test::NextTo, &[Place(place)]) => {
-                at.travel_times.are_neighbours(at.view.here.id, place) } _ => self.holds_of_events(test, args),
+                at.travel_times.are_neighbours(at.view.here.id, place)
+            }
+            _ => self.holds_of_events(test, args),
         }
     }
 
@@ -80,11 +86,17 @@ impl PlannerView<'_> {
             (Measure::Season, []) => calendar.season(today).0 as f32,
             (Measure::Day, []) => calendar.date(at.now).day as f32,
             (Measure::Year, []) => calendar.date(at.now).year as f32,
-(Measure::Suspicion, &[Person(who), Event(event)]) => {
-    mind.suspects_of(event).iter().find(|it| it.who == who).map_or(0.0, |it| it.suspicion)
-}
-(Measure::HoursUnseen, &[Person(who)]) => mind.unseen_for(who).as_seconds() as f32 / 3_600.0,
-(Measure::Promises, []) => self.dealings.promises().iter().filter(|it| it.asker == mind.me).count() as f32,
+            (Measure::Suspicion, &[Person(who), Event(event)]) => mind
+                .suspects_of(event)
+                .iter()
+                .find(|it| it.who == who)
+                .map_or(0.0, |it| it.suspicion),
+            (Measure::HoursUnseen, &[Person(who)]) => {
+                mind.unseen_for(who).as_seconds() as f32 / 3_600.0
+            }
+            (Measure::Promises, []) => {
+                self.dealings.promises().iter().filter(|it| it.asker == mind.me).count() as f32
+            }
             _ => return None,
         })
     }

@@ -48,12 +48,12 @@ impl Dealing {
     }
 
     /// A thing is the same whatever kind it is taken to be, since one that is gone has none.
-fn is_same(&self, other: &Self) -> bool {
-    let args = |it: &Self| Vec::from_iter(it.args.iter().map(|value| value.argument()));
-    (self.exchange, self.asker) == (other.exchange, other.asker) && args(self) == args(other)
-}
+    fn is_same(&self, other: &Self) -> bool {
+        let args = |it: &Self| Vec::from_iter(it.args.iter().map(|value| value.argument()));
+        (self.exchange, self.asker) == (other.exchange, other.asker) && args(self) == args(other)
+    }
 
-fn involves(&self, value: TaskValue) -> bool {
+    fn involves(&self, value: TaskValue) -> bool {
         value == TaskValue::Person(self.asker)
             || self.args.iter().any(|own| own.argument() == value.argument())
     }
@@ -63,7 +63,8 @@ impl Dealings {
     /// Remembers that `dealing` has just been proposed, or just been agreed to.
     pub(crate) fn note(&mut self, now: GameTime, dealing: Dealing, is_agreed: bool) {
         // A later agreement says all that an earlier proposal did.
-        let is_superseded = |it: &PastDealing| it.dealing.is_same(&dealing) && (is_agreed || !it.is_agreed);
+        let is_superseded =
+            |it: &PastDealing| it.dealing.is_same(&dealing) && (is_agreed || !it.is_agreed);
         self.past.retain(|it| now - it.time < ExchangeScript::REMEMBERED && !is_superseded(it));
         if self.past.len() >= PAST {
             self.past.remove(0);
@@ -96,7 +97,11 @@ impl Dealings {
     }
 
     /// The arguments of each open promise of `exchange` by `me`.
-    pub(super) fn promised(&self, me: NpcId, exchange: DeedId) -> impl Iterator<Item = Values<Words>> {
+    pub(super) fn promised(
+        &self,
+        me: NpcId,
+        exchange: DeedId,
+    ) -> impl Iterator<Item = Values<Words>> {
         let own = self.promises.iter().filter(move |it| it.exchange == exchange && it.asker == me);
         own.map(|it| it.args.as_slice().into())
     }
@@ -105,7 +110,10 @@ impl Dealings {
     pub(super) fn owed(&self, me: NpcId, exchange: DeedId) -> impl Iterator<Item = Values<Words>> {
         let owed = self.promises.iter().filter(move |it| it.exchange == exchange && it.asker != me);
         owed.map(|it| {
-            [TaskValue::Person(it.asker)].into_iter().chain(it.args.iter().skip(1).copied()).collect()
+            [TaskValue::Person(it.asker)]
+                .into_iter()
+                .chain(it.args.iter().skip(1).copied())
+                .collect()
         })
     }
 

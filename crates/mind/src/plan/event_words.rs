@@ -33,9 +33,8 @@ impl PlannerView<'_> {
             (Test::VictimOf, &[Person(who), Event(event)]) => {
                 self.parts(event).any(|part| part.victim == Some(who))
             }
-            (Test::Witnessed, &[Event(event)]) => {
-                findings(event).any(|(part, held, _)| part.doer.is_some() && held.origin().is_none())
-            }
+            (Test::Witnessed, &[Event(event)]) => findings(event)
+                .any(|(part, held, _)| part.doer.is_some() && held.origin().is_none()),
             (Test::KeepsSecret, &[Event(event)]) => {
                 findings(event).any(|(_, held, _)| held.is_withheld(mind))
             }
@@ -83,7 +82,9 @@ impl PlannerView<'_> {
     fn secrets_of(&self, who: NpcId) -> Vec<TaskValue> {
         self.events(Concept::EVENT, EVER, |part, held| {
             let is_private = held.origin().is_none() || held.memory.secret;
-            is_private && part.doer == Some(who) && self.mind.at.catalog.concepts.presence(part.kind).opinion < 0.0
+            is_private
+                && part.doer == Some(who)
+                && self.mind.at.catalog.concepts.presence(part.kind).opinion < 0.0
         })
     }
 
@@ -96,8 +97,9 @@ impl PlannerView<'_> {
     ) -> Vec<TaskValue> {
         let believed = rumour::believed_parts(self.mind, kind, within);
         let wanted = believed.filter(|(part, held, _)| wanted(part, held));
-        let mut events =
-            Vec::from_iter(wanted.map(|(part, held, _)| (part.age(self.mind.at.now), held.id.event)));
+        let mut events = Vec::from_iter(
+            wanted.map(|(part, held, _)| (part.age(self.mind.at.now), held.id.event)),
+        );
         events.sort_unstable();
         events.into_iter().map(|(_, event)| TaskValue::Event(event)).collect()
     }

@@ -27,7 +27,7 @@ pub(crate) struct PlanState {
     order: u32,
     /// The same for each goal that is set aside, the latest last.
     orders_aside: Vec<u32>,
-dealings: Dealings,
+    dealings: Dealings,
 }
 
 /// What a mind is waiting for.
@@ -90,11 +90,15 @@ impl PlanState {
         &mut self.search
     }
 
-    pub(crate) fn dealings(&self) -> &Dealings { &self.dealings }
+    pub(crate) fn dealings(&self) -> &Dealings {
+        &self.dealings
+    }
 
-pub(crate) fn dealings_mut(&mut self) -> &mut Dealings { &mut self.dealings }
+    pub(crate) fn dealings_mut(&mut self) -> &mut Dealings {
+        &mut self.dealings
+    }
 
-pub(crate) fn keep_notes(&mut self, on: bool) {
+    pub(crate) fn keep_notes(&mut self, on: bool) {
         self.steps.explain(on);
     }
 
@@ -111,7 +115,8 @@ pub(crate) fn keep_notes(&mut self, on: bool) {
             mind,
             me,
             affect,
-            search: &self.search, dealings: &self.dealings,
+            search: &self.search,
+            dealings: &self.dealings,
             in_hand: self.in_hand,
             slot_ends,
             rng,
@@ -306,7 +311,10 @@ impl PlanState {
     ) -> (&'a mut Plan<Words>, PlannerView<'a>) {
         let (me, Self { steps, in_hand, search, dealings, .. }) = (cx.me, self);
         let (mind, rng) = cx.mind_and_rng();
-        (steps, PlannerView { mind, me, affect, search, dealings, in_hand: *in_hand, slot_ends, rng })
+        (
+            steps,
+            PlannerView { mind, me, affect, search, dealings, in_hand: *in_hand, slot_ends, rng },
+        )
     }
 }
 
@@ -336,29 +344,31 @@ impl PlanState {
     }
 
     /// Waits to hear how `exchange` ends, with any others that it leads to.
-pub(crate) fn await_exchange(&mut self, exchange: DeedId, now: GameTime) {
-    let longest = ExchangeScript::PATIENCE.scaled(f32::from(ExchangeScript::TURNS + 1));
-    self.waiting = Waiting::ForExchange { exchange, until: now + longest };
-}
+    pub(crate) fn await_exchange(&mut self, exchange: DeedId, now: GameTime) {
+        let longest = ExchangeScript::PATIENCE.scaled(f32::from(ExchangeScript::TURNS + 1));
+        self.waiting = Waiting::ForExchange { exchange, until: now + longest };
+    }
 
-/// Stops waiting, if it was for `ended`. The step that proposed it fails unless it `is_agreed`.
-pub(crate) fn end_exchange(&mut self, ended: DeedId, is_agreed: bool) {
-    if matches!(self.waiting, Waiting::ForExchange { exchange, .. } if exchange == ended) {
-        self.stop_waiting();
-        if !is_agreed {
-            self.steps.fail();
+    /// Stops waiting, if it was for `ended`. The step that proposed it fails unless it `is_agreed`.
+    pub(crate) fn end_exchange(&mut self, ended: DeedId, is_agreed: bool) {
+        if matches!(self.waiting, Waiting::ForExchange { exchange, .. } if exchange == ended) {
+            self.stop_waiting();
+            if !is_agreed {
+                self.steps.fail();
+            }
         }
     }
-}
 
-/// Stops waiting, if it was for an answer that is overdue.
-pub(crate) fn lose_patience(&mut self, now: GameTime) {
-    match self.waiting {
-        Waiting::ForAnswer { until, .. } if until <= now => self.stop_waiting(),
-        Waiting::ForExchange { exchange, until } if until <= now => self.end_exchange(exchange, false),
-        _ => {}
+    /// Stops waiting, if it was for an answer that is overdue.
+    pub(crate) fn lose_patience(&mut self, now: GameTime) {
+        match self.waiting {
+            Waiting::ForAnswer { until, .. } if until <= now => self.stop_waiting(),
+            Waiting::ForExchange { exchange, until } if until <= now => {
+                self.end_exchange(exchange, false)
+            }
+            _ => {}
+        }
     }
-}
 }
 
 /// A spell awake, if `action` would go straight back to a sleep that has been broken off.

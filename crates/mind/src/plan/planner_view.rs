@@ -21,7 +21,7 @@ pub(crate) struct PlannerView<'a> {
     pub(crate) affect: &'a AffectState,
     pub(crate) rng: &'a mut Rng,
     pub(super) search: &'a SearchLog,
-pub(super) dealings: &'a Dealings,
+    pub(super) dealings: &'a Dealings,
     pub(super) in_hand: Option<ThingId>,
     /// When the routine moves on.
     pub(super) slot_ends: GameTime,
@@ -129,19 +129,20 @@ impl Beliefs<Words> for PlannerView<'_> {
     ) {
         let Some(args) = self.mind.at.resolve(self.me, args) else { return };
         let is_living = |values: &Values<Words>| {
-    let who = values.first().and_then(|it| it.subject()?.npc());
-    who.is_some_and(|who| self.mind.at.roster.contains(who) && !self.mind.mourns(who))
-};
-match (query, &args[..]) {
-    (Query::Promised, &[TaskValue::Deed(exchange)]) => {
-        return answers.extend(self.dealings.promised(self.me.id, exchange).filter(is_living));
-    }
-    (Query::Owed, &[TaskValue::Deed(exchange)]) => {
-        return answers.extend(self.dealings.owed(self.me.id, exchange).filter(is_living));
-    }
-    _ => {}
-}
-let mut scored = self.scored(query, &args);
+            let who = values.first().and_then(|it| it.subject()?.npc());
+            who.is_some_and(|who| self.mind.at.roster.contains(who) && !self.mind.mourns(who))
+        };
+        match (query, &args[..]) {
+            (Query::Promised, &[TaskValue::Deed(exchange)]) => {
+                return answers
+                    .extend(self.dealings.promised(self.me.id, exchange).filter(is_living));
+            }
+            (Query::Owed, &[TaskValue::Deed(exchange)]) => {
+                return answers.extend(self.dealings.owed(self.me.id, exchange).filter(is_living));
+            }
+            _ => {}
+        }
+        let mut scored = self.scored(query, &args);
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         answers.extend(scored.into_iter().map(|(_, first, second)| match second {
             Some(second) => smallvec![first, second],
@@ -276,7 +277,9 @@ impl PlannerView<'_> {
                     .map(|place| (0.0, TaskValue::Place(place), None))
                     .collect(),
             ),
-            _ => self.answers_of_events(query, args).into_iter().map(|it| (0.0, it, None)).collect(),
+            _ => {
+                self.answers_of_events(query, args).into_iter().map(|it| (0.0, it, None)).collect()
+            }
         }
     }
 

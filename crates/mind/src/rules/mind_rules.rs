@@ -7,8 +7,8 @@ use townsfolk_planner::{Call, Condition, Domain, TaskId};
 use townsfolk_social::TieKind;
 
 use super::{
-    Archetype, ArchetypeId, ConstantDef, DeedScript, ExchangeScript, Instinct, Judgement, Manners, PersonalRoutine,
-    ValueType, Words,
+    Archetype, ArchetypeId, ConstantDef, DeedScript, ExchangeScript, Instinct, Judgement, Manners,
+    PersonalRoutine, ValueType, Words,
 };
 
 /// How characters behave: the part of content that minds read.

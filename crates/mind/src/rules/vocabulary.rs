@@ -93,7 +93,7 @@ impl TaskValue {
             Value::Number(number) => Self::Number(number),
             Value::Time(time) => Self::Time(time),
             Value::Group(group) => Self::Group(group),
-Value::Event(event) => Self::Event(event),
+            Value::Event(event) => Self::Event(event),
             _ => return None,
         })
     }
@@ -114,7 +114,7 @@ Value::Event(event) => Self::Event(event),
             Self::Number(number) => number.into(),
             Self::Time(time) => time.into(),
             Self::Group(group) => group.into(),
-Self::Event(event) => event.into(),
+            Self::Event(event) => event.into(),
             _ => return None,
         })
     }
@@ -140,7 +140,7 @@ pub enum ValueType {
     Text,
     /// A time of day, which is held as a `TaskValue::Time`.
     Clock,
-Event,
+    Event,
 }
 
 impl ValueType {
@@ -162,7 +162,7 @@ impl ValueType {
             Self::Need => "need",
             Self::Text => "text",
             Self::Clock => "time of day",
-Self::Event => "event",
+            Self::Event => "event",
         }
     }
 }

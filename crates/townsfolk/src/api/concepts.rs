@@ -55,10 +55,11 @@ impl World {
             Value::Deed(deed) => self.deed_key(deed).unwrap_or_default().to_owned(),
             Value::Person(who) => self.entity_name(who).unwrap_or("someone").to_owned(),
             Value::Event(event) => {
-    let kind = self.event(event).ok().and_then(|parts| self.concept_name(parts.first()?.kind));
-    kind.unwrap_or("a story").to_owned()
-}
-other => other
+                let kind =
+                    self.event(event).ok().and_then(|parts| self.concept_name(parts.first()?.kind));
+                kind.unwrap_or("a story").to_owned()
+            }
+            other => other
                 .subject()
                 .and_then(|it| self.entity_name(it))
                 .unwrap_or("something")

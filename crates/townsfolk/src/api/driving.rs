@@ -94,6 +94,7 @@ impl World {
             stage.reset(npc, place);
             self.npcs.awake_mut(npc)?.mind_mut().start_afresh();
             self.npcs.set_player(npc, player);
+            self.put_again_to(npc)?;
         }
         // With no action under way they are about to think, or are waiting for an answer.
         let (body, now) = (self.body(npc)?, self.now);

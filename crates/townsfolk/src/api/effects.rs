@@ -1,8 +1,8 @@
 //! The effects of a deed. Nearly every one is a call that a game could make.
 
 use townsfolk_core::{
-    Concept, Failure, GameTime, Holder, NpcId, Obstacle, PagingError, Part, PlaceId, Subject, ThingId,
-    TravelTimes, VarHolder,
+    Concept, Failure, GameTime, Holder, NpcId, Obstacle, PagingError, Part, PlaceId, Subject,
+    ThingId, TravelTimes, VarHolder,
 };
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{DeedEffect, Identity, Observation, Percept, TaskCall, TaskValue};
@@ -12,8 +12,8 @@ use super::rulings::{Doing, Setting};
 use super::variables::value_of;
 use crate::events::{MOST_BYSTANDERS, TruePart, Truth, onlookers};
 use crate::{
-    ArchetypeError, CommitError, CommitmentDef, Control,  NewsKind, PlaceDef, PlaceError, Remark, Stale, ThingError, TieError,
-    World, WorldChange,
+    ArchetypeError, CommitError, CommitmentDef, Control, NewsKind, PlaceDef, PlaceError, Remark,
+    Stale, ThingError, TieError, World, WorldChange,
 };
 
 use TaskValue::{Archetype, Deed, Emotion, Event, Kind, Number, Person, Place, Text, Thing, Time};
@@ -49,21 +49,23 @@ no_effect_from! {
 impl World {
     /// Why one of `effects` cannot be had, if one cannot. Each effect implies conditions of its own: to pay takes the
     /// coins, and to give takes the thing and someone to take it.
-    pub(super) fn hindrance<'a>(&self, effects: impl Iterator<Item = (&'a EffectCall, &'a Doing)>) -> Result<Option<Failure>, Stale> {
-let mut debts = Vec::new();
-for (effect, doing) in effects {
-let me = doing.doer.id;
+    pub(super) fn hindrance<'a>(
+        &self,
+        effects: impl Iterator<Item = (&'a EffectCall, &'a Doing)>,
+    ) -> Result<Option<Failure>, Stale> {
+        let mut debts = Vec::new();
+        for (effect, doing) in effects {
+            let me = doing.doer.id;
             // An effect that names `$built` cannot be bound yet, and will find that place there.
             let Some(args) = effect.bind(&doing.args) else { continue };
             let Some(args) = self.resolve(doing, &args) else { return Ok(Some(Failure::NotThere)) };
             let people = args.iter().filter_map(|value| value.subject()?.npc());
             let living = match effect.word {
-    DeedEffect::Set | DeedEffect::Add | DeedEffect::Frame | DeedEffect::Propose => 0,
-    DeedEffect::TellOfPerson | DeedEffect::Promise => 1,
-    _ => args.len(),
-};
-if !people.take(living).all(|who| self.npcs.roster().is_alive(who))
-            {
+                DeedEffect::Set | DeedEffect::Add | DeedEffect::Frame | DeedEffect::Propose => 0,
+                DeedEffect::TellOfPerson | DeedEffect::Promise => 1,
+                _ => args.len(),
+            };
+            if !people.take(living).all(|who| self.npcs.roster().is_alive(who)) {
                 return Ok(Some(Failure::NotThere));
             }
             let mut owes = |payer: NpcId, coins: f32| -> Result<bool, Stale> {
@@ -88,9 +90,15 @@ if !people.take(living).all(|who| self.npcs.roster().is_alive(who))
                     self.hindrance_to_handing(doing, thing, me)?
                 }
                 (DeedEffect::Promise, _) => (!self.can_promise(me)).then_some(Failure::Unmet),
-(DeedEffect::Tell | DeedEffect::TellOfEvent | DeedEffect::TellOfPerson | DeedEffect::Testify | DeedEffect::Confide | DeedEffect::Reveal, &[Person(who), _]) => {
-                    (!self.is_at_hand(doing, who)).then_some(Failure::NotThere)
-                }
+                (
+                    DeedEffect::Tell
+                    | DeedEffect::TellOfEvent
+                    | DeedEffect::TellOfPerson
+                    | DeedEffect::Testify
+                    | DeedEffect::Confide
+                    | DeedEffect::Reveal,
+                    &[Person(who), _],
+                ) => (!self.is_at_hand(doing, who)).then_some(Failure::NotThere),
                 (DeedEffect::Cause | DeedEffect::CauseTo, args) => {
                     let forbids = |part: Part| {
                         self.places.map().directives().forbids(&part, self.defs.catalog())
@@ -187,7 +195,9 @@ if !people.take(living).all(|who| self.npcs.roster().is_alive(who))
                 })?;
             }
             (DeedEffect::Cause | DeedEffect::CauseTo, _) => {
-                self.part(doing, args).map(|part| self.cause(me, part, doing.setting)).transpose()?;
+                self.part(doing, args)
+                    .map(|part| self.cause(me, part, doing.setting))
+                    .transpose()?;
             }
             (DeedEffect::Pay, &[Person(to), Number(coins)]) => self.pay(me, to, coins as u32)?,
             (DeedEffect::PayBetween, &[Person(from), Person(to), Number(coins)]) => {
@@ -207,7 +217,7 @@ if !people.take(living).all(|who| self.npcs.roster().is_alive(who))
                 )?;
             }
             (DeedEffect::Take, &[Thing(thing, _)]) => _ = self.move_thing(thing, me)?,
-            
+
             (DeedEffect::Open | DeedEffect::Close, &[Place(place)]) => {
                 self.set_closed(place, effect == DeedEffect::Close)?;
                 return Ok(obstacle(
@@ -252,44 +262,65 @@ if !people.take(living).all(|who| self.npcs.roster().is_alive(who))
                 })?;
                 return Ok(Some(WorldChange::Life(who)));
             }
-            (DeedEffect::Promise, &[Deed(deed), ref args @ .., Time(within)]) => self.make_promise(me, deed, args, within)?,
-(DeedEffect::Commit, &[Place(place), Time(lasts)]) => {
-    self.commit(CommitmentDef::new(me, place, self.now + self.walk_to(me, place)?).lasting(lasts))?;
-}
-(DeedEffect::CommitAt, &[Place(place), Time(clock), Time(lasts)]) => {
-    let today = self.now - self.now.time_of_day() + clock;
-    let at = if today > self.now { today } else { today + GameTime::days(1) };
-    self.commit(CommitmentDef::new(me, place, at).lasting(lasts))?;
-}
-_ => self.have_spoken_effect(effect, args, me)?,
-} Ok(None) }
-
-/// The effects by which `me` says something, or decides what to say.
-fn have_spoken_effect(&mut self, effect: DeedEffect, args: &[TaskValue], me: NpcId) -> Result<(), Stale> {
-    match (effect, args) {
-        (DeedEffect::Tell, &[Person(who), Kind(kind)]) => {
-            let news = self.question(me, |mind| mind.latest_news_of(kind))?.map(Remark::Event);
-            let remark = if self.is_a(kind, Concept::EVENT) { news } else { Some(Remark::Knowledge(kind)) };
-            remark.map_or(Ok(()), |remark| self.tell(me, who, remark).map(drop))
+            (DeedEffect::Promise, &[Deed(deed), ref args @ .., Time(within)]) => {
+                self.make_promise(me, deed, args, within)?
+            }
+            (DeedEffect::Commit, &[Place(place), Time(lasts)]) => {
+                self.commit(
+                    CommitmentDef::new(me, place, self.now + self.walk_to(me, place)?)
+                        .lasting(lasts),
+                )?;
+            }
+            (DeedEffect::CommitAt, &[Place(place), Time(clock), Time(lasts)]) => {
+                let today = self.now - self.now.time_of_day() + clock;
+                let at = if today > self.now { today } else { today + GameTime::days(1) };
+                self.commit(CommitmentDef::new(me, place, at).lasting(lasts))?;
+            }
+            _ => self.have_spoken_effect(effect, args, me)?,
         }
-        (DeedEffect::TellOfEvent, &[Person(who), Event(event)]) => self.tell(me, who, Remark::Event(event)).map(drop),
-        (DeedEffect::TellOfPerson, &[Person(who), Person(whom)]) => {
-            self.tell_sightings(me, who, Vec::from_iter(self.last_seen(me, whom)?))
-        }
-        (DeedEffect::Testify, &[Person(who), Event(event)]) => self.testify(me, who, event),
-        (DeedEffect::Frame, &[Person(who), Event(event)]) => self.frame(me, event, who).map(drop),
-        (DeedEffect::Retract, &[Event(event)]) => self.retract(me, event).map(drop),
-        _ => Ok(()),
+        Ok(None)
     }
-}
 
-/// How long `npc` needs to get to `place`, with a minute to set out in.
-fn walk_to(&self, npc: NpcId, place: PlaceId) -> Result<GameTime, Stale> {
-    let walk = self.places.world_map().time_around(self.place_of(npc)?, place, self.obstacles());
-    Ok(walk.unwrap_or_default() + GameTime::minutes(2))
-}
+    /// The effects by which `me` says something, or decides what to say.
+    fn have_spoken_effect(
+        &mut self,
+        effect: DeedEffect,
+        args: &[TaskValue],
+        me: NpcId,
+    ) -> Result<(), Stale> {
+        match (effect, args) {
+            (DeedEffect::Tell, &[Person(who), Kind(kind)]) => {
+                let news = self.question(me, |mind| mind.latest_news_of(kind))?.map(Remark::Event);
+                let remark = if self.is_a(kind, Concept::EVENT) {
+                    news
+                } else {
+                    Some(Remark::Knowledge(kind))
+                };
+                remark.map_or(Ok(()), |remark| self.tell(me, who, remark).map(drop))
+            }
+            (DeedEffect::TellOfEvent, &[Person(who), Event(event)]) => {
+                self.tell(me, who, Remark::Event(event)).map(drop)
+            }
+            (DeedEffect::TellOfPerson, &[Person(who), Person(whom)]) => {
+                self.tell_sightings(me, who, Vec::from_iter(self.last_seen(me, whom)?))
+            }
+            (DeedEffect::Testify, &[Person(who), Event(event)]) => self.testify(me, who, event),
+            (DeedEffect::Frame, &[Person(who), Event(event)]) => {
+                self.frame(me, event, who).map(drop)
+            }
+            (DeedEffect::Retract, &[Event(event)]) => self.retract(me, event).map(drop),
+            _ => Ok(()),
+        }
+    }
 
-/// Why `thing` cannot pass `to` someone: from the doer, or if it is to the doer, from here.
+    /// How long `npc` needs to get to `place`, with a minute to set out in.
+    fn walk_to(&self, npc: NpcId, place: PlaceId) -> Result<GameTime, Stale> {
+        let walk =
+            self.places.world_map().time_around(self.place_of(npc)?, place, self.obstacles());
+        Ok(walk.unwrap_or_default() + GameTime::minutes(2))
+    }
+
+    /// Why `thing` cannot pass `to` someone: from the doer, or if it is to the doer, from here.
     fn hindrance_to_handing(
         &self,
         doing: &Doing,
@@ -336,7 +367,7 @@ fn walk_to(&self, npc: NpcId, place: PlaceId) -> Result<GameTime, Stale> {
         let &[Kind(kind), ref to @ ..] = args else { return None };
         let mut part = Part::new(kind, self.now);
         part.place = Some(doing.place).filter(|_| doing.setting != Setting::Apart);
-part.doer = Some(doing.doer.id);
+        part.doer = Some(doing.doer.id);
         part.victim = to.first().and_then(|to| to.subject()?.npc());
         let thing = doing.args.iter().find_map(|value| match *value {
             Thing(thing, kind) => Some((thing, kind)),
@@ -361,11 +392,14 @@ part.doer = Some(doing.doer.id);
             MOST_BYSTANDERS,
         );
         // The other party to an exchange knows who they were dealing with, wherever they are by now.
-let victim = part.victim.filter(|it| setting != Setting::Deed && *it != doer && self.npcs.is_awake(*it));
-let parties = [doer].into_iter().chain(victim).map(|npc| (npc, [part].into()));
-for (npc, parts) in parties.chain(seen.into_iter().filter(|(npc, _)| Some(*npc) != victim)) {
-let account = Account::own(event, parts, self.now);
-let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
+        let victim = part
+            .victim
+            .filter(|it| setting != Setting::Deed && *it != doer && self.npcs.is_awake(*it));
+        let parties = [doer].into_iter().chain(victim).map(|npc| (npc, [part].into()));
+        for (npc, parts) in parties.chain(seen.into_iter().filter(|(npc, _)| Some(*npc) != victim))
+        {
+            let account = Account::own(event, parts, self.now);
+            let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
             self.say_to(npc, Percept::Account { account, source: Source::Seen }, self.now)?;
         }
         self.emit(doer, NewsKind::Caused { event, kind: part.kind });

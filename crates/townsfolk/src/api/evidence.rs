@@ -21,7 +21,12 @@ impl World {
 
     /// What `npc` would say of who was where, within half an hour of when `event` is said to have `happened`. Their own
     /// whereabouts come first. Someone who has a secret to keep lies.
-    pub fn testimony(&self, npc: NpcId, event: EventId, happened: GameTime) -> Result<Vec<Sighting>, Stale> {
+    pub fn testimony(
+        &self,
+        npc: NpcId,
+        event: EventId,
+        happened: GameTime,
+    ) -> Result<Vec<Sighting>, Stale> {
         let home = self.npcs.state(npc)?.identity().home;
         self.question(npc, |mind| mind.testimony(event, happened, home))
     }
@@ -36,18 +41,28 @@ impl World {
     }
 
     /// Finds the flaw in each account that names someone who did not do `event`. Only the world knows that there is one.
-    pub(super) fn trace_names(&self, npc: NpcId, event: EventId, suspects: &mut [Suspect]) -> Result<(), Stale> {
+    pub(super) fn trace_names(
+        &self,
+        npc: NpcId,
+        event: EventId,
+        suspects: &mut [Suspect],
+    ) -> Result<(), Stale> {
         for Suspect { who, clues, .. } in suspects {
             for clue in clues.iter_mut().filter(|clue| clue.kind == ClueKind::Named) {
                 let (truth, origin) = (self.event(event)?, clue.tellers.first().copied());
-                let has_lied = |origin| match self.question(origin, |mind| mind.has_lied_about(event, *who)) {
-                    Err(Stale::Dead(_) | Stale::Npc(_)) => Ok(truth.iter().all(|it| it.doer == Some(origin))),
-                    other => other,
-                };
+                let has_lied =
+                    |origin| match self.question(origin, |mind| mind.has_lied_about(event, *who)) {
+                        Err(Stale::Dead(_) | Stale::Npc(_)) => {
+                            Ok(truth.iter().all(|it| it.doer == Some(origin)))
+                        }
+                        other => other,
+                    };
                 clue.flaw = match origin {
                     _ if truth.iter().any(|part| part.doer == Some(*who)) => None,
                     Some(origin) if has_lied(origin)? => Some(Flaw::Lie(origin)),
-                    _ => Some(Flaw::FalseMemory(self.first_to_name(*who, event, &clue.tellers)?.unwrap_or(npc))),
+                    _ => Some(Flaw::FalseMemory(
+                        self.first_to_name(*who, event, &clue.tellers)?.unwrap_or(npc),
+                    )),
                 };
             }
         }
@@ -55,9 +70,17 @@ impl World {
     }
 
     /// The first of `tellers` who now believes that `who` did `event`.
-    fn first_to_name(&self, who: NpcId, event: EventId, tellers: &[NpcId]) -> Result<Option<NpcId>, Stale> {
+    fn first_to_name(
+        &self,
+        who: NpcId,
+        event: EventId,
+        tellers: &[NpcId],
+    ) -> Result<Option<NpcId>, Stale> {
         for &teller in tellers.iter().filter(|it| self.npcs.roster().is_alive(**it)) {
-            if self.question(teller, |mind| mind.belief(event))?.is_some_and(|it| it.doer() == Some(who)) {
+            if self
+                .question(teller, |mind| mind.belief(event))?
+                .is_some_and(|it| it.doer() == Some(who))
+            {
                 return Ok(Some(teller));
             }
         }
@@ -65,17 +88,29 @@ impl World {
     }
 
     /// Has `witness` tell `asker` of `event`, of who was where when the asker takes it to have happened, and of who has what was taken.
-    pub(super) fn testify(&mut self, witness: NpcId, asker: NpcId, event: EventId) -> Result<(), Stale> {
+    pub(super) fn testify(
+        &mut self,
+        witness: NpcId,
+        asker: NpcId,
+        event: EventId,
+    ) -> Result<(), Stale> {
         self.tell(witness, asker, Remark::Event(event))?;
         let belief = self.question(asker, |mind| mind.belief(event))?;
         let Some(part) = belief.and_then(|it| it.parts.first().copied()) else { return Ok(()) };
         let sightings = self.testimony(witness, event, part.time)?;
         self.tell_sightings(witness, asker, sightings)?;
         let telling = self.question(witness, |mind| mind.word_of_loot(&part))?;
-        telling.map_or(Ok(()), |telling| self.say_to(asker, Percept::Mention { from: witness, telling }, self.now))
+        telling.map_or(Ok(()), |telling| {
+            self.say_to(asker, Percept::Mention { from: witness, telling }, self.now)
+        })
     }
 
-    pub(super) fn tell_sightings(&mut self, from: NpcId, to: NpcId, sightings: Vec<Sighting>) -> Result<(), Stale> {
+    pub(super) fn tell_sightings(
+        &mut self,
+        from: NpcId,
+        to: NpcId,
+        sightings: Vec<Sighting>,
+    ) -> Result<(), Stale> {
         self.say_to(to, Percept::Sightings { from, sightings }, self.now)
     }
 }

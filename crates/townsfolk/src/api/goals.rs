@@ -32,8 +32,10 @@ impl World {
         let (view, action) = (self.view(npc)?, self.body(npc)?.doing().map(|doing| doing.action));
         let circle = self.circle(npc)?;
         let mut why = self.mind(npc)?.explain(circle, &self.situation(npc, &view)?, action);
-why.suspects.iter_mut().try_for_each(|(event, suspects)| self.trace_names(npc, *event, suspects))?;
-Ok(why)
+        why.suspects
+            .iter_mut()
+            .try_for_each(|(event, suspects)| self.trace_names(npc, *event, suspects))?;
+        Ok(why)
     }
 
     /// The methods that `npc` has tried and the conditions that failed, since they were first

@@ -138,8 +138,10 @@ impl World {
                 self.events
                     .change(settlement, |local| local.note_hold(npc, account, until, read))?;
             }
-            ThoughtNote::Answered { number, answer } => self.exchanges.answer(ExchangeId(number), answer, self.now),
-ThoughtNote::OrderEnded { number, end } => self.end_order(number, end),
+            ThoughtNote::Answered { number, answer } => {
+                self.exchanges.answer(ExchangeId(number), answer, self.now)
+            }
+            ThoughtNote::OrderEnded { number, end } => self.end_order(number, end),
             ThoughtNote::Noticed { holder, property, source } if watched => {
                 NewsKind::noticed(holder, property, source, self.defs.catalog())
                     .into_iter()

@@ -201,7 +201,7 @@ impl World {
         let settlement = self.npcs.settlement_of(npc)?;
         self.mind_mut(npc)?;
         self.end_dealings_with(npc, settlement)?;
-self.abandon_exchanges(|exchange| exchange.parties().any(|party| party == npc))?;
+        self.abandon_exchanges(|exchange| exchange.parties().any(|party| party == npc))?;
 
         for quest in self.quests.remove_npc(npc) {
             self.emit(npc, NewsKind::QuestClosed { quest, by: ClosedBy::Despawn });

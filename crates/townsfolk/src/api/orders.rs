@@ -59,11 +59,16 @@ impl World {
             return Err(GoalError::TakesParameters(task.to_owned()));
         }
         Ok(Goal { task: id, args: self.checked_arguments(task, takes, args)? })
-}
+    }
 
-/// `args` as a mind holds them, if they are what the task or the exchange with this `key` `takes`.
-pub(super) fn checked_arguments(&self, key: &str, takes: &[ValueType], args: &[Value]) -> Result<Vec<TaskValue>, GoalError> {
-let list = |kinds: &mut dyn Iterator<Item = ValueType>| {
+    /// `args` as a mind holds them, if they are what the task or the exchange with this `key` `takes`.
+    pub(super) fn checked_arguments(
+        &self,
+        key: &str,
+        takes: &[ValueType],
+        args: &[Value],
+    ) -> Result<Vec<TaskValue>, GoalError> {
+        let list = |kinds: &mut dyn Iterator<Item = ValueType>| {
             Vec::from_iter(kinds.map(ValueType::key)).join(", ")
         };
         if !args.iter().copied().map(type_of).eq(takes.iter().copied()) {
@@ -155,7 +160,7 @@ fn type_of(value: Value) -> ValueType {
         Value::Group(_) => ValueType::Group,
         Value::Deed(_) => ValueType::Deed,
         Value::Time(_) => ValueType::Time,
-Value::Event(_) => ValueType::Event,
+        Value::Event(_) => ValueType::Event,
         _ => ValueType::Number,
     }
 }

@@ -14,7 +14,9 @@ const RESPITE: GameTime = GameTime::days(7);
 impl World {
     /// The open promises between the living, by promiser and then oldest first.
     pub fn promises(&self) -> impl Iterator<Item = &Promise> {
-        self.exchanges.promises().filter(|it| [it.by, it.to].iter().all(|npc| self.npcs.roster().is_alive(*npc)))
+        self.exchanges
+            .promises()
+            .filter(|it| [it.by, it.to].iter().all(|npc| self.npcs.roster().is_alive(*npc)))
     }
 
     /// Whether `npc` can make one more promise.
@@ -23,12 +25,28 @@ impl World {
     }
 
     /// Has `by` promise to have the exchange `deed` accepted with these `args`, `within` so long.
-    pub(super) fn make_promise(&mut self, by: NpcId, deed: DeedId, args: &[TaskValue], within: GameTime) -> Result<(), Stale> {
-        let Some(to) = args.first().and_then(|it| it.subject()?.npc()).filter(|to| *to != by) else {
+    pub(super) fn make_promise(
+        &mut self,
+        by: NpcId,
+        deed: DeedId,
+        args: &[TaskValue],
+        within: GameTime,
+    ) -> Result<(), Stale> {
+        let Some(to) = args.first().and_then(|it| it.subject()?.npc()).filter(|to| *to != by)
+        else {
             return Ok(());
         };
-        let (id, args) = (PromiseId(self.exchanges.issue()), args.iter().filter_map(|it| it.argument()));
-        let promise = Promise { id, by, to, deed, args: args.collect(), made: self.now, due: self.now + within };
+        let (id, args) =
+            (PromiseId(self.exchanges.issue()), args.iter().filter_map(|it| it.argument()));
+        let promise = Promise {
+            id,
+            by,
+            to,
+            deed,
+            args: args.collect(),
+            made: self.now,
+            due: self.now + within,
+        };
         self.tell_parties(&promise, true)?;
         self.emit(by, NewsKind::Promised(promise.clone()));
         self.exchanges.add_promise(promise);
@@ -44,7 +62,8 @@ impl World {
 
     /// Settles a promise that has fallen due.
     pub(crate) fn settle_promise(&mut self, by: NpcId, id: PromiseId) -> Result<(), Stale> {
-        let (Some(promise), defs) = (self.exchanges.remove_promise(by, id), Arc::clone(&self.defs)) else {
+        let (Some(promise), defs) = (self.exchanges.remove_promise(by, id), Arc::clone(&self.defs))
+        else {
             return Ok(());
         };
         let (parties, roster) = ([by, promise.to], self.npcs.roster());
@@ -53,7 +72,8 @@ impl World {
             return Ok(());
         }
         let script = defs.rules().exchanges.get(&promise.deed);
-        let Some(script) = script.filter(|_| parties.iter().all(|npc| roster.is_alive(*npc))) else {
+        let Some(script) = script.filter(|_| parties.iter().all(|npc| roster.is_alive(*npc)))
+        else {
             return self.end_promise(promise, PromiseEnd::Void);
         };
         let dealing = self.dealing(promise.deed, by, &promise.args);
@@ -67,10 +87,15 @@ impl World {
 
     /// Ends each promise that `is_lost`, as void.
     #[cfg(feature = "content")]
-    pub(super) fn void_promises(&mut self, is_lost: impl Fn(&Promise) -> bool) -> Result<(), Stale> {
+    pub(super) fn void_promises(
+        &mut self,
+        is_lost: impl Fn(&Promise) -> bool,
+    ) -> Result<(), Stale> {
         for promise in Vec::from_iter(self.exchanges.promises().filter(|it| is_lost(it)).cloned()) {
             self.exchanges.remove_promise(promise.by, promise.id);
-            let dormant = [promise.by, promise.to].map(|npc| self.npcs.state(npc).is_ok_and(|it| it.awake().is_none()).then_some(npc));
+            let dormant = [promise.by, promise.to].map(|npc| {
+                self.npcs.state(npc).is_ok_and(|it| it.awake().is_none()).then_some(npc)
+            });
             self.end_promise(promise, PromiseEnd::Void)?;
             dormant.into_iter().flatten().try_for_each(|npc| self.make_dormant(npc))?;
         }
@@ -79,7 +104,8 @@ impl World {
 
     fn end_promise(&mut self, promise: Promise, end: PromiseEnd) -> Result<(), Stale> {
         self.tell_parties(&promise, false)?;
-        let living = [promise.by, promise.to].into_iter().find(|npc| self.npcs.roster().is_alive(*npc));
+        let living =
+            [promise.by, promise.to].into_iter().find(|npc| self.npcs.roster().is_alive(*npc));
         if let Some(npc) = living {
             self.emit(npc, NewsKind::PromiseEnded { promise, end });
         }

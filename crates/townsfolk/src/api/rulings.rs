@@ -22,7 +22,7 @@ pub(super) struct Doing {
     pub(super) args: Vec<TaskValue>,
     /// Whether the game drives the doer. It then knows better who is within reach, and its bans do not bind it.
     pub(super) is_driven: bool,
-pub(super) setting: Setting,
+    pub(super) setting: Setting,
 }
 
 /// What has brought a deed's effects about.
@@ -41,7 +41,8 @@ impl World {
     /// its whole length on someone who is not there.
     pub(crate) fn rule_on_start(&mut self, npc: NpcId) -> Result<(), Stale> {
         let defs = std::sync::Arc::clone(&self.defs);
-        if let Some((deed, script, doing)) = self.scripted_deed(npc, &defs)? && let Some(failure) = self.unmet(deed, script, &doing)?
+        if let Some((deed, script, doing)) = self.scripted_deed(npc, &defs)?
+            && let Some(failure) = self.unmet(deed, script, &doing)?
         {
             let now = self.now;
             self.body_mut(npc)?.conclude(Outcome::Failed(failure), now);
@@ -63,16 +64,16 @@ impl World {
                 Rng::new(self.seed(), npc.to_bits(), Purpose::Outcome, serial.into()).random();
             let effects = script.outcome(draw).map_or(&[][..], |outcome| &outcome.effects);
             let mut failure = self.unmet(deed, script, &doing)?;
-failure = failure.or(self.hindrance(effects.iter().map(|effect| (effect, &doing)))?);
+            failure = failure.or(self.hindrance(effects.iter().map(|effect| (effect, &doing)))?);
             let (stage, stage_context) = self.stage_mut(doing.place.settlement())?;
             match failure.or_else(|| stage.carry_out(npc, &stage_context).err()) {
                 Some(failure) => self.body_mut(npc)?.conclude(Outcome::Failed(failure), now),
                 None => {
                     effects.iter().try_for_each(|effect| self.take_effect(effect, &mut doing))?;
-if defs.rules().exchanges.contains_key(&deed) {
-    self.open_exchange(deed, &doing, Opening { asker: npc, deed }, 0)?;
-}
-}
+                    if defs.rules().exchanges.contains_key(&deed) {
+                        self.open_exchange(deed, &doing, Opening { asker: npc, deed }, 0)?;
+                    }
+                }
             }
         }
         if let Ok(settlement) = self.npcs.settlement_of(npc) {
@@ -82,25 +83,32 @@ if defs.rules().exchanges.contains_key(&deed) {
     }
 
     /// What `npc` is doing at `place`, with these `args`.
-pub(super) fn doing_in(&self, setting: Setting, npc: NpcId, place: PlaceId, args: Vec<TaskValue>) -> Result<Doing, Stale> {
-    let (doer, is_driven) = (self.npcs.state(npc)?.identity(), self.body(npc)?.is_driven());
-    Ok(Doing { doer, place, args, is_driven, setting })
-}
+    pub(super) fn doing_in(
+        &self,
+        setting: Setting,
+        npc: NpcId,
+        place: PlaceId,
+        args: Vec<TaskValue>,
+    ) -> Result<Doing, Stale> {
+        let (doer, is_driven) = (self.npcs.state(npc)?.identity(), self.body(npc)?.is_driven());
+        Ok(Doing { doer, place, args, is_driven, setting })
+    }
 
-/// `args` as they are for the doer. `None` if one stands for nothing.
+    /// `args` as they are for the doer. `None` if one stands for nothing.
     pub(super) fn resolve(&self, doing: &Doing, args: &[TaskValue]) -> Option<Resolved> {
         self.namesakes.constants().resolve(doing.doer, doing.place, args)
     }
 
     /// The arguments of `call` as they are for the doer. `None` if one stands for nothing.
-pub(super) fn bound<W>(&self, call: &TaskCall<W>, doing: &Doing) -> Option<Resolved> {
-    self.resolve(doing, &call.bind(&doing.args)?)
-}
+    pub(super) fn bound<W>(&self, call: &TaskCall<W>, doing: &Doing) -> Option<Resolved> {
+        self.resolve(doing, &call.bind(&doing.args)?)
+    }
 
-/// Whether `who` is alive, and up and about where the deed is done.
+    /// Whether `who` is alive, and up and about where the deed is done.
     pub(super) fn is_at_hand(&self, doing: &Doing, who: NpcId) -> bool {
         let is_there = || self.present_at(doing.place).is_ok_and(|present| present.contains(&who));
-        self.npcs.roster().is_alive(who) && (doing.is_driven || doing.setting != Setting::Deed || is_there())
+        self.npcs.roster().is_alive(who)
+            && (doing.is_driven || doing.setting != Setting::Deed || is_there())
     }
 
     /// The scripted deed that `npc` is at, unless it has failed.
@@ -109,19 +117,25 @@ pub(super) fn bound<W>(&self, call: &TaskCall<W>, doing: &Doing) -> Option<Resol
         npc: NpcId,
         defs: &'d crate::defs::Definitions,
     ) -> Result<Option<(DeedId, &'d DeedScript, Doing)>, Stale> {
-let body = self.body(npc)?;
-let under_way = body.doing().filter(|it| it.verdict.is_none_or(|verdict| verdict == Outcome::Done));
-let Some((deed, args)) = under_way.and_then(|it| it.action.deed()) else { return Ok(None) };
-let args = args.iter().filter_map(|value| self.task_value(value)).collect();
-let doing = self.doing_in(Setting::Deed, npc, body.place(), args)?;
-Ok(defs.rules().scripts.get(&deed).map(|script| (deed, script, doing)))
-}
+        let body = self.body(npc)?;
+        let under_way =
+            body.doing().filter(|it| it.verdict.is_none_or(|verdict| verdict == Outcome::Done));
+        let Some((deed, args)) = under_way.and_then(|it| it.action.deed()) else { return Ok(None) };
+        let args = args.iter().filter_map(|value| self.task_value(value)).collect();
+        let doing = self.doing_in(Setting::Deed, npc, body.place(), args)?;
+        Ok(defs.rules().scripts.get(&deed).map(|script| (deed, script, doing)))
+    }
 
     /// How the first of a deed's conditions that is not true makes it fail.
-    pub(super) fn unmet(&self, deed: DeedId, script: &DeedScript, doing: &Doing) -> Result<Option<Failure>, Stale> {
-if let Some(failure) = self.hindrance_to_asking(deed, doing)? {
-    return Ok(Some(failure));
-}
+    pub(super) fn unmet(
+        &self,
+        deed: DeedId,
+        script: &DeedScript,
+        doing: &Doing,
+    ) -> Result<Option<Failure>, Stale> {
+        if let Some(failure) = self.hindrance_to_asking(deed, doing)? {
+            return Ok(Some(failure));
+        }
         for condition in &script.when {
             let test = condition.test.word;
             let args = self.bound(&condition.test, doing);
@@ -131,7 +145,7 @@ if let Some(failure) = self.hindrance_to_asking(deed, doing)? {
             {
                 return Ok(Some(match test {
                     Test::Proposed if !condition.expected => Failure::TooSoon,
-_ if !condition.expected => Failure::Unmet,
+                    _ if !condition.expected => Failure::Unmet,
                     Test::Sees | Test::SeesThing => Failure::NotThere,
                     Test::Holds | Test::HoldsThing => Failure::Lacking,
                     Test::HasCoins => Failure::TooDear,

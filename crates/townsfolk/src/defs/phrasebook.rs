@@ -17,8 +17,11 @@ pub(crate) struct Phrasebook {
 
 /// The words for thoughts and for obstacles, which lie under any English text. They are not saved, so that a world or
 /// a language file that has none of its own gets them too.
-const ENGLISH: &str =
-    concat!(include_str!("../../speech/thoughts.ftl"), include_str!("../../speech/ways.ftl"));
+const ENGLISH: &str = concat!(
+    include_str!("../../speech/thoughts.ftl"),
+    include_str!("../../speech/ways.ftl"),
+    include_str!("../../speech/exchanges.ftl")
+);
 
 /// Why some Fluent text was not taken up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{DeedId, GameTime, NpcId, Value};
 use townsfolk_mind::Answer;
 
-pub use self::exchange::{Exchange, ExchangeDef, ExchangeEnd, ExchangeId, ExchangeInfo};
 pub(crate) use self::exchange::Opening;
+pub use self::exchange::{Exchange, ExchangeDef, ExchangeEnd, ExchangeId, ExchangeInfo};
 pub use self::promise::{Promise, PromiseEnd, PromiseId};
 
 /// Every open exchange and promise.
@@ -87,7 +87,12 @@ impl ExchangeBook {
     }
 
     /// The oldest promise that is kept when `by` has this `exchange` accepted with these `args`.
-    pub(crate) fn promise_of(&self, by: NpcId, exchange: DeedId, args: &[Value]) -> Option<PromiseId> {
+    pub(crate) fn promise_of(
+        &self,
+        by: NpcId,
+        exchange: DeedId,
+        args: &[Value],
+    ) -> Option<PromiseId> {
         self.promises_by(by).find(|it| it.deed == exchange && it.args == args).map(|it| it.id)
     }
 
@@ -97,6 +102,8 @@ impl ExchangeBook {
     }
 
     pub(crate) fn remove_promise(&mut self, by: NpcId, id: PromiseId) -> Option<Promise> {
-        self.promises.remove(&(by, id)).inspect(|it| _ = self.dues.remove(&(it.due, Due::Promise(by, id))))
+        self.promises
+            .remove(&(by, id))
+            .inspect(|it| _ = self.dues.remove(&(it.due, Due::Promise(by, id))))
     }
 }

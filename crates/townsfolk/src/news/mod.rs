@@ -188,7 +188,8 @@ impl NewsKind {
             | ThoughtNote::Solved(_)
             | ThoughtNote::Holds { .. }
             | ThoughtNote::Noticed { .. }
-            | ThoughtNote::Answered { .. } | ThoughtNote::OrderEnded { .. } => {
+            | ThoughtNote::Answered { .. }
+            | ThoughtNote::OrderEnded { .. } => {
                 return None;
             }
             ThoughtNote::Exposed { liar, event } => Self::FoundOut { liar, event },

@@ -1,8 +1,8 @@
 //! The blocks of a world file that gather parts of several sets. See `docs/format.md`.
 
+use crate::exchanges::ExchangeBook;
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
-use crate::exchanges::ExchangeBook;
 use crate::variables::VariableSet;
 use std::borrow::Cow;
 use std::collections::BTreeMap;

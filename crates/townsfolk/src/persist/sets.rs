@@ -1,8 +1,8 @@
 //! All that a world saves, as it is handed between the world and its file.
 
+use crate::exchanges::ExchangeBook;
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
-use crate::exchanges::ExchangeBook;
 use crate::variables::VariableSet;
 use std::sync::Arc;
 

@@ -83,17 +83,17 @@ impl World {
     }
 
     fn follow_up(&mut self, sequels: Vec<(NpcId, Sequel)>) {
-    sequels.into_iter().for_each(|(npc, sequel)| self.within_step(|world| sequel(world, npc)));
-}
+        sequels.into_iter().for_each(|(npc, sequel)| self.within_step(|world| sequel(world, npc)));
+    }
 
-/// Does `work` that makes the calls that a game does. A replay makes them again itself, so they are not recorded.
-pub(super) fn within_step(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Stale>) {
-    let recorder = self.recorder.take();
-    self.scratch.is_merging = true;
-    let outcome = work(self);
-    (self.recorder, self.scratch.is_merging) = (recorder, false);
-    self.report_later(outcome);
-}
+    /// Does `work` that makes the calls that a game does. A replay makes them again itself, so they are not recorded.
+    pub(super) fn within_step(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Stale>) {
+        let recorder = self.recorder.take();
+        self.scratch.is_merging = true;
+        let outcome = work(self);
+        (self.recorder, self.scratch.is_merging) = (recorder, false);
+        self.report_later(outcome);
+    }
 
     /// Whom `turn` has killed. Whether a driven or a dormant character dies is for the game to say.
     fn slain_in(&self, turn: &Turn) -> Option<NpcId> {

@@ -149,7 +149,7 @@ impl World {
         self.now = input.to;
         self.time_out_dormant_orders();
         let spent = self.review_commitments(units) + self.settle_dealings(units);
-let mut report = StepReport { units: spent, ..Default::default() };
+        let mut report = StepReport { units: spent, ..Default::default() };
         for wave in 0..input.waves.unwrap_or(u32::MAX) {
             let room = ((units - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE) as usize;
             // Someone who was far back in a queue can have been spoken to, and so have moved up.
@@ -193,24 +193,26 @@ let mut report = StepReport { units: spent, ..Default::default() };
     }
 
     /// Settles the exchanges and promises that are due, in up to a quarter of `units`, and returns what they cost.
-fn settle_dealings(&mut self, units: u64) -> u64 {
-    let (cost, mut spent) = (u64::from(job::RULING_UNITS), 0);
-    while let Some((_, due)) = self.exchanges.due(self.now).filter(|_| spent + cost <= units / 4) {
-        self.within_step(|world| match due {
-            Due::Exchange(id) => world.settle_exchange(id),
-            Due::Promise(by, id) => world.settle_promise(by, id),
-        });
-        spent += cost;
+    fn settle_dealings(&mut self, units: u64) -> u64 {
+        let (cost, mut spent) = (u64::from(job::RULING_UNITS), 0);
+        while let Some((_, due)) =
+            self.exchanges.due(self.now).filter(|_| spent + cost <= units / 4)
+        {
+            self.within_step(|world| match due {
+                Due::Exchange(id) => world.settle_exchange(id),
+                Due::Promise(by, id) => world.settle_promise(by, id),
+            });
+            spent += cost;
+        }
+        spent
     }
-    spent
-}
 
-/// How long ago the first of those who are waiting to think, or for a review, fell due.
+    /// How long ago the first of those who are waiting to think, or for a review, fell due.
     fn backlog(&self) -> Option<GameTime> {
         let thought = self.timers.waiting_since(self.now.as_millis()).map(GameTime::millis);
         let review = self.commitments.due(self.now).next().map(|(due, _)| due);
         let dealing = self.exchanges.due(self.now).map(|(due, _)| due);
-Some(self.now - thought.into_iter().chain(review).chain(dealing).min()?)
+        Some(self.now - thought.into_iter().chain(review).chain(dealing).min()?)
     }
 
     /// A step has read all that it needs before it begins, and cannot stop half way. Should a read fail all the same,

@@ -12,6 +12,8 @@ mod direction;
 mod dormancy;
 mod driving;
 mod errors;
+mod evidence;
+mod exchanges;
 mod failed_reads;
 mod feelings;
 mod full_inbox;

@@ -113,7 +113,18 @@ fn two_hundred_people_live_a_month_and_every_faculty_shows_in_it() {
         }
         for npc in &everyone {
             let day = days.get(npc).copied().unwrap_or_default();
-            assert!(!day.contains(&0), "{:?} on day {}: {day:?}", world.npc(*npc), world.now());
+            let news = || {
+                Vec::from_iter(
+                    world.news().iter().filter(|it| it.npc == *npc).map(|it| (it.time, &it.kind)),
+                )
+            };
+            assert!(
+                !day.contains(&0),
+                "{:?} on day {}: {day:?}: {:?}",
+                world.npc(*npc),
+                world.now(),
+                news()
+            );
         }
     });
     let different = BTreeSet::from_iter(everyone[..40].iter().map(|npc| &diaries[npc])).len();

@@ -26,8 +26,10 @@ impl CallParser<'_> {
             return Ok(Condition { test, expected: expected == agrees });
         }
         let (name, args) = split(text)?;
-        let built_in = self.dealing_test(name, &args, scope).or_else(|| self.word(Test::ALL, name, &args, scope));
-let test = match (self.catalog.find_var(name), built_in) {
+        let built_in = self
+            .dealing_test(name, &args, scope)
+            .or_else(|| self.word(Test::ALL, name, &args, scope));
+        let test = match (self.catalog.find_var(name), built_in) {
             (_, Some(test)) => self.checked(test?, &args)?,
             (Some((_, def)), _) if def.kind == VarKind::Bool => {
                 self.comparison(text, Relation::Equal, "true", scope)?.0
@@ -36,7 +38,11 @@ let test = match (self.catalog.find_var(name), built_in) {
                 return Err(self.unknown_word(
                     "test",
                     name,
-                    Test::ALL.iter().map(|it| it.name).chain(super::exchanges::TESTS).chain(self.measure_names()),
+                    Test::ALL
+                        .iter()
+                        .map(|it| it.name)
+                        .chain(super::exchanges::TESTS)
+                        .chain(self.measure_names()),
                 ));
             }
             (def, _) => {
@@ -63,18 +69,23 @@ let test = match (self.catalog.find_var(name), built_in) {
     }
 
     /// Reads a measure that a weight is multiplied by.
-pub(crate) fn factor(&self, text: &str, scope: &Scope) -> Result<Call<Measure, Words>, String> {
-    if number(text).is_ok() {
-        return Err("`times` takes a measure, such as `regard($asker)`; put a plain number in `weight`".to_owned());
+    pub(crate) fn factor(&self, text: &str, scope: &Scope) -> Result<Call<Measure, Words>, String> {
+        if number(text).is_ok() {
+            return Err(
+                "`times` takes a measure, such as `regard($asker)`; put a plain number in `weight`"
+                    .to_owned(),
+            );
+        }
+        let side = self.side(text, scope)?;
+        match side.var.filter(|def| matches!(def.kind, VarKind::Choice(_))) {
+            Some(def) => {
+                Err(format!("`{}` is not a number, so nothing can be multiplied by it", def.key))
+            }
+            None => Ok(side.call),
+        }
     }
-    let side = self.side(text, scope)?;
-    match side.var.filter(|def| matches!(def.kind, VarKind::Choice(_))) {
-        Some(def) => Err(format!("`{}` is not a number, so nothing can be multiplied by it", def.key)),
-        None => Ok(side.call),
-    }
-}
 
-/// Reads `name` or `name(holder)`, as the variable and its holder. The world's and a settlement's need no holder.
+    /// Reads `name` or `name(holder)`, as the variable and its holder. The world's and a settlement's need no holder.
     pub(super) fn variable(&self, text: &str, scope: &Scope) -> Result<(Terms, &VarDef), String> {
         let (name, args) = split(text)?;
         let (var, def) = variables::find(self.catalog, name)?;

@@ -51,11 +51,15 @@ impl CallParser<'_> {
                     "the deed `{text}` has parameters, so call it with its arguments, as in `{text}(..)` or `plan_to({text}(..))`"
                 )),
             },
-            (ValueType::Event, _) if self.catalog_keys.known_concept(text).is_some() => Err(format!(
-    "`{text}` is a kind, and an event is needed here; pick one with `events({text})`"
-)),
-(ValueType::Event, _) => Err(format!("`{text}` is not an event; pick one with `events(kind)`")),
-(ValueType::Tie, _) => self.catalog_keys.tie_kind(text).map(TaskValue::Tie),
+            (ValueType::Event, _) if self.catalog_keys.known_concept(text).is_some() => {
+                Err(format!(
+                    "`{text}` is a kind, and an event is needed here; pick one with `events({text})`"
+                ))
+            }
+            (ValueType::Event, _) => {
+                Err(format!("`{text}` is not an event; pick one with `events(kind)`"))
+            }
+            (ValueType::Tie, _) => self.catalog_keys.tie_kind(text).map(TaskValue::Tie),
             (ValueType::Time, _) => span(text).map(TaskValue::Time),
             (ValueType::Clock, _) => calendar::end_of_hours(text).map(TaskValue::Time),
             (ValueType::Number, _) => number(text).map(TaskValue::Number),

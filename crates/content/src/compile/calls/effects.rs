@@ -29,8 +29,10 @@ impl CallParser<'_> {
             ("add", [target, amount]) => {
                 return self.change(DeedEffect::Add, target, amount, scope);
             }
-            ("promise", _) => return Ok(Call { word: DeedEffect::Promise, args: self.promise(&args, scope)? }),
-("set" | "add", _) => {
+            ("promise", _) => {
+                return Ok(Call { word: DeedEffect::Promise, args: self.promise(&args, scope)? });
+            }
+            ("set" | "add", _) => {
                 return Err(format!(
                     "`{name}` takes a variable and a value, as in `{name}(wounds($who), 1)`"
                 ));

@@ -24,7 +24,7 @@ impl CallParser<'_> {
 
     fn proper_use(&self, name: &str) -> Option<String> {
         let feelings = self.keys.feelings.get();
-let is_among = |words: &[&str]| words.iter().any(|word| same(word, name));
+        let is_among = |words: &[&str]| words.iter().any(|word| same(word, name));
         let measure =
             |sort: &str, word: &str| format!("it is {sort}, so ask `{word}({name}) > 0.5`");
         Some(if self.catalog.find_var(name).is_some() {
@@ -42,8 +42,8 @@ let is_among = |words: &[&str]| words.iter().any(|word| same(word, name));
         } else if self.keys.needs.position(name).is_some() {
             measure("a need", "need")
         } else if self.catalog_keys.has_exchange(name) {
-"it is an exchange, so it belongs in a task's `do`, or in another exchange's `accepted` or `refused`".into()
-} else if step_words().any(|word| same(word, name))
+            "it is an exchange, so it belongs in a task's `do`, or in another exchange's `accepted` or `refused`".into()
+        } else if step_words().any(|word| same(word, name))
             || self.tasks.position(name).is_some()
             || self.catalog_keys.has_deed(name)
         {

@@ -46,7 +46,8 @@ impl CallParser<'_> {
         let (variables, query) = split_at_in(text)
             .ok_or_else(|| format!("write a pick like `$who in friends()`, not `{text}`"))?;
         let (name, args) = split(query)?;
-        let (call, gives) = self.promise_query(name, &args).unwrap_or_else(|| self.query(name, &args, scope))?;
+        let (call, gives) =
+            self.promise_query(name, &args).unwrap_or_else(|| self.query(name, &args, scope))?;
         let variables: Vec<&str> = variables.split(',').map(str::trim).collect();
         if variables.len() != gives.len() {
             return Err(format!("`{name}` gives {}, so name one variable for each", list(&gives)));
@@ -59,14 +60,22 @@ impl CallParser<'_> {
     }
 
     /// A query, with the types of its answers.
-fn query(&self, name: &str, args: &[&str], scope: &Scope) -> Result<(Call<Query, Words>, Vec<ValueType>), String> {
-    let known = Query::ALL.iter().map(|it| it.name).chain(exchanges::QUERIES);
-    let call = self.word(Query::ALL, name, args, scope).ok_or_else(|| self.unknown_word("query", name, known))??;
-    let gives = Query::ALL.iter().find(|it| it.word == call.word).map_or(&[][..], |it| it.gives);
-    Ok((call, gives.to_vec()))
-}
+    fn query(
+        &self,
+        name: &str,
+        args: &[&str],
+        scope: &Scope,
+    ) -> Result<(Call<Query, Words>, Vec<ValueType>), String> {
+        let known = Query::ALL.iter().map(|it| it.name).chain(exchanges::QUERIES);
+        let call = self
+            .word(Query::ALL, name, args, scope)
+            .ok_or_else(|| self.unknown_word("query", name, known))??;
+        let gives =
+            Query::ALL.iter().find(|it| it.word == call.word).map_or(&[][..], |it| it.gives);
+        Ok((call, gives.to_vec()))
+    }
 
-/// Reads a built-in step, or else a task, or else a deed.
+    /// Reads a built-in step, or else a task, or else a deed.
     pub(crate) fn step(&self, text: &str, scope: &Scope) -> Result<Step<Words>, String> {
         let (name, args) = split(text)?;
         let perform = |args| Step::Act(Call { word: Verb::Perform, args });

@@ -16,7 +16,10 @@ pub(crate) struct Scope {
 /// The types that a parameter can have.
 const TYPES: [ValueType; 14] = {
     use ValueType::*;
-    [Kind, Thing, Person, Place, Deed, Tie, Number, Time, Group, Archetype, Emotion, Trait, Need, Event]
+    [
+        Kind, Thing, Person, Place, Deed, Tie, Number, Time, Group, Archetype, Emotion, Trait,
+        Need, Event,
+    ]
 };
 
 impl Scope {
@@ -33,19 +36,19 @@ impl Scope {
     }
 
     /// The same variables, after a person with this `name`.
-pub(crate) fn after(&self, name: &str) -> Result<Self, String> {
-    let mut scope = Self { variables: Vec::new(), ..*self };
-    scope.declare(name.trim(), ValueType::Person)?;
-    self.variables.iter().try_for_each(|(name, kind)| scope.declare(name, *kind))?;
-    Ok(scope)
-}
+    pub(crate) fn after(&self, name: &str) -> Result<Self, String> {
+        let mut scope = Self { variables: Vec::new(), ..*self };
+        scope.declare(name.trim(), ValueType::Person)?;
+        self.variables.iter().try_for_each(|(name, kind)| scope.declare(name, *kind))?;
+        Ok(scope)
+    }
 
-/// The same variables, for conditions that a mind answers.
-pub(crate) fn of_a_mind(self) -> Self {
-    Self { is_of_deed: false, ..self }
-}
+    /// The same variables, for conditions that a mind answers.
+    pub(crate) fn of_a_mind(self) -> Self {
+        Self { is_of_deed: false, ..self }
+    }
 
-pub(crate) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.variables.is_empty()
     }
 

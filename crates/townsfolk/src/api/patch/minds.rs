@@ -10,20 +10,24 @@ use crate::{ClosedBy, Commitment, NewsKind, PatchError, PatchReport, Risk, Stale
 
 impl World {
     /// Ends the exchanges and promises whose exchange has been removed, or has other parameters.
-pub(super) fn end_outdated_dealings(&mut self, patch: &Patch) -> Result<(), Stale> {
-    let defs = [std::sync::Arc::clone(&self.defs), std::sync::Arc::clone(patch.new_defs())];
-    let is_outdated = |deed| {
-        let [old, new] = defs.each_ref().map(|defs| {
-            let rules = defs.rules();
-            rules.exchanges.get(&deed).zip(rules.scripts.get(&deed)).map(|(it, script)| (it.roles, &script.takes))
-        });
-        old != new
-    };
-    self.abandon_exchanges(|exchange| is_outdated(exchange.deed))?;
-    self.void_promises(|promise| is_outdated(promise.deed))
-}
+    pub(super) fn end_outdated_dealings(&mut self, patch: &Patch) -> Result<(), Stale> {
+        let defs = [std::sync::Arc::clone(&self.defs), std::sync::Arc::clone(patch.new_defs())];
+        let is_outdated = |deed| {
+            let [old, new] = defs.each_ref().map(|defs| {
+                let rules = defs.rules();
+                rules
+                    .exchanges
+                    .get(&deed)
+                    .zip(rules.scripts.get(&deed))
+                    .map(|(it, script)| (it.roles, &script.takes))
+            });
+            old != new
+        };
+        self.abandon_exchanges(|exchange| is_outdated(exchange.deed))?;
+        self.void_promises(|promise| is_outdated(promise.deed))
+    }
 
-pub(super) fn revise_minds(
+    pub(super) fn revise_minds(
         &mut self,
         patch: &Patch,
         report: &mut PatchReport,

@@ -49,7 +49,7 @@ impl World {
         let mut report = patch.blank_report();
         self.free_clashing_keys(patch, &mut report)?;
         self.end_outdated_dealings(patch)?;
-self.remove_and_rename(patch, &mut report)?;
+        self.remove_and_rename(patch, &mut report)?;
         // The old definitions are still in force, since the dormant are caught up by those.
         self.revise_minds(patch, &mut report)?;
 

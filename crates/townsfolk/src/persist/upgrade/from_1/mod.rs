@@ -35,7 +35,7 @@ pub(super) fn steps() -> Steps {
     places::steps(&mut steps);
     ties::steps(&mut steps);
     wants::steps(&mut steps);
-exchanges::steps(&mut steps);
+    exchanges::steps(&mut steps);
     steps
 }
 

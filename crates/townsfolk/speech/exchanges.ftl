@@ -1,0 +1,14 @@
+# How sightings are told, and the kinds of event in the library's exchanges.
+
+person-seen = { $source ->
+    [told] { who } was seen
+   *[own] I saw { who }
+}{ where-and-when }
+
+happened-unpaid_debt = { who } never paid { whom } back
+happened-courtship = { who } went courting with { whom }{ where-and-when }
+happened-apology = { who } apologised to { whom }{ where-and-when }
+happened-bribery = { who } bribed { whom }{ where-and-when }
+happened-attempted_bribery = { who } tried to bribe { whom }{ where-and-when }
+happened-threat = { who } threatened { whom }{ where-and-when }
+happened-extortion = { who } blackmailed { whom }{ where-and-when }
