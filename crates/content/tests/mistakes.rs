@@ -1,4 +1,4 @@
-//! A designer's mistakes in variables, the calendar, conditions and deeds, and what is said about each.
+//! A designer's mistakes in variables, the calendar, conditions, deeds and exchanges, and what is said about each.
 
 use std::fs;
 use std::path::Path;
@@ -172,6 +172,41 @@ const EFFECTS: &[&str] = &[
     "go(home)",
 ];
 
+/// Each is the body of `[exchange.x]`, beside an exchange `repay` that takes a number.
+const EXCHANGES: &[&str] = &[
+    "accepted = []",
+    "roles = ['$asker']\naccept = [{ weight = 1 }]",
+    "roles = ['asker', 'other']\naccept = [{ weight = 1 }]",
+    "roles = ['$a', '$a']\naccept = [{ weight = 1 }]",
+    "roles = ['$a', '$b', '$c', '$d', '$e', '$f']\naccept = [{ weight = 1 }]",
+    "takes = ['$other: number']\naccept = [{ weight = 1 }]",
+    "says = '{ $asker } begs'\naccept = [{ weight = 1 }]",
+    "again_after = '100d'\naccept = [{ weight = 1 }]",
+    "when = ['chance(0.5)']\naccept = [{ weight = 1 }]",
+    "accept = [{ if = 'likes($asker)' }]",
+    "accept = [{ when = 'likes($asker)', weight = 1 }]",
+    "accept = [{ if = 'likes($who)', weight = 1 }]",
+    "accept = [{ weight = nan }]",
+    "accept = [{ weight = 1, times = '2' }]",
+    "accept = [{ weight = 1, times = 'likes($asker)' }]",
+    "accept = [{ weight = 1, for = '$asker' }]",
+    "accept = [{ weight = 1, if = 'trapped(strongbox)' }]",
+    "accept = [{ weight = 1, if = 'agreed(repy, $asker)' }]",
+    "accept = [{ weight = 1, if = 'agreed(repay, 2d, $asker)' }]",
+    "accept = [{ weight = 1, if = 'witnessed(theft)' }]",
+    "accept = [{ weight = 1 }]\naccepted = ['$who: pay($asker, 1)']",
+    "accept = [{ weight = 1 }]\naccepted = ['promise(repay, 7d)']",
+    "accept = [{ weight = 1 }]\naccepted = ['promise(heal($other), 7d)']",
+    "accept = [{ weight = 1 }]\naccepted = ['promise(repay($other, 1))']",
+    "accept = [{ weight = 1 }]\naccepted = ['repay($other, 1)', 'x($other)']",
+    "accept = [{ weight = 1 }]\neffects = ['x($other)']",
+    "accept = [{ weight = 1 }]\nbroken = ['promise(x($other), 1d)']",
+    "accept = [{ weight = 1 }]\n[deed.x]",
+    "accept = [{ weight = 1 }]\n[task.t]\nmethod = [{ pick = '$who in promised(repay)', do = ['eat'] }]",
+];
+
+const REPAY: &str = "[exchange.repay]\ntakes = ['$coins: number']\naccept = [{ weight = 1 }]";
+
 fn with_call(table: &str, field: &str, call: &str, rest: &str) -> String {
     format!("[{table}]\ntakes = ['$who: person', '$box: thing']\n{field} = [\"{call}\"]\n{rest}")
 }
@@ -195,8 +230,9 @@ fn each_mistake_gets_its_file_its_line_and_a_likely_fix() {
     let conditions = CONDITIONS.iter().map(|call| (*call, with_condition(call)));
     let steps = STEPS.iter().map(|call| (*call, with_call("task.t", "do", call, "")));
     let effects = EFFECTS.iter().map(|call| (*call, with_call("deed.d", "effects", call, "")));
+    let exchanges = EXCHANGES.iter().map(|body| (*body, format!("[exchange.x]\n{body}\n{REPAY}")));
     let mut messages = String::new();
-    for (mistake, text) in tables.chain(conditions).chain(steps).chain(effects) {
+    for (mistake, text) in tables.chain(conditions).chain(steps).chain(effects).chain(exchanges) {
         let said = said_of(&text);
         assert!(said.contains("a.toml:") && !said.contains("base.toml"), "{mistake}: {said}");
         messages += &format!("{mistake}\n==> {said}\n\n");
