@@ -11,6 +11,7 @@ mod deaths;
 mod direction;
 mod dormancy;
 mod driving;
+mod economy;
 mod errors;
 mod failed_reads;
 mod feelings;
