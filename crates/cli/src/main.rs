@@ -5,6 +5,7 @@
 
 mod ask;
 mod bake;
+mod causes;
 mod check;
 mod demo;
 mod destination;

@@ -1,4 +1,4 @@
-//! `why FILE NPC TOPIC`: whom a character suspects of an event, and on what grounds.
+//! `why FILE NPC TOPIC`: whom a character suspects of an event and on what grounds, or why they feel as they do about someone.
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -15,8 +15,12 @@ const EVENTS: usize = 3;
 pub(crate) fn run(world: &World, name: &str, topic: &str) -> Result<CommandOutput> {
     let npc = inspect::find(world, name)?;
     let narrator = Narrator::new(world, npc)?;
-    let (mut lines, mut json) = (Vec::new(), Vec::new());
-    for event in events(world, npc, ask::topic(world, npc, topic)?)? {
+    let topic = ask::topic(world, npc, topic)?;
+    if let Some(who) = topic.npc() {
+        return crate::causes::run(world, &narrator, npc, who);
+    }
+    let (mut lines, mut json) = (Vec::new(), Vec::<Value>::new());
+    for event in events(world, npc, topic)? {
         let suspects = world.suspects(npc, event)?;
         lines.push(format!(
             "{}: {}",
@@ -28,10 +32,10 @@ pub(crate) fn run(world: &World, name: &str, topic: &str) -> Result<CommandOutpu
         json.push(to_json(world, &narrator, event, &suspects));
     }
     ensure!(
-        !json.is_empty(),
-        "{name} knows of no such event; give a kind of event, or an event's number"
+        !lines.is_empty(),
+        "{name} knows of no such event; give a person, a kind of event, or an event's number"
     );
-    Ok(CommandOutput::new(lines, json.into()))
+    Ok(CommandOutput::new(lines, Value::from(json)))
 }
 
 /// The events that `npc` believes in and that `topic` names, latest first.

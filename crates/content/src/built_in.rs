@@ -9,7 +9,7 @@ macro_rules! embed {
 /// In order of name, as the folder would be read.
 pub(crate) const FILES: &[(&str, &str)] = embed!["village":
     "ailments.toml", "concepts.toml", "daily.toml", "events.ftl", "events.toml", "feelings.toml", "getting.toml",
-    "growth.toml", "kin.csv", "money.toml", "past.toml", "people.toml", "places.toml", "routines.toml", "things.toml", "thoughts.ftl", "ties.toml", "trades.toml", "wildlife.toml"
+    "growth.toml", "kin.csv", "law.toml", "money.toml", "past.toml", "people.toml", "places.toml", "routines.toml", "things.toml", "thoughts.ftl", "ties.toml", "trades.toml", "wildlife.toml"
 ];
 
 /// The modules that content can import, in order of name. Each begins with a comment that sums it up.
@@ -34,5 +34,6 @@ pub(crate) const SCENES: &[(&str, &str)] = embed!["scenes":
     "murder_kills.toml", "despawn_the_dead.toml", "invented_theft.toml",
     "healer.toml", "guard_and_key.toml", "rain.toml", "saturday_market.toml",
     "follower.toml", "sword_delivered.toml", "fallen_bridge.toml", "burnt_inn.toml",
-    "smith_turns_baker.toml", "familiar_hammer.toml", "gem_colours.toml", "shop_at_night.toml"
+    "smith_turns_baker.toml", "familiar_hammer.toml", "gem_colours.toml", "shop_at_night.toml",
+    "follower_tells.toml", "self_defence.toml", "dead_spoken_of_as_living.toml"
 ];

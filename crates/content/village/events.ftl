@@ -12,7 +12,11 @@ happened-theft = { $whom-is ->
         [unknown] { who } stole { object }{ where-and-when }
        *[other] { who } stole { object } from { whom }{ where-and-when }
     }
-happened-accusation = { who } called { whom } a thief{ where-and-when }
+happened-accusation = { who } accused { whom }{ where-and-when }
+happened-arrest = { who } arrested { whom }{ where-and-when }
+happened-fining = { who } fined { whom }{ where-and-when }
+happened-stocks = { who } put { whom } in the stocks{ when }
+happened-pardon = { who } cleared { whom }{ where-and-when }
 happened-injury = { who } got hurt{ where-and-when }
 happened-fire = { $who-is ->
         [unknown] there was a fire

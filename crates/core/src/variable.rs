@@ -7,7 +7,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Catalog, NpcId, PlaceId, SettlementId, Subject, ThingId, VarId, spelling};
+use crate::{Catalog, EventId, NpcId, PlaceId, SettlementId, Subject, ThingId, VarId, spelling};
 
 /// Creates a variable.
 ///
@@ -40,6 +40,7 @@ pub enum VarOf {
     Place,
     Thing,
     Person,
+    Event,
 }
 
 /// The values that a variable can have.
@@ -80,6 +81,8 @@ pub enum VarHolder {
     Thing(ThingId),
     /// One character's, living or dead.
     Person(NpcId),
+    /// One event's, for as long as anyone remembers it.
+    Event(EventId),
 }
 
 /// The value of a variable.
@@ -155,12 +158,13 @@ impl VarKind {
 
 impl VarOf {
     /// Each, with what content calls it.
-    pub const ALL: [(&str, Self); 5] = [
+    pub const ALL: [(&str, Self); 6] = [
         ("world", Self::World),
         ("settlement", Self::Settlement),
         ("place", Self::Place),
         ("thing", Self::Thing),
         ("person", Self::Person),
+        ("event", Self::Event),
     ];
 
     /// What content calls it.
@@ -179,6 +183,7 @@ impl VarHolder {
             Self::Place(_) => VarOf::Place,
             Self::Thing(_) => VarOf::Thing,
             Self::Person(_) => VarOf::Person,
+            Self::Event(_) => VarOf::Event,
         }
     }
 
@@ -191,6 +196,7 @@ impl VarHolder {
             Self::Place(place) => Some(place.into()),
             Self::Thing(thing) => Some(thing.into()),
             Self::Person(npc) => Some(npc.into()),
+            Self::Event(event) => Some(event.into()),
         }
     }
 
@@ -203,6 +209,7 @@ impl VarHolder {
             (VarOf::Place, Subject::Place(place)) => Some(place.into()),
             (VarOf::Thing, Subject::Thing(thing)) => Some(thing.into()),
             (VarOf::Person, Subject::Npc(npc)) => Some(npc.into()),
+            (VarOf::Event, Subject::Event(event)) => Some(event.into()),
             _ => None,
         }
     }
@@ -265,5 +272,5 @@ impl fmt::Display for VarKind {
     }
 }
 
-from_variants!(VarHolder: Settlement(SettlementId), Place(PlaceId), Thing(ThingId), Person(NpcId));
+from_variants!(VarHolder: Settlement(SettlementId), Place(PlaceId), Thing(ThingId), Person(NpcId), Event(EventId));
 from_variants!(VarValue: Bool(bool), Number(f32), Word(String), Word(&str));

@@ -21,6 +21,8 @@ pub struct View {
     pub reserved: Vec<ThingId>,
     /// The things that they noticed here, which may not be all there are.
     pub things: Vec<ThingSeen>,
+    /// Those of the things that were left by an event.
+    pub traces: Vec<ThingId>,
     /// The people that they noticed here, which may not be all there are.
     pub people: Vec<NpcId>,
     /// The animals that they noticed here.

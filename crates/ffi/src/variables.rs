@@ -24,6 +24,8 @@ pub enum TfVarOf {
     Thing = 4,
     /// Each character. Give the character, who may be dead.
     Person = 5,
+    /// Each event. Give the event.
+    Event = 6,
 }
 
 /// The type of a variable.
@@ -84,6 +86,7 @@ fn info(variable: u32, VarInfo { of, kind, known, .. }: VarInfo<'_>) -> TfVarInf
         VarOf::Place => TfVarOf::Place,
         VarOf::Thing => TfVarOf::Thing,
         VarOf::Person => TfVarOf::Person,
+        VarOf::Event => TfVarOf::Event,
     };
     let known = match known {
         Known::ByAll => TfKnown::ByAll,
@@ -127,6 +130,7 @@ fn holder_of(world: &World, entity: TfEntity, key: &str) -> Result<VarHolder> {
         None => VarHolder::World,
         Some(Subject::Npc(npc)) => npc.into(),
         Some(Subject::Thing(thing)) => thing.into(),
+        Some(Subject::Event(event)) => event.into(),
         Some(Subject::Place(place)) => match world.var(place, key) {
             Err(VarError::Holder { of: VarOf::Settlement, .. }) => {
                 world.place(place)?.id.settlement().into()

@@ -17,6 +17,10 @@ pub struct Account {
     pub earlier: GameTime,
     /// Whether it says that its first teller takes back all that they said before.
     pub retracts: bool,
+    /// Whether it takes back what *anyone* has said of its parts, because their victim has been met alive. It also `retracts`.
+    pub disproves: bool,
+    /// Whether its last teller asked that it go no further.
+    pub confided: bool,
     /// Keeps one's own lie apart from an equal account of what one saw. Telling it drops this.
     pub invented: bool,
 }
@@ -28,7 +32,17 @@ impl Account {
     /// One's own account.
     pub fn own(event: EventId, parts: Parts, dated: GameTime) -> Self {
         let (tellers, earlier) = (SmallVec::new(), GameTime::ZERO);
-        Self { event, parts, tellers, dated, earlier, retracts: false, invented: false }
+        Self {
+            event,
+            parts,
+            tellers,
+            dated,
+            earlier,
+            retracts: false,
+            disproves: false,
+            confided: false,
+            invented: false,
+        }
     }
 
     /// One's own account, as if one had held it since the first of its `parts` happened.
@@ -49,7 +63,7 @@ impl Account {
             self.tellers.remove(1);
         }
         self.tellers.push(teller);
-        self.invented = false;
+        (self.invented, self.confided) = (false, false);
         self
     }
 

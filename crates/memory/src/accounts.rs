@@ -113,6 +113,11 @@ impl Accounts {
         !self.versions(event).is_empty()
     }
 
+    /// Whether an account of `event` is stored that they did not have from someone else.
+    pub fn has_own(&self, event: EventId) -> bool {
+        self.0[self.versions(event)].iter().any(|slot| slot.account.tellers.is_empty())
+    }
+
     /// Stores a new account among the `versions` of its event, and returns its position.
     fn store(&mut self, account: Account, versions: Range<usize>) -> usize {
         let (first, taken) = (versions.start, &self.0[versions.clone()]);

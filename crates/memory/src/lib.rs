@@ -20,6 +20,7 @@
 
 mod account;
 mod accounts;
+mod causes;
 mod consolidate;
 mod control;
 mod learn;
@@ -37,6 +38,7 @@ mod trace;
 
 pub use account::Account;
 pub use accounts::Accounts;
+pub use causes::{Blame, Cause};
 pub use control::BeliefFlag;
 pub use learn::{Link, Opinion};
 pub use memory::Memory;

@@ -1,3 +1,4 @@
+use crate::causes::Causes;
 use crate::sightings::Sightings;
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Subject};
@@ -24,6 +25,7 @@ pub struct Memory {
     /// The pages, sorted by key. Each page covers the keys from its own first key up to the next page's first key.
     pub(crate) directory: Vec<DirectoryEntry>,
     pub(crate) sightings: Sightings,
+    pub(crate) causes: Causes,
 }
 
 /// A page, and what can be known of it without reading it.
@@ -61,6 +63,7 @@ impl Memory {
             recent_nodes: Vec::new(),
             directory: Vec::new(),
             sightings: Sightings::default(),
+            causes: Causes::default(),
         }
     }
 

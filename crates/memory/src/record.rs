@@ -1,3 +1,4 @@
+use crate::causes::Causes;
 use crate::sightings::Sightings;
 use std::borrow::Cow;
 
@@ -21,6 +22,7 @@ pub struct MemoryRecord<'a> {
     recent_nodes: Cow<'a, [RecentNode]>,
     directory: Vec<DirectoryRecord>,
     sightings: Cow<'a, Sightings>,
+    causes: Cow<'a, Causes>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -68,13 +70,22 @@ impl Memory {
             recent_nodes: Cow::Borrowed(&self.recent_nodes),
             directory: self.directory.iter().map(listed).collect(),
             sightings: Cow::Borrowed(&self.sightings),
+            causes: Cow::Borrowed(&self.causes),
         }
     }
 
     /// The memory that gave `record` and `pages`.
     pub fn restore(record: MemoryRecord<'_>, pages: Vec<Page>) -> Result<Self, RestoreError> {
-        let MemoryRecord { params, clock, active, keys, recent_nodes, directory, sightings } =
-            record;
+        let MemoryRecord {
+            params,
+            clock,
+            active,
+            keys,
+            recent_nodes,
+            directory,
+            sightings,
+            causes,
+        } = record;
         params.check()?;
         if !directory.iter().map(|entry| entry.digest).eq(pages.iter().map(Page::digest)) {
             return Err(RestoreError::WrongPages);
@@ -101,6 +112,7 @@ impl Memory {
             recent_nodes: recent_nodes.into_owned(),
             directory,
             sightings: sightings.into_owned(),
+            causes: causes.into_owned(),
         })
     }
 }

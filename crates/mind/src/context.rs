@@ -35,11 +35,19 @@ impl<'a> ThinkContext<'a> {
         self.at.rules.archetype(self.me.archetype)
     }
 
-    /// Moves their ties to `other` by `steps`.
-    pub(crate) fn move_ties(&mut self, steps: &TieSteps, other: NpcId) {
+    /// Moves their ties to `other` by `steps`, and returns what those come to in regard.
+    pub(crate) fn move_ties(&mut self, steps: &TieSteps, other: NpcId) -> f32 {
+        self.move_ties_partly(steps, other, 1.0)
+    }
+
+    /// The same, by a `share` of each step.
+    pub(crate) fn move_ties_partly(&mut self, steps: &TieSteps, other: NpcId, share: f32) -> f32 {
+        let (at, mut regard) = (self.at.tie_context(), 0.0);
         for &(kind, step) in steps {
-            self.circle.nudge(self.at.tie_context(), kind, other.into(), step);
+            self.circle.nudge(at, kind, other.into(), share * step);
+            regard += share * step * at.kinds().warmth(kind);
         }
+        regard
     }
 
     /// Asks the world for another thought as soon as possible.

@@ -49,8 +49,8 @@ pub use rules::{
     AcceptRule, Aim, Archetype, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect,
     DeedOutcome, DeedScript, Disposition, DormantSpan, ExchangeScript, Goal, Identity,
     InitialMemory, Instinct, Judgement, Manners, MeansDef, Measure, MembershipRule, MindRules,
-    PersonalRoutine, Query, Reaction, Relation, Resolved, RoleEffect, Routine, RoutineSlot,
-    Signature, TaskCall, TaskValue, Test, TieShift, TieSteps, ValueType, Verb, Words,
+    Parties, PersonalRoutine, Query, Reaction, Relation, Resolved, RoleEffect, Routine,
+    RoutineSlot, Signature, TaskCall, TaskValue, Test, TieShift, TieSteps, ValueType, Verb, Words,
 };
 pub use rumour::Belief;
 pub use situation::Situation;

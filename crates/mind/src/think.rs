@@ -62,7 +62,7 @@ impl Thinker<'_> {
         if has_changes {
             self.heed_change();
         }
-        evidence::note_surroundings(&mut self.cx);
+        self.look_round();
         self.state.feelings.sense_surroundings(&mut self.cx);
         // Consolidation comes last as a rule, but first once it is overdue, or a busy mind would never get to it.
         self.consolidate(at.now - QUIET, meter);
@@ -86,6 +86,12 @@ impl Thinker<'_> {
         }
         self.consolidate(at.now, meter);
         self.cx.thought.wake = self.next_thought(is_free);
+    }
+
+    /// Takes note of who is about.
+    fn look_round(&mut self) {
+        evidence::note_surroundings(&mut self.cx);
+        rumour::notice_the_living(&mut self.cx);
     }
 
     /// When to think again, even if nothing happens.
@@ -157,7 +163,7 @@ impl Thinker<'_> {
             Percept::Entered(sights) => attention.begin_watching(plan.search_mut(), cx, sights),
             Percept::Left(sight) => attention.stop_watching(plan.search_mut(), cx, sight),
             Percept::Claim(claim) => converse::hear_claim(cx, claim),
-            Percept::Greeting(from) => cx.move_ties(&cx.at.rules.manners.greeting, from),
+            Percept::Greeting(from) => _ = cx.move_ties(&cx.at.rules.manners.greeting, from),
             Percept::Order(order) => goals.take_order(plan, cx, &order),
             Percept::Cancel(number) => goals.call_off(plan, cx, number, OrderEnd::Cancelled),
             Percept::Changed => self.heed_change(),
@@ -191,17 +197,18 @@ impl Thinker<'_> {
                     self.heed_change();
                 }
             }
-            Percept::Received { from, thing } => self.receive(from, thing),
+            Percept::Received { from, thing, gained } => self.receive(from, thing, gained),
         }
         self.follow_lead();
     }
 
-    fn receive(&mut self, from: Option<NpcId>, thing: ThingSeen) {
-        let (MindState { attention, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
-        attention.note_carried(plan.search_mut(), cx, thing);
-        if let Some(lender) = from {
-            cx.move_ties(&cx.at.rules.manners.loan, lender);
+    fn receive(&mut self, from: Option<NpcId>, thing: ThingSeen, gained: u16) {
+        let (MindState { attention, plan, feelings, .. }, cx) = (&mut *self.state, &mut self.cx);
+        if let Some(giver) = from {
+            let is_wanted = plan.search_mut().is_wanted(cx.at, thing.looks.kind);
+            feelings.gratitude_mut().thank(cx, giver, thing.looks, gained, is_wanted);
         }
+        attention.note_carried(plan.search_mut(), cx, thing);
         cx.note(ThoughtNote::Received { from, thing });
         plan.search_mut().close_quests(cx, &[thing]);
     }
@@ -263,7 +270,7 @@ impl Thinker<'_> {
         }
         let is_taken_in = rumour::learn(feelings, cx, id, source);
         if let Some(account) = seen.filter(|account| is_taken_in && !account.accuses(cx.me.id)) {
-            goals.react(plan, cx, &account.parts);
+            goals.react(plan, cx, account);
         }
     }
 
@@ -277,7 +284,7 @@ impl Thinker<'_> {
     /// Looks round, because the game has put them somewhere else.
     pub fn arrive(&mut self) {
         self.cx.memory.note_departure(self.cx.at.now, self.cx.me.id);
-        evidence::note_surroundings(&mut self.cx);
+        self.look_round();
         self.state.attention.arrive(self.state.plan.search_mut(), &mut self.cx);
         if perceive::notice_changes(&mut self.cx) {
             self.heed_change();
@@ -318,6 +325,17 @@ impl Thinker<'_> {
     /// Tells `listener` what they would of `event`, stale or not. False if that is nothing.
     pub fn tell_of(&mut self, listener: NpcId, event: EventId) -> bool {
         self.state.tellings.tell_of(&mut self.cx, listener, event)
+    }
+
+    /// Tells `listener` what they really believe of `event`, secret or not, and unless that is `in_confidence`, stops
+    /// keeping it. False if they believe nothing of it.
+    pub fn disclose(&mut self, listener: NpcId, event: EventId, in_confidence: bool) -> bool {
+        self.state.tellings.disclose(&mut self.cx, listener, event, in_confidence)
+    }
+
+    /// Keeps `event` secret from now on.
+    pub fn hush(&mut self, event: EventId) {
+        rumour::set_secret(&mut self.cx, event, true);
     }
 
     /// Makes up that `event` went as `parts` say, to tell in place of whatever they know of it.

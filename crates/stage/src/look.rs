@@ -21,6 +21,7 @@ impl Stage {
         view.carried.clear();
         view.reserved.clear();
         view.things.clear();
+        view.traces.clear();
         view.people.clear();
         view.animals.clear();
         view.recognised.clear();
@@ -167,6 +168,7 @@ fn glance(
     for &mut (cue, _) in rng.draw(&mut cues, capacity, |(_, salience)| *salience) {
         match spot.things.get(cue) {
             Some(thing) => {
+                view.traces.extend(thing.trace.as_ref().map(|_| thing.id));
                 view.things.extend(thing.seen(cx).filter(|seen| !view.things.contains(seen)))
             }
             None => view.people.extend(

@@ -302,7 +302,7 @@ impl Ground {
     pub(crate) fn make(&mut self, spec: ThingSpec, now: GameTime) -> Thing {
         let id = ThingId::new(self.settlement, self.made);
         self.made = self.made.wrapping_add(1);
-        Thing { id, spec, as_of: Some(now), claim: None, levels: Vec::new() }
+        Thing { id, spec, as_of: Some(now), claim: None, levels: Vec::new(), trace: None }
     }
 
     /// Sets `thing` down, and sweeps away what has rotted there, so that no place grows for ever.

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, GameTime, Looks, NpcId, ThingId, ThingSeen, VarId};
 
-use crate::StageContext;
 use crate::claim::ThingClaim;
+use crate::{StageContext, Trace};
 
 /// A thing, or a pile of like things. Its place or its carrier owns this record.
 ///
@@ -17,6 +17,8 @@ pub struct Thing {
     pub(crate) claim: Option<ThingClaim>,
     /// Each of its variables that has been set. A part that is taken from a pile gets a copy.
     pub(crate) levels: Vec<(VarId, f32)>,
+    /// The event that left it, if one did.
+    pub(crate) trace: Option<Box<Trace>>,
 }
 
 /// Creates a [`Thing`].
@@ -51,6 +53,11 @@ impl Thing {
             Ok(position) => self.levels[position].1 = level,
             Err(position) => self.levels.insert(position, (var, level)),
         }
+    }
+
+    /// The same thing, as what an event has left behind.
+    pub fn left_by(self, trace: Trace) -> Self {
+        Self { trace: Some(Box::new(trace)), ..self }
     }
 
     /// The same thing, now `owner`'s.

@@ -88,7 +88,8 @@ pub use townsfolk_core::{
     VarOf, VarValue,
 };
 pub use townsfolk_memory::{
-    Flaw, MemoryParamError, MemoryParams, Prefer, Recollection, Sighting, Source, Strength,
+    Blame, Cause, Flaw, MemoryParamError, MemoryParams, Prefer, Recollection, Sighting, Source,
+    Strength,
 };
 pub use townsfolk_mind::{
     Answer, Belief, Clue, ClueKind, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, Reason,

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Levels, NpcId, VarHolder, VarId};
+use townsfolk_core::{EventId, Levels, NpcId, VarHolder, VarId};
 
-/// The variables of the world, its settlements, its places and its people.
+/// The variables of the world, its settlements, its places, its people and its events.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct VariableSet {
     levels: Arc<Levels>,
@@ -25,9 +25,32 @@ impl VariableSet {
         Arc::make_mut(&mut self.levels).0.insert((holder, var), level);
     }
 
-    /// Notes that a decision of `npc`'s went by `holder`'s `var`.
-    pub(crate) fn note_reader(&mut self, npc: NpcId, (holder, var): (VarHolder, VarId)) {
-        self.readers.entry((holder, var)).or_default().insert(npc);
+    /// Notes that a decision of `npc`'s went by `holder`'s `var`. `is_remembered` is as for [`tidy`](Self::tidy).
+    pub(crate) fn note_reader(
+        &mut self,
+        npc: NpcId,
+        read: (VarHolder, VarId),
+        is_remembered: impl Fn(EventId) -> bool,
+    ) {
+        if matches!(read.0, VarHolder::Event(_)) && !self.readers.contains_key(&read) {
+            self.tidy(is_remembered);
+        }
+        self.readers.entry(read).or_default().insert(npc);
+    }
+
+    /// Drops the variables of each event unless it `is_remembered`. An event goes at no particular moment, so this is done
+    /// whenever another's are added.
+    pub(crate) fn tidy(&mut self, is_remembered: impl Fn(EventId) -> bool) {
+        let first = (VarHolder::Event(EventId(0)), VarId(0));
+        let holders = self
+            .levels
+            .0
+            .range(first..)
+            .map(|it| it.0.0)
+            .chain(self.readers.range(first..).map(|it| it.0.0));
+        let gone =
+            holders.filter(|it| matches!(*it, VarHolder::Event(event) if !is_remembered(event)));
+        Vec::from_iter(gone).into_iter().for_each(|holder| self.remove_holder(holder));
     }
 
     /// Those whom a change to `holder`'s `var` concerns. Each is noted again when they next ask about it.

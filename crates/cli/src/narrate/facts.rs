@@ -8,6 +8,7 @@ impl Narrator<'_> {
     pub(crate) fn holder(&self, holder: VarHolder) -> String {
         let name = match holder {
             VarHolder::Place(place) => return self.place(place),
+            VarHolder::Event(event) => return self.subject(event.into()).unwrap_or_default(),
             VarHolder::Person(npc) => Some(self.name(npc)),
             VarHolder::Thing(thing) => self.world.entity_name(thing),
             VarHolder::Settlement(it) => {

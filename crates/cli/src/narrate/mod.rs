@@ -129,6 +129,9 @@ impl<'a> Narrator<'a> {
                 format!("so {} was lying", self.name(liar))
             }
             NewsKind::Slain { by, .. } => format!("is killed by {}", self.name(by)),
+            NewsKind::Found { thing, .. } => {
+                format!("comes upon {}", self.world.entity_name(thing).unwrap_or("something"))
+            }
             NewsKind::Snubbed { by, .. } => format!("{} turns away", self.name(by)),
             NewsKind::Received { from: Some(from), kind, .. } => {
                 format!("{} hands over {}", self.name(from), self.kind(kind))

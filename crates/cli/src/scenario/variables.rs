@@ -60,6 +60,7 @@ impl ScenarioRun<'_> {
             (VarOf::Place, Some(name), _) => self.place(name).map(VarHolder::from),
             (VarOf::Thing, Some(name), _) => self.thing(name).map(VarHolder::from),
             (VarOf::Person, Some(name), _) => self.named(name).map(VarHolder::from),
+            (VarOf::Event, Some(name), _) => self.event(name).map(|(event, _)| event.into()),
         };
         holder.with_context(|| format!("`{key}` is a variable of a {sort}"))
     }

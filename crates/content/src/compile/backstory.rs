@@ -97,7 +97,8 @@ fn event(
         known_to,
         masked: def.masked,
         permanent: def.permanent,
-        fatal: context.rules.judgements.get(&part.kind).is_some_and(|it| it.fatal),
+        secret: def.secret,
+        fatal: context.rules.is_fatal(part.kind),
     };
     Some((plan, key))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use townsfolk_core::Concept;
 use townsfolk_core::spelling::fold;
-use townsfolk_mind::{Judgement, Manners, TieShift, TieSteps};
+use townsfolk_mind::{Judgement, Manners, Parties, TieShift, TieSteps};
 use townsfolk_social::{Policy, SocialParams, TieKind};
 
 use crate::compile::catalog::CatalogKeys;
@@ -49,6 +49,7 @@ pub(crate) fn manners(check: &mut Checker<'_>, catalog_keys: &CatalogKeys<'_>) -
         snub: steps(&def.snub, usual.snub),
         sale: steps(&def.sale, usual.sale),
         lie: steps(&def.lie, usual.lie),
+        betrayal: steps(&def.betrayal, usual.betrayal),
         common_ground: check
             .fraction(&def.common_ground, "`common_ground`", 0.0)
             .unwrap_or(usual.common_ground),
@@ -58,13 +59,14 @@ pub(crate) fn manners(check: &mut Checker<'_>, catalog_keys: &CatalogKeys<'_>) -
     }
 }
 
-/// For each concept that has any, `moves` and `fatal`, each from the nearest concept that gives it.
+/// For each concept that has any, `moves`, `fatal`, `secret_to` and `leaves`, each from the nearest concept that gives it.
 pub(crate) fn judgements(
     check: &mut Checker<'_>,
     catalog_keys: &CatalogKeys<'_>,
     concepts: &townsfolk_core::Concepts,
 ) -> BTreeMap<Concept, Judgement> {
     let (mut moves, mut fatal) = (BTreeMap::new(), BTreeMap::new());
+    let (mut secret_to, mut leaves) = (BTreeMap::new(), BTreeMap::new());
     for (concept, entry) in catalog_keys.written_concepts() {
         let def = entry.def;
         if (def.moves.is_some() || def.fatal.is_some()) && !concepts.is_a(concept, Concept::EVENT) {
@@ -76,6 +78,24 @@ pub(crate) fn judgements(
                 ),
             );
         }
+        if (def.secret_to.is_some() || def.leaves.is_some())
+            && !concepts.is_a(concept, Concept::EVENT)
+        {
+            let key = entry.key;
+            check.report(
+                key,
+                format!("`secret_to` and `leaves` are for kinds of event, and `{key}` is not one"),
+            );
+        }
+        secret_to.extend(def.secret_to.as_ref().map(|names| (concept, parties(check, names))));
+        let trace = def.leaves.as_ref().and_then(|name| {
+            let kind = Some(catalog_keys.find(check, name)?)
+                .filter(|it| !concepts.is_a(*it, Concept::EVENT));
+            let mistake =
+                || format!("`{name}` is a kind of event, and `leaves` takes a kind of thing");
+            check.accept(name, kind.ok_or_else(mistake))
+        });
+        leaves.extend(trace.map(|kind| (concept, kind)));
         let step = |(kind, step): (&Text, &schema::MoveToml)| {
             let anyone = check.fraction(&step.anyone, "`anyone`", -1.0).unwrap_or(0.0);
             let by_victim = check.fraction(&step.by_victim, "`by_victim`", -1.0).unwrap_or(0.0);
@@ -95,9 +115,24 @@ pub(crate) fn judgements(
             .unwrap_or_default();
         let fatal =
             concepts.lineage(concept).find_map(|wider| fatal.get(&wider).copied()).unwrap_or(false);
-        (fatal || !moves.is_empty()).then_some((concept, Judgement { moves, fatal }))
+        let secret_to = concepts.lineage(concept).find_map(|wider| secret_to.get(&wider).copied());
+        let leaves = concepts.lineage(concept).find_map(|wider| leaves.get(&wider).copied());
+        let has_any = fatal || !moves.is_empty() || secret_to.is_some() || leaves.is_some();
+        has_any.then_some((concept, Judgement { moves, fatal, secret_to, leaves }))
     };
     concepts.family(Concept::EVENT).iter().copied().filter_map(judgement).collect()
+}
+
+fn parties(check: &mut Checker<'_>, names: &[Text]) -> Parties {
+    let mut parties = Parties::default();
+    for name in names {
+        match &*fold(name.get_ref()) {
+            "doer" => parties.doer = true,
+            "victim" => parties.victim = true,
+            _ => check.report(name, format!("`secret_to` takes `doer` and `victim`, not `{name}`")),
+        }
+    }
+    parties
 }
 
 /// A kind of tie that can be moved by steps.

@@ -29,7 +29,8 @@ pub(crate) fn var_def(check: &mut Checker<'_>, entry: &SectionEntry<'_, VarToml>
         );
     }
     let of = one_of(check, "`of`", &def.of, &VarOf::ALL);
-    let usual = if of == Some(VarOf::World) { Known::ByAll } else { Known::OnSight };
+    let usual =
+        if matches!(of, Some(VarOf::World | VarOf::Event)) { Known::ByAll } else { Known::OnSight };
     let known = def.known.as_ref().and_then(|text| {
         let known = one_of(check, "`known`", text, &KNOWN)?;
         check.accept(text, check_known(of?, known))
@@ -161,6 +162,9 @@ fn check_known(of: VarOf, known: Known) -> Result<Known, &'static str> {
         ),
         (VarOf::Settlement | VarOf::Place, Known::ByHolder) => {
             Err("only a person's or a thing's variable can be known `by_holder`; use `on_sight`")
+        }
+        (VarOf::Event, Known::OnSight | Known::ByHolder) => {
+            Err("an event's variables are known `by_all` or `by_no_one`")
         }
         (VarOf::Thing, Known::ByAll) => Err(
             "a thing's variable cannot be known `by_all`, since not everyone knows the thing; use `on_sight`",

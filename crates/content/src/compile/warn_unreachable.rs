@@ -76,6 +76,7 @@ impl ReachChecker<'_> {
             .things
             .iter()
             .map(|thing| thing.spec.kind)
+            .chain(rules.judgements.values().filter_map(|it| it.leaves))
             .chain(peopled.into_iter().flat_map(products));
         let with_wider = |kinds: &mut dyn Iterator<Item = Concept>| {
             BTreeSet::from_iter(kinds.flat_map(|kind| catalog.concepts.lineage(kind)))

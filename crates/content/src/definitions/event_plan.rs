@@ -23,6 +23,8 @@ pub struct EventPlan {
     pub masked: bool,
     /// Whether those who know of it never forget it.
     pub permanent: bool,
+    /// Whether they keep it to themselves.
+    pub secret: bool,
     /// Whether its victim is dead.
     pub fatal: bool,
 }

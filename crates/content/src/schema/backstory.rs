@@ -38,4 +38,7 @@ pub(crate) struct EventToml {
     /// Whether those who start out knowing it never forget it.
     #[serde(default)]
     pub(crate) permanent: bool,
+    /// Whether all who start out knowing it keep it to themselves.
+    #[serde(default)]
+    pub(crate) secret: bool,
 }

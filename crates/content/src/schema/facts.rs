@@ -10,12 +10,12 @@ use super::*;
 #[serde(deny_unknown_fields)]
 #[schemars(transform = allow_partial, rename = "Var")]
 pub(crate) struct VarToml {
-    /// What has one: `world`, `settlement`, `place`, `thing` or `person`.
+    /// What has one: `world`, `settlement`, `place`, `thing`, `person` or `event`.
     pub(crate) of: Text,
     /// `bool`, `number`, or a list of the words that it can be.
     #[serde(rename = "type")]
     pub(crate) kind: Spanned<Anything>,
-    /// `by_all`, `on_sight`, `by_holder` or `by_no_one`. By default the world's are known by all, and the rest on sight.
+    /// `by_all`, `on_sight`, `by_holder` or `by_no_one`. By default the world's and an event's are known by all, and the rest on sight.
     pub(crate) known: Option<Text>,
     /// Its value until it is set. By default `false`, 0, or the first word.
     pub(crate) default: Option<Spanned<Anything>>,

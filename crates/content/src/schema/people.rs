@@ -239,6 +239,8 @@ pub(crate) struct MannersToml {
     pub(crate) sale: Option<TomlMap<Number>>,
     /// Catching someone in a lie.
     pub(crate) lie: Option<TomlMap<Number>>,
+    /// Finding out that someone has given away one's secret.
+    pub(crate) betrayal: Option<TomlMap<Number>>,
     /// The step in liking for feeling alike about a third party. Default 0.1.
     pub(crate) common_ground: Option<Number>,
     /// The step in liking for being liked. Default 0.2.

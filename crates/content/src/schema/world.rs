@@ -78,6 +78,10 @@ pub(crate) struct ConceptToml {
     pub(crate) moves: Option<TomlMap<MoveToml>>,
     /// Whether an event kills its victim.
     pub(crate) fatal: Option<bool>,
+    /// Who keeps an event secret: `doer`, `victim`, both or neither. By default its doer does, if its `opinion` is under 0.
+    pub(crate) secret_to: Option<Vec<Text>>,
+    /// The kind of thing that an event leaves at its scene, such as a body. Whoever finds it learns of the event.
+    pub(crate) leaves: Option<Text>,
     /// How much of each consequence an event has, 0 to 1.
     pub(crate) consequences: Option<TomlMap<Number>>,
     /// How much an event hurts, 0 to 1.

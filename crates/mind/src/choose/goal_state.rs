@@ -2,6 +2,7 @@ use super::orders::OpenOrder;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectState, Exploration};
 use townsfolk_core::{GameTime, Part, PlaceId};
+use townsfolk_memory::Account;
 use townsfolk_planner::{Backoff, TaskId};
 
 use super::Motive;
@@ -267,18 +268,23 @@ impl GoalState {
         self.aside = true;
     }
 
-    /// Breaks off for the first of their reactions that any of `parts` calls for, if it is happening now.
+    /// Breaks off for the first of their reactions that `account` calls for, if it is happening now or they have just found its trace.
     pub(crate) fn react(
         &mut self,
         plan: &mut PlanState,
         cx: &mut ThinkContext<'_>,
-        parts: &[Part],
+        account: &Account,
     ) {
         let at = cx.at;
+        let is_fresh = |part: &Part| {
+            let is_find = part.doer.is_none() && at.rules.leaves(part.kind).is_some();
+            (if is_find { account.age(at.now) } else { part.age(at.now) }) < TOO_LATE
+        };
         let is_called_for = |reaction: &&Reaction| {
-            parts.iter().any(|part| {
-                part.age(at.now) < TOO_LATE && at.catalog.concepts.is_a(part.kind, reaction.on)
-            })
+            account
+                .parts
+                .iter()
+                .any(|part| is_fresh(part) && at.catalog.concepts.is_a(part.kind, reaction.on))
         };
         if let Some(reaction) =
             cx.archetype().and_then(|archetype| archetype.reactions.iter().find(is_called_for))

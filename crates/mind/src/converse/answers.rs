@@ -2,8 +2,8 @@
 //!
 //! What they bring up goes by what they recall and are willing to say, so the choice gives nothing away.
 
-use townsfolk_core::{Concept, EventId, NpcId, Obstacle, Part, PlaceId, Subject};
-use townsfolk_memory::{Recollection, Source};
+use townsfolk_core::{Concept, EventId, GameTime, NpcId, Obstacle, Part, PlaceId, Subject};
+use townsfolk_memory::{Blame, Cause, Recollection, Source};
 use townsfolk_social::{Claim, Tie, TieKind};
 
 use super::{Utterance, When};
@@ -21,6 +21,8 @@ struct Speaker<'a> {
 const ANECDOTES: usize = 2;
 /// The most of someone else's ties that are brought up.
 const OTHERS_TIES: usize = 3;
+/// Someone dear who has not been seen for this long is spoken of as missing.
+const MISSED: GameTime = GameTime::days(7);
 
 impl MindView<'_> {
     /// What they would say about `topic`. There is always at least one statement.
@@ -46,6 +48,32 @@ impl MindView<'_> {
             _ => Vec::new(),
         };
         if said.is_empty() { vec![speaker.say("dont-know")] } else { said }
+    }
+
+    /// What they would say if asked why they feel as they do about `who`. There is always at least one statement.
+    pub fn speak_of_causes(self, who: NpcId) -> Vec<Utterance> {
+        let speaker = Speaker { mind: self };
+        let Some(opinion) = speaker.opinion_of(who, false).filter(|_| self.may_speak_of(who))
+        else {
+            return vec![speaker.say("dont-know")];
+        };
+        let mut causes = self.causes(who);
+        causes.retain(|cause| cause.step * opinion.opinion >= 0.0);
+        let mut reasons = Vec::from_iter(causes.iter().filter_map(|cause| speaker.of_cause(cause)));
+        if reasons.is_empty() {
+            // With no event to point to, it is down to kinship, a feud or the like.
+            let ties = speaker.of_ties(who.into()).into_iter();
+            reasons.extend(ties.filter(|said| said.who == Some(self.me) || said.whom == Some(who)));
+        }
+        [opinion].into_iter().chain(reasons).collect()
+    }
+
+    /// The events that have moved their regard for `who` most, the weightiest first.
+    pub fn causes(self, who: NpcId) -> Vec<Cause> {
+        let mut causes =
+            Vec::from_iter(self.memory.causes().iter().copied().filter(|it| it.who == who));
+        causes.sort_by(|a, b| b.step.abs().total_cmp(&a.step.abs()));
+        causes
     }
 }
 
@@ -130,28 +158,80 @@ impl Speaker<'_> {
         if known.is_some_and(|belief| belief.secret) {
             return Vec::new();
         }
-        let opinion = self.professed_regard(who).or(known.map(|_| 0.0)).map(|opinion| Utterance {
-            who: Some(who),
-            opinion,
-            ..self.say("person-opinion")
-        });
-        let haunt = self
-            .mind
-            .memory
-            .associations(self.mind.at.now, who.into())
-            .find(|belief| belief.to.place().is_some() && self.is_open(belief));
-        let haunt = haunt.filter(|_| !self.mind.mourns(who)).and_then(|belief| self.recall(belief));
-        let haunt = haunt.map(|belief| Utterance {
+        self.opinion_of(who, known.is_some())
+            .into_iter()
+            .chain(self.of_ties(who.into()))
+            .chain(self.of_whereabouts(who))
+            .chain(self.of_events(ANECDOTES, |part| [part.doer, part.victim].contains(&Some(who))))
+            .collect()
+    }
+
+    /// What they think of `who`, if they have or feign any tie to them, or else if `who` `is_known` by sight.
+    fn opinion_of(self, who: NpcId, is_known: bool) -> Option<Utterance> {
+        let opinion = self.professed_regard(who).or(is_known.then_some(0.0))?;
+        let key =
+            if self.mind.speaks_of_as_dead(who) { "person-mourned" } else { "person-opinion" };
+        Some(Utterance { who: Some(who), opinion, ..self.say(key) })
+    }
+
+    /// Where `who` is usually found and was last seen, or that someone dear has not been seen for long.
+    fn of_whereabouts(self, who: NpcId) -> Vec<Utterance> {
+        let (mind, now) = (self.mind, self.mind.at.now);
+        if who != mind.me
+            && !mind.speaks_of_as_dead(who)
+            && mind.regard(who) >= 2.0 * FRIEND
+            && mind.unseen_for(who) > MISSED
+        {
+            return vec![Utterance { who: Some(who), ..self.say("person-unseen") }];
+        } else if mind.speaks_of_as_dead(who) {
+            return Vec::new();
+        }
+        let mut haunts = mind.memory.associations(now, who.into());
+        let haunt = haunts.find(|belief| belief.to.place().is_some() && self.is_open(belief));
+        let haunt = haunt.and_then(|belief| self.recall(belief)).map(|belief| Utterance {
             who: Some(who),
             place: belief.to.place(),
             ..self.on("person-at", &belief)
         });
-        opinion
-            .into_iter()
-            .chain(self.of_ties(who.into()))
-            .chain(haunt)
-            .chain(self.of_events(ANECDOTES, |part| [part.doer, part.victim].contains(&Some(who))))
-            .collect()
+        let seen = mind.last_sighting_told(who).filter(|_| who != mind.me).map(|seen| Utterance {
+            who: Some(who),
+            place: Some(seen.place),
+            source: seen.teller.map_or(Source::Seen, Source::Told),
+            tellers: Vec::from_iter(seen.teller),
+            when: Some(When::of(seen.until(), now)),
+            ..self.say("person-seen")
+        });
+        haunt.into_iter().chain(seen).collect()
+    }
+
+    /// The `cause` as they would put it, unless they keep its event to themselves.
+    fn of_cause(self, cause: &Cause) -> Option<Utterance> {
+        let (mind, now) = (self.mind, self.mind.at.now);
+        let mut gist = Part::new(cause.kind, now);
+        (gist.doer, gist.victim) =
+            (Some(cause.who), cause.victim.filter(|it| mind.at.roster.contains(*it)));
+        let is_hidden = mind.is_secret_of(&gist, mind.me)
+            || mind.would_shield(&gist)
+            || HeldAccount::of_event(mind, cause.event).any(|held| held.is_withheld(mind));
+        let key = match cause.blame {
+            // That much can be said without giving the secret away.
+            Blame::Betrayed => return Some(Utterance { who: gist.doer, ..self.say("betrayed") }),
+            _ if is_hidden => return None,
+            Blame::Lied => "lied",
+            _ => "happened",
+        };
+        let teller = cause.teller.filter(|it| mind.at.roster.contains(*it));
+        Some(Utterance {
+            who: gist.doer,
+            whom: gist.victim,
+            what: Some(cause.kind),
+            event: Some(cause.event),
+            opinion: cause.step.clamp(-1.0, 1.0),
+            source: teller.map_or(Source::Seen, Source::Told),
+            tellers: Vec::from_iter(teller),
+            when: Some(When::ago(cause.age(now), now)),
+            ..self.say(key)
+        })
     }
 
     fn of_place(self, place: PlaceId, kind: Option<Concept>) -> Vec<Utterance> {
@@ -239,7 +319,8 @@ impl Speaker<'_> {
             when: Some(When::ago(part.age(self.mind.at.now), self.mind.at.now)),
             ..self.say("happened")
         };
-        let open = || HeldAccount::of_event(self.mind, event).filter(|held| !held.memory.secret);
+        let open =
+            || HeldAccount::of_event(self.mind, event).filter(|held| !held.is_withheld(self.mind));
         if let Some(lie) = open().find(HeldAccount::is_own_lie) {
             return lie
                 .account
@@ -250,7 +331,7 @@ impl Speaker<'_> {
         }
 
         let findings =
-            rumour::findings(self.mind, event).filter(|(_, held, _)| !held.memory.secret);
+            rumour::findings(self.mind, event).filter(|(_, held, _)| !held.is_withheld(self.mind));
         let mut said = Vec::from_iter(findings.map(
             |(part, HeldAccount { account, memory, .. }, certainty)| Utterance {
                 opinion: memory.opinion,
@@ -260,13 +341,26 @@ impl Speaker<'_> {
                 ..happened(&part)
             },
         ));
-        said.extend(open().filter(|held| held.account.retracts).take(1).map(|held| Utterance {
-            who: held.origin().or(Some(self.mind.me)),
-            what: held.account.parts.first().map(|part| part.kind),
-            event: Some(event),
-            tellers: held.account.tellers.to_vec(),
-            when: Some(When::of(held.account.dated, self.mind.at.now)),
-            ..self.on("retracted", &held.memory)
+        let taken_back =
+            open().filter(|held| held.account.retracts).max_by_key(|held| held.account.disproves);
+        said.extend(taken_back.map(|held| {
+            Utterance {
+                whom: held
+                    .account
+                    .parts
+                    .first()
+                    .and_then(|it| it.victim)
+                    .filter(|_| held.account.disproves),
+                who: held.origin().or(Some(self.mind.me)),
+                what: held.account.parts.first().map(|part| part.kind),
+                event: Some(event),
+                tellers: held.account.tellers.to_vec(),
+                when: Some(When::of(held.account.dated, self.mind.at.now)),
+                ..self.on(
+                    if held.account.disproves { "disproved" } else { "retracted" },
+                    &held.memory,
+                )
+            }
         }));
         said
     }
@@ -393,6 +487,10 @@ impl Speaker<'_> {
         let mut tellers = Vec::from_iter(origin.into_iter().chain(teller));
         tellers.dedup();
         let source = teller.map_or(Source::Seen, Source::Told);
+        let is_dead = |end: Subject| end.npc().is_some_and(|who| self.mind.speaks_of_as_dead(who));
+        let is_over =
+            key == "tie" && tie.kind != TieKind::MOURNS && (is_dead(tie.from) || is_dead(tie.to));
+        let key = if is_over { "tie-was" } else { key };
         Utterance { key, certainty, source, tellers, ..Utterance::of_tie(self.mind.me, tie) }
     }
 }

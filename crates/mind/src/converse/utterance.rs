@@ -14,10 +14,16 @@ use super::When;
 /// | `kind-next` | `what` is made into `object` |
 /// | `person-opinion`, `place-opinion` | their `opinion` of `who`, or of `place` |
 /// | `person-at` | `who` is usually at `place` |
+/// | `person-seen` | `who` was last seen at `place` |
+/// | `person-unseen` | `who` has not been seen for over a week |
+/// | `person-mourned` | what their `opinion` was of `who`, whom they take for dead |
 /// | `way-closed`, `way-destroyed` | `place` is locked, or is a ruin |
 /// | `way-cut` | the route from `place` to the other end of the `obstacle` is cut |
 /// | `happened` | an event of the kind `what`: `count` of them, by `who`, to `whom`, over an `object`, at `place` |
 /// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
+/// | `disproved` | `whom` has been met alive, so the story of a `what` is false |
+/// | `lied`, `betrayed` | `who` lied about an event of the kind `what`, or gave away a secret of the speaker's |
+/// | `tie-was` | there was a `tie` until one of the two died |
 /// | `tie`, `tie-past` | there is a `tie`, or there used to be; a weight of 0 denies it |
 /// | `cant-remember`, `dont-know` | nothing |
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Noting who is about, and what they carry.
 
 use townsfolk_core::{Concept, GameTime, NpcId, ThingSeen};
-use townsfolk_memory::{Link, Sighting};
+use townsfolk_memory::{Link, Sighting, Source};
 
 use crate::MindView;
 use crate::context::ThinkContext;
@@ -56,7 +56,9 @@ impl<'a> MindView<'a> {
     /// How long it is since `who` was last seen, as far as they know.
     pub(crate) fn unseen_for(self, who: NpcId) -> GameTime {
         let now = self.at.now;
-        let last_met = || Some(self.memory.belief(now, Concept::PERSON.into(), who.into())?.age);
+        let known = || self.memory.belief(now, Concept::PERSON.into(), who.into());
+        // Being told where someone is usually found is no news of them.
+        let last_met = || known().filter(|it| it.source == Source::Seen).map(|it| it.age);
         self.last_sighting(who).map(|it| now - it.until()).or_else(last_met).unwrap_or(now)
     }
 }

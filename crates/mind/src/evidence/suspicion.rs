@@ -168,7 +168,9 @@ impl Inquiry<'_> {
     }
 
     fn add_recanters(&mut self) {
-        for held in HeldAccount::of_event(self.mind, self.event).filter(|it| it.account.retracts) {
+        for held in HeldAccount::of_event(self.mind, self.event)
+            .filter(|it| it.account.retracts && !it.account.disproves)
+        {
             let named = held.account.doer(self.deed.number);
             if let Some(recanter) =
                 held.origin().filter(|it| named.is_some_and(|named| named != *it))

@@ -1,3 +1,4 @@
+use super::gratitude::Gratitude;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectState, Incident, Threat};
 use townsfolk_core::{GameTime, Outcome, Part, PlaceId, Report, Subject, Wakes};
@@ -17,6 +18,7 @@ pub(crate) struct Feelings {
     came_from: Option<(PlaceId, GameTime)>,
     /// Whether something has been felt since they last weighed up what to do.
     stirred: bool,
+    gratitude: Gratitude,
 }
 
 /// An event that is older than this by the time that it is taken in neither hurts, frightens nor wakes.
@@ -32,7 +34,13 @@ const MOST_UNITS: u32 = 24;
 
 impl Feelings {
     pub(crate) fn new(affect: AffectState) -> Self {
-        Self { affect, here: None, came_from: None, stirred: false }
+        Self {
+            affect,
+            here: None,
+            came_from: None,
+            stirred: false,
+            gratitude: Gratitude::default(),
+        }
     }
 
     pub(crate) fn affect(&self) -> &AffectState {
@@ -42,6 +50,10 @@ impl Feelings {
     /// For a change that should make them think again, also call [`stir`](Self::stir).
     pub(crate) fn affect_mut(&mut self) -> &mut AffectState {
         &mut self.affect
+    }
+
+    pub(crate) fn gratitude_mut(&mut self) -> &mut Gratitude {
+        &mut self.gratitude
     }
 
     /// Has them weigh up what to do again, as soon as possible.

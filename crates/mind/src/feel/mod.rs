@@ -6,6 +6,7 @@
 //! weighs things up again. What is felt about an account of an event is worked out in `rumour`.
 
 mod feelings;
+mod gratitude;
 mod tie_roles;
 
 pub(crate) use feelings::{Feelings, is_woken_by};

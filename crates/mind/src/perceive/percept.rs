@@ -30,8 +30,9 @@ pub enum Percept {
     Question { from: NpcId, topic: Concept, need: bool },
     /// The answer `from` someone to a question on a `topic`. A snub has no `telling`.
     Answer { from: NpcId, topic: Concept, telling: Option<Telling> },
-    /// A `thing` has been put in their hands, `from` a character or else by the game.
-    Received { from: Option<NpcId>, thing: ThingSeen },
+    /// A `thing` has been put in their hands, `from` a character or else by the game. It may have joined a pile, and
+    /// they have `gained` so many that were not theirs already.
+    Received { from: Option<NpcId>, thing: ThingSeen, gained: u16 },
     /// The game no longer wants the order with this number carried out.
     Cancel(u32),
     /// A variable that they know, and that their plan may depend on, has changed.

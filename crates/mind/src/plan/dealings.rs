@@ -106,7 +106,21 @@ impl Dealings {
         own.map(|it| it.args.as_slice().into())
     }
 
-    /// The same for those that were made to `me`, with the promiser in their own place.
+    /// The same for each `exchange` that they remember proposing, latest first.
+    pub(super) fn proposed(
+        &self,
+        now: GameTime,
+        me: NpcId,
+        exchange: DeedId,
+    ) -> impl Iterator<Item = Values<Words>> {
+        let remembered =
+            self.past.iter().rev().filter(move |it| now - it.time < ExchangeScript::REMEMBERED);
+        let own =
+            remembered.filter(move |it| (it.dealing.exchange, it.dealing.asker) == (exchange, me));
+        own.map(|it| it.dealing.args.as_slice().into())
+    }
+
+    /// The arguments of each promise that was made to `me`, with the promiser in their own place.
     pub(super) fn owed(&self, me: NpcId, exchange: DeedId) -> impl Iterator<Item = Values<Words>> {
         let owed = self.promises.iter().filter(move |it| it.exchange == exchange && it.asker != me);
         owed.map(|it| {

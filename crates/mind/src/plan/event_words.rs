@@ -38,6 +38,12 @@ impl PlannerView<'_> {
             (Test::KeepsSecret, &[Event(event)]) => {
                 findings(event).any(|(_, held, _)| held.is_withheld(mind))
             }
+            (Test::Saw, &[Event(event)]) => HeldAccount::of_event(mind, event).any(|held| {
+                held.origin().is_none() && !held.is_own_lie() && !held.account.retracts
+            }),
+            (Test::SelfDefence, &[Event(event)]) => {
+                self.parts(event).any(|part| rumour::is_self_defence(mind, event, part))
+            }
             (Test::KnowsSecretOf, &[Person(who)]) => !self.secrets_of(who).is_empty(),
             _ => false,
         }
@@ -61,6 +67,9 @@ impl PlannerView<'_> {
             (Query::Scene, &[Event(event)]) => {
                 self.parts(event).filter_map(|part| part.place.map(Place)).collect()
             }
+            (Query::Sources, &[Event(event)]) => HeldAccount::of_event(self.mind, event)
+                .filter_map(|it| it.origin().map(Person))
+                .collect(),
             (Query::SuspectsOf, &[Event(event)]) => {
                 let suspects = self.mind.suspects_of(event).into_iter();
                 suspects.filter(|it| it.suspicion > 0.0).map(|it| Person(it.who)).collect()
@@ -81,10 +90,8 @@ impl PlannerView<'_> {
     /// What they believe that `who` would want hidden, and have not heard as common talk.
     fn secrets_of(&self, who: NpcId) -> Vec<TaskValue> {
         self.events(Concept::EVENT, EVER, |part, held| {
-            let is_private = held.origin().is_none() || held.memory.secret;
-            is_private
-                && part.doer == Some(who)
-                && self.mind.at.catalog.concepts.presence(part.kind).opinion < 0.0
+            let is_private = held.origin().is_none() || held.memory.secret || held.account.confided;
+            is_private && self.mind.is_secret_of(part, who)
         })
     }
 

@@ -137,6 +137,10 @@ impl Beliefs<Words> for PlannerView<'_> {
                 return answers
                     .extend(self.dealings.promised(self.me.id, exchange).filter(is_living));
             }
+            (Query::Proposed, &[TaskValue::Deed(exchange)]) => {
+                let proposed = self.dealings.proposed(self.mind.at.now, self.me.id, exchange);
+                return answers.extend(proposed.filter(is_living));
+            }
             (Query::Owed, &[TaskValue::Deed(exchange)]) => {
                 return answers.extend(self.dealings.owed(self.me.id, exchange).filter(is_living));
             }

@@ -1,6 +1,7 @@
 //! What moves a tie, as content has it.
 
 use serde::{Deserialize, Serialize};
+use townsfolk_core::Concept;
 use townsfolk_social::TieKind;
 
 /// A step for each of some kinds of tie.
@@ -13,7 +14,7 @@ pub struct Manners {
     pub greeting: TieSteps,
     /// A chat, for both.
     pub chat: TieSteps,
-    /// Being lent a thing.
+    /// Being lent or given a thing that is worth a great deal to them.
     pub loan: TieSteps,
     /// Being refused an answer.
     pub snub: TieSteps,
@@ -21,19 +22,33 @@ pub struct Manners {
     pub sale: TieSteps,
     /// Catching someone in a lie, beside the trust that it costs them.
     pub lie: TieSteps,
+    /// Finding out that someone has given away one's secret.
+    pub betrayal: TieSteps,
     /// The step in liking on learning that someone feels just as one does about a third party.
     pub common_ground: f32,
     /// The step in liking on coming to believe that someone is devoted to one.
     pub reciprocity: f32,
 }
 
-/// What believing in one kind of event does to a character's ties.
+/// What one kind of event means to those who believe in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
     /// The ties to its doer that it moves.
     pub moves: Vec<TieShift>,
     /// Whether its victim is taken for dead.
     pub fatal: bool,
+    /// Who keeps it secret, if content says. Otherwise its doer does, if it is ill thought of.
+    pub secret_to: Option<Parties>,
+    /// The kind of thing that it leaves at its scene, for others to find.
+    pub leaves: Option<Concept>,
+}
+
+/// Some of the two who take part in an event.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each says whether that party is among them")]
+pub struct Parties {
+    pub doer: bool,
+    pub victim: bool,
 }
 
 /// A step of `certainty * (anyone + by_victim * regard for the victim)` in one kind of tie.
@@ -55,6 +70,7 @@ impl Default for Manners {
             snub: liking(-0.08),
             sale: Vec::new(),
             lie: liking(-0.4),
+            betrayal: vec![(TieKind::LIKES, -0.4), (TieKind::TRUSTS, -0.5)],
             common_ground: 0.1,
             reciprocity: 0.2,
         }

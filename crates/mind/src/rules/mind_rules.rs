@@ -2,13 +2,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectDefs, MeansId, RoleId};
-use townsfolk_core::{Catalog, Concept, DeedId, Wakes, spelling};
+use townsfolk_core::{Catalog, Concept, DeedId, NpcId, Part, Wakes, spelling};
 use townsfolk_planner::{Call, Condition, Domain, TaskId};
 use townsfolk_social::TieKind;
 
 use super::{
     Archetype, ArchetypeId, ConstantDef, DeedScript, ExchangeScript, Instinct, Judgement, Manners,
-    PersonalRoutine, ValueType, Words,
+    Parties, PersonalRoutine, ValueType, Words,
 };
 
 /// How characters behave: the part of content that minds read.
@@ -63,13 +63,32 @@ impl MindRules {
     /// Which sleepers an event of this `kind` wakes.
     pub fn wakes(&self, kind: Concept, catalog: &Catalog) -> Wakes {
         let pain = self.affect.pain(kind);
-        if pain >= MORTAL_PAIN || self.judgements.get(&kind).is_some_and(|it| it.fatal) {
+        if pain >= MORTAL_PAIN || self.is_fatal(kind) {
             Wakes::Everyone
         } else if pain > 0.0 || catalog.concepts.presence(kind).noticed >= 1.0 {
             Wakes::Victim
         } else {
             Wakes::NoOne
         }
+    }
+
+    /// Whether an event of this `kind` kills its victim.
+    pub fn is_fatal(&self, kind: Concept) -> bool {
+        self.judgements.get(&kind).is_some_and(|it| it.fatal)
+    }
+
+    /// The kind of thing that an event of this `kind` leaves at its scene.
+    pub fn leaves(&self, kind: Concept) -> Option<Concept> {
+        self.judgements.get(&kind)?.leaves
+    }
+
+    /// Those in `part` who would want it hidden.
+    pub fn keepers(&self, part: &Part, catalog: &Catalog) -> impl Iterator<Item = NpcId> + use<> {
+        let by_shame =
+            || Parties { doer: catalog.concepts.presence(part.kind).opinion < 0.0, victim: false };
+        let Parties { doer, victim } =
+            self.judgements.get(&part.kind).and_then(|it| it.secret_to).unwrap_or_else(by_shame);
+        [part.doer.filter(|_| doer), part.victim.filter(|_| victim)].into_iter().flatten()
     }
 
     /// The archetype with this id.

@@ -26,7 +26,7 @@ pub use dormant_span::DormantSpan;
 pub use exchange_script::{AcceptRule, ExchangeScript, RoleEffect};
 pub use initial_memory::InitialMemory;
 pub use instinct::Instinct;
-pub use manners::{Judgement, Manners, TieShift, TieSteps};
+pub use manners::{Judgement, Manners, Parties, TieShift, TieSteps};
 pub use mind_rules::{MeansDef, MindRules};
 pub(crate) use routine::Timetable;
 pub use routine::{PersonalRoutine, Routine, RoutineSlot};

@@ -306,6 +306,10 @@ words! {
         Owes = "owes"(Person);
         /// This person has made them a promise that is still open.
         OwedBy = "owed_by"(Person);
+        /// They saw this event, or found what it left, even if they do not know who brought it about.
+        Saw = "saw"(Event);
+        /// They believe that this event's victim struck the first blow.
+        SelfDefence = "self_defence"(Event);
     } also {
         /// Two measures compare in some way, as in `wounds($who) > 0`.
         Compare(Comparison),
@@ -382,6 +386,8 @@ words! {
         Scene = "scene"(Event) -> (Place);
         /// Those whom they have any reason to suspect of this event, likeliest first.
         SuspectsOf = "suspects"(Event) -> (Person);
+        /// Those on whose word their accounts of this event rest: the first teller of each.
+        Sources = "sources"(Event) -> (Person);
         /// Where they last saw this person, or were told that this person was.
         LastSeen = "last_seen"(Person) -> (Place);
     } also {
@@ -389,6 +395,8 @@ words! {
         Promised,
         /// The same for those that they have been promised, with the promiser in their own place.
         Owed,
+        /// The arguments of each exchange of some kind that they remember proposing, latest first.
+        Proposed,
     }
 }
 

@@ -6,10 +6,11 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Subject};
-use townsfolk_memory::{Account, BeliefFlag, Link, Opinion, Source, Strength};
+use townsfolk_memory::{Account, BeliefFlag, Blame, Cause, Link, Opinion, Source, Strength};
 
-use super::HeldAccount;
-use super::verdict::{Assessment, PartVerdict, findings};
+use super::assessment::Assessment;
+use super::verdict::{PartVerdict, findings};
+use super::{HeldAccount, lies, mourning, secrets};
 use crate::context::ThinkContext;
 use crate::feel::Feelings;
 use crate::{MindView, ThoughtNote};
@@ -50,24 +51,35 @@ pub(crate) fn learn(
 ) -> bool {
     let is_animal = cx.archetype().is_some_and(|archetype| archetype.animal);
     let is_hearsay = matches!(source, Source::Told(_));
-    let news = cx
-        .at
-        .accounts
-        .get(id)
-        .filter(|account| !is_animal && (!is_hearsay || is_news(cx.mind(), account)));
+    let account = cx.at.accounts.get(id).filter(|_| !is_animal);
+    account.filter(|_| is_hearsay).into_iter().for_each(|it| secrets::notice_betrayal(cx, it));
+    let news = account.filter(|account| !is_hearsay || is_news(cx.mind(), account));
     if let Some(account) = news {
         let (known_liar, before) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
         remember(cx, id, account, source, 0.0);
-        let (liar, after) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
-        let felt = after.appraise(&before, id.event, feelings, cx);
+        let (liar, mut after) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
+        let felt = after.appraise(&before, feelings, cx);
         if felt > 0.0 {
             remember(cx, id, account, source, felt);
         }
         after.move_ties(before, cx);
+        for part in account.parts.iter().filter(|part| cx.at.rules.is_fatal(part.kind)) {
+            match part.victim {
+                // They may be mourning still, long after forgetting the story.
+                Some(victim) if account.disproves => mourning::reprieve(cx, victim),
+                Some(victim) if is_hearsay && victim == cx.me.id => {
+                    mourning::disprove_death(cx, victim)
+                }
+                _ => {}
+            }
+        }
         cx.note(ThoughtNote::Learnt { event: id.event, source });
-        if let Some(liar) = liar.filter(|liar| known_liar != Some(*liar)) {
+        if let Some((liar, part)) =
+            liar.filter(|liar| known_liar != Some(*liar)).zip(account.parts.first())
+        {
             cx.circle.distrust(cx.at.tie_context(), liar);
-            cx.move_ties(&cx.at.rules.manners.lie, liar);
+            let step = cx.move_ties(&cx.at.rules.manners.lie, liar);
+            cx.memory.note_cause(cx.at.now, Cause::new(liar, Blame::Lied, step, id.event, part));
             cx.note(ThoughtNote::Exposed { liar, event: id.event });
         }
     }
@@ -76,16 +88,18 @@ pub(crate) fn learn(
 }
 
 /// Whether `account` tells them anything new. The same rumour by another route does not, even if it
-/// has changed on the way.
+/// has changed on the way, unless it now comes from its first teller.
 fn is_news(mind: MindView<'_>, account: &Account) -> bool {
     let held = || HeldAccount::of_event(mind, account.event).map(|held| held.account);
     let says_no_less = |other: &Account| {
         let covers = |part: &Part| {
             other.part(part.number).is_some_and(|known| known.doer.is_some() || part.doer.is_none())
         };
-        other.tellers.first() == account.tellers.first()
+        (other.tellers.first() == account.tellers.first() || account.disproves)
+            && other.disproves == account.disproves
             && other.retracts == account.retracts
-            && other.age(mind.at.now) <= account.age(mind.at.now)
+            && (other.age(mind.at.now) <= account.age(mind.at.now) || account.disproves)
+            && (other.tellers.len() <= 1 || account.tellers.len() > 1)
             && account.parts.iter().all(covers)
     };
     let is_novel = |part: &Part| {
@@ -117,12 +131,12 @@ fn remember(
     let force = if matches!(source, Source::Told(_)) { HEARSAY } else { 1.0 };
     let impact = striking(mind, account) * force + if victim == me { 0.1 } else { 0.0 };
     let impact = impact + (1.0 - impact) * POIGNANCY * felt;
-    let is_guilty = account.tellers.is_empty()
-        && account.parts.iter().any(|part| part.doer == me && is_shameful(mind, part));
+    let is_own_secret = account.tellers.is_empty()
+        && account.parts.iter().any(|part| mind.is_secret_of(part, mind.me));
     let is_meant_for_telling =
         source == Source::Invented || account.retracts && account.tellers.is_empty();
     let secret = !is_meant_for_telling
-        && (is_guilty || HeldAccount::of_event(mind, id.event).any(|held| held.memory.secret));
+        && (is_own_secret || HeldAccount::of_event(mind, id.event).any(|held| held.memory.secret));
 
     let strength = Strength::Fading(cx.memory.params().scale + if force < 1.0 { 1.0 } else { 3.0 });
     let link = Link::new(Concept::EVENT, id).opinion(Opinion::Is(opinion));
@@ -130,10 +144,26 @@ fn remember(
     cx.memory.mark(now, Concept::EVENT.into(), id.into(), BeliefFlag::Secret(secret));
 }
 
+/// Whom their accounts of the event show to have lied about a part of `account`.
+fn liar(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
+    lying_culprit(mind, account).or_else(|| bearer_of_false_news(mind, account))
+}
+
+/// Whoever started a story of a death that has since been disproved.
+fn bearer_of_false_news(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
+    let death = account.parts.iter().find(|part| mind.at.rules.is_fatal(part.kind))?;
+    let held = || {
+        HeldAccount::of_event(mind, account.event)
+            .filter(|it| it.account.part(death.number).is_some())
+    };
+    held().find(|it| it.account.disproves)?;
+    held().filter(|it| !it.account.retracts).filter_map(|it| it.origin()).min()
+}
+
 /// Whoever is believed to have done a shameful part of `account`, if they also started a story that
 /// another did. It takes a fairly direct account, since long chains garble who did what, and one
 /// whose doer they still remember.
-fn liar(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
+fn lying_culprit(mind: MindView<'_>, account: &Account) -> Option<NpcId> {
     account.parts.iter().filter(|part| is_shameful(mind, part)).find_map(|part| {
         let PartVerdict { accounts, doer, .. } = PartVerdict::new(mind, account.event, part.number);
         let is_direct = accounts.first()?.0.account.tellers.len() <= DIRECT;
@@ -166,7 +196,9 @@ impl Tellings {
         for (id, account, freshness) in stories(mind) {
             let whim = 0.5 + rng.random::<f32>();
             let most = 2.0 * freshness * whim;
-            if most > STALE && !account.tellers.contains(&listener) {
+            if most > STALE
+                && (!account.tellers.contains(&listener) || mind.would_warn(listener, account))
+            {
                 // A story grows dull with telling, or one disaster would crowd out all else for weeks.
                 let tellings: u32 = told.iter().map(|told| u32::from(*told == id.event)).sum();
                 let dullness = 1.0 + tellings as f32 * BOREDOM;
@@ -189,7 +221,10 @@ impl Tellings {
             let worth = newsworthiness(mind, account, &parts, Some(listener)) * share;
             // No one is told to their face what they are said to have done.
             let is_about_them = parts.iter().any(|part| part.doer == Some(listener));
-            if worth > bar && !is_about_them && would_tell(mind, &held) {
+            if worth > bar
+                && (!is_about_them && would_tell(mind, &held)
+                    || !held.memory.secret && mind.would_warn(listener, account))
+            {
                 (best, bar) = (Some(held), worth);
             }
         }
@@ -217,6 +252,29 @@ impl Tellings {
         true
     }
 
+    /// Tells `listener` what they really believe of `event`, even if it is a secret. False if they believe nothing of it.
+    ///
+    /// Unless that is `in_confidence`, they stop keeping it, and drop any lie that they were telling about it.
+    pub(crate) fn disclose(
+        &mut self,
+        cx: &mut ThinkContext<'_>,
+        listener: NpcId,
+        event: EventId,
+        in_confidence: bool,
+    ) -> bool {
+        let mind = cx.mind();
+        let chief = findings(mind, event).min_by_key(|(part, ..)| part.doer.is_none());
+        let Some((id, account)) = chief.map(|(_, held, _)| (held.id, retold(mind, &held))) else {
+            return false;
+        };
+        if !in_confidence {
+            lies::forget(cx, event, |held| held.is_own_lie());
+            secrets::set_secret(cx, event, false);
+        }
+        self.pass_on(cx, listener, id, Account { confided: in_confidence, ..account });
+        true
+    }
+
     /// Gives `listener` the `account` that comes of retelling `id`. Telling it also refreshes the teller's memory.
     fn pass_on(
         &mut self,
@@ -235,14 +293,14 @@ impl Tellings {
     }
 }
 
-/// Whether they would pass `held` on: it is no secret, and they believe it or mean to deceive.
+/// Whether they would pass `held` on: they do not withhold it, and they believe it or mean to deceive.
 pub(crate) fn would_tell(mind: MindView<'_>, held: &HeldAccount<'_>) -> bool {
     let is_believed = |part: &Part| {
         let verdict = PartVerdict::new(mind, held.id.event, part.number);
         verdict.accounts.iter().any(|(other, _)| other.id == held.id)
             && part.doer.is_none_or(|doer| verdict.doer == Some(doer))
     };
-    !held.memory.secret
+    !held.is_withheld(mind)
         && (held.is_own_lie()
             || held.account.retracts
             || held.account.parts.iter().all(is_believed))

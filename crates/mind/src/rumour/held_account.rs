@@ -45,10 +45,6 @@ impl<'a> HeldAccount<'a> {
         self.account.tellers.first().copied()
     }
 
-    pub(crate) fn is_withheld(&self, _: MindView<'_>) -> bool {
-        self.memory.secret
-    }
-
     pub(crate) fn is_own_lie(&self) -> bool {
         self.memory.source == Source::Invented
     }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use townsfolk_core::{AccountId, Concept, EventId, NpcId, Parts};
-use townsfolk_memory::{Account, BeliefFlag, Source};
+use townsfolk_memory::{Account, Source};
 
-use super::{HeldAccount, findings};
+use super::{HeldAccount, findings, set_secret};
 use crate::context::ThinkContext;
 
 /// Makes up that `event` went as `parts` say, to tell in place of whatever they know of it.
@@ -72,14 +72,20 @@ pub(crate) fn confess(cx: &mut ThinkContext<'_>) -> bool {
 
 /// Forgets the accounts of `event` that are `dropped`, and keeps the rest secret.
 fn hush(cx: &mut ThinkContext<'_>, event: EventId, dropped: impl Fn(&HeldAccount<'_>) -> bool) {
-    let accounts: Vec<(AccountId, bool)> =
-        HeldAccount::of_event(cx.mind(), event).map(|held| (held.id, dropped(&held))).collect();
-    for (id, dropped) in accounts {
-        if dropped {
-            cx.memory.refute(cx.at.now, Concept::EVENT.into(), id.into());
-            cx.note_expiry(id, false);
-        } else {
-            cx.memory.mark(cx.at.now, Concept::EVENT.into(), id.into(), BeliefFlag::Secret(true));
-        }
+    forget(cx, event, dropped);
+    set_secret(cx, event, true);
+}
+
+/// Forgets the accounts of `event` that are `dropped`.
+pub(super) fn forget(
+    cx: &mut ThinkContext<'_>,
+    event: EventId,
+    dropped: impl Fn(&HeldAccount<'_>) -> bool,
+) {
+    let ids: Vec<AccountId> =
+        HeldAccount::of_event(cx.mind(), event).filter(dropped).map(|held| held.id).collect();
+    for id in ids {
+        cx.memory.refute(cx.at.now, Concept::EVENT.into(), id.into());
+        cx.note_expiry(id, false);
     }
 }

@@ -6,17 +6,28 @@
 //! | file | answers |
 //! |---|---|
 //! | `held_account` | which accounts does a character hold, and how does each come back to them? |
-//! | `verdict` | what do they believe happened, and what does a change in that do to ties and feelings? |
+//! | `verdict` | what do they believe happened? |
+//! | `assessment` | what does a change in that do to their ties and feelings? |
+//! | `fights` | who struck first? |
+//! | `mourning` | whom do they take for dead, and what if they meet them? |
+//! | `secrets` | what do they keep to themselves, and who has given them away? |
 //! | `gossip` | what do they do on hearing an account, and which do they pass on? |
 //! | `lies` | how do they make one up, or take it back? |
 
+mod assessment;
+mod fights;
 mod gossip;
 mod held_account;
 mod lies;
+mod mourning;
+mod secrets;
 mod verdict;
 
+pub(crate) use fights::is_self_defence;
 pub(crate) use gossip::{Tellings, learn, newsworthiness, would_tell};
 pub(crate) use held_account::HeldAccount;
 pub(crate) use lies::{blame, confess, frame, lie, retract};
+pub(crate) use mourning::notice_the_living;
+pub(crate) use secrets::set_secret;
 pub use verdict::Belief;
 pub(crate) use verdict::{believed_parts, findings, suspects};

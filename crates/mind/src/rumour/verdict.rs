@@ -1,15 +1,13 @@
-//! From the accounts that a character holds of an event, to what they believe happened, and what that does to them.
+//! From the accounts that a character holds of an event, to what they believe happened.
 
 use smallvec::SmallVec;
-use townsfolk_affect::Incident;
-use townsfolk_core::{Concept, EventId, GameTime, NpcId, Part};
+
+use townsfolk_core::{Concept, EventId, GameTime, NpcId, Part, ThingId};
 use townsfolk_memory::{Account, Recollection, Source};
-use townsfolk_social::TieKind;
 
 use super::HeldAccount;
 use crate::MindView;
-use crate::context::ThinkContext;
-use crate::feel::{Feelings, with_affect_context};
+
 use crate::view::clarity;
 
 /// What a character makes of one part of an event, all their accounts of it considered.
@@ -17,7 +15,7 @@ pub(super) struct PartVerdict<'a> {
     /// The accounts that still count, each with its weight, the most believed first.
     pub(super) accounts: SmallVec<[(HeldAccount<'a>, f32); 8]>,
     pub(super) doer: Option<NpcId>,
-    certainty: f32,
+    pub(super) certainty: f32,
 }
 
 /// What a character believes about an event, all their accounts of it considered.
@@ -36,28 +34,8 @@ pub struct Belief {
     pub tellers: Vec<NpcId>,
     /// What they think of it, from -1 to 1.
     pub opinion: f32,
-    /// Whether they keep it to themselves.
+    /// Whether they keep it to themselves, as a secret or out of loyalty.
     pub secret: bool,
-}
-
-/// All that their verdicts on an event call for, at one moment.
-///
-/// Each new account moves ties by the difference that it makes to this. So a rumour that is heard twice
-/// counts once, and someone who is cleared gets back what they lost.
-#[derive(Default)]
-pub(super) struct Assessment {
-    believed: SmallVec<[BelievedPart; 1]>,
-    /// How far each tie to each doer should have moved.
-    steps: SmallVec<[((NpcId, TieKind), f32); 4]>,
-    /// Those whom they take for dead.
-    dead: SmallVec<[NpcId; 1]>,
-}
-
-#[derive(Clone, Copy)]
-struct BelievedPart {
-    incident: Incident,
-    certainty: f32,
-    age: GameTime,
 }
 
 /// The most that anyone's word can weigh, so that one's own eyes weigh more.
@@ -68,12 +46,6 @@ const RETELLING: f32 = 0.9;
 const INTERESTED: f32 = 0.5;
 /// How long someone stays a suspect.
 const LATELY: GameTime = GameTime::days(2);
-/// How sure of a death one must be to mourn.
-const CONVINCED: f32 = 0.3;
-/// The least that a death is mourned, even that of someone who meant nothing.
-const LEAST_GRIEF: f32 = 0.01;
-/// News of this age is felt half as much.
-const HALF_FELT: GameTime = GameTime::days(3);
 
 impl<'a> PartVerdict<'a> {
     /// The verdict on the part of `event` with this `number`.
@@ -84,13 +56,18 @@ impl<'a> PartVerdict<'a> {
         let all: SmallVec<[HeldAccount<'a>; 8]> =
             HeldAccount::of_event(mind, event).filter(|held| !held.is_own_lie()).collect();
         let named = |held: &HeldAccount<'_>| held.account.doer(number);
+        let is_disproved =
+            all.iter().any(|it| it.account.disproves && it.account.part(number).is_some());
         let is_withdrawn = |held: &HeldAccount<'_>| {
             let takes_back = |other: &HeldAccount<'_>| {
                 other.account.retracts
+                    && !other.account.disproves
                     && other.origin() == held.origin()
                     && other.account.dated >= held.account.dated
             };
-            held.account.retracts || held.origin().is_some() && all.iter().any(takes_back)
+            is_disproved
+                || held.account.retracts
+                || held.origin().is_some() && all.iter().any(takes_back)
         };
         let standing =
             || all.iter().filter(|held| held.account.part(number).is_some() && !is_withdrawn(held));
@@ -179,7 +156,7 @@ pub(crate) fn suspects(
     within: Option<GameTime>,
 ) -> impl Iterator<Item = (NpcId, f32)> {
     let open = believed_parts(mind, kind, within.unwrap_or(LATELY))
-        .filter(|(_, chief, _)| !chief.memory.secret);
+        .filter(move |(_, chief, _)| !chief.is_withheld(mind));
     open.filter_map(move |(part, _, certainty)| {
         Some((part.doer.filter(|who| *who != mind.me)?, certainty))
     })
@@ -211,10 +188,25 @@ impl MindView<'_> {
         };
         let (held, certainty) =
             chief.map(|(_, held, certainty)| (*held, *certainty)).or_else(retraction)?;
-        let Recollection { source, opinion, secret, .. } = held.memory;
+        let (Recollection { source, opinion, .. }, secret) = (held.memory, held.is_withheld(self));
         let parts = findings.into_iter().map(|(part, ..)| part).collect();
         let tellers = held.account.tellers.to_vec();
         Some(Belief { event, parts, certainty, source, tellers, opinion, secret })
+    }
+
+    /// Whether they believe that `bearer` came by `thing`, which is of this `kind`, by a wrong.
+    pub fn takes_for_loot(self, bearer: NpcId, thing: ThingId, kind: Concept) -> bool {
+        let is_loot = |part: &Part| match part.thing {
+            Some(taken) if !self.at.catalog.concepts.goods(kind).bulk => taken == thing,
+            _ => {
+                part.victim == Some(self.me)
+                    && part.object.is_some_and(|it| self.at.catalog.concepts.is_a(kind, it))
+            }
+        };
+        let mut believed = believed_parts(self, Concept::EVENT, GameTime::LIMIT);
+        believed.any(|(part, ..)| {
+            part.doer == Some(bearer) && self.is_secret_of(&part, bearer) && is_loot(&part)
+        })
     }
 
     /// The latest event of this `kind` that they would speak of.
@@ -229,94 +221,5 @@ impl Belief {
     /// Who they believe did the first part that they know the doer of.
     pub fn doer(&self) -> Option<NpcId> {
         self.parts.iter().find_map(|part| part.doer)
-    }
-}
-
-impl Assessment {
-    /// What they make of the parts that `account` speaks of. Kinds that no one could mind are skipped.
-    pub(super) fn of(mind: MindView<'_>, account: &Account) -> Self {
-        let (mut assessment, rules) = (Self::default(), mind.at.rules);
-        let minded = account.parts.iter().filter(|part| {
-            rules.judgements.contains_key(&part.kind) || rules.affect.is_watched(part.kind)
-        });
-        for number in minded.map(|part| part.number) {
-            let PartVerdict { accounts, doer, certainty } =
-                PartVerdict::new(mind, account.event, number);
-            let mut told = accounts.iter().filter_map(|(held, _)| held.account.part(number));
-            let Some(first) = told.clone().next() else { continue };
-            let (kind, age) = (first.kind, first.age(mind.at.now));
-            let thing = told.clone().find_map(|part| part.thing);
-            let victim = told.find_map(|part| part.victim);
-            let incident = Incident { kind, doer, victim, thing };
-            assessment.believed.push(BelievedPart { incident, certainty, age });
-
-            let Some(judgement) = rules.judgements.get(&kind) else { continue };
-            let sympathy = victim.map_or(0.0, |victim| mind.sympathy(victim));
-            if let Some(doer) = doer {
-                for shift in &judgement.moves {
-                    *assessment.step(doer, shift.kind) +=
-                        certainty * (shift.anyone + shift.by_victim * sympathy);
-                }
-            }
-            assessment.dead.extend(victim.filter(|_| judgement.fatal && certainty >= CONVINCED));
-        }
-        assessment
-    }
-
-    /// Appraises whatever they now believe of `event` and did not `before`. Returns the strongest feeling, from 0 to 1.
-    pub(super) fn appraise(
-        &self,
-        before: &Self,
-        event: EventId,
-        feelings: &mut Feelings,
-        cx: &mut ThinkContext<'_>,
-    ) -> f32 {
-        let is_new =
-            |new: &&BelievedPart| before.believed.iter().all(|old| old.incident != new.incident);
-        let mut felt = 0.0f32;
-        for &BelievedPart { incident, certainty, age } in self.believed.iter().filter(is_new) {
-            let (affect, force) = (feelings.affect_mut(), certainty / (1.0 + age.ratio(HALF_FELT)));
-            let appraisal =
-                with_affect_context(cx.mind(), |cx| affect.appraise(cx, event, incident, force));
-            if let Some(doer) = incident.doer {
-                let step = affect.temper.grudge * appraisal.valence;
-                cx.circle.nudge(cx.at.tie_context(), TieKind::LIKES, doer.into(), step);
-            }
-            felt = felt.max(appraisal.intensity);
-        }
-        if felt > 0.0 {
-            feelings.stir(cx);
-        }
-        felt
-    }
-
-    /// Moves their ties by how far this differs from the assessment `before`, and starts or ends mourning.
-    pub(super) fn move_ties(mut self, mut before: Self, cx: &mut ThinkContext<'_>) {
-        let at = cx.at.tie_context();
-        for &((doer, kind), _) in &before.steps {
-            self.step(doer, kind);
-        }
-        for ((doer, kind), step) in self.steps {
-            cx.circle.renudge(at, kind, doer.into(), *before.step(doer, kind), step);
-        }
-        for spared in before.dead.iter().filter(|who| !self.dead.contains(who)) {
-            cx.circle.set(at, TieKind::MOURNS, (*spared).into(), 0.0);
-        }
-        for dead in
-            self.dead.into_iter().filter(|who| !before.dead.contains(who) && *who != cx.me.id)
-        {
-            let grief = cx.circle.regard(at, dead.into()).max(LEAST_GRIEF);
-            cx.circle.set(at, TieKind::MOURNS, dead.into(), grief);
-        }
-    }
-
-    /// The step in one tie, which is added to the list at 0 if it is not there.
-    fn step(&mut self, doer: NpcId, kind: TieKind) -> &mut f32 {
-        let position =
-            self.steps.iter().position(|(tie, _)| *tie == (doer, kind)).unwrap_or_else(|| {
-                self.steps.push(((doer, kind), 0.0));
-                self.steps.len() - 1
-            });
-        &mut self.steps[position].1
     }
 }

@@ -66,6 +66,9 @@ impl World {
             if plan.permanent {
                 self.pin(npc, event, true)?;
             }
+            if plan.secret {
+                self.with_thinker(npc, |mind| mind.hush(event))?;
+            }
             if !was_awake {
                 self.make_dormant(npc)?;
             }

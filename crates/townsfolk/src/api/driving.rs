@@ -138,6 +138,7 @@ impl World {
         self.commitments.review_by(npc, self.now);
         self.think_by(npc, self.now, Urgency::Routine)?;
         self.with_thinker(npc, |mind| mind.arrive())?;
+        self.find_traces(npc)?;
         self.bring_followers(npc)
     }
 

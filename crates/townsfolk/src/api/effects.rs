@@ -305,6 +305,13 @@ impl World {
                 self.tell_sightings(me, who, Vec::from_iter(self.last_seen(me, whom)?))
             }
             (DeedEffect::Testify, &[Person(who), Event(event)]) => self.testify(me, who, event),
+            (DeedEffect::Confide, &[Person(who), Event(event)]) => {
+                self.tell(me, who, Remark::Confidence(event)).map(drop)
+            }
+            (DeedEffect::Reveal, &[Person(who), Event(event)]) => {
+                self.tell(me, who, Remark::Revelation(event)).map(drop)
+            }
+            (DeedEffect::Hush, &[Event(event)]) => self.with_thinker(me, |mind| mind.hush(event)),
             (DeedEffect::Frame, &[Person(who), Event(event)]) => {
                 self.frame(me, event, who).map(drop)
             }
@@ -408,6 +415,7 @@ impl World {
             self.defs.is_fatal(part.kind) && self.control(*victim) == Ok(Control::OffScreen)
         };
 
-        part.victim.filter(is_slain).map_or(Ok(()), |victim| self.slay(victim, Some(doer)))
+        part.victim.filter(is_slain).map_or(Ok(()), |victim| self.slay(victim, Some(doer)))?;
+        self.leave_traces(event, &truth)
     }
 }

@@ -70,7 +70,18 @@ impl World {
         if subject.npc().is_some() {
             self.society.forget(npc, subject).map_err(Stale::of_ties(npc))?;
         }
-        self.change_memory(npc, |mind| mind.memory_mut().erase(now, |node| nodes.contains(&node)))
+        let defs = std::sync::Arc::clone(&self.defs);
+        let is_under = |kind, wider| defs.catalog().concepts.is_a(kind, wider);
+        let events =
+            BTreeSet::from_iter(nodes.iter().filter_map(|node| Some(node.account()?.event)));
+        self.change_memory(npc, |mind| {
+            mind.memory_mut().erase(now, |node| nodes.contains(&node));
+            // A cause outlasts the account that it came from, so `nodes` alone would miss it.
+            mind.memory_mut().erase_causes(|named| match (named, subject) {
+                (Subject::Concept(kind), Subject::Concept(wider)) => is_under(kind, wider),
+                _ => named == subject || named.event().is_some_and(|it| events.contains(&it)),
+            });
+        })
     }
 
     /// Has thinking of `from` bring `to` to `npc`'s mind, vividly and with this `opinion`, true or not.

@@ -83,7 +83,8 @@ impl World {
         npc: NpcId,
         question: impl FnOnce(MindView<'_>) -> T,
     ) -> Result<T, Stale> {
-        let (mind, view) = (self.mind(npc)?, View::default());
+        let (mind, is_player) = (self.mind(npc)?, self.npcs.players().contains(&npc));
+        let view = View { is_player, ..View::default() };
         Ok(question(mind.view(self.circle(npc)?, &self.situation(npc, &view)?)))
     }
 

@@ -48,6 +48,7 @@ mod summary;
 mod things;
 mod thoughts;
 mod ties;
+mod traces;
 mod variables;
 #[cfg(feature = "speech")]
 mod wording;

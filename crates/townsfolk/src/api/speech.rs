@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Concept, EventId, Holder, NpcId, Subject, ThingId};
-use townsfolk_memory::Telling;
+use townsfolk_memory::{Cause, Telling};
 use townsfolk_mind::{Percept, Utterance};
 
 use crate::{Stale, World};
@@ -21,6 +21,10 @@ pub enum Remark {
     Whereabouts(ThingId, Holder),
     /// That they will not answer.
     Snub,
+    /// What they really believe of this event, secret or not. The listener keeps it until the two fall out.
+    Confidence(EventId),
+    /// The same, for the listener to pass on. The speaker stops keeping it, and drops any lie about it.
+    Revelation(EventId),
 }
 
 impl World {
@@ -39,12 +43,26 @@ impl World {
         self.question(npc, |mind| mind.speak_of(topic, place_kind))
     }
 
+    /// What `npc` would say if asked why they feel as they do about `who`. They give their opinion, and then the
+    /// [causes](Self::causes) that bear it out and that they are willing to speak of.
+    pub fn ask_why(&self, npc: NpcId, who: NpcId) -> Result<Vec<Utterance>, Stale> {
+        self.npcs.check_exists(who)?;
+        self.question(npc, |mind| mind.speak_of_causes(who))
+    }
+
+    /// The few events that have moved `npc`'s regard for `who` most, the weightiest first. They outlast the memory of
+    /// each event's details, and go when `who` is cleared of it.
+    pub fn causes(&self, npc: NpcId, who: NpcId) -> Result<Vec<Cause>, Stale> {
+        self.npcs.check_exists(who)?;
+        self.question(npc, |mind| mind.causes(who))
+    }
+
     /// `speaker` says this to `listener`, who weighs it by what they make of them, and stops waiting for an
     /// answer. An event is known at once, and the rest after the next step. Whether the two are near enough
     /// is for the game to judge.
     ///
     /// False if there was nothing to tell: they do not know of the event, or it is a
-    /// [secret](Self::forbid_telling), as a shameful deed of their own is.
+    /// [secret](Self::forbid_telling), as a shameful deed of their own or of a dear friend is.
     pub fn tell(&mut self, speaker: NpcId, listener: NpcId, remark: Remark) -> Result<bool, Stale> {
         recorded!(self.tell(speaker, listener, remark));
         self.mind(speaker).and(self.mind(listener))?;
@@ -58,6 +76,13 @@ impl World {
             Remark::Event(event) => {
                 self.event(event)?;
                 let was_told = self.with_thinker(speaker, |mind| mind.tell_of(listener, event))?;
+                return self.stop_listening(listener, speaker).map(|()| was_told);
+            }
+            Remark::Confidence(event) | Remark::Revelation(event) => {
+                self.event(event)?;
+                let in_confidence = remark == Remark::Confidence(event);
+                let was_told = self
+                    .with_thinker(speaker, |mind| mind.disclose(listener, event, in_confidence))?;
                 return self.stop_listening(listener, speaker).map(|()| was_told);
             }
             Remark::Knowledge(kind) => {

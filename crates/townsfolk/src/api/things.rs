@@ -40,6 +40,13 @@ pub struct ThingInfo {
     pub on_sale: bool,
 }
 
+/// Who hands a thing over, and how many of it were not the taker's already.
+#[derive(Clone, Copy)]
+struct Gift {
+    giver: NpcId,
+    gained: u16,
+}
+
 impl ThingDef {
     /// One thing of the content's `kind`, new and no one's, with `holder`.
     pub fn new(kind: impl Into<String>, holder: impl Into<Holder>) -> Self {
@@ -149,7 +156,8 @@ impl World {
     }
 
     /// `giver` makes `taker` a present of a `thing` that they carry. It is then the taker's, who thinks
-    /// the better of them. Returns its handle, as [`move_thing`](Self::move_thing) does.
+    /// the better of them by what it is worth to them, and by less for each recent gift. What was theirs already is
+    /// no gift. Returns its handle, as [`move_thing`](Self::move_thing) does.
     pub fn give(
         &mut self,
         giver: NpcId,
@@ -235,7 +243,10 @@ impl World {
             self.check_room(to, found.seen.looks.kind, found.seen.count)?
         };
         let thing = change(self.lift(thing)?);
-        Ok(self.set_down(thing, to, settlement, from)?)
+        let was_theirs = found.seen.looks.owner.map(Holder::Npc) == Some(to);
+        let gift =
+            from.map(|giver| Gift { giver, gained: if was_theirs { 0 } else { found.seen.count } });
+        Ok(self.set_down(thing, to, settlement, gift)?)
     }
 
     /// Reads all that it takes to hand something to `holder`.
@@ -282,7 +293,7 @@ impl World {
         thing: Thing,
         holder: Holder,
         settlement: SettlementId,
-        from: Option<NpcId>,
+        gift: Option<Gift>,
     ) -> Result<ThingId, Stale> {
         if let Holder::Npc(npc) = holder {
             self.activate(npc)?;
@@ -291,7 +302,8 @@ impl World {
         let id = thing.id();
         let placed = places.put_thing(thing, holder, settlement, context)?;
         if let (Holder::Npc(npc), Some(thing)) = (holder, placed) {
-            self.say_for_game(npc, Percept::Received { from, thing })?;
+            let (from, gained) = (gift.map(|it| it.giver), gift.map_or(0, |it| it.gained));
+            self.say_for_game(npc, Percept::Received { from, thing, gained })?;
         }
         Ok(placed.map_or(id, |placed| placed.id))
     }

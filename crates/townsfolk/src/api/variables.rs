@@ -135,6 +135,10 @@ impl World {
                 let (places, context) = self.places_mut();
                 places.set_thing_level(thing, var, level, context)?;
             }
+            VarHolder::Event(_) => {
+                self.variables.tidy(|event| self.events.contains(event));
+                self.variables.set(holder, var, level);
+            }
             _ => self.variables.set(holder, var, level),
         }
         if known == Some(Known::ByAll) {

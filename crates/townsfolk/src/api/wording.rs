@@ -8,6 +8,18 @@ use townsfolk_mind::{DayPart, Utterance, When};
 use crate::defs::Phrasebook;
 use crate::{SpeechError, World};
 
+/// The statements that are left unsaid in a language that has no words for them.
+const OPTIONAL: [&str; 8] = [
+    "way-closed",
+    "way-destroyed",
+    "way-cut",
+    "person-seen",
+    "person-unseen",
+    "disproved",
+    "lied",
+    "betrayed",
+];
+
 impl World {
     /// `said` in words, one sentence for each statement, by the Fluent files that the world holds.
     pub fn say(&self, said: &[Utterance]) -> String {
@@ -23,23 +35,13 @@ impl World {
             });
             args.set("continues", if continues { "yes" } else { "no" });
 
-            let kinds = utterance
-                .what
-                .into_iter()
-                .flat_map(|kind| self.defs.catalog().concepts.lineage(kind));
-            let particular = kinds
-                .filter_map(|kind| Some(format!("{}-{}", utterance.key, self.concept_key(kind)?)));
-            let of_tie = utterance.tie.and_then(|tie| {
-                Some(format!("{}-{}", utterance.key, self.tie_kind_key(tie.kind)?))
-            });
-            let claim = particular
-                .chain(of_tie)
-                .chain([utterance.key.to_owned()])
-                .find_map(|message| book.text(&message, &args));
-            // A language need not have words for obstacles.
-            if claim.is_none() && utterance.obstacle.is_some() {
-                return None;
-            }
+            let words = |key| self.claim(book, key, utterance, &args);
+            let claim = match (words(utterance.key), utterance.key) {
+                (None, "tie-was") => words("tie-past"),
+                (None, "person-mourned") => words("person-opinion"),
+                (None, key) if OPTIONAL.contains(&key) => return None,
+                (claim, _) => claim,
+            };
             args.set("claim", claim.unwrap_or_else(|| utterance.key.to_owned()));
             let sentence = book.text("sentence", &args).unwrap_or_default();
             let mut letters = sentence.chars();
@@ -67,6 +69,22 @@ impl World {
         if self.phrasebook.get().is_some_and(|book| !book.is_chosen()) {
             self.phrasebook.take();
         }
+    }
+
+    /// The words for `said` under `key`, by the most particular message that the language has.
+    fn claim(
+        &self,
+        book: &Phrasebook,
+        key: &str,
+        said: &Utterance,
+        args: &FluentArgs<'_>,
+    ) -> Option<String> {
+        let kinds =
+            said.what.into_iter().flat_map(|kind| self.defs.catalog().concepts.lineage(kind));
+        let topics = kinds.filter_map(|kind| self.concept_key(kind));
+        let topics = topics.chain(said.tie.and_then(|tie| self.tie_kind_key(tie.kind)));
+        let messages = topics.map(|topic| format!("{key}-{topic}")).chain([key.to_owned()]);
+        messages.into_iter().find_map(|message| book.text(&message, args))
     }
 
     pub(super) fn arguments(&self, book: &Phrasebook, said: &Utterance) -> FluentArgs<'_> {

@@ -75,7 +75,7 @@ impl Definitions {
 
     /// Whether an event of this `kind` kills its victim.
     pub(crate) fn is_fatal(&self, kind: Concept) -> bool {
-        self.rules.judgements.get(&kind).is_some_and(|judgement| judgement.fatal)
+        self.rules.is_fatal(kind)
     }
 }
 

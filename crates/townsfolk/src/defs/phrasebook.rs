@@ -15,11 +15,12 @@ pub(crate) struct Phrasebook {
     is_chosen: bool,
 }
 
-/// The words for thoughts and for obstacles, which lie under any English text. They are not saved, so that a world or
+/// The words for thoughts, obstacles, the absent and the library's events, which lie under any English text. They are not saved, so that a world or
 /// a language file that has none of its own gets them too.
 const ENGLISH: &str = concat!(
     include_str!("../../speech/thoughts.ftl"),
     include_str!("../../speech/ways.ftl"),
+    include_str!("../../speech/absent.ftl"),
     include_str!("../../speech/exchanges.ftl")
 );
 

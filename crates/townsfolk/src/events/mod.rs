@@ -72,6 +72,11 @@ impl EventLog {
         self.directory.ids()
     }
 
+    /// Whether anyone remembers `event`, or it is too new to tell.
+    pub(crate) fn contains(&self, event: EventId) -> bool {
+        self.directory.fresh(event).is_some() || self.directory.settlements(event).next().is_some()
+    }
+
     /// What really happened. An archive is read only if the event is known nowhere else.
     pub(crate) fn truth(&self, event: EventId) -> Result<&Truth, Stale> {
         if let Some(truth) = self.directory.fresh(event) {

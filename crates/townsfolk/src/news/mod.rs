@@ -27,7 +27,7 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused, deaths, lies found out, messages, commitments, exchanges, promises, the ends
+/// What some [`News`] was. Quests, events caused, traces found, deaths, lies found out, messages, commitments, exchanges, promises, the ends
 /// of orders, changes that deeds make to the world and time-outs are reported for everyone, and the rest for players and those [watched](crate::World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -115,6 +115,9 @@ pub enum NewsKind {
     /// Their `promise` came to an `end`. If they have died, this is news of whom it was made to.
     #[non_exhaustive]
     PromiseEnded { promise: Promise, end: PromiseEnd },
+    /// They came upon a `thing` that an `event` had left, such as a body, and so learnt of the event.
+    #[non_exhaustive]
+    Found { event: EventId, thing: ThingId },
 }
 
 /// What a deed's effect did to the world, for a game to mirror in its own.

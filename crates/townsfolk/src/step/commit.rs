@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use townsfolk_core::{AccountId, EventId, GameTime, Holder, NpcId, Part};
+use townsfolk_core::{AccountId, EventId, GameTime, Holder, NpcId, Part, ThingId};
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{MindRules, Observation, Percept, ThoughtNote};
 use townsfolk_scheduler::{Timers, Urgency};
@@ -36,7 +36,10 @@ impl LocalCommit<'_> {
                     npc,
                     Percept::Saw { sight, attention: GameTime::seconds(20), opinion: None },
                 ));
-                turn.thought.said.push((borrower, Percept::Received { from: Some(npc), thing }));
+                let gained = if thing.looks.owner == Some(borrower) { 0 } else { thing.count };
+                turn.thought
+                    .said
+                    .push((borrower, Percept::Received { from: Some(npc), thing, gained }));
             }
         }
         let action = turn.thought.action.take();
@@ -54,6 +57,7 @@ impl LocalCommit<'_> {
         if let Some((event, part)) = turn.event.zip(turn.caused()) {
             self.witness(event, npc, part, &mut turn.outbox);
         }
+        turn.view.traces.iter().for_each(|thing| self.find_trace(npc, *thing, &mut turn.outbox));
         turn.unheard.drain(..).for_each(|account| self.events.release_unread(npc, account));
         for note in turn.thought.notes.drain(..) {
             match note {
@@ -108,6 +112,21 @@ impl LocalCommit<'_> {
                 &truth,
                 outbox,
             );
+        }
+    }
+
+    /// Gives `finder` an account of the event that left `thing`, unless they know of it for themselves already.
+    fn find_trace(&mut self, finder: NpcId, thing: ThingId, outbox: &mut Outbox) {
+        let has_own = |events: &LocalEvents, event| {
+            events.accounts(finder).is_some_and(|it| it.has_own(event))
+        };
+        if let Some((trace, part)) = self.stage.read_trace(finder, thing)
+            && !has_own(self.events, trace.event)
+        {
+            let (event, truth) = (trace.event, Arc::clone(&trace.truth));
+            let account = Account::own(event, [part].into(), self.stage_context.now);
+            self.post_account(finder, account, Source::Seen, &truth, outbox);
+            outbox.found.extend(has_own(self.events, event).then_some((event, thing)));
         }
     }
 

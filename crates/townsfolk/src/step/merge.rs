@@ -1,6 +1,7 @@
 //! The serial end of a wave. It takes back what was lent, and sees to what no one settlement can: travellers, ties,
 //! quests, commitments, rulings on deeds, followers, deaths and news.
 
+use crate::events::TruePart;
 use std::mem::take;
 
 use townsfolk_core::{AccountId, Action, Failure, NpcId, Outcome, Payment};
@@ -33,6 +34,7 @@ impl World {
         }
 
         let (mut report, mut slain, mut sequels) = (StepReport::default(), Vec::new(), Vec::new());
+        let mut traces = Vec::new();
         // Every traveller has arrived before any turn ends, since another's turn may speak to them or strike them.
         for turn in &mut turns {
             report.thoughts += u64::from(turn.left.is_none() && !turn.is_unruled);
@@ -45,9 +47,16 @@ impl World {
             let Some(npc) = turn.npc else { continue };
             report.units += u64::from(turn.units);
             report.decisions += u64::from(turn.began.is_some());
+            traces.extend(
+                turn.event
+                    .zip(turn.caused())
+                    .filter(|(_, it)| self.defs.rules().leaves(it.kind).is_some()),
+            );
             slain.extend(self.slain_in(turn).map(|victim| (victim, npc)));
             sequels.extend(self.sequels_of(turn).map(|sequel| (npc, sequel)));
-            turn.reads.drain(..).for_each(|read| self.variables.note_reader(npc, read));
+            turn.reads.drain(..).for_each(|read| {
+                self.variables.note_reader(npc, read, |it| self.events.contains(it))
+            });
             let ended = self.end_turn(npc, turn);
             self.report_later(ended);
             report.unheard += turn.outbox.refused;
@@ -59,6 +68,10 @@ impl World {
         for (victim, by) in slain {
             let slain = self.slay(victim, Some(by));
             self.report_later(slain);
+        }
+        for (event, part) in traces {
+            let left = self.leave_traces(event, &[TruePart { part, masked: false }].into());
+            self.report_later(left);
         }
         self.follow_up(sequels);
         report
@@ -134,6 +147,10 @@ impl World {
         for listener in outbox.listeners.drain(..).filter(|_| self.paging.is_active()) {
             self.npcs.prefetch_pages(listener, &self.paging);
         }
+        outbox
+            .found
+            .drain(..)
+            .for_each(|(event, thing)| self.emit(npc, NewsKind::Found { event, thing }));
         outbox.notes.drain(..).try_for_each(|note| self.act_on(npc, note, watched))?;
         for (listener, account, source) in outbox.accounts.drain(..) {
             let unnumbered = AccountId { event: account.event, number: 0 };

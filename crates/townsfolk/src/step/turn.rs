@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use townsfolk_core::{AccountId, EventId, GameTime, NpcId, Part, Report, VarHolder, VarId, View};
+use townsfolk_core::{
+    AccountId, EventId, GameTime, NpcId, Part, Report, ThingId, VarHolder, VarId, View,
+};
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Percept, Thought, ThoughtNote};
 use townsfolk_social::LentCircle;
@@ -62,6 +64,8 @@ pub(super) struct Outbox {
     pub(super) said: Vec<(NpcId, Percept)>,
     /// Those here who have been given something to think about, so that their pages can be read ahead.
     pub(super) listeners: Vec<NpcId>,
+    /// The traces that they have come upon, each with its event.
+    pub(super) found: Vec<(EventId, ThingId)>,
     /// How many things found an inbox full.
     pub(super) refused: u64,
 }
@@ -73,6 +77,7 @@ impl Outbox {
         self.accounts.clear();
         self.said.clear();
         self.listeners.clear();
+        self.found.clear();
         self.refused = 0;
     }
 }

@@ -102,7 +102,7 @@ fn a_debt_that_is_paid_in_time_is_kept() {
     world.propose(loan(ada, bran, 4.0)).unwrap();
     pass(&mut world, 3);
     assert_eq!(Vec::from_iter(world.promises().map(|it| (it.by, it.to))), [(ada, bran)]);
-    assert_eq!(obey(&mut world, ada, "settle_up", &[]).0, OrderEnd::Done);
+    assert_eq!(obey(&mut world, ada, "keep_promises", &[]).0, OrderEnd::Done);
     assert_eq!((coins(&world, [ada, bran]), world.promises().count()), ([10, 10], 0));
     pass(&mut world, 15 * 24 * 60);
     assert_eq!(promise_ends(&world), []);
@@ -299,7 +299,7 @@ fn a_patch_keeps_a_promise_unless_its_exchange_has_changed() {
         .unwrap();
     assert_eq!(world.promises().count(), 1);
     let without = format!(
-        "{PARLOUR}\n[removed]\nexchange = ['repay']\n[task.settle_up]\ndo = []\n[exchange.borrow]\naccept = [{{ weight = 1 }}]\naccepted = []"
+        "{PARLOUR}\n[removed]\nexchange = ['repay']\n[task.keep_promises]\ndo = []\n[exchange.borrow]\naccept = [{{ weight = 1 }}]\naccepted = []"
     );
     world.patch(&content(&without), PatchMode::Lenient).unwrap();
     pass(&mut world, 1);

@@ -2,6 +2,7 @@
 #![allow(clippy::print_stdout, reason = "some tests show their figures under --nocapture")]
 
 mod backstory;
+mod bodies;
 mod budget;
 mod changing_map;
 mod commitments;
@@ -23,6 +24,7 @@ mod gossip;
 mod hamlet;
 mod hammer;
 mod keep;
+mod law;
 mod named_things;
 mod no_leaks;
 mod one_mind;
@@ -38,6 +40,7 @@ mod role_targets;
 mod saving;
 mod saving_over;
 mod script;
+mod secrets;
 mod settlements;
 mod society;
 mod spelling;

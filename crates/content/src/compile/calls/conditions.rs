@@ -96,6 +96,7 @@ impl CallParser<'_> {
             }
             (VarOf::Thing, [thing]) => self.term(thing, ValueType::Thing, scope)?,
             (VarOf::Person, [who]) => self.term(who, ValueType::Person, scope)?,
+            (VarOf::Event, [event]) => self.term(event, ValueType::Event, scope)?,
             (VarOf::World, _) => {
                 return Err(format!(
                     "`{name}` is the world's, so it takes nothing; write just `{name}`"
@@ -105,6 +106,7 @@ impl CallParser<'_> {
                 let example = match of {
                     VarOf::Person => "me",
                     VarOf::Thing => "$thing",
+                    VarOf::Event => "$event",
                     _ => "here",
                 };
                 return Err(format!(

@@ -9,7 +9,7 @@ use super::{CallParser, Scope, Terms};
 
 /// Their names, which no table of signatures has.
 pub(super) const TESTS: [&str; 2] = ["proposed", "agreed"];
-pub(super) const QUERIES: [&str; 2] = ["promised", "owed"];
+pub(super) const QUERIES: [&str; 3] = ["promised", "owed", "proposed"];
 
 impl CallParser<'_> {
     /// Reads an effect of an answer, which can also be the call of another exchange.
@@ -79,14 +79,14 @@ impl CallParser<'_> {
         }))
     }
 
-    /// Reads `promised` or `owed`, with the types of its answers. `None` if `name` is neither.
+    /// Reads one of the [`QUERIES`], with the types of its answers. `None` if `name` is not one.
     pub(super) fn promise_query(
         &self,
         name: &str,
         args: &[&str],
     ) -> Option<Result<(Call<Query, Words>, Vec<ValueType>), String>> {
-        let word =
-            [Query::Promised, Query::Owed][QUERIES.iter().position(|it| *it == fold(name))?];
+        let word = [Query::Promised, Query::Owed, Query::Proposed]
+            [QUERIES.iter().position(|it| *it == fold(name))?];
         let [exchange] = args else {
             return Some(Err(format!("`{name}` takes one exchange, as in `{name}(repay)`")));
         };
