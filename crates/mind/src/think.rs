@@ -176,7 +176,7 @@ impl Thinker<'_> {
                 plan.end_exchange(exchange, is_agreed)
             }
             Percept::Sightings { from, sightings } => evidence::hear_sightings(cx, from, sightings),
-            Percept::Account { account, source } => self.learn(account, source),
+            Percept::Account { account, source } => self.take_in(account, source, false),
             Percept::Question { from, topic, need } if cx.at.view.is_player => {
                 cx.note(ThoughtNote::Asked { from, topic, need })
             }
@@ -200,6 +200,26 @@ impl Thinker<'_> {
             Percept::Received { from, thing, gained } => self.receive(from, thing, gained),
         }
         self.follow_lead();
+    }
+
+    /// Takes in the account `id`, which has come from `source`, in passing or `on_purpose`.
+    ///
+    /// What they see for themselves can also wake them, hurt them, and have them break off to react.
+    fn take_in(&mut self, id: AccountId, source: Source, on_purpose: bool) {
+        let (MindState { feelings, goals, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
+        let seen =
+            cx.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
+        for part in seen.into_iter().flat_map(|account| &account.parts) {
+            if feel::is_woken_by(cx.mind(), part) {
+                plan.break_off();
+                feelings.stir(cx);
+            }
+            feelings.suffer(cx, part);
+        }
+        let is_taken_in = rumour::learn(feelings, cx, id, source, on_purpose);
+        if let Some(account) = seen.filter(|account| is_taken_in && !account.accuses(cx.me.id)) {
+            goals.react(plan, cx, account);
+        }
     }
 
     fn receive(&mut self, from: Option<NpcId>, thing: ThingSeen, gained: u16) {
@@ -255,23 +275,8 @@ impl Thinker<'_> {
 /// What the game can have a mind do at once, outside any budget.
 impl Thinker<'_> {
     /// Takes in the account `id`, which has come from `source`.
-    ///
-    /// What they see for themselves can also wake them, hurt them, and have them break off to react.
     pub fn learn(&mut self, id: AccountId, source: Source) {
-        let (MindState { feelings, goals, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
-        let seen =
-            cx.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
-        for part in seen.into_iter().flat_map(|account| &account.parts) {
-            if feel::is_woken_by(cx.mind(), part) {
-                plan.break_off();
-                feelings.stir(cx);
-            }
-            feelings.suffer(cx, part);
-        }
-        let is_taken_in = rumour::learn(feelings, cx, id, source);
-        if let Some(account) = seen.filter(|account| is_taken_in && !account.accuses(cx.me.id)) {
-            goals.react(plan, cx, account);
-        }
+        self.take_in(id, source, true);
     }
 
     /// Takes in all the talk that is waiting, to make room for more.

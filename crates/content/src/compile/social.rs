@@ -95,7 +95,15 @@ pub(crate) fn judgements(
                 || format!("`{name}` is a kind of event, and `leaves` takes a kind of thing");
             check.accept(name, kind.ok_or_else(mistake))
         });
-        leaves.extend(trace.map(|kind| (concept, kind)));
+        let is_for_victim = def.found_by.as_ref().and_then(|name| match &*fold(name.get_ref()) {
+            _ if def.leaves.is_none() => check.accept(name, Err("`found_by` goes with `leaves`")),
+            "anyone" => Some(false),
+            "victim" => Some(true),
+            _ => {
+                check.accept(name, Err(format!("`found_by` is `anyone` or `victim`, not `{name}`")))
+            }
+        });
+        leaves.extend(trace.map(|kind| (concept, (kind, is_for_victim == Some(true)))));
         let step = |(kind, step): (&Text, &schema::MoveToml)| {
             let anyone = check.fraction(&step.anyone, "`anyone`", -1.0).unwrap_or(0.0);
             let by_victim = check.fraction(&step.by_victim, "`by_victim`", -1.0).unwrap_or(0.0);
@@ -116,9 +124,12 @@ pub(crate) fn judgements(
         let fatal =
             concepts.lineage(concept).find_map(|wider| fatal.get(&wider).copied()).unwrap_or(false);
         let secret_to = concepts.lineage(concept).find_map(|wider| secret_to.get(&wider).copied());
-        let leaves = concepts.lineage(concept).find_map(|wider| leaves.get(&wider).copied());
+        let (leaves, for_victim) =
+            concepts.lineage(concept).find_map(|wider| leaves.get(&wider).copied()).unzip();
+        let is_found_by_victim = for_victim == Some(true);
         let has_any = fatal || !moves.is_empty() || secret_to.is_some() || leaves.is_some();
-        has_any.then_some((concept, Judgement { moves, fatal, secret_to, leaves }))
+        has_any
+            .then_some((concept, Judgement { moves, fatal, secret_to, leaves, is_found_by_victim }))
     };
     concepts.family(Concept::EVENT).iter().copied().filter_map(judgement).collect()
 }

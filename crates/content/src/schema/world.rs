@@ -82,6 +82,8 @@ pub(crate) struct ConceptToml {
     pub(crate) secret_to: Option<Vec<Text>>,
     /// The kind of thing that an event leaves at its scene, such as a body. Whoever finds it learns of the event.
     pub(crate) leaves: Option<Text>,
+    /// Who can make anything of what it leaves: `anyone` or `victim`. Default `anyone`.
+    pub(crate) found_by: Option<Text>,
     /// How much of each consequence an event has, 0 to 1.
     pub(crate) consequences: Option<TomlMap<Number>>,
     /// How much an event hurts, 0 to 1.

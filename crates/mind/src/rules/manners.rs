@@ -41,6 +41,8 @@ pub struct Judgement {
     pub secret_to: Option<Parties>,
     /// The kind of thing that it leaves at its scene, for others to find.
     pub leaves: Option<Concept>,
+    /// Whether only its victim can make anything of that, as only a thing's owner can tell that it has gone.
+    pub is_found_by_victim: bool,
 }
 
 /// Some of the two who take part in an event.

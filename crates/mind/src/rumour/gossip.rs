@@ -40,7 +40,7 @@ const POIGNANCY: f32 = 0.5;
 /// The most tellers that an account can have, and still show someone up as a liar.
 const DIRECT: usize = 3;
 
-/// Takes in the account `id`, which has come from `source`. False if it was no news to them.
+/// Takes in the account `id`, which has come from `source`, in passing or `on_purpose`. False if it was no news to them.
 ///
 /// They remember it, and then feel and move their ties by the difference that it makes to what they believe.
 pub(crate) fn learn(
@@ -48,12 +48,13 @@ pub(crate) fn learn(
     cx: &mut ThinkContext<'_>,
     id: AccountId,
     source: Source,
+    on_purpose: bool,
 ) -> bool {
     let is_animal = cx.archetype().is_some_and(|archetype| archetype.animal);
     let is_hearsay = matches!(source, Source::Told(_));
     let account = cx.at.accounts.get(id).filter(|_| !is_animal);
     account.filter(|_| is_hearsay).into_iter().for_each(|it| secrets::notice_betrayal(cx, it));
-    let news = account.filter(|account| !is_hearsay || is_news(cx.mind(), account));
+    let news = account.filter(|account| !is_hearsay || is_news(cx.mind(), account, on_purpose));
     if let Some(account) = news {
         let (known_liar, before) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
         remember(cx, id, account, source, 0.0);
@@ -88,8 +89,9 @@ pub(crate) fn learn(
 }
 
 /// Whether `account` tells them anything new. The same rumour by another route does not, even if it
-/// has changed on the way, unless it now comes from its first teller.
-fn is_news(mind: MindView<'_>, account: &Account) -> bool {
+/// has changed on the way, unless its first teller now tells it `on_purpose`, as a witness does.
+fn is_news(mind: MindView<'_>, account: &Account, on_purpose: bool) -> bool {
+    let is_first_hand = on_purpose && account.tellers.len() == 1;
     let held = || HeldAccount::of_event(mind, account.event).map(|held| held.account);
     let says_no_less = |other: &Account| {
         let covers = |part: &Part| {
@@ -99,7 +101,7 @@ fn is_news(mind: MindView<'_>, account: &Account) -> bool {
             && other.disproves == account.disproves
             && other.retracts == account.retracts
             && (other.age(mind.at.now) <= account.age(mind.at.now) || account.disproves)
-            && (other.tellers.len() <= 1 || account.tellers.len() > 1)
+            && !(is_first_hand && other.tellers.len() > 1)
             && account.parts.iter().all(covers)
     };
     let is_novel = |part: &Part| {

@@ -65,7 +65,11 @@ impl World {
                 DeedEffect::TellOfPerson | DeedEffect::Promise => 1,
                 _ => args.len(),
             };
-            if !people.take(living).all(|who| self.npcs.roster().is_alive(who)) {
+            // The dormant are not met, unless the game says that they are.
+            let is_met = |who| {
+                self.npcs.is_awake(who) || doing.is_driven && self.npcs.roster().is_alive(who)
+            };
+            if !people.take(living).all(is_met) {
                 return Ok(Some(Failure::NotThere));
             }
             let mut owes = |payer: NpcId, coins: f32| -> Result<bool, Stale> {

@@ -13,11 +13,14 @@ impl World {
         for &TruePart { part, .. } in truth.iter() {
             let (rules, now) = (self.defs.rules(), self.now);
             let is_fatal = rules.is_fatal(part.kind);
+            let is_for_victim =
+                rules.judgements.get(&part.kind).is_some_and(|it| it.is_found_by_victim);
             if let Some((kind, place)) = rules.leaves(part.kind).zip(part.place)
                 && part.age(now) < Trace::PRECISION
+                && (!is_for_victim || part.victim.is_some())
                 && (!is_fatal || part.victim.is_some_and(|victim| self.is_dead(victim)))
             {
-                let reader = part.victim.filter(|_| !is_fatal && part.object.is_some());
+                let reader = part.victim.filter(|_| is_for_victim);
                 let trace = Trace { event, truth: truth.clone(), number: part.number, reader };
                 let spec =
                     ThingSpec { kind, owner: None, count: 1, condition: 1.0, on_sale: false };

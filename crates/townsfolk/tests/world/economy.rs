@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use townsfolk::{
-    Action, Content, GameTime, NewsKind, NpcId, Outcome, VarHolder, VarValue, World, WorldDef,
+    Action, Content, EventId, GameTime, News, NewsKind, NpcId, Outcome, PromiseEnd, VarHolder,
+    VarValue, World, WorldDef,
 };
 
 /// Someone with fewer coins than this cannot pay for tomorrow's meals.
@@ -22,6 +23,10 @@ struct Books {
     longest_quest: GameTime,
     thefts: BTreeMap<NpcId, u32>,
     deeds: BTreeMap<String, u32>,
+    /// How many debts were repaid, and how many were defaulted on.
+    debts: [u32; 2],
+    /// Each theft's doer, and whom the Watch last charged with it.
+    cases: BTreeMap<EventId, (NpcId, Option<NpcId>)>,
 }
 
 impl Books {
@@ -33,6 +38,7 @@ impl Books {
         for _ in 0..days {
             world.live(GameTime::days(1)).expect("time passes");
             for item in world.news() {
+                books.note_law(world, item);
                 let NewsKind::Ended { action, outcome: Outcome::Done, .. } = item.kind else {
                     continue;
                 };
@@ -61,6 +67,31 @@ impl Books {
             books.longest_quest = waits.fold(books.longest_quest, GameTime::max);
         }
         books
+    }
+
+    fn note_law(&mut self, world: &World, item: &News) {
+        match &item.kind {
+            NewsKind::PromiseEnded { end: PromiseEnd::Kept, .. } => self.debts[0] += 1,
+            NewsKind::PromiseEnded { end: PromiseEnd::Broken, .. } => self.debts[1] += 1,
+            NewsKind::Caused { event, kind, .. } if world.concept_key(*kind) == Some("theft") => {
+                self.cases.insert(*event, (item.npc, None));
+            }
+            NewsKind::Proposed(it) if world.deed_key(it.deed) == Some("charge") => {
+                let crime = it.args.iter().find_map(|arg| arg.subject()?.event());
+                if let Some((_, charged)) = crime.and_then(|crime| self.cases.get_mut(&crime)) {
+                    *charged = Some(item.npc);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// How many thefts ended with the thief charged, with someone else charged, and with no one.
+    fn verdicts(&self) -> [usize; 3] {
+        let outcomes =
+            || self.cases.values().map(|(thief, charged)| charged.map(|it| it == *thief));
+        [Some(true), Some(false), None]
+            .map(|outcome| outcomes().filter(|it| *it == outcome).count())
     }
 
     fn least_and_most(&self) -> (u32, u32) {
@@ -97,10 +128,30 @@ impl Books {
     /// Bread is baked and tools are replaced, a few are in want, and a few of those steal.
     #[track_caller]
     fn assert_lively(&self) {
-        assert!(self.done_each_day("bake") > 8.0 && self.done_each_day("forge") > 0.5, "{self:?}");
-        assert!(self.longest_quest < GameTime::days(30), "{self:?}");
-        assert!((1.0..8.0).contains(&self.short_each_day()) && self.longest_short < 60, "{self:?}");
-        assert!((8.0..40.0).contains(&self.thefts_a_year()) && self.thefts.len() > 1, "{self:?}");
+        assert!(
+            self.done_each_day("bake") > 8.0 && self.done_each_day("forge") > 0.5,
+            "{:?}",
+            self.deeds
+        );
+        assert!(self.longest_quest < GameTime::days(30), "{:?}", self.longest_quest);
+        assert!(
+            (1.0..8.0).contains(&self.short_each_day()) && self.longest_short < 60,
+            "{} {}",
+            self.short_each_day(),
+            self.longest_short
+        );
+        assert!(
+            (8.0..40.0).contains(&self.thefts_a_year()) && self.thefts.len() > 1,
+            "{:?}",
+            self.thefts
+        );
+        let [solved, _, unsolved] = self.verdicts();
+        assert!(
+            solved > 0 && unsolved > 0 && !self.debts.contains(&0),
+            "{:?} {:?}",
+            self.verdicts(),
+            self.debts
+        );
     }
 }
 
@@ -185,14 +236,14 @@ fn generated_settlements_keep_their_coins_too() {
 fn coins_go_round_for_five_years() {
     println!(
         "| run | coins at first | least | most | at last | fullest purse | short of coins | longest fast \
-         | longest quest | batches a day | thefts a year | thieves |\n|---|{}",
-        "--:|".repeat(11)
+         | longest quest | batches a day | thefts a year | thieves | debts repaid, unpaid | thefts: thief, another, no one charged |\n|---|{}",
+        "--:|".repeat(13)
     );
     let row = |name: &str, mut world: World, years: u64| {
         let books = Books::keep(&mut world, years * 365);
         let (least, most) = books.least_and_most();
         println!(
-            "| {name} | {} | {least} | {most} | {} | {} | {:.1} | {}h | {}d | {:.0} | {:.0} | {} |",
+            "| {name} | {} | {least} | {most} | {} | {} | {:.1} | {}h | {}d | {:.0} | {:.0} | {} | {:?} | {:?} |",
             books.totals[0],
             coins_in(&world),
             books.fullest_purse,
@@ -202,6 +253,8 @@ fn coins_go_round_for_five_years() {
             books.done_each_day("bake"),
             books.thefts_a_year(),
             books.thefts.len(),
+            books.debts,
+            books.verdicts(),
         );
         books
     };

@@ -104,7 +104,10 @@ fn beliefs_are_not_true_ties_and_the_truth_is_not_peeked_at() {
             world.say(&world.ask(ann, cal).unwrap()),
         )
     });
-    assert_eq!(outcomes[0].1, "Flynn told me that cal is no friend to dot.");
+    assert_eq!(
+        outcomes[0].1,
+        "Flynn told me that cal is no friend to dot. I saw cal at barn last night."
+    );
     assert!(outcomes[0] == outcomes[1] && outcomes[1] == outcomes[2]);
 }
 

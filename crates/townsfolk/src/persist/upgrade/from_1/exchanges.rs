@@ -19,6 +19,7 @@ pub(super) fn steps(steps: &mut Steps) {
     steps.add_field("Account", "confided", false);
     steps.add_field("Judgement", "secret_to", SavedValue::NONE);
     steps.add_field("Judgement", "leaves", SavedValue::NONE);
+    steps.add_field("Judgement", "is_found_by_victim", false);
     steps.add_field("Thing", "trace", SavedValue::NONE);
     steps.add_field("Percept::Received", "gained", 1);
     // The kinds 1 and 2 are `likes` and `trusts`.
