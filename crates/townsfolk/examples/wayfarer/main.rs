@@ -1,9 +1,21 @@
-//! A small game: walk the village, steal, give, lie, ask, sleep a month, and watch word get round.
+//! A small game: walk the village, borrow, bribe, steal, frame a rival, face the Watch, and see word get round.
 //!
 //! `cargo run --release --example wayfarer`. It uses nothing but the public API.
 
+mod commands;
+mod crimes;
+mod exchanges;
 mod game;
-mod talk;
+mod law;
+mod names;
+mod narration;
+mod places;
+mod promises;
+mod questions;
+mod reputation;
+mod stories;
+mod things;
+mod time;
 mod words;
 
 use std::io::{self, BufRead, Write};
@@ -19,7 +31,7 @@ fn play(input: impl BufRead, mut out: impl Write) -> Result<()> {
     write!(
         out,
         "You are a stranger here, and no one knows you yet. Type `help` for what you can do.\n\n{}\n\n> ",
-        game.look()?
+        words::wrapped(&game.look()?)
     )?;
     out.flush()?;
     for line in input.split(b'\n') {
