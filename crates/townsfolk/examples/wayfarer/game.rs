@@ -1,5 +1,6 @@
 //! The game's state, which is nothing but a world and the player in it.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 
 use townsfolk::{
@@ -43,9 +44,12 @@ impl Game {
         Ok(self.world.npc(self.you)?.coins)
     }
 
+    /// Everyone else who is here. That includes sleepers, whom `present_at` leaves out.
     pub(crate) fn company(&self) -> Result<Vec<NpcId>> {
-        let present = self.world.present_at(self.here()?)?;
-        Ok(present.iter().copied().filter(|npc| *npc != self.you).collect())
+        let here = self.here()?;
+        let awake = self.world.present_at(here)?.iter().copied().filter(|npc| *npc != self.you);
+        let asleep = self.world.npcs().filter(|npc| npc.place == here && self.is_asleep(npc.id));
+        Ok(BTreeSet::from_iter(awake.chain(asleep.map(|npc| npc.id))).into_iter().collect())
     }
 
     pub(crate) fn is_asleep(&self, npc: NpcId) -> bool {
