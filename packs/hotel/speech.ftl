@@ -1,0 +1,9 @@
+happened-kiss = { who } kissed { whom }{ where-and-when }
+happened-loan = { who } lent { whom } more than could ever be repaid{ where-and-when }
+happened-squeeze = { who } pressed { whom } for money{ where-and-when }
+happened-extortion = { who } blackmailed { whom }{ where-and-when }
+happened-threat = { who } threatened to ruin { whom }{ where-and-when }
+happened-murder = { who } killed { whom }{ where-and-when }
+happened-accusation = { who } accused { whom } of the murder{ where-and-when }
+tie-spouse = { who-be } married to { whom }
+tie-in_debt_to = { who-be } in debt to { whom }
