@@ -7,6 +7,7 @@ sentence = { $continues ->
     [yes] y { $claim }.
    *[no] { $key ->
         [person-opinion] { $claim }.
+        [person-mourned] { $claim }.
         [place-opinion] { $claim }.
        *[other] { attribution }{ $claim }.
     }
@@ -98,6 +99,20 @@ whom-is = { $whom-is ->
     [speaker] { not }soy
    *[other] { whom } { not }es
 }
+who-was = { $who-is ->
+    [speaker] era
+    [group] { $who } eran
+   *[other] { who } era
+}
+who-felt = { $who-is ->
+    [speaker] estaba
+    [group] { $who } estaban
+   *[other] { who } estaba
+}
+whom-was = { $whom-is ->
+    [speaker] yo { not }era
+   *[other] { whom } { not }era
+}
 whose = { $who-is ->
     [speaker] mí{ whom-o }
    *[other] de { who }
@@ -150,6 +165,21 @@ person-opinion = { $attitude ->
     [hates] no soporto a { $who }
    *[neutral] conozco a { $who } de vista
 }
+person-mourned = { $attitude ->
+    [loves] { $who } me era muy querid{ who-o }
+    [likes] { $who } me caía bien
+    [dislikes] { $who } nunca me cayó bien
+    [hates] no soportaba a { $who }
+   *[neutral] conocía a { $who } de vista
+}
+person-seen = { $who-is ->
+    [speaker] estuve
+   *[other] { $source ->
+        [told] { who } estuvo
+       *[own] vi a { who }
+    }
+}{ where-and-when }
+person-unseen = hace mucho que no veo a { $who }
 place-opinion = { $attitude ->
     [loves] { $place } me parece maravillos{ place-o }
     [likes] { $place } me parece bonit{ place-o }
@@ -158,6 +188,12 @@ place-opinion = { $attitude ->
    *[neutral] conozco { $place }
 }
 retracted = { who } retir{ did } lo dicho sobre { $what }
+disproved = { $whom-is ->
+    [speaker] sigo
+   *[other] { whom } sigue
+} viv{ whom-o }, digan lo que digan
+lied = { who } mintió sobre { $what }{ when }
+betrayed = { who } revel{ did } un secreto mío
 
 happened = { $who-is ->
     [unknown] hubo { $what }{ where-and-when }
@@ -173,14 +209,28 @@ happened-quarrel = { who } se las { $who-is ->
 } { with-whom }{ where-and-when }
 happened-brawl = { who } { me }golpe{ did }{ to-whom }{ where-and-when }
 happened-theft = { who } { me }rob{ did } { object }{ to-whom }{ where-and-when }
-happened-accusation = { who } { me }llam{ did } { $whom-gender ->
-    [feminine] ladrona
-   *[other] ladrón
-}{ to-whom }{ where-and-when }
+happened-accusation = { who } { me }acus{ did }{ to-whom }{ where-and-when }
+happened-arrest = { who } { me }arrest{ did }{ to-whom }{ where-and-when }
+happened-fining = { who } { me }mult{ did }{ to-whom }{ where-and-when }
+happened-stocks = { who } { me }mand{ did }{ to-whom } al cepo{ when }
+happened-pardon = { who } { me }exculp{ did }{ to-whom }{ where-and-when }
 happened-injury = { who } result{ did } herid{ who-o }{ where-and-when }
 happened-rescue = { who } { me }salv{ did }{ to-whom }{ where-and-when }
 happened-death = encontraron muert{ whom-o } a { whom }{ where-and-when }
 happened-murder = { who } { me }mat{ did }{ to-whom }{ where-and-when }
+happened-unpaid_debt = { who } dej{ did } sin pagar una deuda { with-whom }
+happened-courtship = { who } { me }cortej{ did }{ to-whom }{ where-and-when }
+happened-apology = { who } { $who-is ->
+    [speaker] me
+   *[other] se
+} disculp{ did } { with-whom }{ where-and-when }
+happened-bribery = { who } { me }soborn{ did }{ to-whom }{ where-and-when }
+happened-attempted_bribery = { who } { me }intent{ did } sobornar{ to-whom }{ where-and-when }
+happened-threat = { who } { me }{ $who-is ->
+    [speaker] amenacé
+   *[other] amenazó
+}{ to-whom }{ where-and-when }
+happened-extortion = { who } { me }chantaje{ did }{ to-whom }{ where-and-when }
 
 tie = { whom-is } { $kind } { whose }
 tie-past = antes { whom } era { $kind } { whose }
@@ -211,6 +261,29 @@ tie-trusts = { who } { not }confiaría en { whom }
 tie-mourns = { not }{ who-feels } de luto por { whom }
 tie-member = { not }{ who-is } de { whom }
 tie-past-member = antes { who } era de { whom }
+
+# Ties that ended with a death.
+tie-was = { whom-was } { $kind } { whose }
+tie-was-spouse = { whom-was } espos{ whom-o } { whose }
+tie-was-child = { whom-was } hij{ whom-o } { whose }
+tie-was-sibling = { whom-was } herman{ whom-o } { whose }
+tie-was-parent = { whom-was } { $whom-gender ->
+    [feminine] madre
+   *[other] padre
+} { whose }
+tie-was-likes = { who-felt } { $attitude ->
+    [loves] encantad{ who-o }
+    [likes] content{ who-o }
+    [dislikes] molest{ who-o }
+    [hates] furios{ who-o }
+   *[neutral] en paz
+} { with-whom }
+tie-was-bond = { who-felt } { $holds ->
+    [no] a malas
+   *[yes] a buenas
+} { with-whom }
+tie-was-trusts = { who } { not }confiaba en { whom }
+tie-was-member = { not }{ who-was } de { whom }
 
 way-closed = no se puede entrar en { $place }
 way-destroyed = en { $place } solo quedan ruinas
