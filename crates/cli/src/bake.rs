@@ -21,9 +21,15 @@ const THREADS: usize = 1_024;
 pub(crate) struct BakeArgs {
     /// A folder of content, and then those of any mods [default: the built-in village]
     content: Vec<PathBuf>,
-    /// How many days to live
-    #[arg(long, value_name = "D", value_parser = days, allow_negative_numbers = true)]
-    days: GameTime,
+    /// How many days to live in full, after any years
+    #[arg(long, value_name = "D", value_parser = days, allow_negative_numbers = true, required_unless_present = "years")]
+    days: Option<GameTime>,
+    /// How many years to live first at the history level, where days pass at a stride
+    #[arg(long, value_name = "Y", value_parser = years, allow_negative_numbers = true)]
+    years: Option<f64>,
+    /// How many days make a stride of those years. A short one is slower, and closer to living in full
+    #[arg(long, value_name = "DAYS", default_value = "91", requires = "years", value_parser = |text: &str| at_least_one(text, 365), allow_negative_numbers = true)]
+    stride: NonZeroUsize,
     /// Live only one day in every N, and pass over the rest, as for the early years of a long history
     #[arg(long, value_name = "N", value_parser = |text: &str| at_least_one(text, 36_500), allow_negative_numbers = true)]
     coarse: Option<NonZeroUsize>,
@@ -55,8 +61,14 @@ pub(crate) fn run(args: BakeArgs) -> Result<CommandOutput> {
     interrupt::listen()?;
     let (mut world, patch) = begin(&args, destination.folder())?;
     unattended(&mut world, args.threads)?;
-    let end = world.now() + args.days;
-    let report = live(&mut world, args.days, args.coarse.map_or(1, |every| every.get() as u64))?;
+    let years =
+        GameTime::days((args.years.unwrap_or(0.0) * world.year().as_days() as f64).round() as u64);
+    let (days, history_ends) = (args.days.unwrap_or_default(), world.now() + years);
+    let end = history_ends + days;
+    ensure!(end <= GameTime::LIMIT, "a world cannot live past day {}", GameTime::LIMIT.as_days());
+    let mut report =
+        live_years(&mut world, history_ends, GameTime::days(args.stride.get() as u64))?;
+    report += live_days(&mut world, end, args.coarse.map_or(1, |every| every.get() as u64))?;
     let paging = world.paging_stats();
     // The summary is made before the save, so that a bake whose summary fails writes no file.
     let mut output = inspect::world(&world)?;
@@ -73,11 +85,19 @@ pub(crate) fn run(args: BakeArgs) -> Result<CommandOutput> {
         count(report.decisions)
     ));
     if world.now() < end {
-        let (out, days) = (quoted(&args.out), (end - world.now()).as_seconds() as f64 / 86_400.0);
+        let (out, days) = (
+            quoted(&args.out),
+            (end - world.now().max(history_ends)).as_seconds() as f64 / 86_400.0,
+        );
+        let years =
+            match (history_ends - world.now()).as_days() as f64 / world.year().as_days() as f64 {
+                0.0 => String::new(),
+                years => format!(" --years {years:.4} --stride {}", args.stride),
+            };
         let budget =
             args.memory_budget.map(|bytes| format!(" --memory-budget {bytes}")).unwrap_or_default();
         let coarse = args.coarse.map(|every| format!(" --coarse {every}")).unwrap_or_default();
-        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out} --days {days:.4} --out {out}{coarse}{budget}"));
+        lines.push(format!("It was interrupted. To finish: townsfolk bake --from {out}{years} --days {days:.4} --out {out}{coarse}{budget}"));
         output.status = ExitStatus::Interrupted;
     }
     if args.memory_budget.is_some() {
@@ -147,26 +167,55 @@ fn change_json(change: &Change) -> Value {
     json!({ "change": how, "table": change.table, "key": change.key, "from": from, "dropped": change.dropped })
 }
 
-/// Lives one day in `every` of `span`, with a progress bar if standard error is a terminal, or less if interrupted.
-fn live(world: &mut World, span: GameTime, every: u64) -> Result<StepReport> {
-    let (start, end) = (world.now(), world.now() + span);
-    ensure!(end <= GameTime::LIMIT, "a world cannot live past day {}", GameTime::LIMIT.as_days());
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
-    let bar =
-        ProgressBar::new(span.as_seconds()).with_style(style).with_finish(ProgressFinish::AndClear);
-    let mut report = StepReport::default();
-    while world.now() < end && !interrupt::is_asked() {
-        bar.set_message(crate::output::moment(world.now()));
-        // Each stretch ends on a whole ten minutes, so that pausing to redraw the bar adds no step to the
-        // simulation.
+/// Lives at the history level until `end`, a `stride` at a time.
+fn live_years(world: &mut World, end: GameTime, stride: GameTime) -> Result<StepReport> {
+    if world.now() >= end {
+        return Ok(StepReport::default());
+    }
+    let usual = world.stride();
+    world.set_stride(stride)?;
+    let report = live_in_stretches(world, end, |world| {
+        // Each stretch ends at a midnight, where pausing changes nothing.
+        let next = GameTime::days(world.now().as_days()) + world.year().min(stride.scaled(4.0));
+        world.live_as_history(GameTime::days(next.as_days()).min(end) - world.now())
+    })?;
+    world.set_stride(usual)?;
+    Ok(report)
+}
+
+/// Lives one day in `every` until `end`.
+fn live_days(world: &mut World, end: GameTime, every: u64) -> Result<StepReport> {
+    live_in_stretches(world, end, |world| {
+        // Each stretch ends on a whole ten minutes, so that pausing adds no step to the simulation.
         let next = GameTime::minutes((world.now().as_seconds() / 600 + 1) * 10);
         let day = world.now().as_days();
-        let lived = if day.is_multiple_of(every) {
+        if day.is_multiple_of(every) {
             world.live(next.min(end) - world.now())
         } else {
             world.pass_over(GameTime::days(day.next_multiple_of(every)).min(end) - world.now())
-        };
-        match lived {
+        }
+    })
+}
+
+/// Lives one `stretch` after another until `end` or an interruption, with a progress bar if standard error is a terminal.
+fn live_in_stretches(
+    world: &mut World,
+    end: GameTime,
+    stretch: impl Fn(&mut World) -> Result<StepReport, StepError>,
+) -> Result<StepReport> {
+    let (start, mut report) = (world.now(), StepReport::default());
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
+    let bar = ProgressBar::new((end - start).as_seconds())
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
+    while world.now() < end && !interrupt::is_asked() {
+        let is_long = end - start > world.year();
+        bar.set_message(if is_long {
+            format!("year {}", world.date().year)
+        } else {
+            crate::output::moment(world.now())
+        });
+        match stretch(world) {
             Err(StepError::Paging(error @ PagingError::StoreUnwritable(_))) => {
                 // Nothing has been lost yet, and stopping would lose the whole bake.
                 let _ = bar.suspend(|| {
@@ -179,6 +228,16 @@ fn live(world: &mut World, span: GameTime, every: u64) -> Result<StepReport> {
         bar.set_position((world.now() - start).as_seconds());
     }
     Ok(report)
+}
+
+fn years(text: &str) -> Result<f64> {
+    let years = text
+        .parse()
+        .ok()
+        .filter(|years: &f64| years.is_finite())
+        .context("it must be a number, such as 100 or 0.5")?;
+    ensure!(years >= 0.0, "time cannot run backwards");
+    Ok(years)
 }
 
 /// A number of days, to the nearest minute.

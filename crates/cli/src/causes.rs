@@ -35,7 +35,7 @@ pub(crate) fn run(
         json!({
             "text": gist(narrator, cause), "step": rounded(cause.step), "event": cause.event.0,
             "kind": world.concept_key(cause.kind), "days_ago": days(cause),
-            "teller": cause.teller.and_then(|it| world.entity_key(it)),
+            "doer": world.entity_key(cause.doer), "teller": cause.teller.and_then(|it| world.entity_key(it)),
         })
     };
     let causes = Vec::from_iter(causes.iter().map(cause));
@@ -51,6 +51,10 @@ fn gist(narrator: &Narrator<'_>, cause: &Cause) -> String {
     match (cause.blame, cause.victim) {
         (Blame::Lied, _) => format!("lied about {event}"),
         (Blame::Betrayed, _) => format!("gave away {event}"),
+        (Blame::Descends, victim) => {
+            let victim = victim.map(|it| format!(" to {}", narrator.name(it))).unwrap_or_default();
+            format!("descends from {}: {event}, done{victim}", narrator.name(cause.doer))
+        }
         (_, Some(victim)) => format!("{event}, done to {}", narrator.name(victim)),
         _ => event,
     }

@@ -10,6 +10,7 @@ mod check;
 mod demo;
 mod destination;
 mod diary;
+mod generations;
 mod graph;
 mod init;
 mod inspect;
@@ -88,7 +89,7 @@ enum Command {
     },
     /// Write one HTML page that shows a day, and what is in each head
     Report(report::ReportArgs),
-    /// Live some days, and write a world file
+    /// Live some years or days, and write a world file
     Bake(bake::BakeArgs),
     /// Sum up a world, or show one character's mind
     Inspect {
@@ -99,6 +100,15 @@ enum Command {
     },
     /// List who is in a world
     Cast {
+        /// A world file
+        file: PathBuf,
+    },
+    /// List everyone who has ever lived in a world, or print their family trees
+    Census(generations::census::CensusArgs),
+    /// List what has happened, oldest first
+    Chronicle(generations::chronicle::ChronicleArgs),
+    /// Tell the stories that content's patterns have found
+    Stories {
         /// A world file
         file: PathBuf,
     },
@@ -124,7 +134,7 @@ enum Command {
         file: PathBuf,
         /// A character's id or name
         npc: String,
-        /// An event, or a kind of event: show whom they suspect of it instead, and on what grounds
+        /// An event or a kind of event, to show whom they suspect of it; or a person, to show why they feel as they do about them
         topic: Option<String>,
     },
     /// Check every byte of a world file
@@ -184,6 +194,9 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
             .with_context(|| format!("cannot read {}", file.display())),
         Command::Inspect { file, npc: Some(npc) } => inspect::mind(&World::load(file)?, &npc),
         Command::Cast { file } => Ok(inspect::cast(&World::load(file)?)),
+        Command::Census(args) => generations::census::run(&args),
+        Command::Chronicle(args) => generations::chronicle::run(&args),
+        Command::Stories { file } => generations::chronicle::stories(&file),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
         Command::Why { file, npc, topic: None } => why::run(&World::load(file)?, &npc),

@@ -9,7 +9,7 @@ macro_rules! embed {
 /// In order of name, as the folder would be read.
 pub(crate) const FILES: &[(&str, &str)] = embed!["village":
     "ailments.toml", "concepts.toml", "daily.toml", "events.ftl", "events.toml", "feelings.toml", "getting.toml",
-    "growth.toml", "kin.csv", "law.toml", "money.toml", "past.toml", "people.toml", "places.toml", "routines.toml", "things.toml", "thoughts.ftl", "ties.toml", "trades.toml", "wildlife.toml"
+    "growth.toml", "history.toml", "kin.csv", "law.toml", "life.toml", "money.toml", "past.toml", "people.toml", "places.toml", "routines.toml", "stories.ftl", "stories.toml", "things.toml", "thoughts.ftl", "ties.toml", "trades.toml", "wildlife.toml"
 ];
 
 /// The modules that content can import, in order of name. Each begins with a comment that sums it up.

@@ -83,7 +83,8 @@ impl Calendar {
         (0, 0)
     }
 
-    fn year_length(&self) -> i64 {
+    /// How many days a year has.
+    pub fn year_length(&self) -> i64 {
         self.seasons.iter().map(|(_, length)| i64::from(*length)).sum::<i64>().max(1)
     }
 }

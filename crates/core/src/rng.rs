@@ -49,6 +49,10 @@ pub enum Purpose {
     Past = 9,
     /// Which of its outcomes a deed has.
     Outcome = 12,
+    /// Whom someone runs into at the history level, and where things happen.
+    History = 13,
+    /// Births, marriages, deaths and the like.
+    Life = 14,
 }
 
 impl Rng {

@@ -34,8 +34,8 @@ pub enum TimeError {
 impl GameTime {
     /// No time, or the world's first midnight.
     pub const ZERO: Self = Self(0);
-    /// The last moment that a world can reach: 100 years of 365 days.
-    pub const LIMIT: Self = Self::days(36_500);
+    /// The last moment that a world can reach: 500 years of 365 days.
+    pub const LIMIT: Self = Self::days(182_500);
 
     /// A span of milliseconds.
     pub const fn millis(count: u64) -> Self {

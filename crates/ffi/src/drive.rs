@@ -22,6 +22,8 @@ pub enum TfControl {
     Dormant = 3,
     /// A player does, and decides them too.
     Player = 4,
+    /// The world does, days at a time, with no actions.
+    History = 5,
 }
 
 /// What an action is. Each says what its `target` and `kind` are.
@@ -122,11 +124,12 @@ pub struct TfIntent {
     pub ends: TfTime,
 }
 
-const CONTROLS: [(TfControl, Control); 4] = [
+const CONTROLS: [(TfControl, Control); 5] = [
     (TfControl::Driven, Control::Driven),
     (TfControl::OffScreen, Control::OffScreen),
     (TfControl::Dormant, Control::Dormant),
     (TfControl::Player, Control::Player),
+    (TfControl::History, Control::History),
 ];
 
 const OUTCOMES: [(TfOutcome, Outcome); 14] = [

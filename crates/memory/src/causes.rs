@@ -22,6 +22,8 @@ pub struct Cause {
     pub event: EventId,
     /// What kind of event it was.
     pub kind: Concept,
+    /// Who did it. That is `who`, unless the blame has come down to them.
+    pub doer: NpcId,
     /// Whom it was done to.
     pub victim: Option<NpcId>,
     /// Who told them of it, unless they saw it.
@@ -40,6 +42,8 @@ pub enum Blame {
     Lied,
     /// They gave it away, when it was a secret.
     Betrayed,
+    /// They are descended from whoever did it.
+    Descends,
 }
 
 /// One character's causes, oldest first.
@@ -58,12 +62,19 @@ impl Cause {
     #[doc(hidden)]
     pub fn new(who: NpcId, blame: Blame, step: f32, event: EventId, part: &Part) -> Self {
         let Part { kind, victim, time, earlier, .. } = *part;
-        Self { who, blame, step, event, kind, victim, teller: None, time, earlier }
+        Self { who, doer: who, blame, step, event, kind, victim, teller: None, time, earlier }
     }
 
     /// How long before `now` the event happened.
     pub fn age(&self, now: GameTime) -> GameTime {
         now + self.earlier - self.time
+    }
+
+    /// All that it says of what was done, unless it is about a lie or a betrayal.
+    pub fn gist(&self) -> Option<Part> {
+        let mut part = Part::new(self.kind, self.time);
+        (part.earlier, part.doer, part.victim) = (self.earlier, Some(self.doer), self.victim);
+        matches!(self.blame, Blame::Did | Blame::Descends).then_some(part)
     }
 
     /// How much it still matters. One that is ten years old counts for half.
@@ -75,7 +86,7 @@ impl Cause {
 impl Causes {
     /// Drops those that name a subject that is `erased`.
     pub(crate) fn erase(&mut self, erased: impl Fn(Subject) -> bool) {
-        let names = |it: &Cause| [it.who.into(), it.event.into(), it.kind.into()];
+        let names = |it: &Cause| [it.who.into(), it.doer.into(), it.event.into(), it.kind.into()];
         self.0.retain(|it| !names(it).into_iter().chain(it.victim.map(Subject::from)).any(&erased));
     }
 

@@ -205,9 +205,9 @@ impl Memory {
 
     /// Winds the clock and every stamp back if the clock is about to overflow, as one that has run fast for years
     /// can.
-    pub(crate) fn wind_back(&mut self, now: GameTime) {
-        let before = self.curve(now);
-        if before.now >= LATE {
+    pub fn wind_back(&mut self, now: GameTime) {
+        while self.curve(now).now >= LATE {
+            let before = self.curve(now);
             let by = ClockReading::MAX / 2;
             self.clock.wind_back(by);
             self.rewrite(before, self.curve(now), |_, recent| {

@@ -20,7 +20,7 @@ pub(crate) struct MemoryClock {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct RateSpan {
     /// In game seconds.
-    start: u32,
+    start: u64,
     /// What the clock read then. Negative only after it has been wound back.
     reading: i64,
     /// Clock seconds per game second, as a fixed-point number in which [`ONE`] is 1.
@@ -54,7 +54,7 @@ impl MemoryClock {
 
     #[inline]
     pub(crate) fn read(&self, time: GameTime) -> ClockReading {
-        self.reading(seconds(time)).clamp(0, i64::from(NEVER - 1)) as ClockReading
+        self.reading(time.as_seconds()).clamp(0, i64::from(NEVER - 1)) as ClockReading
     }
 
     /// The first game second at which the clock reads `stamp` or more.
@@ -67,13 +67,13 @@ impl MemoryClock {
         } else {
             ahead.saturating_mul(ONE.into()).div_ceil(span.rate.max(1).into())
         };
-        GameTime::seconds(elapsed.saturating_add(span.start.into()))
+        GameTime::seconds(elapsed.saturating_add(span.start))
     }
 
     /// Runs at `rate` from `time` on, whatever was planned for later.
     pub(crate) fn set_rate(&mut self, time: GameTime, rate: f32) {
         let (start, rate) = (
-            seconds(time),
+            time.as_seconds(),
             (rate.clamp(1.0 / Self::RANGE, Self::RANGE) * ONE as f32).round() as u32,
         );
         let reading = self.reading(start);
@@ -84,7 +84,7 @@ impl MemoryClock {
             let [first, next] = [self.spans[0], self.spans[1]];
             let run = next.reading.saturating_sub(first.reading).saturating_mul(ONE.into());
             self.spans[0].rate =
-                (run / i64::from(next.start.saturating_sub(first.start).max(1))) as u32;
+                (run / next.start.saturating_sub(first.start).max(1) as i64) as u32;
         }
     }
 
@@ -96,10 +96,10 @@ impl MemoryClock {
     }
 
     #[inline]
-    fn reading(&self, second: u32) -> i64 {
+    fn reading(&self, second: u64) -> i64 {
         let span = self.last_span(|span| span.start <= second);
         let run =
-            u64::from(second.saturating_sub(span.start)) * u64::from(span.rate) / u64::from(ONE);
+            second.saturating_sub(span.start).saturating_mul(span.rate.into()) / u64::from(ONE);
         span.reading.saturating_add(run as i64)
     }
 
@@ -107,8 +107,4 @@ impl MemoryClock {
     fn last_span(&self, has_begun: impl Fn(&&RateSpan) -> bool) -> RateSpan {
         self.spans.iter().rfind(has_begun).or(self.spans.first()).copied().unwrap_or_default()
     }
-}
-
-fn seconds(time: GameTime) -> u32 {
-    time.as_seconds().try_into().unwrap_or(u32::MAX)
 }

@@ -3,10 +3,9 @@
 //! The graph has one edge from a person to a place, which says where they are usually found. An alibi needs each
 //! occasion apart, so occasions are kept in a list of their own, which has a fixed bound.
 
-use std::collections::BTreeSet;
-
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use townsfolk_core::{GameTime, NpcId, PlaceId, Purpose, Rng, Subject, halved};
 
 use crate::{Memory, RecallNoise};
@@ -123,14 +122,17 @@ impl Sightings {
 
     /// Drops the oldest. Their own stays, what they were told, and their last sight of each person count as newer than they are.
     fn trim(&mut self, me: NpcId) {
-        let (mut met, mut worth) = (BTreeSet::new(), [(GameTime::ZERO, 0); MOST]);
+        let (mut met, mut worth) = (SmallVec::<[NpcId; MOST]>::new(), [(GameTime::ZERO, 0); MOST]);
         let stay = self.stay(me);
         for (position, it) in self.0.iter().enumerate().take(MOST).rev() {
             let days = match it.teller {
                 _ if Some(position) == stay => 1_000,
                 Some(_) => 4,
                 None if it.who == me => 1,
-                None if met.insert(it.who) => 2,
+                None if !met.contains(&it.who) => {
+                    met.push(it.who);
+                    2
+                }
                 None => 0,
             };
             worth[position] = (it.until() + GameTime::days(days), position);
@@ -158,6 +160,11 @@ impl Memory {
         for &who in company {
             sightings.see(me, Sighting::new(who, place, now, now), is_unbroken);
         }
+    }
+
+    /// Remembers that `me` has just woken at `place`. This begins a new stay, since they can vouch for nothing meanwhile.
+    pub fn note_waking(&mut self, now: GameTime, me: NpcId, place: PlaceId) {
+        self.sightings.push(me, Sighting::new(me, place, now, now));
     }
 
     /// Remembers that `me` stayed where they last were right up to `now`.

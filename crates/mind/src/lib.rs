@@ -18,6 +18,7 @@
 //! | `converse` | questions, answers and small talk | none |
 //! | `plan` | turns a goal into the next action | `PlanState`, `Dealings` |
 //! | `choose` | picks the goal | `GoalState` |
+//! | `stride` | days at a time, at the history level | `StrideState` |
 //! | `explain` | says why, for a designer, and fills a thought bubble | none |
 
 mod choose;
@@ -33,6 +34,7 @@ mod revision;
 mod rules;
 mod rumour;
 mod situation;
+mod stride;
 mod think;
 mod thought;
 mod view;
@@ -46,14 +48,17 @@ pub use perceive::{InboxFull, Observation, Order, Percept};
 pub use plan::{Answer, Dealing, Reason};
 pub use revision::Revision;
 pub use rules::{
-    AcceptRule, Aim, Archetype, ArchetypeId, Comparison, ConstantDef, Constants, DeedEffect,
-    DeedOutcome, DeedScript, Disposition, DormantSpan, ExchangeScript, Goal, Identity,
-    InitialMemory, Instinct, Judgement, Manners, MeansDef, Measure, MembershipRule, MindRules,
+    AcceptRule, Aim, Archetype, ArchetypeId, Beat, ChronicleRules, Comparison, ConstantDef,
+    Constants, DeedEffect, DeedOutcome, DeedScript, Disposition, DormantSpan, ExchangeScript, Goal,
+    Habit, HistoryRules, Identity, InitialMemory, Instinct, Judgement, KinTies, LifeEvent,
+    LifeRules, LifeStage, Manners, MarriageRules, MeansDef, Measure, MembershipRule, MindRules,
     Parties, PersonalRoutine, Query, Reaction, Relation, Resolved, RoleEffect, Routine,
-    RoutineSlot, Signature, TaskCall, TaskValue, Test, TieShift, TieSteps, ValueType, Verb, Words,
+    RoutineSlot, Signature, StoryPattern, TaskCall, TaskValue, Test, TieShift, TieSteps, ValueType,
+    Verb, Words,
 };
 pub use rumour::Belief;
 pub use situation::Situation;
+pub use stride::{Sketch, Stride};
 pub use think::Thinker;
 pub use thought::{Lead, Thought, ThoughtNote};
 pub use townsfolk_planner::TaskId;

@@ -1,3 +1,4 @@
+use crate::stride::StrideState;
 use std::borrow::Cow;
 use townsfolk_planner::Beliefs;
 
@@ -42,6 +43,7 @@ pub(crate) struct MindState {
     pub(crate) tellings: Tellings,
     pub(crate) plan: PlanState,
     pub(crate) goals: GoalState,
+    pub(crate) stride: Option<StrideState>,
     /// How many times they have thought: the counter of their random draws.
     pub(crate) thoughts: u64,
     /// When memory is next to be consolidated, if they have not slept by then.
@@ -60,6 +62,7 @@ impl Mind {
         known: impl IntoIterator<Item = InitialMemory>,
         now: GameTime,
     ) -> Self {
+        memory.wind_back(now);
         for initial in known {
             memory.implant(now, initial.link, initial.strength);
         }
@@ -72,6 +75,7 @@ impl Mind {
             tellings: Tellings::default(),
             plan: PlanState::default(),
             goals: GoalState::default(),
+            stride: None,
             thoughts: 0,
             consolidate_by: now + Self::LONGEST_UNCONSOLIDATED,
         };
@@ -281,17 +285,30 @@ impl Mind {
         self.state.goals.start_afresh(&mut self.state.plan);
     }
 
+    /// Has them drop what they were doing, and live by strides from `now` until their next ordinary thought.
+    pub fn begin_strides(&mut self, now: GameTime) {
+        if self.state.stride.is_none() {
+            self.start_afresh();
+            self.state.attention.clear(&mut self.memory);
+            self.state.stride = Some(StrideState::new(now));
+        }
+    }
+
     /// Brings them to the end of a `span` of dormancy, at a cost that does not depend on its length.
     ///
     /// They know their places and neighbours as well as they did, and are as hungry. All else has faded.
     pub fn catch_up(&mut self, span: DormantSpan<'_>, catalog: &Catalog) {
-        self.state.feelings.affect_mut().keep_up(span.now - span.since);
+        match &mut self.state.stride {
+            Some(stride) => _ = stride.end(&mut self.state.feelings, span.now),
+            None => self.state.feelings.affect_mut().keep_up(span.now - span.since),
+        }
         if span.now > span.since {
             let kinds = (0..=u16::MAX)
                 .map(Concept)
                 .take_while(|kind| catalog.concepts.get(*kind).is_some());
             let is_everyday = |subject| matches!(subject, Subject::Place(_) | Subject::Npc(_));
             self.memory.keep_up(span.since, span.now, kinds.map(Subject::from), is_everyday);
+            self.memory.wind_back(span.now);
         }
         if span.has_moved_on() {
             self.start_afresh();

@@ -32,6 +32,8 @@ pub struct Situation<'a> {
     pub seed: u64,
     /// The time.
     pub now: GameTime,
+    /// How many times slower than usual news goes stale. It is 1 except in a long [`Stride`](crate::Stride).
+    pub pace: f32,
     /// What their body senses.
     pub view: &'a View,
     /// The action that their body has just ended.

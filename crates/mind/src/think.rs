@@ -5,7 +5,7 @@ use townsfolk_core::{
     AccountId, Action, Concept, EventId, GameTime, Meter, NpcId, Obstacle, Parts, Report,
     ThingSeen, VarHolder, VarId,
 };
-use townsfolk_memory::{Source, Telling};
+use townsfolk_memory::{Cause, Source, Telling};
 use townsfolk_planner::TaskId;
 use townsfolk_social::{Circle, Claim};
 
@@ -14,7 +14,8 @@ use crate::mind::MindState;
 use crate::perceive::Percept;
 use crate::plan::{Dealing, Waiting};
 use crate::{
-    Mind, OrderEnd, Situation, Thought, ThoughtNote, converse, evidence, feel, perceive, rumour,
+    Mind, OrderEnd, Situation, Stride, Thought, ThoughtNote, converse, evidence, feel, perceive,
+    rumour, stride,
 };
 
 /// A mind at work. It decides nothing itself: it hands each folder the state that the folder needs.
@@ -28,6 +29,9 @@ pub struct Thinker<'a> {
 const DECIDING_UNITS: u32 = 12;
 /// What has not changed for this long is folded into pages.
 const QUIET: GameTime = GameTime::hours(1);
+
+/// At the history level, memory is consolidated once in this many strides.
+const STRIDES_UNCONSOLIDATED: f32 = 12.0;
 
 impl Mind {
     /// An allowance of units with which every kind of thinking gets somewhere.
@@ -55,6 +59,10 @@ impl Thinker<'_> {
     /// `meter` cannot pay for is left, and [`Thought::wake`] asks for another turn at once.
     pub fn think(&mut self, meter: &mut Meter) {
         let at = self.cx.at;
+        if let Some(mut stride) = self.state.stride.take() {
+            stride.keep_pace(&mut self.cx);
+            stride.end(&mut self.state.feelings, at.now);
+        }
         let has_changes = perceive::notice_changes(&mut self.cx);
         if let Some(report) = &at.report {
             self.take_report(report);
@@ -86,6 +94,35 @@ impl Thinker<'_> {
         }
         self.consolidate(at.now, meter);
         self.cx.thought.wake = self.next_thought(is_free);
+    }
+
+    /// Lives the days since their last stride, at the history level.
+    ///
+    /// What has reached them comes first. If `meter` cannot pay for all of that, [`Thought::wake`] asks for another turn at once.
+    pub fn stride(&mut self, stride: Stride<'_>, meter: &mut Meter) {
+        let (now, Some(mut state)) = (self.cx.at.now, self.state.stride) else { return };
+        state.keep_pace(&mut self.cx);
+        while let Some(percept) = self.next_percept(meter) {
+            self.read(percept);
+        }
+        let (MindState { inbox, plan, feelings, tellings, .. }, cx) =
+            (&mut *self.state, &mut self.cx);
+        cx.thought.wake = (!inbox.is_empty()).then_some(now);
+        if inbox.is_empty() {
+            let span = state.end(feelings, now);
+            if !cx.at.rules.history.left_out.contains(&cx.me.archetype) {
+                perceive::notice_in_turn(plan.search_mut(), cx, stride.sights);
+                rumour::notice_the_living(cx);
+                stride::keep_company(tellings, cx, span);
+                stride::draw_habits(plan, feelings.affect(), cx, span);
+            }
+            if self.state.consolidate_by <= now {
+                self.consolidate(now, &mut Meter::new(u32::MAX));
+                self.state.consolidate_by = now + span.scaled(STRIDES_UNCONSOLIDATED);
+            }
+            _ = meter.pay(meter.left());
+        }
+        self.state.stride = Some(state);
     }
 
     /// Takes note of who is about.
@@ -206,6 +243,7 @@ impl Thinker<'_> {
     ///
     /// What they see for themselves can also wake them, hurt them, and have them break off to react.
     fn take_in(&mut self, id: AccountId, source: Source, on_purpose: bool) {
+        let is_striding = self.state.stride.is_some();
         let (MindState { feelings, goals, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
         let seen =
             cx.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
@@ -217,7 +255,9 @@ impl Thinker<'_> {
             feelings.suffer(cx, part);
         }
         let is_taken_in = rumour::learn(feelings, cx, id, source, on_purpose);
-        if let Some(account) = seen.filter(|account| is_taken_in && !account.accuses(cx.me.id)) {
+        if let Some(account) =
+            seen.filter(|account| is_taken_in && !is_striding && !account.accuses(cx.me.id))
+        {
             goals.react(plan, cx, account);
         }
     }
@@ -336,6 +376,19 @@ impl Thinker<'_> {
     /// keeping it. False if they believe nothing of it.
     pub fn disclose(&mut self, listener: NpcId, event: EventId, in_confidence: bool) -> bool {
         self.state.tellings.disclose(&mut self.cx, listener, event, in_confidence)
+    }
+
+    /// Takes in the account `id` as a story of their family's, which they will never forget, and holds what `cause` says of its
+    /// doer against each of the doer's `heirs`, or in their favour.
+    pub fn hear_family_story(
+        &mut self,
+        id: AccountId,
+        teller: NpcId,
+        cause: Cause,
+        heirs: &[NpcId],
+    ) {
+        self.learn(id, Source::Told(teller));
+        rumour::hand_down(&mut self.cx, id, teller, cause, heirs);
     }
 
     /// Keeps `event` secret from now on.

@@ -6,7 +6,7 @@ use townsfolk_memory::{Account, Source};
 use townsfolk_social::{Claim, Reception, Tie};
 
 use crate::perceive::Percept;
-use crate::{Answer, OrderEnd};
+use crate::{Answer, OrderEnd, Sketch};
 
 /// What one spell of thinking asks of the world.
 #[derive(Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Thought {
     pub accounts: Vec<(NpcId, Account, Source)>,
     /// Carried things to hand to others.
     pub loans: Vec<(NpcId, ThingId)>,
+    /// What they do in a stride.
+    pub sketches: Vec<Sketch>,
     /// What the world may want to make known.
     pub notes: Vec<ThoughtNote>,
 }

@@ -102,7 +102,7 @@ impl Timers {
     /// Frees the room that it keeps, if no sleeper is left.
     pub(crate) fn shrink(&mut self) {
         if self.set.is_empty() {
-            *self = Self { tickets: self.tickets, ..Self::default() };
+            *self = Self::default();
         }
     }
 

@@ -17,7 +17,7 @@ pub(crate) struct TieKey(u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fraction(i16);
 
-/// A moment, in whole seconds.
+/// A moment, in whole seconds for a world's first hundred years, and after that to the quarter of a minute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct WholeSeconds(u32);
 
@@ -102,12 +102,20 @@ impl WholeSeconds {
     /// A time that is always in the future, so that a tie which was touched then does not fade.
     pub(crate) const NEVER: Self = Self(u32::MAX);
 
+    /// The last moment that is kept to the second.
+    const EXACT: u64 = 3_200_000_000;
+    /// How many seconds each step after that stands for.
+    const COARSE: u64 = 15;
+
     pub(crate) fn new(time: GameTime) -> Self {
-        Self(time.as_seconds().try_into().unwrap_or(u32::MAX))
+        let seconds = time.as_seconds();
+        let steps = seconds.min(Self::EXACT) + seconds.saturating_sub(Self::EXACT) / Self::COARSE;
+        Self(steps.try_into().unwrap_or(u32::MAX))
     }
 
     pub(crate) fn get(self) -> GameTime {
-        GameTime::seconds(self.0.into())
+        let steps = u64::from(self.0);
+        GameTime::seconds(steps.min(Self::EXACT) + steps.saturating_sub(Self::EXACT) * Self::COARSE)
     }
 
     /// The share of a weight, set at this time, that is left at `now`. After one half-life it is 0.5.

@@ -18,6 +18,8 @@ pub struct Body {
     pub player: bool,
     /// Whether they are out of play: they do nothing, and neither see nor are seen.
     pub(crate) dormant: bool,
+    /// Whether they are at the history level. They too neither see nor are seen, but they take a turn in each stride.
+    pub(crate) in_history: bool,
     /// Whether others see an animal, rather than a person.
     pub animal: bool,
     pub(crate) carried: Vec<Thing>,
@@ -82,6 +84,7 @@ impl Body {
             driven: false,
             player: false,
             dormant: false,
+            in_history: false,
             animal: false,
             carried: Vec::new(),
             actions: 0,
@@ -100,6 +103,11 @@ impl Body {
     /// Whether they are out of play.
     pub fn is_dormant(&self) -> bool {
         self.dormant
+    }
+
+    /// Whether they are at the history level.
+    pub fn is_in_history(&self) -> bool {
+        self.in_history
     }
 
     /// What they carry, which may include things that have rotted away.

@@ -2,7 +2,7 @@
 
 use townsfolk_core::{NpcId, PlaceId};
 
-use crate::{Stage, StageContext};
+use crate::{Stage, StageContext, ThingSpec};
 
 impl Stage {
     /// Whether there are bodies here, and all are dormant.
@@ -21,7 +21,7 @@ impl Stage {
     /// What they carry, and what they own at their `haunts`, stops ageing: they are taken to look after it.
     pub fn make_dormant(&mut self, npc: NpcId, haunts: [PlaceId; 2], cx: &StageContext<'_>) {
         if let Some(body) = self.bodies.get_mut(&npc) {
-            (body.dormant, body.driven, body.player) = (true, false, false);
+            (body.dormant, body.driven, body.player, body.in_history) = (true, false, false, false);
             let place = body.place;
             self.reset(npc, place);
             self.age_belongings(npc, haunts, false, cx);
@@ -40,6 +40,44 @@ impl Stage {
         if let Some(mut body) = self.bodies.remove(&npc) {
             (body.dormant, body.place) = (false, place);
             self.enter(npc, body);
+        }
+    }
+
+    /// Puts `npc` at the history level, or takes them out of it. Their belongings do not age there, as in dormancy.
+    pub fn set_in_history(
+        &mut self,
+        npc: NpcId,
+        in_history: bool,
+        haunts: [PlaceId; 2],
+        cx: &StageContext<'_>,
+    ) {
+        if let Some(body) = self.bodies.get_mut(&npc) {
+            (body.in_history, body.driven, body.player) = (in_history, false, false);
+            let place = body.place;
+            self.reset(npc, place);
+            self.age_belongings(npc, haunts, !in_history, cx);
+        }
+    }
+
+    /// Gives each thing that lies about and whose owner `is_owner` accepts to whomever `heir` names for it and its place. It ages from now on.
+    pub fn bequeath(
+        &mut self,
+        is_owner: impl Fn(NpcId) -> bool,
+        heir: impl Fn(&ThingSpec, PlaceId) -> Option<NpcId>,
+        cx: &StageContext<'_>,
+    ) {
+        for (place, _) in cx.map.places(self.settlement()) {
+            for thing in &mut self.ground.spot_mut(place).things {
+                if let Some(heir) = thing
+                    .spec
+                    .owner
+                    .filter(|it| is_owner(*it))
+                    .and_then(|_| heir(&thing.spec, place))
+                {
+                    thing.spec.owner = Some(heir);
+                    thing.restate(true, cx);
+                }
+            }
         }
     }
 

@@ -85,7 +85,7 @@ impl Stage {
         self.ground.set_about(
             body.place,
             npc,
-            body.doing.is_none_or(|doing| doing.action.deed().is_some()),
+            !body.in_history && body.doing.is_none_or(|doing| doing.action.deed().is_some()),
         );
         self.bodies.insert(npc, body);
     }
@@ -116,7 +116,7 @@ impl Stage {
         if let Some(body) = self.bodies.get_mut(&npc) {
             self.ground.set_about(body.place, npc, false);
             (body.place, body.doing, body.focus) = (place, None, None);
-            self.ground.set_about(place, npc, !body.dormant);
+            self.ground.set_about(place, npc, !body.dormant && !body.in_history);
         }
     }
 

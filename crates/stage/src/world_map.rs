@@ -192,6 +192,15 @@ impl WorldMap {
         });
     }
 
+    /// Gives some places of one `settlement` new `names`.
+    pub fn rename_places(&mut self, settlement: SettlementId, names: Vec<(PlaceId, String)>) {
+        if !names.is_empty() {
+            self.alter(settlement, |it| {
+                it.names.extend(names.into_iter().map(|(place, name)| (place.index() as u16, name)))
+            });
+        }
+    }
+
     /// Joins two places of one settlement both ways, in place of any route between them.
     pub fn lay_route(&mut self, one: PlaceId, other: PlaceId, time: GameTime) {
         let ends = (one.min(other).index() as u16, one.max(other).index() as u16);

@@ -7,6 +7,7 @@ person-seen = { $source ->
 
 lied = { who } lied about { $what }{ when }
 betrayed = { who } gave away a secret of mine
+descends = { $who } is of { whom }'s blood
 happened-unpaid_debt = { who } never paid { whom } back
 happened-courtship = { who } went courting with { whom }{ where-and-when }
 happened-apology = { who } apologised to { whom }{ where-and-when }

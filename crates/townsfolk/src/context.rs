@@ -55,6 +55,7 @@ impl<'a> WorldContext<'a> {
             false_recall: self.false_recall,
             seed: self.defs.seed(),
             now: self.now,
+            pace: 1.0,
             view,
             report: None,
         }

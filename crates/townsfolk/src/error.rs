@@ -85,6 +85,9 @@ pub enum StepError {
         /// The time asked for.
         to: GameTime,
     },
+    /// A stride that is not a whole number of days, from 1 to 365.
+    #[error("a stride must be a whole number of days from 1 to 365, not {0}")]
+    Stride(GameTime),
     /// The time asked for is past [`GameTime::LIMIT`].
     #[error("a world cannot live past {}", GameTime::LIMIT)]
     PastLimit,

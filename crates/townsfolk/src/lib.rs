@@ -23,6 +23,7 @@
 //! | pass the word | [`World::send`] |
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
 //! | hear what happened | [`World::news`], [`World::quests`] |
+//! | let years pass, and read what came of them | [`World::live_as_history`], [`World::census`], [`World::chronicle`], [`World::stories`] |
 //! | keep it | [`World::save`], [`World::save_in_background`] |
 //! | change its content | `World::patch`, or `LiveContent` as it is edited |
 //! | hold more than RAM does | [`World::set_memory_budget`], [`World::set_settlement_control`] |
@@ -30,6 +31,7 @@
 #[macro_use]
 mod persist;
 
+mod chronicle;
 mod commitments;
 mod context;
 mod defs;
@@ -39,6 +41,7 @@ mod exchanges;
 mod game_ids;
 #[cfg(feature = "content")]
 mod live_content;
+mod lives;
 mod membership_rules;
 mod namesakes;
 mod news;
@@ -51,6 +54,7 @@ mod table;
 mod variables;
 mod world;
 
+pub use chronicle::{Entry, Story};
 pub use commitments::{Commitment, CommitmentDef, CommitmentId, Risk};
 #[cfg(feature = "speech")]
 pub use defs::SpeechError;
@@ -67,6 +71,7 @@ pub use exchanges::{
 };
 #[cfg(feature = "content")]
 pub use live_content::LiveContent;
+pub use lives::{Kin, LifeInfo};
 pub use news::{News, NewsKind, WorldChange};
 pub use npcs::NpcDef;
 pub use orders::{Order, OrderDef, OrderId};
@@ -106,8 +111,8 @@ pub use townsfolk_store::SledStore;
 pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};
 pub use world::World;
 pub use world::api::{
-    Control, Cue, Intent, IntentId, Message, NpcInfo, PlaceDef, PlaceInfo, Remark, RoleInfo,
-    Summary, ThingDef, ThingInfo, VarInfo,
+    ChronicleQuery, Control, Cue, Intent, IntentId, Message, NpcInfo, PlaceDef, PlaceInfo, Remark,
+    RoleInfo, Summary, ThingDef, ThingInfo, VarInfo,
 };
 #[cfg(feature = "content")]
 pub use world::api::{GrowError, WorldDef};

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, GroupId};
+use townsfolk_core::{GameTime, GroupId, SettlementId};
+#[cfg(feature = "content")]
+use townsfolk_mind::ArchetypeId;
 use townsfolk_mind::{Identity, MembershipRule};
 use townsfolk_social::{Society, Tie, TieError, TieKind};
-#[cfg(feature = "content")]
-use {townsfolk_core::SettlementId, townsfolk_mind::ArchetypeId};
 
 /// Each settlement's groups, with the charter that says whom each admits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +29,11 @@ impl MembershipRules {
             }
         }
         Ok(())
+    }
+
+    /// The groups of `settlement`, each with the charter that says whom it admits.
+    pub(crate) fn of(&self, settlement: SettlementId) -> &[(GroupId, MembershipRule)] {
+        self.0.get(settlement.index()).map_or(&[], Vec::as_slice)
     }
 
     /// Has someone who `was` one thing and `is` another leave the groups that no longer admit them, and join those that

@@ -104,6 +104,11 @@ impl OrderBook {
         self.open.remove(&id)
     }
 
+    /// When the next order runs out of time, or would have.
+    pub(crate) fn next_deadline(&self) -> Option<GameTime> {
+        self.deadlines.first().map(|(time, _)| *time)
+    }
+
     /// The orders whose time has run out by `now`, and that have not ended.
     pub(crate) fn overdue(&mut self, now: GameTime) -> Vec<(OrderId, NpcId)> {
         let due = ..=(now, OrderId(u32::MAX));

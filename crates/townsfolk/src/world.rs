@@ -1,12 +1,15 @@
 //! The owner of every set.
 
-// `api` and `step` are children of this module, so that nothing else can reach the fields of `World`.
+// `api`, `life_cycle` and `step` are children of this module, so that nothing else can reach the fields of `World`.
 #[path = "api/mod.rs"]
 pub(crate) mod api;
+#[path = "life_cycle/mod.rs"]
+mod life_cycle;
 #[path = "step/mod.rs"]
 pub(crate) mod step;
 
 use crate::exchanges::ExchangeBook;
+use crate::lives::LifeSet;
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
 use crate::variables::VariableSet;
@@ -54,6 +57,9 @@ pub struct World {
     namesakes: Namesakes,
     orders: OrderBook,
     exchanges: ExchangeBook,
+    lives: LifeSet,
+    /// How many days pass at a time at the history level.
+    stride: u16,
     /// When each character who is awake next thinks. Each settlement is a group, and each slot a sleeper.
     timers: TimerQueue,
 
@@ -96,6 +102,8 @@ impl World {
             namesakes: sets.namesakes,
             orders: sets.orders,
             exchanges: sets.exchanges,
+            lives: sets.lives,
+            stride: sets.stride,
             timers: sets.timers,
             news: NewsFeed::default(),
             recorder: None,
@@ -125,6 +133,8 @@ impl World {
             namesakes: &self.namesakes,
             orders: &self.orders,
             exchanges: &self.exchanges,
+            lives: &self.lives,
+            stride: self.stride,
             timers: &self.timers,
         }
     }

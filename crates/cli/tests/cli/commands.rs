@@ -230,7 +230,7 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
         ("bake --from w --npcs 9 --days 1 --out w", "already has 42 people"),
         ("bake --days -1 --out w", "time cannot run backwards"),
         ("bake --days NaN --out w", "must be a number"),
-        ("bake --days 1e30 --out w", "cannot live past day 36500"),
+        ("bake --days 1e30 --out w", "cannot live past day 182500"),
         ("bake --days 1 --npcs 0 --out w", "1 or more"),
         ("bake --days 1 --npcs 99999999999 --out w", "can have at most"),
         ("bake --days 1 --threads 0 --out w", "1 or more"),

@@ -1,6 +1,6 @@
 //! `[task.*]`, `[archetype.*]` and `[memory]`.
 
-use crate::compile::{deeds, exchanges, routines};
+use crate::compile::{deeds, exchanges, history, life, routines, stories};
 use townsfolk_affect::AffectDefs;
 use townsfolk_core::Catalog;
 use townsfolk_core::spelling::same;
@@ -94,6 +94,9 @@ pub(crate) fn rules<'a>(
         scripts: deeds::scripts(check, &affect),
         exchanges: exchanges::scripts(check, &calls),
         personal_routines: routines::personal_routines(check, &calls),
+        history: history::rules(check, &calls),
+        life: life::rules(check, &calls),
+        chronicle: stories::rules(check, &calls),
         // Every call has been read by now.
         constants: calls.references.constants.take(),
         texts: calls.references.texts.take(),

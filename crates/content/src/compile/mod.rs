@@ -14,7 +14,9 @@ mod deeds;
 mod disposition;
 mod exchanges;
 mod growth;
+mod history;
 mod levels;
+mod life;
 mod people;
 mod places;
 pub(crate) mod renames;
@@ -23,6 +25,7 @@ mod roles;
 mod routines;
 mod social;
 mod speech;
+mod stories;
 mod ties;
 mod variables;
 mod warn_speech;
@@ -129,7 +132,7 @@ impl Compilation {
             levels: people_and_things.levels(check),
             events,
         };
-        let growth = Growth::compile(check, geography, &population_plan, &rules.affect);
+        let growth = Growth::compile(check, geography, &population_plan, &rules);
 
         let false_recall = check
             .single("world", |file| &file.world)

@@ -343,6 +343,10 @@ impl<'a> PeopleAndThings<'a> {
                     .filter_map(|(target, importance)| Some((role?, Some(target), importance))),
             );
         }
+        let age = def
+            .age
+            .as_ref()
+            .and_then(|age| check.number(age, "an `age`", 0.0..=super::life::OLDEST));
         let coins = def.coins.unwrap_or(archetype?.coins);
         Some(PersonPlan {
             key: entry.key(),
@@ -354,6 +358,8 @@ impl<'a> PeopleAndThings<'a> {
             disposition,
             animal: archetype?.animal,
             stranger: def.stranger,
+            age,
+            essential: def.essential,
             priors,
         })
     }

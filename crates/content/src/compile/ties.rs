@@ -101,6 +101,7 @@ impl<'a> TieBuilder<'a> {
             let archetypes =
                 def.archetypes.iter().filter_map(|name| check.find(context.archetypes, name));
             let charter = MembershipRule {
+                is_public: def.public,
                 everyone: false,
                 archetypes: archetypes.map(|position| ArchetypeId(position as u16)).collect(),
                 homes: homes.into(),

@@ -1,5 +1,6 @@
 //! Generating more settlements as copies of the first, under new names.
 
+use super::Variety;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rand::RngExt;
@@ -32,13 +33,14 @@ pub struct Growth {
     pub(crate) given_names: [Vec<String>; 3],
     pub(crate) family_names: Vec<Vec<String>>,
     pub(crate) settlement_names: Vec<Vec<String>>,
+    pub(crate) variety: Variety,
 }
 
 impl Growth {
     /// The settlement that is copied, which is the first.
     pub(crate) const MODEL: SettlementId = SettlementId(0);
 
-    /// The most people that one settlement is given.
+    /// How many people a settlement usually has, at most.
     pub fn capacity(&self) -> usize {
         self.pattern.population()
     }
@@ -98,8 +100,9 @@ impl Growth {
         let rename = |subject: Subject| {
             subject.place().map_or(Some(subject), |place| moved(place).map(Subject::from))
         };
-        let mut families = BTreeMap::new();
-        let people = self.pattern.first(people).map(|model| {
+        let (mut families, mut names) = (BTreeMap::new(), BTreeSet::new());
+        let lodgers = self.lodgers(people.saturating_sub(self.capacity()), &mut rng);
+        let people = self.pattern.first(people).chain(&lodgers).map(|model| {
             let (key, name) = if model.animal {
                 (format!("{key}/{}", model.key), model.name.clone())
             } else {
@@ -113,10 +116,18 @@ impl Growth {
                     Gender::Masculine if !masculine.is_empty() => masculine,
                     _ => plain,
                 };
-                unused_key(taken, || {
-                    format!("{} {family}", rng.choose(given).map_or("", String::as_str))
-                })
+                let mut draw =
+                    || format!("{} {family}", rng.choose(given).map_or("", String::as_str));
+                // A namesake in another settlement only costs a number in the key.
+                let unlike = || {
+                    (1..DRAWS)
+                        .map(|_| draw())
+                        .find(|it| !names.contains(it))
+                        .unwrap_or_else(&mut draw)
+                };
+                unused_key(taken, unlike)
             };
+            names.insert(name.clone());
             let mut disposition = model.disposition.clone();
             for &(id, usual) in &self.general_traits {
                 let level = model
@@ -161,7 +172,7 @@ impl Growth {
             .iter()
             .filter(|plan| is_copied(plan.holder()))
             .filter_map(|plan| plan.renamed(rename));
-        PopulationPlan {
+        let mut plan = PopulationPlan {
             groups: groups.iter().map(|model| model.for_settlement(id, &site)).collect(),
             ties: ties.collect(),
             levels: self.pattern.levels.iter().filter_map(|plan| plan.renamed(rename)).collect(),
@@ -170,7 +181,9 @@ impl Growth {
             people,
             things: things.collect(),
             events: self.pattern.events.iter().map(|model| model.for_settlement(id)).collect(),
-        }
+        };
+        self.variety.vary_quarrels(&mut plan, &mut rng);
+        plan
     }
 }
 
@@ -195,7 +208,7 @@ impl GroupPlan {
 }
 
 /// One part from each list, joined.
-fn draw_name(parts: &[Vec<String>], rng: &mut Rng) -> String {
+pub(super) fn draw_name(parts: &[Vec<String>], rng: &mut Rng) -> String {
     parts.iter().filter_map(|choices| rng.choose(choices)).map(String::as_str).collect()
 }
 

@@ -4,6 +4,7 @@ mod event_plan;
 mod growth;
 mod keys;
 mod population_plan;
+mod variety;
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::Catalog;
@@ -18,6 +19,8 @@ pub use self::keys::{ContentKeys, KeyedDefinitions};
 pub use self::population_plan::{
     GroupPlan, LevelPlan, PersonPlan, PopulationPlan, ThingPlan, TiePlan,
 };
+
+pub(crate) use self::variety::Variety;
 
 /// What is inside [`Content`](crate::Content).
 #[derive(Clone, Debug, Serialize, Deserialize)]

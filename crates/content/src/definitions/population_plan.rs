@@ -65,6 +65,10 @@ pub struct PersonPlan {
     pub animal: bool,
     /// Whether they lack what everyone else in their settlement knows.
     pub stranger: bool,
+    /// How many years old they are, if content says.
+    pub age: Option<f32>,
+    /// Whether the life cycle leaves them as they are.
+    pub essential: bool,
     /// Their own memories.
     pub priors: Vec<InitialMemory>,
 }

@@ -11,8 +11,19 @@ use crate::read::source::{Diagnostic, SourceFile, whole_word};
 use crate::suggest::{nearest, unknown};
 
 /// The tables that a world has only one of.
-const SINGLES: [&str; 8] =
-    ["memory", "growth", "world", "social", "manners", "temper", "everyone", "calendar"];
+const SINGLES: [&str; 11] = [
+    "memory",
+    "growth",
+    "world",
+    "social",
+    "manners",
+    "temper",
+    "everyone",
+    "calendar",
+    "history",
+    "life",
+    "chronicle",
+];
 /// The tables with keys that a world keeps among those of another table.
 const UNLISTED: [&str; 2] = ["animal", "exchange"];
 

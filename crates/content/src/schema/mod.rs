@@ -6,6 +6,7 @@ mod backstory;
 mod behaviour;
 mod exchange;
 mod facts;
+mod generations;
 mod people;
 mod spanned;
 mod world;
@@ -17,7 +18,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 pub(crate) use self::spanned::{Anything, Spanned};
-pub(crate) use self::{backstory::*, behaviour::*, exchange::*, facts::*, people::*, world::*};
+pub(crate) use self::{
+    backstory::*, behaviour::*, exchange::*, facts::*, generations::*, people::*, world::*,
+};
 
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Number = Spanned<f32>;
@@ -64,6 +67,14 @@ pub(crate) struct FileToml {
     _steps: Option<IgnoredAny>,
     /// The week and the year.
     pub(crate) calendar: Option<Spanned<CalendarToml>>,
+    /// How life goes at the history level.
+    pub(crate) history: Option<Spanned<HistoryToml>>,
+    /// How people are born, marry, take up trades and die.
+    pub(crate) life: Option<Spanned<LifeToml>>,
+    /// What each settlement's chronicle keeps.
+    pub(crate) chronicle: Option<Spanned<ChronicleToml>>,
+    /// Runs of events that make stories.
+    pub(crate) story: TomlMap<StoryToml>,
     /// The game's own variables.
     pub(crate) var: TomlMap<VarToml>,
     /// Kinds of thing, place and event.

@@ -14,6 +14,11 @@ pub(crate) struct PersonToml {
     pub(crate) name: Option<String>,
     /// `feminine`, `masculine` or `neuter`, for languages that need it.
     pub(crate) gender: Option<Text>,
+    /// How many years old they are on the first morning. By default, an age that suits their archetype.
+    pub(crate) age: Option<Number>,
+    /// Whether the life cycle never has them die, leave or change their way of life.
+    #[serde(default)]
+    pub(crate) essential: bool,
     /// Their way of life.
     pub(crate) archetype: Text,
     /// The place where they sleep.
@@ -186,6 +191,8 @@ pub(crate) struct GroupToml {
     pub(crate) ties: TomlMap<TomlMap<Number>>,
     /// Whether outsiders start out not knowing who is in it.
     pub(crate) hidden: bool,
+    /// Whether everyone in its settlement knows who is in it.
+    pub(crate) public: bool,
     /// Whether generated settlements share it.
     pub(crate) shared: bool,
 }

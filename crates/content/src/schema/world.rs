@@ -37,6 +37,19 @@ pub(crate) struct GrowthToml {
     pub(crate) family_names: Spanned<Vec<Vec<String>>>,
     /// Lists of parts. A name is one part from each.
     pub(crate) settlement_names: Spanned<Vec<Vec<String>>>,
+    /// How far a settlement's size can be from the usual, as a share of it, 0 to 0.5. Default 0.
+    pub(crate) sizes_vary: Option<Number>,
+    /// The archetypes of which a settlement that is larger than the first has more. By default, any.
+    #[serde(default)]
+    pub(crate) lodgers: Vec<Text>,
+    /// For some of the first settlement's places, lists of parts from which its copies are named.
+    #[serde(default)]
+    pub(crate) place_names: TomlMap<Vec<Vec<String>>>,
+    /// The chance that each dislike and each event of the first settlement is copied. Default 1.
+    pub(crate) keeps_quarrels: Option<Number>,
+    /// How many pairs of neighbours start out at odds, beside those. Default 0.
+    #[serde(default)]
+    pub(crate) new_quarrels: u8,
 }
 
 /// A kind of thing, place or event. It inherits what it does not say.

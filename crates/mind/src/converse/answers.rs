@@ -59,7 +59,14 @@ impl MindView<'_> {
         };
         let mut causes = self.causes(who);
         causes.retain(|cause| cause.step * opinion.opinion >= 0.0);
-        let mut reasons = Vec::from_iter(causes.iter().filter_map(|cause| speaker.of_cause(cause)));
+        let mut reasons = Vec::new();
+        for cause in &causes {
+            let Some(said) = speaker.of_cause(cause) else { continue };
+            reasons.push(said);
+            let descent =
+                Utterance { who: Some(who), whom: Some(cause.doer), ..speaker.say("descends") };
+            reasons.extend((cause.blame == Blame::Descends).then_some(descent));
+        }
         if reasons.is_empty() {
             // With no event to point to, it is down to kinship, a feud or the like.
             let ties = speaker.of_ties(who.into()).into_iter();
@@ -70,8 +77,13 @@ impl MindView<'_> {
 
     /// The events that have moved their regard for `who` most, the weightiest first.
     pub fn causes(self, who: NpcId) -> Vec<Cause> {
-        let mut causes =
-            Vec::from_iter(self.memory.causes().iter().copied().filter(|it| it.who == who));
+        let mut causes = Vec::from_iter(
+            self.memory
+                .causes()
+                .iter()
+                .copied()
+                .filter(|it| it.who == who && self.at.roster.contains(it.doer)),
+        );
         causes.sort_by(|a, b| b.step.abs().total_cmp(&a.step.abs()));
         causes
     }
@@ -209,7 +221,7 @@ impl Speaker<'_> {
         let (mind, now) = (self.mind, self.mind.at.now);
         let mut gist = Part::new(cause.kind, now);
         (gist.doer, gist.victim) =
-            (Some(cause.who), cause.victim.filter(|it| mind.at.roster.contains(*it)));
+            (Some(cause.doer), cause.victim.filter(|it| mind.at.roster.contains(*it)));
         let is_hidden = mind.is_secret_of(&gist, mind.me)
             || mind.would_shield(&gist)
             || HeldAccount::of_event(mind, cause.event).any(|held| held.is_withheld(mind));

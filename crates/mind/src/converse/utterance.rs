@@ -1,4 +1,4 @@
-use townsfolk_core::{Concept, EventId, NpcId, Obstacle, PlaceId, ThingId};
+use townsfolk_core::{Concept, EventId, NpcId, Obstacle, Part, PlaceId, ThingId};
 use townsfolk_memory::Source;
 use townsfolk_social::Tie;
 
@@ -23,6 +23,7 @@ use super::When;
 /// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
 /// | `disproved` | `whom` has been met alive, so the story of a `what` is false |
 /// | `lied`, `betrayed` | `who` lied about an event of the kind `what`, or gave away a secret of the speaker's |
+/// | `descends` | `who` is descended from `whom` |
 /// | `tie-was` | there was a `tie` until one of the two died |
 /// | `tie`, `tie-past` | there is a `tie`, or there used to be; a weight of 0 denies it |
 /// | `cant-remember`, `dont-know` | nothing |
@@ -70,6 +71,23 @@ impl Utterance {
             tie: Some(tie),
             opinion: tie.weight,
             ..Self::bare(speaker, "tie")
+        }
+    }
+
+    /// What happened in `part`, as a narrator who had no share in it would state it.
+    pub fn of_part(part: &Part) -> Self {
+        let Part { kind, place, doer, victim, object, thing, payload, count, .. } = *part;
+        let narrator = NpcId::from_bits(u32::MAX).unwrap_or(NpcId::first_in(0));
+        Self {
+            who: doer,
+            whom: victim,
+            what: Some(kind),
+            object,
+            thing,
+            payload,
+            place,
+            count,
+            ..Self::bare(narrator, "happened")
         }
     }
 

@@ -13,9 +13,13 @@ pub(crate) fn note_surroundings(cx: &mut ThinkContext<'_>) {
     if !view.is_about || cx.archetype().is_some_and(|archetype| archetype.animal) {
         return;
     }
+    if cx.at.report.is_some_and(|report| cx.at.is_sleep(report.action)) {
+        cx.memory.note_waking(now, cx.me.id, view.here.id);
+    }
     cx.memory.note_company(now, cx.me.id, view.here.id, &view.people);
     for &(carrier, thing) in &view.recognised {
-        if is_missed(cx.mind(), thing) {
+        // No one can tell their own ale from any other.
+        if !cx.at.catalog.concepts.goods(thing.looks.kind).bulk && is_missed(cx.mind(), thing) {
             let what = Link::new(thing.looks.kind, thing.id).looks(thing.looks);
             let span = cx.memory.params().attention_span;
             cx.memory.observe(now, span, &[what, Link::new(thing.id, carrier)]);
@@ -59,6 +63,12 @@ impl<'a> MindView<'a> {
         let known = || self.memory.belief(now, Concept::PERSON.into(), who.into());
         // Being told where someone is usually found is no news of them.
         let last_met = || known().filter(|it| it.source == Source::Seen).map(|it| it.age);
-        self.last_sighting(who).map(|it| now - it.until()).or_else(last_met).unwrap_or(now)
+        // Dormancy keeps up whom they know by sight, and not their sightings.
+        self.last_sighting(who)
+            .map(|it| now - it.until())
+            .into_iter()
+            .chain(last_met())
+            .min()
+            .unwrap_or(now)
     }
 }

@@ -38,6 +38,16 @@ pub(crate) fn glimpse(
     notice(search, cx, [sight], attention.max(INSTANT), opinion);
 }
 
+/// Remembers `sights` a few at a time, as they would over some days.
+pub(crate) fn notice_in_turn(
+    search: &mut SearchLog,
+    cx: &mut ThinkContext<'_>,
+    sights: &[Observation],
+) {
+    let span = cx.memory.params().attention_span;
+    sights.chunks(4).for_each(|few| notice(search, cx, few.iter().copied(), span, None));
+}
+
 /// Remembers the place that they are at, with this `opinion` of it.
 pub(crate) fn rate_this_place(cx: &mut ThinkContext<'_>, opinion: f32) {
     let (here, span) = (cx.at.view.here, cx.memory.params().attention_span);

@@ -32,3 +32,4 @@ pub use dealings::Dealing;
 pub(crate) use dealings::Dealings;
 pub(crate) use plan_state::{PlanState, Waiting, is_long};
 pub(crate) use planner_view::PlannerView;
+pub(crate) use verbs::action_of;

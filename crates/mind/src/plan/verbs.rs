@@ -27,6 +27,19 @@ impl From<bool> for Meaning {
 /// The least that a deed without a set length lasts, when begun at the very end of its slot.
 const MOMENT: GameTime = GameTime::minutes(1);
 
+/// The action that `verb` asks for outside any plan. One that happens in the head is carried out, and asks for none.
+pub(crate) fn action_of(
+    cx: &mut ThinkContext<'_>,
+    verb: Verb,
+    args: &[TaskValue],
+) -> Option<Action> {
+    if let Meaning::Do(action) = meaning(cx, None, cx.at.now, verb, args) {
+        Some(action)
+    } else {
+        None
+    }
+}
+
 /// What `verb` comes to just now. A verb that happens in the head, such as `blame`, is carried out here.
 pub(super) fn meaning(
     cx: &mut ThinkContext<'_>,

@@ -70,6 +70,8 @@ pub struct MembershipRule {
     pub archetypes: SmallVec<[ArchetypeId; 8]>,
     /// Those who live at these places do.
     pub homes: SmallVec<[PlaceId; 4]>,
+    /// Whether everyone in the settlement knows who belongs.
+    pub is_public: bool,
 }
 
 /// What someone does on seeing an event, before going back to what they were doing.

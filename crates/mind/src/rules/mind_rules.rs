@@ -7,8 +7,8 @@ use townsfolk_planner::{Call, Condition, Domain, TaskId};
 use townsfolk_social::TieKind;
 
 use super::{
-    Archetype, ArchetypeId, ConstantDef, DeedScript, ExchangeScript, Instinct, Judgement, Manners,
-    Parties, PersonalRoutine, ValueType, Words,
+    Archetype, ArchetypeId, ChronicleRules, ConstantDef, DeedScript, ExchangeScript, HistoryRules,
+    Instinct, Judgement, LifeRules, Manners, Parties, PersonalRoutine, ValueType, Words,
 };
 
 /// How characters behave: the part of content that minds read.
@@ -45,6 +45,12 @@ pub struct MindRules {
     pub texts: Vec<String>,
     /// The slots that single people have, over those of their archetypes.
     pub personal_routines: Vec<PersonalRoutine>,
+    /// How life goes at the history level.
+    pub history: HistoryRules,
+    /// The life cycle, if content has one.
+    pub life: Option<LifeRules>,
+    /// What the chronicle keeps.
+    pub chronicle: ChronicleRules,
 }
 
 /// What a [`MeansId`] stands for: a task, and when it can be set about.

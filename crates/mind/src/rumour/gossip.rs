@@ -348,6 +348,7 @@ fn freshness(mind: MindView<'_>, account: &Account) -> f32 {
     let striking = striking(mind, account);
     // It falls as a hyperbola rather than by a half-life: small talk is stale in days, and a disaster in months.
     let age = account.age(mind.at.now).ratio(GameTime::days(1))
+        / mind.at.pace
         / (0.5 + 16.0 * striking * striking * striking);
     striking / (1.0 + age * age)
 }

@@ -11,10 +11,12 @@
 //! | `fights` | who struck first? |
 //! | `mourning` | whom do they take for dead, and what if they meet them? |
 //! | `secrets` | what do they keep to themselves, and who has given them away? |
+//! | `family_stories` | what does a child make of the family's stories? |
 //! | `gossip` | what do they do on hearing an account, and which do they pass on? |
 //! | `lies` | how do they make one up, or take it back? |
 
 mod assessment;
+mod family_stories;
 mod fights;
 mod gossip;
 mod held_account;
@@ -23,6 +25,7 @@ mod mourning;
 mod secrets;
 mod verdict;
 
+pub(crate) use family_stories::hand_down;
 pub(crate) use fights::is_self_defence;
 pub(crate) use gossip::{Tellings, learn, newsworthiness, would_tell};
 pub(crate) use held_account::HeldAccount;

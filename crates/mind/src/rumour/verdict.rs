@@ -34,8 +34,10 @@ pub struct Belief {
     pub tellers: Vec<NpcId>,
     /// What they think of it, from -1 to 1.
     pub opinion: f32,
-    /// Whether they keep it to themselves, as a secret or out of loyalty.
+    /// Whether it is a secret of theirs.
     pub secret: bool,
+    /// Whether they keep it to themselves just now, as a secret, as a confidence or out of loyalty.
+    pub withheld: bool,
 }
 
 /// The most that anyone's word can weigh, so that one's own eyes weigh more.
@@ -188,10 +190,11 @@ impl MindView<'_> {
         };
         let (held, certainty) =
             chief.map(|(_, held, certainty)| (*held, *certainty)).or_else(retraction)?;
-        let (Recollection { source, opinion, .. }, secret) = (held.memory, held.is_withheld(self));
+        let (Recollection { source, opinion, secret, .. }, withheld) =
+            (held.memory, held.is_withheld(self));
         let parts = findings.into_iter().map(|(part, ..)| part).collect();
         let tellers = held.account.tellers.to_vec();
-        Some(Belief { event, parts, certainty, source, tellers, opinion, secret })
+        Some(Belief { event, parts, certainty, source, tellers, opinion, secret, withheld })
     }
 
     /// Whether they believe that `bearer` came by `thing`, which is of this `kind`, by a wrong.

@@ -170,6 +170,18 @@ impl Society {
         self.record_mut(entity.into()).map(|record| record.dead = true)
     }
 
+    /// Drops all of `entity`'s own ties, beliefs and lies. Others' ties to it stay.
+    pub fn clear(&mut self, entity: impl Into<Subject>) -> Result<(), TieError> {
+        self.change(GameTime::ZERO, entity.into(), |circle, _| {
+            let named = circle
+                .ties
+                .iter()
+                .map(|stored| stored.key)
+                .chain(circle.mentions().map(TieKey::unmention));
+            *circle = Circle { changed: named.collect(), ..Circle::new(circle.owner) };
+        })
+    }
+
     /// Whether `entity` has been added, and not removed. The dead are still here.
     pub fn contains(&self, entity: impl Into<Subject>) -> bool {
         self.record(entity.into()).is_ok()

@@ -55,6 +55,7 @@ impl World {
         }
         let event = self.events.record([TruePart { part, masked }].into());
         let event = event.ok_or(Stale::Event(self.events.next_id()))?;
+        self.chronicle_part(event, part, None)?;
         for npc in knowers {
             let (was_awake, mut known) = (self.npcs.is_awake(npc), part);
             known.doer = part.doer.filter(|doer| !masked || *doer == npc);

@@ -81,7 +81,7 @@ impl World {
     }
 
     /// Wakes `npc`, if they are dormant.
-    pub(super) fn activate(&mut self, npc: NpcId) -> Result<(), Stale> {
+    pub(crate) fn activate(&mut self, npc: NpcId) -> Result<(), Stale> {
         let Some(dormancy) = self.npcs.state(npc)?.dormancy() else { return Ok(()) };
         let (now, place) = (self.now, dormancy.place_at(&self.defs, self.now));
         self.mind(npc)?;
@@ -94,6 +94,9 @@ impl World {
             body.player = true;
         }
         self.npcs.activate(npc)?;
+        if self.defs.rules().life.is_some() {
+            self.lives.schedule(place.settlement(), now);
+        }
         self.commitments.review_by(npc, now);
         self.think_by(npc, now, Urgency::Routine)
     }

@@ -23,6 +23,9 @@ pub enum Control {
     /// A player does, and decides them too. They notice and remember, are seen, asked and talked about,
     /// and never have an intent. All that befalls them is in the [news](World::news).
     Player,
+    /// The world does, a [stride](World::set_stride) of days at a time. They take no actions, and are not seen or met. They run
+    /// into others who are at this level, and so gossip, quarrel, marry and grow old, at a small share of the cost.
+    History,
 }
 
 /// An action that a driven character wants of the game. It replaces any earlier one of theirs.
@@ -68,6 +71,9 @@ impl World {
         if self.control(npc)? == control {
             return Ok(());
         }
+        if self.is_in_history(npc) {
+            self.set_in_history(npc, false)?;
+        }
         if control == Control::Dormant {
             return self.make_dormant(npc);
         }
@@ -76,6 +82,9 @@ impl World {
             self.catch_up_commitments(npc)?;
         }
         self.activate(npc)?;
+        if control == Control::History {
+            return self.set_in_history(npc, true);
+        }
         self.commitments.review_by(npc, self.now);
         let (driven, player) = (control != Control::OffScreen, control == Control::Player);
         let (stage, stage_context) = self.stage_mut(self.npcs.settlement_of(npc)?)?;
@@ -113,6 +122,7 @@ impl World {
             None => Control::Dormant,
             Some(_) if self.npcs.players().contains(&npc) => Control::Player,
             Some(_) if self.body(npc)?.is_driven() => Control::Driven,
+            Some(_) if self.is_in_history(npc) => Control::History,
             Some(_) => Control::OffScreen,
         })
     }

@@ -199,9 +199,7 @@ impl World {
                 })?;
             }
             (DeedEffect::Cause | DeedEffect::CauseTo, _) => {
-                self.part(doing, args)
-                    .map(|part| self.cause(me, part, doing.setting))
-                    .transpose()?;
+                self.part(doing, args).map(|part| self.cause(doing, part)).transpose()?;
             }
             (DeedEffect::Pay, &[Person(to), Number(coins)]) => self.pay(me, to, coins as u32)?,
             (DeedEffect::PayBetween, &[Person(from), Person(to), Number(coins)]) => {
@@ -269,6 +267,8 @@ impl World {
             (DeedEffect::Promise, &[Deed(deed), ref args @ .., Time(within)]) => {
                 self.make_promise(me, deed, args, within)?
             }
+            // No one is anywhere in particular at the history level.
+            (DeedEffect::Commit | DeedEffect::CommitAt, _) if self.is_in_history(me) => {}
             (DeedEffect::Commit, &[Place(place), Time(lasts)]) => {
                 self.commit(
                     CommitmentDef::new(me, place, self.now + self.walk_to(me, place)?)
@@ -365,7 +365,7 @@ impl World {
         })
     }
 
-    fn pay(&mut self, from: NpcId, to: NpcId, coins: u32) -> Result<(), Stale> {
+    pub(crate) fn pay(&mut self, from: NpcId, to: NpcId, coins: u32) -> Result<(), Stale> {
         self.activate(from).and_then(|()| self.activate(to))?;
         let purse = &mut self.body_mut(from)?.coins;
         let paid = coins.min(*purse);
@@ -389,7 +389,8 @@ impl World {
     }
 
     /// Records an event as a settlement's job does: the onlookers are few, and take it in at their next thought.
-    fn cause(&mut self, doer: NpcId, part: Part, setting: Setting) -> Result<(), Stale> {
+    fn cause(&mut self, doing: &Doing, part: Part) -> Result<(), Stale> {
+        let (doer, setting) = (doing.doer.id, doing.setting);
         let (truth, settlement): (Truth, _) =
             ([TruePart { part, masked: false }].into(), self.npcs.settlement_of(doer)?);
         let Some(event) = self.events.record(truth.clone()) else { return Ok(()) };
@@ -414,9 +415,11 @@ impl World {
             self.say_to(npc, Percept::Account { account, source: Source::Seen }, self.now)?;
         }
         self.emit(doer, NewsKind::Caused { event, kind: part.kind });
+        self.chronicle_part(event, part, doing.args.iter().find_map(|it| it.subject()?.event()))?;
         // Whether a driven or a dormant character dies is for the game to say.
         let is_slain = |victim: &NpcId| {
-            self.defs.is_fatal(part.kind) && self.control(*victim) == Ok(Control::OffScreen)
+            self.defs.is_fatal(part.kind)
+                && matches!(self.control(*victim), Ok(Control::OffScreen | Control::History))
         };
 
         part.victim.filter(is_slain).map_or(Ok(()), |victim| self.slay(victim, Some(doer)))?;

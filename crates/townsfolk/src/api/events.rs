@@ -150,15 +150,15 @@ impl World {
         let slain = Vec::from_iter(self.slain_by(truth));
         self.fetch_minds(deeds.keys().copied().chain(slain.iter().map(|(victim, _)| *victim)))?;
 
-        let scenes =
-            truth.iter().filter_map(|it| self.defs.rules().leaves(it.part.kind).and(it.part.place));
-        scenes.into_iter().try_for_each(|scene| self.places.stage(scene.settlement()).map(drop))?;
+        let scenes = truth.iter().filter_map(|it| it.part.place);
+        scenes.into_iter().try_for_each(|scene| self.fetch_settlement(scene.settlement()))?;
         let truth = Truth::from(truth);
         let event = self.events.record(truth.clone()).ok_or(EventError::Full)?;
         woken.iter().try_for_each(|npc| self.activate(*npc))?;
         for (doer, parts) in deeds {
             self.teach(doer, Account::own(event, parts, self.now), Source::Seen)?;
         }
+        truth.iter().try_for_each(|it| self.chronicle_part(event, it.part, None))?;
         slain.into_iter().try_for_each(|(victim, by)| self.slay(victim, by))?;
         self.leave_traces(event, &truth)?;
         Ok(event)

@@ -145,6 +145,21 @@ impl World {
         )
     }
 
+    /// Has `asker` propose the exchange `deed` in passing, if they can.
+    pub(super) fn propose_in_stride(
+        &mut self,
+        asker: NpcId,
+        deed: DeedId,
+        args: Vec<TaskValue>,
+    ) -> Result<(), Stale> {
+        let mut doing = self.doing_in(Setting::Exchange, asker, self.place_of(asker)?, args)?;
+        let is_among_equals = self.asked_in(deed, &doing).all(|npc| self.is_in_history(npc));
+        if is_among_equals && self.hindrance_to_proposal(deed, &doing)?.is_none() {
+            self.make_proposal(deed, &mut doing, Opening { asker, deed }, 0)?;
+        }
+        Ok(())
+    }
+
     /// Has the effects of proposing the exchange `deed`, and opens it.
     fn make_proposal(
         &mut self,
@@ -205,6 +220,14 @@ impl World {
     fn put_to(&mut self, npc: NpcId, exchange: &Exchange) -> Result<(), Stale> {
         let Dealing { exchange: deed, asker, args } =
             self.dealing(exchange.deed, exchange.asker, &exchange.args);
+        if self.is_in_history(npc) {
+            // Their next turn may be months away.
+            let (view, proposal) = (self.view(npc)?, Dealing { exchange: deed, asker, args });
+            let answer =
+                self.mind(npc)?.answer(self.circle(npc)?, &self.situation(npc, &view)?, &proposal);
+            self.exchanges.answer(exchange.id, answer, self.now);
+            return Ok(());
+        }
         self.say_to(
             npc,
             Percept::Proposal { number: exchange.id.0, from: asker, exchange: deed, args },
@@ -293,6 +316,9 @@ impl World {
         Opening { asker, deed }: Opening,
         is_agreed: bool,
     ) -> Result<(), Stale> {
+        if self.is_in_history(asker) {
+            return Ok(());
+        }
         self.say_to(asker, Percept::ExchangeEnded { exchange: deed, is_agreed }, self.now)
     }
 

@@ -64,7 +64,14 @@ impl World {
         Ok(Identity { archetype, work, ..was })
     }
 
-    pub(super) fn change_life(&mut self, me: Identity) -> Result<(), Stale> {
+    pub(crate) fn change_life(&mut self, me: Identity) -> Result<(), Stale> {
+        if self.is_in_history(me.id) {
+            // What is theirs at their old home and workplace ages again, and at the new ones does not.
+            self.mind(me.id)?;
+            self.set_in_history(me.id, false)?;
+            let changed = self.change_life(me);
+            return self.set_in_history(me.id, true).and(changed);
+        }
         let (npc, now, defs) = (me.id, self.now, std::sync::Arc::clone(&self.defs));
         let was = self.npcs.state(npc)?.identity();
         let moves =

@@ -46,7 +46,7 @@ impl World {
         Ok(self.events.accounts(npc, self.npcs.settlement_of(npc)?)?)
     }
 
-    pub(super) fn circle(&self, npc: NpcId) -> Result<&Circle, Stale> {
+    pub(crate) fn circle(&self, npc: NpcId) -> Result<&Circle, Stale> {
         self.society.circle(npc).map_err(Stale::of_ties(npc))
     }
 
@@ -89,7 +89,7 @@ impl World {
     }
 
     /// Has `npc`'s mind do some `work` outside a step, and acts at once on what comes of it.
-    pub(super) fn with_thinker<T>(
+    pub(crate) fn with_thinker<T>(
         &mut self,
         npc: NpcId,
         work: impl FnOnce(&mut Thinker<'_>) -> T,
@@ -159,7 +159,7 @@ impl World {
     }
 
     /// Makes a `change` to `npc`'s mind that may alter when it forgets its accounts of events.
-    pub(super) fn change_memory<T>(
+    pub(crate) fn change_memory<T>(
         &mut self,
         npc: NpcId,
         change: impl FnOnce(&mut Mind) -> T,
@@ -179,13 +179,18 @@ impl World {
     }
 
     /// Has someone awake think by `due`. That is `usually` so urgent, but always pressing if the game drives them.
+    /// At the history level it does nothing, since all waits for their next stride.
     pub(crate) fn think_by(
         &mut self,
         npc: NpcId,
         due: GameTime,
         usually: Urgency,
     ) -> Result<(), Stale> {
-        let urgency = if self.body(npc)?.is_driven() { Urgency::Pressing } else { usually };
+        let body = self.body(npc)?;
+        if body.is_in_history() {
+            return Ok(());
+        }
+        let urgency = if body.is_driven() { Urgency::Pressing } else { usually };
         let due = if self.scratch.is_merging() { due.max(self.now + TICK) } else { due };
         self.timers.wake(
             self.npcs.settlement_of(npc)?.0,

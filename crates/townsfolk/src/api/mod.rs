@@ -6,6 +6,8 @@
 #[cfg(feature = "content")]
 mod backstory;
 mod building;
+mod census;
+mod chronicle;
 mod commitments;
 mod concepts;
 #[cfg(feature = "content")]
@@ -24,6 +26,7 @@ mod following;
 mod game_ids;
 mod goals;
 mod groups;
+mod history;
 mod lives;
 mod memory;
 mod messages;
@@ -54,6 +57,7 @@ mod variables;
 mod wording;
 
 pub use self::building::PlaceDef;
+pub use self::chronicle::ChronicleQuery;
 pub use self::cues::Cue;
 pub use self::driving::{Control, Intent, IntentId};
 pub use self::feelings::RoleInfo;

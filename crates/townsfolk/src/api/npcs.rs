@@ -66,6 +66,8 @@ impl World {
     /// withdrawn. So is any intent that was about them, and whatever they said that has yet to be taken in.
     /// Calls that need their mind or body then give [`Stale::Dead`].
     ///
+    /// If content has a life cycle, their heir gets their coins and things within a month.
+    ///
     /// An event of a `fatal` kind kills its victim itself. A game may still follow it with this call.
     pub fn kill(&mut self, npc: NpcId) -> Result<(), Stale> {
         recorded!(self.kill(npc));
@@ -81,12 +83,13 @@ impl World {
             self.bury(npc, true)?;
         }
         self.npcs.remove_grave(npc);
+        self.lives.remove(npc);
         self.variables.remove_holder(npc.into());
         self.game_ids.remove(npc.into());
         self.society.remove(npc).map_err(Stale::of_ties(npc))
     }
 
-    /// Whether `npc` has been [killed](Self::kill), and not since despawned.
+    /// Whether `npc` has died or has left for good, and has not since been despawned. [`life`](Self::life) says which.
     pub fn is_dead(&self, npc: NpcId) -> bool {
         self.npcs.is_dead(npc)
     }
@@ -146,7 +149,7 @@ impl World {
     }
 
     /// Where `npc` is, or set out from, or if they are dormant, is taken to be. It reads nothing.
-    pub(super) fn place_of(&self, npc: NpcId) -> Result<PlaceId, Stale> {
+    pub(crate) fn place_of(&self, npc: NpcId) -> Result<PlaceId, Stale> {
         match self.npcs.state(npc)?.dormancy() {
             Some(dormancy) => Ok(dormancy.place_at(&self.defs, self.now)),
             None => Ok(self.body(npc)?.place()),
@@ -160,7 +163,7 @@ impl World {
         self.npcs.roster().iter().filter(is_listed).filter_map(|npc| self.npc(npc).ok())
     }
 
-    pub(super) fn populator(&mut self) -> Populator<'_> {
+    pub(crate) fn populator(&mut self) -> Populator<'_> {
         Populator {
             defs: &self.defs,
             now: self.now,
@@ -171,6 +174,7 @@ impl World {
             membership_rules: &mut self.membership_rules,
             timers: &mut self.timers,
             variables: &mut self.variables,
+            lives: &mut self.lives,
             paging: &self.paging,
         }
     }
@@ -197,7 +201,7 @@ impl World {
     }
 
     /// Takes someone living out of each set. The death is `confirmed` if the game asked for it.
-    fn bury(&mut self, npc: NpcId, confirmed: bool) -> Result<(), Stale> {
+    pub(crate) fn bury(&mut self, npc: NpcId, confirmed: bool) -> Result<(), Stale> {
         let settlement = self.npcs.settlement_of(npc)?;
         self.mind_mut(npc)?;
         self.end_dealings_with(npc, settlement)?;
@@ -212,6 +216,7 @@ impl World {
         for order in self.orders.remove_npc(npc) {
             self.emit(npc, NewsKind::OrderEnded { order, end: OrderEnd::Died });
         }
+        self.close_life(npc)?;
         self.variables.remove_reader(npc);
         self.events.remove_npc(npc, settlement, self.now)?;
         self.timers.cancel(settlement.0, npc.slot() as u32);

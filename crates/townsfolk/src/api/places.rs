@@ -79,7 +79,7 @@ impl World {
     }
 
     /// A settlement's stage, with what it reads while it changes.
-    pub(super) fn stage_mut(
+    pub(crate) fn stage_mut(
         &mut self,
         settlement: SettlementId,
     ) -> Result<(&mut Stage, StageContext<'_>), Stale> {

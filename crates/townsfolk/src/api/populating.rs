@@ -112,12 +112,14 @@ impl World {
                 .models()
                 .map(|(model, key)| (model, self.namesakes.number(table_of(model), key))),
         );
-        // People are dealt out evenly, so that the last settlement is not too small to feed itself.
+
         for settlements_left in (1..=wanted.div_ceil(growth.capacity())).rev() {
             let id = SettlementId(self.places.world_map().settlements().len() as u16);
-            let people = wanted.div_ceil(settlements_left);
+            let people = growth.share(self.seed(), id, wanted, settlements_left);
             let plan = growth.settlement(self.seed(), id, people, &copies, &mut taken);
             let (real, backstory) = self.populator().populate(plan, Default::default())?;
+            let names = Vec::from_iter(growth.place_names(self.seed(), id));
+            self.places.map_mut().world_map_mut().rename_places(id, names);
             self.namesakes.add(
                 id,
                 models.iter().filter_map(|(model, number)| Some((*number, (*real.get(model)?)?))),

@@ -1,15 +1,15 @@
 //! Speech as words. All the language is in Fluent files; `docs/speech.md` lists what they are given.
 
 use fluent_bundle::FluentArgs;
-use townsfolk_core::{Obstacle, Subject};
+use townsfolk_core::{NpcId, Obstacle, Part, Subject};
 use townsfolk_memory::Source;
 use townsfolk_mind::{DayPart, Utterance, When};
 
 use crate::defs::Phrasebook;
-use crate::{SpeechError, World};
+use crate::{SpeechError, Story, World};
 
 /// The statements that are left unsaid in a language that has no words for them.
-const OPTIONAL: [&str; 8] = [
+const OPTIONAL: [&str; 9] = [
     "way-closed",
     "way-destroyed",
     "way-cut",
@@ -18,6 +18,7 @@ const OPTIONAL: [&str; 8] = [
     "disproved",
     "lied",
     "betrayed",
+    "descends",
 ];
 
 impl World {
@@ -52,6 +53,30 @@ impl World {
         let mut sentences = Vec::from_iter(sentences);
         sentences.dedup();
         sentences.join(" ")
+    }
+
+    /// What happened in `part`, as one sentence of a chronicle.
+    pub fn say_part(&self, part: &Part) -> String {
+        self.say(&[Utterance::of_part(part)])
+    }
+
+    /// The gist of `story` in one sentence, by the message `story-PATTERN`, which is given the name of each role.
+    pub fn say_story(&self, story: &Story) -> String {
+        let (book, mut args) = (
+            self.phrasebook.get_or_init(|| Phrasebook::new(self.defs.speech())),
+            FluentArgs::new(),
+        );
+        let name = |npc: NpcId| self.entity_name(npc).unwrap_or_default();
+        let pattern =
+            self.defs.rules().chronicle.patterns.iter().find(|it| it.key == story.pattern);
+        for (role, npc) in pattern.iter().flat_map(|it| it.roles.iter().zip(&story.people)) {
+            args.set(role.as_str(), name(*npc));
+            args.set(format!("{role}-gender"), self.gender(*npc).unwrap_or_default().key());
+        }
+        book.text(&format!("story-{}", story.pattern), &args).unwrap_or_else(|| {
+            let names = Vec::from_iter(story.people.iter().map(|npc| name(*npc)));
+            format!("{}: {}.", story.pattern.replace('_', " "), names.join(", "))
+        })
     }
 
     /// Has [`say`](Self::say) use these Fluent `texts` in place of the world's own, as when the player picks
@@ -145,7 +170,7 @@ impl World {
         args.set(
             "place-is",
             place.map_or("unknown", |place| {
-                if Some(place.id.settlement()) == home { "near" } else { "far" }
+                if home.is_none_or(|home| home == place.id.settlement()) { "near" } else { "far" }
             }),
         );
         for (role, kind) in [("what", said.what), ("object", said.object)] {

@@ -9,8 +9,9 @@ mod phrasebook;
 pub(crate) mod populate;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Catalog, Concept};
+use townsfolk_core::{Catalog, Concept, SettlementId};
 use townsfolk_mind::{InitialMemory, MindRules};
+use townsfolk_stage::WorldMap;
 #[cfg(feature = "content")]
 use {
     crate::persist::codec::{decode, to_bytes},
@@ -55,6 +56,18 @@ impl Definitions {
 
     pub(crate) fn rules(&self) -> &MindRules {
         &self.rules
+    }
+
+    /// How many days a year has.
+    pub(crate) fn year(&self) -> u64 {
+        self.catalog.calendar.year_length() as u64
+    }
+
+    /// What everyone who lives in `settlement` knows.
+    pub(crate) fn lore_of(&self, map: &WorldMap, settlement: SettlementId) -> Vec<InitialMemory> {
+        let Some(site) = map.settlements().get(settlement.index()) else { return Vec::new() };
+        let lore = self.lore.get(usize::from(site.layout)).into_iter().flatten();
+        lore.filter_map(|it| populate::local_lore(*it, map, site.layout, settlement)).collect()
     }
 
     /// Whether the content lets faint memories come back wrong.

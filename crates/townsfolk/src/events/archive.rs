@@ -3,6 +3,7 @@
 //! While they are archived nothing changes them, and a step reads them only to let someone in or out. The directory alone drops each event
 //! when the last person there forgets it, and the archive is brought into line when it is next opened.
 
+use crate::chronicle::Chronicle;
 use std::collections::{BTreeMap, BTreeSet};
 
 use townsfolk_core::{EventId, GameTime, NpcId, Paged, PagingError, SettlementId};
@@ -50,6 +51,19 @@ impl EventLog {
             self.reindex(settlement);
         }
         Ok(())
+    }
+
+    /// Whether no one in `settlement` is awake. It reads nothing.
+    pub(crate) fn is_archived(&self, settlement: SettlementId) -> bool {
+        self.local.get(settlement.index()).is_some_and(|slot| slot.is_archived)
+    }
+
+    /// The chronicle of `settlement`, which stays in the archive if it is there.
+    pub(crate) fn chronicle_mut(
+        &mut self,
+        settlement: SettlementId,
+    ) -> Result<&mut Chronicle, PagingError> {
+        Ok(&mut self.local.slot(settlement.index()).events.get_mut()?.chronicle)
     }
 
     /// Reads the events of `settlement`, so that opening them cannot fail before the next step.

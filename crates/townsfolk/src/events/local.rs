@@ -1,5 +1,6 @@
 //! The events that are known in one settlement, and who there holds which account of them.
 
+use crate::chronicle::Chronicle;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use super::Truth;
 pub(crate) struct LocalEvents {
     truths: BTreeMap<EventId, Truth>,
     holders: BTreeMap<NpcId, AccountHolder>,
-
+    pub(crate) chronicle: Chronicle,
     // The rest follows from the above.
     /// Who has an account of each event stored, in order of id.
     #[serde(skip)]
@@ -34,6 +35,7 @@ pub(crate) struct LocalEvents {
 struct LocalEventsRecord {
     truths: BTreeMap<EventId, Truth>,
     holders: BTreeMap<NpcId, AccountHolder>,
+    chronicle: Chronicle,
 }
 
 /// One character's accounts.
@@ -129,12 +131,12 @@ impl LocalEvents {
     /// Frees every account of each event that `keep` refuses.
     pub(super) fn retain_events(&mut self, keep: impl Fn(EventId) -> bool) {
         if self.truths.keys().any(|event| !keep(*event)) {
-            let LocalEvents { mut truths, mut holders, .. } = std::mem::take(self);
+            let LocalEvents { mut truths, mut holders, chronicle, .. } = std::mem::take(self);
             truths.retain(|event, _| keep(*event));
             holders
                 .values_mut()
                 .for_each(|it| Arc::make_mut(&mut it.accounts).retain_events(&keep));
-            *self = LocalEventsRecord { truths, holders }.into();
+            *self = LocalEventsRecord { truths, holders, chronicle }.into();
         }
     }
 
@@ -213,8 +215,8 @@ impl LocalEvents {
 }
 
 impl From<LocalEventsRecord> for LocalEvents {
-    fn from(LocalEventsRecord { truths, holders }: LocalEventsRecord) -> Self {
-        let mut local = Self { truths, ..Self::default() };
+    fn from(LocalEventsRecord { truths, holders, chronicle }: LocalEventsRecord) -> Self {
+        let mut local = Self { truths, chronicle, ..Self::default() };
         for (npc, holder) in holders {
             for (account, _) in holder.accounts.iter() {
                 let holders = local.holders_of.entry(account.event).or_default();

@@ -11,7 +11,9 @@ use townsfolk_mind::{Lead, Mind, MindRules, OrderEnd, ThoughtNote, Utterance};
 use townsfolk_social::{Claim, Reception, Tie};
 
 pub(crate) use self::feed::NewsFeed;
-use crate::{ClosedBy, Commitment, Exchange, ExchangeEnd, Order, Promise, PromiseEnd, Quest};
+use crate::{
+    ClosedBy, Commitment, Exchange, ExchangeEnd, Order, Promise, PromiseEnd, Quest, Story,
+};
 
 /// Something that happened to a character.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +29,7 @@ pub struct News {
     pub kind: NewsKind,
 }
 
-/// What some [`News`] was. Quests, events caused, traces found, deaths, lies found out, messages, commitments, exchanges, promises, the ends
+/// What some [`News`] was. Quests, events caused, traces found, births, deaths, stories, lies found out, messages, commitments, exchanges, promises, the ends
 /// of orders, changes that deeds make to the world and time-outs are reported for everyone, and the rest for players and those [watched](crate::World::watch).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -118,6 +120,14 @@ pub enum NewsKind {
     /// They came upon a `thing` that an `event` had left, such as a body, and so learnt of the event.
     #[non_exhaustive]
     Found { event: EventId, thing: ThingId },
+    /// They have been born, or have come from beyond the map. The [census](crate::World::life) says which.
+    Arrived,
+    /// They have died of age or illness, or have left for good. The [census](crate::World::life) says which.
+    Gone,
+    /// The game drives them, and it is time for them to die of age or illness. Whether they do is for the game to say.
+    TimeToDie,
+    /// A story that they are the first person in has reached its hook, or its end.
+    Story(Story),
 }
 
 /// What a deed's effect did to the world, for a game to mirror in its own.

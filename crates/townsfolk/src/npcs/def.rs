@@ -117,6 +117,16 @@ impl NpcDef {
             name.unwrap_or_else(|| key.clone()),
             Identity { id, archetype, home, work, gender, routine: None },
         );
-        Ok(Newcomer { key, name, identity, coins, memory, social, disposition, stranger })
+        Ok(Newcomer {
+            key,
+            name,
+            identity,
+            coins,
+            memory,
+            social,
+            disposition,
+            stranger,
+            age: None,
+        })
     }
 }

@@ -55,6 +55,19 @@ impl LocalNpcs {
         self.position(npc).is_ok()
     }
 
+    /// Up to `most` of the others here: those who come after `npc`, and then those who come before.
+    pub(crate) fn around(&self, npc: NpcId, most: usize) -> impl Iterator<Item = Identity> {
+        let (before, after) = self.0.split_at(self.0.partition_point(|slot| slot.id <= npc));
+        let near = after.iter().chain(before).filter(move |slot| slot.id != npc).take(most);
+        near.filter_map(|slot| slot.state.as_ref().map(NpcState::identity))
+    }
+
+    /// Everyone here but the animals, from the first whose id comes `after` some other.
+    pub(crate) fn people(&self, after: Option<NpcId>) -> impl Iterator<Item = &NpcState> {
+        let rest = &self.0[self.0.partition_point(|slot| Some(slot.id) <= after)..];
+        rest.iter().filter(|slot| !slot.is_animal).filter_map(|slot| slot.state.as_ref())
+    }
+
     /// Someone who is here and awake. Their pages are not fetched, so their memory must not be read.
     pub(crate) fn awake(&self, npc: NpcId) -> Option<&Character> {
         self.get(npc)?.state.as_ref()?.awake()

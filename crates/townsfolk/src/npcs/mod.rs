@@ -193,6 +193,15 @@ impl NpcSet {
         self.roster.iter().filter_map(|npc| self.state(npc).ok())
     }
 
+    /// Everyone in `settlement` but the animals, in order of id, from the first who comes `after` some other.
+    pub(crate) fn people_in(
+        &self,
+        settlement: SettlementId,
+        after: Option<NpcId>,
+    ) -> impl Iterator<Item = &NpcState> {
+        self.local.get(settlement.index()).into_iter().flat_map(move |local| local.people(after))
+    }
+
     pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
         match self.settlements.get(npc.slot()) {
             Some(settlement) if self.roster.is_alive(npc) => Ok(*settlement),

@@ -151,4 +151,7 @@ inputs! {
     cancel_order(order: OrderId);
     propose(def: ExchangeDef);
     answer(exchange: ExchangeId, npc: NpcId, accepts: bool);
+    set_stride(stride: GameTime);
+    set_essential(npc: NpcId, essential: bool);
+    hand_over_to_history(to_history: bool, npcs: Vec<NpcId> as &[NpcId]);
 }

@@ -114,6 +114,8 @@ impl<R: Read + Seek> Loader<R> {
             variables: progress.variables.into_owned(),
             orders: progress.orders.into_owned(),
             exchanges: progress.exchanges.into_owned(),
+            lives: progress.lives.into_owned(),
+            stride: progress.stride.max(1),
             namesakes,
             timers: progress.timers.into_owned(),
         };

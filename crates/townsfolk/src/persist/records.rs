@@ -1,6 +1,7 @@
 //! The blocks of a world file that gather parts of several sets. See `docs/format.md`.
 
 use crate::exchanges::ExchangeBook;
+use crate::lives::LifeSet;
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
 use crate::variables::VariableSet;
@@ -45,6 +46,8 @@ pub(super) struct Progress<'a> {
     pub(super) variables: Cow<'a, VariableSet>,
     pub(super) orders: Cow<'a, OrderBook>,
     pub(super) exchanges: Cow<'a, ExchangeBook>,
+    pub(super) lives: Cow<'a, LifeSet>,
+    pub(super) stride: u16,
 }
 
 /// The first block of a living character.
@@ -83,6 +86,8 @@ impl<'a> Progress<'a> {
             variables: Cow::Borrowed(sets.variables),
             orders: Cow::Borrowed(sets.orders),
             exchanges: Cow::Borrowed(sets.exchanges),
+            lives: Cow::Borrowed(sets.lives),
+            stride: sets.stride,
         }
     }
 }

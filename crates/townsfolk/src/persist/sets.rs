@@ -1,6 +1,7 @@
 //! All that a world saves, as it is handed between the world and its file.
 
 use crate::exchanges::ExchangeBook;
+use crate::lives::LifeSet;
 use crate::namesakes::Namesakes;
 use crate::orders::OrderBook;
 use crate::variables::VariableSet;
@@ -36,6 +37,8 @@ pub(crate) struct Sets {
     pub(crate) namesakes: Namesakes,
     pub(crate) orders: OrderBook,
     pub(crate) exchanges: ExchangeBook,
+    pub(crate) lives: LifeSet,
+    pub(crate) stride: u16,
     pub(crate) timers: TimerQueue,
 }
 
@@ -57,6 +60,8 @@ pub(crate) struct SetsRef<'a> {
     pub(crate) namesakes: &'a Namesakes,
     pub(crate) orders: &'a OrderBook,
     pub(crate) exchanges: &'a ExchangeBook,
+    pub(crate) lives: &'a LifeSet,
+    pub(crate) stride: u16,
     pub(crate) timers: &'a TimerQueue,
 }
 
@@ -80,6 +85,8 @@ impl Sets {
             namesakes: Namesakes::default(),
             orders: OrderBook::default(),
             exchanges: ExchangeBook::default(),
+            lives: LifeSet::default(),
+            stride: townsfolk_mind::Stride::NATURAL.as_days() as u16,
             timers: TimerQueue::default(),
         }
     }
@@ -105,6 +112,8 @@ impl SetsRef<'_> {
             namesakes: self.namesakes.clone(),
             orders: self.orders.clone(),
             exchanges: self.exchanges.clone(),
+            lives: self.lives.clone(),
+            stride: self.stride,
             timers: self.timers.clone(),
         }
     }

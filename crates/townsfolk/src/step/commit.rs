@@ -157,12 +157,11 @@ impl LocalCommit<'_> {
     /// Puts `percept` in the inbox of a `listener` who [can hear](Self::can_hear) it.
     fn post(&mut self, listener: NpcId, percept: Percept, outbox: &mut Outbox) {
         if self.npcs.awake_mut(listener).is_some_and(|it| it.mind_mut().post(percept).is_ok()) {
-            let is_driven = self.stage.body(listener).is_some_and(Body::is_driven);
-            self.think_by(
-                listener,
-                self.stage_context.now,
-                if is_driven { Urgency::Pressing } else { Urgency::Prompt },
-            );
+            // At the history level, it waits for their next stride.
+            if let Some(body) = self.stage.body(listener).filter(|body| !body.is_in_history()) {
+                let urgency = if body.is_driven() { Urgency::Pressing } else { Urgency::Prompt };
+                self.think_by(listener, self.stage_context.now, urgency);
+            }
             outbox.listeners.push(listener);
         }
     }

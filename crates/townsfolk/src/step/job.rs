@@ -1,10 +1,11 @@
 //! One settlement's part of a wave, which runs on any thread.
 
+use super::stride;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Levels, Meter, Paged, Reads, Roster, SettlementId};
-use townsfolk_mind::{Constants, DeedScript, Mind, Situation};
+use townsfolk_mind::{Constants, DeedScript, Mind, Situation, Stride};
 use townsfolk_scheduler::{Job, Timers};
 use townsfolk_social::CommonKnowledge;
 use townsfolk_stage::{ActionEnd, Stage};
@@ -50,6 +51,8 @@ pub(super) struct SharedState {
     pub(super) constants: Arc<Constants>,
     pub(super) common: Arc<CommonKnowledge>,
     pub(super) false_recall: bool,
+    /// In days.
+    pub(super) stride: u16,
     pub(super) now: GameTime,
 }
 
@@ -112,6 +115,25 @@ impl SettlementJob {
         self.phase = Phase::Think;
         let Ok(stage) = self.stage.get_mut() else { return };
         let stage_context = self.shared.context().stage_context(&self.shared.map);
+        // Company is drawn first, while everyone is still on the list.
+        for turn in &mut self.turns {
+            let striding =
+                turn.npc.filter(|npc| stage.body(*npc).is_some_and(|body| body.is_in_history()));
+            turn.is_stride = striding.is_some();
+            if let Some(me) =
+                striding.and_then(|npc| self.npcs.awake(npc)).map(|it| it.mind().identity())
+            {
+                stride::draw(
+                    me,
+                    self.shared.stride,
+                    &self.npcs,
+                    stage,
+                    self.shared.defs.rules(),
+                    &stage_context,
+                    turn,
+                );
+            }
+        }
         for turn in &mut self.turns {
             let Some(npc) = turn.npc else { continue };
             turn.character = self.npcs.check_out(npc);
@@ -128,6 +150,9 @@ impl SettlementJob {
             let capacity = mind.memory().params().sensory_capacity;
             stage.look(mind.identity().id, capacity, &stage_context, &mut turn.view);
             turn.report.iter().for_each(|report| turn.view.agree_with(report));
+            if turn.is_stride {
+                turn.view.people.append(&mut turn.company);
+            }
             turn.watched = character.is_watched() || turn.view.is_player;
         }
     }
@@ -148,15 +173,25 @@ impl SettlementJob {
                 let accounts = accounts.map_or(&NO_ACCOUNTS, |it| it);
                 let reads = Reads::new(std::mem::take(&mut turn.reads));
                 let situation = shared.context().situation(map, common, accounts, &turn.view);
+                let pace = GameTime::days(shared.stride.into()).ratio(Stride::NATURAL).max(1.0);
                 let situation = Situation {
                     report: turn.report,
+                    pace: if turn.is_stride { pace } else { 1.0 },
                     public_levels: shared.levels.public(Some(&reads)),
                     ..situation
                 };
                 let mind = Arc::make_mut(character).mind_mut();
                 // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
                 turn.unheard = mind.drop_mail_from(|speaker| !roster.is_alive(speaker));
-                mind.thinker(circle.circle(), &situation, &mut turn.thought).think(&mut meter);
+                let mut thinker = mind.thinker(circle.circle(), &situation, &mut turn.thought);
+                if turn.is_stride {
+                    thinker.stride(Stride { sights: &turn.sights }, &mut meter);
+                    let next =
+                        turn.npc.map(|npc| stride::next_turn(npc, shared.stride, shared.now));
+                    turn.thought.wake = turn.thought.wake.or(next);
+                } else {
+                    thinker.think(&mut meter);
+                }
                 turn.reads = reads.into_inner();
             }
             turn.units = Turn::BASE_UNITS + meter.spent();

@@ -34,7 +34,7 @@ impl World {
         }
 
         let (mut report, mut slain, mut sequels) = (StepReport::default(), Vec::new(), Vec::new());
-        let mut traces = Vec::new();
+        let (mut traces, mut sketches) = (Vec::new(), Vec::new());
         // Every traveller has arrived before any turn ends, since another's turn may speak to them or strike them.
         for turn in &mut turns {
             report.thoughts += u64::from(turn.left.is_none() && !turn.is_unruled);
@@ -57,6 +57,9 @@ impl World {
             turn.reads.drain(..).for_each(|read| {
                 self.variables.note_reader(npc, read, |it| self.events.contains(it))
             });
+            if !turn.thought.sketches.is_empty() {
+                sketches.push((npc, take(&mut turn.thought.sketches), turn.view.people.clone()));
+            }
             let ended = self.end_turn(npc, turn);
             self.report_later(ended);
             report.unheard += turn.outbox.refused;
@@ -72,6 +75,9 @@ impl World {
         for (event, part) in traces {
             let left = self.leave_traces(event, &[TruePart { part, masked: false }].into());
             self.report_later(left);
+        }
+        for (npc, sketches, company) in sketches {
+            self.within_step(|world| world.fill_in(npc, &sketches, company));
         }
         self.follow_up(sequels);
         report
@@ -124,6 +130,7 @@ impl World {
 
         if let Some((event, part)) = caused {
             self.emit(npc, NewsKind::Caused { event, kind: part.kind });
+            self.chronicle_part(event, part, None)?;
         }
         for kind in ended.into_iter().flat_map(|report| NewsKind::of_report(report, turn.watched)) {
             self.emit(npc, kind);

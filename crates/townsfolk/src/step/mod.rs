@@ -18,6 +18,7 @@ mod merge;
 mod pick;
 mod report;
 mod scratch;
+mod stride;
 mod turn;
 
 use crate::exchanges::Due;
@@ -30,6 +31,7 @@ use townsfolk_scheduler::Budget;
 
 pub use self::report::StepReport;
 pub(super) use self::scratch::StepScratch;
+pub(super) use self::stride::next_turn;
 use self::turn::Turn;
 use crate::persist::Input;
 use crate::{Stale, StepError, World};
@@ -53,6 +55,8 @@ const GRID: GameTime = GameTime::minutes(1);
 const WAVE: u64 = 4_096;
 /// What it costs to review one character's commitments.
 const REVIEW_UNITS: u64 = 8;
+/// What it costs to review one life.
+const LIFE_UNITS: u64 = 16;
 
 const _: () = assert!(Turn::MOST_UNITS as u64 == Budget::MIN.as_units());
 
@@ -79,7 +83,7 @@ impl World {
         Ok(report)
     }
 
-    /// Lives through `span` with no budget, stepping on each whole game minute. This is baking.
+    /// Lives through `span` with no budget, stepping on each whole game minute in which anything is due. This is baking.
     ///
     /// The report and the news cover the whole span. Driven characters wait for the game. If paging
     /// fails, the world stays at the last minute that it reached, and that news comes with the next.
@@ -100,6 +104,9 @@ impl World {
         while self.now < end && left >= Budget::MIN {
             let is_behind = budget != Budget::UNLIMITED && self.backlog().is_some();
             let next = (self.now.as_millis() / GRID.as_millis() + 1) * GRID.as_millis();
+            // Nothing but forgetting happens before the next thing that is due, and one step sees to all of that.
+            let quiet = self.next_due(end).unwrap_or(end) - TICK;
+            let next = next.max(quiet.as_millis() / GRID.as_millis() * GRID.as_millis());
             let to = if is_behind { self.now } else { GameTime::millis(next).min(end) };
             let done = self.advance(StepInput::new(to, left))?;
             report += done;
@@ -148,7 +155,8 @@ impl World {
         let units = input.units;
         self.now = input.to;
         self.time_out_dormant_orders();
-        let spent = self.review_commitments(units) + self.settle_dealings(units);
+        let spent =
+            self.review_commitments(units) + self.settle_dealings(units) + self.review_lives(units);
         let mut report = StepReport { units: spent, ..Default::default() };
         for wave in 0..input.waves.unwrap_or(u32::MAX) {
             let room = ((units - report.units) / u64::from(Turn::MOST_UNITS)).min(WAVE) as usize;
@@ -207,12 +215,39 @@ impl World {
         spent
     }
 
+    /// Reviews the people whose settlements are due, in up to a quarter of `units`, and returns what that cost.
+    fn review_lives(&mut self, units: u64) -> u64 {
+        let mut spent = 0;
+        while let Some((_, settlement)) = self.lives.due(self.now) {
+            if self.events.is_archived(settlement) {
+                self.lives.unlist_first();
+            } else if spent + LIFE_UNITS <= units / 4 {
+                self.within_step(|world| world.review_next_in(settlement));
+                spent += LIFE_UNITS;
+            } else {
+                break;
+            }
+        }
+        spent
+    }
+
     /// How long ago the first of those who are waiting to think, or for a review, fell due.
     fn backlog(&self) -> Option<GameTime> {
-        let thought = self.timers.waiting_since(self.now.as_millis()).map(GameTime::millis);
-        let review = self.commitments.due(self.now).next().map(|(due, _)| due);
-        let dealing = self.exchanges.due(self.now).map(|(due, _)| due);
-        Some(self.now - thought.into_iter().chain(review).chain(dealing).min()?)
+        Some(self.now - self.first_due(self.now)?)
+    }
+
+    /// When the first thought, review or settling falls due, if any does by `end`.
+    fn first_due(&self, end: GameTime) -> Option<GameTime> {
+        let thought = self.timers.waiting_since(end.as_millis()).map(GameTime::millis);
+        let review = self.commitments.due(end).next().map(|(due, _)| due);
+        let (dealing, lives) =
+            (self.exchanges.due(end).map(|it| it.0), self.lives.due(end).map(|it| it.0));
+        [thought, review, dealing, lives].into_iter().flatten().min()
+    }
+
+    /// The same, or when an order next runs out of time if that is sooner.
+    fn next_due(&self, end: GameTime) -> Option<GameTime> {
+        self.first_due(end).into_iter().chain(self.orders.next_deadline()).min()
     }
 
     /// A step has read all that it needs before it begins, and cannot stop half way. Should a read fail all the same,

@@ -44,6 +44,7 @@ impl World {
                 constants: Arc::clone(self.namesakes.constants()),
                 common: Arc::clone(self.society.common_knowledge()),
                 false_recall,
+                stride: self.stride,
                 now: self.now,
             };
             self.scratch.jobs.push(SettlementJob {

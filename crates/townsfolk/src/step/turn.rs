@@ -6,7 +6,7 @@ use townsfolk_core::{
     AccountId, EventId, GameTime, NpcId, Part, Report, ThingId, VarHolder, VarId, View,
 };
 use townsfolk_memory::{Account, Source};
-use townsfolk_mind::{Mind, Percept, Thought, ThoughtNote};
+use townsfolk_mind::{Mind, Observation, Percept, Thought, ThoughtNote};
 use townsfolk_social::LentCircle;
 use townsfolk_stage::{Body, CurrentAction};
 
@@ -31,6 +31,12 @@ pub(super) struct Turn {
     pub(super) left: Option<Body>,
     /// Whether their scripted deed waits for a ruling. They think once it has had one.
     pub(super) is_unruled: bool,
+
+    /// Whether they are at the history level.
+    pub(super) is_stride: bool,
+    /// If so, whom they have run into, and what they have seen.
+    pub(super) company: Vec<NpcId>,
+    pub(super) sights: Vec<Observation>,
 
     // Set by thinking.
     /// The accounts in their inbox whose tellers died before they were taken in.

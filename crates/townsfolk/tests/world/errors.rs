@@ -34,9 +34,9 @@ fn time_cannot_run_backwards_or_off_the_end() {
     check(
         world,
         |world| world.step(GameTime::millis(u64::MAX), Budget::UNLIMITED),
-        "cannot live past 36500d",
+        "cannot live past 182500d",
     );
-    check(world, |world| world.live(GameTime::LIMIT), "cannot live past 36500d");
+    check(world, |world| world.live(GameTime::LIMIT), "cannot live past 182500d");
     check(
         world,
         |world| world.step(GameTime::seconds(1), Budget::units(0)),

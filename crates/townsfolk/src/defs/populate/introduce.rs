@@ -50,7 +50,11 @@ impl Populator<'_> {
         let (circle, at) =
             (self.society.circle(npc)?, self.society.common_knowledge().at(self.now));
         let mut known = Vec::new();
-        let minded = self.groups_in_roles(npc);
+        let settlement = self.npcs.settlement_of(npc).ok().filter(|_| !self.npcs.is_animal(npc));
+        let mut minded = self.groups_in_roles(npc);
+        let is_public =
+            |plan: &GroupPlan| plan.charter.is_public && Some(plan.settlement) == settlement;
+        minded.extend(groups.iter().filter(|(_, plan)| is_public(plan)).map(|(group, _)| *group));
         let tied = circle.acquaintances(at).into_iter().filter_map(Subject::group);
         for group in tied.filter(|group| !minded.contains(group)).chain(minded.iter().copied()) {
             let (Some(plan), Some(members)) = (groups.get(&group), members.get(&group)) else {

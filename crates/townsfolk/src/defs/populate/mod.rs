@@ -3,10 +3,13 @@
 #[cfg(feature = "content")]
 mod backstory;
 #[cfg(feature = "content")]
+mod families;
+#[cfg(feature = "content")]
 mod introduce;
 #[cfg(feature = "content")]
 mod plan;
 
+use crate::lives::{Life, LifeSet};
 use crate::variables::VariableSet;
 use townsfolk_core::{GameTime, GroupId, SettlementId};
 use townsfolk_memory::Memory;
@@ -42,6 +45,7 @@ pub(crate) struct Populator<'a> {
         expect(dead_code, reason = "only content sets variables from the start")
     )]
     pub(crate) variables: &'a mut VariableSet,
+    pub(crate) lives: &'a mut LifeSet,
     pub(crate) paging: &'a Paging,
 }
 
@@ -56,6 +60,8 @@ pub(crate) struct Newcomer {
     pub(crate) disposition: Disposition,
     /// Whether they lack the knowledge and the groups that their settlement gives everyone.
     pub(crate) stranger: bool,
+    /// In years, if it is known.
+    pub(crate) age: Option<f32>,
 }
 
 impl Populator<'_> {
@@ -65,26 +71,31 @@ impl Populator<'_> {
         newcomer: Newcomer,
         priors: impl IntoIterator<Item = InitialMemory>,
     ) -> Result<(), Stale> {
-        let Newcomer { key, name, identity, coins, memory, social, disposition, stranger } =
+        let Newcomer { key, name, identity, coins, memory, social, disposition, stranger, age } =
             newcomer;
         let (Identity { id, home, .. }, rules) = (identity, &self.defs.rules);
         let settlement = home.settlement();
         let animal = rules.archetype(identity.archetype).is_some_and(|def| def.animal);
 
-        let site = self.places.world_map().settlements().get(settlement.index());
-        let layout = site.map(|site| site.layout).filter(|_| !stranger);
-        let lore = layout.and_then(|layout| self.defs.lore.get(usize::from(layout)));
-        let map = self.places.world_map();
-        let lore =
-            lore.into_iter().flatten().filter_map(|it| local_lore(*it, map, layout?, settlement));
+        let lore = if stranger {
+            Vec::new()
+        } else {
+            self.defs.lore_of(self.places.world_map(), settlement)
+        };
         let affect = disposition.affect_state(&rules.affect, id, self.now);
-        let mind = Mind::new(identity, memory, affect, lore.chain(priors), self.now);
+        let mind = Mind::new(identity, memory, affect, lore.into_iter().chain(priors), self.now);
 
         let mut body = Body::new(home, coins);
         body.animal = animal;
         self.events.open(settlement)?;
         self.places.add_body(id, body)?;
         self.npcs.add(Character::new(key.into(), name.into(), mind), animal);
+        if !animal {
+            self.lives.insert(Life::begin(identity, age, self.defs, self.now));
+        }
+        if rules.life.is_some() {
+            self.lives.schedule(settlement, self.now);
+        }
         self.paging.note(Owner::Npc(id));
         self.timers.wake(settlement.0, id.slot() as u32, self.now.as_millis(), Urgency::Routine);
 

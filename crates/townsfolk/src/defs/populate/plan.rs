@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use townsfolk_content::{GroupPlan, LevelPlan, PersonPlan, PopulationPlan, ThingPlan};
+use townsfolk_content::{GroupPlan, LevelPlan, PersonPlan, PopulationPlan, ThingPlan, TiePlan};
 use townsfolk_core::{GroupId, Holder, NpcId, SettlementId, Subject, VarHolder};
 use townsfolk_memory::Memory;
 use townsfolk_mind::Identity;
@@ -79,7 +79,12 @@ impl Populator<'_> {
                 _ => self.variables.set(holder, var, level),
             }
         }
-        for tie in ties.into_iter().filter_map(|tie| tie.renamed(real)) {
+        let ties = Vec::from_iter(ties.into_iter().filter_map(|tie| tie.renamed(real)));
+        let true_ties = ties
+            .iter()
+            .filter_map(|it| if let TiePlan::True(tie) = it { Some(*tie) } else { None });
+        self.enter_kinship(&Vec::from_iter(true_ties));
+        for tie in ties {
             // Content has tried each tie, so a refusal means that the game has since changed the groups
             // so as to rule it out. The game's change stands.
             if let Err(TieError::Paging(error)) = tie.apply(self.society, self.now) {
@@ -131,7 +136,19 @@ impl Populator<'_> {
         identity: Identity,
         real: impl Fn(Subject) -> Option<Subject> + Copy,
     ) -> Result<(), Stale> {
-        let PersonPlan { key, name, coins, social, mut disposition, stranger, priors, .. } = person;
+        let PersonPlan {
+            key,
+            name,
+            coins,
+            social,
+            mut disposition,
+            stranger,
+            priors,
+            age,
+            essential,
+            animal,
+            ..
+        } = person;
         // Content has checked the parameters.
         let memory = Memory::new(person.memory).unwrap_or_default();
         disposition.roles.retain_mut(|(_, target, _)| {
@@ -140,8 +157,16 @@ impl Populator<'_> {
             target.is_some()
         });
         self.move_in(
-            Newcomer { key, name, identity, coins, memory, social, disposition, stranger },
+            Newcomer { key, name, identity, coins, memory, social, disposition, stranger, age },
             priors.into_iter().filter_map(|prior| prior.renamed(real)),
-        )
+        )?;
+        self.lives.change(identity.id, |life| life.essential = essential);
+        if let Some(archetype) =
+            self.defs.rules().archetype(identity.archetype).filter(|_| !animal && !stranger)
+        {
+            let parish = self.lives.parish_mut(identity.home.settlement());
+            parish.add_founder(&archetype.key, identity.home, identity.work);
+        }
+        Ok(())
     }
 }

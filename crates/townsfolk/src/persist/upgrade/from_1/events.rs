@@ -129,7 +129,11 @@ impl<'a> OldEvents<'a> {
             }
         }
         let holders = accounts.into_iter().map(|(npc, accounts)| (npc, holder(accounts)));
-        Ok(SavedValue::of([("truths", map(truths)), ("holders", map(holders))]))
+        Ok(SavedValue::of([
+            ("truths", map(truths)),
+            ("holders", map(holders)),
+            ("chronicle", super::generations::chronicle()),
+        ]))
     }
 
     fn read_volume(

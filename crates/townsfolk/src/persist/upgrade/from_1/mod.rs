@@ -5,6 +5,7 @@ mod blocks;
 mod definitions;
 mod events;
 mod exchanges;
+mod generations;
 mod inputs;
 mod ledger;
 mod memory;
@@ -36,6 +37,7 @@ pub(super) fn steps() -> Steps {
     ties::steps(&mut steps);
     wants::steps(&mut steps);
     exchanges::steps(&mut steps);
+    generations::steps(&mut steps);
     steps
 }
 
