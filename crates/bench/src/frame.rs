@@ -1,9 +1,8 @@
 //! A game day, frame by frame. A studio can run it on its own content, or its own baked world.
 
-use std::fs;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use townsfolk::{SledStore, World};
 
 use crate::game::{Frame, Game, STEP};
@@ -64,9 +63,5 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
     sheet.add("thoughts deferred", total(|frame| frame.report.deferred as f64));
 
     let svg = plot::draw(&game.frames, time, &format!("{} people", summary.npcs));
-    let write = || {
-        fs::create_dir_all(options.plot.with_file_name("."))
-            .and_then(|()| fs::write(&options.plot, svg))
-    };
-    write().with_context(|| format!("cannot write {}", options.plot.display()))
+    options.write_plot("frame", &svg)
 }

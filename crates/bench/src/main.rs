@@ -5,16 +5,19 @@ mod bake;
 mod dawn;
 mod frame;
 mod game;
+mod history;
 mod measure;
 mod million;
 mod phases;
 mod plot;
+mod population_plot;
 mod sheet;
 mod sizes;
 mod store;
 mod worlds;
 mod years;
 
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -62,9 +65,12 @@ struct Options {
     /// For `frame` and `dawn`: wait out each sixtieth of a second, rather than going straight on
     #[arg(long)]
     paced: bool,
-    /// For `frame`: where to draw the steps
-    #[arg(long, value_name = "SVG", default_value = "target/frame.svg")]
-    plot: PathBuf,
+    /// For `frame` and `century`: where to draw the steps or the population [default: target/NAME.svg]
+    #[arg(long, value_name = "SVG")]
+    plot: Option<PathBuf>,
+    /// For `century`: the `townsfolk` command of another release, whose `bake --coarse 30` is the baseline
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
     /// The part that a child process is to play, and the folder that it shares with its parent.
     #[arg(long, hide = true, num_args = 2)]
     part: Vec<String>,
@@ -88,6 +94,10 @@ enum BenchName {
     Million,
     /// What five years do to a town
     Years,
+    /// A century of 1,000 people at the history level
+    Century,
+    /// Thirty days' sleep among 5,000 people, beside living them in full
+    Sleep,
 }
 
 impl Options {
@@ -102,6 +112,14 @@ impl Options {
 
     fn days(&self, full: u16, small: u16) -> u64 {
         self.days.unwrap_or(self.size(full, small)).into()
+    }
+
+    /// Writes the picture that the benchmark `name` has drawn.
+    fn write_plot(&self, name: &str, svg: &str) -> Result<()> {
+        let path = self.plot.clone().unwrap_or_else(|| format!("target/{name}.svg").into());
+        let written =
+            fs::create_dir_all(path.with_file_name(".")).and_then(|()| fs::write(&path, svg));
+        written.with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
@@ -136,6 +154,8 @@ fn run(name: BenchName, options: &Options) -> Result<Sheet> {
         BenchName::Dawn => dawn::run,
         BenchName::Million => million::run,
         BenchName::Years => years::run,
+        BenchName::Century => history::century,
+        BenchName::Sleep => history::sleep,
     };
     let mut sheet = Sheet::default();
     run(options, &mut sheet).map(|()| sheet)

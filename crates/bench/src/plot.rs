@@ -6,14 +6,14 @@ use crate::game::Frame;
 use crate::measure::Spread;
 
 const COLUMNS: usize = 360;
-const LEFT: f64 = 50.0;
-const WIDTH: f64 = 720.0;
+pub(crate) const LEFT: f64 = 50.0;
+pub(crate) const WIDTH: f64 = 720.0;
 
-/// One of the two charts. What passes its ceiling is drawn there.
-struct Chart {
-    top: f64,
-    height: f64,
-    ceiling: f64,
+/// One chart. What passes its ceiling is drawn there.
+pub(crate) struct Chart {
+    pub(crate) top: f64,
+    pub(crate) height: f64,
+    pub(crate) ceiling: f64,
 }
 
 /// An SVG, in which each column sums up an equal share of `frames`.
@@ -58,6 +58,10 @@ pub(crate) fn draw(frames: &[Frame], budget: Duration, title: &str) -> String {
             &format!("{:02}:00", frame.now.as_seconds() / 3_600 % 24),
         ));
     }
+    picture(&parts)
+}
+
+pub(crate) fn picture(parts: &[String]) -> String {
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='800' height='386' font-family='sans-serif' font-size='13'>\n<rect width='800' height='386' fill='white'/>\n{}\n</svg>\n",
         parts.join("\n")
@@ -69,11 +73,24 @@ impl Chart {
         self.top + self.height * (1.0 - (value / self.ceiling).min(1.0))
     }
 
-    fn rule(&self, value: f64) -> String {
+    pub(crate) fn rule(&self, value: f64) -> String {
         let y = self.y(value);
         format!(
             "<path d='M{LEFT},{y}h{WIDTH}' stroke='#ddd'/>{}",
             text(LEFT - 6.0, y + 4.0, "end", &value.to_string())
+        )
+    }
+
+    /// All that is under `values`, from one side to the other.
+    pub(crate) fn area(&self, values: &[f64], colour: &str) -> String {
+        let (step, floor) = (WIDTH / values.len().saturating_sub(1).max(1) as f64, self.y(0.0));
+        let points = (0..).zip(values).map(|(column, value)| {
+            format!("{:.0},{:.0} ", LEFT + step * f64::from(column), self.y(*value))
+        });
+        format!(
+            "<polygon fill='{colour}' points='{LEFT},{floor} {}{},{floor}'/>",
+            String::from_iter(points),
+            LEFT + WIDTH
         )
     }
 
@@ -92,6 +109,6 @@ impl Chart {
     }
 }
 
-fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
+pub(crate) fn text(x: f64, y: f64, anchor: &str, words: &str) -> String {
     format!("<text x='{x:.0}' y='{y:.0}' text-anchor='{anchor}'>{words}</text>")
 }

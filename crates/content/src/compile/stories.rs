@@ -64,6 +64,18 @@ fn beat(
     earlier: u8,
     roles: &mut Vec<String>,
 ) -> Beat {
+    let parents = [&def.by_child_of, &def.to_child_of].map(|name| {
+        let name = name.as_ref()?;
+        let known = roles
+            .iter()
+            .position(|it| name.get_ref().strip_prefix('$').is_some_and(|name| same(it, name)));
+        check.accept(
+            name,
+            known
+                .map(|it| it as u8)
+                .ok_or(format!("no earlier beat has `{name}` as its `by` or `to`")),
+        )
+    });
     let mut role = |name: &Option<Text>| {
         let name = name.as_ref()?;
         let bare = name.get_ref().strip_prefix('$').filter(|it| is_key(it));
@@ -93,6 +105,7 @@ fn beat(
             .collect(),
         by,
         to,
+        parents,
         either_way: def.either_way,
         about,
         within: def

@@ -84,6 +84,8 @@ pub(crate) fn warn(check: &mut Checker<'_>, sources: &SourceFiles, definitions: 
                 Entry::Term(term) => (Some(&term.value), &term.attributes, true),
                 _ => continue,
             };
+            let variables = variables_of(entry, definitions);
+            let is_known = |name: &str| variables.contains(&name.split('-').next().unwrap_or(name));
             let mut visit = |reference| match reference {
                 Reference::Message(name) if messages.binary_search(&name).is_err() => {
                     warn(name, unknown("message", name, messages.iter().copied()))
@@ -92,10 +94,8 @@ pub(crate) fn warn(check: &mut Checker<'_>, sources: &SourceFiles, definitions: 
                     warn(name, unknown("term", name, terms.iter().copied()))
                 }
                 // A term has only the variables that it is passed.
-                Reference::Variable(name)
-                    if !is_term && !VARIABLES.contains(&name.split('-').next().unwrap_or(name)) =>
-                {
-                    warn(name, unknown("variable", name, VARIABLES.into_iter()))
+                Reference::Variable(name) if !is_term && !is_known(name) => {
+                    warn(name, unknown("variable", name, variables.iter().copied()))
                 }
                 _ => {}
             };
@@ -105,6 +105,16 @@ pub(crate) fn warn(check: &mut Checker<'_>, sources: &SourceFiles, definitions: 
                 .for_each(|pattern| in_pattern(pattern, &mut visit));
         }
     }
+}
+
+/// The variables that `entry` is given: a story's roles, or those of any statement.
+fn variables_of<'a>(entry: &Entry<&str>, definitions: &'a CompiledContent) -> Vec<&'a str> {
+    let key = match entry {
+        Entry::Message(message) => message.id.name.strip_prefix("story-"),
+        _ => None,
+    };
+    let story = definitions.rules.chronicle.patterns.iter().find(|it| Some(it.key.as_str()) == key);
+    story.map_or(VARIABLES.to_vec(), |it| it.roles.iter().map(String::as_str).collect())
 }
 
 /// A warning if the message `id` is one letter away from a message that the engine would ask for.

@@ -134,6 +134,10 @@ pub(crate) struct BeatToml {
     pub(crate) by: Option<Text>,
     /// Its victim, in the same way.
     pub(crate) to: Option<Text>,
+    /// Someone from an earlier beat, whose child its doer must be.
+    pub(crate) by_child_of: Option<Text>,
+    /// The same for its victim.
+    pub(crate) to_child_of: Option<Text>,
     /// Whether the two can be the other way round.
     #[serde(default)]
     pub(crate) either_way: bool,

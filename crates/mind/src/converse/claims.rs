@@ -54,7 +54,7 @@ pub(crate) fn slander(cx: &mut ThinkContext<'_>, who: NpcId, whom: NpcId) -> boo
 }
 
 /// Tells `listener` of one tie that they have or know of, if any comes to mind.
-pub(super) fn mention_a_tie(cx: &mut ThinkContext<'_>, listener: NpcId) {
+pub(crate) fn mention_a_tie(cx: &mut ThinkContext<'_>, listener: NpcId) {
     let claim = cx.circle.small_talk(cx.at.tie_context(), listener, &mut cx.rng);
     tell(cx, listener, claim);
 }

@@ -16,10 +16,9 @@ mod questions;
 mod utterance;
 mod when;
 
-pub(crate) use claims::{hear_claim, slander};
+pub(crate) use claims::{hear_claim, mention_a_tie, slander};
 pub(crate) use questions::{
-    answer_chat, answer_request, ask_for, greet, hear_mention, knowledge_of, listen, small_talk,
-    start_chat,
+    answer_chat, answer_request, ask_for, greet, hear_mention, knowledge_of, listen, start_chat,
 };
 pub use utterance::Utterance;
 pub use when::{DayPart, When};

@@ -169,7 +169,7 @@ fn reply(cx: &mut ThinkContext<'_>, asker: NpcId, topic: Concept) -> Option<Tell
 }
 
 /// Their side of a chat with `listener`: some news, and a word about someone's ties.
-pub(crate) fn small_talk(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, listener: NpcId) {
+fn small_talk(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, listener: NpcId) {
     tellings.gossip(cx, listener);
     mention_a_tie(cx, listener);
 }

@@ -36,6 +36,8 @@ pub struct Beat {
     pub by: Option<u8>,
     /// The same for its victim.
     pub to: Option<u8>,
+    /// The positions of the roles whose children the doer and the victim must be, if that matters.
+    pub parents: [Option<u8>; 2],
     /// Whether the two can be the other way round.
     pub either_way: bool,
     /// The position of an earlier beat that it must have been about, as a fine is about a theft.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Subject};
+use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Rng, Subject};
 use townsfolk_memory::{Account, BeliefFlag, Blame, Cause, Link, Opinion, Source, Strength};
 
 use super::assessment::Assessment;
@@ -26,6 +26,8 @@ pub(crate) struct Tellings {
 const VERSIONS: usize = 6;
 /// How many tellings are kept in mind.
 const TELLINGS: usize = 32;
+/// How many stories come up in a round of talks.
+const TALK_OF_THE_DAY: usize = 16;
 /// How many accounts are looked up together.
 const BATCH: usize = 32;
 /// News that is worth less than this is not brought up.
@@ -191,11 +193,41 @@ impl Tellings {
     /// Tells `listener` the best news that they are not known to have, if there is any.
     pub(crate) fn gossip(&mut self, cx: &mut ThinkContext<'_>, listener: NpcId) {
         let (mind, rng) = cx.mind_and_rng();
+        if let Some((id, account)) = self.best_news(mind, rng, listener, stories(mind)) {
+            self.pass_on(cx, listener, id, account);
+        }
+    }
+
+    /// Does so for each of `listeners`, from among the freshest few stories, which are found only once.
+    pub(crate) fn gossip_round(&mut self, cx: &mut ThinkContext<'_>, listeners: &[NpcId]) {
+        let fresh = stories(cx.mind()).map(|(id, _, freshness)| (id, freshness));
+        let mut fresh = SmallVec::<[_; 64]>::from_iter(fresh.filter(|(_, it)| 3.0 * it > STALE));
+        fresh.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        for &listener in listeners {
+            let (mind, rng) = cx.mind_and_rng();
+            let stories = fresh
+                .iter()
+                .take(TALK_OF_THE_DAY)
+                .filter_map(|&(id, freshness)| Some((id, mind.at.accounts.get(id)?, freshness)));
+            if let Some((id, account)) = self.best_news(mind, rng, listener, stories) {
+                self.pass_on(cx, listener, id, account);
+            }
+        }
+    }
+
+    /// Which of `stories` is most worth telling to `listener`, and the account that they would get of it.
+    fn best_news<'a>(
+        &self,
+        mind: MindView<'a>,
+        rng: &mut Rng,
+        listener: NpcId,
+        stories: impl Iterator<Item = (AccountId, &'a Account, f32)>,
+    ) -> Option<(AccountId, Account)> {
         let told = SmallVec::<[_; TELLINGS]>::from_iter(self.told.iter().map(|(_, id)| id.event));
         // Most of what is held is stale. So each story first gets a cheap upper bound on its worth, and
         // is weighed in full only while it could still be the best.
         let mut bounded = SmallVec::<[(f32, f32, AccountId, &Account); 64]>::new();
-        for (id, account, freshness) in stories(mind) {
+        for (id, account, freshness) in stories {
             let whim = 0.5 + rng.random::<f32>();
             let most = 2.0 * freshness * whim;
             if most > STALE
@@ -230,9 +262,7 @@ impl Tellings {
                 (best, bar) = (Some(held), worth);
             }
         }
-        if let Some((id, account)) = best.map(|held| (held.id, retold(mind, &held))) {
-            self.pass_on(cx, listener, id, account);
-        }
+        best.map(|held| (held.id, retold(mind, &held)))
     }
 
     /// Tells `listener` what they would of `event`, stale or not. False if that is nothing.

@@ -35,7 +35,8 @@ pub(crate) fn keep_company(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, s
     }
     let chats: f32 = company.iter().map(|(_, chats)| chats).sum();
     let talks = ((chats + cx.rng.random::<f32>()) as usize).min(TALKS);
-    for &mut (who, _) in cx.rng.draw(&mut company, talks, |(_, chats)| *chats) {
-        converse::small_talk(tellings, cx, who);
-    }
+    let listeners = cx.rng.draw(&mut company, talks, |(_, chats)| *chats).iter().map(|it| it.0);
+    let listeners = SmallVec::<[NpcId; TALKS]>::from_iter(listeners);
+    tellings.gossip_round(cx, &listeners);
+    listeners.into_iter().for_each(|who| converse::mention_a_tie(cx, who));
 }

@@ -118,6 +118,7 @@ impl World {
             Entry { event, part, about },
             rules,
             concepts,
+            &self.lives,
         );
         self.paging.note(Owner::Events(settlement));
         for story in stories {

@@ -38,6 +38,8 @@ impl World {
         };
         let (id, args) =
             (PromiseId(self.exchanges.issue()), args.iter().filter_map(|it| it.argument()));
+        // At the history level it takes one turn to hear of a promise, and another to keep it.
+        let least = if self.is_in_history(by) { self.stride().scaled(3.0) } else { GameTime::ZERO };
         let promise = Promise {
             id,
             by,
@@ -45,7 +47,7 @@ impl World {
             deed,
             args: args.collect(),
             made: self.now,
-            due: self.now + within,
+            due: self.now + within.max(least),
         };
         self.tell_parties(&promise, true)?;
         self.emit(by, NewsKind::Promised(promise.clone()));

@@ -11,6 +11,7 @@ use townsfolk_core::{Concepts, EventId, Part};
 use townsfolk_mind::ChronicleRules;
 
 pub use self::stories::Story;
+use crate::lives::LifeSet;
 
 /// One thing that happened.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,12 +47,13 @@ impl Chronicle {
         entry: Entry,
         rules: &ChronicleRules,
         concepts: &Concepts,
+        lives: &LifeSet,
     ) -> Vec<Story> {
         if concepts.presence(entry.part.kind).striking >= rules.least {
             self.entries.push(entry);
             thin_out(&mut self.entries, rules.most as usize, |entry| entry.part.kind);
         }
-        self.advance_stories(entry, rules, concepts)
+        self.advance_stories(entry, rules, concepts, lives)
     }
 }
 

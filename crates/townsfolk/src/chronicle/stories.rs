@@ -6,6 +6,7 @@ use townsfolk_core::{Concepts, GameTime, NpcId};
 use townsfolk_mind::{Beat, ChronicleRules, StoryPattern};
 
 use super::{Chronicle, Entry, thin_out};
+use crate::lives::LifeSet;
 
 /// A run of events that matches one of content's story patterns, or the start of one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ pub struct Story {
 }
 
 /// The most stories that a settlement has begun at once, and the most complete ones that it keeps.
-const MOST: usize = 128;
+const MOST: usize = 256;
 
 impl Story {
     /// The beat that it waits for, with its pattern, unless that has not come in time by `now`.
@@ -62,6 +63,7 @@ impl Chronicle {
         entry: Entry,
         rules: &ChronicleRules,
         concepts: &Concepts,
+        lives: &LifeSet,
     ) -> Vec<Story> {
         let is_of_kind =
             |beat: &Beat| beat.kinds.iter().any(|it| concepts.is_a(entry.part.kind, *it));
@@ -77,7 +79,7 @@ impl Chronicle {
                 if story.events.last().is_some_and(|last| last.part.age(now) > beat.within) {
                     return false;
                 }
-                if is_of_kind(beat) && go_on(story, pattern, beat, entry) {
+                if is_of_kind(beat) && go_on(story, pattern, beat, entry, lives) {
                     is_used = true;
                     notable.extend(is_notable(story, pattern).then(|| story.clone()));
                 }
@@ -90,8 +92,16 @@ impl Chronicle {
                     events: Vec::new(),
                     is_complete: false,
                 };
-                if go_on(&mut story, pattern, first, entry) {
+                if go_on(&mut story, pattern, first, entry, lives) {
                     notable.extend(is_notable(&story, pattern).then(|| story.clone()));
+                    // The same people starting again is the same story, unless a later beat must be about this very event.
+                    if pattern.beats.iter().all(|beat| beat.about.is_none()) {
+                        self.begun.retain(|it| {
+                            it.events.len() > 1
+                                || it.people != story.people
+                                || it.pattern != story.pattern
+                        });
+                    }
                     self.begun.push(story);
                     thin_out(&mut self.begun, MOST, |it| (it.pattern.clone(), it.events.len()));
                 }
@@ -117,26 +127,38 @@ fn is_notable(story: &Story, pattern: &StoryPattern) -> bool {
 }
 
 /// Adds `entry` to `story` as its next `beat`, if the people in it fit.
-fn go_on(story: &mut Story, pattern: &StoryPattern, beat: &Beat, entry: Entry) -> bool {
+fn go_on(
+    story: &mut Story,
+    pattern: &StoryPattern,
+    beat: &Beat,
+    entry: Entry,
+    lives: &LifeSet,
+) -> bool {
     let about =
         beat.about.map(|position| story.events.get(usize::from(position)).map(|it| it.event));
     let (doer, victim) = (entry.part.doer, entry.part.victim);
     let ways = [[doer, victim], [victim, doer]].into_iter().take(1 + usize::from(beat.either_way));
-    let mut casts = ways.filter_map(|people| {
-        let roles = [beat.by, beat.to].into_iter().zip(people);
-        roles.filter_map(|(role, who)| Some((role?, who))).try_fold(
-            Vec::new(),
-            |mut new, (role, who)| {
-                let (who, cast) = (who?, || story.people.iter().chain(&new));
-                match cast().nth(role.into()) {
-                    Some(known) if *known == who => {}
-                    None if cast().all(|it| *it != who) => new.push(who),
-                    _ => return None,
-                }
-                Some(new)
-            },
-        )
-    });
+    let is_child = |(who, role): (&Option<NpcId>, Option<u8>)| {
+        let parents =
+            || who.and_then(|it| lives.get(it)).into_iter().flat_map(|life| life.parents());
+        role.is_none_or(|role| parents().any(|it| story.people.get(usize::from(role)) == Some(&it)))
+    };
+    let mut casts =
+        ways.filter(|people| people.iter().zip(beat.parents).all(is_child)).filter_map(|people| {
+            let roles = [beat.by, beat.to].into_iter().zip(people);
+            roles.filter_map(|(role, who)| Some((role?, who))).try_fold(
+                Vec::new(),
+                |mut new, (role, who)| {
+                    let (who, cast) = (who?, || story.people.iter().chain(&new));
+                    match cast().nth(role.into()) {
+                        Some(known) if *known == who => {}
+                        None if cast().all(|it| *it != who) => new.push(who),
+                        _ => return None,
+                    }
+                    Some(new)
+                },
+            )
+        });
     let Some(new) = casts.next().filter(|_| about.is_none_or(|about| about == entry.about)) else {
         return false;
     };

@@ -19,6 +19,8 @@ const COURTSHIP: Day = 150;
 const AGE_GAP: (f32, f32) = (-4.0, 12.0);
 /// For how many years past the age of leaving someone who has been married may marry again.
 const SECOND_CHANCE: f32 = 12.0;
+/// For how many years past that age someone may still leave. Whoever is here after that is here to stay.
+const RESTLESS: f32 = 3.0;
 /// How much a couple like each other on their wedding day.
 const NEWLY_WED: f32 = 0.8;
 
@@ -64,7 +66,7 @@ impl World {
             _ => {}
         }
         if is_unwed
-            && age >= ages.leave_at[side]
+            && (0.0..RESTLESS).contains(&(age - ages.leave_at[side]))
             && courting.is_none_or(|(_, since)| review.today - since > 2 * COURTSHIP)
         {
             self.leave(me, review)?;

@@ -12,7 +12,7 @@ use crate::npcs::LocalNpcs;
 /// The most people among whom someone's company is drawn, which bounds the cost in a city.
 const NEIGHBOURS: usize = 96;
 /// How many people someone runs into in the shortest stride, and at most.
-const COMPANY: (f32, f32) = (12.0, 32.0);
+const COMPANY: (f32, f32) = (12.0, 20.0);
 /// How many of those are remembered by sight.
 const FACES: usize = 12;
 /// How many places someone looks round in a stride, beside home and work, and how many things they notice at each.

@@ -64,7 +64,7 @@ fn a_believer_has_the_lie_where_the_truth_has_the_thief_even_in_a_paged_out_town
 #[test]
 fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
     let mut world = village(1, 42);
-    let [rolf, tam, edric] = named(&world, ["rolf", "tam", "edric"]);
+    let [rolf, tam, edric, brynn] = named(&world, ["rolf", "tam", "edric", "brynn"]);
     for (by, to) in [(rolf, tam), (edric, rolf), (tam, rolf)] {
         deed(&mut world, "brawl", by, to);
     }
@@ -80,13 +80,15 @@ fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
     let mut world = reloaded(&world);
     assert_eq!(world.story_hooks(Default::default()).unwrap()[0].people, [rolf, tam]);
 
-    deed(&mut world, "brawl", tam, rolf);
+    deed(&mut world, "brawl", edric, rolf);
+    assert_eq!(world.stories().unwrap(), [], "he is no child of Tam's");
+    deed(&mut world, "brawl", brynn, rolf);
     let [story] = &world.stories().unwrap()[..] else { panic!() };
     assert_eq!(
         world.say_story(story),
-        "Rolf Underhill wronged Tam Ashdown, and neither would ever let it rest."
+        "Rolf Underhill and Tam Ashdown would not let a wrong rest, and in the end Brynn Ashdown took up the quarrel too."
     );
-    assert_eq!(world.story_hooks(Default::default()).unwrap(), []);
+    assert!(world.story_hooks(Default::default()).unwrap().iter().all(|it| it.pattern != "feud"));
 }
 
 #[test]
