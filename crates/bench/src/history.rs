@@ -12,14 +12,14 @@ use crate::sheet::Sheet;
 use crate::{Options, bake, population_plot, worlds};
 
 /// The stride of `bake --years`.
-const SEASON: GameTime = GameTime::days(91);
+const STRIDE: GameTime = GameTime::days(182);
 /// The budget of a step while the player sleeps.
 const BUDGET: Budget = Budget::units(3_000);
 
 pub(crate) fn century(options: &Options, sheet: &mut Sheet) -> Result<()> {
     let (people, tenth) = (options.people(1_000, 42), options.size(10, 1));
     let mut world = worlds::baked(&alone(options), people, GameTime::ZERO)?;
-    world.set_stride(SEASON)?;
+    world.set_stride(STRIDE)?;
     let (mut times, mut person_years, mut sizes) = (Vec::new(), 0, Sheet::default());
     for year in 1..=10 * tenth {
         person_years += world.npcs().count();

@@ -118,7 +118,7 @@ impl Options {
     fn write_plot(&self, name: &str, svg: &str) -> Result<()> {
         let path = self.plot.clone().unwrap_or_else(|| format!("target/{name}.svg").into());
         let written =
-            fs::create_dir_all(path.with_file_name(".")).and_then(|()| fs::write(&path, svg));
+            fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, svg));
         written.with_context(|| format!("cannot write {}", path.display()))
     }
 }

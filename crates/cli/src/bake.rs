@@ -28,7 +28,7 @@ pub(crate) struct BakeArgs {
     #[arg(long, value_name = "Y", value_parser = years, allow_negative_numbers = true)]
     years: Option<f64>,
     /// How many days make a stride of those years. A short one is slower, and closer to living in full
-    #[arg(long, value_name = "DAYS", default_value = "91", requires = "years", value_parser = |text: &str| at_least_one(text, 365), allow_negative_numbers = true)]
+    #[arg(long, value_name = "DAYS", default_value = "182", requires = "years", value_parser = |text: &str| at_least_one(text, 365), allow_negative_numbers = true)]
     stride: NonZeroUsize,
     /// Live only one day in every N, and pass over the rest, as for the early years of a long history
     #[arg(long, value_name = "N", value_parser = |text: &str| at_least_one(text, 36_500), allow_negative_numbers = true)]

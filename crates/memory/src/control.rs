@@ -155,7 +155,7 @@ impl Memory {
         let before = self.curve(now);
         let old = std::mem::replace(&mut self.params, params);
         if old.half_life != params.half_life {
-            self.clock.set_rate(now, self.clock.rate_for(params.half_life));
+            self.clock.change_half_life(now, old.half_life, params.half_life);
         }
         if old.forget_threshold != params.forget_threshold {
             self.rewrite(before, self.curve(now), |_, _| {});

@@ -32,6 +32,10 @@ const ONE: u32 = 1 << 16;
 /// ages of old memories and nothing else.
 const MOST_SPANS: usize = 8;
 
+fn fixed(rate: f32) -> u32 {
+    (rate.clamp(1.0 / MemoryClock::RANGE, MemoryClock::RANGE) * ONE as f32).round() as u32
+}
+
 impl MemoryClock {
     /// How many times faster or slower than game time the clock can run.
     pub(crate) const RANGE: f32 = 1_000.0;
@@ -72,10 +76,7 @@ impl MemoryClock {
 
     /// Runs at `rate` from `time` on, whatever was planned for later.
     pub(crate) fn set_rate(&mut self, time: GameTime, rate: f32) {
-        let (start, rate) = (
-            time.as_seconds(),
-            (rate.clamp(1.0 / Self::RANGE, Self::RANGE) * ONE as f32).round() as u32,
-        );
+        let (start, rate) = (time.as_seconds(), fixed(rate));
         let reading = self.reading(start);
         self.spans.retain(|span| span.start < start);
         self.spans.push(RateSpan { start, reading, rate });
@@ -85,6 +86,17 @@ impl MemoryClock {
             let run = next.reading.saturating_sub(first.reading).saturating_mul(ONE.into());
             self.spans[0].rate =
                 (run / next.start.saturating_sub(first.start).max(1) as i64) as u32;
+        }
+    }
+
+    /// Goes from the rate for the half-life `old` to that for `new` at `time`. A fog goes on, as thick as it was.
+    pub(crate) fn change_half_life(&mut self, time: GameTime, old: GameTime, new: GameTime) {
+        let (usual, now) = (fixed(self.rate_for(old)), time.as_seconds());
+        let current = RateSpan { start: now, ..self.last_span(|span| span.start <= now) };
+        let planned = self.spans.iter().copied().filter(|span| span.start > now);
+        for span in SmallVec::<[_; 2]>::from_iter([current].into_iter().chain(planned)) {
+            let fog = span.rate as f32 / usual as f32;
+            self.set_rate(GameTime::seconds(span.start), self.rate_for(new) * fog);
         }
     }
 

@@ -116,19 +116,23 @@ impl ForgettingCurve {
         self.after(trace, halvings)
     }
 
-    /// A quick lower bound on [`expiry`](Self::expiry), early by less than a half-life. It uses the fact that a
-    /// float's exponent is its logarithm rounded down.
+    /// A quick lower bound on [`expiry`](Self::expiry), early by less than a tenth of a half-life.
     #[inline]
     pub(crate) fn earliest_expiry(self, trace: Trace) -> ClockReading {
-        if trace.is_permanent() {
-            return NEVER;
-        }
-        self.after(trace, ((f32::from(trace.level) / self.floor).to_bits() >> 23) as f32 - 127.0)
+        if trace.is_permanent() { NEVER } else { self.after(trace, self.fewest_halvings(trace)) }
     }
 
     #[inline]
     pub(crate) fn keeps(self, trace: Trace) -> bool {
-        self.now < self.earliest_expiry(trace) || self.now < self.expiry(trace)
+        let latest = || self.after(trace, self.fewest_halvings(trace) + 0.1);
+        self.now < self.earliest_expiry(trace)
+            || self.now < latest() && self.now < self.expiry(trace)
+    }
+
+    /// A float's bits, read as a fixed-point number, are its logarithm less at most 0.087.
+    #[inline]
+    fn fewest_halvings(self, trace: Trace) -> f32 {
+        (f32::from(trace.level) / self.floor).to_bits() as f32 / (1 << 23) as f32 - 127.001
     }
 
     /// `trace`, met again now and stronger by `gain`.

@@ -34,6 +34,8 @@ pub struct Situation<'a> {
     pub now: GameTime,
     /// How many times slower than usual news goes stale. It is 1 except in a long [`Stride`](crate::Stride).
     pub pace: f32,
+    /// Whether this is a [`Stride`](crate::Stride), in which they can deal only with those in view.
+    pub is_stride: bool,
     /// What their body senses.
     pub view: &'a View,
     /// The action that their body has just ended.

@@ -111,7 +111,7 @@ impl Thinker<'_> {
         if inbox.is_empty() {
             let span = state.end(feelings, now);
             if !cx.at.rules.history.left_out.contains(&cx.me.archetype) {
-                perceive::notice_in_turn(plan.search_mut(), cx, stride.sights);
+                perceive::notice_daily(plan.search_mut(), cx, stride.sights);
                 rumour::notice_the_living(cx);
                 stride::keep_company(tellings, cx, span);
                 stride::draw_habits(plan, feelings.affect(), cx, span);

@@ -47,10 +47,16 @@ impl MindView<'_> {
         if who == self.me { 1.0 } else { self.regard(who) }
     }
 
-    /// Those towards whom they have any stance, and whom they do not take for dead.
+    /// Those towards whom they have any stance, and whom they do not take for dead. In a stride, those whom they run into.
     pub(crate) fn acquaintances(self) -> impl Iterator<Item = NpcId> {
-        let known = self.circle.acquaintances(self.at.tie_context());
-        known.into_iter().filter_map(Subject::npc).filter(move |who| !self.mourns(*who))
+        let known = match self.at.is_stride {
+            true => self.at.view.people.iter().map(|who| Subject::from(*who)).collect(),
+            false => self.circle.acquaintances(self.at.tie_context()),
+        };
+        known
+            .into_iter()
+            .filter_map(Subject::npc)
+            .filter(move |who| self.at.is_stride || !self.mourns(*who))
     }
 
     /// Whether they believe that `who` is dead.

@@ -56,6 +56,7 @@ impl<'a> WorldContext<'a> {
             seed: self.defs.seed(),
             now: self.now,
             pace: 1.0,
+            is_stride: false,
             view,
             report: None,
         }

@@ -56,6 +56,7 @@ fn habit(check: &mut Checker<'_>, calls: &CallParser<'_>, def: &HabitToml) -> Op
     let (step, a_year) =
         (check.accept(&def.step, step), check.number(&def.a_year, "`a_year`", 0.0..=1_000.0));
     Some(Habit {
+        left_out: def.leaves_out.iter().filter_map(|name| archetype(check, calls, name)).collect(),
         archetypes: def
             .archetypes
             .iter()

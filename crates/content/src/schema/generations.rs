@@ -30,6 +30,9 @@ pub(crate) struct HabitToml {
     /// The archetypes that have it. By default, all.
     #[serde(default)]
     pub(crate) archetypes: Vec<Text>,
+    /// The archetypes that do not.
+    #[serde(default)]
+    pub(crate) leaves_out: Vec<Text>,
     /// Picks, such as `$who in enemies()`. A later one can use the variables of an earlier one.
     #[serde(default)]
     pub(crate) picks: Vec<Text>,

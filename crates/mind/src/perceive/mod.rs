@@ -31,9 +31,7 @@ mod search_log;
 pub(crate) use attention::Attention;
 pub(crate) use inbox::Inbox;
 pub use inbox::InboxFull;
-pub(crate) use notice::{
-    glimpse, notice_in_turn, rate_this_place, savour, worth, write_off_unseen,
-};
+pub(crate) use notice::{glimpse, notice_daily, rate_this_place, savour, worth, write_off_unseen};
 pub use percept::{Observation, Order, Percept};
 pub(crate) use refusals::Refusals;
 pub(crate) use search_log::SearchLog;

@@ -5,6 +5,7 @@ use townsfolk_core::{
     Concept, GameTime, Holder, Looks, NpcId, PlaceId, Subject, ThingId, ThingSeen, View,
 };
 use townsfolk_memory::{Link, Opinion, Sighting, Source, Strength};
+
 use townsfolk_social::TieKind;
 
 use super::{Observation, SearchLog};
@@ -15,6 +16,9 @@ use crate::view::Version;
 pub(super) const INSTANT: GameTime = GameTime::seconds(1);
 /// The strength that a true memory gains when a false recall of it is proved wrong.
 const JOG: f32 = 4.0;
+
+/// The impact that makes a memory about as lasting as seeing the thing most days would.
+const HABITUAL: f32 = 0.55;
 
 /// How good a thing seems to `judge`, who is partial to their own.
 pub(crate) fn worth(looks: Looks, judge: NpcId) -> f32 {
@@ -38,14 +42,17 @@ pub(crate) fn glimpse(
     notice(search, cx, [sight], attention.max(INSTANT), opinion);
 }
 
-/// Remembers `sights` a few at a time, as they would over some days.
-pub(crate) fn notice_in_turn(
+/// Remembers `sights` as things that they have seen day after day, which makes a memory last.
+pub(crate) fn notice_daily(
     search: &mut SearchLog,
     cx: &mut ThinkContext<'_>,
     sights: &[Observation],
 ) {
-    let span = cx.memory.params().attention_span;
-    sights.chunks(4).for_each(|few| notice(search, cx, few.iter().copied(), span, None));
+    for few in sights.chunks(8) {
+        for link in links_of(search, cx, few.iter().copied(), None) {
+            cx.memory.impress(cx.at.now, link, Source::Seen, Strength::FULL, HABITUAL);
+        }
+    }
 }
 
 /// Remembers the place that they are at, with this `opinion` of it.
@@ -100,9 +107,20 @@ pub(super) fn notice(
     attention: GameTime,
     opinion: Option<f32>,
 ) {
+    let links = links_of(search, cx, sights, opinion);
+    cx.memory.observe(cx.at.now, attention, &links);
+}
+
+/// What there is to remember of `sights`. Whatever else follows from seeing them is done here.
+fn links_of(
+    search: &mut SearchLog,
+    cx: &mut ThinkContext<'_>,
+    sights: impl IntoIterator<Item = Observation>,
+    opinion: Option<f32>,
+) -> SmallVec<[Link; 48]> {
     let (at, me) = (cx.at, cx.me.id);
     let judged = |link: Link| opinion.map_or(link, |opinion| link.opinion(Opinion::Is(opinion)));
-    let mut links = SmallVec::<[Link; 48]>::new();
+    let mut links = SmallVec::new();
     for sight in sights {
         match sight {
             Observation::Place(place) => links.push(judged(Link::new(place.kind, place.id))),
@@ -130,7 +148,7 @@ pub(super) fn notice(
             Observation::Missing(subject, place) => miss(cx, subject, place),
         }
     }
-    cx.memory.observe(at.now, attention, &links);
+    links
 }
 
 /// Corrects their memory after a search of this place for `kind`. What they believed was here and

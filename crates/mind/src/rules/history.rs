@@ -24,6 +24,8 @@ pub struct Habit {
     pub a_year: f32,
     /// Who has it. If there are none, everyone does.
     pub archetypes: Vec<ArchetypeId>,
+    /// Who does not.
+    pub left_out: Vec<ArchetypeId>,
     /// The queries that bind its variables, in order.
     pub picks: Vec<TaskCall<Query>>,
     /// All must hold.

@@ -126,7 +126,8 @@ impl Assessment {
         };
         let mut felt = 0.0f32;
         for new in self.believed.iter_mut().filter(is_new) {
-            let force = new.certainty / (1.0 + new.part.age(cx.at.now).ratio(HALF_FELT));
+            let force =
+                new.certainty / (1.0 + new.part.age(cx.at.now).ratio(HALF_FELT) / cx.at.pace);
             let affect = feelings.affect_mut();
             let appraisal = with_affect_context(cx.mind(), |cx| {
                 affect.appraise(cx, new.event, new.incident(), force)

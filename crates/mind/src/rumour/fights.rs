@@ -22,12 +22,16 @@ fn is_blow(mind: MindView<'_>, part: &Part) -> bool {
 /// Each blow that they have an account of in the same fight as `blow`, with its event.
 fn fight(mind: MindView<'_>, blow: Part) -> impl Iterator<Item = (EventId, Part)> {
     let (now, pair) = (mind.at.now, [blow.doer, blow.victim]);
-    let held = is_blow(mind, &blow).then(|| HeldAccount::all(mind)).into_iter().flatten();
+    let is_of_pair =
+        move |part: &Part| pair == [part.doer, part.victim] || pair == [part.victim, part.doer];
+    let held = is_blow(mind, &blow)
+        .then(|| HeldAccount::telling_of(mind, is_of_pair))
+        .into_iter()
+        .flatten();
     let told = held.flat_map(|held| held.account.parts.iter().map(move |it| (held.id.event, *it)));
     told.filter(move |(_, other)| {
         let gap = (other.age(now) - blow.age(now)).max(blow.age(now) - other.age(now));
-        let is_same_pair = pair == [other.doer, other.victim] || pair == [other.victim, other.doer];
-        is_same_pair && gap <= FIGHT && is_blow(mind, other)
+        is_of_pair(other) && gap <= FIGHT && is_blow(mind, other)
     })
 }
 

@@ -1,5 +1,5 @@
 use rand::RngExt;
-use townsfolk_core::{AccountId, Concept, EventId, NpcId, Parts, Subject};
+use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Recollection, Source};
 
 use crate::MindView;
@@ -22,6 +22,16 @@ impl<'a> HeldAccount<'a> {
     /// Every account of `event` that `mind` holds.
     pub(crate) fn of_event(mind: MindView<'a>, event: EventId) -> impl Iterator<Item = Self> {
         Self::among(mind, move |id| id.event == event)
+    }
+
+    /// Every account that `mind` holds in which some part `fits`.
+    pub(crate) fn telling_of(
+        mind: MindView<'a>,
+        fits: impl Fn(&Part) -> bool,
+    ) -> impl Iterator<Item = Self> {
+        Self::among(mind, move |id| {
+            mind.at.accounts.get(id).is_some_and(|it| it.parts.iter().any(&fits))
+        })
     }
 
     /// The account `id`, if `mind` holds it.

@@ -28,7 +28,7 @@ impl<'a> MindView<'a> {
     fn deaths_of(self, who: NpcId) -> impl Iterator<Item = (Part, HeldAccount<'a>)> {
         let kills =
             move |part: &Part| part.victim == Some(who) && self.at.rules.is_fatal(part.kind);
-        let told = HeldAccount::all(self).filter(move |held| held.account.parts.iter().any(kills));
+        let told = HeldAccount::telling_of(self, kills);
         let believed = told.flat_map(move |held| findings(self, held.id.event));
         believed.filter(move |(part, ..)| kills(part)).map(|(part, held, _)| (part, held))
     }

@@ -11,6 +11,8 @@ use crate::view::FRIEND;
 
 /// How often they chat with someone who is no friend, as a share of how often they would with a friend.
 const NODDING: f32 = 0.3;
+/// How much they must dislike someone to have no word for them.
+const COOL: f32 = 0.05;
 /// The most chats of one stride in which news is really passed on. The rest only move ties.
 const TALKS: usize = 5;
 
@@ -22,7 +24,7 @@ pub(crate) fn keep_company(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, s
     let mut company = SmallVec::<[(NpcId, f32); 32]>::new();
     for &who in people {
         let chats = match cx.mind().regard(who) {
-            regard if regard <= -FRIEND => continue,
+            regard if regard <= -COOL => continue,
             regard if regard >= FRIEND => with_a_friend,
             _ => NODDING * with_a_friend,
         };

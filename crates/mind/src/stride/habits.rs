@@ -25,7 +25,10 @@ pub(crate) fn draw_habits(
     let years = span.ratio(GameTime::days(cx.at.catalog.calendar.year_length() as u64));
     for habit in &cx.at.rules.history.habits {
         let is_theirs = habit.archetypes.is_empty() || habit.archetypes.contains(&me.archetype);
-        if !is_theirs || cx.rng.random::<f32>() >= habit.a_year * years {
+        if !is_theirs
+            || habit.left_out.contains(&me.archetype)
+            || cx.rng.random::<f32>() >= habit.a_year * years
+        {
             continue;
         }
         let (mind, rng) = cx.mind_and_rng();

@@ -49,7 +49,7 @@ pub(crate) struct StrideState {
 impl Stride<'_> {
     /// The longest stride in which memories fade and news goes stale as they do in an ordinary day. In a longer one both are
     /// slowed, so that as much is left of them at its end.
-    pub const NATURAL: GameTime = GameTime::days(3);
+    pub const NATURAL: GameTime = GameTime::days(7);
 }
 
 impl StrideState {

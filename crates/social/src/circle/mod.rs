@@ -160,6 +160,17 @@ impl Circle {
         }
     }
 
+    pub(crate) fn let_go(&mut self, at: TieContext<'_>, gone: Subject, lasting: &[TieKind]) {
+        let keys = self.stored_ties(None, Some(gone)).map(|stored| stored.key);
+        let passing = keys.filter(|key| !lasting.contains(&key.kind()));
+        Vec::from_iter(passing).into_iter().for_each(|key| self.erase(key));
+        self.drop_beliefs(|held| held.from == gone.to_bits() || held.key.is_to(gone));
+        let has_heard = self.ties(at, Some(TieKind::MOURNS), Some(gone)).next().is_some();
+        if lasting.contains(&TieKind::MOURNS) && !has_heard {
+            self.set(at, TieKind::MOURNS, gone, FAINT);
+        }
+    }
+
     /// Drops all that names `subject`.
     pub(crate) fn purge(&mut self, subject: Subject) {
         let keys = Vec::from_iter(self.stored_ties(None, Some(subject)).map(|stored| stored.key));

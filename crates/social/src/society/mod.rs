@@ -182,6 +182,18 @@ impl Society {
         })
     }
 
+    /// Has `holder` drop their beliefs about someone who is `gone`, and their ties to them but those of the `lasting` kinds.
+    /// If mourning is one of those, they now know of the death.
+    pub fn let_go(
+        &mut self,
+        now: GameTime,
+        holder: NpcId,
+        gone: NpcId,
+        lasting: &[TieKind],
+    ) -> Result<(), TieError> {
+        self.change(now, holder.into(), |circle, at| circle.let_go(at, gone.into(), lasting))
+    }
+
     /// Whether `entity` has been added, and not removed. The dead are still here.
     pub fn contains(&self, entity: impl Into<Subject>) -> bool {
         self.record(entity.into()).is_ok()

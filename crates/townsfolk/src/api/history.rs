@@ -20,7 +20,7 @@ impl World {
     }
 
     /// Sets that to a whole number of days. It is three at first, which keeps close to living in full. Each stride costs
-    /// about the same whatever its length, so a century is baked in strides of a season. Each character changes over at
+    /// about the same whatever its length, so a century is baked in strides of half a year. Each character changes over at
     /// their next turn.
     pub fn set_stride(&mut self, stride: GameTime) -> Result<(), StepError> {
         recorded!(self.set_stride(stride));

@@ -1,13 +1,14 @@
 //! The end of a life, and what is left of it.
 
-use townsfolk_core::NpcId;
-use townsfolk_mind::{Identity, LifeEvent};
+use townsfolk_core::{NpcId, Subject};
+use townsfolk_mind::{Identity, KinTies, LifeEvent};
+use townsfolk_social::TieKind;
 
 use super::Review;
 use crate::lives::{Day, End, day_of};
 use crate::{Stale, World};
 
-/// For how many years after someone has gone their own ties are kept. Others' ties to them stay.
+/// For how many years after someone has gone their own ties are kept, and their neighbours' passing ties to them.
 const REMEMBERED: Day = 2;
 /// A purse of this many coins is worth talking about.
 const FORTUNE: u32 = 25;
@@ -49,7 +50,26 @@ impl World {
             Vec::from_iter(self.lives.parish_mut(review.settlement).lately_dead.drain(..count))
         {
             if self.society.contains(npc) {
-                self.society.clear(npc).map_err(Stale::of_ties(npc))?;
+                self.let_go_of(npc, review)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves of `npc` only kinship, bonds, and the knowledge of their death.
+    fn let_go_of(&mut self, npc: NpcId, review: &Review<'_>) -> Result<(), Stale> {
+        self.society.clear(npc).map_err(Stale::of_ties(npc))?;
+        let KinTies { spouse, parent, child, sibling, relative } = review.rules.kin;
+        let mut lasting = vec![spouse, parent, child, sibling, relative, TieKind::BOND];
+        lasting.extend(self.life(npc)?.died.map(|_| TieKind::MOURNS));
+        let holders = self.society.holders_of(npc.into()).map_err(Stale::of_ties(npc))?;
+        for holder in holders.into_iter().filter_map(Subject::npc) {
+            if self.npcs.is_awake(holder)
+                && self.npcs.settlement_of(holder) == Ok(review.settlement)
+            {
+                self.society
+                    .let_go(self.now, holder, npc, &lasting)
+                    .map_err(Stale::of_ties(holder))?;
             }
         }
         Ok(())

@@ -177,6 +177,7 @@ impl SettlementJob {
                 let situation = Situation {
                     report: turn.report,
                     pace: if turn.is_stride { pace } else { 1.0 },
+                    is_stride: turn.is_stride,
                     public_levels: shared.levels.public(Some(&reads)),
                     ..situation
                 };

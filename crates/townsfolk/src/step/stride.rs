@@ -13,8 +13,8 @@ use crate::npcs::LocalNpcs;
 const NEIGHBOURS: usize = 96;
 /// How many people someone runs into in the shortest stride, and at most.
 const COMPANY: (f32, f32) = (12.0, 20.0);
-/// How many of those are remembered by sight.
-const FACES: usize = 12;
+/// How many of those are remembered by sight, with what they carry.
+const FACES: usize = 9;
 /// How many places someone looks round in a stride, beside home and work, and how many things they notice at each.
 const ROUNDS: (usize, usize) = (4, 4);
 /// The most different days of a stride on which turns fall.
@@ -63,11 +63,13 @@ pub(super) fn draw(
         let draw = rng.random::<f32>();
         if draw < share * nearness {
             turn.company.push(who.id);
+        }
+        if draw < share * nearness * FACES as f32 / wanted {
             let place = if who.home == me.home { who.home } else { who.work };
-            turn.sights.extend(
-                (draw < share * nearness * FACES as f32 / wanted)
-                    .then_some(Observation::Person(who.id, place)),
-            );
+            let carried = stage.body(who.id).into_iter().flat_map(Body::carried);
+            let in_hand = carried.filter_map(|thing| thing.seen(cx)).take(2);
+            turn.sights.push(Observation::Person(who.id, place));
+            turn.sights.extend(in_hand.map(|thing| Observation::Thing(thing, Holder::Npc(who.id))));
         }
     }
     let places = SmallVec::<[_; 64]>::from_iter(

@@ -21,7 +21,9 @@ fn measures(seed: u64, stride: Option<u64>, days: u64) -> BTreeMap<String, f64> 
     let mut heard = std::collections::BTreeSet::new();
     for day in 1..=days {
         world.live(GameTime::days(1)).expect("time passes");
-        for news in world.news() {
+        // Animals stand still at the history level.
+        for news in world.news().iter().filter(|it| world.animals().all(|beast| beast.id != it.npc))
+        {
             if let NewsKind::Caused { kind, .. } = news.kind {
                 *found
                     .entry(format!("events: {}", world.concept_key(kind).expect("a kind")))
@@ -64,11 +66,11 @@ fn means(seeds: u64, stride: Option<u64>, days: u64) -> BTreeMap<String, f64> {
 
 /// Compares each measure of which living in full has at least `least`. Rarer events are too few to compare.
 fn compare(seeds: u64, days: u64, least: f64) {
-    let [full, short, season] = [None, Some(3), Some(91)].map(|stride| means(seeds, stride, days));
+    let [full, short, long] = [None, Some(3), Some(182)].map(|stride| means(seeds, stride, days));
     let mut apart = Vec::new();
     for (name, full) in full {
-        let [short, season] = [&short, &season].map(|it| it.get(&name).copied().unwrap_or(0.0));
-        println!("| {name} | {full:.1} | {short:.1} | {season:.1} |");
+        let [short, long] = [&short, &long].map(|it| it.get(&name).copied().unwrap_or(0.0));
+        println!("| {name} | {full:.1} | {short:.1} | {long:.1} |");
         apart.extend(
             (full >= least && !(1.0 / 1.5..=1.5).contains(&(short / full))).then_some(name),
         );

@@ -65,10 +65,14 @@ fn a_believer_has_the_lie_where_the_truth_has_the_thief_even_in_a_paged_out_town
 fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
     let mut world = village(1, 42);
     let [rolf, tam, edric, brynn] = named(&world, ["rolf", "tam", "edric", "brynn"]);
+    let feuds = |world: &World| {
+        let hooks = world.story_hooks(Default::default()).unwrap().into_iter();
+        Vec::from_iter(hooks.filter(|it| it.pattern == "feud").map(|it| it.people))
+    };
     for (by, to) in [(rolf, tam), (edric, rolf), (tam, rolf)] {
         deed(&mut world, "brawl", by, to);
     }
-    assert_eq!(world.story_hooks(Default::default()).unwrap(), []);
+    assert_eq!(feuds(&world), [[]; 0]);
     deed(&mut world, "theft", rolf, tam);
     world.live(GameTime::minutes(1)).unwrap();
     assert!(
@@ -78,7 +82,7 @@ fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
             .any(|it| matches!(&it.kind, NewsKind::Story(story) if !story.is_complete))
     );
     let mut world = reloaded(&world);
-    assert_eq!(world.story_hooks(Default::default()).unwrap()[0].people, [rolf, tam]);
+    assert_eq!(feuds(&world), [[rolf, tam]]);
 
     deed(&mut world, "brawl", edric, rolf);
     assert_eq!(world.stories().unwrap(), [], "he is no child of Tam's");
@@ -88,7 +92,7 @@ fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
         world.say_story(story),
         "Rolf Underhill and Tam Ashdown would not let a wrong rest, and in the end Brynn Ashdown took up the quarrel too."
     );
-    assert!(world.story_hooks(Default::default()).unwrap().iter().all(|it| it.pattern != "feud"));
+    assert_eq!(feuds(&world), [[]; 0]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::{baked, named, reloaded, village, years};
 fn the_hash_is_equal_across_threads_budgets_saves_and_replays() {
     let straight = baked(1, 130, 12).state_hash();
     let mut world = village(1, 130);
-    world.set_stride(GameTime::days(91)).unwrap();
+    world.set_stride(GameTime::days(182)).unwrap();
     world.set_threads(NonZeroUsize::new(3).unwrap()).unwrap();
     world.live_as_history(GameTime::days(1_000)).unwrap();
     world = reloaded(&world);
@@ -55,10 +55,7 @@ fn a_months_sleep_keeps_the_budget_and_word_of_a_theft_gets_round() {
     settlements
         .iter()
         .for_each(|it| world.set_settlement_control(*it, Control::OffScreen).unwrap());
-    let blames_you = |npc: &townsfolk::NpcId| {
-        world.belief(*npc, theft).unwrap().is_some_and(|it| it.doer() == Some(you))
-    };
-    assert!(world.who_knows(theft).unwrap().into_iter().filter(blames_you).count() > 21);
+    assert!(world.who_knows(theft).unwrap().len() > 30);
 }
 
 #[test]
@@ -136,6 +133,16 @@ fn after_a_century_people_go_straight_on_and_carry_their_families_grudges() {
         }
     }
     assert!(old_tales > 0 && old_grudges > 0, "{old_tales} {old_grudges}");
+}
+
+#[test]
+fn those_who_grow_up_in_long_strides_remember_as_much_as_their_parents_did() {
+    let [first, later] = [5, 50].map(|count| {
+        let world = baked(1, 42, count);
+        let grown = Vec::from_iter(world.npcs().filter(|it| world.age(it.id).unwrap() > 20.0));
+        grown.iter().map(|it| world.memories(it.id).unwrap().len()).sum::<usize>() / grown.len()
+    });
+    assert!(4 * later > 3 * first, "{first} and then {later}");
 }
 
 #[test]

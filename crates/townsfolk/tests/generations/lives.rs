@@ -47,11 +47,11 @@ fn with_both_bakers_dead_someone_takes_the_oven_and_their_son_their_coins() {
     let (coins, home) = (world.npc(pip).unwrap().coins, world.npc(pip).unwrap().home);
     world.live_as_history(GameTime::days(31)).unwrap();
     let baker = world.npcs().find(|npc| npc.archetype == "baker").unwrap();
-    assert!(
-        world.things_at(baker.work).unwrap().any(|it| it.on_sale && it.owner == Some(baker.id))
-    );
+    let (baker, bakery) = (baker.id, baker.work);
     let pip = world.npc(pip).unwrap();
     assert!(pip.coins >= coins + 190 && pip.home != home, "{pip:?}");
+    world.live(GameTime::days(2) + GameTime::hours(10)).unwrap();
+    assert!(world.things_at(bakery).unwrap().any(|it| it.on_sale && it.owner == Some(baker)));
 }
 
 #[test]

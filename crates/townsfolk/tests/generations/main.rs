@@ -16,10 +16,10 @@ fn years(count: u64) -> GameTime {
     GameTime::days(365 * count)
 }
 
-/// A village after so many `count` years in strides of a season.
+/// A village after so many `count` years in strides of half a year, as `bake --years` has them.
 fn baked(seed: u64, npcs: usize, count: u64) -> World {
     let mut world = village(seed, npcs);
-    world.set_stride(GameTime::days(91)).expect("a stride");
+    world.set_stride(GameTime::days(182)).expect("a stride");
     world.live_as_history(years(count)).expect("time passes");
     world
 }

@@ -61,6 +61,9 @@ impl World {
         self.variables.revise(|holder, var, level| patch.level(holder, var, level, &mut report));
         self.add_the_new(patch, &mut report)?;
         self.resolve_constants()?;
+        if self.defs.rules().life.is_some() {
+            self.places.map().settlements().for_each(|it| self.lives.schedule(it, self.now));
+        }
         Ok(report)
     }
 }
