@@ -56,12 +56,24 @@ impl AffectState {
     /// Catches up on a `span` of dormancy. Their routine is taken to have met their needs and desires as
     /// fast as those rose, so these are unchanged. Feelings have faded as usual.
     pub fn keep_up(&mut self, span: GameTime) {
-        self.born += span;
-        self.needs.iter_mut().for_each(|need| need.since += span);
-        self.traits
-            .iter_mut()
-            .filter_map(|it| it.restored.as_mut())
-            .for_each(|(_, since)| *since += span);
+        self.beginnings().for_each(|since| *since += span);
+    }
+
+    /// Has their needs and desires stay as they were when last met, until they [`resume`](Self::resume).
+    pub fn pause(&mut self) {
+        self.beginnings().for_each(|since| *since = GameTime::LIMIT);
+    }
+
+    /// Has whatever was paused rise again from `now`.
+    pub fn resume(&mut self, now: GameTime) {
+        self.beginnings().for_each(|since| *since = now.min(*since));
+    }
+
+    /// Each time from which a need or a desire has been rising.
+    fn beginnings(&mut self) -> impl Iterator<Item = &mut GameTime> {
+        let desires =
+            self.traits.iter_mut().filter_map(|it| it.restored.as_mut()).map(|(_, since)| since);
+        self.needs.iter_mut().map(|need| &mut need.since).chain(desires).chain([&mut self.born])
     }
 
     /// Drops the roles that have run out, and all that is about a subject that is not `kept`.

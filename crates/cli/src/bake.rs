@@ -79,11 +79,10 @@ pub(crate) fn run(args: BakeArgs) -> Result<CommandOutput> {
             .iter()
             .flat_map(|patch| patch.to_string().lines().map(str::to_owned).collect::<Vec<_>>()),
     );
-    lines.push(format!(
-        "Wrote {}, after {} decisions.",
-        args.out.display(),
-        count(report.decisions)
-    ));
+    lines.push(match report.decisions {
+        0 if args.years.is_some() => format!("Wrote {}.", args.out.display()),
+        decisions => format!("Wrote {}, after {} decisions.", args.out.display(), count(decisions)),
+    });
     if world.now() < end {
         let (out, days) = (
             quoted(&args.out),

@@ -122,8 +122,10 @@ pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
         return Ok(npc);
     }
     let dead = world.find_entity(name).and_then(Subject::npc).filter(|_| by_key.is_none());
+    let has_left = dead.is_some_and(|npc| world.life(npc).is_ok_and(|it| it.left.is_some()));
+    let fate = if has_left { "has left for good" } else { "is dead" };
     if dead.and_then(|npc| world.entity_key(npc)).is_some_and(|key| key == name) {
-        bail!("`{name}` is dead");
+        bail!("`{name}` {fate}");
     }
     let wanted = fold(name);
     let tests: [&dyn Fn(&NpcInfo<'_>) -> bool; 4] = [
@@ -146,7 +148,7 @@ pub(crate) fn find(world: &World, name: &str) -> Result<NpcId> {
         }
     }
     if dead.is_some() {
-        bail!("`{name}` is dead");
+        bail!("`{name}` {fate}");
     }
     let keys = Vec::from_iter(world.npcs().chain(world.animals()).map(|npc| npc.key));
     match suggest::nearest(name, keys.into_iter()) {

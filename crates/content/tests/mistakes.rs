@@ -1,4 +1,4 @@
-//! A designer's mistakes in variables, the calendar, conditions, deeds and exchanges, and what is said about each.
+//! A designer's mistakes in variables, the calendar, conditions, deeds, exchanges and generations, and what is said about each.
 
 use std::fs;
 use std::path::Path;
@@ -205,6 +205,18 @@ const EXCHANGES: &[&str] = &[
     "accept = [{ weight = 1 }]\n[task.t]\nmethod = [{ pick = '$who in promised(repay)', do = ['eat'] }]",
 ];
 
+const GENERATIONS: &[&str] = &[
+    "[history]\nchats = -1",
+    "[history]\nleaves_out = ['baby']",
+    "[[history.habit]]\na_year = 1\ndo = 'eat'",
+    "[[history.habit]]\na_year = 1\ndo = 'confront($who, event)'",
+    "[life]\nstages = []",
+    "[chronicle]\nmost = 4000000000",
+    "[story.s]\nbeats = [{ kinds = ['event'] }]",
+    "[story.s]\nbeats = [{ kinds = ['event'], by = 'one' }, { kinds = [], about = 2 }]",
+    "[story.s]\nbeats = [{ kinds = ['event'], by_child_of = '$one' }, { kinds = ['evnt'] }]",
+];
+
 const REPAY: &str = "[exchange.repay]\ntakes = ['$coins: number']\naccept = [{ weight = 1 }]";
 
 fn with_call(table: &str, field: &str, call: &str, rest: &str) -> String {
@@ -226,7 +238,7 @@ fn said_of(text: &str) -> String {
 /// `WRITE_SPECIMEN=1` writes the messages afresh, to be read before they are committed.
 #[test]
 fn each_mistake_gets_its_file_its_line_and_a_likely_fix() {
-    let tables = TABLES.iter().map(|text| (*text, (*text).to_owned()));
+    let tables = TABLES.iter().chain(GENERATIONS).map(|text| (*text, (*text).to_owned()));
     let conditions = CONDITIONS.iter().map(|call| (*call, with_condition(call)));
     let steps = STEPS.iter().map(|call| (*call, with_call("task.t", "do", call, "")));
     let effects = EFFECTS.iter().map(|call| (*call, with_call("deed.d", "effects", call, "")));

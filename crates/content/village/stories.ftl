@@ -10,8 +10,18 @@ happened-inheritance = { who } came into what { whom } had left{ when }
 happened-arrival = { who } came to live{ where-and-when }
 happened-departure = { who } left for good{ when }
 
-story-feud = { $first } and { $second } would not let a wrong rest, and in the end { $heir } took up the quarrel too.
-story-old_score = { $wronged } died unavenged, but { $heir } had not forgotten what { $wronger } did.
+story-feud =
+    { $first } and { $second } would not let a wrong rest, and in the end { $second }'s { $heir-gender ->
+        [feminine] daughter
+        [masculine] son
+       *[other] child
+    } { $heir } took up the quarrel.
+story-old_score =
+    { $wronged } died, but left { $heir-gender ->
+        [feminine] a daughter
+        [masculine] a son
+       *[other] a child
+    }, { $heir }, who had not forgotten what { $wronger } did.
 story-two_houses = { $first } and { $second } came to blows, and their children married all the same.
 story-wrongful_conviction = { $accused } was punished for what { $culprit } did to { $victim }.
 story-rise_from_poverty = { $riser } once sat in the stocks, and was set on the way up by what { $benefactor } left.

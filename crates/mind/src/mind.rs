@@ -290,6 +290,7 @@ impl Mind {
         if self.state.stride.is_none() {
             self.start_afresh();
             self.state.attention.clear(&mut self.memory);
+            self.state.feelings.affect_mut().pause();
             self.state.stride = Some(StrideState::new(now));
         }
     }

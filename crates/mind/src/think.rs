@@ -61,7 +61,7 @@ impl Thinker<'_> {
         let at = self.cx.at;
         if let Some(mut stride) = self.state.stride.take() {
             stride.keep_pace(&mut self.cx);
-            stride.end(&mut self.state.feelings, at.now);
+            self.state.feelings.affect_mut().resume(at.now);
         }
         let has_changes = perceive::notice_changes(&mut self.cx);
         if let Some(report) = &at.report {

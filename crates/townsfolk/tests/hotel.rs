@@ -126,9 +126,7 @@ impl Observer {
         match news {
             NewsKind::Caused { event, .. } if self.story.murder.is_none() => {
                 if let Some(murder) = self.deed(*event, "murder")? {
-                    let before = self.places.last().ok_or("no record")?;
-                    let present = before.values().filter(|at| Some(**at) == murder.place);
-                    self.story.was_alone = present.count() == 2;
+                    self.story.was_alone = self.world.who_knows(*event)? == [npc];
                     self.story.killer = Some(self.key(npc));
                     self.story.murder = Some((*event, murder));
                 }
@@ -259,7 +257,7 @@ fn the_detective_usually_names_the_killer_and_each_mistake_can_be_traced() -> Re
     assert!(count(&|it| it.has_blackmail) > 0, "someone is blackmailed");
     assert_eq!(count(&|it| it.has_blackmail && it.leak.is_none()), 0, "blackmail needs a leak");
     assert!(murders > seeds / 2 && murders < seeds, "a murder is usual, and not certain");
-    assert_eq!(count(&|it| it.was_alone), murders, "killer and victim are alone");
+    assert_eq!(count(&|it| it.was_alone), murders, "no one sees a murder");
     assert!(killers.len() > 1, "more than one person can be the killer");
     assert_eq!(found, murders, "every body is found");
     assert!(right * SUSPECTS >= 5 * murders, "she is right five times as often as a guess");

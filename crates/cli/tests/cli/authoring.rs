@@ -329,12 +329,19 @@ fn a_report_of_a_big_world_says_what_it_leaves_out_and_changes_no_file() {
     let (file, far) =
         (shell.read("w"), shell.json("cast w")[99]["settlement"].as_str().unwrap().to_owned());
     let report = shell.json(&format!("report w --out page.html --settlement {far}"));
+    let there = shell
+        .json("cast w")
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["settlement"] == *far)
+        .count();
     assert!(
-        report["people"] == 29
+        report["people"] == there
             && report["note"]
                 .as_str()
                 .unwrap()
-                .contains(&format!("29 of the world's 100 people, and the map of {far}"))
+                .contains(&format!("{there} of the world's 100 people, and the map of {far}"))
     );
     assert_eq!(shell.json("report w --out page.html --cast tam,Brynn,tam")["people"], 2);
     for line in [

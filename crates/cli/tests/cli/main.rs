@@ -3,6 +3,7 @@
 mod authoring;
 mod changes;
 mod commands;
+mod generations;
 mod library;
 mod outputs;
 mod plan;

@@ -238,11 +238,15 @@ fn the_schema_lets_a_mod_give_only_the_fields_that_it_changes() {
     assert_eq!(
         json!(demands),
         json!([
+            ["a_year", "do"],
             ["at", "goal"],
             ["from", "kind", "to"],
             ["from", "to"],
             ["key", "days"],
+            ["key", "from"],
             ["kind", "ago"],
+            ["kinds"],
+            ["weight"],
             ["who", "remembers"]
         ])
     );

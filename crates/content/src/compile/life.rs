@@ -45,7 +45,13 @@ pub(super) fn rules(check: &mut Checker<'_>, calls: &CallParser<'_>) -> Option<L
         stages,
         survival,
         fertility,
-        pregnancy: pregnancy.unwrap_or(GameTime::days(270)),
+        room: def
+            .room
+            .as_ref()
+            .and_then(|it| check.number(it, "`room`", 0.1..=100.0))
+            .unwrap_or(1.25),
+        pregnancy: pregnancy
+            .unwrap_or(GameTime::days(calls.catalog.calendar.year_length() as u64 * 3 / 4)),
         marriage: marriage?,
         tools,
         events,
@@ -110,12 +116,7 @@ fn marriage(check: &mut Checker<'_>, def: &MarriageToml) -> Option<MarriageRules
         );
     }
     let never = check.fraction(&def.never, "`never`", 0.0).unwrap_or(0.1);
-    Some(MarriageRules {
-        from,
-        leave_at,
-        never,
-        couples: check.number(&def.couples, "`couples`", 0.0..=1.0)?,
-    })
+    Some(MarriageRules { from, leave_at, never })
 }
 
 fn kin(check: &mut Checker<'_>, calls: &CallParser<'_>, def: &LifeToml) -> Option<KinTies> {

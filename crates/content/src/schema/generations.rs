@@ -62,6 +62,8 @@ pub(crate) struct LifeToml {
     pub(crate) survival: Spanned<Vec<[f32; 2]>>,
     /// Ages, each with how many births a wife has a year from then on. The last rate is 0.
     pub(crate) fertility: Spanned<Vec<[f32; 2]>>,
+    /// How many people a settlement has room for, for each that it began with. Default 1.25.
+    pub(crate) room: Option<Number>,
     /// How long a pregnancy lasts. Default `270d`.
     pub(crate) pregnancy: Option<Text>,
     /// Who marries, and when.
@@ -100,8 +102,6 @@ pub(crate) struct MarriageToml {
     pub(crate) leave_at: Spanned<[f32; 2]>,
     /// The share of people who never want to marry. Default 0.1.
     pub(crate) never: Option<Number>,
-    /// How many couples of an age to have children there is room for, for each person that a settlement began with.
-    pub(crate) couples: Number,
 }
 
 /// What each settlement's chronicle keeps.

@@ -149,8 +149,8 @@ fn a_program_built_against_a_later_header_gets_zeros_and_is_told_what_is_not_und
 #[test]
 fn a_quest_is_staged_told_of_saved_and_replayed_through_c_alone() {
     let (world, tam, inn) = village();
-    let (brynn, theft_kind) =
-        (find(world, TfSort::Person, c"brynn"), find(world, TfSort::Kind, c"theft"));
+    let (edric, theft_kind) =
+        (find(world, TfSort::Person, c"edric"), find(world, TfSort::Kind, c"theft"));
     assert_eq!(tf_set_recording(world, true), TfStatus::Ok);
     let you = get!(tf_spawn(
         world,
@@ -192,15 +192,15 @@ fn a_quest_is_staged_told_of_saved_and_replayed_through_c_alone() {
     assert_eq!((player.control, player.place, player.coins), (TfControl::Player, inn, 7));
 
     let story =
-        TfEventDef { kind: theft_kind, place: inn, doer: brynn, count: 2, ..Default::default() };
+        TfEventDef { kind: theft_kind, place: inn, doer: edric, count: 2, ..Default::default() };
     let theft = get!(tf_invent(world, you, &story, 56, 1));
     assert!(get!(tf_tell(world, you, tam, TfRemark::Event as u32, theft, TfEntity(0))));
     let (belief, said) =
         (get!(tf_belief(world, tam, theft), size), all!(tf_ask(world, tam, theft))[0]);
-    assert_eq!((belief.kind, belief.doer, belief.teller), (theft_kind, brynn, you));
+    assert_eq!((belief.kind, belief.doer, belief.teller), (theft_kind, edric, you));
     assert_eq!(
         (said.saying, said.who, said.count, said.when),
-        (TfSaying::Happened, brynn, 2, TfWhen::JustNow)
+        (TfSaying::Happened, edric, 2, TfWhen::JustNow)
     );
 
     let folder = tempfile::tempdir().unwrap();

@@ -17,6 +17,8 @@ pub struct LifeRules {
     pub survival: Vec<(f32, f32)>,
     /// How many births a wife has a year from each age on, in order of age. The last rate is 0.
     pub fertility: Vec<(f32, f32)>,
+    /// How many people a settlement has room for, for each that it began with.
+    pub room: f32,
     /// How long a pregnancy lasts.
     pub pregnancy: GameTime,
     /// Who marries, and when.
@@ -55,8 +57,6 @@ pub struct MarriageRules {
     pub leave_at: [f32; 2],
     /// The share of people who never want to.
     pub never: f32,
-    /// How many couples of an age to have children a settlement has room for, for each person that it began with.
-    pub couples: f32,
 }
 
 /// The kinds of tie that go with kinship. Each is named for what the other is to its holder.

@@ -67,8 +67,7 @@ impl StrideState {
 
     /// Ends a stride, and returns its length. They are taken to have eaten and slept.
     pub(crate) fn end(&mut self, feelings: &mut Feelings, now: GameTime) -> GameTime {
-        let span = now - std::mem::replace(&mut self.last, now);
-        feelings.affect_mut().keep_up(span);
-        span
+        feelings.affect_mut().pause();
+        now - std::mem::replace(&mut self.last, now)
     }
 }

@@ -68,8 +68,8 @@ impl World {
         self.lives.kin(npc, other)
     }
 
-    /// Has the life cycle never make `npc` die, leave or change their way of life, or lets it again. They still age, and can
-    /// still be killed.
+    /// Has the life cycle never make `npc` die, leave or change their way of life, or lets it again. They still age, a child still
+    /// grows up, and they can still be killed.
     pub fn set_essential(&mut self, npc: NpcId, essential: bool) -> Result<(), Stale> {
         recorded!(self.set_essential(npc, essential));
         self.enter_in_census(npc)?;

@@ -107,11 +107,15 @@ impl Chronicle {
                 }
             }
         }
-        // One story of a sort is enough for the same people.
+        // One story of a sort is enough for the same two leading people.
         notable.retain(|story| {
             let is_retold = |old: &Story| {
                 old.pattern == story.pattern
-                    && story.people.iter().all(|it| old.people.contains(it))
+                    && story
+                        .people
+                        .iter()
+                        .take(2)
+                        .all(|it| old.people.iter().take(2).any(|old| old == it))
             };
             let is_new = !story.is_complete || !self.stories.iter().any(is_retold);
             self.stories.extend((story.is_complete && is_new).then(|| story.clone()));

@@ -35,8 +35,15 @@ impl World {
     /// Shares out what the dead have left, and lets go of the ties of those who have been dead for some time.
     pub(super) fn settle_estates(&mut self, review: &Review<'_>) -> Result<(), Stale> {
         for (npc, coins) in std::mem::take(&mut self.lives.parish_mut(review.settlement).estates) {
-            self.lives.parish_mut(review.settlement).lately_dead.push(npc);
-            self.settle_estate(npc, coins, review)?;
+            match self.heir_of(npc, review) {
+                Some(heir) if !self.npcs.is_awake(heir) => {
+                    self.lives.parish_mut(review.settlement).estates.push((npc, coins))
+                }
+                heir => {
+                    self.lives.parish_mut(review.settlement).lately_dead.push(npc);
+                    self.settle_estate(npc, coins, heir, review)?;
+                }
+            }
         }
         let cutoff = review.today - REMEMBERED * self.defs.year() as Day;
         let is_long_dead = |npc: &&NpcId| {
@@ -75,15 +82,10 @@ impl World {
         Ok(())
     }
 
-    /// Stock goes to someone who works where it is, and all else to their nearest kin, or failing that to someone at their home.
-    fn settle_estate(&mut self, npc: NpcId, coins: u32, review: &Review<'_>) -> Result<(), Stale> {
-        let Some((life, end)) =
-            self.lives.get(npc).and_then(|life| Some((life, life.end.as_deref()?)))
-        else {
-            return Ok(());
-        };
-        let mut residents = self.residents(review.settlement);
-        residents.retain(|it| self.npcs.is_awake(it.id));
+    /// The nearest living kin of `npc`, or failing that someone at their home. An estate waits for an heir who is dormant.
+    fn heir_of(&self, npc: NpcId, review: &Review<'_>) -> Option<NpcId> {
+        let life = self.lives.get(npc)?;
+        let (home, residents) = (life.end.as_ref()?.home, self.residents(review.settlement));
         let siblings = life
             .parents()
             .filter_map(|it| self.lives.get(it))
@@ -94,10 +96,27 @@ impl World {
             .chain(life.children.iter().copied())
             .chain(life.parents())
             .chain(siblings);
-        let housemates = residents.iter().filter(|it| it.home == end.home).map(|it| it.id);
-        let (heir, home) = (kin.chain(housemates).find(|it| self.npcs.is_awake(*it)), end.home);
+        let housemates = residents.iter().filter(|it| it.home == home).map(|it| it.id);
+        kin.chain(housemates).find(|it| self.npcs.roster().is_alive(*it))
+    }
+
+    /// Stock goes to someone who works where it is, and all else to the `heir`.
+    fn settle_estate(
+        &mut self,
+        npc: NpcId,
+        coins: u32,
+        heir: Option<NpcId>,
+        review: &Review<'_>,
+    ) -> Result<(), Stale> {
+        let Some(&End { home, work, .. }) =
+            self.lives.get(npc).and_then(|life| life.end.as_deref())
+        else {
+            return Ok(());
+        };
+        let mut residents = self.residents(review.settlement);
+        residents.retain(|it| self.npcs.is_awake(it.id));
         let colleague = |place| residents.iter().find(|it| it.work == place).map(|it| it.id);
-        let keepers = Vec::from_iter(heir.into_iter().chain(colleague(end.work)));
+        let keepers = Vec::from_iter(heir.into_iter().chain(colleague(work)));
         let (stage, stage_context) = self.stage_mut(review.settlement)?;
         stage.bequeath(
             |owner| owner == npc,

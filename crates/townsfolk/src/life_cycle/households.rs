@@ -7,6 +7,9 @@ use townsfolk_social::{Tie, TieKind};
 use super::{ACQUAINTANCE, Review};
 use crate::{Stale, World};
 
+/// The last share of a settlement's room, over which it feels ever more crowded.
+const CROWDED: f32 = 0.3;
+
 impl World {
     /// Where a `couple` will live: in an empty house, or else in the least crowded that has no other young family, their own first.
     pub(super) fn home_for(
@@ -25,7 +28,7 @@ impl World {
             let has_family = others().any(|it| self.can_have_children(*it, review));
             (
                 has_family,
-                others().count().saturating_sub(if own.contains(home) { 2 } else { 0 }),
+                others().count().saturating_sub(if own.contains(home) { 4 } else { 0 }),
                 !own.contains(home),
             )
         };
@@ -99,11 +102,18 @@ impl World {
             self.residents(review.settlement).into_iter().partition(is_child);
         let homes = std::collections::BTreeSet::from_iter(grown.iter().map(|it| it.home));
         for orphan in children.into_iter().filter(|it| !homes.contains(&it.home)) {
-            let crowd = |home| grown.iter().filter(|it| it.home == home).count();
-            let guardian = grown
+            let mut parents = self.lives.get(orphan.id).into_iter().flat_map(|life| life.parents());
+            if parents
+                .any(|it| self.npcs.state(it).is_ok_and(|it| it.identity().home == orphan.home))
+            {
+                continue;
+            }
+            let crowd = |it: &&Identity| grown.iter().filter(|other| other.home == it.home).count();
+            let kin = grown
                 .iter()
-                .take(ACQUAINTANCE)
-                .min_by_key(|it| (!self.lives.is_close_kin(orphan.id, it.id), crowd(it.home)));
+                .filter(|it| self.lives.is_close_kin(orphan.id, it.id))
+                .min_by_key(crowd);
+            let guardian = kin.or_else(|| grown.iter().take(ACQUAINTANCE).min_by_key(crowd));
             if let Some(home) = guardian.map(|it| it.home).filter(|_| self.is_free(orphan.id)) {
                 self.move_house(orphan.id, home, review)?;
             }
@@ -174,10 +184,20 @@ impl World {
 
     /// Whether the people of `settlement` live at the level that `npc` does.
     pub(super) fn lives_like(&self, npc: NpcId, settlement: SettlementId) -> bool {
-        self.npcs
-            .people_in(settlement, None)
-            .next()
-            .is_some_and(|it| self.control(it.identity().id) == self.control(npc))
+        self.is_at_history_level(settlement) == self.is_in_history(npc)
+    }
+
+    /// Whether anyone in `settlement` is at the history level.
+    pub(super) fn is_at_history_level(&self, settlement: SettlementId) -> bool {
+        self.npcs.people_in(settlement, None).any(|it| self.is_in_history(it.identity().id))
+    }
+
+    /// From 1 while `settlement` has room to spare, down to 0 when it is full. Births fall with it, which keeps a population level.
+    pub(super) fn room_left(&self, settlement: SettlementId, review: &Review<'_>) -> f32 {
+        let room =
+            review.rules.room * self.lives.parish(settlement).map_or(0, |it| it.founders) as f32;
+        let people = self.npcs.people_in(settlement, None).count() as f32;
+        ((room - people) / (CROWDED * room).max(1.0)).clamp(0.0, 1.0)
     }
 
     fn homes(&self, settlement: SettlementId) -> impl Iterator<Item = PlaceId> {

@@ -1,6 +1,4 @@
 //! Courtship and marriage, and leaving for want of either.
-//!
-//! A wedding waits until the settlement has room for another family. That is what keeps a population level.
 
 use rand::RngExt;
 use townsfolk_core::{Gender, NpcId, Purpose, Rng, SettlementId};
@@ -8,13 +6,12 @@ use townsfolk_mind::{Identity, LifeEvent};
 use townsfolk_social::{Tie, TieKind};
 
 use super::{ACQUAINTANCE, Review};
-use crate::lives::Day;
 use crate::{NewsKind, Stale, World};
 
 /// How many times a year someone who is single looks about them.
 const LOOKS: f32 = 1.5;
-/// How long a courtship lasts at least, in days.
-const COURTSHIP: Day = 150;
+/// How long a courtship lasts at least, in years.
+const COURTSHIP: f32 = 0.9;
 /// How many years older than his wife a husband can be, at least and at most.
 const AGE_GAP: (f32, f32) = (-4.0, 12.0);
 /// For how many years past the age of leaving someone who has been married may marry again.
@@ -44,8 +41,7 @@ impl World {
                 self.lives.change(npc, |it| it.courting = None)
             }
             Some((other, since))
-                if review.today - since >= COURTSHIP
-                    && self.has_room_for_a_family(review.settlement, review) =>
+                if (review.today - since) as f32 >= COURTSHIP * self.defs.year() as f32 =>
             {
                 return self.wed(npc, other, review);
             }
@@ -67,7 +63,7 @@ impl World {
         }
         if is_unwed
             && (0.0..RESTLESS).contains(&(age - ages.leave_at[side]))
-            && courting.is_none_or(|(_, since)| review.today - since > 2 * COURTSHIP)
+            && self.lives.get(npc).is_some_and(|life| life.courting.is_none())
         {
             self.leave(me, review)?;
         }
@@ -112,7 +108,7 @@ impl World {
         let scored = regards.filter(|(_, regard)| *regard > -0.25).map(|(other, regard)| {
             let suitor =
                 self.lives.get(other).and_then(|life| life.courting).map(|(suitor, _)| suitor);
-            let welcome = suitor.map_or(0.0, |suitor| if suitor == me.id { 2.0 } else { -0.3 });
+            let welcome = if suitor == Some(me.id) { 0.7 } else { 0.0 };
             (other, regard + welcome + review.rng.random::<f32>())
         });
         scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
@@ -167,14 +163,8 @@ impl World {
         self.announce(review.rules.event(LifeEvent::Wedding), Some(npc), Some(other), home)
     }
 
-    /// Whether `settlement` has fewer couples who can have children than it has room for.
     fn has_room_for_a_family(&self, settlement: SettlementId, review: &Review<'_>) -> bool {
-        let founders = self.lives.parish(settlement).map_or(0, |parish| parish.founders);
-        let wives = self
-            .npcs
-            .people_in(settlement, None)
-            .filter(|it| self.can_have_children(it.identity(), review));
-        wives.count() as f32 + 0.5 < (founders as f32 * review.rules.marriage.couples).max(1.0)
+        self.room_left(settlement, review) >= 0.5
     }
 
     /// Whether `who` is a wife, and of an age to have children.

@@ -94,12 +94,20 @@ impl World {
         };
         let fated = *life.fated.get_or_insert_with(|| review.today + (left(review) * year) as Day);
         let stage = review.rules.stage_at(age) as u8;
-        let has_grown = life.stage.replace(stage).is_none_or(|last| last != stage);
+        let (is_due, is_essential) = (fated <= review.today && !life.essential, life.essential);
+        // The essential grow up, and then keep their way of life.
+        let was_child = life
+            .stage
+            .and_then(|last| review.rules.stages.get(usize::from(last)))
+            .is_some_and(|it| review.rules.is_child(it.from));
+        let moves_on = life.stage != Some(stage) && (!is_essential || was_child);
+        if moves_on || life.stage.is_none() {
+            life.stage = Some(stage);
+        }
         match control {
-            _ if life.essential => {}
-            Control::Driven if fated <= review.today => self.emit(npc, NewsKind::TimeToDie),
-            _ if fated <= review.today => return self.die(npc, review),
-            _ if has_grown => self.enter_stage(npc, stage.into(), review)?,
+            Control::Driven if is_due => self.emit(npc, NewsKind::TimeToDie),
+            _ if is_due => return self.die(npc, review),
+            _ if moves_on => self.enter_stage(npc, stage.into(), review)?,
             _ => {}
         }
         if review.rules.is_child(age) {

@@ -11,7 +11,7 @@ use super::Review;
 use super::trades::Job;
 use crate::defs::populate::Newcomer;
 use crate::lives::Day;
-use crate::{NewsKind, Stale, World};
+use crate::{Control, NewsKind, Stale, World};
 
 /// How long after a birth a woman does not conceive, in years.
 const NURSING: f32 = 0.5;
@@ -55,7 +55,14 @@ impl World {
             {
                 // The wait to conceive is what is left of the usual time between births.
                 let wait = (1.0 / births - pregnancy.ratio(self.year()) - NURSING).max(0.1);
-                if review.comes_about(1.0 / wait) {
+                let is_at_home = matches!(
+                    self.control(spouse),
+                    Ok(Control::OffScreen | Control::History | Control::Driven)
+                ) && self.npcs.settlement_of(spouse) == Ok(review.settlement);
+                if is_at_home
+                    && review.comes_about(1.0 / wait)
+                    && review.rng.random::<f32>() < self.room_left(review.settlement, review)
+                {
                     self.lives.change(npc, |life| {
                         life.expecting = Some(review.today + pregnancy.as_days() as Day)
                     });
@@ -75,11 +82,8 @@ impl World {
         let Some(archetype) = review.rules.stages.first().and_then(|stage| stage.archetype) else {
             return Ok(());
         };
-        let family = self
-            .entity_name(father)
-            .and_then(|name| name.rsplit(' ').next())
-            .unwrap_or_default()
-            .to_owned();
+        let family = self.entity_name(father).and_then(family_name).map(str::to_owned);
+        let family = family.unwrap_or_else(|| review.new_family_name());
         let gender = if review.rng.random() { Gender::Feminine } else { Gender::Masculine };
         let (job, parents) = (Job { archetype, work: None }, vec![mother.id, father]);
         self.lives.change(mother.id, |life| life.expecting = None);
@@ -127,9 +131,7 @@ impl World {
     ) -> Result<Option<NpcId>, Stale> {
         let job = job.or_else(|| self.best_job(review.settlement, &[], review));
         let Some((job, home)) = job.zip(self.roomiest(review.settlement)) else { return Ok(None) };
-        let parts =
-            review.rules.family_names.iter().filter_map(|choices| review.rng.choose(choices));
-        let family = parts.map(String::as_str).collect();
+        let family = review.new_family_name();
         let incomer = self
             .add_person(Person { gender, age, family, job, home, parents: Vec::new() }, review)?;
         if let Some(npc) = incomer {
@@ -148,12 +150,7 @@ impl World {
         let (defs, settlement) = (std::sync::Arc::clone(&self.defs), person.home.settlement());
         let Some(archetype) = defs.rules().archetype(person.job.archetype) else { return Ok(None) };
         self.fetch_settlement(settlement)?;
-        let model = person
-            .parents
-            .first()
-            .copied()
-            .or_else(|| self.residents(settlement).first().map(|it| it.id));
-        let in_history = model.is_some_and(|npc| self.is_in_history(npc));
+        let in_history = self.is_at_history_level(settlement);
         let (key, name) = self.new_name(&person, review);
         let mut disposition = archetype.disposition.clone();
         disposition.traits.extend(self.inborn_traits(
@@ -211,7 +208,7 @@ impl World {
         let name = drawn
             .min_by_key(|name| (is_neighbours(name), is_taken(&spelling::fold(name))))
             .unwrap_or_default();
-        let plain = spelling::fold(&name).into_owned();
+        let plain = spelling::fold(&name).replace(|it: char| !it.is_alphanumeric(), "_");
         let numbered = (2..).map(|number| format!("{plain}_{number}"));
         (
             [plain.clone()]
@@ -248,4 +245,17 @@ impl World {
         };
         general.map(level).collect()
     }
+}
+
+impl Review<'_> {
+    fn new_family_name(&mut self) -> String {
+        let parts = self.rules.family_names.iter().filter_map(|choices| self.rng.choose(choices));
+        parts.map(String::as_str).collect()
+    }
+}
+
+/// The last plain word of `name` after its first, so `Underhill` in `Rolf Underhill Jr.`
+fn family_name(name: &str) -> Option<&str> {
+    let is_plain = |word: &&str| word.chars().all(|it| it.is_alphabetic() || "-'’".contains(it));
+    name.split_whitespace().skip(1).filter(is_plain).last()
 }

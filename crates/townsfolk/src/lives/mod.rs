@@ -83,6 +83,12 @@ impl LifeSet {
         self.lives.get_mut(npc.slot()).map(|slot| slot.take_if(|life| life.id == npc));
     }
 
+    /// Has everyone's death drawn afresh at their next review.
+    #[cfg(feature = "content")]
+    pub(crate) fn forget_fates(&mut self) {
+        self.lives.iter_mut().flatten().for_each(|life| life.fated = None);
+    }
+
     /// Whom `npc` is married to, if both are still here.
     pub(crate) fn spouse(&self, npc: NpcId) -> Option<NpcId> {
         let (spouse, _) = *self.get(npc)?.marriages.last()?;

@@ -233,21 +233,22 @@ impl World {
 
     /// How long ago the first of those who are waiting to think, or for a review, fell due.
     fn backlog(&self) -> Option<GameTime> {
-        Some(self.now - self.first_due(self.now)?)
+        // An exchange that was answered in this very step is settled in the next, whatever the budget.
+        let dealing = self.exchanges.due(self.now).map(|it| it.0).filter(|due| *due < self.now);
+        Some(self.now - self.first_due(self.now).into_iter().chain(dealing).min()?)
     }
 
-    /// When the first thought, review or settling falls due, if any does by `end`.
+    /// When the first thought or review falls due, if any does by `end`.
     fn first_due(&self, end: GameTime) -> Option<GameTime> {
         let thought = self.timers.waiting_since(end.as_millis()).map(GameTime::millis);
         let review = self.commitments.due(end).next().map(|(due, _)| due);
-        let (dealing, lives) =
-            (self.exchanges.due(end).map(|it| it.0), self.lives.due(end).map(|it| it.0));
-        [thought, review, dealing, lives].into_iter().flatten().min()
+        [thought, review, self.lives.due(end).map(|it| it.0)].into_iter().flatten().min()
     }
 
-    /// The same, or when an order next runs out of time if that is sooner.
+    /// The same, or when an exchange, a promise or an order next runs out of time if that is sooner.
     fn next_due(&self, end: GameTime) -> Option<GameTime> {
-        self.first_due(end).into_iter().chain(self.orders.next_deadline()).min()
+        let dealing = self.exchanges.due(end).map(|it| it.0);
+        [self.first_due(end), dealing, self.orders.next_deadline()].into_iter().flatten().min()
     }
 
     /// A step has read all that it needs before it begins, and cannot stop half way. Should a read fail all the same,

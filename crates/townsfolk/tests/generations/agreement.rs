@@ -64,8 +64,8 @@ fn means(seeds: u64, stride: Option<u64>, days: u64) -> BTreeMap<String, f64> {
     means
 }
 
-/// Compares each measure of which living in full has at least `least`. Rarer events are too few to compare.
-fn compare(seeds: u64, days: u64, least: f64) {
+/// The measures that are more than 1.5 times apart, of those of which living in full has at least `least`. Rarer events are too few to compare.
+fn compare(seeds: u64, days: u64, least: f64) -> Vec<String> {
     let [full, short, long] = [None, Some(3), Some(182)].map(|stride| means(seeds, stride, days));
     let mut apart = Vec::new();
     for (name, full) in full {
@@ -75,16 +75,17 @@ fn compare(seeds: u64, days: u64, least: f64) {
             (full >= least && !(1.0 / 1.5..=1.5).contains(&(short / full))).then_some(name),
         );
     }
-    assert!(apart.is_empty(), "{apart:?}");
+    apart
 }
 
 #[test]
 fn two_months_at_the_history_level_agree_with_living_in_full() {
-    compare(3, 60, 15.0);
+    assert_eq!(compare(3, 60, 15.0), [""; 0]);
 }
 
 #[test]
 #[ignore = "takes several minutes, and prints the table in docs/generations.md"]
 fn a_year_at_the_history_level_agrees_with_living_in_full() {
-    compare(4, 360, 3.0);
+    // No one is ever destitute at the history level, and the Watch makes fewer enquiries. The manual says so.
+    assert_eq!(compare(4, 360, 3.0), ["events: pardon", "events: stocks"]);
 }

@@ -90,14 +90,16 @@ fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
     let [story] = &world.stories().unwrap()[..] else { panic!() };
     assert_eq!(
         world.say_story(story),
-        "Rolf Underhill and Tam Ashdown would not let a wrong rest, and in the end Brynn Ashdown took up the quarrel too."
+        "Rolf Underhill and Tam Ashdown would not let a wrong rest, and in the end Tam Ashdown's daughter Brynn Ashdown took up the quarrel."
     );
     assert_eq!(feuds(&world), [[]; 0]);
 }
 
 #[test]
 fn a_wrongful_conviction_is_for_the_very_theft_that_another_did() {
-    let stories = baked(2, 130, 30).stories().unwrap();
+    let mut world = village(2, 200);
+    world.live_as_history(GameTime::days(360)).unwrap();
+    let stories = world.stories().unwrap();
     let wrongful = Vec::from_iter(stories.iter().filter(|it| it.pattern == "wrongful_conviction"));
     assert!(!wrongful.is_empty());
     for story in wrongful {

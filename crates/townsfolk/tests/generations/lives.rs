@@ -69,6 +69,33 @@ fn the_essential_stay_as_they_are_and_the_game_decides_the_deaths_of_those_it_dr
 }
 
 #[test]
+fn the_first_young_people_marry_and_an_essential_child_grows_up() {
+    let mut world = village(1, 42);
+    let [pip] = named(&world, ["pip"]);
+    world.set_essential(pip, true).unwrap();
+    world.set_stride(GameTime::days(182)).unwrap();
+    world.live_as_history(years(12)).unwrap();
+    assert!(
+        world.census().filter(|it| it.marriages.iter().any(|(_, year)| *year > 0.0)).count() >= 6
+    );
+    assert_ne!(world.npc(pip).unwrap().archetype, "child");
+    assert!(world.needs(pip).unwrap().iter().all(|(_, level)| *level < 0.9), "he has been fed");
+}
+
+#[test]
+fn a_patch_changes_how_long_the_living_have() {
+    let mut world = baked(1, 42, 3);
+    let files = Vec::from_iter(Content::village_files().map(|(name, text)| {
+        (name, text.replace("survival = [", "survival = [[200, 1], [201, 0]] # ["))
+    }));
+    let content =
+        Content::from_files(files.iter().map(|(name, text)| (*name, text.as_str()))).unwrap();
+    world.patch(&content, townsfolk::PatchMode::Strict).unwrap();
+    world.live_as_history(years(15)).unwrap();
+    assert!(world.census().all(|it| it.died.is_none_or(|year| year <= 3.0)));
+}
+
+#[test]
 fn children_take_after_their_parents() {
     let mut world = village(2, 130);
     let is_first = |npc: &townsfolk::NpcInfo<'_>| npc.home.settlement().index() == 0;

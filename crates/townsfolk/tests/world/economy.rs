@@ -32,10 +32,15 @@ struct Books {
 impl Books {
     fn keep(world: &mut World, days: u64) -> Self {
         let mut books = Self { totals: vec![coins_in(world)], ..Self::default() };
-        let mut last_meals = BTreeMap::from_iter(world.npcs().map(|npc| (npc.id, world.now())));
-        let mut spells = BTreeMap::<NpcId, u32>::new();
-        last_meals.keys().for_each(|npc| world.watch(*npc, true).expect("someone"));
+        let (mut last_meals, mut spells) = (BTreeMap::new(), BTreeMap::<NpcId, u32>::new());
         for _ in 0..days {
+            // Infants are fed by others, and have no purse.
+            let feed_themselves =
+                world.npcs().filter(|npc| npc.archetype != "infant").map(|npc| npc.id);
+            for npc in Vec::from_iter(feed_themselves) {
+                last_meals.entry(npc).or_insert(world.now());
+                world.watch(npc, true).expect("someone");
+            }
             world.live(GameTime::days(1)).expect("time passes");
             for item in world.news() {
                 books.note_law(world, item);
@@ -55,7 +60,7 @@ impl Books {
                 }
             }
             books.totals.push(coins_in(world));
-            for npc in world.npcs() {
+            for npc in world.npcs().filter(|npc| last_meals.contains_key(&npc.id)) {
                 let (is_short, spell) = (npc.coins < SHORT, spells.entry(npc.id).or_default());
                 *spell = if is_short { *spell + 1 } else { 0 };
                 *books.days_short.entry(npc.id).or_default() += u32::from(is_short);

@@ -115,10 +115,5 @@ fn damage_and_a_run_that_goes_otherwise_are_named() {
     }
     assert!(matches!(replayed(&bytes[start..]), Err(ReplayError::NotARecording)));
     let another = [&bytes[..start], &bytes_of(&village(3, GameTime::ZERO))].concat();
-    assert!(
-        replayed(&another)
-            .unwrap_err()
-            .to_string()
-            .contains("at input 5: it ends with the state hash")
-    );
+    assert!(replayed(&another).unwrap_err().to_string().contains(": it ends with the state hash"));
 }

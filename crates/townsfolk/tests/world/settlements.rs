@@ -55,11 +55,11 @@ fn an_event_lasts_until_it_is_forgotten_in_every_settlement_awake_or_not() {
 
     world.set_settlement_control(here.settlement(), Control::Dormant).unwrap();
     world.step(GameTime::days(30 * 365), Budget::UNLIMITED).unwrap();
-    // Each settlement's first event is the backstory that its people never forget.
-    assert_eq!((world.event(theft), world.events().count()), (Err(Stale::Event(theft)), 2));
+    // What is left is the backstory that the first settlement's people never forget.
+    assert_eq!((world.event(theft), world.events().count()), (Err(Stale::Event(theft)), 1));
     assert!(world.events().all(|it| world.event(it).unwrap()[0].earlier == GameTime::days(900)));
     world.set_control(other, Control::OffScreen).unwrap();
-    assert_eq!(reloaded(&world).events().count(), 2, "waking does not bring it back");
+    assert_eq!(reloaded(&world).events().count(), 1, "waking does not bring it back");
 }
 
 #[test]

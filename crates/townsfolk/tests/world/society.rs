@@ -61,7 +61,16 @@ fn villagers_grow_close_fall_out_hear_of_one_another_and_act_on_it() {
 
 #[test]
 fn a_generated_settlement_has_households_kin_trades_and_factions_of_its_own() {
-    let mut world = World::new(&Content::village(), WorldDef::seeded(1).npcs(84)).unwrap();
+    // With nothing left to vary, it is a faithful copy.
+    let plain = |text: &str| {
+        ["sizes_vary", "keeps_quarrels", "new_quarrels"]
+            .iter()
+            .fold(text.to_owned(), |text, key| text.replace(key, "#"))
+    };
+    let files = Vec::from_iter(Content::village_files().map(|(name, text)| (name, plain(text))));
+    let content =
+        Content::from_files(files.iter().map(|(name, text)| (*name, text.as_str()))).unwrap();
+    let mut world = World::new(&content, WorldDef::seeded(1).npcs(84)).unwrap();
     let people = Vec::from_iter(world.npcs().map(|npc| (npc.id, npc.home)));
     let (first, second) = people.split_at(42);
     for (model, copy) in first.iter().zip(second) {

@@ -61,9 +61,19 @@ impl World {
         self.variables.revise(|holder, var, level| patch.level(holder, var, level, &mut report));
         self.add_the_new(patch, &mut report)?;
         self.resolve_constants()?;
+        self.revise_lives(patch);
+        Ok(report)
+    }
+
+    fn revise_lives(&mut self, patch: &Patch) {
         if self.defs.rules().life.is_some() {
             self.places.map().settlements().for_each(|it| self.lives.schedule(it, self.now));
         }
-        Ok(report)
+        if patch.changes_survival() {
+            self.lives.forget_fates();
+        }
+        for npc in patch.essential().filter_map(|key| self.npcs.find_exact(key)) {
+            self.lives.change(npc, |life| life.essential = true);
+        }
     }
 }

@@ -42,6 +42,18 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
+    /// The keys of those whom the new content marks as essential.
+    pub(crate) fn essential(&self) -> impl Iterator<Item = &str> {
+        self.cast.people.iter().filter(|it| it.essential).map(|it| it.key.as_str())
+    }
+
+    /// Whether people now live for longer, or less long.
+    pub(crate) fn changes_survival(&self) -> bool {
+        let [old, new] =
+            [&self.old, &self.new].map(|defs| defs.rules().life.as_ref().map(|it| &it.survival));
+        old != new
+    }
+
     pub(crate) fn new(
         content: &Content,
         old: &Arc<Definitions>,
