@@ -14,6 +14,7 @@ mod population_plot;
 mod sheet;
 mod sizes;
 mod store;
+mod talk;
 mod worlds;
 mod years;
 
@@ -98,6 +99,8 @@ enum BenchName {
     Century,
     /// Thirty days' sleep among 5,000 people, beside living them in full
     Sleep,
+    /// Answers and briefs, from a mind with ten times the memories
+    Talk,
 }
 
 impl Options {
@@ -156,6 +159,7 @@ fn run(name: BenchName, options: &Options) -> Result<Sheet> {
         BenchName::Years => years::run,
         BenchName::Century => history::century,
         BenchName::Sleep => history::sleep,
+        BenchName::Talk => talk::run,
     };
     let mut sheet = Sheet::default();
     run(options, &mut sheet).map(|()| sheet)

@@ -15,7 +15,8 @@ pub(crate) fn run(
     who: NpcId,
 ) -> Result<CommandOutput> {
     let (regard, causes) = (world.regard(npc, who)?, world.causes(npc, who)?);
-    let (text, name) = (world.say(&world.ask_why(npc, who)?), narrator.name(npc));
+    let (text, name) =
+        (world.say(&world.ask(npc, townsfolk::Question::Why(who))?), narrator.name(npc));
     let mut lines = vec![
         format!("{name}'s regard for {} is {regard:+.2}.", narrator.name(who)),
         format!("{name}: \"{text}\""),
@@ -26,7 +27,10 @@ pub(crate) fn run(
         [
             format!("  {:+.2}", cause.step),
             gist(narrator, cause),
-            format!("{} days ago", days(cause)),
+            match days(cause) / world.year().as_days() {
+                ..2 => format!("{} days ago", days(cause)),
+                years => format!("{years} years ago"),
+            },
             source.unwrap_or_default(),
         ]
     };

@@ -1,6 +1,10 @@
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde_json::{Value, json};
-use townsfolk::{Action, Control, GameTime, News, NewsKind, NpcId, Outcome, World, WorldChange};
+use townsfolk::{
+    Action, Concept, Control, GameTime, News, NewsKind, NpcId, Outcome, PlaceId, World, WorldChange,
+};
 
 use crate::narrate::Narrator;
 use crate::output::{CommandOutput, clock, moment};
@@ -64,6 +68,8 @@ pub(crate) fn entries<'a>(
     let mut changes = Vec::new();
     // What they find out before their first action is told with it.
     let mut early = Vec::new();
+    // What they have learnt and heard said so far, so that nothing is told twice.
+    let (mut stories, mut quotes) = (Vec::new(), BTreeSet::new());
     for item in news {
         if let NewsKind::Began { action, goal, reasons, .. } = &item.kind {
             if let Some(unanswered) =
@@ -89,8 +95,12 @@ pub(crate) fn entries<'a>(
             if let NewsKind::Changed(change) = &item.kind {
                 changes.push(change);
             }
-            if !changes.iter().any(|change| is_sight_of(&item.kind, change)) {
-                entry.results.extend(narrator.result(&item.kind));
+            if !changes.iter().any(|change| is_sight_of(&item.kind, change))
+                && is_news(&item.kind, &mut stories)
+            {
+                let is_fresh =
+                    |result: &String| !result.ends_with('"') || quotes.insert(result.clone());
+                entry.results.extend(narrator.result(&item.kind).filter(is_fresh));
             }
         } else if matches!(
             item.kind,
@@ -100,6 +110,18 @@ pub(crate) fn entries<'a>(
         }
     }
     entries
+}
+
+/// The gist of a statement, whoever it came from.
+type Gist = (&'static str, Option<Concept>, [Option<NpcId>; 2], Option<PlaceId>);
+
+/// False if `news` is only another teller's word for one of the `stories` that they have today. Otherwise it is added to those.
+fn is_news(news: &NewsKind, stories: &mut Vec<Gist>) -> bool {
+    let NewsKind::Learnt { said, .. } = news else { return true };
+    let gists = said.iter().map(|it| (it.key, it.what, [it.who, it.whom], it.place));
+    let fresh = Vec::from_iter(gists.filter(|it| !stories.contains(it)));
+    stories.extend(&fresh);
+    !fresh.is_empty()
 }
 
 /// Whether `news` is only that they have seen `change`.

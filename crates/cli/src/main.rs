@@ -120,14 +120,9 @@ enum Command {
         npc: String,
     },
     /// Hear what a character would say of a thing, a person, a place or an event
-    Ask {
-        /// A world file
-        file: PathBuf,
-        /// A character's id or name
-        npc: String,
-        /// A person, a group, a place, a kind of thing or of event, an event's number, or `news`
-        topic: String,
-    },
+    Ask(ask::AskArgs),
+    /// Sum up who a character is and what they would say, for a writer or a language model
+    Brief(ask::BriefArgs),
     /// Show why a character is doing what they do
     Why {
         /// A world file
@@ -198,7 +193,8 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
         Command::Chronicle(args) => generations::chronicle::run(&args),
         Command::Stories { file } => generations::chronicle::stories(&file),
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
-        Command::Ask { file, npc, topic } => ask::run(&World::load(file)?, &npc, &topic),
+        Command::Ask(args) => ask::run(&args),
+        Command::Brief(args) => ask::brief(&args),
         Command::Why { file, npc, topic: None } => why::run(&World::load(file)?, &npc),
         Command::Why { file, npc, topic: Some(topic) } => {
             suspects::run(&World::load(file)?, &npc, &topic)

@@ -111,6 +111,7 @@ faults! {
         GoalError::UnknownTask(_) | GoalError::TakesParameters(_) => NotFound,
         _ => Invalid
     }
+    ExchangeError { ExchangeError::Stale(it) => of(it), ExchangeError::Unknown(_) => NotFound, _ => Invalid }
     VarError { VarError::Stale(it) => of(it), VarError::Unknown(_) => NotFound, _ => Invalid }
     PlaceError { PlaceError::Stale(it) => of(it), _ => Invalid }
     ArchetypeError { ArchetypeError::Stale(it) => of(it), ArchetypeError::Unknown(_) => NotFound, _ => Invalid }

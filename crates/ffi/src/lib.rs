@@ -17,6 +17,7 @@
 )]
 
 mod building;
+mod dialogue;
 mod direction;
 mod drive;
 mod entity;
@@ -40,7 +41,7 @@ mod values;
 mod variables;
 
 pub use {
-    building::*, direction::*, drive::*, entity::*, error::*, events::*, feelings::*, files::*,
-    memory::*, news::*, orders::*, people::*, senses::*, session::*, speech::*, things::*,
-    thoughts::*, ties::*, time::*, values::*, variables::*,
+    building::*, dialogue::*, direction::*, drive::*, entity::*, error::*, events::*, feelings::*,
+    files::*, memory::*, news::*, orders::*, people::*, senses::*, session::*, speech::*,
+    things::*, thoughts::*, ties::*, time::*, values::*, variables::*,
 };

@@ -50,7 +50,7 @@ pub enum TfSaying {
     PersonAt = 8,
     /// The `event`, of the kind `what`: `count` of them, by `who`, to `whom`, over `concerns`, at `place`.
     Happened = 9,
-    /// `who` has taken back what they said of it.
+    /// `who` has taken back that `whom` did it.
     Retracted = 10,
     /// `who` has a tie to `whom`, of the weight `opinion`.
     Tie = 11,
@@ -62,6 +62,18 @@ pub enum TfSaying {
     WayDestroyed = 14,
     /// The route from `place` to the place `whom` is cut.
     WayCut = 15,
+    /// `who` was last seen at `place`.
+    PersonSeen = 16,
+    /// `who` has not been seen for long.
+    PersonUnseen = 17,
+    /// What their `opinion` was of `who`, whom they take for dead.
+    PersonMourned = 18,
+    /// `whom` has been met alive, so the story of a `what` is false.
+    Disproved = 19,
+    /// They live at `place`.
+    SelfHome = 20,
+    /// They work at `place`.
+    SelfWork = 21,
 }
 
 /// A past moment as a person would put it.
@@ -139,7 +151,13 @@ fn utterance(world: &townsfolk::World, said: &Utterance) -> TfUtterance {
         "happened" => TfSaying::Happened,
         "retracted" => TfSaying::Retracted,
         "tie" => TfSaying::Tie,
-        "tie-past" => TfSaying::TiePast,
+        "tie-past" | "tie-was" => TfSaying::TiePast,
+        "person-seen" => TfSaying::PersonSeen,
+        "person-unseen" => TfSaying::PersonUnseen,
+        "person-mourned" => TfSaying::PersonMourned,
+        "disproved" => TfSaying::Disproved,
+        "self-home" => TfSaying::SelfHome,
+        "self-work" => TfSaying::SelfWork,
         "way-closed" => TfSaying::WayClosed,
         "way-destroyed" => TfSaying::WayDestroyed,
         "way-cut" => TfSaying::WayCut,

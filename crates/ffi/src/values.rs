@@ -50,6 +50,7 @@ impl TfValue {
                 Subject::Thing(thing) => thing.into(),
                 Subject::Concept(kind) => kind.into(),
                 Subject::Group(group) => group.into(),
+                Subject::Event(event) => Value::Event(event),
                 other => return Err(invalid(format!("{other:?} cannot be an argument"))),
             },
             _ => return Err(invalid("an argument sets more than one of its fields")),

@@ -54,6 +54,12 @@ impl Accounts {
         self.0.iter().map(|slot| (&*slot.account, slot.expiry()))
     }
 
+    /// Each account that has not been forgotten by `now`.
+    pub fn remembered(&self, now: GameTime) -> impl Iterator<Item = (AccountId, &Account)> {
+        let kept = self.0.iter().filter(move |slot| now < slot.until);
+        kept.map(|slot| (AccountId { event: slot.event, number: slot.number }, &*slot.account))
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -189,7 +189,7 @@ impl Memory {
     /// The sightings that `me` has not forgotten, as they come back.
     ///
     /// A sighting starts at the memory's `scale`, plus 1 for each half hour that it lasted, and fades by the memory's
-    /// half-life. With `recall_noise`, one that is under `fuzzy_edges` can be lost, or come back as of someone else. No one
+    /// half-life. With `recall_noise`, one that is under `fuzzy_edges` can be lost, or come back as of someone else who has been seen there. No one
     /// mistakes themselves for another.
     pub fn sightings<'a>(
         &'a self,
@@ -216,7 +216,11 @@ impl Memory {
             }
             // The stand-in is picked by a hash of each id, so that the mistake stays the same as the list changes.
             let salt = rng.random::<u32>();
-            let others = all.iter().map(|it| it.who).filter(|it| ![me, sighting.who].contains(it));
+            let others = all
+                .iter()
+                .filter(|it| it.place == sighting.place)
+                .map(|it| it.who)
+                .filter(|it| ![me, sighting.who].contains(it));
             let who = others.min_by_key(|it| (it.to_bits() ^ salt).wrapping_mul(0x9e37_79b9))?;
             rng.random::<bool>().then_some(Sighting {
                 who,

@@ -34,13 +34,14 @@ mod revision;
 mod rules;
 mod rumour;
 mod situation;
+mod speak;
 mod stride;
 mod think;
 mod thought;
 mod view;
 
 pub use choose::OrderEnd;
-pub use converse::{DayPart, Utterance, When};
+
 pub use evidence::{Clue, ClueKind, Suspect};
 pub use explain::{Explanation, Felt, Premise, ThoughtBubble, Weighed};
 pub use mind::{Mind, MindRecord};
@@ -58,6 +59,10 @@ pub use rules::{
 };
 pub use rumour::Belief;
 pub use situation::Situation;
+pub use speak::{
+    BriefDef, BriefLine, Candour, DayPart, Mention, Question, Section, Speaker, Topic, Utterance,
+    Voice, When,
+};
 pub use stride::{Sketch, Stride};
 pub use think::Thinker;
 pub use thought::{Lead, Thought, ThoughtNote};

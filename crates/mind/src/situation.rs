@@ -1,6 +1,6 @@
 use townsfolk_core::{
-    Action, Catalog, Concept, GameTime, NpcId, PlaceId, PublicLevels, Report, RosterView, Subject,
-    ThingSeen, TravelTimes, View,
+    Action, Catalog, Concept, Failure, GameTime, NpcId, Outcome, PlaceId, PublicLevels, Report,
+    RosterView, Subject, ThingSeen, TravelTimes, View,
 };
 use townsfolk_memory::{Accounts, RecallNoise};
 use townsfolk_social::{CommonKnowledge, TieContext};
@@ -71,6 +71,13 @@ impl<'a> Situation<'a> {
     pub(crate) fn admits(&self, subject: Subject) -> bool {
         self.roster.admits(subject)
             && subject.group().is_none_or(|group| self.common_knowledge.has_group(group))
+    }
+
+    /// Whether the action that has just ended failed because `who` is not here.
+    pub(crate) fn has_just_missed(&self, who: NpcId) -> bool {
+        self.report.is_some_and(|it| {
+            it.outcome == Outcome::Failed(Failure::NotThere) && it.action.person() == Some(who)
+        })
     }
 
     pub(crate) fn is_sleep(&self, action: Action) -> bool {

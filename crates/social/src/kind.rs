@@ -141,7 +141,7 @@ impl Kinds {
 
     /// Whether a pair can hold only one tie of these two kinds.
     #[inline]
-    pub(crate) fn clash(&self, one: TieKind, other: TieKind) -> bool {
+    pub fn clash(&self, one: TieKind, other: TieKind) -> bool {
         one == other || self.rivals(one).contains(&other)
     }
 }

@@ -56,8 +56,7 @@ mod world;
 
 pub use chronicle::{Entry, Story};
 pub use commitments::{Commitment, CommitmentDef, CommitmentId, Risk};
-#[cfg(feature = "speech")]
-pub use defs::SpeechError;
+
 #[cfg(feature = "content")]
 pub use defs::patch::{Change, How, PatchError, PatchMode, PatchReport};
 pub use error::{
@@ -97,14 +96,17 @@ pub use townsfolk_memory::{
     Strength,
 };
 pub use townsfolk_mind::{
-    Answer, Belief, Clue, ClueKind, DayPart, Explanation, Felt, Lead, OrderEnd, Premise, Reason,
-    Suspect, ThoughtBubble, Utterance, Weighed, When,
+    Answer, Belief, BriefDef, BriefLine, Candour, Clue, ClueKind, DayPart, Explanation, Felt, Lead,
+    Mention, OrderEnd, Premise, Question, Reason, Section, Suspect, ThoughtBubble, Topic,
+    Utterance, Voice, Weighed, When,
 };
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{
     Audience, Claim, PastWeight, Policy, Reception, Reputation, SocialParams, Tie, TieError,
     TieKind, TieQuery,
 };
+#[cfg(feature = "speech")]
+pub use townsfolk_speech::SpeechError;
 pub use townsfolk_stage::Ban;
 #[cfg(feature = "sled")]
 pub use townsfolk_store::SledStore;

@@ -70,7 +70,7 @@ pub struct World {
     paging: Paging,
     saves: SaveQueue,
     #[cfg(feature = "speech")]
-    phrasebook: std::sync::OnceLock<crate::defs::Phrasebook>,
+    phrasebook: api::Language,
 }
 
 impl World {

@@ -4,7 +4,7 @@ use super::Tree;
 
 const SOURCE: &str = "crates/townsfolk/src/";
 /// Where `World` may have methods.
-const FACADE: [&str; 3] = ["world.rs", "api/", "step/"];
+const FACADE: [&str; 4] = ["world.rs", "api/", "step/", "life_cycle/"];
 /// Each set's folder or file, and the types in it that keep an invariant.
 const SETS: [(&str, &[&str]); 9] = [
     ("defs/", &["Definitions", "Patch"]),
@@ -87,7 +87,7 @@ mod tests {
         assert_eq!(faults_with("api/a.rs", "impl World {"), [""; 0]);
         assert_eq!(
             faults_with("persist/a.rs", "impl World {"),
-            ["persist/a.rs: `impl World` belongs in world.rs, api/, step/"]
+            ["persist/a.rs: `impl World` belongs in world.rs, api/, step/, life_cycle/"]
         );
     }
 

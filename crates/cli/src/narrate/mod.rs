@@ -7,7 +7,7 @@ mod orders;
 use townsfolk::{
     AccountId, Action, ClosedBy, Concept, Failure, Holder, Lead, NewsKind, NpcId, Outcome, Payment,
     PlaceId, Property, Reception, Recollection, SettlementId, Source, Stale, Subject, ThingInfo,
-    Utterance, VarHolder, World,
+    TieKind, Utterance, VarHolder, Voice, World,
 };
 
 /// `None` if the handle stands for something that is dead or gone. A failed read from disk stays an error.
@@ -115,12 +115,20 @@ impl<'a> Narrator<'a> {
             NewsKind::Told {
                 claim, reception: Reception::Adopted | Reception::Overturned, ..
             } => {
-                let teller = claim.teller?;
-                format!(
-                    "{}: \"{}\"",
-                    self.name(teller),
-                    self.world.say(&[Utterance::of_tie(teller, claim.tie)])
-                )
+                // Who is whose kin is no news to a reader.
+                let is_kinship = claim
+                    .tie
+                    .from
+                    .npc()
+                    .zip(claim.tie.to.npc())
+                    .is_some_and(|(one, other)| self.world.kin(one, other).is_some());
+                let is_feeling = [TieKind::LIKES, TieKind::BOND].contains(&claim.tie.kind);
+                let teller = claim.teller.filter(|_| is_feeling || !is_kinship)?;
+                let (mut said, mut voice) =
+                    (Utterance::of_tie(teller, claim.tie), Voice::default());
+                voice.listener = self.npc;
+                said.voice = Some(voice);
+                format!("{}: \"{}\"", self.name(teller), self.world.say(&[said]))
             }
             NewsKind::Paid(Payment { seller, price, usual, .. }) if price != usual => {
                 format!("{} asks {price} coins, and not {usual}", self.name(seller))

@@ -67,7 +67,7 @@ impl Expectation {
                 continue;
             }
             if self.different_answers.is_some() {
-                answers.insert(self.answer(play, npc)?);
+                answers.insert(self.plain_answer(play, npc)?);
             }
             let findings = self.findings(play, npc)?;
             let is_met = findings.iter().all(|(is_met, _)| *is_met);
@@ -170,7 +170,9 @@ impl Expectation {
         for (text, expected) in [(&self.says, true), (&self.does_not_say, false)] {
             if let Some(text) = text {
                 let answer = self.answer(play, npc)?;
-                findings.push((is_within(text, &answer) == expected, format!("said \"{answer}\"")));
+                let is_said =
+                    is_within(text, &answer) || is_within(text, &self.plain_answer(play, npc)?);
+                findings.push((is_said == expected, format!("said \"{answer}\"")));
             }
         }
         if let Some(text) = &self.thinks {
@@ -281,6 +283,13 @@ impl Expectation {
 
     fn answer(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<String> {
         Ok(play.world.say(&play.world.ask(npc, self.topic(play, npc)?)?))
+    }
+
+    /// The same in one wording and with full names, whoever says it.
+    fn plain_answer(&self, play: &ScenarioRun<'_>, npc: NpcId) -> Result<String> {
+        let mut said = play.world.ask(npc, self.topic(play, npc)?)?;
+        said.iter_mut().for_each(|it| it.voice = None);
+        Ok(play.world.say(&said))
     }
 
     /// The value that `opinion_below` and `opinion_above` are compared with.

@@ -11,3 +11,4 @@ mod saves;
 mod sheets;
 mod shell;
 mod signals;
+mod talk;

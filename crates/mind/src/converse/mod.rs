@@ -1,4 +1,4 @@
-//! What characters say to one another, and to the game.
+//! What characters say to one another.
 //!
 //! A conversation is a question and an answer, each a percept, so no job ever holds two minds. This folder
 //! has no state of its own. It reads and writes memory and ties, and has `rumour` pick the gossip. It never touches
@@ -8,17 +8,11 @@
 //! |---|---|
 //! | `questions` | one character asking another, answering, and listening |
 //! | `claims` | telling and hearing of who stands how with whom |
-//! | `answers` | what a character says when the game asks, as [`Utterance`]s |
 
-mod answers;
 mod claims;
 mod questions;
-mod utterance;
-mod when;
 
 pub(crate) use claims::{hear_claim, mention_a_tie, slander};
 pub(crate) use questions::{
     answer_chat, answer_request, ask_for, greet, hear_mention, knowledge_of, listen, start_chat,
 };
-pub use utterance::Utterance;
-pub use when::{DayPart, When};

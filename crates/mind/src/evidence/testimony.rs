@@ -14,11 +14,16 @@ const AROUND: GameTime = GameTime::minutes(30);
 const MOST_TOLD: usize = 24;
 
 impl MindView<'_> {
-    /// What they would say of who was where, around the time that `event` is said to have `happened`.
+    /// What they would say of who was where, around the time that something, perhaps an `event`, is said to have `happened`.
     ///
     /// Someone who was doing a secret deed just then says that they were somewhere else, and names no one who was with them.
     /// Someone who is shielding the event's doer says that the doer was with them.
-    pub fn testimony(self, event: EventId, happened: GameTime, home: PlaceId) -> Vec<Sighting> {
+    pub fn testimony(
+        self,
+        event: Option<EventId>,
+        happened: GameTime,
+        home: PlaceId,
+    ) -> Vec<Sighting> {
         let (from, until) = (happened - AROUND, happened + AROUND);
         let hidden = Vec::from_iter(self.secret_deeds(from - AROUND, until + AROUND));
         let is_hidden = |it: &Sighting| hidden.iter().any(|deed| deed.place == Some(it.place));
@@ -38,7 +43,7 @@ impl MindView<'_> {
             }
             told.push(sighting);
         }
-        if let Some((doer, scene)) = self.shielded_doer(event) {
+        if let Some((doer, scene)) = event.and_then(|it| self.shielded_doer(it)) {
             self.vouch_for(doer, scene, happened, &mut told);
         }
         told.sort_by_key(|it| {

@@ -28,6 +28,8 @@ pub(crate) struct PlanState {
     /// The same for each goal that is set aside, the latest last.
     orders_aside: Vec<u32>,
     dealings: Dealings,
+    /// Whom they have lately greeted and when, oldest first.
+    greeted: Vec<(NpcId, GameTime)>,
 }
 
 /// What a mind is waiting for.
@@ -44,6 +46,9 @@ pub(crate) enum Waiting {
     ForExchange { exchange: DeedId, until: GameTime },
 }
 
+/// For how long someone counts as greeted, and how many greetings are kept in mind.
+pub(super) const GREETED: GameTime = GameTime::hours(10);
+const GREETINGS: usize = 16;
 /// How long an answer is waited for.
 const PATIENCE: GameTime = GameTime::minutes(10);
 /// How long someone who has been woken stays up, if nothing else calls them.
@@ -117,6 +122,7 @@ impl PlanState {
             affect,
             search: &self.search,
             dealings: &self.dealings,
+            greeted: &self.greeted,
             in_hand: self.in_hand,
             slot_ends,
             rng,
@@ -253,6 +259,11 @@ impl PlanState {
         let Waiting::ForBody { .. } = std::mem::take(&mut self.waiting) else { return None };
         match (report.outcome, report.action) {
             (Outcome::Done, Action::Equip { thing, .. }) => self.in_hand = Some(thing),
+            (Outcome::Done, Action::Greet { who }) => {
+                self.greeted.retain(|(_, time)| at.now - *time < GREETED);
+                self.greeted.drain(..self.greeted.len().saturating_sub(GREETINGS - 1));
+                self.greeted.push((who, at.now));
+            }
             // A search took the deed to turn out well. They search again, from how it did turn out.
             (Outcome::Done, action) if self.was_a_gamble(at, action) => self.put_step_back(),
             (Outcome::Done, _) => {}
@@ -309,11 +320,21 @@ impl PlanState {
         affect: &'a AffectState,
         slot_ends: GameTime,
     ) -> (&'a mut Plan<Words>, PlannerView<'a>) {
-        let (me, Self { steps, in_hand, search, dealings, .. }) = (cx.me, self);
+        let (me, Self { steps, in_hand, search, dealings, greeted, .. }) = (cx.me, self);
         let (mind, rng) = cx.mind_and_rng();
         (
             steps,
-            PlannerView { mind, me, affect, search, dealings, in_hand: *in_hand, slot_ends, rng },
+            PlannerView {
+                mind,
+                me,
+                affect,
+                search,
+                dealings,
+                greeted,
+                in_hand: *in_hand,
+                slot_ends,
+                rng,
+            },
         )
     }
 }

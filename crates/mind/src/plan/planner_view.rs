@@ -22,6 +22,7 @@ pub(crate) struct PlannerView<'a> {
     pub(crate) rng: &'a mut Rng,
     pub(super) search: &'a SearchLog,
     pub(super) dealings: &'a Dealings,
+    pub(super) greeted: &'a [(NpcId, GameTime)],
     pub(super) in_hand: Option<ThingId>,
     /// When the routine moves on.
     pub(super) slot_ends: GameTime,
@@ -49,6 +50,10 @@ impl Beliefs<Words> for PlannerView<'_> {
             (Test::Abroad, []) => !self.mind.at.is_near(me.home),
             (Test::Sees, &[TaskValue::Person(who)]) => at.view.creatures().any(|seen| seen == who),
             (Test::Likes, &[TaskValue::Person(who)]) => self.mind.regard(who) >= FRIEND,
+            (Test::Greeted, &[TaskValue::Person(who)]) => self
+                .greeted
+                .iter()
+                .any(|(it, time)| *it == who && at.now - *time < super::plan_state::GREETED),
             (Test::Dislikes, &[TaskValue::Person(who)]) => self.mind.regard(who) <= -FRIEND,
             (Test::Trusts, &[TaskValue::Person(who)]) => {
                 self.mind.circle.credence(at.tie_context(), Some(who)) >= 0.5

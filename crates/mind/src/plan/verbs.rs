@@ -88,6 +88,11 @@ pub(super) fn meaning(
             }
         }
         (Verb::Wait, &[TaskValue::Time(lasts)]) => Action::Wait { lasts: lasts.min(rest_of_slot) },
+        (Verb::Ask | Verb::Chat | Verb::Greet, &[TaskValue::Person(who), ..])
+            if cx.at.has_just_missed(who) =>
+        {
+            return Meaning::Impossible;
+        }
         (Verb::Ask, &[TaskValue::Person(who), TaskValue::Kind(kind)]) => Action::Ask { who, kind },
         (Verb::Chat, &[TaskValue::Person(who), TaskValue::Kind(topic)]) => {
             Action::Chat { who, topic }

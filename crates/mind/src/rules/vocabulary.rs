@@ -222,6 +222,8 @@ words! {
         Abroad = "abroad"();
         /// They see this person.
         Sees = "sees"(Person);
+        /// They have greeted this person in the last ten hours.
+        Greeted = "greeted"(Person);
         /// This person is a friend.
         Likes = "likes"(Person);
         /// This person is an enemy.

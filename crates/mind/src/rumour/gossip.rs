@@ -190,6 +190,11 @@ fn is_shameful(mind: MindView<'_>, part: &Part) -> bool {
 }
 
 impl Tellings {
+    /// Whether they have lately told `listener` of `event`.
+    pub(crate) fn has_told(&self, listener: NpcId, event: EventId) -> bool {
+        self.told.iter().any(|(who, id)| (*who, id.event) == (listener, event))
+    }
+
     /// Tells `listener` the best news that they are not known to have, if there is any.
     pub(crate) fn gossip(&mut self, cx: &mut ThinkContext<'_>, listener: NpcId) {
         let (mind, rng) = cx.mind_and_rng();
@@ -340,7 +345,7 @@ pub(crate) fn would_tell(mind: MindView<'_>, held: &HeldAccount<'_>) -> bool {
 
 /// How much `account` is worth telling. That is its freshness, and up to as much again for how far
 /// its `parts`, as they would be told, concern the `listener` or people whom the teller cares about.
-pub(crate) fn newsworthiness(
+fn newsworthiness(
     mind: MindView<'_>,
     account: &Account,
     parts: &[Part],
@@ -374,7 +379,7 @@ fn stories(mind: MindView<'_>) -> impl Iterator<Item = (AccountId, &Account, f32
 }
 
 /// How striking `account` still is, at its age.
-fn freshness(mind: MindView<'_>, account: &Account) -> f32 {
+pub(crate) fn freshness(mind: MindView<'_>, account: &Account) -> f32 {
     let striking = striking(mind, account);
     // It falls as a hyperbola rather than by a half-life: small talk is stale in days, and a disaster in months.
     let age = account.age(mind.at.now).ratio(GameTime::days(1))

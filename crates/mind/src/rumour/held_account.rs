@@ -40,7 +40,11 @@ impl<'a> HeldAccount<'a> {
         Some(Self { id, account: mind.at.accounts.get(id)?, memory })
     }
 
-    fn among(mind: MindView<'a>, wanted: impl Fn(AccountId) -> bool) -> impl Iterator<Item = Self> {
+    /// Every account that `mind` holds and that is `wanted`.
+    pub(crate) fn among(
+        mind: MindView<'a>,
+        wanted: impl Fn(AccountId) -> bool,
+    ) -> impl Iterator<Item = Self> {
         let is_wanted = move |subject: Subject| subject.account().is_some_and(&wanted);
         let memories =
             mind.memory.associations_among(mind.at.now, Concept::EVENT.into(), is_wanted);
@@ -64,8 +68,8 @@ impl<'a> HeldAccount<'a> {
         if self.is_own_lie() { self.account.parts.clone() } else { self.recalled(mind) }
     }
 
-    /// Its parts as they come back. In a faint account the doer is lost, or becomes some other person
-    /// whom they know. No one forgets that they did a thing themselves: they lose the place instead.
+    /// Its parts as they come back. In a faint account the doer is lost, or becomes someone
+    /// else who haunts the same places. No one forgets that they did a thing themselves: they lose the place instead.
     pub(super) fn recalled(&self, mind: MindView<'_>) -> Parts {
         let MindView { memory, me, at, .. } = mind;
         let mut parts = self.account.parts.clone();
@@ -79,10 +83,19 @@ impl<'a> HeldAccount<'a> {
             };
             // The stand-in is picked by a hash of each id, so that the mistake stays the same when opinions change.
             let salt = rng.random::<u32>() >> 1;
-            let stand_in = people
-                .filter(is_uninvolved)
-                .min_by_key(|who| (who.to_bits() ^ salt).wrapping_mul(0x9e37_79b9));
-            let stand_in = stand_in.filter(|_| rng.random::<f32>() < 0.5);
+            let haunts =
+                |who: NpcId| memory.leads(at.now, who.into()).filter(|it| it.place().is_some());
+            let first = parts.first().copied();
+            let scene = first.and_then(|it| it.place).map(Subject::from);
+            let usual = first.and_then(|it| haunts(it.doer?).next()).or(scene);
+            let is_alike = |who: &NpcId| {
+                haunts(*who).next() == usual
+                    && scene.is_none_or(|scene| haunts(*who).any(|it| it == scene))
+            };
+            let alike = people.filter(is_uninvolved).filter(is_alike);
+            let stand_in = (rng.random::<f32>() < 0.5)
+                .then(|| alike.min_by_key(|who| (who.to_bits() ^ salt).wrapping_mul(0x9e37_79b9)))
+                .flatten();
             for part in &mut parts {
                 match part.doer {
                     Some(doer) if doer != me => part.doer = stand_in,

@@ -27,7 +27,7 @@ mod verdict;
 
 pub(crate) use family_stories::hand_down;
 pub(crate) use fights::is_self_defence;
-pub(crate) use gossip::{Tellings, learn, newsworthiness, would_tell};
+pub(crate) use gossip::{Tellings, freshness, learn, would_tell};
 pub(crate) use held_account::HeldAccount;
 pub(crate) use lies::{blame, confess, frame, lie, retract};
 pub(crate) use mourning::notice_the_living;

@@ -32,6 +32,13 @@ impl MindView<'_> {
         self.at.rules.keepers(part, self.at.catalog).any(|keeper| keeper == who)
     }
 
+    /// Whether `part` is a wrong, of the sort that whoever did it would want hidden.
+    pub(crate) fn is_anyones_secret(self, part: &Part) -> bool {
+        let mut owned = *part;
+        owned.doer = Some(self.me);
+        self.is_secret_of(&owned, self.me)
+    }
+
     /// Whether `part` is about someone whom they must not speak of, or would hurt someone who is dearer to them than its victim.
     pub(crate) fn would_shield(self, part: &Part) -> bool {
         let mut others =

@@ -78,7 +78,7 @@ impl Game {
         if !self.world.knows_of(npc, who)? {
             return Ok(self.speech(npc, &format!("I hardly know {}.", self.name(who))));
         }
-        Ok(self.speech(npc, &self.world.say(&self.world.ask_why(npc, who)?)))
+        Ok(self.speech(npc, &self.world.say(&self.world.ask(npc, townsfolk::Question::Why(who))?)))
     }
 
     fn suspicions(&self, npc: NpcId, typed: &str) -> Result {

@@ -28,7 +28,7 @@ impl World {
         happened: GameTime,
     ) -> Result<Vec<Sighting>, Stale> {
         let home = self.npcs.state(npc)?.identity().home;
-        self.question(npc, |mind| mind.testimony(event, happened, home))
+        self.question(npc, |mind| mind.testimony(Some(event), happened, home))
     }
 
     /// Whom `npc` suspects of `event` and why, the most suspected first. Those whom the clues clear come last.

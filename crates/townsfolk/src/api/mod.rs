@@ -13,6 +13,7 @@ mod concepts;
 #[cfg(feature = "content")]
 mod constants;
 mod cues;
+mod dialogue;
 mod direction;
 mod dormancy;
 mod driving;
@@ -70,3 +71,5 @@ pub use self::speech::Remark;
 pub use self::summary::Summary;
 pub use self::things::{ThingDef, ThingInfo};
 pub use self::variables::VarInfo;
+#[cfg(feature = "speech")]
+pub(crate) use self::wording::Language;

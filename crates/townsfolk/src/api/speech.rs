@@ -1,9 +1,9 @@
-//! Asking a character what they would say, and having one say something to another.
+//! Having one character say something to another.
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Concept, EventId, Holder, NpcId, Subject, ThingId};
+use townsfolk_core::{Concept, EventId, Holder, NpcId, ThingId};
 use townsfolk_memory::{Cause, Telling};
-use townsfolk_mind::{Percept, Utterance};
+use townsfolk_mind::Percept;
 
 use crate::{Stale, World};
 
@@ -28,28 +28,6 @@ pub enum Remark {
 }
 
 impl World {
-    /// What `npc` would say if asked about `topic`: a thing, person, group, place, event, or a kind of any.
-    ///
-    /// They may be mistaken or lying, and they keep their secrets. Asking changes nothing, so they
-    /// say the same until their memory does. [`Concept::EVENT`] asks for their best news.
-    pub fn ask(&self, npc: NpcId, topic: impl Into<Subject>) -> Result<Vec<Utterance>, Stale> {
-        let topic = topic.into();
-        topic.npc().map(|who| self.npcs.check_exists(who)).transpose()?;
-        let place_kind = topic
-            .place()
-            .map(|place| self.places.map().place(place))
-            .transpose()?
-            .map(|def| def.kind);
-        self.question(npc, |mind| mind.speak_of(topic, place_kind))
-    }
-
-    /// What `npc` would say if asked why they feel as they do about `who`. They give their opinion, and then the
-    /// [causes](Self::causes) that bear it out and that they are willing to speak of.
-    pub fn ask_why(&self, npc: NpcId, who: NpcId) -> Result<Vec<Utterance>, Stale> {
-        self.npcs.check_exists(who)?;
-        self.question(npc, |mind| mind.speak_of_causes(who))
-    }
-
     /// The few events that have moved `npc`'s regard for `who` most, the weightiest first. They outlast the memory of
     /// each event's details, and go when `who` is cleared of it.
     pub fn causes(&self, npc: NpcId, who: NpcId) -> Result<Vec<Cause>, Stale> {

@@ -4,8 +4,7 @@
 
 #[cfg(feature = "content")]
 pub(crate) mod patch;
-#[cfg(feature = "speech")]
-mod phrasebook;
+
 pub(crate) mod populate;
 
 use serde::{Deserialize, Serialize};
@@ -20,10 +19,6 @@ use {
     xxhash_rust::xxh3::xxh3_64,
 };
 
-#[cfg(feature = "speech")]
-pub(crate) use self::phrasebook::Phrasebook;
-#[cfg(feature = "speech")]
-pub use self::phrasebook::SpeechError;
 use crate::{EventError, Stale};
 
 /// A world's seed, and all that it keeps of its content. Every job and every snapshot shares one copy.

@@ -78,7 +78,11 @@ fn a_secret_is_shared_by_those_in_it_confided_and_betrayed() {
     (0..2).for_each(|_| assert!(tells(&mut world, cole, ada, kiss)));
     assert!((regard(&world, ada, dot) + 0.4).abs() < 0.01, "it counts once");
     assert_eq!(world.causes(ada, dot).unwrap()[0].blame, Blame::Betrayed);
-    assert!(world.say(&world.ask_why(ada, dot).unwrap()).contains("gave away a secret"));
+    assert!(
+        world
+            .say(&world.ask(ada, townsfolk::Question::Why(dot)).unwrap())
+            .contains("gave away a secret")
+    );
     assert_eq!(replayed(&world).state_hash(), world.state_hash());
 }
 
@@ -175,7 +179,7 @@ fn a_grudge_still_has_its_reason_when_the_event_is_forgotten() {
     assert_eq!(world.belief(dot, theft).unwrap(), None);
     let causes = world.causes(dot, cole).unwrap();
     assert_eq!((causes.len(), causes[1].event, causes[1].victim), (2, theft, Some(dot)));
-    let said = world.say(&world.ask_why(dot, cole).unwrap());
+    let said = world.say(&world.ask(dot, townsfolk::Question::Why(cole)).unwrap());
     assert!(said.contains("theft months ago"), "{said}");
     assert!(world.causes(dot, bran).unwrap().is_empty());
 }

@@ -14,6 +14,7 @@ mod npcs;
 mod past;
 mod places;
 mod settlements;
+mod speech;
 mod ties;
 mod wants;
 
@@ -38,6 +39,7 @@ pub(super) fn steps() -> Steps {
     wants::steps(&mut steps);
     exchanges::steps(&mut steps);
     generations::steps(&mut steps);
+    speech::steps(&mut steps);
     steps
 }
 

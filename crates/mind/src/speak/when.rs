@@ -37,6 +37,15 @@ pub enum DayPart {
 }
 
 impl DayPart {
+    fn of(time: GameTime) -> Self {
+        match time.clock().0 {
+            5..12 => Self::Morning,
+            12..17 => Self::Afternoon,
+            17..22 => Self::Evening,
+            _ => Self::Night,
+        }
+    }
+
     /// Its name in JSON and in Fluent files.
     pub fn key(self) -> &'static str {
         match self {
@@ -68,6 +77,11 @@ impl When {
         if let Self::Today(part) | Self::Yesterday(part) = self { Some(part) } else { None }
     }
 
+    /// The part of today that it is `now`.
+    pub(crate) fn today(now: GameTime) -> Self {
+        Self::Today(DayPart::of(now))
+    }
+
     /// How a moment that lies `age` before `now` is spoken of. It may be from before the world began.
     pub(crate) fn ago(age: GameTime, now: GameTime) -> Self {
         // Whole days leave the time of day as it is.
@@ -79,12 +93,7 @@ impl When {
     pub(crate) fn of(then: GameTime, now: GameTime) -> Self {
         // As people count them, days begin at 5 in the morning.
         let day = |time: GameTime| (time + GameTime::hours(19)).as_days();
-        let part = match then.clock().0 {
-            5..12 => DayPart::Morning,
-            12..17 => DayPart::Afternoon,
-            17..22 => DayPart::Evening,
-            _ => DayPart::Night,
-        };
+        let part = DayPart::of(then);
         match day(now).saturating_sub(day(then)) {
             _ if now - then < GameTime::minutes(30) => Self::JustNow,
             0 => Self::Today(part),

@@ -1,6 +1,6 @@
 use townsfolk_core::{Concept, EventId, NpcId, Obstacle, Part, PlaceId, ThingId};
 use townsfolk_memory::Source;
-use townsfolk_social::Tie;
+use townsfolk_social::{Tie, TieKind};
 
 use super::When;
 
@@ -20,12 +20,21 @@ use super::When;
 /// | `way-closed`, `way-destroyed` | `place` is locked, or is a ruin |
 /// | `way-cut` | the route from `place` to the other end of the `obstacle` is cut |
 /// | `happened` | an event of the kind `what`: `count` of them, by `who`, to `whom`, over an `object`, at `place` |
-/// | `retracted` | `who` has taken back what they said of an event of the kind `what` |
+/// | `retracted` | `who` has taken back that `whom` did an event of the kind `what` at `place` |
 /// | `disproved` | `whom` has been met alive, so the story of a `what` is false |
 /// | `lied`, `betrayed` | `who` lied about an event of the kind `what`, or gave away a secret of the speaker's |
 /// | `descends` | `who` is descended from `whom` |
 /// | `tie-was` | there was a `tie` until one of the two died |
 /// | `tie`, `tie-past` | there is a `tie`, or there used to be; a weight of 0 denies it |
+/// | `person-dead`, `person-unknown` | `who` is dead, or is a stranger to them |
+/// | `no-reason` | they cannot say why they have their `opinion` of `who` |
+/// | `greeting` | good day to `who`, of whom they have this `opinion`; `-stranger`, `-again`, `-long` and `-risen` can follow |
+/// | `was-at`, `was-with` | they were at `place`, or `who` and perhaps `whom` were there too |
+/// | `suspects`, `no-suspect` | they think that `who` did the `event`, or have no idea who did |
+/// | `at-scene`, `false-alibi`, `motive` | `who` was at `place` at the time, falsely claims to have been, or bore `whom` a grudge |
+/// | `self-name`, `self-age`, `self-home`, `self-work` | they are `who`, are `count` years old, live at `place`, or work there |
+/// | `self-trade`, `trait-high`, `trait-low`, `feels`, `needs` | their archetype, a trait, an emotion or a need is `topic`, at the level `opinion` |
+/// | `wants` | they are after a `what` |
 /// | `cant-remember`, `dont-know` | nothing |
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -60,6 +69,40 @@ pub struct Utterance {
     pub tellers: Vec<NpcId>,
     /// When it happened, or when they learnt it.
     pub when: Option<When>,
+    /// What content calls the archetype, the trait, the emotion or the need.
+    pub topic: Option<String>,
+    /// Whether they know it to be false.
+    pub is_lie: bool,
+    /// What makes it sound like them. Without this it is put as a narrator would, in one wording and with full names.
+    pub voice: Option<Voice>,
+}
+
+/// What a language needs in order to make a statement sound like its speaker.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Voice {
+    /// Who is "you".
+    pub listener: Option<NpcId>,
+    /// The regard that they profess for the listener, from -1 to 1.
+    pub regard: f32,
+    /// What content calls their strongest emotion, if that shows.
+    pub mood: Option<String>,
+    /// How they know each person whom it names.
+    pub people: Vec<Mention>,
+}
+
+/// How a speaker knows someone whom they name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mention {
+    /// Who.
+    pub who: NpcId,
+    /// What they are to the speaker, such as `parent`. It is one of content's kinds of tie that never fade.
+    pub kin: Option<TieKind>,
+    /// Whether the speaker calls them by their first name.
+    pub is_familiar: bool,
+    /// Whether the speaker takes them for dead.
+    pub is_dead: bool,
 }
 
 impl Utterance {
@@ -112,6 +155,14 @@ impl Utterance {
             source: Source::Seen,
             tellers: Vec::new(),
             when: None,
+            topic: None,
+            is_lie: false,
+            voice: None,
         }
+    }
+
+    /// The same, as something that everyone knows and that needs no source.
+    pub(crate) fn unsourced(self) -> Self {
+        Self { source: Source::Seen, tellers: Vec::new(), certainty: 1.0, ..self }
     }
 }
