@@ -1,131 +1,360 @@
-# Speech in Spanish. Because it names another language, no English message is kept under it.
-# Adjectives agree with `$who-gender` and the like, and with the `.gender` of a name in names.ftl.
+# How a claim becomes a sentence in Spanish, and the pieces that claims are made of. Because this names another
+# language, no English message is kept under it. Variant `a` is the wording of a narrator too.
+# No "y" is put before a name, since it would have to be "e" before Isolde or Hild.
 
 language = es
 
 sentence = { $continues ->
-    [yes] y { $claim }.
+    [yes] { $key ->
+        [happened] además, { $claim }.
+       *[other] { $claim }.
+    }
    *[no] { $key ->
         [person-opinion] { $claim }.
         [person-mourned] { $claim }.
         [place-opinion] { $claim }.
+        [suspects] { $claim }.
        *[other] { attribution }{ $claim }.
     }
 }
 
 attribution = { $source ->
-    [told] { $teller-is ->
-        [unknown] dicen que{" "}
-       *[named] { $origin-is ->
-            [named] { $teller } supo por { $origin } que{" "}
-           *[unknown] { $teller } me contó que{" "}
-        }
-    }
+    [told] { hearsay }
    *[own] { $certainty ->
-        [unsure] no estoy { $speaker-gender ->
-            [feminine] segura
-           *[other] seguro
-        }, pero creo que{" "}
-        [fairly] creo que{" "}
+        [unsure] { $variant ->
+           *[a] no estoy segur{ speaker-o }, pero creo que{" "}
+            [b] me suena que{" "}
+            [c] si no me equivoco,{" "}
+        }
+        [fairly] { $variant ->
+           *[a] creo que{" "}
+            [b] me parece que{" "}
+            [c] si mal no recuerdo,{" "}
+        }
        *[sure] {""}
     }
 }
 
-## Pieces
+hearsay = { $teller-is ->
+    [unknown] { $variant ->
+       *[a] dicen que{" "}
+        [b] he oído que{" "}
+        [c] se comenta que{" "}
+    }
+    [listener] tú mism{ $teller-gender ->
+        [feminine] a
+       *[other] o
+    } me contaste que{" "}
+   *[named] { $certainty ->
+        [unsure] { $variant ->
+           *[a] si es verdad lo que dice { teller },{" "}
+            [b] { teller } anda diciendo que{" "}
+            [c] por lo que cuenta { teller },{" "}
+        }
+       *[other] { $variant ->
+           *[a] { $origin-is ->
+                [named] { teller } supo por { $origin } que{" "}
+               *[other] { teller } me contó que{" "}
+            }
+            [b] { teller } dice que{" "}
+            [c] { teller } me comentó que{" "}
+        }
+    }
+}
+teller = { $teller-as ->
+    [feminine] ella
+    [masculine] él
+   *[name] { $teller }
+}
 
+dont-know = { $variant ->
+   *[a] de eso no sé nada
+    [b] de eso no tengo ni idea
+    [c] pregúntale a otro, que yo no sé nada
+}
+cant-remember = { $variant ->
+   *[a] lo sabía, pero no me acuerdo
+    [b] por más que lo intento, no me acuerdo
+    [c] ahora mismo no me acuerdo
+}
+
+## The doer
+
+# As a subject, with its own space after it. A pronoun is dropped, unless the verb could be taken for the teller's,
+# or for that of a relative in the sentence before: "Hild es su hermana. Él tuvo un accidente."
 who = { $who-is ->
+    [speaker] {""}
+    [listener] {""}
+    [teller] {""}
+   *[other] { $source ->
+        [told] { who-stated }{" "}
+       *[own] { $key ->
+            [happened] { who-stated }{" "}
+            [thing-with] { who-stated }{" "}
+            [tie] { who-stated }{" "}
+           *[other] { $who-as ->
+                [feminine] {""}
+                [masculine] {""}
+               *[other] { who-stated }{" "}
+            }
+        }
+    }
+}
+# The same before an imperfect or a conditional, where "yo" has no ending of its own.
+who-or-yo = { $who-is ->
+    [speaker] yo{" "}
+   *[other] { who }
+}
+# The same where a third party follows, whom a dropped pronoun could be taken for.
+who-of-two = { $whom-is ->
+    [named] { $who-is ->
+        [named] { who-stated }{" "}
+       *[other] { who }
+    }
+   *[other] { who }
+}
+who-stated = { $who-as ->
     [speaker] yo
+    [listener] tú
     [unknown] alguien
-    [teller] { $who-gender ->
-        [feminine] ella
-       *[other] él
-    }
-   *[named] { $who }
+    [feminine] ella
+    [masculine] él
+   *[name] { $who }
 }
-whom = { $whom-is ->
+# After a preposition.
+who-oblique = { $who-is ->
     [speaker] mí
-    [unknown] alguien
-    [teller] { $whom-gender ->
-        [feminine] ella
-       *[other] él
-    }
-   *[named] { $whom }
+    [listener] ti
+   *[other] { who-stated }
 }
-with-whom = { $whom-is ->
+with-who = { $who-is ->
     [speaker] conmigo
-   *[other] con { whom }
+    [listener] contigo
+   *[other] con { who-stated }
 }
-# What goes before a verb, and after it, when it is done to someone.
-me = { $whom-is ->
+# A direct object is a clitic before the verb or a name after it, so a verb takes both of these.
+lo-who = { $who-as ->
     [speaker] me{" "}
+    [listener] te{" "}
+    [feminine] la{" "}
+    [masculine] lo{" "}
    *[other] {""}
 }
-to-whom = { $whom-is ->
+a-who = { $who-as ->
     [speaker] {""}
-   *[other] {" "}a { whom }
-}
-not = { $holds ->
-    [no] no{" "}
-   *[yes] {""}
+    [listener] {""}
+    [feminine] {""}
+    [masculine] {""}
+   *[other] {" "}a { who-stated }
 }
 who-o = { $who-gender ->
     [feminine] a
    *[other] o
 }
+se = { $who-is ->
+    [speaker] me
+    [listener] te
+   *[other] se
+}
+
+## The one to whom it is done
+
+whom = { $whom-as ->
+    [speaker] {""}
+    [listener] {""}
+    [feminine] {""}
+    [masculine] {""}
+   *[other] { whom-stated }{" "}
+}
+whom-stated = { $whom-as ->
+    [speaker] yo
+    [listener] tú
+    [unknown] alguien
+    [feminine] ella
+    [masculine] él
+   *[name] { $whom }
+}
+# After a preposition.
+whom-oblique = { $whom-is ->
+    [speaker] mí
+    [listener] ti
+   *[other] { whom-stated }
+}
+with-whom = { $whom-is ->
+    [speaker] conmigo
+    [listener] contigo
+   *[other] con { whom-stated }
+}
+# A direct object is a clitic before the verb or a name after it, so a verb takes both of these.
+lo-whom = { $whom-as ->
+    [speaker] me{" "}
+    [listener] te{" "}
+    [feminine] la{" "}
+    [masculine] lo{" "}
+   *[other] {""}
+}
+a-whom = { $whom-as ->
+    [speaker] {""}
+    [listener] {""}
+    [feminine] {""}
+    [masculine] {""}
+    [name] { $whom-article ->
+        [el] {" "}al { $whom-noun }
+       *[other] {" "}a { $whom }
+    }
+   *[other] {" "}a { whom-stated }
+}
 whom-o = { $whom-gender ->
     [feminine] a
    *[other] o
 }
-place-o = { $place-gender ->
+# An indirect object keeps its clitic beside a name.
+le-whom = { $whom-is ->
+    [speaker] me{" "}
+    [listener] te{" "}
+    [group] les{" "}
+   *[other] le{" "}
+}
+de-whom = { $whom-article ->
+    [el] del { $whom-noun }
+    [la] de la { $whom-noun }
+   *[other] de { whom-oblique }
+}
+
+## Verbs, which agree with the doer
+
+ar-present = { $who-is ->
+    [speaker] o
+    [listener] as
+    [group] an
+   *[other] a
+}
+er-present = { $who-is ->
+    [speaker] o
+    [listener] es
+    [group] en
+   *[other] e
+}
+ar-past = { $who-is ->
+    [speaker] é
+    [listener] aste
+    [group] aron
+   *[other] ó
+}
+er-past = { $who-is ->
+    [speaker] í
+    [listener] iste
+    [group] ieron
+   *[other] ió
+}
+# For stems such as tuv-, estuv- and pus-.
+strong-past = { $who-is ->
+    [speaker] e
+    [listener] iste
+    [group] ieron
+   *[other] o
+}
+# What follows -aba, -ía or era.
+person-ending = { $who-is ->
+    [listener] s
+    [group] n
+   *[other] {""}
+}
+es = { $who-is ->
+    [speaker] soy
+    [listener] eres
+    [group] son
+   *[other] es
+}
+esta = { $who-is ->
+    [speaker] estoy
+    [listener] estás
+    [group] están
+   *[other] está
+}
+fue = { $who-is ->
+    [speaker] fui
+    [listener] fuiste
+    [group] fueron
+   *[other] fue
+}
+dio = { $who-is ->
+    [speaker] di
+    [listener] diste
+    [group] dieron
+   *[other] dio
+}
+no = { $holds ->
+    [no] no{" "}
+   *[yes] {""}
+}
+speaker-o = { $speaker-gender ->
     [feminine] a
    *[other] o
 }
-# The ending of a regular verb in the past.
-did = { $who-is ->
-    [speaker] é
-   *[other] ó
+
+## What a speaker calls their kin
+
+kin-parent = { $gender ->
+    [feminine] mi madre
+    [masculine] mi padre
+   *[other] { $name }
 }
-who-is = { $who-is ->
-    [speaker] soy
-    [group] { $who } son
-   *[other] { who } es
+kin-spouse = { $again ->
+    [yes] { $name }
+   *[no] { $gender ->
+        [feminine] mi { $dead ->
+            [yes] pobre mujer
+           *[no] mujer
+        }
+        [masculine] mi { $dead ->
+            [yes] pobre marido
+           *[no] marido
+        }
+       *[other] mi cónyuge
+    }
 }
-who-feels = { $who-is ->
-    [speaker] estoy
-    [group] { $who } están
-   *[other] { who } está
+kin-child = { $again ->
+    [yes] { $name }
+   *[no] { $gender ->
+        [feminine] mi hija { $name }
+        [masculine] mi hijo { $name }
+       *[other] { $name }
+    }
 }
-whom-is = { $whom-is ->
-    [speaker] { not }soy
-   *[other] { whom } { not }es
+kin-sibling = { $again ->
+    [yes] { $name }
+   *[no] { $gender ->
+        [feminine] mi hermana { $name }
+        [masculine] mi hermano { $name }
+       *[other] { $name }
+    }
 }
-who-was = { $who-is ->
-    [speaker] era
-    [group] { $who } eran
-   *[other] { who } era
-}
-who-felt = { $who-is ->
-    [speaker] estaba
-    [group] { $who } estaban
-   *[other] { who } estaba
-}
-whom-was = { $whom-is ->
-    [speaker] yo { not }era
-   *[other] { whom } { not }era
-}
-whose = { $who-is ->
-    [speaker] mí{ whom-o }
-   *[other] de { who }
-}
+
+## Things, places and times
+
 object = { $object-is ->
     [unknown] algo
    *[other] { $object }
 }
+# "Del robo", for an event that both know of.
+de-what = { $what-article ->
+    [el] del { $what-noun }
+    [la] de la { $what-noun }
+   *[other] de { $what }
+}
+
 at-place = { $place-is ->
     [unknown] {""}
-    [far] {" "}en { $place }, en { $settlement },
+    [same] {" "}allí
+    [far] {" "}en { $place } de { $settlement }
+    [home] { $who-is ->
+        [speaker] {" "}en casa
+       *[other] {" "}en mi casa
+    }
    *[near] {" "}en { $place }
 }
+
 when = { $when ->
     [just-now] {" "}hace un momento
     [today] { $part ->
@@ -134,157 +363,26 @@ when = { $when ->
        *[other] {" "}esta tarde
     }
     [yesterday] { $part ->
-        [night] {" "}anoche
-       *[other] {" "}ayer
+        [morning] {" "}ayer por la mañana
+        [afternoon] {" "}ayer por la tarde
+        [evening] {" "}ayer al anochecer
+       *[night] {" "}anoche
     }
-    [days] {" "}hace unos días
+    [days] { $variant ->
+       *[a] {" "}hace unos días
+        [b] {" "}el otro día
+    }
     [last-week] {" "}la semana pasada
-    [weeks] {" "}hace semanas
+    [weeks] { $variant ->
+        [c] {" "}hace ya un tiempo
+       *[other] {" "}hace unas semanas
+    }
     [months] {" "}hace meses
     [years] {" "}hace años
    *[unknown] {""}
 }
+
 where-and-when = { at-place }{ $continues ->
     [yes] {""}
    *[no] { when }
 }
-
-## Claims
-
-dont-know = de eso no sé nada
-cant-remember = lo sabía, pero no me acuerdo
-thing-at = había { $what }{ where-and-when }
-thing-with = { who } tenía { $what }{ when }
-kind-at = en { $place } suele haber { $what }
-kind-next = con { $what } se hace { $object }
-person-at = { $who } suele estar{ at-place }
-person-opinion = { $attitude ->
-    [loves] { $who } me es muy querid{ who-o }
-    [likes] { $who } me parece simpátic{ who-o }
-    [dislikes] { $who } me parece antipátic{ who-o }
-    [hates] no soporto a { $who }
-   *[neutral] conozco a { $who } de vista
-}
-person-mourned = { $attitude ->
-    [loves] { $who } me era muy querid{ who-o }
-    [likes] { $who } me caía bien
-    [dislikes] { $who } nunca me cayó bien
-    [hates] no soportaba a { $who }
-   *[neutral] conocía a { $who } de vista
-}
-person-seen = { $who-is ->
-    [speaker] estuve
-   *[other] { $source ->
-        [told] { who } estuvo
-       *[own] vi a { who }
-    }
-}{ where-and-when }
-person-unseen = hace mucho que no veo a { $who }
-place-opinion = { $attitude ->
-    [loves] { $place } me parece maravillos{ place-o }
-    [likes] { $place } me parece bonit{ place-o }
-    [dislikes] { $place } me parece fe{ place-o }
-    [hates] { $place } me parece peligros{ place-o }
-   *[neutral] conozco { $place }
-}
-retracted = { who } retir{ did } lo dicho sobre { $what }
-disproved = { $whom-is ->
-    [speaker] sigo
-   *[other] { whom } sigue
-} viv{ whom-o }, digan lo que digan
-lied = { who } mintió sobre { $what }{ when }
-betrayed = { who } revel{ did } un secreto mío
-
-happened = { $who-is ->
-    [unknown] hubo { $what }{ where-and-when }
-   *[other] { who } { $who-is ->
-        [speaker] estuve
-       *[other] estuvo
-    } metid{ who-o } en { $what }{ where-and-when }
-}
-happened-song = { who } cant{ did }{ where-and-when }
-happened-quarrel = { who } se las { $who-is ->
-    [speaker] tuve
-   *[other] tuvo
-} { with-whom }{ where-and-when }
-happened-brawl = { who } { me }golpe{ did }{ to-whom }{ where-and-when }
-happened-theft = { who } { me }rob{ did } { object }{ to-whom }{ where-and-when }
-happened-accusation = { who } { me }acus{ did }{ to-whom }{ where-and-when }
-happened-arrest = { who } { me }arrest{ did }{ to-whom }{ where-and-when }
-happened-fining = { who } { me }mult{ did }{ to-whom }{ where-and-when }
-happened-stocks = { who } { me }mand{ did }{ to-whom } al cepo{ when }
-happened-pardon = { who } { me }exculp{ did }{ to-whom }{ where-and-when }
-happened-injury = { who } result{ did } herid{ who-o }{ where-and-when }
-happened-rescue = { who } { me }salv{ did }{ to-whom }{ where-and-when }
-happened-death = encontraron muert{ whom-o } a { whom }{ where-and-when }
-happened-murder = { who } { me }mat{ did }{ to-whom }{ where-and-when }
-happened-unpaid_debt = { who } dej{ did } sin pagar una deuda { with-whom }
-happened-courtship = { who } { me }cortej{ did }{ to-whom }{ where-and-when }
-happened-apology = { who } { $who-is ->
-    [speaker] me
-   *[other] se
-} disculp{ did } { with-whom }{ where-and-when }
-happened-bribery = { who } { me }soborn{ did }{ to-whom }{ where-and-when }
-happened-attempted_bribery = { who } { me }intent{ did } sobornar{ to-whom }{ where-and-when }
-happened-threat = { who } { me }{ $who-is ->
-    [speaker] amenacé
-   *[other] amenazó
-}{ to-whom }{ where-and-when }
-happened-extortion = { who } { me }chantaje{ did }{ to-whom }{ where-and-when }
-
-tie = { whom-is } { $kind } { whose }
-tie-past = antes { whom } era { $kind } { whose }
-tie-spouse = { whom-is } espos{ whom-o } { whose }
-tie-child = { whom-is } hij{ whom-o } { whose }
-tie-sibling = { whom-is } herman{ whom-o } { whose }
-tie-parent = { whom-is } { $whom-gender ->
-    [feminine] madre
-   *[other] padre
-} { whose }
-tie-likes = { who-feels } { $attitude ->
-    [loves] encantad{ who-o }
-    [likes] content{ who-o }
-    [dislikes] molest{ who-o }
-    [hates] furios{ who-o }
-   *[neutral] en paz
-} { with-whom }
-tie-past-likes = antes { who } { $holds ->
-    [no] estaba molest{ who-o }
-   *[yes] estaba content{ who-o }
-} { with-whom }
-tie-bond = { who-feels } { $holds ->
-    [no] a malas
-   *[yes] a buenas
-} { with-whom }
-tie-past-bond = antes las cosas de { who } { with-whom } eran de otro modo
-tie-trusts = { who } { not }confiaría en { whom }
-tie-mourns = { not }{ who-feels } de luto por { whom }
-tie-member = { not }{ who-is } de { whom }
-tie-past-member = antes { who } era de { whom }
-
-# Ties that ended with a death.
-tie-was = { whom-was } { $kind } { whose }
-tie-was-spouse = { whom-was } espos{ whom-o } { whose }
-tie-was-child = { whom-was } hij{ whom-o } { whose }
-tie-was-sibling = { whom-was } herman{ whom-o } { whose }
-tie-was-parent = { whom-was } { $whom-gender ->
-    [feminine] madre
-   *[other] padre
-} { whose }
-tie-was-likes = { who-felt } { $attitude ->
-    [loves] encantad{ who-o }
-    [likes] content{ who-o }
-    [dislikes] molest{ who-o }
-    [hates] furios{ who-o }
-   *[neutral] en paz
-} { with-whom }
-tie-was-bond = { who-felt } { $holds ->
-    [no] a malas
-   *[yes] a buenas
-} { with-whom }
-tie-was-trusts = { who } { not }confiaba en { whom }
-tie-was-member = { not }{ who-was } de { whom }
-
-way-closed = no se puede entrar en { $place }
-way-destroyed = en { $place } solo quedan ruinas
-way-cut = el camino entre { $place } y { $beyond } está cortado

@@ -1,21 +1,21 @@
 # Thought bubbles in Spanish.
 
-# The ending of an adjective that agrees with whoever is thinking.
-speaker-o = { $speaker-gender ->
-    [feminine] a
-   *[other] o
-}
-
 thought-asleep = Zzz...
 thought-idle = Mmm...
 thought-routine = Un día más.
 thought-routine-night = Zzz...
 thought-routine-meal = Hora de comer.
+thought-routine-evening = Por fin un rato para mí.
 thought-doing = Manos a la obra.
 thought-doing-eat = Así está mejor.
 thought-doing-drink = Buena cerveza.
 thought-doing-sit = Qué bien se está sentad{ speaker-o }.
 thought-doing-play = ¡Qué divertido!
+thought-doing-angle = A ver si pican...
+thought-doing-fish = A ver si pican...
+thought-doing-keep_house = La casa no se arregla sola.
+thought-doing-keep_watch = Todo en calma.
+thought-doing-odd_job = Toda moneda cuenta.
 thought-wants = Necesito { $what }.
 thought-going = Voy hacia { $place }.
 thought-going-home = Hora de volver a casa.
@@ -38,6 +38,8 @@ thought-need = Me falta algo...
 thought-need-hunger = Qué hambre...
 thought-need-rest = Qué sueño...
 thought-need-thirst = Qué sed...
+thought-need-gnawing = Algo que roer...
+thought-need-scraps = Unas sobras...
 
 thought-feeling = No sé qué me pasa.
 thought-feeling-anger = Estoy { $level ->
@@ -47,6 +49,13 @@ thought-feeling-anger = Estoy { $level ->
     [named] {" "}con { $who }
    *[other] {""}
 }.
+thought-feeling-anger-theft = { $who-is ->
+    [named] ¡{ $who } es { $who-gender ->
+        [feminine] una ladrona
+       *[other] un ladrón
+    }!
+   *[other] Como pille a ese ladrón...
+}
 thought-feeling-fear = Tengo miedo.
 thought-feeling-sadness = { $whom-is ->
     [named] Pobre { $whom }.
