@@ -47,7 +47,7 @@ fn declarations(ffi: &Path, scratch: &Path) -> Result<String> {
     sources
         .into_iter()
         .fold(csbindgen::Builder::default(), csbindgen::Builder::input_extern_file)
-        .always_included_types(["TfOrderEnd", "TfOutcome", "TfRemark", "TfSort"])
+        .always_included_types(["TfOrderEnd", "TfOutcome", "TfQuestion", "TfRemark", "TfSort"])
         .csharp_namespace("Townsfolk")
         .csharp_class_name("Native")
         .csharp_class_accessibility("public")

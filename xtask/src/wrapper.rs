@@ -13,7 +13,7 @@ pub(crate) struct Function {
 }
 
 /// The parameters that C takes as numbers, so as to check them, and that are enums.
-const ENUMS: [&str; 4] = ["control", "outcome", "remark", "sort"];
+const ENUMS: [&str; 5] = ["control", "outcome", "question", "remark", "sort"];
 
 /// The functions in `header` that return a status.
 pub(crate) fn functions(header: &str) -> Vec<Function> {

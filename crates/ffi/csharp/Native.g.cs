@@ -68,6 +68,36 @@ namespace Townsfolk
         public static extern Status tf_route(ulong world, Entity npc, Entity* items, uint capacity, uint* count);
 
         /// <summary>
+        ///  What a character would reply to a `Question` from `listener`, who may be 0, in words. Asking changes nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_reply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_reply(ulong world, Entity npc, Entity listener, uint question, Entity subject, ulong time, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  The event that is a character's best news for `listener`, or 0 if they have none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_news_for", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_news_for(ulong world, Entity npc, Entity listener, Entity* news);
+
+        /// <summary>
+        ///  Who a character is and what they would say, as text of at most so many `lines` under headings. `listener` and `about` may be 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_brief", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_brief(ulong world, Entity npc, Entity listener, Entity about, uint lines, [MarshalAs(UnmanagedType.U1)] bool secrets, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Whether `other` would accept the content's `exchange` from `asker`, with these further `args`. It changes nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_would_accept", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_would_accept(ulong world, Entity asker, Entity other, byte* exchange, Value* args, uint size, uint count, bool* accepts);
+
+        /// <summary>
+        ///  Has `asker` put the content's `exchange` to `other`, with these further `args`. It is settled over the next two steps.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_propose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_propose(ulong world, Entity asker, Entity other, byte* exchange, Value* args, uint size, uint count);
+
+        /// <summary>
         ///  Has a character be somewhere at a time, whether driven, off-screen or dormant. The news has any risk.
         ///  `size` is that of `def`, and `made_size` that of `made`.
         /// </summary>
@@ -1945,6 +1975,10 @@ namespace Townsfolk
         ///  A player does, and decides them too.
         /// </summary>
         Player = 4,
+        /// <summary>
+        ///  The world does, days at a time, with no actions.
+        /// </summary>
+        History = 5,
     }
 
     /// <summary>
@@ -2416,7 +2450,7 @@ namespace Townsfolk
         /// </summary>
         Happened = 9,
         /// <summary>
-        ///  `who` has taken back what they said of it.
+        ///  `who` has taken back that `whom` did it.
         /// </summary>
         Retracted = 10,
         /// <summary>
@@ -2439,6 +2473,30 @@ namespace Townsfolk
         ///  The route from `place` to the place `whom` is cut.
         /// </summary>
         WayCut = 15,
+        /// <summary>
+        ///  `who` was last seen at `place`.
+        /// </summary>
+        PersonSeen = 16,
+        /// <summary>
+        ///  `who` has not been seen for long.
+        /// </summary>
+        PersonUnseen = 17,
+        /// <summary>
+        ///  What their `opinion` was of `who`, whom they take for dead.
+        /// </summary>
+        PersonMourned = 18,
+        /// <summary>
+        ///  `whom` has been met alive, so the story of a `what` is false.
+        /// </summary>
+        Disproved = 19,
+        /// <summary>
+        ///  They live at `place`.
+        /// </summary>
+        SelfHome = 20,
+        /// <summary>
+        ///  They work at `place`.
+        /// </summary>
+        SelfWork = 21,
     }
 
     /// <summary>
@@ -2564,6 +2622,10 @@ namespace Townsfolk
         ///  Each character. Give the character, who may be dead.
         /// </summary>
         Person = 5,
+        /// <summary>
+        ///  Each event. Give the event.
+        /// </summary>
+        Event = 6,
     }
 
     /// <summary>

@@ -59,6 +59,50 @@ namespace Townsfolk
         }
         Entity[] route_room = new Entity[16];
 
+        /// <summary>What a character would reply to a `TfQuestion` from `listener`, who may be 0, in words. Asking changes nothing.</summary>
+        public string Reply(Entity @npc, Entity @listener, uint @question, Entity @subject, ulong @time)
+        {
+            for (uint count = 0; ; reply_room = new byte[count + count / 2])
+                fixed (byte* items = reply_room)
+                    if (Fits(Native.tf_reply(handle, @npc, @listener, @question, @subject, @time, items, (uint)reply_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] reply_room = new byte[16];
+
+        /// <summary>The event that is a character's best news for `listener`, or 0 if they have none.</summary>
+        public Entity NewsFor(Entity @npc, Entity @listener)
+        {
+            Entity answer;
+            Check(Native.tf_news_for(handle, @npc, @listener, &answer));
+            return answer;
+        }
+
+        /// <summary>Who a character is and what they would say, as text of at most so many `lines` under headings. `listener` and `about` may be 0.</summary>
+        public string Brief(Entity @npc, Entity @listener, Entity @about, uint @lines, bool @secrets)
+        {
+            for (uint count = 0; ; brief_room = new byte[count + count / 2])
+                fixed (byte* items = brief_room)
+                    if (Fits(Native.tf_brief(handle, @npc, @listener, @about, @lines, @secrets, items, (uint)brief_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] brief_room = new byte[16];
+
+        /// <summary>Whether `other` would accept the content's `exchange` from `asker`, with these further `args`. It changes nothing.</summary>
+        public bool WouldAccept(Entity @asker, Entity @other, string @exchange, Value[] @args)
+        {
+            bool answer;
+            fixed (Value* first = @args)
+                Check(Native.tf_would_accept(handle, @asker, @other, Utf8(@exchange, 0), first, (uint)sizeof(Value), (uint)@args.Length, &answer));
+            return answer;
+        }
+
+        /// <summary>Has `asker` put the content's `exchange` to `other`, with these further `args`. It is settled over the next two steps.</summary>
+        public void Propose(Entity @asker, Entity @other, string @exchange, Value[] @args)
+        {
+            fixed (Value* first = @args)
+                Check(Native.tf_propose(handle, @asker, @other, Utf8(@exchange, 0), first, (uint)sizeof(Value), (uint)@args.Length));
+        }
+
         /// <summary>Has a character be somewhere at a time, whether driven, off-screen or dormant. The news has any risk. `size` is that of `def`, and `made_size` that of `made`.</summary>
         public Commitment Commit(CommitmentDef @def)
         {

@@ -252,6 +252,8 @@ enum TfControl
   TF_CONTROL_DORMANT = 3,
   // A player does, and decides them too.
   TF_CONTROL_PLAYER = 4,
+  // The world does, days at a time, with no actions.
+  TF_CONTROL_HISTORY = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -287,7 +289,7 @@ enum TfSaying
   TF_SAYING_PERSON_AT = 8,
   // The `event`, of the kind `what`: `count` of them, by `who`, to `whom`, over `concerns`, at `place`.
   TF_SAYING_HAPPENED = 9,
-  // `who` has taken back what they said of it.
+  // `who` has taken back that `whom` did it.
   TF_SAYING_RETRACTED = 10,
   // `who` has a tie to `whom`, of the weight `opinion`.
   TF_SAYING_TIE = 11,
@@ -299,6 +301,18 @@ enum TfSaying
   TF_SAYING_WAY_DESTROYED = 14,
   // The route from `place` to the place `whom` is cut.
   TF_SAYING_WAY_CUT = 15,
+  // `who` was last seen at `place`.
+  TF_SAYING_PERSON_SEEN = 16,
+  // `who` has not been seen for long.
+  TF_SAYING_PERSON_UNSEEN = 17,
+  // What their `opinion` was of `who`, whom they take for dead.
+  TF_SAYING_PERSON_MOURNED = 18,
+  // `whom` has been met alive, so the story of a `what` is false.
+  TF_SAYING_DISPROVED = 19,
+  // They live at `place`.
+  TF_SAYING_SELF_HOME = 20,
+  // They work at `place`.
+  TF_SAYING_SELF_WORK = 21,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -396,6 +410,8 @@ enum TfVarOf
   TF_VAR_OF_THING = 4,
   // Each character. Give the character, who may be dead.
   TF_VAR_OF_PERSON = 5,
+  // Each event. Give the event.
+  TF_VAR_OF_EVENT = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -616,6 +632,18 @@ typedef struct {
   uint32_t reserved;
 } TfObstacle;
 
+// An argument of a deed or of an order. Only the field for its parameter's type is used, and the rest are 0.
+typedef struct {
+  // For a `person`, a `place`, a `thing`, a `kind` or a `group`.
+  TfEntity entity;
+  // For a `time`.
+  TfTime time;
+  // For a `number`.
+  float number;
+  // For a `deed`: see `tf_find_deed`.
+  uint32_t deed;
+} TfValue;
+
 // Creates a commitment.
 typedef struct {
   // Who is to be there. It must be given.
@@ -789,18 +817,6 @@ typedef struct {
   // For an order that failed, the `TfOutcome` of its last action.
   uint64_t failure;
 } TfNews;
-
-// An argument of a deed or of an order. Only the field for its parameter's type is used, and the rest are 0.
-typedef struct {
-  // For a `person`, a `place`, a `thing`, a `kind` or a `group`.
-  TfEntity entity;
-  // For a `time`.
-  TfTime time;
-  // For a `number`.
-  float number;
-  // For a `deed`: see `tf_find_deed`.
-  uint32_t deed;
-} TfValue;
 
 // An order that has not ended.
 typedef struct {
@@ -1062,6 +1078,50 @@ TfStatus tf_route(TfWorld world,
                   TfEntity *items,
                   uint32_t capacity,
                   uint32_t *count);
+
+// What a character would reply to a `TfQuestion` from `listener`, who may be 0, in words. Asking changes nothing.
+TfStatus tf_reply(TfWorld world,
+                  TfEntity npc,
+                  TfEntity listener,
+                  uint32_t question,
+                  TfEntity subject,
+                  TfTime time,
+                  char *buffer,
+                  uint32_t capacity,
+                  uint32_t *length);
+
+// The event that is a character's best news for `listener`, or 0 if they have none.
+TfStatus tf_news_for(TfWorld world, TfEntity npc, TfEntity listener, TfEntity *news);
+
+// Who a character is and what they would say, as text of at most so many `lines` under headings. `listener` and `about` may be 0.
+TfStatus tf_brief(TfWorld world,
+                  TfEntity npc,
+                  TfEntity listener,
+                  TfEntity about,
+                  uint32_t lines,
+                  bool secrets,
+                  char *buffer,
+                  uint32_t capacity,
+                  uint32_t *length);
+
+// Whether `other` would accept the content's `exchange` from `asker`, with these further `args`. It changes nothing.
+TfStatus tf_would_accept(TfWorld world,
+                         TfEntity asker,
+                         TfEntity other,
+                         const char *exchange,
+                         const TfValue *args,
+                         uint32_t size,
+                         uint32_t count,
+                         bool *accepts);
+
+// Has `asker` put the content's `exchange` to `other`, with these further `args`. It is settled over the next two steps.
+TfStatus tf_propose(TfWorld world,
+                    TfEntity asker,
+                    TfEntity other,
+                    const char *exchange,
+                    const TfValue *args,
+                    uint32_t size,
+                    uint32_t count);
 
 // Has a character be somewhere at a time, whether driven, off-screen or dormant. The news has any risk.
 // `size` is that of `def`, and `made_size` that of `made`.

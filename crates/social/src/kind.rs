@@ -135,7 +135,8 @@ impl Kinds {
         self.def(kind)?.half_life
     }
 
-    pub(crate) fn rivals(&self, kind: TieKind) -> &[TieKind] {
+    /// The kinds that a tie of `kind` excludes.
+    pub fn rivals(&self, kind: TieKind) -> &[TieKind] {
         self.def(kind).map_or(&[], |def| &def.rivals)
     }
 

@@ -13,7 +13,7 @@ brief-secret = - (A secret, which I keep to myself.) { $line }
 brief-lie = - (A lie, which I tell as true.) { $line }
 
 self-name = my name is { $who }
-self-trade = I am known as the { $topic }
+self-trade = my calling is that of { $topic }
 self-age = I am { $count } { $count ->
     [one] year
    *[other] years

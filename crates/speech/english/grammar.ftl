@@ -166,10 +166,7 @@ kin-parent = my { $gender ->
 }
 kin-spouse = { $again ->
     [yes] { $name }
-   *[no] my { $dead ->
-        [yes] late{" "}
-       *[no] {""}
-    }{ $gender ->
+   *[no] my { $gender ->
         [feminine] wife
         [masculine] husband
        *[other] spouse

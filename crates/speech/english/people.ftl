@@ -77,13 +77,10 @@ descends = { who-be } of { $whom }'s blood
 
 ## Where people are
 
-person-at = { $place-is ->
-    [home] { who-be } mostly at home
-   *[other] { $variant ->
-       *[a] you will often find { who-object }{ at-place }
-        [b] { who-be } often{ at-place }
-        [c] I mostly see { who-object }{ at-place }
-    }
+person-at = { $variant ->
+   *[a] you will often find { who-object }{ at-place }
+    [b] { who-be } often{ at-place }
+    [c] I mostly see { who-object }{ at-place }
 }
 person-seen = { $source ->
     [told] { who-were }

@@ -202,7 +202,9 @@ fn spanish_agrees_in_gender_and_has_no_english_in_it() {
     let mut hurt = |who, place| {
         let event = world.record(townsfolk::EventDef::new("injury", place).by(who)).unwrap();
         world.witness(event, &[barnaby]).unwrap();
-        world.say(&world.ask(barnaby, event).unwrap())
+        let mut said = world.ask(barnaby, event).unwrap();
+        said[0].voice = None;
+        world.say(&said)
     };
     assert_eq!(hurt(tam, mill), "Tam Ashdown resultó herido en el molino hace un momento.");
     assert_eq!(

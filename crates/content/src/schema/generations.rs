@@ -64,7 +64,7 @@ pub(crate) struct LifeToml {
     pub(crate) fertility: Spanned<Vec<[f32; 2]>>,
     /// How many people a settlement has room for, for each that it began with. Default 1.25.
     pub(crate) room: Option<Number>,
-    /// How long a pregnancy lasts. Default `270d`.
+    /// How long a pregnancy lasts. By default, three quarters of a year.
     pub(crate) pregnancy: Option<Text>,
     /// Who marries, and when.
     pub(crate) marriage: MarriageToml,

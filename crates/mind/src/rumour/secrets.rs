@@ -3,6 +3,8 @@
 use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part};
 use townsfolk_memory::{Account, BeliefFlag, Blame, Cause};
 
+use townsfolk_social::TieKind;
+
 use super::HeldAccount;
 use crate::MindView;
 use crate::context::ThinkContext;
@@ -45,8 +47,13 @@ impl MindView<'_> {
             [part.doer, part.victim].into_iter().flatten().filter(|who| *who != self.me);
         let wronged = part.victim.filter(|victim| !self.is_secret_of(part, *victim));
         let is_dear = |who: NpcId| {
-            let regard = self.regard(who);
-            regard >= LOYAL && wronged.is_none_or(|victim| regard > self.sympathy(victim))
+            let (regard, bond) = (self.regard(who), |to: NpcId| {
+                self.circle.weight(self.at.tie_context(), TieKind::BOND, to.into())
+            });
+            // Devotion outlasts a spell of liking someone less.
+            let is_devoted = |victim| victim != self.me && bond(who) >= LOYAL + bond(victim);
+            regard >= LOYAL
+                && wronged.is_none_or(|victim| regard > self.sympathy(victim) || is_devoted(victim))
         };
         others.any(|who| !self.may_speak_of(who) || self.is_secret_of(part, who) && is_dear(who))
     }

@@ -1,7 +1,7 @@
 //! What a character says of someone, and to someone's face.
 
 use townsfolk_core::{Concept, GameTime, NpcId, Part};
-use townsfolk_memory::{Blame, Cause, Sighting, Source};
+use townsfolk_memory::{Blame, Cause, Recollection, Sighting, Source};
 
 use super::speaker::{Point, best_of};
 use super::{Speaker, Utterance, When};
@@ -201,10 +201,12 @@ impl Speaker<'_> {
         Some((worth * self.whim(who), vec![self.haunt(who)?]))
     }
 
-    /// Where `who` is usually found, unless they are dead, or have not been seen there for a season.
+    /// Where `who` is usually found outside their own home, unless they are dead, or have not been seen there for a season.
     fn haunt(self, who: NpcId) -> Option<Utterance> {
         let mut haunts = self.mind.memory.associations(self.mind.at.now, who.into());
-        let haunt = haunts.find(|belief| belief.to.place().is_some() && self.is_open(belief))?;
+        let is_abroad =
+            |belief: &Recollection| belief.to.place().is_some_and(|it| it != self.state.me.home);
+        let haunt = haunts.find(|belief| is_abroad(belief) && self.is_open(belief))?;
         let is_about = !self.mind.speaks_of_as_dead(who)
             && haunt.age.min(self.mind.unseen_for(who)) < GameTime::days(90);
         let belief = self.recall(haunt).filter(|_| is_about)?;

@@ -184,15 +184,15 @@ impl<'a> Speaker<'a> {
         ties.find(|tie| self.is_kinship(*tie) && tie.from == self.mind.me.into())
     }
 
-    /// Whether `tie` holds between two people, and is of one of content's kinds that never fade, such as `spouse`.
+    /// Whether `tie` holds between two people, and is of one of content's kinds that never fade and have no
+    /// rival, such as `spouse`.
     pub(super) fn is_kinship(self, tie: Tie) -> bool {
         let is_built_in = [TieKind::MEMBER, TieKind::MOURNS, TieKind::BOND].contains(&tie.kind);
-        let kind = self.mind.at.tie_context().kinds().get(tie.kind);
+        let kinds = self.mind.at.tie_context().kinds();
+        let is_for_life = kinds.rivals(tie.kind).is_empty()
+            && kinds.get(tie.kind).is_ok_and(|it| it.half_life.is_none());
         let is_personal = tie.from.npc().and(tie.to.npc()).is_some();
-        is_personal
-            && !is_built_in
-            && tie.weight > 0.0
-            && kind.is_ok_and(|it| it.half_life.is_none())
+        is_personal && !is_built_in && tie.weight > 0.0 && is_for_life
     }
 
     /// A number from 0.5 up to 1.5 that is always the same for them and this `subject`.

@@ -132,6 +132,7 @@ impl Speaker<'_> {
             }
             TieKind::MEMBER if topic.group().is_some() => 0.5 * claim.certainty,
             TieKind::MEMBER => 0.2,
+            _ if tie.to.concept().is_some() => 0.9 * claim.certainty,
             TieKind::MOURNS => return None,
             _ => {
                 let spice = if tie.weight * at.kinds().warmth(tie.kind) < 0.0 { 1.5 } else { 0.5 };

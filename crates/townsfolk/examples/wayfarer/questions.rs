@@ -1,10 +1,10 @@
 //! What the player asks people, and what they say.
 
-use townsfolk::{Clue, ClueKind, Concept, EventId, NpcId, Sighting, Subject};
+use townsfolk::{EventId, NpcId, Question};
 
 use crate::game::{Game, Result};
 use crate::time::A_MOMENT;
-use crate::words::{clock, date, list, split, without};
+use crate::words::{clock, list, split, without};
 
 const OPENINGS: [&str; 6] = ["about", "where", "why", "who", "whom", "after"];
 
@@ -24,15 +24,20 @@ impl Game {
             Some("who" | "whom") => self.suspicions(npc, &without(&name, &["did", "it"]))?,
             _ => match question.as_str() {
                 "me" | "myself" => self.quote(npc, self.you)?,
-                "" | "news" => self.quote(npc, Concept::EVENT)?,
+                "" => {
+                    self.quote(npc, Question::Greeting)?
+                        + "\n"
+                        + &self.quote(npc, Question::NEWS)?
+                }
+                "news" => self.quote(npc, Question::NEWS)?,
                 topic => self.quote(npc, self.topic(topic)?)?,
             },
         };
         Ok(answer + &self.pass(A_MOMENT)?)
     }
 
-    pub(crate) fn quote(&self, npc: NpcId, topic: impl Into<Subject>) -> Result {
-        Ok(self.speech(npc, &self.world.say(&self.world.ask(npc, topic)?)))
+    pub(crate) fn quote(&self, npc: NpcId, question: impl Into<Question>) -> Result {
+        Ok(self.speech(npc, &self.world.say(&self.world.ask_by(npc, question, self.you)?)))
     }
 
     /// What a `witness` who is questioned says of who was where.
@@ -61,64 +66,18 @@ impl Game {
         if self.company()?.contains(&who) {
             return Ok(self.speech(npc, "Right here."));
         }
-        let said = self.world.ask(npc, who)?;
-        if said.iter().any(|it| it.key == "person-mourned") {
-            return self.quote(npc, who);
-        }
-        let haunts = Vec::from_iter(said.into_iter().filter(|it| it.key == "person-at"));
-        let seen = match self.world.last_seen(npc, who)? {
-            Some(it) => format!("was at {} on {}", self.name(it.place), date(it.until())),
-            None => "has not crossed my path lately".to_owned(),
-        };
-        Ok(self.speech(npc, &format!("{} {seen}. {}", self.name(who), self.world.say(&haunts))))
+        self.quote(npc, Question::LastSeen(who))
     }
 
     fn grounds(&self, npc: NpcId, name: &str) -> Result {
         let who = if ["", "me"].contains(&name) { self.you } else { self.someone(name)? };
-        if !self.world.knows_of(npc, who)? {
-            return Ok(self.speech(npc, &format!("I hardly know {}.", self.name(who))));
-        }
-        Ok(self.speech(npc, &self.world.say(&self.world.ask(npc, townsfolk::Question::Why(who))?)))
+        self.quote(npc, Question::Why(who))
     }
 
     fn suspicions(&self, npc: NpcId, typed: &str) -> Result {
         let crime = self.matter(typed, |it| self.is_crime(it));
         let crime = crime.ok_or("You know of no such crime. See your `journal`.")?;
-        let Some(belief) = self.world.belief(npc, crime.id)? else {
-            return Ok(self.speech(npc, "I have heard of no such thing."));
-        };
-        if belief.secret {
-            return Ok(self.speech(npc, "I would rather not say."));
-        }
-        let suspects = self.world.suspects(npc, crime.id)?;
-        let likely = suspects.iter().filter(|it| it.suspicion > 0.0 && it.who != npc).take(3);
-        let mut words = format!("About {}?", self.title(&crime));
-        for suspect in likely.clone() {
-            let lead = if suspect.suspicion >= 1.0 { "I am sure it was" } else { "It could be" };
-            let clues = list(suspect.clues.iter().filter_map(|clue| self.clue(npc, clue)));
-            words += &format!(" {lead} {}: {clues}.", self.name(suspect.who));
-        }
-        if likely.count() == 0 {
-            words += " I have no idea who did it.";
-        }
-        Ok(self.speech(npc, &words))
-    }
-
-    /// A clue as `npc` would put it. Any flaw in it is left out, since they do not know of that.
-    fn clue(&self, npc: NpcId, clue: &Clue) -> Option<String> {
-        let place = |sighting: Sighting| self.name(sighting.place);
-        Some(match (clue.kind, clue.tellers.last()) {
-            (ClueKind::Named, None) => "I saw it".to_owned(),
-            (ClueKind::Named, Some(it)) => format!("{} said so", self.as_called_by(npc, *it)),
-            (ClueKind::Recanted, _) => "blamed another and took it back".to_owned(),
-            (ClueKind::HasThing(_), _) => "seen with what was taken".to_owned(),
-            (ClueKind::AtScene(it), _) => format!("at {} at the time", place(it)),
-            (ClueKind::Alibi(it), _) => format!("yet said to have been at {}", place(it)),
-            (ClueKind::FalseAlibi(it), _) => format!("lied about being at {}", place(it)),
-            (ClueKind::Motive(_), _) => "bore a grudge".to_owned(),
-            (ClueKind::Bias, _) if clue.weight > 0.0 => "just the sort".to_owned(),
-            _ => return None,
-        })
+        self.quote(npc, Question::Suspect(crime.id))
     }
 
     fn as_called_by(&self, speaker: NpcId, npc: NpcId) -> &str {

@@ -14,7 +14,7 @@ fn a_brief_says_who_they_are_and_keeps_its_most_important_lines() {
         &world.say_brief(&whole),
         &[
             "Who I am\n- My name is Tam Ashdown.",
-            "the smith",
+            "that of smith",
             "52 years old",
             "You are my daughter.",
         ],

@@ -69,8 +69,12 @@ fn someone_who_knows_two_of_one_name_gives_the_whole_name() {
     world.set_tie(Tie::new(brynn, TieKind::LIKES, odile, 0.5)).unwrap();
     assert!(!reply(&world, brynn, Question::Why(odile), kit).contains("Odile Penny"));
     let smithy = world.find_place("smithy").unwrap();
-    world.spawn(NpcDef::new("other", "smith").name("Odile Vane").home(smithy)).unwrap();
-    world.live(GameTime::hours(2)).unwrap();
+    let other = world.spawn(NpcDef::new("other", "smith").name("Odile Vane").home(smithy)).unwrap();
+    assert!(
+        !reply(&world, brynn, Question::Why(odile), kit).contains("Odile Penny"),
+        "they have not met"
+    );
+    world.implant(brynn, townsfolk::Concept::PERSON, other, 0.1).unwrap();
     assert_has(&reply(&world, brynn, Question::Why(odile), kit), &["Odile Penny"]);
 }
 
@@ -100,7 +104,7 @@ fn the_innocent_say_where_they_were_and_a_thief_lies() {
     world.live(GameTime::hours(1)).unwrap();
     assert_has(
         &reply(&world, brynn, then, odile),
-        &["I was at the smithy this morning. My father was there"],
+        &["I was at the smithy this morning.", " there too."],
     );
     let alibi = &world.ask_by(tam, then, odile).unwrap()[0];
     assert!(alibi.is_lie && alibi.place != Some(smithy), "{alibi:?}");
@@ -152,10 +156,10 @@ fn a_miner_is_mistaken_only_for_someone_who_is_known_to_go_down_the_mine() {
                 world.implant(*npc, other, work, 1.0).unwrap();
             }
         }
-        let rockfall = world.record(EventDef::new("rockfall", mine).by(victim)).unwrap();
-        world.witness(rockfall, &everyone).unwrap();
-        world.pass_over(GameTime::days(40)).unwrap();
-        let named = everyone.iter().filter_map(|npc| world.belief(*npc, rockfall).unwrap()?.doer());
+        let mishap = world.record(EventDef::new("injury", mine).by(victim)).unwrap();
+        world.witness(mishap, &everyone).unwrap();
+        world.pass_over(GameTime::days(8)).unwrap();
+        let named = everyone.iter().filter_map(|npc| world.belief(*npc, mishap).unwrap()?.doer());
         mistakes.extend(
             named.filter(|it| *it != victim).map(|it| world.npc(it).unwrap().archetype.to_owned()),
         );

@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 use townsfolk::World;
 use townsfolk_store::{Reader, Writer};
 
-/// What a character says or weighs is worked out by today's code, and need not be what an earlier release
-/// worked out. Everything that these answers are made from is compared under other topics.
-const FREE_TO_CHANGE: [&str; 2] = ["ask", "options"];
+/// What a character says, weighs or misremembers is worked out by today's code, and need not be what an earlier
+/// release worked out. Everything that these answers are made from is compared under other topics.
+const FREE_TO_CHANGE: [&str; 3] = ["ask", "options", "recalled_beliefs"];
 
 fn specimen(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/upgrade/format-1").join(name)
