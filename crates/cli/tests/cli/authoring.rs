@@ -246,7 +246,8 @@ fn spanish_agrees_in_gender_and_has_no_english_in_it() {
     let mut plain = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
     let texts = ["speech", "names"]
         .map(|name| fs::read_to_string(layers[1].join(name).with_extension("ftl")).unwrap());
-    let shrug = plain.ask(tam, plain.find_concept("fire").unwrap()).unwrap();
+    let mut shrug = plain.ask(tam, plain.find_concept("fire").unwrap()).unwrap();
+    shrug[0].voice = None;
     plain.set_speech(&[&texts[0], &texts[1]]).unwrap();
     assert!(
         plain.set_speech(&["sentence = {"]).is_err() && plain.set_speech(&[&texts[1]]).is_err()

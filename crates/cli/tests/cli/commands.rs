@@ -112,14 +112,13 @@ fn anyone_can_be_asked_about_a_thing_a_person_a_place_or_the_news() {
     shell.json("bake --days 0 --out new");
     assert_eq!(
         shell.text("ask new wenna hammer"),
-        "Wenna Thorne: \"There was a hammer at the gardens.\"\n"
+        "Wenna Thorne: \"I saw a hammer at the gardens.\"\n"
     );
-    assert_eq!(shell.json("ask new tam hammers")["text"], "I know nothing about that.");
+    assert_eq!(shell.json("ask new tam hammers")["statements"][0]["key"], "dont-know");
     assert_eq!(
         shell.json("ask new garth Edric+Marl")["text"],
-        "I can't abide Edric Marl. The Home Farm folk are at odds with the Far Farm folk. \
-         Edric Marl is with the Far Farm folk. You will often find Edric Marl at Stony Field. \
-         I quarrelled with Edric Marl at Stony Field years ago."
+        "I can't stand the sight of Edric. The Home Farm folk are at odds with the Far Farm folk. \
+         You will often find Edric at Stony Field."
     );
 
     shell.json("bake --from new --days 12 --out w");

@@ -18,11 +18,13 @@ fn each_question_is_put_by_a_listener_and_every_topic_of_the_menu_can_be_asked()
     );
     assert!(key("greeting").starts_with("greeting"));
     assert!(shell.text("ask w brynn tam --by tam").to_lowercase().contains("you"));
-    let menu = shell.json("ask w brynn topics --by tam");
+    let menu = shell.json("ask w brynn topics --by kit");
     let topics = menu["topics"].as_array().unwrap();
     assert!(
         topics.len() > 1
-            && topics.iter().all(|it| key(it["topic"].as_str().unwrap()) != "dont-know"),
+            && topics.iter().all(|it| !shell
+                .text(&format!("ask w brynn {} --by kit", it["topic"].as_str().unwrap()))
+                .contains("know nothing")),
         "{menu}"
     );
     assert!(
@@ -47,5 +49,5 @@ fn a_brief_is_text_and_data_within_its_size() {
     let is_secret = |line: &str| {
         shell.json(line)["lines"].as_array().unwrap().iter().any(|it| it["candour"] == "secret")
     };
-    assert!(!is_secret("brief w brynn") && is_secret("brief w brynn --secrets"));
+    assert!(!is_secret("brief w will") && is_secret("brief w will --secrets"));
 }

@@ -28,6 +28,12 @@ pub(crate) fn hand_down(
     for &heir in heirs {
         (cause.who, cause.blame) =
             (heir, if heir == cause.doer { Blame::Did } else { Blame::Descends });
+        // A playmate is a playmate no longer.
+        if cause.step < 0.0
+            && cx.circle.weight(cx.at.tie_context(), TieKind::LIKES, heir.into()) > 0.0
+        {
+            cx.circle.set(cx.at.tie_context(), TieKind::LIKES, heir.into(), 0.0);
+        }
         cx.circle.nudge(cx.at.tie_context(), TieKind::BOND, heir.into(), cause.step);
         cx.memory.note_cause(now, cause);
     }

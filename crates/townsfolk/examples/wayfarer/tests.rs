@@ -142,7 +142,7 @@ fn a_framed_rival_is_fined_and_a_retraction_clears_him_and_turns_the_watch_on_th
         let mut game = Game::seeded(seed).unwrap();
         game.comply("sleep");
         game.world.set_coins(game.villager("edric"), 40).unwrap();
-        game.comply("go to the store");
+        game.comply("go to the shrine");
         game.leave_hammer("barnaby");
         game.check("steal hammer masked", "You steal a hammer from Barnaby Quill.");
         game.check("drop hammer", "You put down");

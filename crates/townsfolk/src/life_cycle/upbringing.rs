@@ -55,8 +55,12 @@ impl World {
             self.npcs.settlement_of(*it) == Ok(review.settlement)
                 && !self.lives.is_close_kin(child, *it)
         };
-        let heirs =
-            Vec::from_iter(self.lives.line_of(cause.doer).into_iter().filter(is_heir).take(HEIRS));
+        let mut heirs = Vec::from_iter(self.lives.line_of(cause.doer).into_iter().filter(is_heir));
+        // It is held against the doer, and then against those of the child's own age.
+        heirs.sort_by_key(|it| {
+            (*it != cause.doer, self.age(*it).map(|theirs| (theirs - age).abs() as u32))
+        });
+        heirs.truncate(HEIRS);
         // What no one else remembers may still be in the chronicle. If it is not, the family's word is all that is left of it.
         let chronicled = self
             .events

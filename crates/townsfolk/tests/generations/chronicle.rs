@@ -97,8 +97,17 @@ fn a_feud_reaches_the_game_as_a_hook_and_then_as_a_story() {
 
 #[test]
 fn a_wrongful_conviction_is_for_the_very_theft_that_another_did() {
-    let mut world = village(2, 200);
-    world.live_as_history(GameTime::days(360)).unwrap();
+    let mut world = village(1, 42);
+    let [rolf, tam, edric, perrin, hild] =
+        named(&world, ["rolf", "tam", "edric", "perrin", "hild"]);
+    let theft = deed(&mut world, "theft", rolf, tam);
+    world.witness(theft, &[rolf]).unwrap();
+    world.frame(rolf, theft, edric).unwrap();
+    for warden in [perrin, hild] {
+        world.set_tie(townsfolk::Tie::new(warden, townsfolk::TieKind::TRUSTS, rolf, 1.0)).unwrap();
+        world.tell(rolf, warden, Remark::Event(theft)).unwrap();
+    }
+    world.live_as_history(GameTime::days(30)).unwrap();
     let stories = world.stories().unwrap();
     let wrongful = Vec::from_iter(stories.iter().filter(|it| it.pattern == "wrongful_conviction"));
     assert!(!wrongful.is_empty());

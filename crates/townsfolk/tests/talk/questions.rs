@@ -98,8 +98,8 @@ fn the_innocent_say_where_they_were_and_a_thief_lies() {
     let mut world = village(1);
     let [tam, brynn, odile] = named(&world, ["tam", "brynn", "odile"]);
     world.live(GameTime::hours(1)).unwrap();
-    let (then, smithy) = (Question::Whereabouts(world.now()), world.find_place("smithy").unwrap());
-    let theft = world.record(EventDef::new("theft", smithy).by(tam).to(odile)).unwrap();
+    let (then, scene) = (Question::Whereabouts(world.now()), world.npc(tam).unwrap().place);
+    let theft = world.record(EventDef::new("theft", scene).by(tam).to(odile)).unwrap();
     world.witness(theft, &[tam]).unwrap();
     world.live(GameTime::hours(1)).unwrap();
     assert_has(
@@ -107,7 +107,7 @@ fn the_innocent_say_where_they_were_and_a_thief_lies() {
         &["I was at the smithy this morning.", " there too."],
     );
     let alibi = &world.ask_by(tam, then, odile).unwrap()[0];
-    assert!(alibi.is_lie && alibi.place != Some(smithy), "{alibi:?}");
+    assert!(alibi.is_lie && alibi.place != Some(scene), "{alibi:?}");
     let tomorrow = Question::Whereabouts(world.now() + GameTime::days(1));
     assert_eq!(world.ask(brynn, tomorrow).unwrap()[0].key, "cant-remember");
 }

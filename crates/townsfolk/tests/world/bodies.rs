@@ -23,7 +23,7 @@ fn mourners(world: &World, dead: NpcId) -> usize {
 }
 
 fn says(world: &World, npc: NpcId, about: NpcId) -> String {
-    world.say(&world.ask(npc, about).expect("an answer"))
+    crate::hamlet::said(world, npc, about)
 }
 
 #[test]

@@ -150,9 +150,16 @@ fn anyone_can_go_dormant_at_any_moment_and_no_one_else_wakes_them() {
         let before = Vec::from_iter(cast.iter().map(|npc| world.control(*npc)));
         world.step(GameTime::minutes(1), Budget::UNLIMITED).unwrap();
         assert!(cast.iter().map(|npc| world.control(*npc)).eq(before));
-        Vec::from(world.intents())
-            .into_iter()
-            .for_each(|intent| world.report(intent.id, Outcome::Done).unwrap());
+        // A game that says that a deed was done to someone dormant does wake them.
+        for intent in Vec::from(world.intents()) {
+            let is_with_another = matches!(intent.action, townsfolk::Action::PerformWith { .. });
+            let outcome = if is_with_another {
+                Outcome::Failed(townsfolk::Failure::NotThere)
+            } else {
+                Outcome::Done
+            };
+            world.report(intent.id, outcome).unwrap();
+        }
     }
     cast.iter().for_each(|npc| world.set_control(*npc, Control::OffScreen).unwrap());
     world.live(GameTime::hours(5)).unwrap();

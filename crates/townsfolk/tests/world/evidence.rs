@@ -45,10 +45,8 @@ fn where_someone_is_gets_their_last_sighting() {
     let seen = reloaded(&world).last_seen(ada, bran).unwrap().unwrap();
     assert_eq!(seen.place, places(&world, ["parlour"])[0]);
     assert!((GameTime::minutes(50)..=GameTime::minutes(62)).contains(&seen.until()), "{seen:?}");
-    assert_eq!(
-        world.say(&world.ask(ada, bran).unwrap()).matches("I saw bran at parlour").count(),
-        1
-    );
+    let said = crate::hamlet::said(&world, ada, townsfolk::Question::LastSeen(bran));
+    assert!(said.starts_with("I last saw bran at parlour"), "{said}");
     pass(&mut world, 12 * 24 * 60);
     assert_eq!(world.last_seen(ada, bran).unwrap(), None, "it lasts only some days");
 }

@@ -43,7 +43,7 @@ impl Parlour {
     }
 
     fn says(&self, npc: NpcId) -> String {
-        self.world.say(&self.world.ask(npc, self.theft).expect("someone"))
+        crate::hamlet::said(&self.world, npc, self.theft)
     }
 
     fn certainty(&self, npc: NpcId) -> f32 {
@@ -201,6 +201,9 @@ fn a_faint_account_can_blame_the_wrong_person_unless_made_exact() {
     parlour.world.set_false_recall(true);
     let witnesses =
         Vec::from_iter((0..60).map(|number| parlour.add(&format!("w{number}"), "idler", "barn")));
+    // They mistake the thief for someone else who is often at the scene.
+    let barn = parlour.world.find_place("barn").unwrap();
+    parlour.theft = parlour.world.record(EventDef::new("theft", barn).by(parlour.thief)).unwrap();
     parlour.world.witness(parlour.theft, &witnesses).unwrap();
     witnesses[..20]
         .iter()

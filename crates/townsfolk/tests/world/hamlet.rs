@@ -77,6 +77,13 @@ impl Hamlet {
     }
 }
 
+/// What `npc` says, in a narrator's wording, which is the same for everyone.
+pub(crate) fn said(world: &World, npc: NpcId, question: impl Into<townsfolk::Question>) -> String {
+    let mut said = world.ask(npc, question).expect("someone");
+    said.iter_mut().for_each(|it| it.voice = None);
+    world.say(&said)
+}
+
 pub(crate) fn reloaded(world: &World) -> World {
     let mut bytes = Vec::new();
     world.save_to(&mut bytes).expect("saves");

@@ -42,6 +42,9 @@ fn misremembered() -> impl Iterator<Item = (World, [NpcId; 3], EventId, Option<N
     let worlds = (0..40).filter_map(|seed| {
         let (mut world, people @ [tam, henry, tilda]) = lane(seed);
         world.implant(tam, Concept::PERSON, tilda, 0.0).expect("people");
+        world
+            .implant(tam, tilda, world.find_place("lane").expect("a lane"), 1.0)
+            .expect("her haunt");
         let def =
             EventDef::new("brawl", world.find_place("lane").expect("a lane")).by(henry).to(tam);
         let brawl = world.record(def).expect("an event");

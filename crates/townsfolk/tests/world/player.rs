@@ -43,9 +43,9 @@ fn the_player_is_seen_remembered_asked_and_talked_about_and_never_moved() {
             .count()
             > 3
     );
-    let said = world.ask(barnaby, you).unwrap();
+    let said = world.ask(barnaby, townsfolk::Question::LastSeen(you)).unwrap();
     assert!(
-        said.iter().any(|it| it.key == "person-at" && it.place == Some(inn))
+        said.iter().any(|it| it.who == Some(you) && it.place == Some(inn))
             && world.regard(barnaby, you).unwrap() < 0.0
     );
 }

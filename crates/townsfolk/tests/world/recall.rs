@@ -28,7 +28,7 @@ fn pass(world: &mut World, seconds: u64) {
 }
 
 fn says(world: &World, npc: NpcId, topic: impl Into<Subject>) -> String {
-    world.say(&world.ask(npc, topic).expect("someone"))
+    crate::hamlet::said(world, npc, topic.into())
 }
 
 #[test]

@@ -115,8 +115,14 @@ fn the_dormant_think_of_their_routine_with_nothing_read_and_players_and_the_dead
 
 #[test]
 fn a_language_with_no_words_for_thoughts_loads_with_no_warning_and_says_nothing() {
-    let older = vec![("names.ftl", SPANISH[0]), ("speech.ftl", SPANISH[1])];
-    let content = Content::from_layers([Vec::from_iter(Content::village_files()), older]).unwrap();
+    let needed = String::from_iter(townsfolk_speech::NEEDED.map(|name| format!("{name} = nada\n")));
+    let needed = format!("language = es\n{needed}");
+    let older = vec![("speech.ftl", &*needed)];
+    let content = Content::from_layers([
+        Vec::from_iter(Content::village_files().map(|(name, text)| (name, &text[..]))),
+        older,
+    ])
+    .unwrap();
     assert!(content.warnings().is_empty());
     let mut world = World::new(&content, WorldDef::seeded(1)).unwrap();
     let tam = world.find_npc("tam").unwrap();

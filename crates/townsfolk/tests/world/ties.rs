@@ -99,15 +99,9 @@ fn beliefs_are_not_true_ties_and_the_truth_is_not_peeked_at() {
         tell(&mut world, teller, ann, liking(cal, dot, -0.5));
         assert_eq!(world.ties(TieQuery::all().ever()).unwrap(), before);
         assert_eq!(world.believers(cal, TieKind::LIKES, dot).unwrap().len(), 1);
-        (
-            world.believed_ties(ann, TieQuery::all()).unwrap(),
-            world.say(&world.ask(ann, cal).unwrap()),
-        )
+        (world.believed_ties(ann, TieQuery::all()).unwrap(), crate::hamlet::said(&world, ann, cal))
     });
-    assert_eq!(
-        outcomes[0].1,
-        "Flynn told me that cal is no friend to dot. I saw cal at barn last night."
-    );
+    assert_eq!(outcomes[0].1, "Flynn told me that cal is no friend to dot.");
     assert!(outcomes[0] == outcomes[1] && outcomes[1] == outcomes[2]);
 }
 

@@ -16,7 +16,7 @@ fn watched(seed: u64, npcs: usize) -> World {
     world
 }
 
-/// Lives a day, and checks that everyone made dozens of decisions, ate and went to bed.
+/// Lives a day, and checks that everyone who was not in the stocks made dozens of decisions, and that all ate and went to bed.
 #[track_caller]
 fn live_a_good_day(world: &mut World) {
     world.live(GameTime::days(1)).expect("time passes");
@@ -29,8 +29,16 @@ fn live_a_good_day(world: &mut World) {
     }
     for npc in world.npcs() {
         let [decisions, meals, nights] = days[&npc.id];
+        let stocks = townsfolk::ChronicleQuery::default()
+            .kind(world.find_concept("stocks").expect("a kind"))
+            .within(GameTime::hours(30));
+        let has_sat_idle = world
+            .chronicle(stocks)
+            .expect("a record")
+            .iter()
+            .any(|it| it.part.victim == Some(npc.id));
         assert!(
-            decisions >= 24 && meals >= 2 && nights >= 1,
+            (decisions >= 24 || has_sat_idle) && meals >= 2 && nights >= 1,
             "{} on {}: {:?}",
             npc.key,
             world.now(),
