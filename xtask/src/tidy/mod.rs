@@ -25,6 +25,14 @@ const EXAMPLES: [(&str, &str); 10] = [
     ("docs/csharp.md", "crates/ffi/csharp/example/Theft.cs"),
 ];
 
+/// The engine's own words that the village happens to use as keys too, by the file that has them.
+const HOMONYMS: [(&str, &str); 4] = [
+    ("compile/life.rs", "child"),
+    ("populate/families.rs", "child"),
+    ("rules/life.rs", "birth death jilting wedding succession inheritance arrival departure"),
+    ("rules/vocabulary.rs", "saw"),
+];
+
 /// The repository's text files, by their path from its root.
 type Tree = BTreeMap<String, String>;
 
@@ -150,7 +158,7 @@ fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     let is_product = |path: &str| {
         // A migration spells out old field names, and one of those may happen to be a key.
-        let is_exempt = path.contains("bench/src/") || path.contains("/upgrade/from_");
+        let is_exempt = path.contains("bench/src/") || path.contains("/upgrade/");
         path.starts_with("crates/") && path.contains("/src/") && !is_exempt
     };
     for (path, text) in tree.iter().filter(|(path, _)| is_product(path)) {
@@ -158,7 +166,13 @@ fn content_in_code(tree: &Tree) -> Result<Vec<String>> {
             .lines()
             .take_while(|line| *line != "mod tests {")
             .filter(|line| !line.trim_start().starts_with("//"));
-        let named = code.flat_map(|line| keys.iter().filter(|key| line.contains(*key)));
+        let is_own = |key: &str| {
+            HOMONYMS.iter().any(|(file, words)| {
+                path.ends_with(file) && words.split(' ').any(|it| it == key.trim_matches('"'))
+            })
+        };
+        let named =
+            code.flat_map(|line| keys.iter().filter(|key| line.contains(*key) && !is_own(key)));
         faults.extend(named.map(|key| format!("{path}: names {key}, which is content")));
     }
     Ok(faults)

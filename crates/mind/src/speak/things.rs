@@ -6,7 +6,9 @@ use townsfolk_memory::Recollection;
 use super::speaker::Point;
 use super::{Speaker, Utterance};
 use crate::MindView;
-use crate::view::EDGES_READ;
+
+/// How many things of each kind are thought of, in looking for one that is at some place.
+const OF_A_KIND: usize = 12;
 
 impl Speaker<'_> {
     pub(super) fn of_kind(self, kind: Concept) -> Vec<Utterance> {
@@ -88,7 +90,7 @@ impl Speaker<'_> {
             .map(Concept)
             .take_while(|kind| at.catalog.concepts.get(*kind).is_some())
             .filter(|kind| !at.catalog.concepts.is_a(*kind, Concept::EVENT));
-        let things = kinds.flat_map(|kind| memory.leads(at.now, kind.into()).take(EDGES_READ));
+        let things = kinds.flat_map(|kind| memory.leads(at.now, kind.into()).take(OF_A_KIND));
         let here = things.filter(|it| it.thing().is_some()).filter_map(|thing| {
             let said = self.of_thing(thing).filter(|said| said.place == Some(place))?;
             Some((self.stored_whereabouts(thing)?.strength.value(), thing, said))

@@ -15,6 +15,8 @@ const NODDING: f32 = 0.3;
 const COOL: f32 = 0.05;
 /// The most chats of one stride in which news is really passed on. The rest only move ties.
 const TALKS: usize = 5;
+/// The same for a long stride, which has fewer events to tell of.
+const LONG_TALKS: usize = 3;
 
 /// Has them chat with those in view, as much as they would in a `span` of ordinary days.
 pub(crate) fn keep_company(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, span: GameTime) {
@@ -36,7 +38,11 @@ pub(crate) fn keep_company(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, s
         company.push((who, chats));
     }
     let chats: f32 = company.iter().map(|(_, chats)| chats).sum();
-    let talks = ((chats + cx.rng.random::<f32>()) as usize).min(TALKS);
+    let talks = ((chats + cx.rng.random::<f32>()) as usize).min(if cx.at.pace > 1.0 {
+        LONG_TALKS
+    } else {
+        TALKS
+    });
     let listeners = cx.rng.draw(&mut company, talks, |(_, chats)| *chats).iter().map(|it| it.0);
     let listeners = SmallVec::<[NpcId; TALKS]>::from_iter(listeners);
     tellings.gossip_round(cx, &listeners);

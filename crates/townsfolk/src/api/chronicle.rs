@@ -143,7 +143,7 @@ impl World {
         for settlement in
             self.places.map().settlements().filter(|it| only.is_none_or(|only| only == *it))
         {
-            found.extend(read(&self.events.share(settlement).peek()?.chronicle));
+            found.extend(read(self.events.share(settlement).peek()?.chronicle()));
         }
         Ok(found)
     }

@@ -18,7 +18,7 @@ use super::Truth;
 pub(crate) struct LocalEvents {
     truths: BTreeMap<EventId, Truth>,
     holders: BTreeMap<NpcId, AccountHolder>,
-    pub(crate) chronicle: Chronicle,
+    pub(super) chronicle: Chronicle,
     // The rest follows from the above.
     /// Who has an account of each event stored, in order of id.
     #[serde(skip)]
@@ -50,6 +50,10 @@ struct AccountHolder {
 pub(super) struct TravellersAccounts(AccountHolder, Vec<(EventId, Truth)>);
 
 impl LocalEvents {
+    pub(crate) fn chronicle(&self) -> &Chronicle {
+        &self.chronicle
+    }
+
     /// The accounts that `npc` holds, if they hold any.
     pub(crate) fn accounts(&self, npc: NpcId) -> Option<&Arc<Accounts>> {
         self.holders.get(&npc).map(|holder| &holder.accounts)

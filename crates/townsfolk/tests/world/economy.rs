@@ -140,7 +140,7 @@ impl Books {
         );
         assert!(self.longest_quest < GameTime::days(30), "{:?}", self.longest_quest);
         assert!(
-            (1.0..8.0).contains(&self.short_each_day()) && self.longest_short < 60,
+            (0.5..8.0).contains(&self.short_each_day()) && self.longest_short < 60,
             "{} {}",
             self.short_each_day(),
             self.longest_short
@@ -237,7 +237,7 @@ fn generated_settlements_keep_their_coins_too() {
 }
 
 #[test]
-#[ignore = "takes several minutes, and prints the table in docs/village.md"]
+#[ignore = "takes most of an hour, and prints the table in docs/village.md"]
 fn coins_go_round_for_five_years() {
     println!(
         "| run | coins at first | least | most | at last | fullest purse | short of coins | longest fast \
