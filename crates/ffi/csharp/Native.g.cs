@@ -1924,6 +1924,37 @@ namespace Townsfolk
     }
 
     /// <summary>
+    ///  What a character is asked. Each says what its `subject` is.
+    /// </summary>
+    public enum Question : uint
+    {
+        /// <summary>
+        ///  What they can tell of `subject`, which is any entity. The kind `event` asks for their news.
+        /// </summary>
+        About = 1,
+        /// <summary>
+        ///  Good day. It has no subject.
+        /// </summary>
+        Greeting = 2,
+        /// <summary>
+        ///  Why they feel as they do about the person `subject`.
+        /// </summary>
+        Why = 3,
+        /// <summary>
+        ///  Where they last saw the person `subject`.
+        /// </summary>
+        LastSeen = 4,
+        /// <summary>
+        ///  Where they were at `time`. It has no subject.
+        /// </summary>
+        Whereabouts = 5,
+        /// <summary>
+        ///  Who they think did the event `subject`.
+        /// </summary>
+        Suspect = 6,
+    }
+
+    /// <summary>
     ///  Why a commitment will not be kept.
     /// </summary>
     public enum Risk : uint

@@ -60,11 +60,11 @@ namespace Townsfolk
         Entity[] route_room = new Entity[16];
 
         /// <summary>What a character would reply to a `TfQuestion` from `listener`, who may be 0, in words. Asking changes nothing.</summary>
-        public string Reply(Entity @npc, Entity @listener, uint @question, Entity @subject, ulong @time)
+        public string Reply(Entity @npc, Entity @listener, Question @question, Entity @subject, ulong @time)
         {
             for (uint count = 0; ; reply_room = new byte[count + count / 2])
                 fixed (byte* items = reply_room)
-                    if (Fits(Native.tf_reply(handle, @npc, @listener, @question, @subject, @time, items, (uint)reply_room.Length, &count)))
+                    if (Fits(Native.tf_reply(handle, @npc, @listener, (uint)@question, @subject, @time, items, (uint)reply_room.Length, &count)))
                         return Text(items);
         }
         byte[] reply_room = new byte[16];

@@ -539,6 +539,33 @@ typedef uint32_t TfOutcome;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a character is asked. Each says what its `subject` is.
+enum TfQuestion
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // What they can tell of `subject`, which is any entity. The kind `event` asks for their news.
+  TF_QUESTION_ABOUT = 1,
+  // Good day. It has no subject.
+  TF_QUESTION_GREETING = 2,
+  // Why they feel as they do about the person `subject`.
+  TF_QUESTION_WHY = 3,
+  // Where they last saw the person `subject`.
+  TF_QUESTION_LAST_SEEN = 4,
+  // Where they were at `time`. It has no subject.
+  TF_QUESTION_WHEREABOUTS = 5,
+  // Who they think did the event `subject`.
+  TF_QUESTION_SUSPECT = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum TfQuestion TfQuestion;
+#else
+typedef uint32_t TfQuestion;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What one character says to another. Each says what its `subject` is.
 enum TfRemark
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L

@@ -64,9 +64,9 @@ pub fn faults(text: &str) -> Vec<Fault> {
 
 /// What `text` gives as its `language`, and where.
 pub fn language_of(text: &str) -> Option<(Range<usize>, &str)> {
-    let settings =
+    let mut settings =
         text.lines().filter(|line| !line.starts_with(' ')).filter_map(|line| line.split_once('='));
-    let name = settings.filter(|(id, _)| same(id, "language")).next_back()?.1.trim();
+    let name = settings.rfind(|(id, _)| same(id, "language"))?.1.trim();
     Some((range_in(text, name), name))
 }
 

@@ -32,6 +32,7 @@ macro_rules! all {
     }};
 }
 
+mod dialogue;
 mod outpost;
 
 fn size<T>(_: &T) -> u32 {

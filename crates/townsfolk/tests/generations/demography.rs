@@ -1,5 +1,7 @@
 //! The village's births, marriages and deaths, against those of a pre-industrial one.
 
+#![expect(clippy::print_stdout, reason = "it prints figures for the manual")]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 

@@ -22,7 +22,7 @@ fn warnings(text: &str) -> String {
     let content = Content::from_files(
         [("z.ftl", text)]
             .into_iter()
-            .chain(Content::village_files().map(|(name, text)| (name, &text[..]))),
+            .chain(Content::village_files().map(|(name, text)| (name, text as &str))),
     );
     content.map_or_else(
         |error| error.to_string(),

@@ -1,5 +1,7 @@
 //! How the whole village talks, once it has lived for a while.
 
+#![expect(clippy::print_stdout, reason = "it prints figures for the manual")]
+
 use std::collections::BTreeMap;
 
 use townsfolk::{GameTime, Question, Source, Utterance, World};

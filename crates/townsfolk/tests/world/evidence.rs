@@ -17,12 +17,15 @@ fn walk(world: &mut World, npc: NpcId, to: &str) {
 /// Cole slips into the study for 40 minutes and steals Ada's brooch. Dot knows only that it is gone.
 fn unseen_theft() -> (World, [NpcId; 4], EventId) {
     let (mut world, people @ [ada, _, cole, dot]) = parlour();
-    let ([study], brooch) = (places(&world, ["study"]), world.find_thing("brooch").unwrap());
+    let ([study], brooch) =
+        (places(&world, ["study"]), world.find_thing("brooch").expect("the scene is set"));
     pass(&mut world, 100);
     walk(&mut world, cole, "study");
     pass(&mut world, 20);
-    let theft = world.record(EventDef::new("theft", study).by(cole).to(ada).thing(brooch)).unwrap();
-    world.glimpse(theft, dot, Glimpse::whole().recognised(false)).unwrap();
+    let theft = world
+        .record(EventDef::new("theft", study).by(cole).to(ada).thing(brooch))
+        .expect("the scene is set");
+    world.glimpse(theft, dot, Glimpse::whole().recognised(false)).expect("the scene is set");
     pass(&mut world, 20);
     walk(&mut world, cole, "parlour");
     pass(&mut world, 60);
@@ -31,7 +34,9 @@ fn unseen_theft() -> (World, [NpcId; 4], EventId) {
 
 fn question(world: &mut World, asker: NpcId, witnesses: &[NpcId], event: EventId) {
     for &witness in witnesses {
-        world.propose(ExchangeDef::new("question", asker, witness).with(event)).unwrap();
+        world
+            .propose(ExchangeDef::new("question", asker, witness).with(event))
+            .expect("the scene is set");
     }
     pass(world, 5);
 }

@@ -15,16 +15,17 @@ pub(crate) const PARLOUR: &str = include_str!("parlour.toml");
 
 /// Bran is fond of Ada, Cole dislikes her, and Dot does not care.
 pub(crate) fn parlour() -> (World, [NpcId; 4]) {
-    let mut world = World::new(&content(PARLOUR), WorldDef::seeded(1)).unwrap();
-    let people = ["ada", "bran", "cole", "dot"].map(|key| world.find_npc(key).unwrap());
+    let mut world = World::new(&content(PARLOUR), WorldDef::seeded(1)).expect("the scene is set");
+    let people =
+        ["ada", "bran", "cole", "dot"].map(|key| world.find_npc(key).expect("the scene is set"));
     pass(&mut world, 1);
     (world, people)
 }
 
 fn player(world: &mut World) -> NpcId {
     let [parlour] = places(world, ["parlour"]);
-    let player = world.spawn(NpcDef::player("you").home(parlour)).unwrap();
-    world.set_coins(player, 10).unwrap();
+    let player = world.spawn(NpcDef::player("you").home(parlour)).expect("the scene is set");
+    world.set_coins(player, 10).expect("the scene is set");
     player
 }
 
@@ -49,7 +50,7 @@ fn promise_ends(world: &World) -> Vec<PromiseEnd> {
 }
 
 fn coins<const N: usize>(world: &World, people: [NpcId; N]) -> [u32; N] {
-    people.map(|npc| world.npc(npc).unwrap().coins)
+    people.map(|npc| world.npc(npc).expect("the scene is set").coins)
 }
 
 fn loan(asker: NpcId, lender: NpcId, coins: f32) -> ExchangeDef {
@@ -60,7 +61,7 @@ fn loan(asker: NpcId, lender: NpcId, coins: f32) -> ExchangeDef {
 fn in_the_middle() -> (World, [NpcId; 4]) {
     let (mut world, people @ [ada, bran, ..]) = parlour();
     world.start_recording();
-    world.order(OrderDef::new(ada, "cadge").with(bran).with(4.0)).unwrap();
+    world.order(OrderDef::new(ada, "cadge").with(bran).with(4.0)).expect("the scene is set");
     while world.exchanges().next().is_none() {
         assert!(world.now() < GameTime::hours(1));
         pass(&mut world, 1);

@@ -135,9 +135,13 @@ fn hitting_back_is_excused_by_those_who_know_who_struck_first_whenever_they_lear
             let [by, to] = if by_victim { [ada, bran] } else { [bran, ada] };
             deed(&mut world, "blow", by, to, &[])
         });
-        blow.filter(|_| !is_heard_late).map(|it| world.witness(it, &[dot]).unwrap());
+        blow.filter(|_| !is_heard_late)
+            .into_iter()
+            .for_each(|it| world.witness(it, &[dot]).unwrap());
         deed(&mut world, "blow", bran, ada, &[dot]);
-        blow.filter(|_| is_heard_late).map(|it| world.witness(it, &[dot]).unwrap());
+        blow.filter(|_| is_heard_late)
+            .into_iter()
+            .for_each(|it| world.witness(it, &[dot]).unwrap());
         regard(&world, dot, bran)
     };
     assert!((judge(None, false) + 0.5).abs() < 0.02);

@@ -119,7 +119,7 @@ fn a_language_with_no_words_for_thoughts_loads_with_no_warning_and_says_nothing(
     let needed = format!("language = es\n{needed}");
     let older = vec![("speech.ftl", &*needed)];
     let content = Content::from_layers([
-        Vec::from_iter(Content::village_files().map(|(name, text)| (name, &text[..]))),
+        Vec::from_iter(Content::village_files().map(|(name, text)| (name, text as &str))),
         older,
     ])
     .unwrap();

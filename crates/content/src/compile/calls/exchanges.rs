@@ -11,6 +11,9 @@ use super::{CallParser, Scope, Terms};
 pub(super) const TESTS: [&str; 2] = ["proposed", "agreed"];
 pub(super) const QUERIES: [&str; 3] = ["promised", "owed", "proposed"];
 
+/// A query, with the types of its answers.
+type TypedQuery = (Call<Query, Words>, Vec<ValueType>);
+
 impl CallParser<'_> {
     /// Reads an effect of an answer, which can also be the call of another exchange.
     pub(crate) fn effect_or_exchange(
@@ -84,7 +87,7 @@ impl CallParser<'_> {
         &self,
         name: &str,
         args: &[&str],
-    ) -> Option<Result<(Call<Query, Words>, Vec<ValueType>), String>> {
+    ) -> Option<Result<TypedQuery, String>> {
         let word = [Query::Promised, Query::Owed, Query::Proposed]
             [QUERIES.iter().position(|it| *it == fold(name))?];
         let [exchange] = args else {
