@@ -1,6 +1,5 @@
 //! Asking a character what they would say. None of it changes anything.
 
-use townsfolk_core::spelling::same;
 use townsfolk_core::{Concept, NpcId, PlaceId, Subject, View};
 use townsfolk_mind::{BriefDef, BriefLine, Question, Speaker, Topic, Utterance};
 
@@ -51,12 +50,13 @@ impl World {
     }
 
     /// The first word of `npc`'s name, if that is their key or one of content's given names. "Lady Harrow" has none.
+    #[cfg(feature = "speech")]
     pub(super) fn first_name(&self, npc: NpcId) -> Option<&str> {
         let (key, name) = self.npcs.names(npc)?;
         let (first, _) = name.split_once(' ')?;
         let mut given =
             self.defs.rules().life.iter().flat_map(|rules| rules.given_names.iter().flatten());
-        (same(key, first) || given.any(|it| it == first)).then_some(first)
+        (townsfolk_core::spelling::same(key, first) || given.any(|it| it == first)).then_some(first)
     }
 
     fn reply(
