@@ -82,7 +82,7 @@ fn compare(seeds: u64, days: u64, least: f64) -> Vec<String> {
 
 #[test]
 fn two_months_at_the_history_level_agree_with_living_in_full() {
-    assert_eq!(compare(3, 60, 15.0), [""; 0]);
+    assert_eq!(compare(6, 60, 15.0), [""; 0]);
 }
 
 #[test]
