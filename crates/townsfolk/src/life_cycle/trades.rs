@@ -4,7 +4,7 @@ use rand::RngExt;
 use townsfolk_core::{Gender, NpcId, PlaceId, SettlementId};
 use townsfolk_mind::{ArchetypeId, Identity, LifeEvent};
 
-use super::Review;
+use super::{ACQUAINTANCE, Review};
 use crate::{Stale, ThingDef, World};
 
 /// A way of life, and where its work is done if not at home.
@@ -131,7 +131,7 @@ impl World {
         }
     }
 
-    /// Gives `npc` the tool of the trade that they have taken up, and any stock at their workplace whose owner has died.
+    /// Gives `npc` the tool of the trade that they have taken up, coins to begin with, and any stock at their workplace whose owner has died.
     pub(super) fn fit_out(
         &mut self,
         npc: NpcId,
@@ -145,6 +145,7 @@ impl World {
             // Someone whose hands are full goes without.
             _ = self.add_thing(ThingDef::new(kind, npc).owner(npc));
         }
+        self.set_up(npc, trade, review)?;
         let work = self.npcs.state(npc)?.identity().work;
         let (stage, stage_context) = self.stage_mut(work.settlement())?;
         let is_dead = |owner| !stage_context.roster.is_alive(owner);
@@ -154,6 +155,22 @@ impl World {
             &stage_context,
         );
         self.look_after_belongings(npc)
+    }
+
+    /// Makes up the purse of `npc` to what people of their `trade` begin with, since a baker with no coins can buy no flour.
+    /// The richest neighbour pays, and keeps at least as much.
+    fn set_up(&mut self, npc: NpcId, trade: ArchetypeId, review: &Review<'_>) -> Result<(), Stale> {
+        let usual = self.defs.rules().archetype(trade).filter(|_| self.is_trade(trade, review));
+        let lacking = usual.map_or(0, |it| it.coins).saturating_sub(self.body(npc)?.coins);
+        let neighbours = self.residents(self.npcs.settlement_of(npc)?).into_iter().map(|it| it.id);
+        let purses = neighbours.filter(|it| *it != npc && self.is_free(*it)).take(ACQUAINTANCE);
+        let richest = purses.filter_map(|it| Some((self.body(it).ok()?.coins, it))).max();
+        if let Some((purse, patron)) = richest {
+            let stake = lacking.min(purse / 2);
+            self.body_mut(patron)?.coins -= stake;
+            self.body_mut(npc)?.coins += stake;
+        }
+        Ok(())
     }
 
     /// The youngest who can be spared from their trade. Someone from another settlement must be single, and at the history level.

@@ -30,7 +30,7 @@ fn every_event_of_a_month_can_be_read_at_its_end() {
 
 #[test]
 fn it_keeps_to_its_size_and_keeps_what_is_rare() {
-    let world = baked(1, 42, 60);
+    let world = baked(1, 42, 120);
     let all = world.chronicle(ChronicleQuery::default()).unwrap();
     assert!((2_000..=2_500).contains(&all.len()), "{}", all.len());
     let weddings = world
