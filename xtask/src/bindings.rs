@@ -107,6 +107,7 @@ impl Bench {
         .arg(self.ffi.join("include"));
         output(cc.arg(source).arg("-L").arg(&self.built).arg("-ltownsfolk_ffi"))?;
         let mut valgrind = self.command("valgrind");
+        valgrind.arg(format!("--suppressions={}", self.ffi.join("c/valgrind.supp").display()));
         valgrind.args(["--quiet", "--error-exitcode=9", leak_check, "./program"]);
         Ok(valgrind)
     }

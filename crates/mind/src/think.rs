@@ -85,8 +85,9 @@ impl Thinker<'_> {
         goals.sweep_orders(plan, &mut self.cx);
         if let Some(Action::Go { place }) = self.cx.thought.action {
             // Only a commitment sends them where they believe that there is no way. They then go and see.
-            let detours = self.cx.mind().detours(at.view.here.id, place);
-            self.cx.thought.detours.extend(detours.into_iter().flatten());
+            if let Some(detours) = self.cx.mind().detours(at.view.here.id, place) {
+                self.cx.thought.detours.extend(detours);
+            }
         }
         if self.cx.thought.action.is_some_and(|action| at.is_sleep(action)) {
             *consolidate_by = at.now;
