@@ -13,6 +13,7 @@ mod directives;
 mod dormancy;
 mod layout;
 mod look;
+mod roads;
 mod route;
 mod stage;
 mod thing;

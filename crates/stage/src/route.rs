@@ -1,7 +1,7 @@
 //! Finding a way across the map, past what is closed or cut.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use townsfolk_core::{Calendar, GameTime, Obstacle, PlaceId, Route, TravelTimes};
 
@@ -52,13 +52,27 @@ impl WorldMap {
         Some(unhindered)
     }
 
-    /// False if none of `obstacles` can lie on a quickest way `from` one place `to` another. Within a settlement
-    /// this takes a few look-ups for each obstacle there, which spares most walks a search.
+    /// False if none of `obstacles` lies on the quickest way `from` one place `to` another. This spares most walks a search.
     fn may_meet(&self, from: PlaceId, to: PlaceId, obstacles: &[Obstacle]) -> bool {
         if obstacles.is_empty() {
             return false;
+        } else if self.local_time(from, to).is_some() {
+            return self.may_meet_locally(from, to, obstacles);
         }
-        let Some(direct) = self.local_time(from, to) else { return true };
+        let Some(crossing) = self.crossing(from, to) else { return true };
+        let hindered = BTreeSet::from_iter(obstacles.iter().map(|it| it.place().settlement()));
+        let mut last = from;
+        crossing.gates().chain([to]).any(|next| {
+            let here = std::mem::replace(&mut last, next);
+            [here, next].iter().any(|end| hindered.contains(&end.settlement()))
+                && (obstacles.iter().any(|it| it.bars(here, next))
+                    || self.may_meet_locally(here, next, obstacles))
+        })
+    }
+
+    /// The same for any of the quickest ways that stay in one settlement. It takes a few look-ups for each obstacle there.
+    fn may_meet_locally(&self, from: PlaceId, to: PlaceId, obstacles: &[Obstacle]) -> bool {
+        let Some(direct) = self.local_time(from, to) else { return false };
         obstacles.iter().any(|obstacle| {
             let by = obstacle.place();
             let times = self.local_time(by, from).zip(self.local_time(by, to));
@@ -85,19 +99,26 @@ impl TravelTimes for WorldMap {
                 && !obstacles.iter().any(|obstacle| obstacle.bars(here, next))
         };
         let is_shut_off = from != to && self.exits(to).all(|(next, _)| !is_open(next, to));
-        if is_shut_off || !is_local && !self.can_enter_for(to) {
+        if is_shut_off {
             return None;
         }
-        let mut frontier = BinaryHeap::from([Reverse((GameTime::ZERO, from, from))]);
+        // A journey is steered by what would be left of it with nothing in the way, which makes this an A* search.
+        let left = |place| match self.local_time(place, to) {
+            _ if is_local => Some(GameTime::ZERO),
+            local => local.into_iter().chain(self.crossing(place, to).map(|it| it.time)).min(),
+        };
+        let mut frontier = BinaryHeap::from([Reverse((left(from)?, GameTime::ZERO, from, from))]);
         // Each place that has been reached, with the time to it and the place before it.
         let mut reached = BTreeMap::new();
         while !reached.contains_key(&to) {
-            let Reverse((time, place, before)) = frontier.pop()?;
+            let Reverse((_, time, place, before)) = frontier.pop()?;
             if *reached.entry(place).or_insert((time, before)) == (time, before) {
                 let onward = self
                     .exits(place)
                     .filter(|(next, _)| !reached.contains_key(next) && is_open(place, *next));
-                frontier.extend(onward.map(|(next, leg)| Reverse((time + leg, next, place))));
+                frontier.extend(onward.filter_map(|(next, leg)| {
+                    Some(Reverse((time + leg + left(next)?, time + leg, next, place)))
+                }));
             }
         }
         let backwards = std::iter::successors(Some(to), |place| Some(reached.get(place)?.1));

@@ -1,11 +1,12 @@
-use crate::alterations::{Alterations, BuiltPlace};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{GameTime, PlaceId, SettlementId};
 
+use crate::alterations::{Alterations, BuiltPlace};
+use crate::roads::{Crossing, RoadNetwork};
 use crate::{Layout, PlaceSpec};
 
 /// The map of the whole world. No job changes it, so every job can read it.
@@ -22,6 +23,9 @@ pub struct WorldMap {
     /// The layout of each settlement that has alterations.
     #[serde(skip)]
     altered: BTreeMap<SettlementId, Arc<Layout>>,
+    /// Worked out when someone first needs a road, and again after a change that could alter a way between two gates.
+    #[serde(skip)]
+    network: Arc<OnceLock<RoadNetwork>>,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +61,7 @@ impl WorldMap {
             journeys: BTreeMap::new(),
             alterations: BTreeMap::new(),
             altered: BTreeMap::new(),
+            network: Arc::default(),
         }
     }
 
@@ -82,6 +87,7 @@ impl WorldMap {
     pub fn build_road(&mut self, one: PlaceId, other: PlaceId, time: GameTime) {
         self.roads.entry(one).or_default().push((other, time));
         self.roads.entry(other).or_default().push((one, time));
+        self.network = Arc::default();
     }
 
     /// The layouts, in the order of their numbers.
@@ -133,13 +139,14 @@ impl WorldMap {
         if let Some(given) = self.journeys.get(&(from, to)) {
             return Some(*given);
         }
-        self.local_time(from, to).or_else(|| {
-            // Without this, a place that is cut off would be sought over the whole map.
-            self.can_enter_for(to).then_some(())?;
-            nearest_first(from, |place| self.exits(place))
-                .find(|(place, _)| *place == to)
-                .map(|(_, time)| time)
-        })
+        self.local_time(from, to).or_else(|| Some(self.crossing(from, to)?.time))
+    }
+
+    /// The quickest way by road.
+    pub(crate) fn crossing(&self, from: PlaceId, to: PlaceId) -> Option<Crossing<'_>> {
+        let local_time = |from, to| self.local_time(from, to);
+        let network = self.network.get_or_init(|| RoadNetwork::new(self.roads.iter(), local_time));
+        network.crossing(from, to, local_time)
     }
 
     /// The time of the quickest way between two places that stays within their settlement.
@@ -147,15 +154,6 @@ impl WorldMap {
         let layout =
             self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement())?;
         layout.travel_time(from.index(), to.index())
-    }
-
-    /// Whether any road into the settlement of `place` leads on to it.
-    pub(crate) fn can_enter_for(&self, place: PlaceId) -> bool {
-        let [first, last] = [0, u16::MAX].map(|index| PlaceId::new(place.settlement(), index));
-        let mut gates = self.roads.range(first..=last).map(|(gate, _)| gate.index());
-        self.layout(place.settlement()).is_some_and(|layout| {
-            gates.any(|gate| layout.travel_time(gate, place.index()).is_some())
-        })
     }
 
     fn layout(&self, settlement: SettlementId) -> Option<&Layout> {
@@ -205,6 +203,10 @@ impl WorldMap {
     pub fn lay_route(&mut self, one: PlaceId, other: PlaceId, time: GameTime) {
         let ends = (one.min(other).index() as u16, one.max(other).index() as u16);
         self.alter(one.settlement(), |alterations| _ = alterations.routes.insert(ends, time));
+        let [first, last] = [0, u16::MAX].map(|index| PlaceId::new(one.settlement(), index));
+        if self.roads.range(first..=last).nth(1).is_some() {
+            self.network = Arc::default();
+        }
     }
 
     /// The layouts, with a vacancy for each place that has been built in a written settlement. A patch numbers
@@ -281,6 +283,7 @@ impl WorldMap {
     fn apply_alterations(&mut self) {
         let mut last: Option<((u16, &Alterations), Arc<Layout>)> = None;
         self.altered.clear();
+        self.network = Arc::default();
         for (settlement, alterations) in &self.alterations {
             let Some(def) = self.settlements.get(settlement.index()) else { continue };
             let Some(layout) = self.layouts.get(usize::from(def.layout)) else { continue };
