@@ -51,8 +51,9 @@ impl SledStore {
 impl Database {
     fn begin(parent: &Path, first_key: u64) -> io::Result<Self> {
         let folder = PagingFolder::create_in(parent)?;
-        let config =
-            sled::Config::new().path(folder.data()).cache_capacity(CACHE).flush_every_ms(None);
+        // A temporary database is never synced to the disk. Off Linux, each flush would otherwise wait for a full sync.
+        let config = sled::Config::new().path(folder.data()).temporary(true);
+        let config = config.cache_capacity(CACHE).flush_every_ms(None);
         Ok(Self { db: config.open().map_err(io_error)?, folder, first_key, failed: false.into() })
     }
 
