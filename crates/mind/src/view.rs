@@ -47,11 +47,11 @@ impl MindView<'_> {
         if who == self.me { 1.0 } else { self.regard(who) }
     }
 
-    /// Those towards whom they have any stance, and whom they do not take for dead. In a stride, those whom they run into.
+    /// Those who come to mind of all towards whom they have a stance, and whom they do not take for dead. In a stride, those whom they run into.
     pub(crate) fn acquaintances(self) -> impl Iterator<Item = NpcId> {
         let known = match self.at.is_stride {
             true => self.at.view.people.iter().map(|who| Subject::from(*who)).collect(),
-            false => self.circle.acquaintances(self.at.tie_context()),
+            false => self.circle.acquaintances_in_mind(self.at.tie_context(), &self.at.view.people),
         };
         known
             .into_iter()

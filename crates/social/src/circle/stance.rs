@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GroupId, Subject};
+use townsfolk_core::{GroupId, NpcId, Subject};
 
 use crate::circle::StoredTie;
 use crate::packed::TieKey;
@@ -13,6 +13,10 @@ type Groups = SmallVec<[GroupId; 8]>;
 
 /// Up to this many ties, looking at each is quicker than a binary search.
 const FEW: usize = 48;
+/// A group with more ties than this keeps a list that no member has by heart.
+const LONG_LIST: usize = 128;
+/// How many of the ties on such a list a member has in mind on one day.
+const IN_MIND: usize = 32;
 /// How sure of someone's membership one must be to treat them as a member.
 const CONVINCED: f32 = 0.5;
 /// How much someone's believed friends count in favour, relative to regard for that person.
@@ -92,8 +96,34 @@ impl Circle {
     pub fn acquaintances(&self, at: TieContext<'_>) -> Vec<Subject> {
         let groups = enclosing_groups(at, self.memberships(at));
         let ties = self.with(at, &groups).flat_map(|holder| holder.ties(at, None, None));
+        self.with_known_members(at, ties.map(|tie| tie.to).collect())
+    }
+
+    /// The [`acquaintances`](Self::acquaintances) who come to mind, in a time that does not grow with their groups' ties.
+    ///
+    /// From a group with over 128 ties, such as a watch with a wanted list, they take whoever is `in_view` and a run
+    /// of 32 others. The run moves on each day, and is not the same for every member.
+    pub fn acquaintances_in_mind(&self, at: TieContext<'_>, in_view: &[NpcId]) -> Vec<Subject> {
+        let groups = enclosing_groups(at, self.memberships(at));
+        let mut known = Vec::from_iter(self.ties(at, None, None).map(|tie| tie.to));
+        for group in self.with(at, &groups).skip(1) {
+            let mut list = &group.ties[..];
+            if list.len() > LONG_LIST {
+                let turn = self.owner.to_bits() + at.now.as_days();
+                let run = (turn % list.len().div_ceil(IN_MIND) as u64) as usize;
+                list = list.chunks(IN_MIND).nth(run).unwrap_or_default();
+                let met = in_view.iter().map(|who| Subject::from(*who));
+                known.extend(met.filter(|who| group.ties(at, None, Some(*who)).next().is_some()));
+            }
+            known.extend(list.iter().filter_map(|stored| Some(group.tie(stored, at)?.to)));
+        }
+        self.with_known_members(at, known)
+    }
+
+    /// Those who are `known`, and those who are believed to be in a group that they have a tie to, in order.
+    fn with_known_members(&self, at: TieContext<'_>, mut known: Vec<Subject>) -> Vec<Subject> {
         let members = self.beliefs(at, None, Some(TieKind::MEMBER)).map(|claim| claim.tie.from);
-        let mut known = Vec::from_iter(ties.map(|tie| tie.to));
+
         known.extend(members.filter(|member| !self.stance(at, *member).is_empty()));
         known.retain(|other| *other != self.owner);
         known.sort_unstable();
