@@ -2,6 +2,7 @@
 #![allow(clippy::print_stdout, clippy::disallowed_methods, reason = "a benchmark times and prints")]
 
 mod bake;
+mod city;
 mod dawn;
 mod frame;
 mod game;
@@ -11,6 +12,7 @@ mod million;
 mod phases;
 mod plot;
 mod population_plot;
+mod shapes;
 mod sheet;
 mod sizes;
 mod store;
@@ -72,6 +74,9 @@ struct Options {
     /// For `century`: the `townsfolk` command of another release, whose `bake --coarse 30` is the baseline
     #[arg(long, value_name = "PROGRAM")]
     baseline: Option<PathBuf>,
+    /// For `shapes`: which to measure, and again for each other [default: all]
+    #[arg(long)]
+    shape: Vec<shapes::Shape>,
     /// The part that a child process is to play, and the folder that it shares with its parent.
     #[arg(long, hide = true, num_args = 2)]
     part: Vec<String>,
@@ -91,6 +96,8 @@ enum BenchName {
     Frame,
     /// Everyone waking at once, with a budget and without
     Dawn,
+    /// Steps in a city, on a vast map and in other shapes of world, beside plain villages
+    Shapes,
     /// 10,000 awake among a million, beside those alone
     Million,
     /// What five years do to a town
@@ -155,6 +162,7 @@ fn run(name: BenchName, options: &Options) -> Result<Sheet> {
         BenchName::Year => bake::year,
         BenchName::Frame => frame::run,
         BenchName::Dawn => dawn::run,
+        BenchName::Shapes => shapes::run,
         BenchName::Million => million::run,
         BenchName::Years => years::run,
         BenchName::Century => history::century,
