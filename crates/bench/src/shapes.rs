@@ -136,7 +136,10 @@ fn famous(options: &Options, size: usize) -> Result<World> {
         kinds.iter().all(|it| world.find_concept(it).is_some()),
         "it needs the village's events"
     );
-    for (kind, &victim) in kinds.iter().cycle().zip(people.iter().cycle()).take(size) {
+    for (count, (kind, &victim)) in (0..size).zip(kinds.iter().cycle().zip(people.iter().cycle())) {
+        if count % 100 == 0 {
+            world.step(GameTime::seconds(1), Budget::UNLIMITED)?;
+        }
         let deed =
             world.record(EventDef::new(*kind, world.npc(victim)?.work).by(player).to(victim))?;
         world.witness(deed, &people)?;

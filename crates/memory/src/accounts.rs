@@ -26,9 +26,17 @@ struct AccountSlot {
     account: Arc<Account>,
 }
 
+/// How many of the latest accounts are always in mind, and how many of the older ones can be.
+const LATEST: usize = 256;
+const OLDER: usize = 256;
+
 impl AccountSlot {
     fn id(&self) -> AccountId {
         AccountId { event: self.event, number: self.number }
+    }
+
+    fn entry(&self) -> (AccountId, &Account) {
+        (self.id(), &self.account)
     }
 
     /// When it can be freed, unless it has yet to be read.
@@ -57,7 +65,28 @@ impl Accounts {
     /// Each account that has not been forgotten by `now`.
     pub fn remembered(&self, now: GameTime) -> impl Iterator<Item = (AccountId, &Account)> {
         let kept = self.0.iter().filter(move |slot| now < slot.until);
-        kept.map(|slot| (AccountId { event: slot.event, number: slot.number }, &*slot.account))
+        kept.map(AccountSlot::entry)
+    }
+
+    /// Every account, in order of id.
+    pub fn entries(&self) -> impl Iterator<Item = (AccountId, &Account)> {
+        self.0.iter().map(AccountSlot::entry)
+    }
+
+    /// The accounts that come to mind unasked, in order of id. With up to 512, that is all of them.
+    ///
+    /// Otherwise it is the 256 of the latest events, and from each of up to 256 runs of the rest, the one that will be remembered
+    /// longest. So a murder still comes to mind after thousands of petty thefts.
+    pub fn in_mind(&self) -> impl Iterator<Item = (AccountId, &Account)> {
+        let (older, latest) = self.0.split_at(self.0.len().saturating_sub(LATEST));
+        let runs = older.chunks(older.len().div_ceil(OLDER).max(1));
+        let lasting = runs.filter_map(|run| run.iter().max_by_key(|it| (it.unread > 0, it.until)));
+        lasting.chain(latest).map(AccountSlot::entry)
+    }
+
+    /// How many accounts of `event` are stored, read or not.
+    pub fn count_of(&self, event: EventId) -> usize {
+        self.versions(event).len()
     }
 
     /// Whether there are none.
@@ -194,6 +223,21 @@ mod tests {
         assert_eq!(accounts.mark_read(id), Some(day));
         assert_eq!(Vec::from_iter(accounts.free_expired(day, 9)), [EventId(7)]);
         assert_eq!((accounts.get(id), accounts.get(other)), (None, Some(&version(7, 2))));
+    }
+
+    #[test]
+    fn the_latest_and_the_most_lasting_come_to_mind() {
+        let mut accounts = Accounts::new();
+        for event in 0..5_000 {
+            let id = accounts.receive(version(event, 0));
+            accounts.set_expiry(id, GameTime::days(if event == 700 { 900 } else { 9 }));
+            accounts.mark_read(id);
+            let count = accounts.in_mind().count();
+            assert!(if event < 512 { count == event as usize + 1 } else { count <= 512 });
+        }
+        let events = Vec::from_iter(accounts.in_mind().map(|(id, _)| id.event.0));
+        assert!(events.is_sorted() && events.contains(&700));
+        assert!(events.ends_with(&Vec::from_iter(4_744..5_000)));
     }
 
     #[test]

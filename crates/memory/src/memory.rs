@@ -195,6 +195,13 @@ impl<'a> NodeRef<'a> {
         self.edges_to(|_| true)
     }
 
+    pub(crate) fn edge_count(self) -> usize {
+        match self {
+            Self::Recent(recent) => recent.edges.len(),
+            Self::Paged(paged) => paged.edges().left(),
+        }
+    }
+
     /// The node's edges whose targets are `wanted`. The other edges are not unpacked.
     #[inline]
     pub(crate) fn edges_to<F: Fn(NodeKey) -> bool>(

@@ -102,12 +102,18 @@ impl RecentNode {
             None => self.edges.insert(rank, edge),
         }
         if self.edges.len() > Memory::FAN_OUT {
-            let faintest = (0..self.edges.len())
-                .min_by_key(|position| curve.expiry(self.edges[*position].trace));
-            self.edges.remove(faintest.unwrap_or(0));
+            self.edges.remove(faintest(curve, self.edges.iter().copied()).map_or(0, |it| it.0));
         }
         let expiry = curve.expiry(edge.trace);
         self.node.held_until = self.node.held_until.max(expiry);
         expiry
     }
+}
+
+/// The one of `edges` that is about the nearest to being forgotten, with its position.
+pub(crate) fn faintest(
+    curve: ForgettingCurve,
+    edges: impl Iterator<Item = Edge>,
+) -> Option<(usize, Edge)> {
+    edges.enumerate().min_by_key(|(_, edge)| curve.earliest_expiry(edge.trace))
 }

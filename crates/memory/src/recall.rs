@@ -1,6 +1,6 @@
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
-use crate::node::{Edge, Source};
+use crate::node::{Edge, Source, faintest};
 use crate::trace::{ForgettingCurve, NEVER};
 use crate::{Memory, Strength};
 
@@ -141,6 +141,13 @@ impl Memory {
         self.edge(curve, from, to)
             .filter(|edge| !edge.refuted)
             .map_or(now, |edge| self.end_of(curve, edge))
+    }
+
+    /// If `cue` has [all the edges that it can](Self::FAN_OUT), the subject that would be dropped to make room for another.
+    pub fn next_to_drop(&self, now: GameTime, cue: Subject) -> Option<Subject> {
+        let curve = self.curve(now);
+        let node = self.find_node(curve, cue).filter(|it| it.edge_count() >= Self::FAN_OUT)?;
+        faintest(curve, node.edges())?.1.target()
     }
 
     fn end_of(&self, curve: ForgettingCurve, edge: Edge) -> GameTime {

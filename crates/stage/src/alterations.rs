@@ -66,7 +66,7 @@ impl Alterations {
                 }
             }
         }
-        places.into()
+        layout.varied(places)
     }
 }
 

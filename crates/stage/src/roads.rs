@@ -195,7 +195,7 @@ mod tests {
         let (one, other) = (anywhere(rng), anywhere(rng));
         let (near, time) =
             (other.moved_to(one.settlement()), GameTime::minutes(rng.random_range(1..30)));
-        if other != near && rng.random_bool(0.3) {
+        if other != near && rng.random::<f32>() < 0.3 {
             map.build_road(one, other, time);
         } else if one != near {
             map.lay_route(one, near, time);

@@ -293,6 +293,7 @@ impl WorldMap {
                 last.get_or_insert_with(|| (made_from, Arc::new(alterations.applied_to(layout))));
             self.altered.insert(*settlement, Arc::clone(own));
         }
+        (0..=u16::MAX).map_while(|it| self.layout(SettlementId(it))).for_each(Layout::prepare);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Noting who is about, and what they carry.
 
-use townsfolk_core::{Concept, GameTime, NpcId, ThingSeen};
+use townsfolk_core::{Concept, GameTime, NpcId, Part, ThingSeen};
 use townsfolk_memory::{Link, Sighting, Source};
 
 use crate::MindView;
@@ -29,12 +29,12 @@ pub(crate) fn note_surroundings(cx: &mut ThinkContext<'_>) {
 
 /// Whether they believe that such a `thing` has been taken from them. Otherwise one hammer is like another.
 fn is_missed(mind: MindView<'_>, thing: ThingSeen) -> bool {
-    let mut parts = rumour::HeldAccount::all(mind).flat_map(|held| &held.account.parts);
-    parts.any(|part| {
+    let is_loss = |part: &Part| {
         part.victim == Some(mind.me)
             && part.object == Some(thing.looks.kind)
             && mind.at.catalog.concepts.presence(part.kind).opinion < 0.0
-    })
+    };
+    rumour::HeldAccount::in_mind(mind, is_loss).next().is_some()
 }
 
 /// Takes in the `sightings` that `teller` has told of.

@@ -271,9 +271,7 @@ impl Inquiry<'_> {
                         .any(|shift| shift.by_victim * at.kinds().warmth(shift.kind) < 0.0)
                 })
         };
-        for held in
-            HeldAccount::all(mind).filter(|it| it.account.parts.iter().any(is_wrong_by_victim))
-        {
+        for held in HeldAccount::in_mind(mind, is_wrong_by_victim) {
             for (part, chief, certainty) in rumour::findings(mind, held.id.event) {
                 if let Some(wronged) = part.victim.filter(|_| is_wrong_by_victim(&part)) {
                     let kind = ClueKind::Motive(Some(held.id.event));

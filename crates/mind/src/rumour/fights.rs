@@ -24,10 +24,8 @@ fn fight(mind: MindView<'_>, blow: Part) -> impl Iterator<Item = (EventId, Part)
     let (now, pair) = (mind.at.now, [blow.doer, blow.victim]);
     let is_of_pair =
         move |part: &Part| pair == [part.doer, part.victim] || pair == [part.victim, part.doer];
-    let held = is_blow(mind, &blow)
-        .then(|| HeldAccount::telling_of(mind, is_of_pair))
-        .into_iter()
-        .flatten();
+    let held =
+        is_blow(mind, &blow).then(|| HeldAccount::in_mind(mind, is_of_pair)).into_iter().flatten();
     let told = held.flat_map(|held| held.account.parts.iter().map(move |it| (held.id.event, *it)));
     told.filter(move |(_, other)| {
         let gap = (other.age(now) - blow.age(now)).max(blow.age(now) - other.age(now));

@@ -28,8 +28,7 @@ const VERSIONS: usize = 6;
 const TELLINGS: usize = 32;
 /// How many stories come up in a round of talks.
 const TALK_OF_THE_DAY: usize = 16;
-/// How many accounts are looked up together.
-const BATCH: usize = 32;
+
 /// News that is worth less than this is not brought up.
 const STALE: f32 = 0.05;
 /// How much each recent telling of a story counts against telling it again.
@@ -59,7 +58,9 @@ pub(crate) fn learn(
     let news = account.filter(|account| !is_hearsay || is_news(cx.mind(), account, on_purpose));
     if let Some(account) = news {
         let (known_liar, before) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
+        let crowded_out = cx.memory.next_to_drop(cx.at.now, Concept::EVENT.into());
         remember(cx, id, account, source, 0.0);
+        crowded_out.and_then(Subject::account).into_iter().for_each(|it| cx.note_expiry(it, false));
         let (liar, mut after) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
         let felt = after.appraise(&before, feelings, cx);
         if felt > 0.0 {
@@ -363,19 +364,13 @@ fn retold(mind: MindView<'_>, held: &HeldAccount<'_>) -> Account {
     Account { parts: held.as_told(mind), ..held.account.clone() }.told_by(mind.me)
 }
 
-/// Each account that they hold, with its freshness.
+/// Each account that comes to mind, with its freshness.
 fn stories(mind: MindView<'_>) -> impl Iterator<Item = (AccountId, &Account, f32)> {
-    let mut ids =
-        mind.memory.leads(mind.at.now, Concept::EVENT.into()).filter_map(Subject::account);
     // Accounts are seldom in cache. In a loop that does nothing else, the waits for them overlap.
-    let batches = std::iter::from_fn(move || {
-        let batch = SmallVec::<[_; BATCH]>::from_iter(ids.by_ref().take(BATCH));
-        let found = batch.iter().filter_map(|id| Some((*id, mind.at.accounts.get(*id)?)));
-        let found = SmallVec::<[_; BATCH]>::from_iter(found);
-        let fresh = found.iter().map(|&(id, account)| (id, account, freshness(mind, account)));
-        (!batch.is_empty()).then(|| SmallVec::<[_; BATCH]>::from_iter(fresh))
-    });
-    batches.flatten()
+    let fresh = mind.at.accounts.in_mind().map(|(id, it)| (id, it, freshness(mind, it)));
+    let fresh = SmallVec::<[_; 256]>::from_iter(fresh);
+    let held = mind.memory.leads(mind.at.now, Concept::EVENT.into()).filter_map(Subject::account);
+    held.filter_map(move |id| Some(fresh[fresh.binary_search_by_key(&id, |it| it.0).ok()?]))
 }
 
 /// How striking `account` still is, at its age.

@@ -1,4 +1,5 @@
 use rand::RngExt;
+use smallvec::SmallVec;
 use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Recollection, Source};
 
@@ -21,7 +22,7 @@ impl<'a> HeldAccount<'a> {
 
     /// Every account of `event` that `mind` holds.
     pub(crate) fn of_event(mind: MindView<'a>, event: EventId) -> impl Iterator<Item = Self> {
-        Self::among(mind, move |id| id.event == event)
+        Self::among(mind, move |id| id.event == event).take(mind.at.accounts.count_of(event))
     }
 
     /// Every account that `mind` holds in which some part `fits`.
@@ -29,9 +30,27 @@ impl<'a> HeldAccount<'a> {
         mind: MindView<'a>,
         fits: impl Fn(&Part) -> bool,
     ) -> impl Iterator<Item = Self> {
-        Self::among(mind, move |id| {
-            mind.at.accounts.get(id).is_some_and(|it| it.parts.iter().any(&fits))
-        })
+        Self::fitting(mind, mind.at.accounts.entries(), fits)
+    }
+
+    /// Those of them that [come to mind](townsfolk_memory::Accounts::in_mind) unasked, which bounds the cost of a thought.
+    pub(crate) fn in_mind(
+        mind: MindView<'a>,
+        fits: impl Fn(&Part) -> bool,
+    ) -> impl Iterator<Item = Self> {
+        Self::fitting(mind, mind.at.accounts.in_mind(), fits)
+    }
+
+    /// `accounts` are in order of id.
+    fn fitting(
+        mind: MindView<'a>,
+        accounts: impl Iterator<Item = (AccountId, &'a Account)>,
+        fits: impl Fn(&Part) -> bool,
+    ) -> impl Iterator<Item = Self> {
+        let fitting = accounts.filter(|(_, account)| account.parts.iter().any(&fits));
+        let ids = SmallVec::<[AccountId; 32]>::from_iter(fitting.map(|(id, _)| id));
+        let count = ids.len();
+        Self::among(mind, move |id| ids.binary_search(&id).is_ok()).take(count)
     }
 
     /// The account `id`, if `mind` holds it.

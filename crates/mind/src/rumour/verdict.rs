@@ -10,6 +10,9 @@ use crate::MindView;
 
 use crate::view::clarity;
 
+/// A character's accounts of one event.
+type Versions<'a> = SmallVec<[HeldAccount<'a>; 8]>;
+
 /// What a character makes of one part of an event, all their accounts of it considered.
 pub(super) struct PartVerdict<'a> {
     /// The accounts that still count, each with its weight, the most believed first.
@@ -55,8 +58,12 @@ impl<'a> PartVerdict<'a> {
     /// It goes by the accounts as they were taken in, so forgetting a name does not revive a story that was
     /// rejected. `doer` may therefore be someone whom they have forgotten: speak and act on [`findings`].
     pub(super) fn new(mind: MindView<'a>, event: EventId, number: u8) -> Self {
-        let all: SmallVec<[HeldAccount<'a>; 8]> =
-            HeldAccount::of_event(mind, event).filter(|held| !held.is_own_lie()).collect();
+        Self::of(mind, &Versions::from_iter(HeldAccount::of_event(mind, event)), number)
+    }
+
+    /// The same, from all the `versions` of the event that they hold.
+    fn of(mind: MindView<'a>, versions: &[HeldAccount<'a>], number: u8) -> Self {
+        let all = Versions::from_iter(versions.iter().copied().filter(|held| !held.is_own_lie()));
         let named = |held: &HeldAccount<'_>| held.account.doer(number);
         let is_disproved =
             all.iter().any(|it| it.account.disproves && it.account.part(number).is_some());
@@ -135,12 +142,19 @@ pub(crate) fn findings(
     mind: MindView<'_>,
     event: EventId,
 ) -> impl Iterator<Item = (Part, HeldAccount<'_>, f32)> {
-    let parts = HeldAccount::of_event(mind, event).flat_map(|held| &held.account.parts);
+    findings_in(mind, HeldAccount::of_event(mind, event).collect())
+}
+
+fn findings_in<'a>(
+    mind: MindView<'a>,
+    versions: Versions<'a>,
+) -> impl Iterator<Item = (Part, HeldAccount<'a>, f32)> {
+    let parts = versions.iter().flat_map(|held| &held.account.parts);
     let mut numbers: SmallVec<[u8; 16]> = parts.map(|part| part.number).collect();
     numbers.sort_unstable();
     numbers.dedup();
     numbers.into_iter().filter_map(move |number| {
-        let PartVerdict { accounts, doer, certainty } = PartVerdict::new(mind, event, number);
+        let PartVerdict { accounts, doer, certainty } = PartVerdict::of(mind, &versions, number);
         let (chief, _) = *accounts.first()?;
         let mut part = chief.recalled(mind).into_iter().find(|part| part.number == number)?;
         part.doer = part.doer.filter(|_| doer.is_some());
@@ -164,7 +178,7 @@ pub(crate) fn suspects(
     })
 }
 
-/// Their [`findings`] of this `kind`, among the events of no longer ago than `within`.
+/// Their [`findings`] of this `kind`, among the events that come to mind and are of no longer ago than `within`.
 pub(crate) fn believed_parts(
     mind: MindView<'_>,
     kind: Concept,
@@ -173,9 +187,20 @@ pub(crate) fn believed_parts(
     let is_of_kind = move |part: &Part| {
         part.age(mind.at.now) < within && mind.at.catalog.concepts.is_a(part.kind, kind)
     };
-    let lately =
-        HeldAccount::all(mind).filter(move |held| held.account.parts.iter().any(is_of_kind));
-    let believed = lately.flat_map(move |held| findings(mind, held.id.event));
+    let fits = move |account: &Account| account.parts.iter().any(is_of_kind);
+    let fitting = mind.at.accounts.in_mind().filter(|(_, account)| fits(account));
+    let mut events = SmallVec::<[EventId; 32]>::from_iter(fitting.map(|(id, _)| id.event));
+    events.dedup();
+    // One pass through memory finds every version of them all.
+    let count = events.iter().map(|event| mind.at.accounts.count_of(*event)).sum();
+    let held = HeldAccount::among(mind, |id| events.binary_search(&id.event).is_ok()).take(count);
+    let held = Versions::from_iter(held);
+    let believed = (0..held.len()).filter_map(move |position| {
+        let HeldAccount { id, account, .. } = held[position];
+        let versions = held.iter().copied().filter(|it| it.id.event == id.event);
+        fits(account).then(|| findings_in(mind, versions.collect()))
+    });
+    let believed = believed.flatten();
     believed.filter(move |(part, ..)| is_of_kind(part))
 }
 
@@ -215,7 +240,7 @@ impl MindView<'_> {
     /// The latest event of this `kind` that they would speak of.
     pub fn latest_news_of(self, kind: Concept) -> Option<EventId> {
         let is_of_kind = |part: &Part| self.at.catalog.concepts.is_a(part.kind, kind);
-        let held = HeldAccount::all(self).filter(|held| held.account.parts.iter().any(is_of_kind));
+        let held = HeldAccount::telling_of(self, is_of_kind);
         held.filter(|held| super::would_tell(self, held)).map(|held| held.id.event).max()
     }
 }

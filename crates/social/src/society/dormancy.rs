@@ -1,9 +1,21 @@
 //! Dormant characters, whose ties do not fade and whose circles can be paged out of RAM.
 
-use townsfolk_core::{GameTime, NpcId, Paged, Subject};
+use std::sync::Arc;
+
+use townsfolk_core::{GameTime, GroupId, NpcId, Paged, PagedSource, PagingError, Subject};
 
 use crate::packed::{Fraction, WholeSeconds};
-use crate::{Circle, Society, TieError};
+use crate::{Circle, CommonKnowledge, Society, TieError};
+
+/// A group's circle, which is copied out of the common knowledge only when it is read.
+#[derive(Debug)]
+struct GroupCircle(Arc<CommonKnowledge>, GroupId);
+
+impl PagedSource<Circle> for GroupCircle {
+    fn fetch(&self) -> Result<Circle, PagingError> {
+        Ok(self.0.circle(self.1).expect("the group was there when this was made").clone())
+    }
+}
 
 impl Society {
     /// Stops `npc`'s ties from fading, or has them fade on from `now`: someone who is dormant is taken
@@ -33,11 +45,14 @@ impl Society {
         })
     }
 
-    /// `entity`'s circle as it is now, wherever it is. Only a group's is copied for this.
+    /// `entity`'s circle as it is now, wherever it is. Nothing is copied for this.
     #[doc(hidden)]
     pub fn paged_circle(&self, entity: Subject) -> Option<Paged<Circle>> {
         match entity {
-            Subject::Group(group) => self.common_knowledge.circle(group).cloned().map(Paged::new),
+            Subject::Group(group) => self
+                .common_knowledge
+                .has_group(group)
+                .then(|| Paged::paged_out(GroupCircle(Arc::clone(&self.common_knowledge), group))),
             _ => {
                 Some(self.record(entity).ok()?.circle.clone()).filter(|kept| !kept.is_placeholder())
             }

@@ -1,4 +1,6 @@
-use townsfolk_core::Subject;
+use std::collections::BTreeSet;
+
+use townsfolk_core::{GameTime, NpcId, Subject};
 use townsfolk_social::{Audience, Tie, TieKind};
 
 use crate::{START, Town, assert_near};
@@ -59,4 +61,26 @@ fn a_good_turn_starts_from_the_groups_enmity_and_ends_it_for_one_member() {
     let reputation = town.society.reputation(START, player, mob).unwrap();
     assert_eq!((reputation.members, reputation.well, reputation.ill), (2, 1, 1));
     assert_near(reputation.regard, -0.125);
+}
+
+#[test]
+fn a_long_list_comes_to_mind_a_run_a_day_and_whenever_someone_on_it_is_met() {
+    let mut town = Town::new();
+    let ([warden, stranger, ..], watch) = (town.people, town.group("watch"));
+    town.set(warden, MEMBER, watch, 1.0);
+    let wanted = Vec::from_iter((100..740).map(NpcId::first_in));
+    for &npc in &wanted {
+        town.society.add(npc).unwrap();
+        town.set(watch, town.sibling, npc, 0.9);
+    }
+    let in_mind = |day, in_view: &[NpcId]| {
+        let at = town.society.common_knowledge().at(GameTime::days(day));
+        let known = town.society.circle(warden).unwrap().acquaintances_in_mind(at, in_view);
+        BTreeSet::from_iter(known.into_iter().filter_map(Subject::npc))
+    };
+    let days = Vec::from_iter((0..20).map(|day| in_mind(day, &[])));
+    assert!(days.iter().all(|day| day.len() == 32));
+    assert_eq!(BTreeSet::from_iter(days.iter().flatten()), BTreeSet::from_iter(&wanted));
+    let met = *days[1].first().unwrap();
+    assert_eq!(&in_mind(0, &[met, stranger]) - &days[0], [met].into());
 }

@@ -1,4 +1,4 @@
-//! Those whom an event concerns are never lost in its crowd.
+//! Those whom an event concerns are never lost in its crowd, and no event that matters is lost in a crowd of others.
 
 use townsfolk::{Content, Control, EventDef, GameTime, NewsKind, NpcDef, World, WorldDef};
 
@@ -52,4 +52,27 @@ fn a_dormant_victim_is_woken_by_what_is_done_to_them_and_a_dormant_bystander_is_
     let blow = world.happen(EventDef::new("blow", place).by(bully).to(victim)).unwrap();
     assert_eq!(world.who_knows(blow).unwrap(), [bully, victim]);
     assert_eq!(world.control(other), Ok(Control::Dormant));
+}
+
+#[test]
+fn what_is_crowded_out_of_a_mind_is_no_longer_known_and_a_murder_is_still_told() {
+    let mut world = World::new(&Content::village(), WorldDef::seeded(1)).unwrap();
+    let [tam, odile, rolf, pip] =
+        ["tam", "odile", "rolf", "pip"].map(|it| world.find_npc(it).unwrap());
+    let inn = world.find_place("inn").unwrap();
+    let murder = world.record(EventDef::new("murder", inn).by(rolf).to(pip)).unwrap();
+    world.witness(murder, &[tam]).unwrap();
+    let songs = Vec::from_iter((0..4_200).map(|_| {
+        let song = world.record(EventDef::new("song", inn)).unwrap();
+        world.witness(song, &[tam]).unwrap();
+        song
+    }));
+    let is_believed = |event| world.belief(tam, event).unwrap().is_some();
+    let is_known = |event| world.who_knows(event).unwrap().contains(&tam);
+    assert!(songs.iter().all(|song| is_believed(*song) == is_known(*song)));
+    assert_eq!(songs.iter().filter(|song| is_known(**song)).count(), 4_095);
+
+    world.kill(rolf).unwrap();
+    world.live(GameTime::days(2)).unwrap();
+    assert!(world.who_knows(murder).unwrap().contains(&odile));
 }
