@@ -128,6 +128,7 @@ fn far(options: &Options, size: usize) -> Result<World> {
     Ok(world)
 }
 
+/// The village has slept on what it saw, and it is the next afternoon.
 fn famous(options: &Options, size: usize) -> Result<World> {
     let mut world = villages(options, VILLAGE)?;
     let (people, player) = (people(&world), world.spawn(NpcDef::player("the benchmark's player"))?);
@@ -144,5 +145,6 @@ fn famous(options: &Options, size: usize) -> Result<World> {
             world.record(EventDef::new(*kind, world.npc(victim)?.work).by(player).to(victim))?;
         world.witness(deed, &people)?;
     }
+    world.live(START + GameTime::days(1) - world.now())?;
     Ok(world)
 }

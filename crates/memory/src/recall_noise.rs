@@ -51,16 +51,14 @@ impl Memory {
                 && rng.random::<f32>() < 1.0 - strength.value() / threshold)
                 .then_some(rng)
         };
-        let curve = self.curve(now);
-        let edge = self.edge(curve, belief.from, belief.to)?;
+        let (curve, to) = (self.curve(now), belief.to.to_bits());
         let node = self.find_node(curve, belief.to)?.node().trace;
-        slips(
-            belief.from.to_bits().rotate_left(32) ^ edge.to,
-            edge.trace.touched,
-            belief.strength,
-            self.params.fuzzy_edges,
-        )
-        .or_else(|| slips(edge.to, node.touched, curve.strength(node), self.params.fuzzy_nodes))
+        // The edge may be one of thousands, so it is sought only if it is faint enough to slip.
+        let is_faint = belief.strength.value() < self.params.fuzzy_edges;
+        let edge = if is_faint { Some(self.edge(curve, belief.from, belief.to)?) } else { None };
+        let key = belief.from.to_bits().rotate_left(32) ^ to;
+        edge.and_then(|it| slips(key, it.trace.touched, belief.strength, self.params.fuzzy_edges))
+            .or_else(|| slips(to, node.touched, curve.strength(node), self.params.fuzzy_nodes))
     }
 
     /// `belief` as it comes back: itself, a plausible mistake, or `None` for "can't remember".

@@ -197,9 +197,9 @@ impl<'a> Narrator<'a> {
             Holder::Npc(who) if who == teller => format!("I have {} myself.", self.kind(kind)),
             Holder::Npc(who) => format!("{} has {}.", self.name(who), self.kind(kind)),
             Holder::Place(place) => {
-                format!("There was {} at {}.", self.kind(kind), self.place(place))
+                format!("{} at {}.", there_was(&self.kind(kind)), self.place(place))
             }
-            _ => format!("There was {} somewhere.", self.kind(kind)),
+            _ => format!("{} somewhere.", there_was(&self.kind(kind))),
         }
     }
 
@@ -277,5 +277,23 @@ impl<'a> Narrator<'a> {
 
     fn bare_kind(&self, kind: Concept) -> String {
         self.world.concept_key(kind).unwrap_or("thing").replace('_', " ")
+    }
+}
+
+/// The opening of a lead to things that are called `what`.
+fn there_was(what: &str) -> String {
+    let has_article = what.starts_with("a ") || what.starts_with("an ");
+    let is_plural = !has_article && what.ends_with('s') && !what.ends_with("ss");
+    format!("There {} {what}", if is_plural { "were" } else { "was" })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_lead_agrees_with_its_things() {
+        assert_eq!(
+            ["berries", "a pair of shears", "glass"].map(super::there_was),
+            ["There were berries", "There was a pair of shears", "There was glass"]
+        );
     }
 }

@@ -80,11 +80,12 @@ impl MindView<'_> {
 
     /// What they did or had done to them `from` one time `until` another, and keep to themselves.
     fn secret_deeds(self, from: GameTime, until: GameTime) -> impl Iterator<Item = Part> {
-        let secret =
-            HeldAccount::all(self).filter(|held| held.memory.secret && held.origin().is_none());
-        secret.flat_map(|held| held.account.parts.iter().copied()).filter(move |part| {
+        let is_theirs = move |part: &Part| {
             (from..=until).contains(&part.time) && [part.doer, part.victim].contains(&Some(self.me))
-        })
+        };
+        let held = HeldAccount::telling_of(self, is_theirs);
+        let secret = held.filter(|held| held.memory.secret && held.origin().is_none());
+        secret.flat_map(|held| held.account.parts.iter().copied()).filter(is_theirs)
     }
 
     /// Whom they believe to have done `event`, if that is someone else whom they will not give away, and where.

@@ -66,9 +66,19 @@ pub(crate) fn notice_changes(cx: &mut ThinkContext<'_>) -> bool {
     if !at.catalog.vars.is_empty()
         && mind.memory.strength(at.now, Property::HOLDERS.into()).is_some()
     {
-        let places = [view.here.id, PlaceId::new(view.here.id.settlement(), 0)].map(Subject::from);
-        let things = view.things.iter().chain(&view.carried).map(|thing| thing.id.into());
-        for holder in places.into_iter().chain(things).chain(view.creatures().map(Subject::from)) {
+        // Only a sort of holder that has a variable to show is looked up.
+        let shows =
+            |of| at.catalog.vars.iter().any(|def| def.of == of && def.known == Known::OnSight);
+        let [places, things, people] = [
+            shows(VarOf::Place) || shows(VarOf::Settlement),
+            shows(VarOf::Thing),
+            shows(VarOf::Person),
+        ];
+        let here = [view.here.id, PlaceId::new(view.here.id.settlement(), 0)].map(Subject::from);
+        let at_hand = view.things.iter().chain(&view.carried).map(|thing| thing.id.into());
+        let about = view.creatures().map(Subject::from);
+        let holders = here.into_iter().filter(|_| places).chain(at_hand.filter(|_| things));
+        for holder in holders.chain(about.filter(|_| people)) {
             for believed in mind.memory.leads(at.now, holder).filter_map(Subject::property) {
                 let is_in_view =
                     seen.iter().any(|(own, it)| *own == holder && it.is_rival_of(believed));
