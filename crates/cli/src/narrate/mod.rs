@@ -197,9 +197,9 @@ impl<'a> Narrator<'a> {
             Holder::Npc(who) if who == teller => format!("I have {} myself.", self.kind(kind)),
             Holder::Npc(who) => format!("{} has {}.", self.name(who), self.kind(kind)),
             Holder::Place(place) => {
-                format!("{} at {}.", there_was(&self.kind(kind)), self.place(place))
+                format!("{} at {}.", there_was(self.kind(kind)), self.place(place))
             }
-            _ => format!("{} somewhere.", there_was(&self.kind(kind))),
+            _ => format!("{} somewhere.", there_was(self.kind(kind))),
         }
     }
 
