@@ -134,7 +134,7 @@ pub enum Failure {
 }
 
 /// What a body tells its mind when an action has ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     /// What was tried.
     pub action: Action,
@@ -155,7 +155,7 @@ pub struct Report {
 }
 
 /// Coins that changed hands in a purchase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Payment {
     /// Who was paid.

@@ -31,16 +31,19 @@ impl Concepts {
     pub const DEPTH: usize = 16;
 
     /// The definition of `concept`.
+    #[inline]
     pub fn get(&self, concept: Concept) -> Option<&ConceptDef> {
         self.defs.get(concept.index())
     }
 
     /// How things of the kind `concept` are kept and sold.
+    #[inline]
     pub fn goods(&self, concept: Concept) -> Goods {
         self.get(concept).map(|def| def.goods).unwrap_or_default()
     }
 
     /// How easily things, places or events of the kind `concept` are noticed.
+    #[inline]
     pub fn presence(&self, concept: Concept) -> Presence {
         self.get(concept).map(|def| def.presence).unwrap_or_default()
     }
@@ -57,11 +60,13 @@ impl Concepts {
     }
 
     /// Whether `concept` is `wider` or lies under it.
+    #[inline]
     pub fn is_a(&self, concept: Concept, wider: Concept) -> bool {
         self.lineage(concept).any(|ancestor| ancestor == wider)
     }
 
     /// `concept` and all that lie under it.
+    #[inline]
     pub fn family(&self, concept: Concept) -> &[Concept] {
         self.families.get(concept.index()).map_or(&[], Vec::as_slice)
     }

@@ -17,26 +17,31 @@ impl NpcId {
         Self::new(slot, 1)
     }
 
+    #[inline]
     pub(crate) fn new(slot: u32, generation: u8) -> Self {
         let bits = (u32::from(generation) * Self::SLOTS) | (slot % Self::SLOTS);
         Self(NonZeroU32::new(bits).unwrap_or(NonZeroU32::MAX))
     }
 
     /// A small dense number that no other living character has, for indexing arrays.
+    #[inline]
     pub fn slot(self) -> usize {
         (self.0.get() % Self::SLOTS) as usize
     }
 
+    #[inline]
     pub(crate) fn generation(self) -> u8 {
         (self.0.get() / Self::SLOTS) as u8
     }
 
     /// The handle as a number, to keep in a game's own save. It is at least 2²⁴.
+    #[inline]
     pub fn to_bits(self) -> u32 {
         self.0.get()
     }
 
     /// The handle that [`to_bits`](Self::to_bits) made this number from, if one could have.
+    #[inline]
     pub fn from_bits(bits: u32) -> Option<Self> {
         NonZeroU32::new(bits).filter(|_| bits >= Self::SLOTS).map(Self)
     }
@@ -56,6 +61,7 @@ pub struct SettlementId(#[doc(hidden)] pub u16);
 
 impl SettlementId {
     /// The settlement's number, for indexing arrays.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -70,16 +76,19 @@ pub struct PlaceId {
 
 impl PlaceId {
     #[doc(hidden)]
+    #[inline]
     pub fn new(settlement: SettlementId, index: u16) -> Self {
         Self { settlement, index }
     }
 
     /// The settlement that the place lies in.
+    #[inline]
     pub fn settlement(self) -> SettlementId {
         self.settlement
     }
 
     /// The place's number within its settlement.
+    #[inline]
     pub fn index(self) -> usize {
         self.index.into()
     }
@@ -108,18 +117,21 @@ pub struct ThingId {
 
 impl ThingId {
     #[doc(hidden)]
+    #[inline]
     pub fn new(origin: SettlementId, serial: u32) -> Self {
         Self { origin, serial }
     }
 
     /// The settlement in which the thing came to be.
     #[doc(hidden)]
+    #[inline]
     pub fn origin(self) -> SettlementId {
         self.origin
     }
 
     /// How many things came to be there before it.
     #[doc(hidden)]
+    #[inline]
     pub fn serial(self) -> u32 {
         self.serial
     }
@@ -144,6 +156,7 @@ impl Concept {
     pub const EVENT: Self = Self(1);
 
     /// The concept's number, for indexing arrays.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -155,6 +168,7 @@ pub struct DeedId(#[doc(hidden)] pub u16);
 
 impl DeedId {
     /// The deed's number, for indexing arrays.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -175,6 +189,7 @@ pub struct GroupId(#[doc(hidden)] pub u32);
 
 impl GroupId {
     /// The group's number, for indexing arrays.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

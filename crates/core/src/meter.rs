@@ -15,6 +15,7 @@ impl Meter {
 
     /// Pays `units` if that many are left. If not, it pays nothing and the work must wait.
     #[must_use]
+    #[inline]
     pub fn pay(&mut self, units: u32) -> bool {
         let affordable = units <= self.left();
         if affordable {
@@ -24,6 +25,7 @@ impl Meter {
     }
 
     /// Units still to spend.
+    #[inline]
     pub fn left(&self) -> u32 {
         self.allowance - self.spent
     }

@@ -32,11 +32,13 @@ pub struct RosterView<'a> {
 
 impl RosterView<'_> {
     /// Whether `id` was handed out and has not been struck off. The dead still count.
+    #[inline]
     pub fn contains(self, id: NpcId) -> bool {
         id.generation() != 0 && self.generations.get(id.slot()) == Some(&id.generation())
     }
 
     /// False for a character who has been struck off, true for any other subject.
+    #[inline]
     pub fn admits(self, subject: Subject) -> bool {
         subject.npc().is_none_or(|npc| self.contains(npc))
     }
@@ -50,6 +52,7 @@ impl std::fmt::Debug for RosterView<'_> {
 
 impl Roster {
     /// What a mind may know of this.
+    #[inline]
     pub fn view(&self) -> RosterView<'_> {
         RosterView { generations: &self.generations }
     }
@@ -95,6 +98,7 @@ impl Roster {
     }
 
     /// Whether `id` was handed out and has not been struck off.
+    #[inline]
     pub fn contains(&self, id: NpcId) -> bool {
         self.view().contains(id)
     }
@@ -107,6 +111,7 @@ impl Roster {
     }
 
     /// False for a character who has been struck off, true for any other subject.
+    #[inline]
     pub fn admits(&self, subject: Subject) -> bool {
         self.view().admits(subject)
     }

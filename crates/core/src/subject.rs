@@ -65,6 +65,7 @@ pub enum SubjectKind {
 
 impl Subject {
     /// Which variant this is.
+    #[inline]
     pub fn kind(self) -> SubjectKind {
         match self {
             Self::Concept(_) => SubjectKind::Concept,
@@ -115,6 +116,7 @@ impl Subject {
     }
 
     /// The subject as somewhere for a thing to be, if it is a place or a character.
+    #[inline]
     pub fn holder(self) -> Option<Holder> {
         match self {
             Self::Place(place) => Some(Holder::Place(place)),

@@ -38,26 +38,31 @@ impl GameTime {
     pub const LIMIT: Self = Self::days(182_500);
 
     /// A span of milliseconds.
+    #[inline]
     pub const fn millis(count: u64) -> Self {
         Self(count)
     }
 
     /// A span of seconds.
+    #[inline]
     pub const fn seconds(count: u64) -> Self {
         Self(count.saturating_mul(SECOND))
     }
 
     /// A span of minutes.
+    #[inline]
     pub const fn minutes(count: u64) -> Self {
         Self(count.saturating_mul(MINUTE))
     }
 
     /// A span of hours.
+    #[inline]
     pub const fn hours(count: u64) -> Self {
         Self(count.saturating_mul(HOUR))
     }
 
     /// A span of days.
+    #[inline]
     pub const fn days(count: u64) -> Self {
         Self(count.saturating_mul(DAY))
     }
@@ -74,16 +79,19 @@ impl GameTime {
     }
 
     /// The span in milliseconds.
+    #[inline]
     pub const fn as_millis(self) -> u64 {
         self.0
     }
 
     /// The span in whole seconds.
+    #[inline]
     pub const fn as_seconds(self) -> u64 {
         self.0 / SECOND
     }
 
     /// The span in whole days; for a moment, its day counted from 0.
+    #[inline]
     pub const fn as_days(self) -> u64 {
         self.0 / DAY
     }
@@ -104,11 +112,13 @@ impl GameTime {
     }
 
     /// How many times `other` fits in this span. A zero `other` counts as one millisecond.
+    #[inline]
     pub fn ratio(self, other: Self) -> f32 {
         (self.0 as f64 / other.0.max(1) as f64) as f32
     }
 
     /// This span times `factor`. A negative or NaN factor gives zero.
+    #[inline]
     pub fn scaled(self, factor: f32) -> Self {
         Self((self.0 as f64 * f64::from(factor)) as u64)
     }
@@ -117,6 +127,7 @@ impl GameTime {
 impl Add for GameTime {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
@@ -131,6 +142,7 @@ impl AddAssign for GameTime {
 impl Sub for GameTime {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

@@ -53,6 +53,7 @@ impl Account {
     }
 
     /// How long before `now` it was seen, made up or taken back.
+    #[inline]
     pub fn age(&self, now: GameTime) -> GameTime {
         now + self.earlier - self.dated
     }

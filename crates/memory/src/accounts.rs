@@ -31,15 +31,18 @@ const LATEST: usize = 256;
 const OLDER: usize = 256;
 
 impl AccountSlot {
+    #[inline]
     fn id(&self) -> AccountId {
         AccountId { event: self.event, number: self.number }
     }
 
+    #[inline]
     fn entry(&self) -> (AccountId, &Account) {
         (self.id(), &self.account)
     }
 
     /// When it can be freed, unless it has yet to be read.
+    #[inline]
     fn expiry(&self) -> Option<GameTime> {
         (self.unread == 0).then_some(self.until)
     }
@@ -84,9 +87,19 @@ impl Accounts {
         lasting.chain(latest).map(AccountSlot::entry)
     }
 
+    /// The ids of the accounts of `event` that are stored, read or not.
+    pub fn ids_of(&self, event: EventId) -> impl Iterator<Item = AccountId> {
+        self.0[self.versions(event)].iter().map(AccountSlot::id)
+    }
+
     /// How many accounts of `event` are stored, read or not.
     pub fn count_of(&self, event: EventId) -> usize {
         self.versions(event).len()
+    }
+
+    /// How many accounts are stored.
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 
     /// Whether there are none.

@@ -4,12 +4,15 @@ use crate::Memory;
 use crate::memory::{DirectoryEntry, NodeRef};
 use crate::node::{NodeKey, RecentNode};
 use crate::page::Page;
-use crate::trace::{ForgettingCurve, NEVER};
+use crate::trace::ForgettingCurve;
 
 /// Pages are filled to no more than this, unless one node alone is larger.
 const PAGE_BYTES: usize = 4_096;
 /// A page smaller than this is merged with a neighbour when it is next rewritten.
 const SMALL_PAGE_BYTES: usize = PAGE_BYTES / 4;
+/// A page is rewritten once one in this many of its nodes is forgotten. If one node were enough, a long memory would be read
+/// right through at each consolidation.
+const STALE_SHARE: usize = 4;
 /// One rewrite takes in at most this many recent nodes, which bounds its cost.
 const FOLD_LIMIT: usize = 128;
 
@@ -19,7 +22,7 @@ impl Memory {
 
     /// Folds the nodes that have not changed for `quiet` into pages, and drops what is forgotten.
     ///
-    /// A page is read only if it gains a node or holds something forgotten. Such a page also loses the nodes and
+    /// A page is read only if it gains a node or a quarter of its nodes are forgotten. Such a page also loses the nodes and
     /// edges whose subject no longer `exists`. Recall is otherwise the same before and after.
     ///
     /// Returns false if `meter` ran out first; call it again to go on.
@@ -48,7 +51,7 @@ impl Memory {
             let mut nodes = self.take_quiet(page_index, is_quiet);
             let position = self.take_page(page_index, &mut nodes);
             nodes.retain_mut(|(key, recent)| prune(curve, *key, recent, &exists));
-            self.write_pages(curve, position, nodes);
+            self.write_pages(position, nodes);
         }
         self.keys.shrink_to_fit();
         self.recent_nodes.shrink_to_fit();
@@ -87,18 +90,18 @@ impl Memory {
         let is_small = |position: usize| {
             self.directory
                 .get(position)
-                .is_some_and(|entry| entry.page.as_bytes().len() < SMALL_PAGE_BYTES)
+                .is_some_and(|entry| entry.page.size() < SMALL_PAGE_BYTES)
         };
         let start = if page_index > 0 && (is_small(page_index) || is_small(page_index - 1)) {
             page_index - 1
         } else {
             page_index
         };
-        for old in self.directory.drain(start..self.directory.len().min(page_index + 1)) {
-            nodes.extend(
-                old.page.nodes().map(|paged| (paged.key(), NodeRef::Paged(paged).to_recent())),
-            );
+        let old = start..self.directory.len().min(page_index + 1);
+        for page in self.directory[old.clone()].iter().filter_map(|entry| self.open(&entry.page)) {
+            nodes.extend(page.nodes().map(|paged| (paged.key(), NodeRef::Paged(paged).to_recent())));
         }
+        self.directory.drain(old);
         // The sort is stable, so of two copies the recent one comes first and is kept.
         nodes.sort_by_key(|(key, _)| *key);
         nodes.dedup_by_key(|(key, _)| *key);
@@ -106,9 +109,7 @@ impl Memory {
     }
 
     /// Archives `nodes` as pages of even size, at `position` in the directory.
-    pub(crate) fn write_pages(
-        &mut self,
-        curve: ForgettingCurve,
+    pub(crate) fn write_pages(&mut self,
         mut position: usize,
         nodes: Vec<(NodeKey, RecentNode)>,
     ) {
@@ -124,13 +125,8 @@ impl Memory {
                 room
             };
             let (page, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
-            let mut expiry =
-                page.iter().map(|(_, recent)| recent.node.held_until).min().unwrap_or(NEVER);
-            for edge in page.iter().flat_map(|(_, recent)| &recent.edges) {
-                if curve.earliest_expiry(edge.trace) < expiry {
-                    expiry = expiry.min(curve.expiry(edge.trace));
-                }
-            }
+            let mut ends = Vec::from_iter(page.iter().map(|(_, recent)| recent.node.held_until));
+            let expiry = *ends.select_nth_unstable((page.len() - 1) / STALE_SHARE).1;
             let entry = DirectoryEntry { first: *first, expiry, page: Page::build(page) };
             self.directory.insert(position, entry);
             position += 1;

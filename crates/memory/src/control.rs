@@ -252,6 +252,6 @@ impl Memory {
         });
         nodes.sort_unstable_by_key(|(key, _)| *key);
         (self.keys, self.recent_nodes, self.directory) = Default::default();
-        self.write_pages(after, 0, nodes);
+        self.write_pages(0, nodes);
     }
 }

@@ -43,7 +43,7 @@ pub use control::BeliefFlag;
 pub use learn::{Link, Opinion};
 pub use memory::Memory;
 pub use node::Source;
-pub use page::{Page, PageError};
+pub use page::{Page, PageBytes, PageError};
 pub use params::{MemoryParamError, MemoryParams};
 pub use recall::{Prefer, Recollection};
 pub use recall_noise::RecallNoise;

@@ -1,7 +1,8 @@
+use std::sync::OnceLock;
 use crate::causes::Causes;
 use crate::sightings::Sightings;
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Subject};
+use townsfolk_core::{GameTime, PagingError, Subject};
 
 use crate::memory_clock::MemoryClock;
 use crate::node::{Edge, NodeKey, NodeState, RecentNode};
@@ -26,13 +27,15 @@ pub struct Memory {
     pub(crate) directory: Vec<DirectoryEntry>,
     pub(crate) sightings: Sightings,
     pub(crate) causes: Causes,
+/// The first failure to read a page, since the pages were last put away.
+pub(crate) fault: OnceLock<PagingError>,
 }
 
 /// A page, and what can be known of it without reading it.
 #[derive(Clone, Debug)]
 pub(crate) struct DirectoryEntry {
     pub(crate) first: NodeKey,
-    /// When the first of its nodes or edges is forgotten.
+    /// When enough of it is forgotten for it to be worth rewriting.
     pub(crate) expiry: ClockReading,
     pub(crate) page: Page,
 }
@@ -64,6 +67,7 @@ impl Memory {
             directory: Vec::new(),
             sightings: Sightings::default(),
             causes: Causes::default(),
+fault: OnceLock::new(),
         }
     }
 
@@ -77,11 +81,26 @@ impl Memory {
         self.directory.iter().map(|entry| &entry.page)
     }
 
-    /// Drops this memory's references to its pages' bytes. A pager that holds the bytes attaches them again before
-    /// the next read.
+    /// Has a pager `put_away` each page. That also clears any [fault](Self::check_reads).
     #[doc(hidden)]
-    pub fn detach_pages(&mut self) {
-        self.directory.iter_mut().for_each(|entry| entry.page.detach());
+    pub fn put_pages_away(&mut self, mut put_away: impl FnMut(&mut Page)) {
+        self.directory.iter_mut().for_each(|entry| put_away(&mut entry.page));
+        self.fault.take();
+    }
+
+    /// Fails if a detached page was wanted and could not be read.
+    ///
+    /// Such a page reads as empty. So the caller must then throw away any answer that it got, and any copy of this memory
+    /// that it has changed. A caller that cannot do that [fetches](Page::fetch) every page first.
+    #[doc(hidden)]
+    pub fn check_reads(&self) -> Result<(), PagingError> {
+        self.fault.get().copied().map_or(Ok(()), Err)
+    }
+
+    /// `page` with its bytes attached, unless they cannot be read.
+    #[inline]
+    pub(crate) fn open<'a>(&self, page: &'a Page) -> Option<&'a Page> {
+        page.fetch().map_err(|error| self.fault.get_or_init(|| error)).ok().map(|()| page)
     }
 
     #[inline]
@@ -99,7 +118,7 @@ impl Memory {
     }
 
     fn paged(&self, key: NodeKey) -> Option<NodeRef<'_>> {
-        self.directory.get(self.page_for(key))?.page.find(key).map(NodeRef::Paged)
+        self.open(&self.directory.get(self.page_for(key))?.page)?.find(key).map(NodeRef::Paged)
     }
 
     /// The node for `subject`, unless it is unknown or forgotten.
@@ -144,7 +163,7 @@ impl Memory {
     pub(crate) fn all_nodes(&self) -> impl Iterator<Item = (NodeKey, NodeRef<'_>)> {
         let recent = self.keys.iter().copied().zip(self.recent_nodes.iter().map(NodeRef::Recent));
         let paged =
-            self.pages().flat_map(Page::nodes).map(|paged| (paged.key(), NodeRef::Paged(paged)));
+            self.pages().filter_map(|page| self.open(page)).flat_map(Page::nodes).map(|paged| (paged.key(), NodeRef::Paged(paged)));
         recent.chain(paged.filter(|(key, _)| self.keys.binary_search(key).is_err()))
     }
 

@@ -62,6 +62,7 @@ impl Edge {
         Subject::from_bits(self.to)
     }
 
+    #[inline]
     pub(crate) fn opinion(&self) -> f32 {
         f32::from(self.opinion) / 100.0
     }
@@ -71,12 +72,14 @@ impl Edge {
         Self { refuted: true, trace: curve.restamped(self.trace), ..self }
     }
 
+    #[inline]
     pub(crate) fn set_opinion(&mut self, opinion: f32) {
         self.opinion = (opinion.clamp(-1.0, 1.0) * 100.0).round() as i8;
     }
 }
 
 impl RecentNode {
+    #[inline]
     pub(crate) fn position_of(&self, to: NodeKey) -> Option<usize> {
         self.edges.iter().position(|edge| edge.to == to)
     }

@@ -1,9 +1,10 @@
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use rkyv::rancor;
 use rkyv::util::AlignedVec;
-use townsfolk_core::{Concept, Looks, NpcId, Sorted, Subject};
+use townsfolk_core::{Concept, Looks, NpcId, PagedSource, PagingError, Sorted, Subject};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::node::{Edge, NodeKey, NodeState, RecentNode, Source};
@@ -15,12 +16,19 @@ use crate::trace::{ClockReading, Trace};
 #[derive(Clone)]
 pub struct Page {
     /// Always valid: they were either built here or validated. A pager detaches them between thoughts.
-    bytes: OnceLock<Arc<AlignedVec<8>>>,
+    bytes: OnceLock<PageBytes>,
+    /// Where they can be read from when they are detached.
+    source: Option<Arc<dyn PagedSource<PageBytes>>>,
     digest: u64,
     size: u32,
     /// Whether bytes with this digest have been here before, and so need no validating.
     checked: bool,
+    /// How many times in a row its memory has been put away without having read it.
+    unread: u8,
 }
+
+/// The bytes of a page, aligned so that the archive can be read where it lies.
+pub type PageBytes = Arc<AlignedVec<8>>;
 
 /// Why some bytes are not a [`Page`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -118,33 +126,77 @@ impl Page {
 
     /// The archive, for saving.
     pub fn as_bytes(&self) -> &[u8] {
-        self.attached().expect("whoever detaches a memory's pages attaches them before it is read")
+        self.attached().expect("a page is fetched before it is read")
     }
 
-    /// A page whose bytes are elsewhere. Its memory must not be read until they are attached.
+    /// A page whose bytes are in `source`, which checks them against `digest`.
     #[doc(hidden)]
-    pub fn detached(digest: u64, size: u32) -> Self {
-        Self { bytes: OnceLock::new(), digest, size, checked: false }
+    pub fn stored(digest: u64, size: u32, source: impl PagedSource<PageBytes>) -> Self {
+        let (bytes, source) = (OnceLock::new(), Some(Arc::new(source) as _));
+        Self { bytes, source, digest, size, checked: false, unread: u8::MAX }
     }
 
     /// Its bytes, unless it is detached.
     #[doc(hidden)]
-    pub fn attached(&self) -> Option<&Arc<AlignedVec<8>>> {
+    pub fn attached(&self) -> Option<&PageBytes> {
         self.bytes.get()
     }
 
     /// Attaches `bytes`, which the caller has checked against the page's digest. Nothing is copied.
     #[doc(hidden)]
-    pub fn attach(&self, bytes: Arc<AlignedVec<8>>) -> Result<(), PageError> {
-        if !self.checked {
-            validate(&bytes)?;
+    pub fn attach(&self, bytes: PageBytes) -> Result<(), PagingError> {
+        match if self.checked { Ok(()) } else { validate(&bytes) } {
+            Ok(()) => _ = self.bytes.get_or_init(|| bytes),
+            Err(PageError::Layout) => return Err(PagingError::Layout),
+            // Only a page from a file has yet to be validated.
+            Err(PageError::Malformed) => return Err(PagingError::FileDamaged),
         }
-        self.bytes.get_or_init(|| bytes);
         Ok(())
     }
 
-    pub(crate) fn detach(&mut self) {
-        self.checked |= self.bytes.take().is_some();
+    /// Reads its bytes from its source, unless they are attached.
+    #[doc(hidden)]
+    #[inline]
+    pub fn fetch(&self) -> Result<(), PagingError> {
+        match (self.bytes.get(), &self.source) {
+            (None, Some(source)) => self.attach(source.fetch()?),
+            _ => Ok(()),
+        }
+    }
+
+    /// Its source, if that is of type `S`.
+    #[doc(hidden)]
+    pub fn source<S: PagedSource<PageBytes>>(&self) -> Option<&S> {
+        let source: &dyn Any = self.source.as_deref()?;
+        source.downcast_ref()
+    }
+
+    /// Lets go of its bytes. If it has no source yet, `store` is given their digest and them, and makes one.
+    #[doc(hidden)]
+    pub fn detach<S: PagedSource<PageBytes>>(&mut self, store: impl FnOnce(u64, PageBytes) -> S) {
+        let Some(bytes) = self.bytes.take() else {
+self.unread = self.unread.saturating_add(1);
+return;
+};
+        self.source.get_or_insert_with(|| Arc::new(store(self.digest, bytes)));
+        (self.checked, self.unread) = (true, 0);
+    }
+
+    /// Lets go of its source instead, if its bytes are attached.
+    #[doc(hidden)]
+    pub fn keep(&mut self) {
+        self.source.take_if(|_| self.bytes.get().is_some());
+    }
+
+    /// How many times in a row it has been [detached](Self::detach) without having been read.
+    #[doc(hidden)]
+    pub fn times_unread(&self) -> u8 {
+        self.unread
+    }
+
+    /// How many bytes it has.
+    pub fn size(&self) -> usize {
+        self.size as usize
     }
 
     /// The XXH3 hash of the bytes.
@@ -184,7 +236,9 @@ impl Page {
             digest: xxh3_64(&bytes),
             size: bytes.len() as u32,
             checked: true,
-            bytes: Arc::new(bytes).into(),
+unread: 0,
+source: None,
+bytes: Arc::new(bytes).into(),
         }
     }
 

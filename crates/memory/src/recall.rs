@@ -1,7 +1,7 @@
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
 use crate::node::{Edge, Source, faintest};
-use crate::trace::{ForgettingCurve, NEVER};
+use crate::trace::{ForgettingCurve, NEVER, Trace};
 use crate::{Memory, Strength};
 
 /// One belief, as it stands now: thinking of `from` brings `to` to mind.
@@ -118,6 +118,29 @@ impl Memory {
     /// How `thing` looked when last seen or described.
     pub fn looks(&self, now: GameTime, thing: ThingId) -> Option<Looks> {
         self.find_node(self.curve(now), thing.into())?.node().looks
+    }
+
+    /// Whether `subject` is known, and not forgotten.
+    pub fn knows(&self, now: GameTime, subject: Subject) -> bool {
+        self.find_node(self.curve(now), subject).is_some()
+    }
+
+    /// Whether they have seen for themselves, `within` so long, that `from` leads `to` a subject, and could not know it better.
+    /// If `from` is a thing, it must also have had these `looks`.
+    pub fn has_just_seen(
+        &self,
+        now: GameTime,
+        within: GameTime,
+        (from, to): (Subject, Subject),
+        looks: Option<Looks>,
+    ) -> bool {
+        let (since, to) = (self.clock.read(now - within), to.to_bits());
+        let Some(node) = self.find_node(self.curve(now), from) else { return false };
+        let is_fresh = |trace: Trace| trace.touched > since && trace.is_full();
+        let (state, edge) = (node.node(), node.edges_to(|key| key == to).next());
+        state.looks == looks
+            && is_fresh(state.trace)
+            && edge.is_some_and(|it| is_fresh(it.trace) && it.source == Source::Seen && !it.refuted)
     }
 
     /// How vivid `subject` itself is, or `None` if it is unknown or forgotten.

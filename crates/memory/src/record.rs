@@ -113,6 +113,7 @@ impl Memory {
             directory,
             sightings: sightings.into_owned(),
             causes: causes.into_owned(),
+fault: Default::default(),
         })
     }
 }

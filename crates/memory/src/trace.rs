@@ -32,6 +32,7 @@ impl Strength {
     pub const FULL: Self = Self::Fading(10.0);
 
     /// The strength from 0 to 10. A permanent memory counts as 10.
+    #[inline]
     pub fn value(self) -> f32 {
         match self {
             Self::Fading(value) => value,
@@ -58,6 +59,7 @@ impl Trace {
     const MOST_DURABLE: u8 = 128;
 
     /// The same memory, touched `now` and left with `strength`.
+    #[inline]
     pub(crate) fn with(self, now: ClockReading, strength: Strength) -> Self {
         let level = match strength {
             // Rounded up, so that touching a memory never brings its expiry nearer.
@@ -75,6 +77,12 @@ impl Trace {
         Self { durability: self.durability.max(durability), ..self }
     }
 
+    /// Whether it was as strong as it can be when it was last touched.
+    pub(crate) fn is_full(self) -> bool {
+        f32::from(self.level) >= Strength::FULL.value() * Self::STEPS
+    }
+
+    #[inline]
     pub(crate) fn is_permanent(self) -> bool {
         self.level == Self::PERMANENT
     }

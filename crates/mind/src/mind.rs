@@ -5,7 +5,7 @@ use townsfolk_planner::Beliefs;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::AffectState;
 use townsfolk_core::{
-    AccountId, Action, Catalog, Concept, GameTime, Meter, NpcId, PlaceId, Purpose, Rng, Subject,
+    AccountId, Action, Catalog, Concept, GameTime, Meter, NpcId, PlaceId, Purpose, Report, Rng, Subject,
 };
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_social::{Circle, Kinds};
@@ -44,6 +44,8 @@ pub(crate) struct MindState {
     pub(crate) plan: PlanState,
     pub(crate) goals: GoalState,
     pub(crate) stride: Option<StrideState>,
+/// The end of an action, if the thought that should have taken it in was put off.
+missed_report: Option<Box<Report>>,
     /// How many times they have thought: the counter of their random draws.
     pub(crate) thoughts: u64,
     /// When memory is next to be consolidated, if they have not slept by then.
@@ -52,7 +54,7 @@ pub(crate) struct MindState {
 
 impl Mind {
     /// Someone who never sleeps consolidates their memory this often all the same.
-    pub(crate) const LONGEST_UNCONSOLIDATED: GameTime = GameTime::days(2);
+    pub(crate) const LONGEST_UNCONSOLIDATED: GameTime = GameTime::days(4);
 
     /// A mind that starts with the memories `known`, and has yet to think.
     pub fn new(
@@ -76,8 +78,10 @@ impl Mind {
             plan: PlanState::default(),
             goals: GoalState::default(),
             stride: None,
+missed_report: None,
             thoughts: 0,
-            consolidate_by: now + Self::LONGEST_UNCONSOLIDATED,
+            // Neighbours consolidate on different nights.
+            consolidate_by: now + Self::LONGEST_UNCONSOLIDATED - GameTime::days(me.id.slot() as u64 % 3),
         };
         Self { memory, state }
     }
@@ -275,13 +279,20 @@ impl Mind {
         }
     }
 
+    /// Keeps `report` for a later thought, or with `None` keeps none. Returns the one that was being kept.
+    pub fn swap_missed_report(&mut self, report: Option<Report>) -> Option<Report> {
+        std::mem::replace(&mut self.state.missed_report, report.map(Box::new)).map(|kept| *kept)
+    }
+
     /// Says that their action has been taken from them unfinished. They will choose it again.
     pub fn break_off(&mut self) {
+self.state.missed_report = None;
         self.state.plan.break_off();
     }
 
     /// Drops all that they were doing. Their next thought takes up the routine wherever it has got to.
     pub fn start_afresh(&mut self) {
+self.state.missed_report = None;
         self.state.goals.start_afresh(&mut self.state.plan);
     }
 

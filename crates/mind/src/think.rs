@@ -5,16 +5,17 @@ use townsfolk_core::{
     AccountId, Action, Concept, EventId, GameTime, Meter, NpcId, Obstacle, Parts, Report,
     ThingSeen, VarHolder, VarId,
 };
-use townsfolk_memory::{Cause, Source, Telling};
+use townsfolk_memory::{Account, Memory, Cause, Source, Telling};
 use townsfolk_planner::TaskId;
 use townsfolk_social::{Circle, Claim};
 
 use crate::context::ThinkContext;
+use crate::feel::Feelings;
 use crate::mind::MindState;
 use crate::perceive::Percept;
 use crate::plan::{Dealing, Waiting};
 use crate::{
-    Mind, OrderEnd, Situation, Stride, Thought, ThoughtNote, converse, evidence, feel, perceive,
+    Mind, MindView, OrderEnd, Situation, Stride, Thought, ThoughtNote, converse, evidence, feel, perceive,
     rumour, stride,
 };
 
@@ -27,9 +28,16 @@ pub struct Thinker<'a> {
 
 /// The units that are kept back from the inbox, so that no flood of percepts stops a character from deciding.
 const DECIDING_UNITS: u32 = 12;
+/// Filing a new account costs a unit for this many that they hold already.
+const ACCOUNTS_A_UNIT: usize = 256;
+/// The most units that an account costs beyond its fixed price.
+const MOST_ACCOUNT_UNITS: u32 = 24;
 /// What has not changed for this long is folded into pages.
 const QUIET: GameTime = GameTime::hours(1);
 
+/// Falling asleep brings on a consolidation that is due within this time, which makes it every third night. Most of what
+/// is folded into pages is copied out again the next day, so doing it nightly would be waste.
+const NEARLY_DUE: GameTime = GameTime::hours(36);
 /// At the history level, memory is consolidated once in this many strides.
 const STRIDES_UNCONSOLIDATED: f32 = 12.0;
 
@@ -90,8 +98,10 @@ impl Thinker<'_> {
             }
         }
         if self.cx.thought.action.is_some_and(|action| at.is_sleep(action)) {
-            *consolidate_by = at.now;
-            self.cx.memory.focus([]);
+            if *consolidate_by <= at.now + NEARLY_DUE {
+*consolidate_by = at.now;
+}
+self.cx.memory.focus([]);
         }
         self.consolidate(at.now, meter);
         self.cx.thought.wake = self.next_thought(is_free);
@@ -182,7 +192,7 @@ impl Thinker<'_> {
     fn next_percept(&mut self, meter: &mut Meter) -> Option<Percept> {
         let (MindState { inbox, feelings, .. }, mind) = (&mut *self.state, self.cx.mind());
         inbox.next_if(|percept| {
-            let units = percept.units() + feelings.appraisal_units(mind, percept);
+            let units = percept.units() + account_units(feelings, mind, percept);
             meter.left() >= units + DECIDING_UNITS && meter.pay(units)
         })
     }
@@ -245,7 +255,7 @@ impl Thinker<'_> {
     /// What they see for themselves can also wake them, hurt them, and have them break off to react.
     fn take_in(&mut self, id: AccountId, source: Source, on_purpose: bool) {
         let is_striding = self.state.stride.is_some();
-        let (MindState { feelings, goals, plan, .. }, cx) = (&mut *self.state, &mut self.cx);
+        let (MindState { feelings, goals, plan, tellings, .. }, cx) = (&mut *self.state, &mut self.cx);
         let seen =
             cx.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
         for part in seen.into_iter().flat_map(|account| &account.parts) {
@@ -256,6 +266,9 @@ impl Thinker<'_> {
             feelings.suffer(cx, part);
         }
         let is_taken_in = rumour::learn(feelings, cx, id, source, on_purpose);
+        if is_taken_in {
+            tellings.note_story(cx.mind(), id);
+        }
         if let Some(account) =
             seen.filter(|account| is_taken_in && !is_striding && !account.accuses(cx.me.id))
         {
@@ -426,4 +439,13 @@ impl Thinker<'_> {
         self.state.feelings.stir(&mut self.cx);
         change(self.state.feelings.affect_mut(), &self.cx.at.rules.affect)
     }
+}
+
+/// What taking in the account in `percept` costs beyond the fixed price, if it has one. Hearsay that is no news is not appraised.
+fn account_units(feelings: &Feelings, mind: MindView<'_>, percept: &Percept) -> u32 {
+    let &Percept::Account { account, source } = percept else { return 0 };
+    let is_news = |it: &&Account| !matches!(source, Source::Told(_)) || rumour::is_news(mind, it, false);
+    let Some(account) = mind.at.accounts.get(account).filter(is_news) else { return 0 };
+    let filing = mind.at.accounts.count().min(Memory::FAN_OUT) / ACCOUNTS_A_UNIT;
+    (feelings.appraisal_units(mind, account) + filing as u32).min(MOST_ACCOUNT_UNITS)
 }

@@ -115,10 +115,15 @@ impl MindView<'_> {
 
     /// Where they believe that `thing` is.
     pub(crate) fn whereabouts(self, thing: ThingId, version: Version) -> Option<Holder> {
-        let mut beliefs = self.memory.associations(self.at.now, thing.into());
-        let stored = beliefs.find(|belief| belief.to.holder().is_some())?;
-        let belief = if version == Version::Stored { stored } else { self.recall(stored)? };
-        belief.to.holder().filter(|_| self.at.roster.admits(belief.to))
+        let holder = match version {
+            Version::Stored => self.memory.whereabouts(self.at.now, thing),
+            Version::Recalled => {
+                let is_holder = |to: Subject| to.holder().is_some();
+                let stored = self.memory.associations_among(self.at.now, thing.into(), is_holder).next();
+                self.recall(stored?)?.to.holder()
+            }
+        };
+        holder.filter(|holder| self.at.roster.admits((*holder).into()))
     }
 
     /// The things of `kind`, or of any kind under it, whose whereabouts they believe that they know.

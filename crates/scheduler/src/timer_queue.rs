@@ -86,6 +86,25 @@ impl TimerQueue {
         Some((group, self.change(group, |timers| timers.pop(lane))?))
     }
 
+    /// Lists in `due` the group and the sleeper of each timer that is due by `now`, the most urgent first, and leaves the timers
+    /// where they are. False if there are over `most`, and then the list is of no use.
+    ///
+    /// It is far quicker than popping each, and leaves each group to [remove](Timers::remove_due) its own on any thread.
+    pub fn list_due(&self, now: u64, most: usize, due: &mut Vec<(u16, u32)>) -> bool {
+        due.clear();
+        for (lane, heads) in self.heads.iter().enumerate() {
+            for &(_, group) in heads.iter().take_while(|(first, _)| *first <= now) {
+                let timers = self.groups[usize::from(group)].lanes[lane].iter();
+                let sleepers = timers.take_while(|((time, _), _)| *time <= now);
+                due.extend(sleepers.map(|(_, sleeper)| (group, *sleeper)).take(most + 1 - due.len()));
+                if due.len() > most {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
     /// The first `most` sleepers of each urgency who are due by `time`. So it has all that the next
     /// `most` pops can give, unless a timer is set in between.
     pub fn due_by(&self, time: u64, most: usize) -> impl Iterator<Item = u32> {
@@ -211,6 +230,12 @@ mod tests {
                 due.sort_by_key(|&(sleeper, due, urgency)| (urgency, due, group_of(sleeper)));
                 prop_assert_eq!(Vec::from_iter(timers.due_by(time, 99)), Vec::from_iter(due.iter().map(|timer| timer.0)));
 
+                let (mut listed, mut all) = (Vec::new(), Vec::from_iter(due.iter().map(|timer| (group_of(timer.0), timer.0))));
+                prop_assert_eq!(timers.list_due(time, 4, &mut listed), due.len() <= 4);
+                if due.len() <= 4 {
+                    [&mut listed, &mut all].into_iter().for_each(|list| list.sort_by_key(|(group, _)| *group));
+                    prop_assert_eq!(listed, all);
+                }
                 let urgency = [Pressing, Prompt, Routine][urgency];
                 let old = list.iter().position(|timer| timer.0 == sleeper);
                 match (op, old) {

@@ -66,6 +66,15 @@ impl Timers {
         self.put_at(position, timer);
     }
 
+    /// Removes every timer that is due by `now`.
+    pub fn remove_due(&mut self, now: u64) {
+        for lane in 0..LANES {
+            while self.lanes[lane].first_key_value().is_some_and(|((due, _), _)| *due <= now) {
+                self.pop(lane);
+            }
+        }
+    }
+
     /// Removes the first timer of a `lane`, and names its sleeper.
     pub(crate) fn pop(&mut self, lane: usize) -> Option<u32> {
         let (_, sleeper) = self.lanes[lane].pop_first()?;

@@ -117,6 +117,7 @@ impl Kinds {
     }
 
     /// What a tie of `kind` and weight 1 adds to regard.
+    #[inline]
     pub fn warmth(&self, kind: TieKind) -> f32 {
         self.def(kind).map_or(0.0, |def| def.warmth)
     }
@@ -126,6 +127,7 @@ impl Kinds {
         self.def(kind).is_some_and(|def| def.secret)
     }
 
+    #[inline]
     fn def(&self, kind: TieKind) -> Option<&KindDef> {
         self.0.get(usize::from(kind.0))
     }
@@ -136,6 +138,7 @@ impl Kinds {
     }
 
     /// The kinds that a tie of `kind` excludes.
+    #[inline]
     pub fn rivals(&self, kind: TieKind) -> &[TieKind] {
         self.def(kind).map_or(&[], |def| &def.rivals)
     }

@@ -41,6 +41,7 @@ impl TieKey {
         Self::mention(subject).ended()
     }
 
+    #[inline]
     pub(crate) fn kind(self) -> TieKind {
         TieKind((self.0 >> Self::KIND) as u16)
     }
@@ -64,6 +65,13 @@ impl TieKey {
     #[inline]
     pub(crate) fn is_to(self, subject: Subject) -> bool {
         self.0 % Self::ENDED == subject.to_bits()
+    }
+
+    /// Whether it is to a group, or to the subject with these `bits`.
+    #[inline]
+    pub(crate) fn is_to_group_or(self, bits: u64) -> bool {
+        let to = self.0 % Self::ENDED;
+        (to == bits) | (to >> u32::BITS == Subject::from(GroupId(0)).to_bits() >> u32::BITS)
     }
 
     pub(crate) fn ended(self) -> Self {
@@ -93,6 +101,7 @@ impl Fraction {
         Self(if steps == 0 && value != 0.0 { value.signum() as i16 } else { steps })
     }
 
+    #[inline]
     pub(crate) fn get(self) -> f32 {
         f32::from(self.0) / 10_000.0
     }
@@ -113,6 +122,7 @@ impl WholeSeconds {
         Self(steps.try_into().unwrap_or(u32::MAX))
     }
 
+    #[inline]
     pub(crate) fn get(self) -> GameTime {
         let steps = u64::from(self.0);
         GameTime::seconds(steps.min(Self::EXACT) + steps.saturating_sub(Self::EXACT) * Self::COARSE)

@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
 use rkyv::util::AlignedVec;
-use townsfolk_core::PagingError;
+use townsfolk_core::{PagedSource, PagingError};
 
 use crate::location::Location;
 use crate::pager_shared::PagerShared;
@@ -181,6 +181,12 @@ impl Blob {
             self.0.shared.lock().add_resident(self);
         }
         Arc::clone(state.ram.get_or_insert(bytes))
+    }
+}
+
+impl PagedSource<Bytes> for Blob {
+    fn fetch(&self) -> Result<Bytes, PagingError> {
+        self.fetch()
     }
 }
 

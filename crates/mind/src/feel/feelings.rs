@@ -1,3 +1,4 @@
+use townsfolk_memory::Account;
 use super::gratitude::Gratitude;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectState, Incident, Threat};
@@ -5,7 +6,7 @@ use townsfolk_core::{GameTime, Outcome, Part, PlaceId, Report, Subject, Wakes};
 
 use super::with_affect_context;
 use crate::context::ThinkContext;
-use crate::perceive::{self, Percept};
+use crate::perceive;
 use crate::{MindView, Situation};
 
 /// What a character feels, and what a mind must keep beside that to bring it up to date.
@@ -29,8 +30,6 @@ const BYSTANDER: f32 = 0.25;
 const JUST_LEFT: f32 = 0.4;
 /// The share of another's pain that is felt as fright.
 const ALARM: f32 = 0.7;
-/// The most units that appraising one account costs.
-const MOST_UNITS: u32 = 24;
 
 impl Feelings {
     pub(crate) fn new(affect: AffectState) -> Self {
@@ -82,19 +81,16 @@ impl Feelings {
         self.here = None;
     }
 
-    /// What appraising `percept` will cost: a unit for each goal or belief that it touches.
-    pub(crate) fn appraisal_units(&self, mind: MindView<'_>, percept: &Percept) -> u32 {
-        let Some(account) = percept.account().and_then(|id| mind.at.accounts.get(id)) else {
-            return 0;
-        };
-        let incidents = account
+    /// What appraising `account` will cost: a unit for each goal or belief that it touches.
+    pub(crate) fn appraisal_units(&self, mind: MindView<'_>, account: &Account) -> u32 {
+let incidents = account
             .parts
             .iter()
             .map(|&Part { kind, doer, victim, thing, .. }| Incident { kind, doer, victim, thing });
         let touched: usize = with_affect_context(mind, |cx| {
             incidents.map(|incident| self.affect.relevant(cx, incident).len()).sum()
         });
-        (touched as u32).min(MOST_UNITS)
+        touched as u32
     }
 
     /// Lowers the needs that a finished deed meets. The pleasure of that may fix the place in memory.

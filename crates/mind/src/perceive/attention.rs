@@ -16,6 +16,8 @@ pub(crate) struct Attention {
     watching: Vec<(Observation, GameTime)>,
 }
 
+/// For this long, a sight that has not changed is not worth a second look.
+const FRESH: GameTime = GameTime::hours(1);
 /// The attention that is paid to a thing that one handles.
 const HANDLING: GameTime = GameTime::seconds(20);
 
@@ -163,16 +165,17 @@ impl Attention {
 
     fn look_around(&self, search: &mut SearchLog, cx: &mut ThinkContext<'_>) {
         let (view, span) = (cx.at.view, cx.memory.params().attention_span);
-        let things =
-            view.things.iter().map(|thing| Observation::Thing(*thing, Holder::Place(view.here.id)));
-        let people = view.people.iter().map(|who| Observation::Person(*who, view.here.id));
-        notice(
-            search,
-            cx,
-            [Observation::Place(view.here)].into_iter().chain(things).chain(people),
-            span,
-            None,
-        );
+        let (now, here, memory) = (cx.at.now, view.here.id, &*cx.memory);
+        // What they have only just taken in, in full and as it still is, is not taken in again.
+        let is_new = |from: Subject, looks| !memory.has_just_seen(now, FRESH, (from, here.into()), looks);
+        let things = view.things.iter().filter(|it| is_new(it.id.into(), Some(it.looks)));
+        let people = view.people.iter().filter(|who| is_new((**who).into(), None));
+
+        let mut sights = SmallVec::<[_; 16]>::new();
+        sights.extend(things.map(|thing| Observation::Thing(*thing, Holder::Place(here))));
+        sights.extend(people.map(|who| Observation::Person(*who, here)));
+        sights.insert(0, Observation::Place(view.here));
+        notice(search, cx, sights, span, None);
         self.refocus(cx);
     }
 

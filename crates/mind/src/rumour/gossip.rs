@@ -1,11 +1,12 @@
 //! Accounts coming in, and accounts going out.
 
+use super::stories::{FreshStories, STALE, striking};
 use std::cmp::Reverse;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, Concept, EventId, GameTime, NpcId, Part, Rng, Subject};
+use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Rng, Subject};
 use townsfolk_memory::{Account, BeliefFlag, Blame, Cause, Link, Opinion, Source, Strength};
 
 use super::assessment::Assessment;
@@ -20,17 +21,13 @@ use crate::{MindView, ThoughtNote};
 pub(crate) struct Tellings {
     /// Oldest first, and at most [`TELLINGS`].
     told: Vec<(NpcId, AccountId)>,
+    fresh: FreshStories,
 }
 
 /// The most accounts of one event that are worth keeping apart.
 const VERSIONS: usize = 6;
 /// How many tellings are kept in mind.
 const TELLINGS: usize = 32;
-/// How many stories come up in a round of talks.
-const TALK_OF_THE_DAY: usize = 16;
-
-/// News that is worth less than this is not brought up.
-const STALE: f32 = 0.05;
 /// How much each recent telling of a story counts against telling it again.
 const BOREDOM: f32 = 0.5;
 /// The share of an event's impact that it has at second hand.
@@ -93,7 +90,7 @@ pub(crate) fn learn(
 
 /// Whether `account` tells them anything new. The same rumour by another route does not, even if it
 /// has changed on the way, unless its first teller now tells it `on_purpose`, as a witness does.
-fn is_news(mind: MindView<'_>, account: &Account, on_purpose: bool) -> bool {
+pub(crate) fn is_news(mind: MindView<'_>, account: &Account, on_purpose: bool) -> bool {
     let is_first_hand = on_purpose && account.tellers.len() == 1;
     let held = || HeldAccount::of_event(mind, account.event).map(|held| held.account);
     let says_no_less = |other: &Account| {
@@ -196,79 +193,42 @@ impl Tellings {
         self.told.iter().any(|(who, id)| (*who, id.event) == (listener, event))
     }
 
+    /// Keeps the account `id`, which they have just taken in, ready for telling.
+    pub(crate) fn note_story(&mut self, mind: MindView<'_>, id: AccountId) {
+        if let Some(account) = mind.at.accounts.get(id) {
+            self.fresh.offer(mind, id, account);
+        }
+    }
+
     /// Tells `listener` the best news that they are not known to have, if there is any.
     pub(crate) fn gossip(&mut self, cx: &mut ThinkContext<'_>, listener: NpcId) {
         let (mind, rng) = cx.mind_and_rng();
-        if let Some((id, account)) = self.best_news(mind, rng, listener, stories(mind)) {
+        if let Some((id, account)) = self.best_news(mind, rng, listener) {
             self.pass_on(cx, listener, id, account);
         }
     }
 
-    /// Does so for each of `listeners`, from among the freshest few stories, which are found only once.
-    pub(crate) fn gossip_round(&mut self, cx: &mut ThinkContext<'_>, listeners: &[NpcId]) {
-        let fresh = stories(cx.mind()).map(|(id, _, freshness)| (id, freshness));
-        let mut fresh = SmallVec::<[_; 64]>::from_iter(fresh.filter(|(_, it)| 3.0 * it > STALE));
-        fresh.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        for &listener in listeners {
-            let (mind, rng) = cx.mind_and_rng();
-            let stories = fresh
-                .iter()
-                .take(TALK_OF_THE_DAY)
-                .filter_map(|&(id, freshness)| Some((id, mind.at.accounts.get(id)?, freshness)));
-            if let Some((id, account)) = self.best_news(mind, rng, listener, stories) {
-                self.pass_on(cx, listener, id, account);
-            }
-        }
-    }
-
-    /// Which of `stories` is most worth telling to `listener`, and the account that they would get of it.
-    fn best_news<'a>(
-        &self,
-        mind: MindView<'a>,
+    /// The story that is most worth telling to `listener`, and the account that they would get of it.
+    fn best_news(
+        &mut self,
+        mind: MindView<'_>,
         rng: &mut Rng,
         listener: NpcId,
-        stories: impl Iterator<Item = (AccountId, &'a Account, f32)>,
     ) -> Option<(AccountId, Account)> {
-        let told = SmallVec::<[_; TELLINGS]>::from_iter(self.told.iter().map(|(_, id)| id.event));
-        // Most of what is held is stale. So each story first gets a cheap upper bound on its worth, and
-        // is weighed in full only while it could still be the best.
-        let mut bounded = SmallVec::<[(f32, f32, AccountId, &Account); 64]>::new();
-        for (id, account, freshness) in stories {
-            let whim = 0.5 + rng.random::<f32>();
-            let most = 2.0 * freshness * whim;
-            if most > STALE
-                && (!account.tellers.contains(&listener) || mind.would_warn(listener, account))
-            {
+        let mut ranked = SmallVec::<[(f32, AccountId); 32]>::new();
+        for story in self.fresh.current(mind) {
+            let worth = story.worth(mind, listener) * (0.5 + rng.random::<f32>());
+            if worth > STALE {
                 // A story grows dull with telling, or one disaster would crowd out all else for weeks.
-                let tellings: u32 = told.iter().map(|told| u32::from(*told == id.event)).sum();
-                let dullness = 1.0 + tellings as f32 * BOREDOM;
-                if most / dullness > STALE {
-                    bounded.push((most / dullness, whim / dullness, id, account));
-                }
+                let tellings = self.told.iter().filter(|(_, id)| id.event == story.id.event);
+                ranked.push((worth / (1.0 + tellings.count() as f32 * BOREDOM), story.id));
             }
         }
-        bounded.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
+        ranked.retain(|(worth, _)| *worth > STALE);
+        ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
-        let (mut best, mut bar) = (None, STALE);
-        for (most, share, id, account) in bounded {
-            if most <= bar {
-                break;
-            } else if self.told.contains(&(listener, id)) {
-                continue;
-            }
-            let Some(held) = HeldAccount::get(mind, id) else { continue };
-            let parts = held.as_told(mind);
-            let worth = newsworthiness(mind, account, &parts, Some(listener)) * share;
-            // No one is told to their face what they are said to have done.
-            let is_about_them = parts.iter().any(|part| part.doer == Some(listener));
-            if worth > bar
-                && (!is_about_them && would_tell(mind, &held)
-                    || !held.memory.secret && mind.would_warn(listener, account))
-            {
-                (best, bar) = (Some(held), worth);
-            }
-        }
-        best.map(|held| (held.id, retold(mind, &held)))
+        let mut untold = ranked.into_iter().filter(|(_, id)| !self.told.contains(&(listener, *id)));
+        untold.find_map(|(_, id)| Some((id, told_to(mind, id, listener)?)))
     }
 
     /// Tells `listener` what they would of `event`, stale or not. False if that is nothing.
@@ -344,47 +304,21 @@ pub(crate) fn would_tell(mind: MindView<'_>, held: &HeldAccount<'_>) -> bool {
             || held.account.parts.iter().all(is_believed))
 }
 
-/// How much `account` is worth telling. That is its freshness, and up to as much again for how far
-/// its `parts`, as they would be told, concern the `listener` or people whom the teller cares about.
-fn newsworthiness(
-    mind: MindView<'_>,
-    account: &Account,
-    parts: &[Part],
-    listener: Option<NpcId>,
-) -> f32 {
-    let involved = parts.iter().flat_map(|part| [part.doer, part.victim]).flatten();
-    let concern = |who: NpcId| {
-        if [Some(mind.me), listener].contains(&Some(who)) { 1.0 } else { mind.regard(who).abs() }
-    };
-    freshness(mind, account) * (1.0 + involved.map(concern).fold(0.0, f32::max))
+/// The account that `listener` would get of the story `id`, if it is one to tell them.
+fn told_to(mind: MindView<'_>, id: AccountId, listener: NpcId) -> Option<Account> {
+    let account = mind.at.accounts.get(id)?;
+    let is_warning = mind.would_warn(listener, account);
+    if account.tellers.contains(&listener) && !is_warning {
+        return None;
+    }
+    let held = HeldAccount::get(mind, id)?;
+    let told = retold(mind, &held);
+    // No one is told to their face what they are said to have done.
+    let is_gossip = || !told.accuses(listener) && would_tell(mind, &held);
+    (is_warning && !held.memory.secret || is_gossip()).then_some(told)
 }
 
 /// The account that a listener gets when they tell `held`.
 fn retold(mind: MindView<'_>, held: &HeldAccount<'_>) -> Account {
     Account { parts: held.as_told(mind), ..held.account.clone() }.told_by(mind.me)
-}
-
-/// Each account that comes to mind, with its freshness.
-fn stories(mind: MindView<'_>) -> impl Iterator<Item = (AccountId, &Account, f32)> {
-    // Accounts are seldom in cache. In a loop that does nothing else, the waits for them overlap.
-    let fresh = mind.at.accounts.in_mind().map(|(id, it)| (id, it, freshness(mind, it)));
-    let fresh = SmallVec::<[_; 256]>::from_iter(fresh);
-    let held = mind.memory.leads(mind.at.now, Concept::EVENT.into()).filter_map(Subject::account);
-    held.filter_map(move |id| Some(fresh[fresh.binary_search_by_key(&id, |it| it.0).ok()?]))
-}
-
-/// How striking `account` still is, at its age.
-pub(crate) fn freshness(mind: MindView<'_>, account: &Account) -> f32 {
-    let striking = striking(mind, account);
-    // It falls as a hyperbola rather than by a half-life: small talk is stale in days, and a disaster in months.
-    let age = account.age(mind.at.now).ratio(GameTime::days(1))
-        / mind.at.pace
-        / (0.5 + 16.0 * striking * striking * striking);
-    striking / (1.0 + age * age)
-}
-
-/// How striking the most striking part of `account` is.
-fn striking(mind: MindView<'_>, account: &Account) -> f32 {
-    let concepts = &mind.at.catalog.concepts;
-    account.parts.iter().map(|part| concepts.presence(part.kind).striking).fold(0.0, f32::max)
 }

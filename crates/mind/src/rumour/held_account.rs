@@ -22,7 +22,10 @@ impl<'a> HeldAccount<'a> {
 
     /// Every account of `event` that `mind` holds.
     pub(crate) fn of_event(mind: MindView<'a>, event: EventId) -> impl Iterator<Item = Self> {
-        Self::among(mind, move |id| id.event == event).take(mind.at.accounts.count_of(event))
+        // The search stops at the last version, so one that they have yet to read must not be counted.
+        let is_known = |id: &AccountId| mind.memory.knows(mind.at.now, (*id).into());
+        let count = mind.at.accounts.ids_of(event).filter(is_known).count();
+        Self::among(mind, move |id| id.event == event).take(count)
     }
 
     /// Every account that `mind` holds in which some part `fits`.

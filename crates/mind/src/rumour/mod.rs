@@ -12,6 +12,7 @@
 //! | `mourning` | whom do they take for dead, and what if they meet them? |
 //! | `secrets` | what do they keep to themselves, and who has given them away? |
 //! | `family_stories` | what does a child make of the family's stories? |
+//! | `stories` | which of them are fresh enough to tell? |
 //! | `gossip` | what do they do on hearing an account, and which do they pass on? |
 //! | `lies` | how do they make one up, or take it back? |
 
@@ -23,11 +24,13 @@ mod held_account;
 mod lies;
 mod mourning;
 mod secrets;
+mod stories;
 mod verdict;
 
 pub(crate) use family_stories::hand_down;
 pub(crate) use fights::is_self_defence;
-pub(crate) use gossip::{Tellings, freshness, learn, would_tell};
+pub(crate) use gossip::{Tellings, is_news, learn, would_tell};
+pub(crate) use stories::freshness;
 pub(crate) use held_account::HeldAccount;
 pub(crate) use lies::{blame, confess, frame, lie, retract};
 pub(crate) use mourning::notice_the_living;

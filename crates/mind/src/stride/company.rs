@@ -45,6 +45,6 @@ pub(crate) fn keep_company(tellings: &mut Tellings, cx: &mut ThinkContext<'_>, s
     });
     let listeners = cx.rng.draw(&mut company, talks, |(_, chats)| *chats).iter().map(|it| it.0);
     let listeners = SmallVec::<[NpcId; TALKS]>::from_iter(listeners);
-    tellings.gossip_round(cx, &listeners);
+    listeners.iter().for_each(|who| tellings.gossip(cx, *who));
     listeners.into_iter().for_each(|who| converse::mention_a_tie(cx, who));
 }

@@ -1,7 +1,9 @@
 //! What an entity believes of others' ties.
 
+use std::collections::BTreeSet;
+use smallvec::SmallVec;
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, NpcId, Sorted, Subject};
+use townsfolk_core::{GameTime, GroupId, NpcId, Sorted, Subject};
 
 use crate::packed::{Fraction, TieKey, WholeSeconds, insert, span};
 use crate::{Circle, Claim, Tie, TieContext, TieKind};
@@ -83,18 +85,29 @@ impl Circle {
             denied: tie.weight == 0.0,
             hearsay,
         };
+        // Only the first mention of someone, or the last, is a change to the index.
+        let unnamed = SmallVec::<[_; 4]>::from_iter(held.names().filter(|it| !self.names(*it)));
+        self.changed.extend(unnamed.into_iter().map(TieKey::mention));
         match self.find_belief(tie.from, held.key) {
             Ok(position) => {
                 let old = self.beliefs[position];
                 if held.denied && old.claim(at).is_some() {
                     held.weight = old.weight;
                 }
-                self.changed.extend(old.tellers().map(TieKey::unmention));
                 self.beliefs[position] = held;
+                self.note_unnamed(old.tellers());
             }
             Err(position) => insert(&mut self.beliefs, position, held),
         }
-        self.changed.extend(held.names().map(TieKey::mention));
+    }
+
+    /// Notes for the index each of `subjects` who is no longer named.
+    fn note_unnamed(&mut self, subjects: impl Iterator<Item = Subject>) {
+        for subject in subjects {
+            if !self.names(subject) {
+                self.changed.push(TieKey::unmention(subject));
+            }
+        }
     }
 
     /// Has them believe `tie` on no one's word.
@@ -113,9 +126,8 @@ impl Circle {
         let (bits, npc) = (subject.to_bits(), subject.npc());
         let is_teller =
             |held: &StoredBelief| npc.is_some() && (held.teller == npc || held.origin == npc);
-        self.beliefs
-            .iter()
-            .any(|held| held.from == bits || held.key.is_to(subject) || is_teller(held))
+        self.beliefs.binary_search_by_key(&bits, |held| held.from).is_ok()
+|| self.beliefs.iter().any(|held| held.key.is_to(subject) || is_teller(held))
             || self.lies.iter().any(|lie| lie.names(subject))
     }
 
@@ -174,9 +186,9 @@ impl Circle {
     }
 
     pub(crate) fn drop_beliefs(&mut self, unwanted: impl Fn(&StoredBelief) -> bool) {
-        for held in self.beliefs.extract_if(.., |held| unwanted(held)) {
-            self.changed.extend(held.names().map(TieKey::unmention));
-        }
+        let dropped = self.beliefs.extract_if(.., |held| unwanted(held));
+        let named = BTreeSet::from_iter(dropped.flat_map(|held| held.names()));
+        self.note_unnamed(named.into_iter());
     }
 
     fn find_belief(&self, from: Subject, key: TieKey) -> Result<usize, usize> {
@@ -199,6 +211,13 @@ impl StoredBelief {
             teller: self.teller,
             origin: self.origin,
         })
+    }
+
+    /// The group, if this is a belief that someone is in one and is held with at `least` this certainty. Such a belief never fades.
+    #[inline]
+    pub(crate) fn membership(&self, least: f32) -> Option<GroupId> {
+        let is_held = !self.denied && self.weight.get() > 0.0 && self.certainty.get() >= least;
+        self.key.group().filter(|_| is_held)
     }
 
     fn names(&self) -> impl Iterator<Item = Subject> + use<> {

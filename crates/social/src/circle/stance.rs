@@ -12,7 +12,7 @@ use crate::{Circle, Tie, TieContext, TieKind};
 type Groups = SmallVec<[GroupId; 8]>;
 
 /// Up to this many ties, looking at each is quicker than a binary search.
-const FEW: usize = 48;
+const FEW: usize = 160;
 /// A group with more ties than this keeps a list that no member has by heart.
 const LONG_LIST: usize = 128;
 /// How many of the ties on such a list a member has in mind on one day.
@@ -38,13 +38,13 @@ impl Circle {
                 stance.push(tie);
             }
         };
-        let theirs = LazyCell::new(|| self.believed_groups(at, other));
-        let (groups, mut wider) =
-            (enclosing_groups(at, self.memberships(at)), SmallVec::<[Tie; 4]>::new());
+        let theirs = LazyCell::new(|| self.believed_memberships(at, other));
+        let groups = enclosing_groups(at, self.memberships());
+        let mut wider = SmallVec::<[Tie; 4]>::new();
         for holder in self.with(at, &groups) {
             holder.visit_relevant_ties(other, |stored, group| match group {
                 None => holder.tie(stored, at).into_iter().for_each(&mut admit),
-                Some(group) if theirs.contains(&group) => {
+                Some(group) if theirs.iter().any(|own| lies_within(at, *own, group)) => {
                     holder.tie(stored, at).into_iter().for_each(|tie| wider.push(tie))
                 }
                 Some(_) => {}
@@ -59,7 +59,7 @@ impl Circle {
 
     /// The weight of their tie of `kind` to `other`, their own or inherited, or else 0.
     pub fn weight(&self, at: TieContext<'_>, kind: TieKind, other: Subject) -> f32 {
-        self.stance(at, other).iter().find(|tie| tie.kind == kind).map_or(0.0, |tie| tie.weight)
+        self.tie_in_stance(at, kind, other).filter(|tie| tie.kind == kind).map_or(0.0, |tie| tie.weight)
     }
 
     /// How well they think of `other`, from -1 to 1: the sum of each tie's weight times its warmth.
@@ -86,15 +86,15 @@ impl Circle {
     /// Whether they take `who` to be in `group`, or in a group within it. Of themselves they know.
     pub fn takes_for_member(&self, at: TieContext<'_>, who: Subject, group: GroupId) -> bool {
         if who == self.owner {
-            enclosing_groups(at, self.memberships(at)).contains(&group)
+            enclosing_groups(at, self.memberships()).contains(&group)
         } else {
-            self.believed_groups(at, who).contains(&group)
+            self.believed_memberships(at, who).iter().any(|own| lies_within(at, *own, group))
         }
     }
 
     /// Everyone towards whom they have a [`stance`](Self::stance), in order.
     pub fn acquaintances(&self, at: TieContext<'_>) -> Vec<Subject> {
-        let groups = enclosing_groups(at, self.memberships(at));
+        let groups = enclosing_groups(at, self.memberships());
         let ties = self.with(at, &groups).flat_map(|holder| holder.ties(at, None, None));
         self.with_known_members(at, ties.map(|tie| tie.to).collect())
     }
@@ -104,7 +104,7 @@ impl Circle {
     /// From a group with over 128 ties, such as a watch with a wanted list, they take whoever is `in_view` and a run
     /// of 32 others. The run moves on each day, and is not the same for every member.
     pub fn acquaintances_in_mind(&self, at: TieContext<'_>, in_view: &[NpcId]) -> Vec<Subject> {
-        let groups = enclosing_groups(at, self.memberships(at));
+        let groups = enclosing_groups(at, self.memberships());
         let mut known = Vec::from_iter(self.ties(at, None, None).map(|tie| tie.to));
         for group in self.with(at, &groups).skip(1) {
             let mut list = &group.ties[..];
@@ -124,10 +124,14 @@ impl Circle {
     fn with_known_members(&self, at: TieContext<'_>, mut known: Vec<Subject>) -> Vec<Subject> {
         let members = self.beliefs(at, None, Some(TieKind::MEMBER)).map(|claim| claim.tie.from);
 
-        known.extend(members.filter(|member| !self.stance(at, *member).is_empty()));
-        known.retain(|other| *other != self.owner);
-        known.sort_unstable();
+        known.sort_unstable_by_key(|other| other.to_bits());
         known.dedup();
+        let mut strangers = Vec::from_iter(members);
+        strangers.dedup();
+        strangers.retain(|member| known.binary_search(member).is_err() && !self.stance(at, *member).is_empty());
+        known.append(&mut strangers);
+        known.retain(|other| *other != self.owner);
+        known.sort_by_key(|other| other.to_bits());
         known
     }
 
@@ -182,16 +186,19 @@ impl Circle {
         kind: TieKind,
         other: Subject,
     ) -> Option<Tie> {
-        self.stance(at, other).into_iter().find(|tie| at.kinds().clash(tie.kind, kind))
+        // A tie of their own to this very entity wins over any other, so no group need be asked.
+        let own = self.find(TieKey::new(kind, other)).ok().filter(|_| at.kinds().rivals(kind).is_empty());
+        own.and_then(|position| self.tie(&self.ties[position], at)).or_else(|| self.stance(at, other).into_iter().find(|tie| at.kinds().clash(tie.kind, kind)))
     }
 
-    /// The groups that they are directly in, each with how strongly.
+    /// The groups that they are directly in, each with how strongly. Membership never fades.
     #[inline]
-    pub(crate) fn memberships(&self, at: TieContext<'_>) -> impl Iterator<Item = (GroupId, f32)> {
+    pub(crate) fn memberships(&self) -> impl Iterator<Item = (GroupId, f32)> {
         let stored_ties =
             self.ties.iter().take_while(|stored| stored.key.kind() == TieKind::MEMBER);
         stored_ties.filter_map(move |stored| {
-            Some((stored.key.group()?, stored.weight_at(at).filter(|weight| *weight > 0.0)?))
+            let weight = stored.weight.get();
+            (!stored.ended && weight > 0.0).then_some((stored.key.group()?, weight))
         })
     }
 
@@ -224,7 +231,8 @@ impl Circle {
             }
         };
         if self.ties.len() <= FEW {
-            return self.ties.iter().for_each(look_at);
+            let bits = other.to_bits();
+            return self.ties.iter().filter(|stored| stored.key.is_to_group_or(bits)).for_each(look_at);
         }
         for (kind, run) in self.ties_by_kind(None) {
             // Only concepts sort before groups.
@@ -239,19 +247,25 @@ impl Circle {
         }
     }
 
-    fn believed_groups(&self, at: TieContext<'_>, other: Subject) -> Groups {
-        let believed = self.stored_beliefs(Some(other), Some(TieKind::MEMBER)).filter_map(|held| {
-            let claim = held
-                .claim(at)
-                .filter(|claim| claim.certainty >= CONVINCED && claim.tie.weight > 0.0)?;
-            Some((held.key.group()?, claim.tie.weight))
-        });
-        let known = other.group().and_then(|group| at.common_knowledge.circle(group));
-        enclosing_groups(
-            at,
-            believed.chain(known.into_iter().flat_map(|group| group.memberships(at))),
-        )
+    /// The groups that they are convinced that `other` is directly in.
+    fn believed_memberships(&self, at: TieContext<'_>, other: Subject) -> Groups {
+        let mut groups = Groups::new();
+        for held in self.stored_beliefs(Some(other), Some(TieKind::MEMBER)) {
+            held.membership(CONVINCED).into_iter().for_each(|group| groups.push(group));
+        }
+        if let Some(circle) = other.group().and_then(|group| at.common_knowledge.circle(group)) {
+            groups.extend(circle.memberships().map(|(group, _)| group));
+        }
+        groups
     }
+}
+
+/// Whether `inner` is the group `outer`, or lies within it however indirectly.
+fn lies_within(at: TieContext<'_>, inner: GroupId, outer: GroupId) -> bool {
+    let is_nested = |circle: &Circle| circle.memberships().next().is_some();
+    inner == outer
+        || at.common_knowledge.circle(inner).is_some_and(is_nested)
+            && enclosing_groups(at, [(inner, 1.0)].into_iter()).contains(&outer)
 }
 
 impl Tie {
@@ -298,7 +312,7 @@ pub(crate) fn enclosing_groups(
         for circle in
             groups[reached..].iter().filter_map(|group| at.common_knowledge.circle(*group))
         {
-            circle.memberships(at).for_each(|membership| level.push(membership));
+            circle.memberships().for_each(|membership| level.push(membership));
         }
     }
     groups

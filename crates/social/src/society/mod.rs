@@ -56,7 +56,7 @@ pub(crate) struct EntityRecord {
 }
 
 /// A circle that is out of its society, to be changed on any thread.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LentCircle(Subject, Paged<Circle>);
 
 impl LentCircle {
@@ -453,7 +453,7 @@ impl Society {
                 return Err(TieError::Cycle(Vec::from_iter(keys).into_iter().rev().collect()));
             }
             for (wider, _) in
-                self.circle(group)?.memberships(self.common_knowledge.at(GameTime::ZERO))
+                self.circle(group)?.memberships()
             {
                 reached_from.entry(wider).or_insert_with(|| {
                     queue.push_back(wider);

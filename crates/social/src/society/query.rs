@@ -185,7 +185,7 @@ impl Society {
     /// The groups that `entity` is in, directly or not, in the order in which their ties win.
     pub fn groups_of(&self, entity: impl Into<Subject>) -> Result<Vec<GroupId>, TieError> {
         let at = self.common_knowledge.at(GameTime::ZERO);
-        Ok(enclosing_groups(at, self.circle(entity)?.memberships(at)).into_vec())
+        Ok(enclosing_groups(at, self.circle(entity)?.memberships()).into_vec())
     }
 
     /// The living members of `group` and of the groups within it, in order. Groups are not listed.

@@ -1,5 +1,6 @@
 //! Things that happen, who sees them, and the stories that are told instead.
 
+use townsfolk_mind::Percept;
 use std::collections::BTreeMap;
 
 use townsfolk_core::{EventId, NpcId, Part, Parts};
@@ -136,9 +137,16 @@ impl World {
         if self.is_dead(npc) {
             return Ok(());
         }
-        self.mind_mut(npc)?;
-        let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
-        self.with_thinker(npc, |mind| mind.learn(account, source))
+        self.woken_mind(npc)?;
+        let settlement = self.npcs.settlement_of(npc)?;
+        let account = self.events.give(npc, settlement, account)?;
+        
+        let learnt = self.with_thinker(npc, |mind| mind.learn(account, source));
+        if let Err(Stale::Paging(_)) = learnt {
+            // Only a step reads a page this late. The account waits in their inbox, and is taken in at their next thought.
+            self.say_to(npc, Percept::Account { account, source }, self.now)?;
+        }
+        learnt
     }
 
     /// Wakes the `woken`, records `truth`, gives each doer the parts that they did, and kills those whom it kills.
@@ -173,15 +181,15 @@ impl World {
     /// Reads the mind of `npc`, who is to witness `event`. False if the event has killed them.
     fn can_witness(&self, event: EventId, npc: NpcId) -> Result<bool, Stale> {
         let is_slain = |truth| self.slain_by(truth).any(|(victim, _)| victim == npc);
-        match self.mind(npc) {
+        match self.fetch_mind(npc) {
             Err(Stale::Dead(_)) if is_slain(self.events.truth(event)?) => Ok(false),
-            other => other.map(|_| true),
+            other => other.map(|()| true),
         }
     }
 
     /// Reads the minds of those of `npcs` who are alive.
     fn fetch_minds(&self, npcs: impl Iterator<Item = NpcId>) -> Result<(), Stale> {
-        npcs.filter(|npc| !self.is_dead(*npc)).try_for_each(|npc| self.mind(npc).map(drop))
+        npcs.filter(|npc| !self.is_dead(*npc)).try_for_each(|npc| self.fetch_mind(npc))
     }
 
     fn onlookers(&self, event: EventId, truth: &[TruePart]) -> Result<Vec<(NpcId, Parts)>, Stale> {

@@ -202,7 +202,7 @@ impl World {
             return self.settle_exchange(id).map(|()| id);
         }
         let dealing = Dealing { exchange: deed, asker, args: doing.args.clone() };
-        self.mind_mut(asker)?.note_dealing(now, dealing, false);
+        self.woken_mind(asker)?.note_dealing(now, dealing, false);
         for &npc in &exchange.asked {
             self.emit(npc, NewsKind::Proposed(exchange.clone()));
             self.put_to(npc, &exchange)?;
@@ -223,8 +223,8 @@ impl World {
         if self.is_in_history(npc) {
             // Their next turn may be months away.
             let (view, proposal) = (self.view(npc)?, Dealing { exchange: deed, asker, args });
-            let answer =
-                self.mind(npc)?.answer(self.circle(npc)?, &self.situation(npc, &view)?, &proposal);
+            let (circle, at) = (self.circle(npc)?, self.situation(npc, &view)?);
+let answer = self.look_into(npc, |mind| mind.answer(circle, &at, &proposal))?;
             self.exchanges.answer(exchange.id, answer, self.now);
             return Ok(());
         }
@@ -260,7 +260,7 @@ impl World {
         if is_agreed {
             for npc in exchange.parties() {
                 let (now, dealing) = (self.now, dealing.clone());
-                self.mind_mut(npc)?.note_dealing(now, dealing, true);
+                self.woken_mind(npc)?.note_dealing(now, dealing, true);
             }
             self.keep_promise(&exchange)?;
         }

@@ -34,7 +34,7 @@ impl World {
 
     /// Puts `npc` at `place` in the middle of a deed, which goes on. They look round.
     pub(super) fn carry(&mut self, npc: NpcId, place: PlaceId) -> Result<(), Stale> {
-        self.mind(npc)?;
+        self.fetch_mind(npc)?;
         if let Some(body) = self.stage_mut(self.npcs.settlement_of(npc)?)?.0.carry_off(npc, place) {
             self.arrive(npc, body)?;
         }

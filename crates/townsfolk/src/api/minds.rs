@@ -10,7 +10,7 @@ use townsfolk_scheduler::Urgency;
 use townsfolk_social::Circle;
 use townsfolk_stage::Body;
 
-use crate::npcs::NpcState;
+use crate::npcs::{NpcState, think_or_undo};
 use crate::persist::Owner;
 use crate::world::step::TICK;
 use crate::{ClosedBy, CueError, ExchangeId, NewsKind, Stale, World};
@@ -33,12 +33,46 @@ impl World {
         }
     }
 
-    /// The mind of someone living, with all its pages. If they are dormant, this wakes them.
-    pub(super) fn mind_mut(&mut self, npc: NpcId) -> Result<&mut Mind, Stale> {
-        self.mind(npc)?;
+    /// As [`mind`](Self::mind), but a step leaves the pages of a long memory to be read as they are reached. So whoever
+    /// goes on to use the memory must [check](townsfolk_memory::Memory::check_reads) that they could be.
+    pub(crate) fn mind_on_demand(&self, npc: NpcId) -> Result<&Mind, Stale> {
+        match self.npcs.state(npc)?.awake() {
+            Some(character) if self.scratch.is_stepping() && character.is_read_by_page() => {
+                self.paging.note(Owner::Npc(npc));
+                Ok(character.mind())
+            }
+            _ => self.mind(npc),
+        }
+    }
+
+    /// Reads what it takes to look into `npc`'s mind or to have it think, so that a call can fail before it changes anything.
+    pub(crate) fn fetch_mind(&self, npc: NpcId) -> Result<(), Stale> {
+        self.mind_on_demand(npc).map(drop)
+    }
+
+    /// Has `look` read the mind of someone living.
+    pub(super) fn look_into<'a, T>(
+        &'a self,
+        npc: NpcId,
+        look: impl FnOnce(&'a Mind) -> T,
+    ) -> Result<T, Stale> {
+        let mind = self.mind_on_demand(npc)?;
+        let seen = look(mind);
+        Ok(mind.memory().check_reads().map(|()| seen)?)
+    }
+
+    /// The mind of someone living, for a change that does not touch their memory. If they are dormant, this wakes them.
+    pub(super) fn woken_mind(&mut self, npc: NpcId) -> Result<&mut Mind, Stale> {
+        self.fetch_mind(npc)?;
         self.paging.note(Owner::Npc(npc));
         self.activate(npc)?;
         Ok(self.npcs.awake_mut(npc)?.mind_mut())
+    }
+
+    /// The mind of someone living, with all its pages. If they are dormant, this wakes them.
+    pub(super) fn mind_mut(&mut self, npc: NpcId) -> Result<&mut Mind, Stale> {
+        self.mind(npc)?;
+self.woken_mind(npc)
     }
 
     /// The accounts of events that `npc` holds.
@@ -61,7 +95,7 @@ impl World {
     /// What `npc` senses now.
     pub(super) fn view(&self, npc: NpcId) -> Result<View, Stale> {
         let (capacity, mut view) =
-            (self.mind(npc)?.memory().params().sensory_capacity, View::default());
+            (self.mind_on_demand(npc)?.memory().params().sensory_capacity, View::default());
         let stage = self.places.stage(self.npcs.settlement_of(npc)?)?;
         stage.look(npc, capacity, &self.stage_context(), &mut view);
         Ok(view)
@@ -83,9 +117,10 @@ impl World {
         npc: NpcId,
         question: impl FnOnce(MindView<'_>) -> T,
     ) -> Result<T, Stale> {
-        let (mind, is_player) = (self.mind(npc)?, self.npcs.players().contains(&npc));
-        let view = View { is_player, ..View::default() };
-        Ok(question(mind.view(self.circle(npc)?, &self.situation(npc, &view)?)))
+        self.fetch_mind(npc)?;
+        let view = View { is_player: self.npcs.players().contains(&npc), ..View::default() };
+        let (circle, situation) = (self.circle(npc)?, self.situation(npc, &view)?);
+        self.look_into(npc, |mind| question(mind.view(circle, &situation)))
     }
 
     /// Has `npc`'s mind do some `work` outside a step, and acts at once on what comes of it.
@@ -94,8 +129,8 @@ impl World {
         npc: NpcId,
         work: impl FnOnce(&mut Thinker<'_>) -> T,
     ) -> Result<T, Stale> {
-        self.mind_mut(npc)?;
-        let (view, mut thought) = (self.view(npc)?, Thought::default());
+        self.woken_mind(npc)?;
+let (view, mut thought) = (self.view(npc)?, Thought::default());
         let accounts = self.events.accounts(npc, self.npcs.settlement_of(npc)?)?;
         let mut circle = self.society.lend(npc).map_err(Stale::of_ties(npc))?;
         let mut character = self.npcs.check_out(npc)?;
@@ -105,11 +140,13 @@ impl World {
             accounts,
             &view,
         );
-        let mind = Arc::make_mut(&mut character).mind_mut();
-        let result = work(&mut mind.thinker(circle.circle(), &situation, &mut thought));
+        let result = think_or_undo(&mut character, &mut circle, |mind, circle| {
+            work(&mut mind.thinker(circle, &situation, &mut thought))
+        });
         let watched = character.is_watched() || view.is_player;
         self.npcs.check_in(character);
         self.society.take_back(circle);
+let result = result?;
 
         if let Some(due) = thought.wake {
             self.think_by(npc, due, Urgency::Prompt)?;
@@ -136,8 +173,7 @@ impl World {
             ThoughtNote::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
             ThoughtNote::Holds { account, until, read } => {
                 let settlement = self.npcs.settlement_of(npc)?;
-                self.events
-                    .change(settlement, |local| local.note_hold(npc, account, until, read))?;
+                self.events.change_accounts(npc, settlement, |it| it.note_hold(account, until, read))?;
             }
             ThoughtNote::Answered { number, answer } => {
                 self.exchanges.answer(ExchangeId(number), answer, self.now)
@@ -170,10 +206,8 @@ impl World {
             mind.accounts(now).map(|(account, _)| (account, now)).collect();
         let result = change(mind);
         expiries.extend(mind.accounts(now));
-        self.events.change(self.npcs.settlement_of(npc)?, |local| {
-            expiries
-                .into_iter()
-                .for_each(|(account, until)| local.note_hold(npc, account, until, false));
+        self.events.change_accounts(npc, self.npcs.settlement_of(npc)?, |accounts| {
+expiries.into_iter().for_each(|(id, until)| accounts.note_hold(id, until, false));
         })?;
         Ok(result)
     }
@@ -231,8 +265,8 @@ impl World {
     fn read_all_talk(&mut self, npc: NpcId) -> Result<(), Stale> {
         let roster = Arc::clone(self.npcs.roster());
         let unheard = self.mind_mut(npc)?.drop_mail_from(|speaker| !roster.is_alive(speaker));
-        self.events.change(self.npcs.settlement_of(npc)?, |local| {
-            unheard.into_iter().for_each(|account| local.release_unread(npc, account));
+        self.events.change_accounts(npc, self.npcs.settlement_of(npc)?, |accounts| {
+unheard.into_iter().for_each(|id| accounts.release_unread(id));
         })?;
         self.with_thinker(npc, |mind| mind.read_all_talk())
     }

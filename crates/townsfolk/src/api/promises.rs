@@ -119,7 +119,7 @@ impl World {
         let dealing = self.dealing(promise.deed, promise.by, &promise.args);
         for npc in [promise.by, promise.to] {
             if self.npcs.roster().is_alive(npc) {
-                self.mind_mut(npc)?.note_promise(&dealing, is_open);
+                self.woken_mind(npc)?.note_promise(&dealing, is_open);
             }
         }
         Ok(())

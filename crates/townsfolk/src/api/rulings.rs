@@ -166,7 +166,7 @@ impl World {
     ) -> Result<bool, Stale> {
         use TaskValue::{Person, Place, Thing};
         let (npc, map, view) = (doing.doer.id, self.places.world_map(), self.view(doing.doer.id)?);
-        let (mind, circle, at) = (self.mind(npc)?, self.circle(npc)?, self.situation(npc, &view)?);
+        let (mind, circle, at) = (self.mind_on_demand(npc)?, self.circle(npc)?, self.situation(npc, &view)?);
         let company = self
             .present_at(doing.place)?
             .iter()
@@ -181,7 +181,7 @@ impl World {
             is_closed(place)
                 || map.is_within_hours(place, self.now, &at.catalog.calendar) == Some(false)
         };
-        Ok(match (test, args) {
+        let is_true = match (test, args) {
             (Test::Sees, &[Person(who)]) if hoped => self.is_at_hand(doing, who),
             (Test::Sees, &[Person(who)]) => self.present_at(doing.place)?.contains(&who),
             (Test::SeesThing, &[Thing(thing, _)]) => {
@@ -203,6 +203,7 @@ impl World {
                 })
             }
             _ => mind.holds(circle, &at, test, args),
-        })
+};
+Ok(mind.memory().check_reads().map(|()| is_true)?)
     }
 }

@@ -1,5 +1,6 @@
 //! The events that are known in one settlement, and who there holds which account of them.
 
+use smallvec::SmallVec;
 use crate::chronicle::Chronicle;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use townsfolk_core::{AccountId, EventId, GameTime, NpcId};
 use townsfolk_memory::{Account, Accounts};
 
-use super::Truth;
+use super::{NO_ACCOUNTS, Truth};
 
 /// One settlement's share of the event log. The settlement's job owns it while that runs.
 ///
@@ -29,6 +30,9 @@ pub(crate) struct LocalEvents {
     /// The events that have come or gone since the log's directory was last brought into step.
     #[serde(skip)]
     changed: Vec<EventId>,
+/// An empty table, which takes the place of each that is lent.
+#[serde(skip)]
+stand_in: Arc<Accounts>,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +48,40 @@ struct AccountHolder {
     accounts: Arc<Accounts>,
     /// When to look for accounts that they have forgotten. None is forgotten earlier.
     check_at: Option<GameTime>,
+}
+
+/// One character's accounts while they take a turn, which can be on any thread.
+#[derive(Default)]
+pub(crate) struct LentAccounts {
+    /// `None` if they hold none.
+    lent: Option<(NpcId, Arc<Accounts>)>,
+    /// The earliest time at which an account that has been changed can be freed.
+    expiry: Option<GameTime>,
+}
+
+impl LentAccounts {
+    pub(crate) fn get(&self) -> &Accounts {
+        self.lent.as_ref().map_or(&NO_ACCOUNTS, |(_, accounts)| accounts)
+    }
+
+    /// They will have forgotten `account` at `until`. If it has just been `read`, a copy has left their inbox.
+    pub(crate) fn note_hold(&mut self, account: AccountId, until: GameTime, read: bool) {
+        self.change(|accounts| {
+            let expiry = accounts.set_expiry(account, until);
+            if read { accounts.mark_read(account) } else { expiry }
+        });
+    }
+
+    /// A copy of `account` has left their inbox without being taken in.
+    pub(crate) fn release_unread(&mut self, account: AccountId) {
+        self.change(|accounts| accounts.mark_read(account));
+    }
+
+    /// `change` says if it makes one of the accounts forgotten at some time.
+    fn change(&mut self, change: impl FnOnce(&mut Accounts) -> Option<GameTime>) {
+        let expiry = self.lent.as_mut().and_then(|(_, accounts)| change(Arc::make_mut(accounts)));
+        self.expiry = self.expiry.into_iter().chain(expiry).min();
+    }
 }
 
 /// All that a traveller takes from one settlement's events to another's.
@@ -70,30 +108,36 @@ impl LocalEvents {
         Arc::make_mut(&mut self.holders.entry(npc).or_default().accounts).receive(account)
     }
 
-    /// `npc` will have forgotten `account` at `until`. If it has just been `read`, a copy has left their inbox.
-    pub(crate) fn note_hold(
-        &mut self,
-        npc: NpcId,
-        account: AccountId,
-        until: GameTime,
-        read: bool,
-    ) {
-        self.change(npc, |accounts| {
-            let expiry = accounts.set_expiry(account, until);
-            if read { accounts.mark_read(account) } else { expiry }
-        });
+    /// Hands out `npc`'s accounts. They must be taken back before anything else is done here.
+    pub(crate) fn lend(&mut self, npc: NpcId) -> LentAccounts {
+        let lent = self.holders.get_mut(&npc).map(|it| (npc, std::mem::replace(&mut it.accounts, Arc::clone(&self.stand_in))));
+        LentAccounts { lent, expiry: None }
     }
 
-    /// A copy of `account` has left `npc`'s inbox without being taken in.
-    pub(crate) fn release_unread(&mut self, npc: NpcId, account: AccountId) {
-        self.change(npc, |accounts| accounts.mark_read(account));
+    pub(crate) fn take_back(&mut self, LentAccounts { lent, expiry }: LentAccounts) {
+        let Some((npc, accounts)) = lent else { return };
+        let holder = self.holders.entry(npc).or_default();
+        holder.accounts = accounts;
+        if let Some(expiry) = expiry.filter(|it| holder.check_at.is_none_or(|time| *it < time)) {
+            holder.check_at.replace(expiry).map(|time| self.checks.remove(&(time, npc)));
+            self.checks.insert((expiry, npc));
+        }
+    }
+
+    /// Makes a `change` to `npc`'s accounts.
+    pub(crate) fn change(&mut self, npc: NpcId, change: impl FnOnce(&mut LentAccounts)) {
+        let mut accounts = self.lend(npc);
+        change(&mut accounts);
+        self.take_back(accounts);
     }
 
     /// Has `npc` forget everything as of `now`.
     pub(super) fn expire_all(&mut self, npc: NpcId, now: GameTime) {
-        self.change(npc, |accounts| {
-            accounts.expire_all(now);
-            Some(now)
+        self.change(npc, |lent| {
+            lent.change(|accounts| {
+                accounts.expire_all(now);
+                Some(now)
+            })
         });
     }
 
@@ -119,17 +163,30 @@ impl LocalEvents {
         self.checks.first().map(|(time, _)| *time)
     }
 
-    /// Does the next check: frees up to `most` of one holder's accounts that are forgotten by `now`, and says how many.
-    pub(super) fn check_next(&mut self, now: GameTime, most: usize) -> usize {
-        let Some((_, npc)) = self.checks.pop_first() else { return 0 };
-        let Some(mut holder) = self.holders.remove(&npc) else { return 0 };
-        let freed = Vec::from_iter(Arc::make_mut(&mut holder.accounts).free_expired(now, most));
-        for event in freed.iter().filter(|event| !holder.accounts.has_event(**event)) {
-            self.drop_holder(*event, npc);
+    /// Frees up to `most` of the accounts that are forgotten by `now`, and says how many. A check that finds none counts as one.
+    pub(crate) fn free_forgotten(&mut self, now: GameTime, most: usize) -> usize {
+        let mut spent = 0;
+        while spent < most && self.next_check().is_some_and(|time| time <= now) {
+            spent += self.check_next(now, most - spent).max(1);
         }
-        holder.check_at = holder.accounts.next_expiry();
-        self.insert_holder(npc, holder);
-        freed.len()
+        spent
+    }
+
+    /// Does the next check: frees up to `most` of one holder's accounts that are forgotten by `now`, and says how many.
+    fn check_next(&mut self, now: GameTime, most: usize) -> usize {
+        let Some((_, npc)) = self.checks.pop_first() else { return 0 };
+        let Some(holder) = self.holders.get_mut(&npc) else { return 0 };
+        let accounts = Arc::make_mut(&mut holder.accounts);
+        let mut freed = SmallVec::<[EventId; 4]>::from_iter(accounts.free_expired(now, most));
+        let count = freed.len();
+        freed.retain(|event| !accounts.has_event(*event));
+        holder.check_at = accounts.next_expiry();
+        self.checks.extend(holder.check_at.map(|time| (time, npc)));
+        if accounts.is_empty() {
+            self.holders.remove(&npc);
+        }
+        freed.into_iter().for_each(|event| self.drop_holder(event, npc));
+        count
     }
 
     /// Frees every account of each event that `keep` refuses.
@@ -174,17 +231,6 @@ impl LocalEvents {
     /// Each event that has come or gone since this was last called, and whether it is here now.
     pub(super) fn take_changes(&mut self) -> impl Iterator<Item = (EventId, bool)> {
         self.changed.drain(..).map(|event| (event, self.truths.contains_key(&event)))
-    }
-
-    /// Changes `npc`'s accounts. `change` says if that makes one of them forgotten at some time.
-    fn change(&mut self, npc: NpcId, change: impl FnOnce(&mut Accounts) -> Option<GameTime>) {
-        if let Some(holder) = self.holders.get_mut(&npc)
-            && let Some(expiry) = change(Arc::make_mut(&mut holder.accounts))
-            && holder.check_at.is_none_or(|time| expiry < time)
-        {
-            holder.check_at.replace(expiry).map(|time| self.checks.remove(&(time, npc)));
-            self.checks.insert((expiry, npc));
-        }
     }
 
     fn insert_holder(&mut self, npc: NpcId, holder: AccountHolder) {

@@ -21,7 +21,7 @@ pub(crate) use townsfolk_stage::TruePart;
 
 pub use self::def::{EventDef, Glimpse};
 pub(crate) use self::directory::EventDirectory;
-pub(crate) use self::local::LocalEvents;
+pub(crate) use self::local::{LentAccounts, LocalEvents};
 pub(crate) use self::onlookers::{MOST_BYSTANDERS, onlookers};
 use crate::Stale;
 use crate::table::Table;
@@ -30,7 +30,7 @@ use crate::table::Table;
 pub(crate) type Truth = Arc<[TruePart]>;
 
 /// The accounts of someone who holds none.
-pub(crate) static NO_ACCOUNTS: Accounts = Accounts::new();
+static NO_ACCOUNTS: Accounts = Accounts::new();
 
 /// Every event that anyone remembers.
 #[derive(Clone, Debug, Default)]
@@ -146,6 +146,16 @@ impl EventLog {
         }
     }
 
+    /// Makes a `change` to the accounts of `npc`, who is in `settlement`.
+    pub(crate) fn change_accounts(
+        &mut self,
+        npc: NpcId,
+        settlement: SettlementId,
+        change: impl FnOnce(&mut LentAccounts),
+    ) -> Result<(), PagingError> {
+        self.change(settlement, |local| local.change(npc, change))
+    }
+
     /// Changes the events of a `settlement`, which takes them out of the archive if they were in it.
     pub(crate) fn change<T>(
         &mut self,
@@ -179,7 +189,7 @@ impl EventLog {
         {
             let most = usize::try_from(units - spent).unwrap_or(usize::MAX);
             // Only events that are in RAM have a check set, so this reads nothing.
-            let freed = self.change(settlement, |local| local.check_next(now, most));
+            let freed = self.change(settlement, |local| local.free_forgotten(now, most));
             spent += freed.unwrap_or(most).max(1) as u64;
         }
         spent

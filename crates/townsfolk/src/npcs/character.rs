@@ -1,10 +1,9 @@
 //! A character who is awake.
 
-use std::sync::Arc;
 
 use smol_str::SmolStr;
 use townsfolk_core::PagingError;
-use townsfolk_memory::{Page, PageError};
+use townsfolk_memory::Page;
 use townsfolk_mind::Mind;
 use townsfolk_store::{Blob, Bytes, Pager};
 
@@ -15,22 +14,26 @@ pub(crate) struct Character {
     pub(super) name: SmolStr,
     mind: Mind,
     watched: bool,
-    /// The bytes of their pages, as of when those were last detached. A memory changes only while all
-    /// its pages are attached, so a page that is detached has its bytes at the same position here.
-    pages: Vec<Blob>,
-}
+/// Whether a thought was put off because a page could not be read. The next step reads them all before it begins.
+has_failed_read: bool,
+    }
 
 /// How to read a page: [`Blob::fetch`] keeps it in RAM, and [`Blob::peek`] does not.
 pub(super) type PageRead = fn(&Blob) -> Result<Bytes, PagingError>;
 
+/// A memory of up to this many pages is short. An ordinary day uses nearly all of them.
+const SHORT: usize = 16;
+/// A page of a long memory is still read ahead when this many thoughts in a row have not used it.
+const LATELY: u8 = 16;
+
+/// The page whose bytes are `blob`.
+pub(crate) fn stored_page(blob: &Blob) -> Page {
+    Page::stored(blob.digest(), blob.size(), blob.clone())
+}
+
 impl Character {
     pub(crate) fn new(key: SmolStr, name: SmolStr, mind: Mind) -> Self {
-        Self { key, name, mind, watched: false, pages: Vec::new() }
-    }
-
-    /// The same character, whose detached pages are to be read from `pages`.
-    pub(crate) fn with_pages(self, pages: Vec<Blob>) -> Self {
-        Self { pages, ..self }
+        Self { key, name, mind, watched: false, has_failed_read: false }
     }
 
     pub(crate) fn mind(&self) -> &Mind {
@@ -39,11 +42,6 @@ impl Character {
 
     pub(crate) fn mind_mut(&mut self) -> &mut Mind {
         &mut self.mind
-    }
-
-    /// The bytes of their pages, by position, as of when those were last detached.
-    pub(crate) fn detached_pages(&self) -> &[Blob] {
-        &self.pages
     }
 
     /// Whether the game wants news of all that they do.
@@ -57,35 +55,46 @@ impl Character {
         }
     }
 
-    pub(super) fn has_all_pages(&self) -> bool {
+    /// Whether nothing that is done with their memory can fail to be read.
+    pub(crate) fn has_all_pages(&self) -> bool {
         self.mind.memory().pages().all(|page| page.attached().is_some())
     }
 
+    /// Whether a step reads their pages one by one as it comes to them, rather than all before it begins.
+    pub(crate) fn is_read_by_page(&self) -> bool {
+        self.mind.memory().pages().len() > SHORT && !self.has_failed_read
+    }
+
+    pub(crate) fn set_failed_read(&mut self, has_failed: bool) {
+        self.has_failed_read = has_failed;
+    }
+
+    /// The bytes of their pages, as far as the pager has them.
+    pub(super) fn blobs(&self) -> impl Iterator<Item = &Blob> {
+        self.mind.memory().pages().filter_map(Page::source)
+    }
+
+    /// The bytes of the detached pages that their next thought is likely to use.
+    pub(super) fn blobs_in_use(&self) -> impl Iterator<Item = &Blob> {
+        let is_likely = |page: &&Page| !self.is_read_by_page() || page.times_unread() < LATELY;
+        let detached = self.mind.memory().pages().filter(|page| page.attached().is_none());
+        detached.filter(is_likely).filter_map(Page::source)
+    }
+
     pub(super) fn attach_pages(&self, read: PageRead) -> Result<(), PagingError> {
-        let all = self.mind.memory().pages().zip(&self.pages);
-        let mut missing = all.filter(|(page, _)| page.attached().is_none());
-        // Only a page from a file has yet to be validated.
-        let unsound = |error| {
-            if error == PageError::Layout { PagingError::Layout } else { PagingError::FileDamaged }
-        };
-        missing.try_for_each(|(page, bytes)| page.attach(read(bytes)?).map_err(unsound))
+        let detached = self.mind.memory().pages().filter(|page| page.attached().is_none());
+        let mut stored = detached.filter_map(|page| Some((page, page.source()?)));
+        stored.try_for_each(|(page, blob)| page.attach(read(blob)?))
     }
 
     /// Leaves every page with `pager`, which already has those that have not changed.
     pub(super) fn detach_pages(&mut self, pager: &Pager) {
-        let old = &self.pages;
-        if !self.mind.memory().pages().map(Page::digest).eq(old.iter().map(Blob::digest)) {
-            let bytes_of = |page: &Page| {
-                let known = old.iter().find(|bytes| bytes.digest() == page.digest()).cloned();
-                known.or_else(|| Some(pager.admit(page.digest(), Arc::clone(page.attached()?))))
-            };
-            self.pages = self.mind.memory().pages().filter_map(bytes_of).collect();
-        }
-        self.mind.memory_mut().detach_pages();
+        let store = |digest, bytes| pager.admit(digest, bytes);
+        self.mind.memory_mut().put_pages_away(|page| page.detach(store));
     }
 
-    /// Lets the pager forget their pages, which must all be attached.
+    /// Lets the pager forget the pages that are attached.
     pub(super) fn keep_pages(&mut self) {
-        self.pages = Vec::new();
+        self.mind.memory_mut().put_pages_away(Page::keep);
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use townsfolk_core::{GameTime, NpcId, PagingError, PlaceId};
-use townsfolk_memory::Page;
+
 use townsfolk_mind::{DormantSpan, Identity, Mind};
 use townsfolk_stage::Body;
 use townsfolk_store::{Blob, BlobGroup};
 
-use super::character::PageRead;
+use super::character::{PageRead, stored_page};
 use super::{Character, NpcSet, NpcState};
 use crate::Stale;
 use crate::defs::Definitions;
@@ -62,13 +62,13 @@ impl Dormant {
         let packed = self.packed.blobs();
         let (record, pages) = packed.split_first().ok_or(PagingError::FileDamaged)?;
         let record = decode(&read(record)?).ok_or(PagingError::FileDamaged)?;
-        let detached = pages.iter().map(|page| Page::detached(page.digest(), page.size()));
+        let detached = pages.iter().map(stored_page);
         let mind = Mind::restore(record, detached.collect())
             .ok()
             .filter(|mind| mind.identity().id == self.dormancy.identity.id)
             .ok_or(PagingError::FileDamaged)?;
         let mut character =
-            Character::new(self.key.clone(), self.name.clone(), mind).with_pages(pages.to_vec());
+            Character::new(self.key.clone(), self.name.clone(), mind);
         character.set_watched(self.dormancy.watched);
         character.attach_pages(read).map(|()| character)
     }
@@ -116,9 +116,9 @@ impl NpcSet {
 
         paging.set_active();
         character.detach_pages(paging.pager());
-        character.detached_pages().iter().for_each(Blob::demote);
+        character.blobs().for_each(Blob::demote);
         let record = paging.admit(&character.mind().record());
-        let packed = [record].into_iter().chain(character.detached_pages().to_vec()).collect();
+        let packed = [record].into_iter().chain(character.blobs().cloned()).collect();
         let dormancy = Dormancy {
             since: now,
             identity: character.mind().identity(),

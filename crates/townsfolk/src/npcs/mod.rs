@@ -14,11 +14,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use townsfolk_core::{Gender, KeyIndex, NpcId, Roster, SettlementId, spelling};
 
-pub(crate) use self::character::Character;
+pub(crate) use self::character::{Character, stored_page};
 pub use self::def::NpcDef;
 pub(crate) use self::dormant::{Dormancy, Dormant};
 use self::local::NpcSlot;
 pub(crate) use self::local::{LocalNpcs, NpcState};
+pub(crate) use self::paging::think_or_undo;
 use crate::Stale;
 use crate::table::Table;
 

@@ -1,5 +1,7 @@
 //! Which characters' pages are in RAM. Nothing here can change what happens in the world.
 
+use townsfolk_social::{Circle, LentCircle};
+use townsfolk_mind::Mind;
 use std::sync::Arc;
 
 use townsfolk_core::{NpcId, PagingError};
@@ -10,6 +12,24 @@ use crate::persist::{Owner, Paging};
 
 /// After this many steps in a row, a thought is waited for: under a small budget, its pages may never all be in.
 const MOST_DEFERRALS: u8 = 3;
+
+/// Has `character` do some `work` with their `circle`. If that needs a page which cannot be read, both are left as they were.
+pub(crate) fn think_or_undo<T>(
+    character: &mut Arc<Character>,
+    circle: &mut LentCircle,
+    work: impl FnOnce(&mut Mind, &mut Circle) -> T,
+) -> Result<T, PagingError> {
+    // While these are held, the work is done on copies.
+    let before = (!character.has_all_pages()).then(|| (Arc::clone(character), circle.clone()));
+    let changed = Arc::make_mut(character);
+    changed.set_failed_read(false);
+    let result = work(changed.mind_mut(), circle.circle());
+    if let (Some(before), Err(error)) = (before, changed.mind().memory().check_reads()) {
+        (*character, *circle) = before;
+        return Err(error);
+    }
+    Ok(result)
+}
 
 impl Character {
     /// Attaches every page. They stay attached until the character is [put away](NpcSet::put_away).
@@ -22,7 +42,7 @@ impl Character {
     }
 
     fn request_pages(&self, paging: &Paging) {
-        self.detached_pages().iter().for_each(|page| paging.pager().prefetch(page));
+        self.blobs_in_use().for_each(|page| paging.pager().prefetch(page));
     }
 }
 
@@ -54,7 +74,7 @@ impl NpcSet {
         let Ok(slot) = self.slot_mut(npc) else { return false };
         let Some(NpcState::Awake(character)) = &slot.state else { return false };
         let is_ready =
-            character.has_all_pages() || character.detached_pages().iter().all(Blob::is_in_ram);
+            character.blobs_in_use().all(Blob::is_in_ram);
         let is_deferred = !is_ready && slot.deferrals < MOST_DEFERRALS;
         if is_deferred {
             character.request_pages(paging);
@@ -71,7 +91,7 @@ impl NpcSet {
         let Some(NpcState::Awake(character)) = &mut slot.state else { return true };
         if paging.pager().budget().is_some() {
             Arc::make_mut(character).detach_pages(paging.pager());
-        } else if !character.detached_pages().is_empty() && character.has_all_pages() {
+        } else if character.blobs().next().is_some() {
             // With no budget, pages stay attached for good.
             Arc::make_mut(character).keep_pages();
         }

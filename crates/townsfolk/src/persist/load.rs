@@ -14,14 +14,14 @@ use townsfolk_mind::Mind;
 use townsfolk_social::Society;
 use townsfolk_stage::Stage;
 use townsfolk_store::{
-    Blob, BlobGroup, BlockRun, FileBlocks, FormatError, Reader, Span, WorldFile,
+    BlobGroup, BlockRun, FileBlocks, FormatError, Reader, Span, WorldFile,
 };
 
 use super::codec::decode;
 use super::records::{NpcCard, Progress, Registers};
 use super::{Owner, Paging, Sets, upgrade};
 use crate::events::EventLog;
-use crate::npcs::{Character, Dormant, NpcSet, NpcState};
+use crate::npcs::{Character, Dormant, NpcSet, NpcState, stored_page};
 use crate::places::PlaceSet;
 
 /// What a file gives.
@@ -215,8 +215,8 @@ impl<R: Read + Seek> Loader<R> {
                 NpcState::Dormant(Arc::new(Dormant::new(key, name, dormancy, self.blobs(&spans)?)))
             }
             None => {
-                let (mind, pages) = self.mind(spans[0], &spans[1..])?;
-                NpcState::Awake(Arc::new(Character::new(key, name, mind).with_pages(pages)))
+                let mind = self.mind(spans[0], &spans[1..])?;
+                NpcState::Awake(Arc::new(Character::new(key, name, mind)))
             }
         };
         let is_theirs = state.identity().id == npc && dormancy.is_some() == body.is_dormant;
@@ -230,17 +230,16 @@ impl<R: Read + Seek> Loader<R> {
         self.bodies.get(npc.slot()).copied().flatten()
     }
 
-    /// A mind, and the bytes of any pages that are left detached from it.
-    fn mind(&mut self, span: Span, pages: &[Span]) -> Result<(Mind, Vec<Blob>), FormatError> {
+    /// A mind. Its pages are left in the file if they can be.
+    fn mind(&mut self, span: Span, pages: &[Span]) -> Result<Mind, FormatError> {
         let mind = record(self.reader.read(span)?)?;
-        let (pages, detached) = if self.file.is_some() {
-            let detached = self.blobs(pages)?.blobs().into_owned();
-            (pages.iter().map(|span| Page::detached(span.digest, span.size)).collect(), detached)
+        let pages = if self.file.is_some() {
+            self.blobs(pages)?.blobs().iter().map(stored_page).collect()
         } else {
             let read = |span: &Span| Page::from_bytes(self.reader.read(*span)?).map_err(damaged);
-            (pages.iter().map(read).collect::<Result<_, _>>()?, Vec::new())
+            pages.iter().map(read).collect::<Result<_, _>>()?
         };
-        Ok((Mind::restore(mind, pages).map_err(damaged)?, detached))
+        Mind::restore(mind, pages).map_err(damaged)
     }
 
     /// The record at `span`, which is decoded only when it is wanted.

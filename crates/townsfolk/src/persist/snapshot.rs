@@ -129,12 +129,12 @@ impl<F: FnMut(SavedBlock<'_>) -> io::Result<()>> BlockVisitor<F> {
     fn npc(&mut self, npc: &NpcState) -> io::Result<()> {
         match npc {
             NpcState::Awake(character) => {
-                let pages = character.mind().memory().pages();
+                let mut pages = character.mind().memory().pages();
                 self.record(&NpcCard::of(npc, pages.len()))?;
                 self.record(&character.mind().record())?;
-                pages.enumerate().try_for_each(|(position, page)| match page.attached() {
-                    Some(bytes) => (self.visit)(SavedBlock::Page(bytes, page.digest())),
-                    None => self.with_pager(&character.detached_pages()[position..=position]),
+                pages.try_for_each(|page| match (page.attached(), page.source()) {
+                    (None, Some(blob)) => (self.visit)(SavedBlock::WithPager(blob)),
+                    _ => (self.visit)(SavedBlock::Page(page.as_bytes(), page.digest())),
                 })
             }
             NpcState::Dormant(dormant) => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use townsfolk_core::{AccountId, EventId, GameTime, Holder, NpcId, Part, ThingId};
 use townsfolk_memory::{Account, Source};
-use townsfolk_mind::{MindRules, Observation, Percept, ThoughtNote};
+use townsfolk_mind::{MindRules, Observation, Percept};
 use townsfolk_scheduler::{Timers, Urgency};
 use townsfolk_stage::{Body, Stage, StageContext};
 
@@ -52,22 +52,14 @@ impl LocalCommit<'_> {
         turn.is_followed = body.is_some_and(|body| !body.followers.is_empty());
     }
 
-    /// Records the event that `npc` has caused, the accounts that they hold and have told, and their next timer.
+    /// Records the event that `npc` has caused, the accounts that they have told, and their next timer.
     pub(super) fn record(&mut self, npc: NpcId, turn: &mut Turn) {
         if let Some((event, part)) = turn.event.zip(turn.caused()) {
             self.witness(event, npc, part, &mut turn.outbox);
         }
         turn.view.traces.iter().for_each(|thing| self.find_trace(npc, *thing, &mut turn.outbox));
-        turn.unheard.drain(..).for_each(|account| self.events.release_unread(npc, account));
-        for note in turn.thought.notes.drain(..) {
-            match note {
-                ThoughtNote::Holds { account, until, read } => {
-                    self.events.note_hold(npc, account, until, read)
-                }
-                other => turn.outbox.notes.push(other),
-            }
-        }
-        for (listener, account, source) in turn.thought.accounts.drain(..) {
+        turn.outbox.notes.append(&mut turn.thought.notes);
+for (listener, account, source) in turn.thought.accounts.drain(..) {
             // A teller holds an account of the event, so its truth is here.
             match self.events.truth(account.event).filter(|_| self.npcs.contains(listener)).cloned()
             {

@@ -41,9 +41,9 @@ impl World {
         deferred.map(|npc| npc.slot() as u32).collect()
     }
 
-    /// Reads their pages, the settlement that they are walking to, and the pages of anyone whom they may kill.
+    /// Reads their pages unless their memory is long, the settlement that they are walking to, and the pages of anyone whom they may kill.
     fn fetch_for_turn(&self, npc: NpcId) -> Result<(), Stale> {
-        self.mind(npc)?;
+        self.fetch_mind(npc)?;
         match self.body(npc)?.doing().map(|doing| doing.action) {
             Some(Action::Go { place }) => self.fetch_settlement(place.settlement()),
             Some(Action::Cause { event_kind, to: Some(victim) })

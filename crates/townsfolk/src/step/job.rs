@@ -4,8 +4,8 @@ use super::stride;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use townsfolk_core::{GameTime, Levels, Meter, Paged, Reads, Roster, SettlementId};
-use townsfolk_mind::{Constants, DeedScript, Mind, Situation, Stride};
+use townsfolk_core::{GameTime, Levels, Paged, Roster, SettlementId};
+use townsfolk_mind::{Constants, DeedScript};
 use townsfolk_scheduler::{Job, Timers};
 use townsfolk_social::CommonKnowledge;
 use townsfolk_stage::{ActionEnd, Stage};
@@ -14,12 +14,14 @@ use super::commit::LocalCommit;
 use super::turn::Turn;
 use crate::context::WorldContext;
 use crate::defs::Definitions;
-use crate::events::{LocalEvents, NO_ACCOUNTS};
+use crate::events::LocalEvents;
 use crate::npcs::LocalNpcs;
 use crate::places::MapState;
 
-/// A settlement with more turns than this has its thinking split into jobs of this size.
-pub(super) const CROWD: usize = 32;
+/// A settlement with more turns than this has its thinking split between jobs.
+const CROWD: usize = 12;
+/// How many forgotten accounts the fixed price of a turn pays for freeing.
+const FREED_A_TURN: usize = 2;
 /// What a ruling on a deed costs, whichever outcome it has.
 pub(super) const RULING_UNITS: u32 = DeedScript::EFFECTS as u32;
 
@@ -36,6 +38,8 @@ pub(super) struct SettlementJob {
     pub(super) npcs: LocalNpcs,
     pub(super) timers: Timers,
     pub(super) turns: Turns,
+/// Whether the turns are those of everyone who is due, whose timers are still set.
+pub(super) takes_all_due: bool,
     pub(super) phase: Phase,
 }
 
@@ -69,7 +73,7 @@ pub(super) enum Phase {
 }
 
 impl SharedState {
-    fn context(&self) -> WorldContext<'_> {
+    pub(super) fn context(&self) -> WorldContext<'_> {
         let Self { defs, levels, constants, roster, false_recall, now, .. } = self;
         WorldContext { defs, levels, constants, roster, false_recall: *false_recall, now: *now }
     }
@@ -100,20 +104,24 @@ impl SettlementJob {
         Self {
             shared: self.shared.clone(),
             settlement: self.settlement,
-            stage: Paged::placeholder(),
             // Every part is gone before the commit, which therefore copies nothing.
-            events: self.events.clone(),
-            npcs: LocalNpcs::default(),
+stage: self.stage.clone(),
+events: Paged::placeholder(),
+npcs: LocalNpcs::default(),
             timers: Timers::default(),
             turns,
-            phase: Phase::Think,
+takes_all_due: false,
+phase: Phase::Think,
         }
     }
 
-    /// Ends the actions that are due, and then works out what each character sees.
+    /// Ends the actions that are due, and hands each turn its character.
     fn sense(&mut self) {
         self.phase = Phase::Think;
-        let Ok(stage) = self.stage.get_mut() else { return };
+        if self.takes_all_due {
+self.timers.remove_due(self.shared.now.as_millis());
+}
+let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else { return };
         let stage_context = self.shared.context().stage_context(&self.shared.map);
         // Company is drawn first, while everyone is still on the list.
         for turn in &mut self.turns {
@@ -136,7 +144,7 @@ impl SettlementJob {
         }
         for turn in &mut self.turns {
             let Some(npc) = turn.npc else { continue };
-            turn.character = self.npcs.check_out(npc);
+            (turn.character, turn.accounts) = (self.npcs.check_out(npc), events.lend(npc));
             match stage.finish(npc, &stage_context) {
                 ActionEnd::Ended(report) => turn.report = Some(report),
                 ActionEnd::Left(body) => turn.left = Some(body),
@@ -144,67 +152,26 @@ impl SettlementJob {
                 ActionEnd::Nothing => {}
             }
         }
-        for turn in &mut self.turns {
-            let Some(character) = turn.character.as_deref() else { continue };
-            let mind = character.mind();
-            let capacity = mind.memory().params().sensory_capacity;
-            stage.look(mind.identity().id, capacity, &stage_context, &mut turn.view);
-            turn.report.iter().for_each(|report| turn.view.agree_with(report));
-            if turn.is_stride {
-                turn.view.people.append(&mut turn.company);
-            }
-            turn.watched = character.is_watched() || turn.view.is_player;
         }
-    }
 
-    /// Each mind changes only itself and its own ties, so a crowd's thinking can be split between jobs.
+    /// Each mind reads the stage, and changes only itself, its ties and its accounts. So a crowd's thinking can be split between jobs.
     fn think(&mut self) {
         self.phase = Phase::Commit;
-        let shared @ SharedState { map, common, roster, .. } = &self.shared;
-        let Ok(events) = self.events.get() else { return };
+        let Ok(stage) = self.stage.get() else { return };
         for turn in &mut self.turns {
-            let mut meter = Meter::new(Mind::ALLOWANCE);
-            if turn.is_unruled {
-                _ = meter.pay(RULING_UNITS);
-            } else if let (Some(character), Some(circle), None) =
-                (&mut turn.character, &mut turn.circle, &turn.left)
-            {
-                let accounts = turn.npc.and_then(|npc| events.accounts(npc));
-                let accounts = accounts.map_or(&NO_ACCOUNTS, |it| it);
-                let reads = Reads::new(std::mem::take(&mut turn.reads));
-                let situation = shared.context().situation(map, common, accounts, &turn.view);
-                let pace = GameTime::days(shared.stride.into()).ratio(Stride::NATURAL).max(1.0);
-                let situation = Situation {
-                    report: turn.report,
-                    pace: if turn.is_stride { pace } else { 1.0 },
-                    is_stride: turn.is_stride,
-                    public_levels: shared.levels.public(Some(&reads)),
-                    ..situation
-                };
-                let mind = Arc::make_mut(character).mind_mut();
-                // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
-                turn.unheard = mind.drop_mail_from(|speaker| !roster.is_alive(speaker));
-                let mut thinker = mind.thinker(circle.circle(), &situation, &mut turn.thought);
-                if turn.is_stride {
-                    thinker.stride(Stride { sights: &turn.sights }, &mut meter);
-                    let next =
-                        turn.npc.map(|npc| stride::next_turn(npc, shared.stride, shared.now));
-                    turn.thought.wake = turn.thought.wake.or(next);
-                } else {
-                    thinker.think(&mut meter);
-                }
-                turn.reads = reads.into_inner();
-            }
-            turn.units = Turn::BASE_UNITS + meter.spent();
+            turn.look(stage, &self.shared);
+            turn.think(&self.shared);
         }
     }
 
     fn commit(&mut self) {
         self.phase = Phase::Done;
         // Everyone is back before any turn is committed, since one turn can post to another's character.
-        let characters = self.turns.iter_mut().filter_map(|turn| turn.character.take());
-        characters.for_each(|character| self.npcs.check_in(character));
         let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else { return };
+        for turn in &mut self.turns {
+            turn.character.take().into_iter().for_each(|character| self.npcs.check_in(character));
+            events.take_back(std::mem::take(&mut turn.accounts));
+        }
         let mut commit = LocalCommit {
             stage_context: self.shared.context().stage_context(&self.shared.map),
             rules: self.shared.defs.rules(),
@@ -219,5 +186,6 @@ impl SettlementJob {
             }
         }
         self.turns.iter_mut().for_each(|turn| commit.speak(turn));
+events.free_forgotten(self.shared.now, FREED_A_TURN * self.turns.len());
     }
 }

@@ -19,6 +19,7 @@ mod pick;
 mod report;
 mod scratch;
 mod stride;
+mod think;
 mod turn;
 
 use crate::exchanges::Due;
@@ -45,6 +46,8 @@ pub(crate) struct StepInput {
     deferred: Vec<u32>,
     /// How many waves it had, if a failed read cut it short.
     waves: Option<u32>,
+/// The slots of those whose thought was put off, because a page could not be read in the middle of it.
+put_off: Vec<u32>,
 }
 
 /// What a turn sets going is never due before this long after, so it lands in a later step.
@@ -139,9 +142,11 @@ impl World {
     pub(crate) fn advance(&mut self, mut input: StepInput) -> Result<StepReport, PagingError> {
         phase!("step");
         let withheld = self.withhold(&input.deferred);
-        let outcome = self.fetch_step(&input).map(|()| self.take_turns(&mut input));
+        self.scratch.is_stepping = true;
+let outcome = self.fetch_step(&input).map(|()| self.take_turns(&mut input));
+self.scratch.is_stepping = false;
         self.restore_withheld(withheld);
-        let deferred = input.deferred.len() as u64;
+        let deferred = (input.deferred.len() + input.put_off.len()) as u64;
         let report = StepReport { backlog: self.backlog(), deferred, ..outcome? };
         if let Some(recorder) = &mut self.recorder {
             recorder.append(&Input::Step(input));
@@ -174,9 +179,9 @@ impl World {
             if turns == 0 {
                 break;
             }
-            self.lend();
+            self.lend(&input.put_off);
             self.scratch.run_jobs(wave > 0 || turns == room, || self.events.new_id());
-            report += self.merge();
+            report += self.merge(&mut input.put_off);
         }
         if self.paging.is_active() {
             phase!("put away");
@@ -262,7 +267,7 @@ impl World {
 
 impl StepInput {
     fn new(to: GameTime, budget: Budget) -> Self {
-        Self { to, units: budget.as_units(), deferred: Vec::new(), waves: None }
+        Self { to, units: budget.as_units(), deferred: Vec::new(), waves: None, put_off: Vec::new() }
     }
 }
 

@@ -12,30 +12,32 @@ impl World {
     /// Takes up to `room` timers that are due, and returns how many that is.
     pub(super) fn pick(&mut self, room: usize) -> usize {
         phase!("timers");
-        let (roster, picked) = (self.npcs.roster(), &mut self.scratch.picked);
-        let due = std::iter::from_fn(|| self.timers.pop(self.now.as_millis())).take(room);
-        picked.clear();
-        picked.extend(
-            due.filter_map(|(group, slot)| Some((SettlementId(group), roster.in_slot(slot)?))),
-        );
+        let (now, picked) = (self.now.as_millis(), &mut self.scratch.picked);
+        self.scratch.has_picked_all = self.timers.list_due(now, room, picked);
+        if !self.scratch.has_picked_all {
+            picked.clear();
+            picked.extend(std::iter::from_fn(|| self.timers.pop(now)).take(room));
+        }
         // The sort is stable, so within a settlement the more urgent still go first.
         picked.sort_by_key(|(settlement, _)| *settlement);
         picked.len()
     }
 
-    /// Makes a job for each settlement in which someone has been picked.
+    /// Makes a job for each settlement in which someone has been picked. A replay says whose thoughts are to be `put_off`.
     ///
     /// Nothing that is lent is read here, where a cache miss would hold up every thread.
-    pub(super) fn lend(&mut self) {
+    pub(super) fn lend(&mut self, put_off: &[u32]) {
         phase!("lend");
         let false_recall = self.has_false_recall();
         for group in self.scratch.picked.chunk_by(|a, b| a.0 == b.0) {
-            let turns = group.iter().map(|&(_, npc)| {
+            let npcs = group.iter().filter_map(|(_, slot)| self.npcs.roster().in_slot(*slot));
+let turns = npcs.map(|npc| {
                 let mut turn = self.scratch.spare_turns.pop().unwrap_or_default();
                 (turn.npc, turn.circle) = (Some(npc), self.society.lend(npc).ok());
+turn.is_put_off = put_off.contains(&(npc.slot() as u32));
                 turn
             });
-            let (settlement, turns) = (group[0].0, turns.collect());
+            let (settlement, turns) = (SettlementId(group[0].0), turns.collect());
             let shared = SharedState {
                 defs: Arc::clone(&self.defs),
                 map: Arc::clone(self.places.map()),
@@ -55,7 +57,8 @@ impl World {
                 npcs: self.npcs.lend(settlement),
                 timers: self.timers.lend(settlement.0),
                 turns,
-                phase: Phase::Sense,
+takes_all_due: self.scratch.has_picked_all,
+phase: Phase::Sense,
             });
         }
     }

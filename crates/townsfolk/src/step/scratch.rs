@@ -5,12 +5,14 @@ use std::mem::take;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
 
-use townsfolk_core::{EventId, NpcId, SettlementId};
+use townsfolk_core::EventId;
 use townsfolk_scheduler::{Job, Pool};
 
-use super::job::{CROWD, Phase, SettlementJob};
+use super::job::{Phase, SettlementJob};
 use super::turn::Turn;
 
+/// How many turns each part of a crowd has.
+const PART: usize = 6;
 /// Fewer turns than this are over before a sleeping worker could be woken.
 const FEW: usize = 8;
 
@@ -19,18 +21,26 @@ const FEW: usize = 8;
 pub(crate) struct StepScratch {
     /// Only ever reached through `&mut`. The lock is what lets a `World` be shared between threads.
     pool: Mutex<Pool<SettlementJob>>,
-    /// Those who think in this wave, by settlement.
-    pub(super) picked: Vec<(SettlementId, NpcId)>,
+    /// The settlement and the slot of each who thinks in this wave, by settlement.
+    pub(super) picked: Vec<(u16, u32)>,
+/// Whether that is everyone who is due. Their timers are then left for the jobs to remove.
+pub(super) has_picked_all: bool,
     pub(super) jobs: Vec<SettlementJob>,
     /// The jobs that take a further round.
     waiting: Vec<SettlementJob>,
     pub(super) ended_turns: Vec<Box<Turn>>,
     pub(super) spare_turns: Vec<Box<Turn>>,
-    pub(super) is_merging: bool,
+    pub(super) is_stepping: bool,
+pub(super) is_merging: bool,
 }
 
 impl StepScratch {
-    /// Whether a wave's merge is making calls of its own. What those set going is left for a later step.
+    /// Whether the call that is being made is part of a step, and not the game's own.
+pub(crate) fn is_stepping(&self) -> bool {
+self.is_stepping
+}
+
+/// Whether a wave's merge is making calls of its own. What those set going is left for a later step.
     pub(crate) fn is_merging(&self) -> bool {
         self.is_merging
     }
@@ -64,7 +74,7 @@ impl StepScratch {
         for crowd in self.waiting.iter_mut().filter(|job| job.phase == Phase::Think) {
             let mut turns = take(&mut crowd.turns).into_iter();
             while turns.len() > 0 {
-                parts.push(crowd.thinking_part(turns.by_ref().take(CROWD).collect()));
+                parts.push(crowd.thinking_part(turns.by_ref().take(PART).collect()));
             }
         }
         round(&mut parts, FEW);
@@ -90,11 +100,13 @@ impl Default for StepScratch {
         Self {
             pool: Mutex::new(Pool::inline()),
             picked: Vec::new(),
+has_picked_all: false,
             jobs: Vec::new(),
             waiting: Vec::new(),
             ended_turns: Vec::new(),
             spare_turns: Vec::new(),
-            is_merging: false,
+            is_stepping: false,
+is_merging: false,
         }
     }
 }

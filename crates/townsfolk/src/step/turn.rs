@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use townsfolk_core::{
-    AccountId, EventId, GameTime, NpcId, Part, Report, ThingId, VarHolder, VarId, View,
+    EventId, GameTime, NpcId, PagingError, Part, Report, ThingId, VarHolder, VarId, View,
 };
 use townsfolk_memory::{Account, Source};
 use townsfolk_mind::{Mind, Observation, Percept, Thought, ThoughtNote};
 use townsfolk_social::LentCircle;
 use townsfolk_stage::{Body, CurrentAction};
 
+use crate::events::LentAccounts;
 use crate::npcs::Character;
 
 /// A turn is emptied and used again, to keep its buffers.
@@ -19,9 +20,13 @@ pub(super) struct Turn {
     pub(super) npc: Option<NpcId>,
     /// Their ties, on loan from the society.
     pub(super) circle: Option<LentCircle>,
+/// Whether their thought is left for the next step, because a page could not be read.
+pub(super) is_put_off: bool,
 
     // Set by sensing.
     pub(super) character: Option<Arc<Character>>,
+/// Their accounts of events, on loan from the settlement's.
+pub(super) accounts: LentAccounts,
     pub(super) view: View,
     /// Whether the game wants news of all that they do.
     pub(super) watched: bool,
@@ -39,9 +44,9 @@ pub(super) struct Turn {
     pub(super) sights: Vec<Observation>,
 
     // Set by thinking.
-    /// The accounts in their inbox whose tellers died before they were taken in.
-    pub(super) unheard: Vec<AccountId>,
-    pub(super) thought: Thought,
+    /// Why their thought was put off.
+pub(super) fault: Option<PagingError>,
+pub(super) thought: Thought,
     /// The variables that are known by all, and that they have asked about.
     pub(super) reads: Vec<(VarHolder, VarId)>,
     pub(super) units: u32,

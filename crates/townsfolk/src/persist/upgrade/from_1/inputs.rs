@@ -1,7 +1,8 @@
 //! Steps for the inputs of a recording.
 
-use super::Steps;
+use super::{SavedValue, Steps};
 
 pub(super) fn steps(steps: &mut Steps) {
     steps.rename_variant("Input", "Stride", "Step");
+    steps.add_field("Stride", "put_off", SavedValue::EMPTY);
 }

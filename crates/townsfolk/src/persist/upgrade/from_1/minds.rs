@@ -5,6 +5,10 @@ use super::{SavedValue, Steps};
 pub(super) fn steps(steps: &mut Steps) {
     mind_state(steps);
     orders(steps);
+    steps.add_field("State", "missed_report", SavedValue::NONE);
+    // A list that is out of date is drawn up again at the next chat.
+    let stories = SavedValue::of([("stories", SavedValue::EMPTY), ("until", 0.into())]);
+    steps.add_field("State", "tellings.fresh", stories);
     steps.add_field("Identity", "routine", SavedValue::NONE);
     steps.rename_field("mind/Rules", "nature", "affect");
     steps.rename_field("mind/Rules", "conducts", "means");
