@@ -1,9 +1,10 @@
 //! A game day, frame by frame. A studio can run it on its own content, or its own baked world.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use townsfolk::{SledStore, World};
+use townsfolk::{Control, SledStore, World};
 
 use crate::game::{Frame, Game, STEP};
 use crate::measure::{MB, Spread, rss};
@@ -14,16 +15,36 @@ use crate::{Options, plot, worlds};
 pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
     let scratch = worlds::scratch()?;
     let file = worlds::file(options, &scratch)?;
+    let all = [usize::MAX];
+    let counts = if options.awake.is_empty() { &all[..] } else { &options.awake };
+    counts.iter().try_for_each(|awake| play(options, &file, *awake, scratch.path(), sheet))
+}
+
+/// Plays a day of the world in `file`, in which all settlements are dormant but those of the first `awake` people.
+fn play(
+    options: &Options,
+    file: &Path,
+    awake: usize,
+    scratch: &Path,
+    sheet: &mut Sheet,
+) -> Result<()> {
     let mut world =
-        if options.memory_budget.is_some() { World::load(file)? } else { worlds::whole(&file)? };
+        if options.memory_budget.is_some() { World::load(file)? } else { worlds::whole(file)? };
+    let first_dormant = world.npcs().nth(awake).map(|npc| npc.home.settlement());
+    if let Some(first) = first_dormant {
+        let mut rest = worlds::settlements(&world).into_iter().filter(|it| *it >= first);
+        rest.try_for_each(|it| world.set_settlement_control(it, Control::Dormant))?;
+    }
     if let Some(megabytes) = options.memory_budget {
-        world.set_page_store(SledStore::in_folder(&scratch));
+        world.set_page_store(SledStore::in_folder(scratch));
         world.set_memory_budget(Some(u64::from(megabytes) * MB as u64));
         world.set_deferring(true);
     }
     let summary = world.summary()?;
-    sheet.add("people", summary.npcs as f64);
+    let people = world.npcs().filter(|npc| npc.control != Control::Dormant).count();
+    sheet.add("people who are awake", people as f64);
     sheet.add("memories each", summary.memories as f64 / summary.npcs.max(1) as f64);
+    sheet.add("ties each", summary.ties as f64 / summary.npcs.max(1) as f64);
 
     let time = Duration::from_micros(options.budget);
     let mut game = Game::new(world, options, Some(time))?;
@@ -39,7 +60,7 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
     for (phase, spent) in phases {
         sheet.add(format!("  {phase}, s"), spent.as_secs_f64()).beside("all steps", millis / 1e3);
     }
-    sheet.add("thoughts", total(|frame| frame.report.thoughts as f64));
+    sheet.add("thoughts each", total(|frame| frame.report.thoughts as f64) / people.max(1) as f64);
     sheet.add("a unit, ns", millis * 1e6 / total(|frame| frame.report.units as f64).max(1.0));
 
     let (waits, reactions) =
@@ -62,6 +83,6 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
     sheet.add("pages written, MB", paging.bytes_written as f64 / MB);
     sheet.add("thoughts deferred", total(|frame| frame.report.deferred as f64));
 
-    let svg = plot::draw(&game.frames, time, &format!("{} people", summary.npcs));
+    let svg = plot::draw(&game.frames, time, &format!("{people} people"));
     options.write_plot("frame", &svg)
 }

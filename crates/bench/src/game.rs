@@ -54,7 +54,9 @@ impl Game {
     pub(crate) fn new(mut world: World, options: &Options, time: Option<Duration>) -> Result<Self> {
         world.set_threads(options.threads)?;
         let mut locals = BTreeMap::<_, Vec<_>>::new();
-        world.npcs().for_each(|npc| locals.entry(npc.home.settlement()).or_default().push(npc.id));
+        // Those who are awake come first. To list the dormant too would unpack them.
+        let awake = world.npcs().take_while(|npc| npc.control != Control::Dormant);
+        awake.for_each(|npc| locals.entry(npc.home.settlement()).or_default().push(npc.id));
         let player = world.spawn(NpcDef::player("the benchmark's player"))?;
         let (frames, reactions, pace, bodies) = Default::default();
         let (is_paced, rng) = (options.paced, Rng::new(1, 0, Purpose::Whim, 0));

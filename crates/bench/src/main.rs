@@ -18,6 +18,7 @@ mod sizes;
 mod store;
 mod talk;
 mod worlds;
+mod year;
 mod years;
 
 use std::fs;
@@ -50,9 +51,15 @@ struct Options {
     /// How many days to bake, or for `year` and `years` to live [default: each benchmark's own]
     #[arg(long, value_name = "D")]
     days: Option<u16>,
-    /// For `frame` and `dawn`: a baked world. If it is not there, it is baked and kept.
+    /// For `frame` and `dawn`: a baked world, or for `million` a folder of them. If it is not there, it is baked and kept.
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
+    /// For `frame` and `dawn`: how many days to live at the history level before `--days` [default: 365]
+    #[arg(long, value_name = "D")]
+    age: Option<u16>,
+    /// For `frame`: how many of the people are awake, and again for each further day to play [default: all]
+    #[arg(long, value_name = "N")]
+    awake: Vec<usize>,
     /// How many threads a world has
     #[arg(long, value_name = "T", default_value = "2")]
     threads: NonZeroUsize,
@@ -71,7 +78,7 @@ struct Options {
     /// For `frame` and `century`: where to draw the steps or the population [default: target/NAME.svg]
     #[arg(long, value_name = "SVG")]
     plot: Option<PathBuf>,
-    /// For `century`: the `townsfolk` command of another release, whose `bake --coarse 30` is the baseline
+    /// For `year` and `century`: the `townsfolk` command of release 0.1.0, which is their baseline
     #[arg(long, value_name = "PROGRAM")]
     baseline: Option<PathBuf>,
     /// For `shapes`: which to measure, and again for each other [default: all]
@@ -88,7 +95,7 @@ enum BenchName {
     Sizes,
     /// A day under a memory budget, beside the same in RAM
     Store,
-    /// Baking, by threads and by people
+    /// Baking on one thread and on several, in villages and in one city
     Bake,
     /// A year of 1,000 people, action by action
     Year,
@@ -159,7 +166,7 @@ fn run(name: BenchName, options: &Options) -> Result<Sheet> {
         BenchName::Sizes => sizes::run,
         BenchName::Store => store::run,
         BenchName::Bake => bake::run,
-        BenchName::Year => bake::year,
+        BenchName::Year => year::run,
         BenchName::Frame => frame::run,
         BenchName::Dawn => dawn::run,
         BenchName::Shapes => shapes::run,

@@ -98,6 +98,14 @@ pub(crate) fn rss() -> [f64; 2] {
     })
 }
 
+/// The CPU time of this process's children that have ended. Only Linux says; elsewhere it is 0.
+pub(crate) fn children_cpu_seconds() -> f64 {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    // `cutime` and `cstime` are the 14th and 15th fields after the program's name, in hundredths of a second.
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(13).take(2);
+    fields.filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() / 100.0
+}
+
 /// Runs the benchmark `name` in a process of its own, with this one's options and some `more`.
 pub(crate) fn in_child(name: &str, more: &[&OsStr]) -> Result<Sheet> {
     let is_name =

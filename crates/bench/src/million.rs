@@ -24,12 +24,22 @@ pub(crate) fn run(options: &Options, sheet: &mut Sheet) -> Result<()> {
         [part, folder] => return play(options, people, &Path::new(folder).join(part), sheet),
         _ => {}
     }
-    let folder = worlds::scratch()?;
-    let child = |part: &str| {
-        in_child("million", &["--part".as_ref(), part.as_ref(), folder.path().as_ref()])
-    };
-    *sheet = child("found")?;
-    sheet.compare(child("all")?, "the awake alone", &child("alone")?);
+    let scratch = worlds::scratch()?;
+    let folder = options.world.as_deref().unwrap_or(scratch.path());
+    std::fs::create_dir_all(folder)?;
+    let child =
+        |part: &str| in_child("million", &["--part".as_ref(), part.as_ref(), folder.as_ref()]);
+    if !folder.join("all").exists() {
+        *sheet = child("found")?;
+    }
+    let (all, alone) = (child("all")?, child("alone")?);
+    let extra =
+        all.get("RSS, MB").zip(alone.get("RSS, MB")).map_or(0.0, |(all, alone)| all - alone);
+    sheet.compare(all, "the awake alone", &alone);
+    sheet.add(
+        "a dormant character, bytes",
+        extra * MB / (people - people.div_ceil(100)).max(1) as f64,
+    );
     Ok(())
 }
 

@@ -10,6 +10,9 @@ use townsfolk::{Content, GameTime, SettlementId, World, WorldDef};
 
 use crate::Options;
 
+/// The stride at which a world is aged. A year of 100,000 people in full would take a day and a half.
+const STRIDE: GameTime = GameTime::days(15);
+
 pub(crate) fn content(options: &Options) -> Result<Content> {
     Ok(if options.content.is_empty() {
         Content::village()
@@ -26,12 +29,17 @@ pub(crate) fn baked(options: &Options, people: usize, span: GameTime) -> Result<
     Ok(world)
 }
 
-/// The file of `--world`, or one in `scratch`. Unless it is there already, it is baked to three in the morning.
+/// The file of `--world`, or one in `scratch`. Unless it is there already, it is aged, and baked to three in the morning.
 pub(crate) fn file(options: &Options, scratch: &TempDir) -> Result<PathBuf> {
     let path = options.world.clone().unwrap_or_else(|| scratch.path().join("baked"));
     if !path.exists() {
         let span = GameTime::days(options.days(2, 1)) + GameTime::hours(3);
-        baked(options, options.people(100_000, 300), span)?.save(&path)?;
+        let mut world = baked(options, options.people(100_000, 300), GameTime::ZERO)?;
+        world.set_stride(STRIDE)?;
+        world
+            .live_as_history(GameTime::days(options.age.unwrap_or(options.size(365, 30)).into()))?;
+        world.live(span)?;
+        world.save(&path)?;
     }
     Ok(path)
 }

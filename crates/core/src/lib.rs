@@ -17,6 +17,7 @@ macro_rules! from_variants {
 mod action;
 mod calendar;
 mod catalog;
+mod chunked;
 mod concepts;
 mod event;
 mod fading;
@@ -41,6 +42,7 @@ pub use calendar::{Calendar, Date, Days, Hours};
 pub use catalog::{
     Catalog, DeedDef, Goods, Presence, Route, TravelTimes, VACANT, is_vacant, vacancy_for,
 };
+pub use chunked::Chunked;
 pub use concepts::{ConceptDef, Concepts};
 pub use event::{Part, Parts, Wakes};
 pub use fading::halved;

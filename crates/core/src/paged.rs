@@ -69,6 +69,11 @@ impl<T: Clone + 'static> Paged<T> {
         self.value.get().is_none() && self.source.is_none()
     }
 
+    /// Whether the value is in RAM.
+    pub fn is_open(&self) -> bool {
+        self.value.get().is_some()
+    }
+
     /// The value, which stays in RAM until this is [closed](Self::close).
     #[inline]
     pub fn get(&self) -> Result<&T, PagingError> {
@@ -88,6 +93,7 @@ impl<T: Clone + 'static> Paged<T> {
     }
 
     /// The value, to change it. Its stored copy is dropped, so the value is then only in RAM.
+    #[inline]
     pub fn get_mut(&mut self) -> Result<&mut T, PagingError> {
         self.get()?;
         self.source = None;

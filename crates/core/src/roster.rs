@@ -76,6 +76,11 @@ impl Roster {
         (NpcId::SLOTS as usize).saturating_sub(self.generations.len()) + self.free.len()
     }
 
+    /// How many slots have ever been taken.
+    pub fn slots(&self) -> u32 {
+        self.generations.len() as u32
+    }
+
     /// Makes `id` stale for good.
     pub fn strike_off(&mut self, id: NpcId) {
         if self.contains(id) {
@@ -90,6 +95,11 @@ impl Roster {
     /// Marks `id` as dead. It keeps its slot.
     pub fn bury(&mut self, id: NpcId) {
         self.dead.extend(self.contains(id).then_some(id));
+    }
+
+    /// The ids of the dead.
+    pub fn dead(&self) -> impl Iterator<Item = NpcId> {
+        self.dead.iter().copied()
     }
 
     /// Whether `id` is good, and not dead.

@@ -1,3 +1,4 @@
+use crate::key_filter::KeyFilter;
 use townsfolk_core::{GameTime, Meter, Subject};
 
 use crate::Memory;
@@ -88,9 +89,7 @@ impl Memory {
     /// Returns the position of the gap that this leaves in the directory.
     fn take_page(&mut self, page_index: usize, nodes: &mut Vec<(NodeKey, RecentNode)>) -> usize {
         let is_small = |position: usize| {
-            self.directory
-                .get(position)
-                .is_some_and(|entry| entry.page.size() < SMALL_PAGE_BYTES)
+            self.directory.get(position).is_some_and(|entry| entry.page.size() < SMALL_PAGE_BYTES)
         };
         let start = if page_index > 0 && (is_small(page_index) || is_small(page_index - 1)) {
             page_index - 1
@@ -99,7 +98,8 @@ impl Memory {
         };
         let old = start..self.directory.len().min(page_index + 1);
         for page in self.directory[old.clone()].iter().filter_map(|entry| self.open(&entry.page)) {
-            nodes.extend(page.nodes().map(|paged| (paged.key(), NodeRef::Paged(paged).to_recent())));
+            nodes
+                .extend(page.nodes().map(|paged| (paged.key(), NodeRef::Paged(paged).to_recent())));
         }
         self.directory.drain(old);
         // The sort is stable, so of two copies the recent one comes first and is kept.
@@ -109,10 +109,7 @@ impl Memory {
     }
 
     /// Archives `nodes` as pages of even size, at `position` in the directory.
-    pub(crate) fn write_pages(&mut self,
-        mut position: usize,
-        nodes: Vec<(NodeKey, RecentNode)>,
-    ) {
+    pub(crate) fn write_pages(&mut self, mut position: usize, nodes: Vec<(NodeKey, RecentNode)>) {
         let size = |(_, recent): &(NodeKey, RecentNode)| Page::size_of(recent.edges.len());
         let mut rest = nodes.as_slice();
         while let Some((first, _)) = rest.first() {
@@ -127,7 +124,8 @@ impl Memory {
             let (page, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
             let mut ends = Vec::from_iter(page.iter().map(|(_, recent)| recent.node.held_until));
             let expiry = *ends.select_nth_unstable((page.len() - 1) / STALE_SHARE).1;
-            let entry = DirectoryEntry { first: *first, expiry, page: Page::build(page) };
+            let filter = KeyFilter::of(page.iter().map(|(key, _)| *key));
+            let entry = DirectoryEntry { first: *first, expiry, filter, page: Page::build(page) };
             self.directory.insert(position, entry);
             position += 1;
             rest = later;

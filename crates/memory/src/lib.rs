@@ -23,6 +23,7 @@ mod accounts;
 mod causes;
 mod consolidate;
 mod control;
+mod key_filter;
 mod learn;
 mod memory;
 mod memory_clock;

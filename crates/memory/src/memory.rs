@@ -1,7 +1,8 @@
-use std::sync::OnceLock;
 use crate::causes::Causes;
+use crate::key_filter::KeyFilter;
 use crate::sightings::Sightings;
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 use townsfolk_core::{GameTime, PagingError, Subject};
 
 use crate::memory_clock::MemoryClock;
@@ -27,8 +28,8 @@ pub struct Memory {
     pub(crate) directory: Vec<DirectoryEntry>,
     pub(crate) sightings: Sightings,
     pub(crate) causes: Causes,
-/// The first failure to read a page, since the pages were last put away.
-pub(crate) fault: OnceLock<PagingError>,
+    /// The first failure to read a page, since the pages were last put away.
+    pub(crate) fault: OnceLock<PagingError>,
 }
 
 /// A page, and what can be known of it without reading it.
@@ -37,6 +38,7 @@ pub(crate) struct DirectoryEntry {
     pub(crate) first: NodeKey,
     /// When enough of it is forgotten for it to be worth rewriting.
     pub(crate) expiry: ClockReading,
+    pub(crate) filter: KeyFilter,
     pub(crate) page: Page,
 }
 
@@ -67,7 +69,7 @@ impl Memory {
             directory: Vec::new(),
             sightings: Sightings::default(),
             causes: Causes::default(),
-fault: OnceLock::new(),
+            fault: OnceLock::new(),
         }
     }
 
@@ -118,7 +120,8 @@ fault: OnceLock::new(),
     }
 
     fn paged(&self, key: NodeKey) -> Option<NodeRef<'_>> {
-        self.open(&self.directory.get(self.page_for(key))?.page)?.find(key).map(NodeRef::Paged)
+        let entry = self.directory.get(self.page_for(key)).filter(|it| it.filter.may_have(key))?;
+        self.open(&entry.page)?.find(key).map(NodeRef::Paged)
     }
 
     /// The node for `subject`, unless it is unknown or forgotten.
@@ -162,8 +165,11 @@ fault: OnceLock::new(),
     /// Every node, forgotten or not, in no useful order. Reads every page.
     pub(crate) fn all_nodes(&self) -> impl Iterator<Item = (NodeKey, NodeRef<'_>)> {
         let recent = self.keys.iter().copied().zip(self.recent_nodes.iter().map(NodeRef::Recent));
-        let paged =
-            self.pages().filter_map(|page| self.open(page)).flat_map(Page::nodes).map(|paged| (paged.key(), NodeRef::Paged(paged)));
+        let paged = self
+            .pages()
+            .filter_map(|page| self.open(page))
+            .flat_map(Page::nodes)
+            .map(|paged| (paged.key(), NodeRef::Paged(paged)));
         recent.chain(paged.filter(|(key, _)| self.keys.binary_search(key).is_err()))
     }
 

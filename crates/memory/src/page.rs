@@ -175,9 +175,9 @@ impl Page {
     #[doc(hidden)]
     pub fn detach<S: PagedSource<PageBytes>>(&mut self, store: impl FnOnce(u64, PageBytes) -> S) {
         let Some(bytes) = self.bytes.take() else {
-self.unread = self.unread.saturating_add(1);
-return;
-};
+            self.unread = self.unread.saturating_add(1);
+            return;
+        };
         self.source.get_or_insert_with(|| Arc::new(store(self.digest, bytes)));
         (self.checked, self.unread) = (true, 0);
     }
@@ -236,9 +236,9 @@ return;
             digest: xxh3_64(&bytes),
             size: bytes.len() as u32,
             checked: true,
-unread: 0,
-source: None,
-bytes: Arc::new(bytes).into(),
+            unread: 0,
+            source: None,
+            bytes: Arc::new(bytes).into(),
         }
     }
 

@@ -74,12 +74,15 @@ impl Memory {
     ) -> Option<Recollection> {
         let Some(mut rng) = self.slip(now, &belief, recall_noise) else { return Some(belief) };
         if let Subject::Property(own) = belief.to {
-            let holders = self.leads(now, Property::HOLDERS.into()); let is_other_value = |other: &Subject| {
+            let holders = self.leads(now, Property::HOLDERS.into());
+            let is_other_value = |other: &Subject| {
                 other
                     .property()
                     .is_some_and(|it| it != own && it.is_rival_of(own) && it.level().is_some())
             };
-            let to = first_from_anywhere(holders, &mut rng, |it| self.leads(now, it).find(is_other_value))?;
+            let to = first_from_anywhere(holders, &mut rng, |it| {
+                self.leads(now, it).find(is_other_value)
+            })?;
             return Some(Recollection { to, ..belief });
         }
         let kind = match belief.from {
@@ -114,7 +117,8 @@ impl Memory {
         };
         let is_of_concept = belief.from.concept().is_some();
         let own = if is_of_concept { belief.to } else { belief.from };
-        let siblings = kinds.iter().flat_map(|kind| open((*kind).into(), own)).filter(|it| *it != own);
+        let siblings =
+            kinds.iter().flat_map(|kind| open((*kind).into(), own)).filter(|it| *it != own);
         first_from_anywhere(siblings, rng, |sibling| match is_of_concept {
             true => Some(sibling),
             false => open(sibling, belief.to).next().filter(|other| *other != belief.to),

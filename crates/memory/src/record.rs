@@ -1,4 +1,5 @@
 use crate::causes::Causes;
+use crate::key_filter::KeyFilter;
 use crate::sightings::Sightings;
 use std::borrow::Cow;
 
@@ -29,6 +30,7 @@ pub struct MemoryRecord<'a> {
 struct DirectoryRecord {
     first: NodeKey,
     expiry: ClockReading,
+    filter: KeyFilter,
     digest: u64,
 }
 
@@ -60,6 +62,7 @@ impl Memory {
         let listed = |entry: &DirectoryEntry| DirectoryRecord {
             first: entry.first,
             expiry: entry.expiry,
+            filter: entry.filter,
             digest: entry.page.digest(),
         };
         MemoryRecord {
@@ -98,9 +101,10 @@ impl Memory {
         }
         let entries = directory.into_iter().zip(pages);
         let directory = entries
-            .map(|(DirectoryRecord { first, expiry, .. }, page)| DirectoryEntry {
+            .map(|(DirectoryRecord { first, expiry, filter, .. }, page)| DirectoryEntry {
                 first,
                 expiry,
+                filter,
                 page,
             })
             .collect();
@@ -113,7 +117,7 @@ impl Memory {
             directory,
             sightings: sightings.into_owned(),
             causes: causes.into_owned(),
-fault: Default::default(),
+            fault: Default::default(),
         })
     }
 }

@@ -5,7 +5,8 @@ use townsfolk_planner::Beliefs;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::AffectState;
 use townsfolk_core::{
-    AccountId, Action, Catalog, Concept, GameTime, Meter, NpcId, PlaceId, Purpose, Report, Rng, Subject,
+    AccountId, Action, Catalog, Concept, GameTime, Meter, NpcId, PlaceId, Purpose, Report, Rng,
+    Subject,
 };
 use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_social::{Circle, Kinds};
@@ -44,8 +45,8 @@ pub(crate) struct MindState {
     pub(crate) plan: PlanState,
     pub(crate) goals: GoalState,
     pub(crate) stride: Option<StrideState>,
-/// The end of an action, if the thought that should have taken it in was put off.
-missed_report: Option<Box<Report>>,
+    /// The end of an action, if the thought that should have taken it in was put off.
+    missed_report: Option<Box<Report>>,
     /// How many times they have thought: the counter of their random draws.
     pub(crate) thoughts: u64,
     /// When memory is next to be consolidated, if they have not slept by then.
@@ -78,10 +79,11 @@ impl Mind {
             plan: PlanState::default(),
             goals: GoalState::default(),
             stride: None,
-missed_report: None,
+            missed_report: None,
             thoughts: 0,
             // Neighbours consolidate on different nights.
-            consolidate_by: now + Self::LONGEST_UNCONSOLIDATED - GameTime::days(me.id.slot() as u64 % 3),
+            consolidate_by: now + Self::LONGEST_UNCONSOLIDATED
+                - GameTime::days(me.id.slot() as u64 % 3),
         };
         Self { memory, state }
     }
@@ -286,13 +288,13 @@ impl Mind {
 
     /// Says that their action has been taken from them unfinished. They will choose it again.
     pub fn break_off(&mut self) {
-self.state.missed_report = None;
+        self.state.missed_report = None;
         self.state.plan.break_off();
     }
 
     /// Drops all that they were doing. Their next thought takes up the routine wherever it has got to.
     pub fn start_afresh(&mut self) {
-self.state.missed_report = None;
+        self.state.missed_report = None;
         self.state.goals.start_afresh(&mut self.state.plan);
     }
 

@@ -5,7 +5,7 @@ use townsfolk_core::{
     AccountId, Action, Concept, EventId, GameTime, Meter, NpcId, Obstacle, Parts, Report,
     ThingSeen, VarHolder, VarId,
 };
-use townsfolk_memory::{Account, Memory, Cause, Source, Telling};
+use townsfolk_memory::{Account, Cause, Memory, Source, Telling};
 use townsfolk_planner::TaskId;
 use townsfolk_social::{Circle, Claim};
 
@@ -15,8 +15,8 @@ use crate::mind::MindState;
 use crate::perceive::Percept;
 use crate::plan::{Dealing, Waiting};
 use crate::{
-    Mind, MindView, OrderEnd, Situation, Stride, Thought, ThoughtNote, converse, evidence, feel, perceive,
-    rumour, stride,
+    Mind, MindView, OrderEnd, Situation, Stride, Thought, ThoughtNote, converse, evidence, feel,
+    perceive, rumour, stride,
 };
 
 /// A mind at work. It decides nothing itself: it hands each folder the state that the folder needs.
@@ -99,9 +99,9 @@ impl Thinker<'_> {
         }
         if self.cx.thought.action.is_some_and(|action| at.is_sleep(action)) {
             if *consolidate_by <= at.now + NEARLY_DUE {
-*consolidate_by = at.now;
-}
-self.cx.memory.focus([]);
+                *consolidate_by = at.now;
+            }
+            self.cx.memory.focus([]);
         }
         self.consolidate(at.now, meter);
         self.cx.thought.wake = self.next_thought(is_free);
@@ -255,7 +255,8 @@ self.cx.memory.focus([]);
     /// What they see for themselves can also wake them, hurt them, and have them break off to react.
     fn take_in(&mut self, id: AccountId, source: Source, on_purpose: bool) {
         let is_striding = self.state.stride.is_some();
-        let (MindState { feelings, goals, plan, tellings, .. }, cx) = (&mut *self.state, &mut self.cx);
+        let (MindState { feelings, goals, plan, tellings, .. }, cx) =
+            (&mut *self.state, &mut self.cx);
         let seen =
             cx.at.accounts.get(id).filter(|account| source == Source::Seen && !account.retracts);
         for part in seen.into_iter().flat_map(|account| &account.parts) {
@@ -444,7 +445,8 @@ impl Thinker<'_> {
 /// What taking in the account in `percept` costs beyond the fixed price, if it has one. Hearsay that is no news is not appraised.
 fn account_units(feelings: &Feelings, mind: MindView<'_>, percept: &Percept) -> u32 {
     let &Percept::Account { account, source } = percept else { return 0 };
-    let is_news = |it: &&Account| !matches!(source, Source::Told(_)) || rumour::is_news(mind, it, false);
+    let is_news =
+        |it: &&Account| !matches!(source, Source::Told(_)) || rumour::is_news(mind, it, false);
     let Some(account) = mind.at.accounts.get(account).filter(is_news) else { return 0 };
     let filing = mind.at.accounts.count().min(Memory::FAN_OUT) / ACCOUNTS_A_UNIT;
     (feelings.appraisal_units(mind, account) + filing as u32).min(MOST_ACCOUNT_UNITS)

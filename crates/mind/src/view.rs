@@ -119,7 +119,8 @@ impl MindView<'_> {
             Version::Stored => self.memory.whereabouts(self.at.now, thing),
             Version::Recalled => {
                 let is_holder = |to: Subject| to.holder().is_some();
-                let stored = self.memory.associations_among(self.at.now, thing.into(), is_holder).next();
+                let stored =
+                    self.memory.associations_among(self.at.now, thing.into(), is_holder).next();
                 self.recall(stored?)?.to.holder()
             }
         };

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 use std::ops::Bound;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,8 @@ use crate::{Timers, Urgency};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "TimerQueueRecord")]
 pub struct TimerQueue {
-    groups: Vec<Timers>,
+    /// A clone shares each until one of the two changes it.
+    groups: Vec<Arc<Timers>>,
     /// How many timers have been served.
     served: u64,
     /// For each urgency, the groups that have a timer of it, by when the first is due.
@@ -96,7 +98,9 @@ impl TimerQueue {
             for &(_, group) in heads.iter().take_while(|(first, _)| *first <= now) {
                 let timers = self.groups[usize::from(group)].lanes[lane].iter();
                 let sleepers = timers.take_while(|((time, _), _)| *time <= now);
-                due.extend(sleepers.map(|(_, sleeper)| (group, *sleeper)).take(most + 1 - due.len()));
+                due.extend(
+                    sleepers.map(|(_, sleeper)| (group, *sleeper)).take(most + 1 - due.len()),
+                );
                 if due.len() > most {
                     return false;
                 }
@@ -118,7 +122,11 @@ impl TimerQueue {
 
     /// Hands out the timers of `group`. The queue must not be used until they are taken back.
     pub fn lend(&mut self, group: u16) -> Timers {
-        self.groups.get_mut(usize::from(group)).map(std::mem::take).unwrap_or_default()
+        self.groups
+            .get_mut(usize::from(group))
+            .map(Arc::make_mut)
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     /// Takes back the timers of `group`, however they have changed.
@@ -161,10 +169,10 @@ impl TimerQueue {
     fn change<T>(&mut self, group: u16, change: impl FnOnce(&mut Timers) -> T) -> T {
         let position = usize::from(group);
         if self.groups.len() <= position {
-            self.groups.resize_with(position + 1, Timers::default);
+            self.groups.resize_with(position + 1, Arc::default);
             self.indexed.resize(position + 1, [None; LANES]);
         }
-        let result = change(&mut self.groups[position]);
+        let result = change(Arc::make_mut(&mut self.groups[position]));
         let heads = self.groups[position].heads();
         let before = std::mem::replace(&mut self.indexed[position], heads);
         for ((index, was), is) in self.heads.iter_mut().zip(before).zip(heads) {

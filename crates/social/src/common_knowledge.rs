@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-use townsfolk_core::{GameTime, GroupId};
+use townsfolk_core::{Chunked, GameTime, GroupId};
 
 use crate::{Circle, Kinds};
 
@@ -12,15 +12,14 @@ use crate::{Circle, Kinds};
 pub struct CommonKnowledge {
     pub(crate) kinds: Kinds,
     /// By [`GroupId`].
-    pub(crate) groups: Vec<GroupRecord>,
+    pub(crate) groups: Chunked<GroupRecord>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GroupRecord {
     pub(crate) key: SmolStr,
     pub(crate) name: SmolStr,
-    /// `None` once it has been removed. It is saved with the other entities.
-    #[serde(skip)]
+    /// `None` once it has been removed.
     pub(crate) circle: Option<Circle>,
 }
 
@@ -49,6 +48,7 @@ impl CommonKnowledge {
         self.circle(group).is_some()
     }
 
+    #[inline]
     pub(crate) fn circle(&self, group: GroupId) -> Option<&Circle> {
         self.groups.get(group.index())?.circle.as_ref()
     }

@@ -45,5 +45,6 @@ pub use kind::{KindDef, Kinds, TieKind};
 pub use params::{Policy, SocialParams};
 pub use society::audience::Audience;
 pub use society::query::{Reputation, TieQuery};
-pub use society::{LentCircle, Society};
+pub use society::saving::SocietyRecord;
+pub use society::{Circles, LentCircle, Society};
 pub use tie::{Claim, PastWeight, Tie};

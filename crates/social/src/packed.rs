@@ -67,13 +67,6 @@ impl TieKey {
         self.0 % Self::ENDED == subject.to_bits()
     }
 
-    /// Whether it is to a group, or to the subject with these `bits`.
-    #[inline]
-    pub(crate) fn is_to_group_or(self, bits: u64) -> bool {
-        let to = self.0 % Self::ENDED;
-        (to == bits) | (to >> u32::BITS == Subject::from(GroupId(0)).to_bits() >> u32::BITS)
-    }
-
     pub(crate) fn ended(self) -> Self {
         Self(self.0 | Self::ENDED)
     }

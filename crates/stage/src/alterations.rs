@@ -35,6 +35,11 @@ impl Alterations {
         self.extent.is_none_or(|extent| index < extent) && !self.built.contains_key(&index)
     }
 
+    /// Whether the places and routes are just those of the layout.
+    pub(crate) fn only_renames(&self) -> bool {
+        self.extent.is_none() && self.built.is_empty() && self.routes.is_empty()
+    }
+
     /// The settlement's own layout.
     pub(crate) fn applied_to(&self, layout: &Layout) -> Layout {
         let written = layout.places();

@@ -20,9 +20,10 @@ pub struct WorldMap {
     /// The journeys whose times the game has given, by where they start and end.
     pub journeys: BTreeMap<(PlaceId, PlaceId), GameTime>,
     alterations: BTreeMap<SettlementId, Alterations>,
-    /// The layout of each settlement that has alterations.
+    /// The layout of each settlement that has alterations. Most generated settlements have only renamed some places, and
+    /// theirs is left until it is wanted.
     #[serde(skip)]
-    altered: BTreeMap<SettlementId, Arc<Layout>>,
+    altered: BTreeMap<SettlementId, OnceLock<Arc<Layout>>>,
     /// Worked out when someone first needs a road, and again after a change that could alter a way between two gates.
     #[serde(skip)]
     network: Arc<OnceLock<RoadNetwork>>,
@@ -151,15 +152,29 @@ impl WorldMap {
 
     /// The time of the quickest way between two places that stays within their settlement.
     pub(crate) fn local_time(&self, from: PlaceId, to: PlaceId) -> Option<GameTime> {
-        let layout =
-            self.layout(from.settlement()).filter(|_| from.settlement() == to.settlement())?;
-        layout.travel_time(from.index(), to.index())
+        let settlement = Some(from.settlement()).filter(|it| *it == to.settlement())?;
+        self.walks(settlement)?.travel_time(from.index(), to.index())
     }
 
     fn layout(&self, settlement: SettlementId) -> Option<&Layout> {
-        let shared =
-            || self.layouts.get(usize::from(self.settlements.get(settlement.index())?.layout));
-        self.altered.get(&settlement).map(Arc::as_ref).or_else(shared)
+        let Some(own) = self.altered.get(&settlement) else {
+            return self.written_layout(settlement);
+        };
+        own.get().map(Arc::as_ref).or_else(|| {
+            let (written, alterations) =
+                (self.written_layout(settlement)?, self.alterations.get(&settlement)?);
+            Some(&**own.get_or_init(|| Arc::new(alterations.applied_to(written))))
+        })
+    }
+
+    /// A layout that has the routes of `settlement`, though perhaps not its names.
+    fn walks(&self, settlement: SettlementId) -> Option<&Layout> {
+        let own = self.altered.get(&settlement).and_then(OnceLock::get);
+        own.map(Arc::as_ref).or_else(|| self.written_layout(settlement))
+    }
+
+    fn written_layout(&self, settlement: SettlementId) -> Option<&Layout> {
+        self.layouts.get(usize::from(self.settlements.get(settlement.index())?.layout))
     }
 }
 
@@ -270,12 +285,17 @@ impl WorldMap {
     }
 
     fn alter(&mut self, settlement: SettlementId, change: impl FnOnce(&mut Alterations)) {
-        let alterations = self.alterations.entry(settlement).or_default();
-        change(alterations);
-        let def = self.settlements.get(settlement.index());
-        if let Some(layout) = def.and_then(|def| self.layouts.get(usize::from(def.layout))) {
-            self.altered.insert(settlement, Arc::new(alterations.applied_to(layout)));
-        }
+        change(self.alterations.entry(settlement).or_default());
+        let alterations = &self.alterations[&settlement];
+        let written = self.written_layout(settlement).filter(|_| !self.can_wait(settlement));
+        let own = written.map(|layout| Arc::new(alterations.applied_to(layout)));
+        self.altered.insert(settlement, own.map_or_else(OnceLock::new, OnceLock::from));
+    }
+
+    /// Whether the layout of `settlement` can be left until it is wanted.
+    fn can_wait(&self, settlement: SettlementId) -> bool {
+        self.is_generated(settlement)
+            && self.alterations.get(&settlement).is_some_and(Alterations::only_renames)
     }
 
     /// Works out every altered layout. After a patch thousands of settlements can differ in the same way, and
@@ -287,13 +307,17 @@ impl WorldMap {
         for (settlement, alterations) in &self.alterations {
             let Some(def) = self.settlements.get(settlement.index()) else { continue };
             let Some(layout) = self.layouts.get(usize::from(def.layout)) else { continue };
+            if self.can_wait(*settlement) {
+                self.altered.insert(*settlement, OnceLock::new());
+                continue;
+            }
             let made_from = (def.layout, alterations);
             last.take_if(|(same, _)| *same != made_from);
             let (_, own) =
                 last.get_or_insert_with(|| (made_from, Arc::new(alterations.applied_to(layout))));
-            self.altered.insert(*settlement, Arc::clone(own));
+            self.altered.insert(*settlement, Arc::clone(own).into());
         }
-        (0..=u16::MAX).map_while(|it| self.layout(SettlementId(it))).for_each(Layout::prepare);
+        (0..=u16::MAX).map_while(|it| self.walks(SettlementId(it))).for_each(Layout::prepare);
     }
 }
 

@@ -50,6 +50,32 @@ impl BlobGroup {
         }
     }
 
+    /// Divides the group: each call gives the next `count` blobs, or as many as are left.
+    pub fn splitter(&self) -> impl FnMut(usize) -> Self {
+        let (mut taken, mut bytes) = (0, 0);
+        move |count| {
+            let part = taken..taken + count.min(self.count() - taken);
+            taken = part.end;
+            match &self.0 {
+                GroupForm::Blobs(blobs) => blobs[part].iter().cloned().collect(),
+                GroupForm::InFile(blocks, run) => {
+                    let (offset, first) = (run.offset + bytes, run.first + part.start as u32);
+                    let entries = blocks.index.iter().skip(first as usize).take(part.len());
+                    bytes += entries.map(|entry| u64::from(unpack(*entry).1)).sum::<u64>();
+                    Self::in_file(blocks, BlockRun { offset, first, count: part.len() as u32 })
+                }
+            }
+        }
+    }
+
+    /// How many blobs it has.
+    pub fn count(&self) -> usize {
+        match &self.0 {
+            GroupForm::Blobs(blobs) => blobs.len(),
+            GroupForm::InFile(_, run) => run.count as usize,
+        }
+    }
+
     /// The group's blobs, which the group holds from now on, so that bytes that are read ahead stay in RAM.
     pub fn keep_blobs(&mut self) -> Cow<'_, [Blob]> {
         if let Cow::Owned(blobs) = self.blobs() {

@@ -1,9 +1,7 @@
 //! The groups that people belong to without being named: their settlement, their trade and their household.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, GroupId, SettlementId};
+use townsfolk_core::{Chunked, GameTime, GroupId, PagingError, SettlementId};
 #[cfg(feature = "content")]
 use townsfolk_mind::ArchetypeId;
 use townsfolk_mind::{Identity, MembershipRule};
@@ -12,9 +10,14 @@ use townsfolk_social::{Society, Tie, TieError, TieKind};
 /// Each settlement's groups, with the charter that says whom each admits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct MembershipRules(Arc<Vec<Vec<(GroupId, MembershipRule)>>>);
+pub(crate) struct MembershipRules(Chunked<Vec<(GroupId, MembershipRule)>, 16>);
 
 impl MembershipRules {
+    /// Checks what loading has left packed.
+    pub(crate) fn check_unread(&self) -> Result<(), PagingError> {
+        self.0.check()
+    }
+
     /// Has `who` join each group of their settlement that admits them, from the `first` group on.
     pub(crate) fn enrol(
         &self,
@@ -67,14 +70,12 @@ impl MembershipRules {
         group: GroupId,
         charter: MembershipRule,
     ) {
-        let all = Arc::make_mut(&mut self.0);
-        all.resize(all.len().max(settlement.index() + 1), Vec::new());
-        all[settlement.index()].push((group, charter));
+        self.0.slot(settlement.index()).push((group, charter));
     }
 
     /// Gives each archetype that a charter names its `new` number, or drops it.
     pub(crate) fn renumber(&mut self, new: impl Fn(ArchetypeId) -> Option<ArchetypeId>) {
-        for (_, charter) in Arc::make_mut(&mut self.0).iter_mut().flatten() {
+        for (_, charter) in self.0.iter_mut().flatten() {
             charter.archetypes = charter.archetypes.iter().filter_map(|id| new(*id)).collect();
         }
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{SettlementId, Subject};
+#[cfg(feature = "content")]
+use townsfolk_core::SettlementId;
+use townsfolk_core::{Chunked, PagingError, Subject};
 use townsfolk_mind::Constants;
 
 /// The copies, and the constants that follow from them.
@@ -21,12 +23,17 @@ struct Copies {
     /// A number for each model, by `person/key` or `thing/key`.
     models: BTreeMap<String, u32>,
     /// For each generated settlement, its copy of each model by number.
-    by_settlement: BTreeMap<SettlementId, Vec<Option<Subject>>>,
+    by_settlement: Chunked<Vec<Option<Subject>>, 16>,
 }
 
 impl Namesakes {
     pub(crate) fn constants(&self) -> &Arc<Constants> {
         &self.constants
+    }
+
+    /// Checks what loading has left packed.
+    pub(crate) fn check_unread(&self) -> Result<(), PagingError> {
+        self.copies.by_settlement.check()
     }
 }
 
@@ -52,11 +59,11 @@ impl Namesakes {
         let all = Arc::make_mut(&mut self.copies);
         let mut row = vec![None; all.models.len()];
         copies.for_each(|(number, copy)| row[number] = Some(copy));
-        all.by_settlement.insert(settlement, row);
+        *all.by_settlement.slot(settlement.index()) = row;
     }
 
     pub(crate) fn copy(&self, settlement: SettlementId, number: usize) -> Option<Subject> {
-        *self.copies.by_settlement.get(&settlement)?.get(number)?
+        *self.copies.by_settlement.get(settlement.index())?.get(number)?
     }
 
     /// Follows a patch's `changes` to the keys of `table`: each old key, with its new one if it has not been removed.

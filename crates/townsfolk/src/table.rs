@@ -1,7 +1,7 @@
 /// A list of a world's characters or settlements, by number.
 ///
 /// No step may visit everyone. Each look at an entry is counted, so that a test can check that.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Table<T>(Vec<T>);
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
-use townsfolk_memory::Account;
 use super::gratitude::Gratitude;
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::{AffectState, Incident, Threat};
 use townsfolk_core::{GameTime, Outcome, Part, PlaceId, Report, Subject, Wakes};
+use townsfolk_memory::Account;
 
 use super::with_affect_context;
 use crate::context::ThinkContext;
@@ -83,7 +83,7 @@ impl Feelings {
 
     /// What appraising `account` will cost: a unit for each goal or belief that it touches.
     pub(crate) fn appraisal_units(&self, mind: MindView<'_>, account: &Account) -> u32 {
-let incidents = account
+        let incidents = account
             .parts
             .iter()
             .map(|&Part { kind, doer, victim, thing, .. }| Incident { kind, doer, victim, thing });

@@ -167,15 +167,20 @@ impl Attention {
         let (view, span) = (cx.at.view, cx.memory.params().attention_span);
         let (now, here, memory) = (cx.at.now, view.here.id, &*cx.memory);
         // What they have only just taken in, in full and as it still is, is not taken in again.
-        let is_new = |from: Subject, looks| !memory.has_just_seen(now, FRESH, (from, here.into()), looks);
+        let is_new =
+            |from: Subject, looks| !memory.has_just_seen(now, FRESH, (from, here.into()), looks);
         let things = view.things.iter().filter(|it| is_new(it.id.into(), Some(it.looks)));
         let people = view.people.iter().filter(|who| is_new((**who).into(), None));
 
         let mut sights = SmallVec::<[_; 16]>::new();
         sights.extend(things.map(|thing| Observation::Thing(*thing, Holder::Place(here))));
         sights.extend(people.map(|who| Observation::Person(*who, here)));
-        sights.insert(0, Observation::Place(view.here));
-        notice(search, cx, sights, span, None);
+        if is_new(view.here.kind.into(), None) {
+            sights.insert(0, Observation::Place(view.here));
+        }
+        if !sights.is_empty() {
+            notice(search, cx, sights, span, None);
+        }
         self.refocus(cx);
     }
 

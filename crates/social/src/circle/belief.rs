@@ -1,8 +1,8 @@
 //! What an entity believes of others' ties.
 
-use std::collections::BTreeSet;
-use smallvec::SmallVec;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
 use townsfolk_core::{GameTime, GroupId, NpcId, Sorted, Subject};
 
 use crate::packed::{Fraction, TieKey, WholeSeconds, insert, span};
@@ -127,7 +127,7 @@ impl Circle {
         let is_teller =
             |held: &StoredBelief| npc.is_some() && (held.teller == npc || held.origin == npc);
         self.beliefs.binary_search_by_key(&bits, |held| held.from).is_ok()
-|| self.beliefs.iter().any(|held| held.key.is_to(subject) || is_teller(held))
+            || self.beliefs.iter().any(|held| held.key.is_to(subject) || is_teller(held))
             || self.lies.iter().any(|lie| lie.names(subject))
     }
 

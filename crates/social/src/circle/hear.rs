@@ -79,7 +79,10 @@ impl Circle {
         if self.params.policy == Policy::Plain {
             return 1.0;
         }
-        let credence = self.credence(at, claim.teller).min(self.credence(at, claim.origin));
+        let mut credence = self.credence(at, claim.teller);
+        if claim.origin != claim.teller {
+            credence = credence.min(self.credence(at, claim.origin));
+        }
         claim.certainty * if claim.is_first_hand() { credence.sqrt() } else { credence }
     }
 

@@ -16,12 +16,13 @@ use townsfolk_core::{GameTime, Sorted, Subject};
 use crate::circle::belief::StoredBelief;
 use crate::circle::tell::TieLie;
 use crate::packed::{Fraction, TieKey, WholeSeconds, insert, span};
-use crate::{PastWeight, SocialParams, Tie, TieContext, TieKind};
+use crate::{PastWeight, SocialParams, Tie, TieContext, TieError, TieKind};
 
 /// One entity's side of society: its ties, what it believes of others' ties, and the lies it tells.
 ///
 /// Strangers take no room in it, and no pass decays it: weights are worked out when read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "CircleRecord")]
 pub struct Circle {
     pub(crate) owner: Subject,
     pub(crate) params: SocialParams,
@@ -35,6 +36,16 @@ pub struct Circle {
     /// The keys that have changed since the society last indexed this circle.
     #[serde(skip)]
     pub(crate) changed: ThinVec<TieKey>,
+}
+
+#[derive(Deserialize)]
+struct CircleRecord {
+    owner: Subject,
+    params: SocialParams,
+    ties: ThinVec<StoredTie>,
+    past: ThinVec<PackedPastWeight>,
+    beliefs: ThinVec<StoredBelief>,
+    lies: ThinVec<TieLie>,
 }
 
 /// One of a circle's own ties. It is kept after it ends, for its history.
@@ -285,6 +296,23 @@ impl Circle {
     fn past_of(&self, position: usize) -> Range<usize> {
         let start = self.ties[..position].iter().map(|stored| usize::from(stored.pasts)).sum();
         start..start + usize::from(self.ties[position].pasts)
+    }
+}
+
+impl TryFrom<CircleRecord> for Circle {
+    type Error = TieError;
+
+    fn try_from(record: CircleRecord) -> Result<Self, TieError> {
+        let CircleRecord { owner, params, ties, past, beliefs, lies } = record;
+        let mut keys = ties.iter().map(|it| it.key).chain(beliefs.iter().map(|it| it.key));
+        let is_sound = params.check().is_ok()
+            && ties.is_sorted_by(|a, b| a.key < b.key)
+            && beliefs.is_sorted_by(|a, b| (a.from, a.key) < (b.from, b.key))
+            && beliefs.iter().all(|held| Subject::from_bits(held.from).is_some())
+            && keys.all(|key| !key.is_ended())
+            && ties.iter().map(|stored| usize::from(stored.pasts)).sum::<usize>() == past.len();
+        let circle = Self { owner, params, ties, past, beliefs, lies, changed: ThinVec::new() };
+        is_sound.then_some(circle).ok_or(TieError::Damaged(owner))
     }
 }
 

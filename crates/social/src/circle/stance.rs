@@ -11,8 +11,8 @@ use crate::{Circle, Tie, TieContext, TieKind};
 
 type Groups = SmallVec<[GroupId; 8]>;
 
-/// Up to this many ties, looking at each is quicker than a binary search.
-const FEW: usize = 160;
+/// Past this many ties of one kind, a binary search is quicker than looking at each.
+const FEW: usize = 6;
 /// A group with more ties than this keeps a list that no member has by heart.
 const LONG_LIST: usize = 128;
 /// How many of the ties on such a list a member has in mind on one day.
@@ -59,7 +59,9 @@ impl Circle {
 
     /// The weight of their tie of `kind` to `other`, their own or inherited, or else 0.
     pub fn weight(&self, at: TieContext<'_>, kind: TieKind, other: Subject) -> f32 {
-        self.tie_in_stance(at, kind, other).filter(|tie| tie.kind == kind).map_or(0.0, |tie| tie.weight)
+        self.tie_in_stance(at, kind, other)
+            .filter(|tie| tie.kind == kind)
+            .map_or(0.0, |tie| tie.weight)
     }
 
     /// How well they think of `other`, from -1 to 1: the sum of each tie's weight times its warmth.
@@ -128,7 +130,9 @@ impl Circle {
         known.dedup();
         let mut strangers = Vec::from_iter(members);
         strangers.dedup();
-        strangers.retain(|member| known.binary_search(member).is_err() && !self.stance(at, *member).is_empty());
+        strangers.retain(|member| {
+            known.binary_search(member).is_err() && !self.stance(at, *member).is_empty()
+        });
         known.append(&mut strangers);
         known.retain(|other| *other != self.owner);
         known.sort_by_key(|other| other.to_bits());
@@ -187,8 +191,11 @@ impl Circle {
         other: Subject,
     ) -> Option<Tie> {
         // A tie of their own to this very entity wins over any other, so no group need be asked.
-        let own = self.find(TieKey::new(kind, other)).ok().filter(|_| at.kinds().rivals(kind).is_empty());
-        own.and_then(|position| self.tie(&self.ties[position], at)).or_else(|| self.stance(at, other).into_iter().find(|tie| at.kinds().clash(tie.kind, kind)))
+        let own =
+            self.find(TieKey::new(kind, other)).ok().filter(|_| at.kinds().rivals(kind).is_empty());
+        own.and_then(|position| self.tie(&self.ties[position], at)).or_else(|| {
+            self.stance(at, other).into_iter().find(|tie| at.kinds().clash(tie.kind, kind))
+        })
     }
 
     /// The groups that they are directly in, each with how strongly. Membership never fades.
@@ -221,29 +228,29 @@ impl Circle {
         other: Subject,
         mut visit: impl FnMut(&StoredTie, Option<GroupId>),
     ) {
-        let mut look_at = |stored: &StoredTie| {
-            if stored.key.is_to(other) {
-                visit(stored, None);
-            }
-            if let Some(group) = stored.key.group().filter(|_| stored.key.kind() != TieKind::MEMBER)
-            {
-                visit(stored, Some(group));
-            }
-        };
-        if self.ties.len() <= FEW {
-            let bits = other.to_bits();
-            return self.ties.iter().filter(|stored| stored.key.is_to_group_or(bits)).for_each(look_at);
-        }
-        for (kind, run) in self.ties_by_kind(None) {
+        let mut rest = &self.ties[..];
+        while let [first, others @ ..] = rest {
+            let kind = first.key.kind();
             // Only concepts sort before groups.
-            let (wide, narrow) = run.split_at(
-                run.iter()
-                    .take_while(|stored| stored.key <= TieKey::new(kind, GroupId(u32::MAX).into()))
-                    .count(),
-            );
-            let direct =
-                narrow.binary_search_by_key(&TieKey::new(kind, other), |stored| stored.key);
-            wide.iter().chain(direct.ok().map(|position| &narrow[position])).for_each(&mut look_at);
+            let is_past_groups = first.key > TieKey::new(kind, GroupId(u32::MAX).into());
+            if is_past_groups && rest.get(FEW).is_some_and(|it| it.key.kind() == kind) {
+                let run;
+                (run, rest) =
+                    rest.split_at(rest.partition_point(|it| it.key <= TieKey::last(kind)));
+                if let Ok(position) =
+                    run.binary_search_by_key(&TieKey::new(kind, other), |it| it.key)
+                {
+                    visit(&run[position], None);
+                }
+                continue;
+            }
+            if first.key.is_to(other) {
+                visit(first, None);
+            }
+            if let Some(group) = first.key.group().filter(|_| kind != TieKind::MEMBER) {
+                visit(first, Some(group));
+            }
+            rest = others;
         }
     }
 

@@ -1,21 +1,9 @@
 //! Dormant characters, whose ties do not fade and whose circles can be paged out of RAM.
 
-use std::sync::Arc;
-
-use townsfolk_core::{GameTime, GroupId, NpcId, Paged, PagedSource, PagingError, Subject};
+use townsfolk_core::{GameTime, NpcId, Paged, Subject};
 
 use crate::packed::{Fraction, WholeSeconds};
-use crate::{Circle, CommonKnowledge, Society, TieError};
-
-/// A group's circle, which is copied out of the common knowledge only when it is read.
-#[derive(Debug)]
-struct GroupCircle(Arc<CommonKnowledge>, GroupId);
-
-impl PagedSource<Circle> for GroupCircle {
-    fn fetch(&self) -> Result<Circle, PagingError> {
-        Ok(self.0.circle(self.1).expect("the group was there when this was made").clone())
-    }
-}
+use crate::{Circle, Society, TieError};
 
 impl Society {
     /// Stops `npc`'s ties from fading, or has them fade on from `now`: someone who is dormant is taken
@@ -45,24 +33,11 @@ impl Society {
         })
     }
 
-    /// `entity`'s circle as it is now, wherever it is. Nothing is copied for this.
-    #[doc(hidden)]
-    pub fn paged_circle(&self, entity: Subject) -> Option<Paged<Circle>> {
-        match entity {
-            Subject::Group(group) => self
-                .common_knowledge
-                .has_group(group)
-                .then(|| Paged::paged_out(GroupCircle(Arc::clone(&self.common_knowledge), group))),
-            _ => {
-                Some(self.record(entity).ok()?.circle.clone()).filter(|kept| !kept.is_placeholder())
-            }
-        }
-    }
-
     /// For a pager to move `npc`'s circle. It must not change what is in it.
     #[doc(hidden)]
     pub fn paged_circle_mut(&mut self, npc: NpcId) -> Option<&mut Paged<Circle>> {
-        Some(&mut self.record_mut(npc.into()).ok()?.circle).filter(|kept| !kept.is_placeholder())
+        self.record(npc.into()).ok()?;
+        self.circles.get_mut(npc.slot())?.as_mut()
     }
 
     /// `entity`'s circle, unless it is on loan.

@@ -1,10 +1,13 @@
 //! The index of who has a tie to whom, or names them in a belief or a lie.
 //!
-//! An awake character has an entry in the index for each tie. For dormant characters, such entries would take as
-//! much RAM as their circles take on disk. So they are **indexed by range**: an entity lists only the ranges of 64
-//! characters in which someone dormant names it, and a query reads the dormant circles in those ranges.
+//! An awake character has an entry in the index for each tie, which is made again on loading. For dormant characters and
+//! for groups, such entries would take as much RAM as their circles take on disk, and loading would have to read them all.
+//! So they are **indexed by range**: an entity lists only the ranges of 64 of them in which one names it, and a query reads the
+//! circles in those ranges. That part of the index is saved.
 
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use thin_vec::ThinVec;
 use townsfolk_core::{NpcId, Sorted, Subject};
@@ -12,20 +15,24 @@ use townsfolk_core::{NpcId, Sorted, Subject};
 use crate::packed::{TieKey, insert};
 use crate::{Circle, Society, TieError, TieKind};
 
-/// A range of 64 neighbouring character slots.
+/// A range of 64 neighbouring character slots if its number is even, and of 64 groups if it is odd.
 ///
 /// Neighbours are mostly spawned together, so those who know someone are usually in one or two ranges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct NpcRange(u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Range(u32);
 
 /// A circle keeps room to note this many changes, which is enough for most thoughts.
 const CHANGES: usize = 16;
 
-impl NpcRange {
+impl Range {
     const SLOTS: usize = 64;
 
-    fn of(npc: NpcId) -> Self {
-        Self((npc.slot() / Self::SLOTS) as u32)
+    pub(super) fn of(entity: Subject) -> Option<Self> {
+        match entity {
+            Subject::Npc(npc) => Some(Self((npc.slot() / Self::SLOTS * 2) as u32)),
+            Subject::Group(group) => Some(Self((group.index() / Self::SLOTS * 2 + 1) as u32)),
+            _ => None,
+        }
     }
 }
 
@@ -37,7 +44,7 @@ impl Circle {
 
     /// The entries that this circle would have in the index of the entity `to`.
     fn entries(&self, to: Subject) -> impl Iterator<Item = TieKey> {
-        let ties = self.ties.iter().filter(move |stored| stored.key.is_to(to)).map(|stored| {
+        let ties = self.stored_ties(None, Some(to)).map(|stored| {
             let indexed = TieKey::new(stored.key.kind(), self.owner);
             if stored.ended { indexed.ended() } else { indexed }
         });
@@ -50,7 +57,7 @@ impl Society {
     pub(crate) fn index_entries(&self, to: Subject) -> Result<Cow<'_, [TieKey]>, TieError> {
         let record = self.record(to)?;
         let mut indexed = Cow::from(record.inbound.as_slice());
-        for circle in record.dormant_ranges.iter().flat_map(|range| self.circles_in_range(*range)) {
+        for circle in record.ranges.iter().flat_map(|range| self.circles_in_range(*range)) {
             circle?.entries(to).for_each(|key| indexed.to_mut().push(key));
         }
         if let Cow::Owned(indexed) = &mut indexed {
@@ -59,14 +66,13 @@ impl Society {
         Ok(indexed)
     }
 
-    /// The entities that have or had a tie of `kind`, in order. Other dormant characters in their ranges are
+    /// The entities that have or had a tie of `kind`, in order. Others in their ranges are
     /// listed too.
     pub(crate) fn holders_of_kind(&self, kind: TieKind) -> Result<Vec<TieKey>, TieError> {
         let mut holders =
             Vec::from_iter(self.holders.range(TieKey::first(kind)..=TieKey::last(kind)).copied());
-        let dormant_ranges =
-            self.dormant_holders.range((kind, NpcRange(0))..=(kind, NpcRange(u32::MAX)));
-        for circle in dormant_ranges.flat_map(|(_, range)| self.circles_in_range(*range)) {
+        let ranges = self.range_holders.range((kind, Range(0))..=(kind, Range(u32::MAX)));
+        for circle in ranges.flat_map(|(_, range)| self.circles_in_range(*range)) {
             holders.push(TieKey::new(kind, circle?.owner));
         }
         holders.sort_unstable();
@@ -83,7 +89,8 @@ impl Society {
     }
 
     /// Has `npc`'s ties indexed by range or one by one. Queries give the same answers either way.
-    pub(crate) fn set_indexed_by_range(
+    #[doc(hidden)]
+    pub fn set_indexed_by_range(
         &mut self,
         npc: NpcId,
         indexed_by_range: bool,
@@ -100,7 +107,7 @@ impl Society {
     /// Brings the index into step with what has changed in `circle`.
     pub(crate) fn reindex(&mut self, circle: &mut Circle) {
         let is_by_range = self.record(circle.owner).is_ok_and(|record| record.indexed_by_range);
-        let range = circle.owner.npc().filter(|_| is_by_range).map(NpcRange::of);
+        let range = Range::of(circle.owner).filter(|_| is_by_range);
         // Purging adds to the changes.
         while !circle.changed.is_empty() {
             let mut changed = std::mem::take(&mut circle.changed);
@@ -141,34 +148,40 @@ impl Society {
         replace(&mut record.inbound, indexed, entry);
     }
 
-    /// Indexes one changed key of a dormant character's circle.
+    /// Indexes one changed key of a circle that is indexed by range.
     ///
-    /// A range stays listed after its last dormant character wakes or forgets. That only costs a query a
+    /// A range stays listed after the last who named the entity has woken or forgotten. That only costs a query a
     /// needless look.
-    fn index_by_range(&mut self, circle: &mut Circle, key: TieKey, range: NpcRange) {
+    fn index_by_range(&mut self, circle: &mut Circle, key: TieKey, range: Range) {
         let (kind, Some(other)) = (key.kind(), key.subject()) else { return };
         let indexed = TieKey::new(kind, circle.owner);
         if kind != TieKind::MENTION {
             self.holders.remove(&indexed);
-            self.dormant_holders.insert((kind, range));
+            if !self.range_holders.contains(&(kind, range)) {
+                Arc::make_mut(&mut self.range_holders).insert((kind, range));
+            }
         }
         let Ok(record) = self.record_mut(other) else { return circle.purge(other) };
         replace(&mut record.inbound, indexed, None);
         if record.inbound.len() <= record.inbound.capacity() / 4 {
             record.inbound.shrink_to_fit();
         }
-        if let Err(position) = record.dormant_ranges.binary_search(&range) {
-            record.dormant_ranges.insert(position, range);
+        if let Err(position) = record.ranges.binary_search(&range) {
+            record.ranges.insert(position, range);
         }
     }
 
-    fn circles_in_range(&self, range: NpcRange) -> impl Iterator<Item = Result<&Circle, TieError>> {
+    fn circles_in_range(
+        &self,
+        Range(number): Range,
+    ) -> impl Iterator<Item = Result<&Circle, TieError>> {
+        let (all, first) =
+            (if number % 2 == 0 { &self.people } else { &self.groups }, number as usize / 2);
+        let slots = (0..Range::SLOTS)
+            .map(move |slot| first.saturating_mul(Range::SLOTS).saturating_add(slot));
         let records =
-            self.people.iter().skip(range.0 as usize * NpcRange::SLOTS).take(NpcRange::SLOTS);
-        records
-            .flatten()
-            .filter(|record| record.indexed_by_range)
-            .map(|record| self.circle(record.who))
+            slots.filter_map(|slot| all.get(slot)?.as_ref()).filter(|it| it.indexed_by_range);
+        records.filter_map(|record| self.circle_unless_lent(record.who).transpose())
     }
 }
 

@@ -5,19 +5,20 @@ mod dormancy;
 mod index;
 pub(crate) mod query;
 mod redefine;
-mod saving;
+pub(crate) mod saving;
 
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 use townsfolk_core::spelling;
-use townsfolk_core::{GameTime, GroupId, KeyIndex, NpcId, Paged, Subject};
+use townsfolk_core::{Chunked, GameTime, GroupId, KeyIndex, NpcId, Paged, Subject};
 
 use crate::common_knowledge::GroupRecord;
 use crate::packed::TieKey;
-use crate::society::index::NpcRange;
+use crate::society::index::Range;
 use crate::{Circle, CommonKnowledge, Kinds, SocialParams, Tie, TieContext, TieError, TieKind};
 
 /// Entities, and all their ties and beliefs. Any [`Subject`] can be one.
@@ -27,29 +28,34 @@ use crate::{Circle, CommonKnowledge, Kinds, SocialParams, Tie, TieContext, TieEr
 pub struct Society {
     pub(crate) common_knowledge: Arc<CommonKnowledge>,
     /// The characters, by the slot of their id.
-    pub(crate) people: Vec<Option<EntityRecord>>,
+    pub(crate) people: Chunked<Option<EntityRecord>>,
     /// The groups, by their id.
-    groups: Vec<Option<EntityRecord>>,
+    groups: Chunked<Option<EntityRecord>>,
     others: BTreeMap<Subject, EntityRecord>,
-    /// Each kind, with each entity that has or had a tie of it.
+    /// The characters' circles, and those of the `others`. A group's circle is common knowledge.
+    circles: Circles,
+    other_circles: BTreeMap<Subject, Option<Paged<Circle>>>,
+    /// Each kind, with each entity that has or had a tie of it and is not indexed by range.
     pub(crate) holders: BTreeSet<TieKey>,
-    /// Each kind, with each range in which a dormant character has or had a tie of that kind.
-    pub(crate) dormant_holders: BTreeSet<(TieKind, NpcRange)>,
+    /// Each kind, with each range in which an entity that is indexed by range has or had a tie of that kind.
+    pub(crate) range_holders: Arc<BTreeSet<(TieKind, Range)>>,
     pub(crate) group_keys: KeyIndex,
     /// Pairs of a lent circle's owner and an entity that was removed meanwhile. The entity is purged from
     /// the circle when it comes back.
     pending_purges: Vec<(Subject, Subject)>,
 }
 
-#[derive(Clone, Debug)]
+/// Each character's circle, by the slot of their id. It is absent while it is lent.
+pub type Circles = Chunked<Option<Paged<Circle>>>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct EntityRecord {
     pub(crate) who: Subject,
-    /// Absent while it is lent. It is always absent for a group, whose circle is common knowledge.
-    pub(crate) circle: Paged<Circle>,
-    /// Each tie to this entity, as its kind and its holder, in order.
+    /// Each tie to this entity that is indexed one by one, as its kind and its holder, in order.
+    #[serde(skip)]
     pub(crate) inbound: ThinVec<TieKey>,
-    /// The ranges in which a dormant character may name this entity, in order.
-    pub(crate) dormant_ranges: SmallVec<[NpcRange; 4]>,
+    /// The ranges in which an entity that is indexed by range may name this one, in order.
+    pub(crate) ranges: SmallVec<[Range; 4]>,
     /// Whether this entity's own ties are indexed by its range, and not one by one.
     pub(crate) indexed_by_range: bool,
     pub(crate) dead: bool,
@@ -73,19 +79,17 @@ impl LentCircle {
 impl Society {
     /// A society with no one in it.
     pub fn new(kinds: Kinds) -> Self {
-        Self::with(CommonKnowledge { kinds, groups: Vec::new() })
-    }
-
-    pub(crate) fn with(common_knowledge: CommonKnowledge) -> Self {
-        let (people, groups, others, holders, dormant_holders, group_keys, pending_purges) =
-            Default::default();
+        let (people, groups, others, circles, other_circles) = Default::default();
+        let (holders, range_holders, group_keys, pending_purges) = Default::default();
         Self {
-            common_knowledge: Arc::new(common_knowledge),
+            common_knowledge: Arc::new(CommonKnowledge { kinds, groups: Chunked::default() }),
             people,
             groups,
             others,
+            circles,
+            other_circles,
             holders,
-            dormant_holders,
+            range_holders,
             group_keys,
             pending_purges,
         }
@@ -107,9 +111,9 @@ impl Society {
         match entity.into() {
             entity if self.contains(entity) => Ok(()),
             group @ Subject::Group(_) => Err(TieError::UnknownEntity(group)),
-            entity => self
-                .add_record(entity, false)
-                .and_then(|()| self.put(LentCircle::of(Circle::new(entity)))),
+            entity => {
+                self.add_record(entity).and_then(|()| self.put(LentCircle::of(Circle::new(entity))))
+            }
         }
     }
 
@@ -124,14 +128,12 @@ impl Society {
             return Err(TieError::KeyTaken(key));
         }
         let group = GroupId(
-            self.common_knowledge.groups.len().try_into().map_err(|_| TieError::Full("groups"))?,
+            self.common_knowledge.groups.end().try_into().map_err(|_| TieError::Full("groups"))?,
         );
-        Arc::make_mut(&mut self.common_knowledge).groups.push(GroupRecord {
-            key: key.into(),
-            name: name.into(),
-            circle: None,
-        });
-        self.add_record(group.into(), false)?;
+        self.group_keys.insert(&key, group.0);
+        *Arc::make_mut(&mut self.common_knowledge).groups.slot(group.index()) =
+            GroupRecord { key: key.into(), name: name.into(), circle: None };
+        self.add_record(group.into())?;
         self.put(LentCircle::of(Circle::new(group.into()))).map(|()| group)
     }
 
@@ -149,12 +151,14 @@ impl Society {
             .chain(circle.mentions().map(TieKey::unmention));
         self.reindex(&mut Circle { changed: named.collect(), ..Circle::new(entity) });
         match entity {
-            Subject::Npc(npc) => self.people[npc.slot()] = None,
+            Subject::Npc(npc) => *self.people.slot(npc.slot()) = None,
             Subject::Group(group) => {
-                self.groups[group.index()] = None;
-                self.group_keys.remove(&self.common_knowledge.groups[group.index()].key, group.0);
+                *self.groups.slot(group.index()) = None;
+                if let Some(def) = self.common_knowledge.groups.get(group.index()) {
+                    self.group_keys.remove(&def.key, group.0);
+                }
             }
-            _ => _ = self.others.remove(&entity),
+            _ => _ = (self.others.remove(&entity), self.other_circles.remove(&entity)),
         }
         for holder in holders.into_iter().filter(|holder| *holder != entity) {
             if self.change(GameTime::ZERO, holder, |circle, _| circle.purge(entity)).is_err() {
@@ -304,10 +308,7 @@ impl Society {
         let entity = entity.into();
         let circle = match entity {
             Subject::Group(group) => self.common_knowledge.circle(group),
-            _ => Some(&self.record(entity)?.circle)
-                .filter(|kept| !kept.is_placeholder())
-                .map(Paged::get)
-                .transpose()?,
+            _ => self.paged_circle(entity).map(Paged::get).transpose()?,
         };
         circle.ok_or(TieError::UnknownEntity(entity))
     }
@@ -357,42 +358,44 @@ impl Society {
     }
 
     /// Gives `who` a record, as yet with no circle.
-    pub(crate) fn add_record(&mut self, who: Subject, dead: bool) -> Result<(), TieError> {
-        let (inbound, dormant_ranges) = Default::default();
-        let record = EntityRecord {
-            who,
-            circle: Paged::placeholder(),
-            inbound,
-            dormant_ranges,
-            indexed_by_range: false,
-            dead,
-        };
-        let (records, position) = match who {
-            Subject::Npc(npc) => (&mut self.people, npc.slot()),
-            Subject::Group(group) => {
-                let def = self
-                    .common_knowledge
-                    .groups
-                    .get(group.index())
-                    .ok_or(TieError::UnknownEntity(who))?;
-                self.group_keys.insert(&def.key, group.0);
-                (&mut self.groups, group.index())
-            }
+    fn add_record(&mut self, who: Subject) -> Result<(), TieError> {
+        let (inbound, ranges) = Default::default();
+        let indexed_by_range = who.group().is_some();
+        let record = EntityRecord { who, inbound, ranges, indexed_by_range, dead: false };
+        let slot = match who {
+            Subject::Npc(npc) => self.people.slot(npc.slot()),
+            Subject::Group(group) => self.groups.slot(group.index()),
             _ => {
                 self.others.insert(who, record);
                 return Ok(());
             }
         };
-        records.resize(records.len().max(position + 1), None);
-        if records[position].is_some() {
+        if slot.is_some() {
             return Err(TieError::SlotTaken(who));
         }
-        records[position] = Some(record);
+        *slot = Some(record);
         Ok(())
     }
 
     pub(crate) fn records(&self) -> impl Iterator<Item = &EntityRecord> {
-        self.people.iter().chain(&self.groups).flatten().chain(self.others.values())
+        self.people.iter().chain(self.groups.iter()).flatten().chain(self.others.values())
+    }
+
+    /// The circle of an `entity` that is not a group, unless it is lent.
+    fn paged_circle(&self, entity: Subject) -> Option<&Paged<Circle>> {
+        self.record(entity).ok()?;
+        match entity {
+            Subject::Npc(npc) => self.circles.get(npc.slot())?.as_ref(),
+            _ => self.other_circles.get(&entity)?.as_ref(),
+        }
+    }
+
+    /// Where the circle of an `entity` is kept, which is here and is not a group.
+    fn circle_slot(&mut self, entity: Subject) -> &mut Option<Paged<Circle>> {
+        match entity {
+            Subject::Npc(npc) => self.circles.slot(npc.slot()),
+            _ => self.other_circles.entry(entity).or_default(),
+        }
     }
 
     pub(crate) fn record(&self, entity: Subject) -> Result<&EntityRecord, TieError> {
@@ -413,13 +416,16 @@ impl Society {
         record.filter(|record| record.who == entity).ok_or(TieError::UnknownEntity(entity))
     }
 
+    /// Puts a circle in the place of its owner, who is here.
     fn put(&mut self, mut lent: LentCircle) -> Result<(), TieError> {
         match lent.0 {
-            Subject::Group(group) => self.group_circle_mut(group).map(|home| {
-                *home = Some(std::mem::replace(lent.circle(), Circle::new(group.into())))
-            }),
-            other => self.record_mut(other).map(|record| record.circle = lent.1),
+            Subject::Group(group) => {
+                let circle = std::mem::replace(lent.circle(), Circle::new(group.into()));
+                *self.group_circle_mut(group)? = Some(circle);
+            }
+            other => *self.circle_slot(other) = Some(lent.1),
         }
+        Ok(())
     }
 
     pub(crate) fn take(&mut self, entity: Subject) -> Result<LentCircle, TieError> {
@@ -427,9 +433,7 @@ impl Society {
         self.circle(entity)?;
         let circle = match entity {
             Subject::Group(group) => self.group_circle_mut(group)?.take().map(Paged::new),
-            _ => {
-                Some(std::mem::replace(&mut self.record_mut(entity)?.circle, Paged::placeholder()))
-            }
+            _ => self.circle_slot(entity).take(),
         };
         circle.map(|circle| LentCircle(entity, circle)).ok_or(TieError::UnknownEntity(entity))
     }
@@ -452,9 +456,7 @@ impl Society {
                     .filter_map(|group| Some(self.group_names(group)?.0.to_owned()));
                 return Err(TieError::Cycle(Vec::from_iter(keys).into_iter().rev().collect()));
             }
-            for (wider, _) in
-                self.circle(group)?.memberships()
-            {
+            for (wider, _) in self.circle(group)?.memberships() {
                 reached_from.entry(wider).or_insert_with(|| {
                     queue.push_back(wider);
                     Some(group)

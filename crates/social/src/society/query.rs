@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use townsfolk_core::{GameTime, GroupId, PagingError, Subject};
 
+use super::EntityRecord;
 use crate::circle::stance::enclosing_groups;
 use crate::packed::{TieKey, span};
 use crate::{Circle, Claim, Society, Tie, TieError, TieKind};
@@ -178,7 +179,7 @@ impl Society {
     pub fn groups(&self) -> impl Iterator<Item = GroupId> {
         (0..)
             .map(GroupId)
-            .take(self.common_knowledge.groups.len())
+            .take(self.common_knowledge.groups.end())
             .filter(|group| self.contains(*group))
     }
 
@@ -227,12 +228,13 @@ impl Society {
 
     /// How many true ties are not over. This reads them all.
     pub fn count(&self, now: GameTime) -> Result<usize, PagingError> {
-        let circles = self.records().filter_map(|record| self.paged_circle(record.who));
-        circles
-            .map(|circle| {
-                Ok(circle.peek()?.ties(self.common_knowledge.at(now), None, None).count())
-            })
-            .sum()
+        let count =
+            |circle: &Circle| circle.ties(self.common_knowledge.at(now), None, None).count();
+        let count_of = |record: &EntityRecord| match record.who {
+            Subject::Group(group) => Ok(self.common_knowledge.circle(group).map_or(0, count)),
+            other => self.paged_circle(other).map_or(Ok(0), |paged| Ok(count(&*paged.peek()?))),
+        };
+        self.records().map(count_of).sum()
     }
 
     pub(crate) fn is_alive(&self, entity: Subject) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use townsfolk_core::{GameTime, GroupId, Subject};
-use townsfolk_social::{Audience, Circle, CommonKnowledge, Society, Tie, TieKind, TieQuery};
+use townsfolk_social::{Audience, Circle, Tie, TieKind, TieQuery};
 
 use crate::{Town, assert_near};
 
@@ -375,13 +375,10 @@ proptest! {
                     Op::Bury(entity) => plain.dead.extend(society.bury(all[entity]).map(|()| all[entity])),
                     Op::Tidy => plain.entities.iter().try_for_each(|entity| society.tidy(now, *entity))?,
                     Op::Fold(bits) => {
-                        let entities = Vec::from_iter(society.entities());
-                        let mut folded = Society::restore(CommonKnowledge::clone(society.common_knowledge()), &entities)?;
-                        for (entity, _) in entities {
-                            let is_dormant = entity.npc().is_some_and(|npc| bits >> npc.slot() & 1 == 1);
-                            folded.restore_circle(entity, society.circle(entity)?.clone(), is_dormant)?;
+
+                        for npc in town.people.into_iter().filter(|npc| are_here(&[(*npc).into()])) {
+                            society.set_indexed_by_range(npc, bits >> npc.slot() & 1 == 1)?;
                         }
-                        *society = folded;
                     }
                     Op::Lend(person) => society.lend(town.people[person]).into_iter().for_each(|loan| society.take_back(loan)),
                     Op::Reload => town.society = postcard::from_bytes(&town.bytes())?,

@@ -1,7 +1,7 @@
 //! Things that happen, who sees them, and the stories that are told instead.
 
-use townsfolk_mind::Percept;
 use std::collections::BTreeMap;
+use townsfolk_mind::Percept;
 
 use townsfolk_core::{EventId, NpcId, Part, Parts};
 use townsfolk_memory::{Account, Source};
@@ -140,7 +140,7 @@ impl World {
         self.woken_mind(npc)?;
         let settlement = self.npcs.settlement_of(npc)?;
         let account = self.events.give(npc, settlement, account)?;
-        
+
         let learnt = self.with_thinker(npc, |mind| mind.learn(account, source));
         if let Err(Stale::Paging(_)) = learnt {
             // Only a step reads a page this late. The account waits in their inbox, and is taken in at their next thought.

@@ -224,7 +224,7 @@ impl World {
             // Their next turn may be months away.
             let (view, proposal) = (self.view(npc)?, Dealing { exchange: deed, asker, args });
             let (circle, at) = (self.circle(npc)?, self.situation(npc, &view)?);
-let answer = self.look_into(npc, |mind| mind.answer(circle, &at, &proposal))?;
+            let answer = self.look_into(npc, |mind| mind.answer(circle, &at, &proposal))?;
             self.exchanges.answer(exchange.id, answer, self.now);
             return Ok(());
         }

@@ -72,7 +72,7 @@ impl World {
     /// The mind of someone living, with all its pages. If they are dormant, this wakes them.
     pub(super) fn mind_mut(&mut self, npc: NpcId) -> Result<&mut Mind, Stale> {
         self.mind(npc)?;
-self.woken_mind(npc)
+        self.woken_mind(npc)
     }
 
     /// The accounts of events that `npc` holds.
@@ -130,7 +130,7 @@ self.woken_mind(npc)
         work: impl FnOnce(&mut Thinker<'_>) -> T,
     ) -> Result<T, Stale> {
         self.woken_mind(npc)?;
-let (view, mut thought) = (self.view(npc)?, Thought::default());
+        let (view, mut thought) = (self.view(npc)?, Thought::default());
         let accounts = self.events.accounts(npc, self.npcs.settlement_of(npc)?)?;
         let mut circle = self.society.lend(npc).map_err(Stale::of_ties(npc))?;
         let mut character = self.npcs.check_out(npc)?;
@@ -146,7 +146,7 @@ let (view, mut thought) = (self.view(npc)?, Thought::default());
         let watched = character.is_watched() || view.is_player;
         self.npcs.check_in(character);
         self.society.take_back(circle);
-let result = result?;
+        let result = result?;
 
         if let Some(due) = thought.wake {
             self.think_by(npc, due, Urgency::Prompt)?;
@@ -173,7 +173,8 @@ let result = result?;
             ThoughtNote::Solved(kind) => self.close_quest(npc, kind, ClosedBy::Giver),
             ThoughtNote::Holds { account, until, read } => {
                 let settlement = self.npcs.settlement_of(npc)?;
-                self.events.change_accounts(npc, settlement, |it| it.note_hold(account, until, read))?;
+                self.events
+                    .change_accounts(npc, settlement, |it| it.note_hold(account, until, read))?;
             }
             ThoughtNote::Answered { number, answer } => {
                 self.exchanges.answer(ExchangeId(number), answer, self.now)
@@ -207,7 +208,7 @@ let result = result?;
         let result = change(mind);
         expiries.extend(mind.accounts(now));
         self.events.change_accounts(npc, self.npcs.settlement_of(npc)?, |accounts| {
-expiries.into_iter().for_each(|(id, until)| accounts.note_hold(id, until, false));
+            expiries.into_iter().for_each(|(id, until)| accounts.note_hold(id, until, false));
         })?;
         Ok(result)
     }
@@ -266,7 +267,7 @@ expiries.into_iter().for_each(|(id, until)| accounts.note_hold(id, until, false)
         let roster = Arc::clone(self.npcs.roster());
         let unheard = self.mind_mut(npc)?.drop_mail_from(|speaker| !roster.is_alive(speaker));
         self.events.change_accounts(npc, self.npcs.settlement_of(npc)?, |accounts| {
-unheard.into_iter().for_each(|id| accounts.release_unread(id));
+            unheard.into_iter().for_each(|id| accounts.release_unread(id));
         })?;
         self.with_thinker(npc, |mind| mind.read_all_talk())
     }

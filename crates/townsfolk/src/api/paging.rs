@@ -90,7 +90,7 @@ impl World {
 
     /// Lets go of all that can leave RAM, read lately or not.
     pub(super) fn put_away_all(&mut self) {
-        self.npcs.roster().iter().for_each(|npc| self.paging.note(Owner::Npc(npc)));
+        self.npcs.unpacked().for_each(|npc| self.paging.note(Owner::Npc(npc)));
         for settlement in self.places.map().settlements() {
             self.paging.note(Owner::Stage(settlement));
             self.paging.note(Owner::Events(settlement));

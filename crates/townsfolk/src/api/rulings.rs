@@ -166,7 +166,8 @@ impl World {
     ) -> Result<bool, Stale> {
         use TaskValue::{Person, Place, Thing};
         let (npc, map, view) = (doing.doer.id, self.places.world_map(), self.view(doing.doer.id)?);
-        let (mind, circle, at) = (self.mind_on_demand(npc)?, self.circle(npc)?, self.situation(npc, &view)?);
+        let (mind, circle, at) =
+            (self.mind_on_demand(npc)?, self.circle(npc)?, self.situation(npc, &view)?);
         let company = self
             .present_at(doing.place)?
             .iter()
@@ -203,7 +204,7 @@ impl World {
                 })
             }
             _ => mind.holds(circle, &at, test, args),
-};
-Ok(mind.memory().check_reads().map(|()| is_true)?)
+        };
+        Ok(mind.memory().check_reads().map(|()| is_true)?)
     }
 }

@@ -62,8 +62,7 @@ impl World {
             summary.memories +=
                 memory.subjects(self.now).filter(|it| roster.admits(*it)).count() as u64;
             summary.pages += memory.pages().len() as u64;
-            summary.page_bytes +=
-                memory.pages().map(|page| page.size() as u64).sum::<u64>();
+            summary.page_bytes += memory.pages().map(|page| page.size() as u64).sum::<u64>();
         }
         Ok(summary)
     }

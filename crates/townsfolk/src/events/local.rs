@@ -1,7 +1,7 @@
 //! The events that are known in one settlement, and who there holds which account of them.
 
-use smallvec::SmallVec;
 use crate::chronicle::Chronicle;
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -30,9 +30,9 @@ pub(crate) struct LocalEvents {
     /// The events that have come or gone since the log's directory was last brought into step.
     #[serde(skip)]
     changed: Vec<EventId>,
-/// An empty table, which takes the place of each that is lent.
-#[serde(skip)]
-stand_in: Arc<Accounts>,
+    /// An empty table, which takes the place of each that is lent.
+    #[serde(skip)]
+    stand_in: Arc<Accounts>,
 }
 
 #[derive(Deserialize)]
@@ -110,7 +110,10 @@ impl LocalEvents {
 
     /// Hands out `npc`'s accounts. They must be taken back before anything else is done here.
     pub(crate) fn lend(&mut self, npc: NpcId) -> LentAccounts {
-        let lent = self.holders.get_mut(&npc).map(|it| (npc, std::mem::replace(&mut it.accounts, Arc::clone(&self.stand_in))));
+        let lent = self
+            .holders
+            .get_mut(&npc)
+            .map(|it| (npc, std::mem::replace(&mut it.accounts, Arc::clone(&self.stand_in))));
         LentAccounts { lent, expiry: None }
     }
 

@@ -8,7 +8,7 @@ mod life;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{GameTime, NpcId, PlaceId, SettlementId};
+use townsfolk_core::{Chunked, GameTime, NpcId, PagingError, PlaceId, SettlementId};
 
 pub use self::kin::Kin;
 pub use self::life::LifeInfo;
@@ -18,9 +18,9 @@ pub(crate) use self::life::{Day, End, Life, day_of};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct LifeSet {
     /// By the slot of their id.
-    lives: Vec<Option<Life>>,
+    lives: Chunked<Option<Life>>,
     /// By settlement.
-    parishes: Vec<Parish>,
+    parishes: Chunked<Parish, 4>,
     /// When each settlement is next to be reviewed. One in which no one is awake is left out.
     due: BTreeSet<(GameTime, SettlementId)>,
 }
@@ -75,8 +75,7 @@ impl LifeSet {
 
     pub(crate) fn insert(&mut self, life: Life) {
         let slot = life.id.slot();
-        self.lives.resize(self.lives.len().max(slot + 1), None);
-        self.lives[slot] = Some(life);
+        *self.lives.slot(slot) = Some(life);
     }
 
     pub(crate) fn remove(&mut self, npc: NpcId) {
@@ -87,6 +86,11 @@ impl LifeSet {
     #[cfg(feature = "content")]
     pub(crate) fn forget_fates(&mut self) {
         self.lives.iter_mut().flatten().for_each(|life| life.fated = None);
+    }
+
+    /// Checks what loading has left packed.
+    pub(crate) fn check_unread(&self) -> Result<(), PagingError> {
+        self.lives.check().and(self.parishes.check())
     }
 
     /// Whom `npc` is married to, if both are still here.
@@ -100,8 +104,7 @@ impl LifeSet {
     }
 
     pub(crate) fn parish_mut(&mut self, settlement: SettlementId) -> &mut Parish {
-        self.parishes.resize(self.parishes.len().max(settlement.index() + 1), Parish::default());
-        &mut self.parishes[settlement.index()]
+        self.parishes.slot(settlement.index())
     }
 
     /// The first review that is due by `now`.

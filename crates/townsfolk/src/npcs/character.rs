@@ -1,6 +1,5 @@
 //! A character who is awake.
 
-
 use smol_str::SmolStr;
 use townsfolk_core::PagingError;
 use townsfolk_memory::Page;
@@ -14,9 +13,9 @@ pub(crate) struct Character {
     pub(super) name: SmolStr,
     mind: Mind,
     watched: bool,
-/// Whether a thought was put off because a page could not be read. The next step reads them all before it begins.
-has_failed_read: bool,
-    }
+    /// Whether a thought was put off because a page could not be read. The next step reads them all before it begins.
+    has_failed_read: bool,
+}
 
 /// How to read a page: [`Blob::fetch`] keeps it in RAM, and [`Blob::peek`] does not.
 pub(super) type PageRead = fn(&Blob) -> Result<Bytes, PagingError>;

@@ -67,8 +67,7 @@ impl Dormant {
             .ok()
             .filter(|mind| mind.identity().id == self.dormancy.identity.id)
             .ok_or(PagingError::FileDamaged)?;
-        let mut character =
-            Character::new(self.key.clone(), self.name.clone(), mind);
+        let mut character = Character::new(self.key.clone(), self.name.clone(), mind);
         character.set_watched(self.dormancy.watched);
         character.attach_pages(read).map(|()| character)
     }
@@ -150,7 +149,7 @@ impl NpcSet {
         paging.note(Owner::Npc(npc));
         let mut character = dormant.unpack(Blob::fetch)?;
         character.mind_mut().catch_up(dormant.dormancy.span(defs, now), defs.catalog());
-        Ok(view.get_or_init(|| Box::new(character)))
+        Ok(view.get_or_init(|| Arc::new(character)))
     }
 
     /// Has `npc` go on from the [view](Self::dormant_view) that has been made of them.
@@ -158,7 +157,7 @@ impl NpcSet {
         let slot = self.slot_mut(npc)?;
         let dormancy = slot.state.as_ref().and_then(NpcState::dormancy);
         let (dormancy, view) = dormancy.zip(slot.view.take()).ok_or(Stale::Npc(npc))?;
-        let mut character = *view;
+        let mut character = Arc::unwrap_or_clone(view);
         if dormancy.held_until > dormancy.since {
             character.mind_mut().start_afresh();
         }

@@ -13,13 +13,13 @@ use super::{Character, Dormancy, Dormant};
 pub(crate) struct LocalNpcs(Vec<NpcSlot>);
 
 /// One living character.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct NpcSlot {
     id: NpcId,
     /// `None` while they are taking a turn.
     pub(super) state: Option<NpcState>,
     /// If they are dormant and have been looked at since the last step, how they would be if woken now.
-    pub(super) view: OnceLock<Box<Character>>,
+    pub(super) view: OnceLock<Arc<Character>>,
     pub(super) is_animal: bool,
     /// Whether their pages have been asked for, ahead of their next thought.
     pub(super) is_prefetched: bool,
@@ -35,6 +35,11 @@ pub(crate) enum NpcState {
 }
 
 impl LocalNpcs {
+    /// Everyone here, in order of id.
+    pub(crate) fn states(&self) -> impl Iterator<Item = &NpcState> + Clone {
+        self.0.iter().filter_map(|slot| slot.state.as_ref())
+    }
+
     /// Takes out `npc` for their turn, if they are here and awake.
     pub(crate) fn check_out(&mut self, npc: NpcId) -> Option<Arc<Character>> {
         match self.get_mut(npc)?.state.take_if(|state| state.awake().is_some())? {
@@ -105,12 +110,21 @@ impl LocalNpcs {
     }
 }
 
+/// From each character with whether they are an animal.
+impl FromIterator<(NpcState, bool)> for LocalNpcs {
+    fn from_iter<I: IntoIterator<Item = (NpcState, bool)>>(all: I) -> Self {
+        let mut slots = Vec::from_iter(
+            all.into_iter().map(|(state, is_animal)| NpcSlot::new(state, is_animal)),
+        );
+        slots.sort_by_key(|slot| slot.id);
+        slots.shrink_to_fit();
+        Self(slots)
+    }
+}
+
 impl NpcSlot {
     pub(super) fn new(state: NpcState, is_animal: bool) -> Self {
-        Self::with(state.identity().id, Some(state), is_animal)
-    }
-
-    fn with(id: NpcId, state: Option<NpcState>, is_animal: bool) -> Self {
+        let (id, state) = (state.identity().id, Some(state));
         Self { id, state, view: OnceLock::new(), is_animal, is_prefetched: false, deferrals: 0 }
     }
 
@@ -149,13 +163,6 @@ impl NpcSlot {
             }
             None => new.into(),
         }
-    }
-}
-
-impl Clone for NpcSlot {
-    /// Leaves out what only serves paging.
-    fn clone(&self) -> Self {
-        Self::with(self.id, self.state.clone(), self.is_animal)
     }
 }
 

@@ -10,9 +10,10 @@ mod paging;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use townsfolk_mind::Identity;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Gender, KeyIndex, NpcId, Roster, SettlementId, spelling};
+use townsfolk_core::{Chunked, Gender, KeyIndex, NpcId, Paged, Roster, SettlementId, spelling};
 
 pub(crate) use self::character::{Character, stored_page};
 pub use self::def::NpcDef;
@@ -29,18 +30,26 @@ use crate::table::Table;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NpcSet {
     roster: Arc<Roster>,
-    graves: BTreeMap<NpcId, Grave>,
-    /// The living, by the settlement that they are in.
-    local: Table<LocalNpcs>,
+    graves: Arc<Graves>,
+    /// The living, by the settlement that they are in. A clone shares each list until one of the two changes it.
+    local: Table<Paged<LocalNpcs>>,
 
     // The rest follows from the above.
-    /// Which settlement each of the living is in, by the slot of their id.
-    settlements: Table<SettlementId>,
-    living_keys: KeyIndex,
-    dead_keys: BTreeMap<String, NpcId>,
+    index: NpcIndex,
+    dead_keys: Arc<BTreeMap<String, NpcId>>,
     /// Those who are players, and awake.
     players: BTreeSet<NpcId>,
-    animals: usize,
+}
+
+pub(crate) type Graves = BTreeMap<NpcId, Grave>;
+
+/// What it takes to find and count the living. It is saved, so that opening a world need not go through the dormant.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct NpcIndex {
+    /// Which settlement each is in, by the slot of their id.
+    settlements: Chunked<SettlementId, 1_024>,
+    keys: KeyIndex,
+    animals: u32,
 }
 
 /// What is left of someone who has died.
@@ -54,17 +63,43 @@ pub(crate) struct Grave {
 }
 
 impl NpcSet {
-    /// A saved set, whose living have yet to be [added](Self::insert).
-    pub(crate) fn restore(roster: Arc<Roster>, graves: BTreeMap<NpcId, Grave>) -> Self {
-        let dead_keys = graves.iter().map(|(npc, grave)| (grave.key.clone(), *npc)).collect();
-        Self { roster, graves, dead_keys, ..Self::default() }
+    /// A saved set, whose settlements have yet to be [restored](Self::restore_local).
+    pub(crate) fn restore(roster: Arc<Roster>, graves: Arc<Graves>, index: NpcIndex) -> Self {
+        let dead_keys =
+            Arc::new(graves.iter().map(|(npc, grave)| (grave.key.clone(), *npc)).collect());
+        Self { roster, graves, index, dead_keys, ..Self::default() }
+    }
+
+    pub(crate) fn restore_local(&mut self, settlement: SettlementId, npcs: Paged<LocalNpcs>) {
+        *self.local.slot(settlement.index()) = npcs;
+    }
+
+    /// Those who are in `settlement`, whether or not their list has been unpacked.
+    pub(crate) fn share(&self, settlement: SettlementId) -> Paged<LocalNpcs> {
+        self.local.get(settlement.index()).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn index(&self) -> &NpcIndex {
+        &self.index
+    }
+
+    /// Whether the roster, the index and the settlements' lists agree. It unpacks every list.
+    pub(crate) fn is_sound(&self) -> bool {
+        let lists = || self.local.iter().map(Paged::get);
+        let listed: usize = lists().flatten().map(|local| local.states().count()).sum();
+        let is_found = |npc| self.state(npc).is_ok_and(|it| self.find_exact(it.key()) == Some(npc));
+        lists().all(|local| local.is_ok())
+            && self.roster.iter().all(is_found)
+            && [self.roster.iter().count(), self.index.keys.count()] == [listed; 2]
+            && self.roster.iter().filter(|npc| self.is_animal(*npc)).count()
+                == self.index.animals as usize
     }
 
     pub(crate) fn roster(&self) -> &Arc<Roster> {
         &self.roster
     }
 
-    pub(crate) fn graves(&self) -> &BTreeMap<NpcId, Grave> {
+    pub(crate) fn graves(&self) -> &Arc<Graves> {
         &self.graves
     }
 
@@ -75,51 +110,56 @@ impl NpcSet {
 
     /// Adds someone new, who is awake and at home.
     pub(crate) fn add(&mut self, character: Character, is_animal: bool) {
-        let settlement = character.mind().identity().home.settlement();
-        self.insert(NpcState::Awake(Arc::new(character)), settlement, is_animal);
-    }
-
-    /// Adds someone whose id is on the roster.
-    pub(crate) fn insert(&mut self, state: NpcState, settlement: SettlementId, is_animal: bool) {
-        let npc = state.identity().id;
-        self.living_keys.insert(state.key(), npc.slot() as u32);
-        self.animals += usize::from(is_animal);
-        *self.settlements.slot(npc.slot()) = settlement;
-        self.local.slot(settlement.index()).insert(NpcSlot::new(state, is_animal));
+        let Identity { id, home, .. } = character.mind().identity();
+        self.index.keys.insert(&character.key, id.slot() as u32);
+        self.index.animals += u32::from(is_animal);
+        self.put(
+            id,
+            NpcSlot::new(NpcState::Awake(Arc::new(character)), is_animal),
+            home.settlement(),
+        );
     }
 
     /// Moves `npc` to the list of another `settlement`.
     pub(crate) fn move_to(&mut self, npc: NpcId, settlement: SettlementId) {
-        let left = std::mem::replace(self.settlements.slot(npc.slot()), settlement);
-        if let Some(slot) = self.local.slot(left.index()).remove(npc) {
-            self.local.slot(settlement.index()).insert(slot);
+        if let Some(slot) = self.local_mut(npc).ok().and_then(|local| local.remove(npc)) {
+            self.put(npc, slot, settlement);
+        }
+    }
+
+    fn put(&mut self, npc: NpcId, slot: NpcSlot, settlement: SettlementId) {
+        *self.index.settlements.slot(npc.slot()) = settlement;
+        if let Ok(local) = self.local.slot(settlement.index()).get_mut() {
+            local.insert(slot);
         }
     }
 
     /// Drops `npc`'s mind, and gives them a grave. Their id and their key stay theirs.
     pub(crate) fn bury(&mut self, npc: NpcId, confirmed: bool) -> Result<(), Stale> {
-        let (state, settlement) = (self.state(npc)?, self.settlement_of(npc)?);
+        let state = self.state(npc)?;
         let (key, name) = (state.key().to_owned(), state.name().to_owned());
         let grave = Grave { key, name, gender: state.identity().gender, confirmed };
-        let slot = self.local.slot(settlement.index()).remove(npc);
-        self.animals -= usize::from(slot.is_some_and(|slot| slot.is_animal));
+        let is_animal = self.local_mut(npc)?.remove(npc).is_some_and(|slot| slot.is_animal);
+        self.index.animals = self.index.animals.saturating_sub(is_animal.into());
         self.players.remove(&npc);
-        self.living_keys.remove(&grave.key, npc.slot() as u32);
-        self.dead_keys.insert(grave.key.clone(), npc);
-        self.graves.insert(npc, grave);
+        self.index.keys.remove(&grave.key, npc.slot() as u32);
+        Arc::make_mut(&mut self.dead_keys).insert(grave.key.clone(), npc);
+        Arc::make_mut(&mut self.graves).insert(npc, grave);
         Arc::make_mut(&mut self.roster).bury(npc);
         Ok(())
     }
 
     /// Notes that the game has killed someone whom an event had killed already. False for anyone else.
     pub(crate) fn confirm_death(&mut self, npc: NpcId) -> bool {
-        self.graves.get_mut(&npc).is_some_and(|it| !std::mem::replace(&mut it.confirmed, true))
+        Arc::make_mut(&mut self.graves)
+            .get_mut(&npc)
+            .is_some_and(|it| !std::mem::replace(&mut it.confirmed, true))
     }
 
     /// Frees the key of someone dead, and makes their id stale.
     pub(crate) fn remove_grave(&mut self, npc: NpcId) {
-        if let Some(grave) = self.graves.remove(&npc) {
-            self.dead_keys.remove(&grave.key);
+        if let Some(grave) = Arc::make_mut(&mut self.graves).remove(&npc) {
+            Arc::make_mut(&mut self.dead_keys).remove(&grave.key);
             Arc::make_mut(&mut self.roster).strike_off(npc);
         }
     }
@@ -127,13 +167,14 @@ impl NpcSet {
     /// Gives someone living or dead a `new` key, which no one else has.
     #[cfg(feature = "content")]
     pub(crate) fn rename(&mut self, npc: NpcId, new: &str) -> Result<(), Stale> {
-        if let Some(grave) = self.graves.get_mut(&npc) {
-            self.dead_keys.remove(&std::mem::replace(&mut grave.key, new.to_owned()));
-            self.dead_keys.insert(new.to_owned(), npc);
+        if let Some(grave) = Arc::make_mut(&mut self.graves).get_mut(&npc) {
+            Arc::make_mut(&mut self.dead_keys)
+                .remove(&std::mem::replace(&mut grave.key, new.to_owned()));
+            Arc::make_mut(&mut self.dead_keys).insert(new.to_owned(), npc);
         } else {
             let old = self.slot_mut(npc)?.rename(new);
-            self.living_keys.remove(&old, npc.slot() as u32);
-            self.living_keys.insert(new, npc.slot() as u32);
+            self.index.keys.remove(&old, npc.slot() as u32);
+            self.index.keys.insert(new, npc.slot() as u32);
         }
         Ok(())
     }
@@ -157,22 +198,22 @@ impl NpcSet {
 
     /// Takes out someone who is awake, so that they can think while this set is read.
     pub(crate) fn check_out(&mut self, npc: NpcId) -> Result<Arc<Character>, Stale> {
-        let settlement = self.settlement_of(npc)?;
-        self.local.slot(settlement.index()).check_out(npc).ok_or(Stale::Npc(npc))
+        self.local_mut(npc)?.check_out(npc).ok_or(Stale::Npc(npc))
     }
 
     /// Puts back someone who was [checked out](Self::check_out).
     pub(crate) fn check_in(&mut self, character: Arc<Character>) {
-        let settlement = *self.settlements.slot(character.mind().identity().id.slot());
-        self.local.slot(settlement.index()).check_in(character);
+        if let Ok(local) = self.local_mut(character.mind().identity().id) {
+            local.check_in(character);
+        }
     }
 
     /// Hands the list of a `settlement` to its job. No one on it can be reached until it is taken back.
-    pub(crate) fn lend(&mut self, settlement: SettlementId) -> LocalNpcs {
-        std::mem::take(self.local.slot(settlement.index()))
+    pub(crate) fn lend(&mut self, settlement: SettlementId) -> Paged<LocalNpcs> {
+        std::mem::replace(self.local.slot(settlement.index()), Paged::placeholder())
     }
 
-    pub(crate) fn take_back(&mut self, settlement: SettlementId, npcs: LocalNpcs) {
+    pub(crate) fn take_back(&mut self, settlement: SettlementId, npcs: Paged<LocalNpcs>) {
         *self.local.slot(settlement.index()) = npcs;
     }
 }
@@ -194,17 +235,23 @@ impl NpcSet {
         self.roster.iter().filter_map(|npc| self.state(npc).ok())
     }
 
+    /// Everyone living, but for those whose list is still packed as it was loaded.
+    pub(crate) fn unpacked(&self) -> impl Iterator<Item = NpcId> {
+        let lists = self.local.iter().filter(|local| local.is_open()).flat_map(Paged::get);
+        lists.flat_map(LocalNpcs::states).map(|state| state.identity().id)
+    }
+
     /// Everyone in `settlement` but the animals, in order of id, from the first who comes `after` some other.
     pub(crate) fn people_in(
         &self,
         settlement: SettlementId,
         after: Option<NpcId>,
     ) -> impl Iterator<Item = &NpcState> {
-        self.local.get(settlement.index()).into_iter().flat_map(move |local| local.people(after))
+        self.local(settlement).into_iter().flat_map(move |local| local.people(after))
     }
 
     pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
-        match self.settlements.get(npc.slot()) {
+        match self.index.settlements.get(npc.slot()) {
             Some(settlement) if self.roster.is_alive(npc) => Ok(*settlement),
             _ if self.is_dead(npc) => Err(Stale::Dead(npc)),
             _ => Err(Stale::Npc(npc)),
@@ -236,7 +283,7 @@ impl NpcSet {
 
     /// How many people are alive. Animals are not counted.
     pub(crate) fn population(&self) -> usize {
-        self.living_keys.count() - self.animals
+        self.index.keys.count().saturating_sub(self.index.animals as usize)
     }
 
     /// The living character with this key, however it is spelt.
@@ -261,7 +308,7 @@ impl NpcSet {
 
     /// Each of the living whose key may be a spelling of `key`.
     fn living_with(&self, key: &str) -> impl Iterator<Item = (NpcId, &str)> + Clone + use<'_> {
-        let npcs = self.living_keys.candidates(key).filter_map(|slot| self.roster.in_slot(slot));
+        let npcs = self.index.keys.candidates(key).filter_map(|slot| self.roster.in_slot(slot));
         npcs.filter_map(|npc| Some((npc, self.state(npc).ok()?.key())))
     }
 
@@ -285,13 +332,24 @@ impl NpcSet {
         }
     }
 
+    fn local(&self, settlement: SettlementId) -> Option<&LocalNpcs> {
+        self.local.get(settlement.index())?.get().ok()
+    }
+
+    /// The list that `npc` is on.
+    fn local_mut(&mut self, npc: NpcId) -> Result<&mut LocalNpcs, Stale> {
+        Ok(self
+            .local
+            .get_mut(self.settlement_of(npc)?.index())
+            .ok_or(Stale::Npc(npc))?
+            .get_mut()?)
+    }
+
     fn slot(&self, npc: NpcId) -> Result<&NpcSlot, Stale> {
-        let local = self.local.get(self.settlement_of(npc)?.index());
-        local.and_then(|local| local.get(npc)).ok_or(Stale::Npc(npc))
+        self.local(self.settlement_of(npc)?).and_then(|local| local.get(npc)).ok_or(Stale::Npc(npc))
     }
 
     fn slot_mut(&mut self, npc: NpcId) -> Result<&mut NpcSlot, Stale> {
-        let local = self.local.get_mut(self.settlement_of(npc)?.index());
-        local.and_then(|local| local.get_mut(npc)).ok_or(Stale::Npc(npc))
+        self.local_mut(npc)?.get_mut(npc).ok_or(Stale::Npc(npc))
     }
 }

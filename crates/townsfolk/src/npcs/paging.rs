@@ -1,8 +1,8 @@
 //! Which characters' pages are in RAM. Nothing here can change what happens in the world.
 
-use townsfolk_social::{Circle, LentCircle};
-use townsfolk_mind::Mind;
 use std::sync::Arc;
+use townsfolk_mind::Mind;
+use townsfolk_social::{Circle, LentCircle};
 
 use townsfolk_core::{NpcId, PagingError};
 use townsfolk_store::Blob;
@@ -73,8 +73,7 @@ impl NpcSet {
     pub(crate) fn defer(&mut self, npc: NpcId, paging: &Paging) -> bool {
         let Ok(slot) = self.slot_mut(npc) else { return false };
         let Some(NpcState::Awake(character)) = &slot.state else { return false };
-        let is_ready =
-            character.blobs_in_use().all(Blob::is_in_ram);
+        let is_ready = character.blobs_in_use().all(Blob::is_in_ram);
         let is_deferred = !is_ready && slot.deferrals < MOST_DEFERRALS;
         if is_deferred {
             character.request_pages(paging);

@@ -1,5 +1,6 @@
 //! Reading a world file, whole or as it is needed. See `docs/format.md`.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
@@ -7,21 +8,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use smol_str::SmolStr;
-use townsfolk_core::{GameTime, NpcId, Paged, PagingError, SettlementId, Subject};
+
+use townsfolk_core::{GameTime, NpcId, Paged, PagingError, PlaceId, Roster, SettlementId};
 use townsfolk_memory::Page;
 use townsfolk_mind::Mind;
-use townsfolk_social::Society;
+use townsfolk_social::{Circles, Society, TieError};
 use townsfolk_stage::Stage;
-use townsfolk_store::{
-    BlobGroup, BlockRun, FileBlocks, FormatError, Reader, Span, WorldFile,
-};
+use townsfolk_store::{BlobGroup, BlockRun, FileBlocks, FormatError, Reader, Span, WorldFile};
 
 use super::codec::decode;
-use super::records::{NpcCard, Progress, Registers};
+use super::packed::{PackedCircles, PackedResidents, chunk_of_slots};
+use super::records::{Progress, Registers, Residents, ResidentsHead};
 use super::{Owner, Paging, Sets, upgrade};
 use crate::events::EventLog;
-use crate::npcs::{Character, Dormant, NpcSet, NpcState, stored_page};
+use crate::npcs::{Character, LocalNpcs, NpcSet, NpcState, stored_page};
 use crate::places::PlaceSet;
 
 /// What a file gives.
@@ -37,17 +37,8 @@ struct Loader<R> {
     /// The same bytes, if blocks can be left in the file until they are wanted.
     file: Option<Arc<FileBlocks>>,
     loaded: Loaded,
-    /// By slot, the bodies that have been read.
-    bodies: Vec<Option<BodyNote>>,
-}
-
-/// What a character's card is checked against.
-#[derive(Clone, Copy)]
-struct BodyNote {
-    settlement: SettlementId,
-    is_dormant: bool,
-    is_animal: bool,
-    is_player: bool,
+    /// Those who are awake.
+    awake: BTreeSet<NpcId>,
 }
 
 /// Opens the file at `path`, and leaves in it what is not needed yet.
@@ -81,9 +72,30 @@ impl Loaded {
             PagingError::FileDamaged => damaged(format!("{what} fails its checks")),
             other => FormatError::Io(io::Error::other(other)),
         };
-        let is_sound = self.sets.events.is_sound();
-        let is_sound = is_sound.map_err(|error| unsound(error, "the record of some events"))?;
+        let Sets { npcs, places, events, society, lives, namesakes, membership_rules, .. } =
+            &self.sets;
+        let is_sound =
+            events.is_sound().map_err(|error| unsound(error, "the record of some events"))?;
         require(is_sound, "its events are not where they are listed")?;
+        require(npcs.is_sound(), "its characters are not where they are listed")?;
+        let lists =
+            lives.check_unread().and(namesakes.check_unread()).and(membership_rules.check_unread());
+        lists.map_err(|error| unsound(error, "a list"))?;
+
+        for (settlement, stage) in places.map().settlements().zip(places.stages()) {
+            let stage = stage.peek().map_err(|error| unsound(error, "a settlement"))?;
+            check_stage(&stage, settlement, &self.sets)?;
+        }
+        let is_known = |(entity, _)| npcs.roster().admits(entity);
+        require(society.entities().all(is_known), "a tie is held by no one")?;
+        require(
+            npcs.roster().iter().all(|npc| society.contains(npc)),
+            "a character is not in society",
+        )?;
+        society.check_unread().map_err(|error| match error {
+            TieError::Paging(error) => unsound(error, "someone's ties"),
+            other => damaged(other),
+        })?;
         self.sets.npcs.states().try_for_each(|npc| {
             let memory = || format!("the memory of `{}`", npc.key());
             npc.peek().map(drop).map_err(|error| unsound(error, &memory()))
@@ -95,29 +107,36 @@ impl<R: Read + Seek> Loader<R> {
     fn run(source: R, file: Option<WorldFile>) -> Result<Loaded, FormatError> {
         let mut reader = Reader::new(source)?;
         let defs = record(reader.block()?)?;
-        let Registers { map, roster, named_things, membership_rules, namesakes } =
-            record(reader.block()?)?;
-        let progress: Progress<'_> = record(reader.block()?)?;
+        let Registers {
+            map,
+            roster,
+            npc_index,
+            named_things,
+            exports,
+            membership_rules,
+            namesakes,
+        } = record(reader.block()?)?;
+        let progress: Progress = record(reader.block()?)?;
         require(progress.now <= GameTime::LIMIT, "its time is out of range")?;
         let sets = Sets {
             defs,
             now: progress.now,
             false_recall: progress.false_recall,
-            npcs: NpcSet::restore(Arc::clone(&roster), progress.graves.into_owned()),
-            places: PlaceSet::new(Arc::clone(&map), named_things),
-            events: EventLog::restore(progress.events.into_owned()),
+            npcs: NpcSet::restore(Arc::clone(&roster), progress.graves, npc_index),
+            places: PlaceSet::new(Arc::clone(&map), named_things, exports),
+            events: EventLog::restore(progress.events),
             society: Society::new(Default::default()),
             membership_rules,
-            commitments: progress.commitments.into_owned(),
-            quests: progress.quests.into_owned(),
-            game_ids: progress.game_ids.into_owned(),
-            variables: progress.variables.into_owned(),
-            orders: progress.orders.into_owned(),
-            exchanges: progress.exchanges.into_owned(),
-            lives: progress.lives.into_owned(),
+            commitments: progress.commitments,
+            quests: progress.quests,
+            game_ids: progress.game_ids,
+            variables: progress.variables,
+            orders: progress.orders,
+            exchanges: progress.exchanges,
+            lives: progress.lives,
             stride: progress.stride.max(1),
             namesakes,
-            timers: progress.timers.into_owned(),
+            timers: progress.timers,
         };
         let mut paging = Paging::default();
         let file = file.map(|file| paging.pager().adopt(file, &reader));
@@ -126,108 +145,112 @@ impl<R: Read + Seek> Loader<R> {
         }
 
         let loaded = Loaded { sets, paging, driven: Vec::new() };
-        let mut loader = Self { reader, file, loaded, bodies: Vec::new() };
+        let mut loader = Self { reader, file, loaded, awake: BTreeSet::new() };
         map.settlements().try_for_each(|settlement| loader.settlement(settlement))?;
-        loader.society()?;
-        roster.iter().try_for_each(|npc| loader.npc(npc))?;
+        loader.society(&roster)?;
         loader.reader.finish().map(|()| loader.loaded)
     }
 
-    /// Its stage, and then its events. The events are left unread if no one there is awake.
+    /// Its residents, its stage, its events and its minds. If it is dormant, only the first is read, and none is decoded.
     fn settlement(&mut self, settlement: SettlementId) -> Result<(), FormatError> {
-        let is_archived = !self.stage(settlement)?;
-        let span = self.reader.pass()?;
-        let events = if is_archived {
-            self.paged(span, Owner::Events(settlement))?
+        let cards = Box::<[u8]>::from(self.reader.block()?);
+        let head: ResidentsHead = postcard::from_bytes(&cards).map_err(damaged)?;
+        let (stage, events, minds) =
+            (self.reader.pass()?, self.reader.pass()?, self.pass(head.blocks)?);
+
+        let (npcs, stage) = if head.is_dormant {
+            let npcs = PackedResidents { cards, blocks: self.blobs(&minds)? };
+            (Paged::paged_out(npcs), self.paged(stage, Owner::Stage(settlement))?)
         } else {
-            Paged::new(record(self.reader.read(span)?)?)
+            let stage = record(self.reader.read(stage)?)?;
+            (Paged::new(self.residents(record(&cards)?, &stage, &minds)?), Paged::new(stage))
+        };
+        self.loaded.sets.npcs.restore_local(settlement, npcs);
+        let mut is_archived = true;
+        if !head.is_dormant
+            && let Ok(stage) = stage.get()
+        {
+            check_stage(stage, settlement, &self.loaded.sets)?;
+            is_archived = !stage.has_anyone_awake();
+        }
+        self.loaded.sets.places.restore_stage(settlement, stage);
+
+        let events = if is_archived {
+            self.paged(events, Owner::Events(settlement))?
+        } else {
+            Paged::new(record(self.reader.read(events)?)?)
         };
         self.loaded.sets.events.restore_local(settlement, events, is_archived);
         Ok(())
     }
 
-    /// Returns whether anyone on it is awake.
-    fn stage(&mut self, settlement: SettlementId) -> Result<bool, FormatError> {
-        let span = self.reader.pass()?;
-        let stage: Stage = record(self.reader.read(span)?)?;
-        require(stage.settlement() == settlement, "its settlements are out of order")?;
-        let Sets { npcs, places, .. } = &self.loaded.sets;
-        for (npc, body) in stage.bodies() {
-            let is_placed =
-                body.place().settlement() == settlement && places.map().place(body.place()).is_ok();
-            require(is_placed && npcs.roster().is_alive(npc), "a body is out of place")?;
-            let (is_dormant, is_animal, is_player) = (body.is_dormant(), body.animal, body.player);
-            self.bodies.resize(self.bodies.len().max(npc.slot() + 1), None);
-            let other = self.bodies[npc.slot()].replace(BodyNote {
-                settlement,
-                is_dormant,
-                is_animal,
-                is_player,
-            });
-            require(other.is_none(), "someone has two bodies")?;
-            self.loaded.driven.extend(body.is_driven().then_some(npc));
-        }
-        let paged = stage.is_dormant().then(|| self.paged(span, Owner::Stage(settlement)));
-        let has_anyone_awake = stage.has_anyone_awake();
-        self.loaded.sets.places.restore_stage(stage, paged.transpose()?);
-        Ok(has_anyone_awake)
-    }
-
-    /// A dormant character's circle is read for the index, and then let go of.
-    fn society(&mut self) -> Result<(), FormatError> {
-        let (common, entities): (_, Vec<(Subject, bool)>) = record(self.reader.block()?)?;
-        let roster = Arc::clone(self.loaded.sets.npcs.roster());
-        require(
-            entities.iter().all(|(entity, _)| roster.admits(*entity)),
-            "a tie is held by no one",
-        )?;
-        let mut society = Society::restore(common, &entities).map_err(damaged)?;
-        for (entity, _) in entities {
-            let span = self.reader.pass()?;
-            let is_dormant = |npc: &NpcId| {
-                roster.is_alive(*npc) && self.body(*npc).is_some_and(|it| it.is_dormant)
+    /// The people of a settlement that is not dormant. `minds` has each one's mind, and then its pages.
+    fn residents(
+        &mut self,
+        residents: Residents<'_>,
+        stage: &Stage,
+        mut minds: &[Span],
+    ) -> Result<LocalNpcs, FormatError> {
+        let mut npcs = Vec::new();
+        for card in residents.cards {
+            let Some(own @ [mind, pages @ ..]) = minds.split_off(..card.pages.saturating_add(1))
+            else {
+                return Err(damaged("a block is missing"));
             };
-            let dormant = entity.npc().filter(is_dormant);
-            let circle = record(self.reader.read(span)?)?;
-            society.restore_circle(entity, circle, dormant.is_some()).map_err(damaged)?;
-            if let Some(npc) = dormant {
-                let circle = society
-                    .paged_circle_mut(npc)
-                    .ok_or_else(|| damaged("a character is not in society"))?;
-                *circle = self.paged(span, Owner::Npc(npc))?;
+            if card.dormancy.is_some() {
+                npcs.extend(card.into_dormant(self.blobs(own)?));
+                continue;
+            }
+            let mind = self.mind(*mind, pages)?;
+            let npc = mind.identity().id;
+            let body = stage.body(npc).ok_or_else(|| damaged("a mind has no body"))?;
+            self.awake.insert(npc);
+            self.loaded.driven.extend(body.is_driven().then_some(npc));
+            self.loaded.sets.npcs.set_player(npc, body.player);
+            let character = Character::new(card.key.into(), card.name.into(), mind);
+            npcs.push((NpcState::Awake(Arc::new(character)), body.animal));
+        }
+        require(minds.is_empty(), "a block belongs to no one")?;
+        Ok(npcs.into_iter().collect())
+    }
+
+    /// Only the circles of the awake and the dead are read.
+    fn society(&mut self, roster: &Arc<Roster>) -> Result<(), FormatError> {
+        let society = record(self.reader.block()?)?;
+        let awake = std::mem::take(&mut self.awake);
+        let to_index = BTreeSet::from_iter(awake.into_iter().chain(roster.dead()));
+        let opened_chunks =
+            BTreeSet::from_iter(to_index.iter().map(|npc| npc.slot() / Circles::CHUNK));
+
+        let mut circles = Circles::default();
+        for (number, first) in (0..roster.slots()).step_by(Circles::CHUNK).enumerate() {
+            let spans = self.pass(chunk_of_slots(roster, first).flatten().count())?;
+            if !opened_chunks.contains(&number) {
+                let (roster, opened) = (Arc::clone(roster), self.loaded.paging.opened());
+                let blocks = self.blobs(&spans)?;
+                circles.push_chunk(Paged::paged_out(PackedCircles {
+                    roster,
+                    first,
+                    blocks,
+                    opened,
+                }));
+                continue;
+            }
+            for (npc, span) in chunk_of_slots(roster, first).flatten().zip(spans) {
+                *circles.slot(npc.slot()) = Some(match to_index.contains(&npc) {
+                    true => Paged::new(record(self.reader.read(span)?)?),
+                    false => self.paged(span, Owner::Npc(npc))?,
+                });
             }
         }
-        self.loaded.sets.society = society;
+        self.loaded.sets.society =
+            Society::from_parts(society, circles, to_index).map_err(damaged)?;
         Ok(())
     }
 
-    fn npc(&mut self, npc: NpcId) -> Result<(), FormatError> {
-        let NpcCard { key, name, dormancy, pages } = record(self.reader.block()?)?;
-        let (key, name) = (SmolStr::from(key), SmolStr::from(name));
-        let spans: Vec<Span> = (0..=pages).map(|_| self.reader.pass()).collect::<Result<_, _>>()?;
-        let body = self.body(npc).ok_or_else(|| damaged("a mind has no body"))?;
-        require(self.loaded.sets.society.contains(npc), "a character is not in society")?;
-        require(self.loaded.sets.npcs.find_exact(&key).is_none(), "two characters have one key")?;
-
-        let state = match dormancy {
-            Some(dormancy) => {
-                require(dormancy.place.settlement() == body.settlement, "a body is out of place")?;
-                NpcState::Dormant(Arc::new(Dormant::new(key, name, dormancy, self.blobs(&spans)?)))
-            }
-            None => {
-                let mind = self.mind(spans[0], &spans[1..])?;
-                NpcState::Awake(Arc::new(Character::new(key, name, mind)))
-            }
-        };
-        let is_theirs = state.identity().id == npc && dormancy.is_some() == body.is_dormant;
-        require(is_theirs, "a mind does not match its body")?;
-        self.loaded.sets.npcs.insert(state, body.settlement, body.is_animal);
-        self.loaded.sets.npcs.set_player(npc, body.is_player && !body.is_dormant);
-        Ok(())
-    }
-
-    fn body(&self, npc: NpcId) -> Option<BodyNote> {
-        self.bodies.get(npc.slot()).copied().flatten()
+    /// Where the next `count` blocks are.
+    fn pass(&mut self, count: usize) -> Result<Vec<Span>, FormatError> {
+        (0..count).map(|_| self.reader.pass()).collect()
     }
 
     /// A mind. Its pages are left in the file if they can be.
@@ -254,7 +277,9 @@ impl<R: Read + Seek> Loader<R> {
     /// Leaves the blocks at `spans` with the pager.
     fn blobs(&mut self, spans: &[Span]) -> Result<BlobGroup, FormatError> {
         let paging = &mut self.loaded.paging;
-        paging.set_active();
+        if !spans.is_empty() {
+            paging.set_active();
+        }
         match &self.file {
             Some(file) => Ok(BlobGroup::in_file(file, BlockRun::of(spans))),
             None => spans
@@ -263,6 +288,27 @@ impl<R: Read + Seek> Loader<R> {
                 .collect(),
         }
     }
+}
+
+/// Whether the bodies on `stage` are just those of the characters who are listed in `settlement`.
+fn check_stage(stage: &Stage, settlement: SettlementId, sets: &Sets) -> Result<(), FormatError> {
+    require(stage.settlement() == settlement, "its settlements are out of order")?;
+    let listed = sets.npcs.share(settlement).peek().map_err(damaged)?;
+    require(stage.bodies().count() == listed.states().count(), "a mind has no body")?;
+    stage.bodies().zip(listed.states()).try_for_each(|((npc, body), state)| {
+        let is_here = |place: PlaceId| {
+            place.settlement() == settlement && sets.places.map().place(place).is_ok()
+        };
+        let is_placed = is_here(body.place())
+            && state.dormancy().is_none_or(|it| it.place.settlement() == settlement);
+        require(
+            is_placed && sets.npcs.settlement_of(npc) == Ok(settlement),
+            "a body is out of place",
+        )?;
+        let is_theirs =
+            state.identity().id == npc && state.dormancy().is_some() == body.is_dormant();
+        require(is_theirs, "a mind does not match its body")
+    })
 }
 
 fn record<T: DeserializeOwned>(block: &[u8]) -> Result<T, FormatError> {

@@ -8,6 +8,7 @@ mod input;
 
 pub(crate) mod codec;
 mod load;
+mod packed;
 mod paging;
 mod recording;
 mod records;

@@ -24,7 +24,7 @@ pub(crate) struct Paging {
 }
 
 /// What has been brought into RAM or changed since the last step.
-type Opened = Arc<Mutex<Vec<Owner>>>;
+pub(super) type Opened = Arc<Mutex<Vec<Owner>>>;
 
 /// Whose bytes some are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,7 +122,21 @@ impl Paging {
         bytes: BlobGroup,
         owner: Owner,
     ) -> Paged<T> {
-        Paged::paged_out(PagedRecord { bytes, owner, opened: Arc::clone(&self.opened) })
+        PagedRecord::paged(bytes, owner, &self.opened)
+    }
+
+    pub(super) fn opened(&self) -> Opened {
+        Arc::clone(&self.opened)
+    }
+}
+
+impl PagedRecord {
+    pub(super) fn paged<T: Clone + DeserializeOwned + 'static>(
+        bytes: BlobGroup,
+        owner: Owner,
+        opened: &Opened,
+    ) -> Paged<T> {
+        Paged::paged_out(Self { bytes, owner, opened: Arc::clone(opened) })
     }
 }
 

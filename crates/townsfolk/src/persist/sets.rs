@@ -74,7 +74,7 @@ impl Sets {
             now: GameTime::ZERO,
             false_recall: None,
             npcs: NpcSet::default(),
-            places: PlaceSet::new(Arc::new(map), Arc::default()),
+            places: PlaceSet::new(Arc::new(map), Arc::default(), Default::default()),
             events: EventLog::default(),
             society,
             membership_rules: MembershipRules::default(),

@@ -5,32 +5,27 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use townsfolk_core::{Paged, Subject};
-use townsfolk_social::{Circle, CommonKnowledge};
+use townsfolk_core::Paged;
+use townsfolk_social::{Circles, SocietyRecord};
 use townsfolk_stage::Stage;
 use townsfolk_store::{Blob, Writer};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::SetsRef;
-use super::codec::{encode, to_bytes};
+use super::codec::encode;
 use super::paging::PagedRecord;
-use super::records::{NpcCard, Progress, Registers};
+use super::records::{Progress, Registers, Residents};
 use crate::defs::Definitions;
 use crate::events::LocalEvents;
-use crate::npcs::NpcState;
+use crate::npcs::{LocalNpcs, NpcState};
 
 /// A snapshot shares nearly everything with the world, which copies whatever it changes while the snapshot lasts.
 pub(crate) struct Snapshot {
     defs: Arc<Definitions>,
     registers: Registers,
-    /// The [`Progress`], which changes in every step, and so is encoded at once.
-    progress: Vec<u8>,
-    settlements: Vec<(Paged<Stage>, Paged<LocalEvents>)>,
-    common: Arc<CommonKnowledge>,
-    /// Each entity that can have ties, and whether it is dead.
-    entities: Vec<(Subject, bool)>,
-    circles: Vec<Paged<Circle>>,
-    npcs: Vec<NpcState>,
+    progress: Progress,
+    settlements: Vec<(Paged<LocalNpcs>, Paged<Stage>, Paged<LocalEvents>)>,
+    society: (SocietyRecord, Circles),
 }
 
 /// One block of a world file.
@@ -43,20 +38,15 @@ enum SavedBlock<'a> {
 
 impl Snapshot {
     pub(crate) fn of(sets: SetsRef<'_>) -> Self {
-        let entities = Vec::from_iter(sets.society.entities());
-        let events = sets.places.map().settlements().map(|it| sets.events.share(it));
+        let stages = sets.places.map().settlements().zip(sets.places.stages().cloned());
         Self {
             defs: Arc::clone(sets.defs),
             registers: Registers::of(sets),
-            progress: to_bytes(&Progress::of(sets)),
-            settlements: sets.places.stages().cloned().zip(events).collect(),
-            common: Arc::clone(sets.society.common_knowledge()),
-            circles: entities
-                .iter()
-                .filter_map(|(entity, _)| sets.society.paged_circle(*entity))
+            progress: Progress::of(sets),
+            settlements: stages
+                .map(|(it, stage)| (sets.npcs.share(it), stage, sets.events.share(it)))
                 .collect(),
-            entities,
-            npcs: sets.npcs.states().cloned().collect(),
+            society: sets.society.to_parts(),
         }
     }
 
@@ -72,7 +62,9 @@ impl Snapshot {
             hasher.update(&digest.to_le_bytes());
             Ok(())
         });
-        hashed.map(|()| hasher.digest()).expect("only the visitor reads, and this one does not")
+        // Nothing is read, so only a forged list of residents can fail. The hash then covers all that comes before it.
+        drop(hashed);
+        hasher.digest()
     }
 
     /// What is paged out is checked as it is copied, so damage fails the save rather than spreading.
@@ -89,14 +81,23 @@ impl Snapshot {
         let mut blocks = BlockVisitor { visit, buffer: Vec::new() };
         blocks.record(&*self.defs)?;
         blocks.record(&self.registers)?;
-        (blocks.visit)(SavedBlock::Encoded(&self.progress))?;
-        for (stage, events) in &self.settlements {
+        blocks.record(&self.progress)?;
+        for (npcs, stage, events) in &self.settlements {
+            let npcs = npcs.peek().map_err(io::Error::other)?;
+            blocks.record(&Residents::of(&npcs))?;
             blocks.paged(stage)?;
             blocks.paged(events)?;
+            npcs.states().try_for_each(|npc| blocks.mind(npc))?;
         }
-        blocks.record(&(&*self.common, &self.entities))?;
-        self.circles.iter().try_for_each(|circle| blocks.paged(circle))?;
-        self.npcs.iter().try_for_each(|npc| blocks.npc(npc))
+        let (society, circles) = &self.society;
+        blocks.record(society)?;
+        circles.peek().try_for_each(|chunk| {
+            chunk
+                .map_err(io::Error::other)?
+                .iter()
+                .flatten()
+                .try_for_each(|circle| blocks.paged(circle))
+        })
     }
 }
 
@@ -125,23 +126,19 @@ impl<F: FnMut(SavedBlock<'_>) -> io::Result<()>> BlockVisitor<F> {
         }
     }
 
-    /// Their card, their mind, and then its pages.
-    fn npc(&mut self, npc: &NpcState) -> io::Result<()> {
+    /// Their mind, and then its pages.
+    fn mind(&mut self, npc: &NpcState) -> io::Result<()> {
         match npc {
             NpcState::Awake(character) => {
                 let mut pages = character.mind().memory().pages();
-                self.record(&NpcCard::of(npc, pages.len()))?;
+
                 self.record(&character.mind().record())?;
                 pages.try_for_each(|page| match (page.attached(), page.source()) {
                     (None, Some(blob)) => (self.visit)(SavedBlock::WithPager(blob)),
                     _ => (self.visit)(SavedBlock::Page(page.as_bytes(), page.digest())),
                 })
             }
-            NpcState::Dormant(dormant) => {
-                let packed = dormant.packed().blobs();
-                self.record(&NpcCard::of(npc, packed.len() - 1))?;
-                self.with_pager(&packed)
-            }
+            NpcState::Dormant(dormant) => self.with_pager(&dormant.packed().blobs()),
         }
     }
 }

@@ -30,20 +30,28 @@ pub(crate) struct PlaceSet {
     named_things: Arc<BTreeMap<String, ThingId>>,
     /// Pairs of a settlement, and another to which things made in it have been carried. A thing's id says
     /// where it was made, so these are the only other stages to look on.
-    exports: BTreeSet<(SettlementId, SettlementId)>,
+    exports: Exports,
 }
+
+pub(crate) type Exports = BTreeSet<(SettlementId, SettlementId)>;
 
 impl PlaceSet {
     /// A set that as yet has no stage for any settlement on `map`.
-    pub(crate) fn new(map: Arc<MapState>, named_things: Arc<BTreeMap<String, ThingId>>) -> Self {
-        Self { map, stages: Table::default(), named_things, exports: BTreeSet::new() }
+    pub(crate) fn new(
+        map: Arc<MapState>,
+        named_things: Arc<BTreeMap<String, ThingId>>,
+        exports: Exports,
+    ) -> Self {
+        Self { map, stages: Table::default(), named_things, exports }
     }
 
-    /// Adds a saved `stage`. If the same stage is given as `paged`, only that form is kept, which takes no RAM.
-    pub(crate) fn restore_stage(&mut self, stage: Stage, paged: Option<Paged<Stage>>) {
-        let settlement = stage.settlement();
-        stage.things().for_each(|(thing, _)| self.note_export(thing.id(), settlement));
-        *self.stages.slot(settlement.index()) = paged.unwrap_or_else(|| Paged::new(stage));
+    /// Adds the saved `stage` of a `settlement`.
+    pub(crate) fn restore_stage(&mut self, settlement: SettlementId, stage: Paged<Stage>) {
+        *self.stages.slot(settlement.index()) = stage;
+    }
+
+    pub(crate) fn exports(&self) -> &Exports {
+        &self.exports
     }
 
     /// Adds empty settlements, and `roads` between any.

@@ -59,7 +59,7 @@ impl LocalCommit<'_> {
         }
         turn.view.traces.iter().for_each(|thing| self.find_trace(npc, *thing, &mut turn.outbox));
         turn.outbox.notes.append(&mut turn.thought.notes);
-for (listener, account, source) in turn.thought.accounts.drain(..) {
+        for (listener, account, source) in turn.thought.accounts.drain(..) {
             // A teller holds an account of the event, so its truth is here.
             match self.events.truth(account.event).filter(|_| self.npcs.contains(listener)).cloned()
             {

@@ -32,14 +32,14 @@ pub(super) const RULING_UNITS: u32 = DeedScript::EFFECTS as u32;
 pub(super) struct SettlementJob {
     pub(super) shared: SharedState,
     pub(super) settlement: SettlementId,
-    /// Someone here is awake, so neither this nor `events` is paged out.
+    /// Someone here is awake, so none of these three is paged out.
     pub(super) stage: Paged<Stage>,
     pub(super) events: Paged<LocalEvents>,
-    pub(super) npcs: LocalNpcs,
+    pub(super) npcs: Paged<LocalNpcs>,
     pub(super) timers: Timers,
     pub(super) turns: Turns,
-/// Whether the turns are those of everyone who is due, whose timers are still set.
-pub(super) takes_all_due: bool,
+    /// Whether the turns are those of everyone who is due, whose timers are still set.
+    pub(super) takes_all_due: bool,
     pub(super) phase: Phase,
 }
 
@@ -105,13 +105,13 @@ impl SettlementJob {
             shared: self.shared.clone(),
             settlement: self.settlement,
             // Every part is gone before the commit, which therefore copies nothing.
-stage: self.stage.clone(),
-events: Paged::placeholder(),
-npcs: LocalNpcs::default(),
+            stage: self.stage.clone(),
+            events: Paged::placeholder(),
+            npcs: Paged::placeholder(),
             timers: Timers::default(),
             turns,
-takes_all_due: false,
-phase: Phase::Think,
+            takes_all_due: false,
+            phase: Phase::Think,
         }
     }
 
@@ -119,9 +119,13 @@ phase: Phase::Think,
     fn sense(&mut self) {
         self.phase = Phase::Think;
         if self.takes_all_due {
-self.timers.remove_due(self.shared.now.as_millis());
-}
-let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else { return };
+            self.timers.remove_due(self.shared.now.as_millis());
+        }
+        let (Ok(stage), Ok(events), Ok(npcs)) =
+            (self.stage.get_mut(), self.events.get_mut(), self.npcs.get_mut())
+        else {
+            return;
+        };
         let stage_context = self.shared.context().stage_context(&self.shared.map);
         // Company is drawn first, while everyone is still on the list.
         for turn in &mut self.turns {
@@ -129,12 +133,12 @@ let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else
                 turn.npc.filter(|npc| stage.body(*npc).is_some_and(|body| body.is_in_history()));
             turn.is_stride = striding.is_some();
             if let Some(me) =
-                striding.and_then(|npc| self.npcs.awake(npc)).map(|it| it.mind().identity())
+                striding.and_then(|npc| npcs.awake(npc)).map(|it| it.mind().identity())
             {
                 stride::draw(
                     me,
                     self.shared.stride,
-                    &self.npcs,
+                    npcs,
                     stage,
                     self.shared.defs.rules(),
                     &stage_context,
@@ -144,7 +148,7 @@ let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else
         }
         for turn in &mut self.turns {
             let Some(npc) = turn.npc else { continue };
-            (turn.character, turn.accounts) = (self.npcs.check_out(npc), events.lend(npc));
+            (turn.character, turn.accounts) = (npcs.check_out(npc), events.lend(npc));
             match stage.finish(npc, &stage_context) {
                 ActionEnd::Ended(report) => turn.report = Some(report),
                 ActionEnd::Left(body) => turn.left = Some(body),
@@ -152,10 +156,11 @@ let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else
                 ActionEnd::Nothing => {}
             }
         }
-        }
+    }
 
     /// Each mind reads the stage, and changes only itself, its ties and its accounts. So a crowd's thinking can be split between jobs.
     fn think(&mut self) {
+        phase!("thinking");
         self.phase = Phase::Commit;
         let Ok(stage) = self.stage.get() else { return };
         for turn in &mut self.turns {
@@ -167,9 +172,13 @@ let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else
     fn commit(&mut self) {
         self.phase = Phase::Done;
         // Everyone is back before any turn is committed, since one turn can post to another's character.
-        let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else { return };
+        let (Ok(stage), Ok(events), Ok(npcs)) =
+            (self.stage.get_mut(), self.events.get_mut(), self.npcs.get_mut())
+        else {
+            return;
+        };
         for turn in &mut self.turns {
-            turn.character.take().into_iter().for_each(|character| self.npcs.check_in(character));
+            turn.character.take().into_iter().for_each(|character| npcs.check_in(character));
             events.take_back(std::mem::take(&mut turn.accounts));
         }
         let mut commit = LocalCommit {
@@ -177,7 +186,7 @@ let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else
             rules: self.shared.defs.rules(),
             stage,
             events,
-            npcs: &mut self.npcs,
+            npcs,
             timers: &mut self.timers,
         };
         for pass in [LocalCommit::act, LocalCommit::record] {
@@ -186,6 +195,6 @@ let (Ok(stage), Ok(events)) = (self.stage.get_mut(), self.events.get_mut()) else
             }
         }
         self.turns.iter_mut().for_each(|turn| commit.speak(turn));
-events.free_forgotten(self.shared.now, FREED_A_TURN * self.turns.len());
+        events.free_forgotten(self.shared.now, FREED_A_TURN * self.turns.len());
     }
 }

@@ -19,7 +19,7 @@ type Sequel = fn(&mut World, NpcId) -> Result<(), Stale>;
 
 impl World {
     /// Adds to `put_off` the slot of anyone whose thought was put off by a failed read.
-pub(super) fn merge(&mut self, put_off: &mut Vec<u32>) -> StepReport {
+    pub(super) fn merge(&mut self, put_off: &mut Vec<u32>) -> StepReport {
         phase!("merge");
         // Every job is gone before any turn ends, so that nothing is shared when it changes.
         let mut turns = take(&mut self.scratch.ended_turns);
@@ -38,7 +38,8 @@ pub(super) fn merge(&mut self, put_off: &mut Vec<u32>) -> StepReport {
         let (mut traces, mut sketches) = (Vec::new(), Vec::new());
         // Every traveller has arrived before any turn ends, since another's turn may speak to them or strike them.
         for turn in &mut turns {
-            report.thoughts += u64::from(turn.left.is_none() && !turn.is_unruled && !turn.is_put_off);
+            report.thoughts +=
+                u64::from(turn.left.is_none() && !turn.is_unruled && !turn.is_put_off);
             if let Some((npc, body)) = turn.npc.zip(turn.left.take()) {
                 let arrived = self.arrive(npc, body);
                 self.report_later(arrived);
@@ -47,10 +48,10 @@ pub(super) fn merge(&mut self, put_off: &mut Vec<u32>) -> StepReport {
         for turn in &mut turns {
             let Some(npc) = turn.npc else { continue };
             if let Some(fault) = turn.fault.take() {
-put_off.push(npc.slot() as u32);
-self.paging.pager_mut().defer(fault);
-}
-report.units += u64::from(turn.units);
+                put_off.push(npc.slot() as u32);
+                self.paging.pager_mut().defer(fault);
+            }
+            report.units += u64::from(turn.units);
             report.decisions += u64::from(turn.began.is_some());
             traces.extend(
                 turn.event

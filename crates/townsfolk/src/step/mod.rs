@@ -46,8 +46,8 @@ pub(crate) struct StepInput {
     deferred: Vec<u32>,
     /// How many waves it had, if a failed read cut it short.
     waves: Option<u32>,
-/// The slots of those whose thought was put off, because a page could not be read in the middle of it.
-put_off: Vec<u32>,
+    /// The slots of those whose thought was put off, because a page could not be read in the middle of it.
+    put_off: Vec<u32>,
 }
 
 /// What a turn sets going is never due before this long after, so it lands in a later step.
@@ -143,8 +143,8 @@ impl World {
         phase!("step");
         let withheld = self.withhold(&input.deferred);
         self.scratch.is_stepping = true;
-let outcome = self.fetch_step(&input).map(|()| self.take_turns(&mut input));
-self.scratch.is_stepping = false;
+        let outcome = self.fetch_step(&input).map(|()| self.take_turns(&mut input));
+        self.scratch.is_stepping = false;
         self.restore_withheld(withheld);
         let deferred = (input.deferred.len() + input.put_off.len()) as u64;
         let report = StepReport { backlog: self.backlog(), deferred, ..outcome? };
@@ -267,7 +267,13 @@ self.scratch.is_stepping = false;
 
 impl StepInput {
     fn new(to: GameTime, budget: Budget) -> Self {
-        Self { to, units: budget.as_units(), deferred: Vec::new(), waves: None, put_off: Vec::new() }
+        Self {
+            to,
+            units: budget.as_units(),
+            deferred: Vec::new(),
+            waves: None,
+            put_off: Vec::new(),
+        }
     }
 }
 

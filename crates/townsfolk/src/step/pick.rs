@@ -31,10 +31,10 @@ impl World {
         let false_recall = self.has_false_recall();
         for group in self.scratch.picked.chunk_by(|a, b| a.0 == b.0) {
             let npcs = group.iter().filter_map(|(_, slot)| self.npcs.roster().in_slot(*slot));
-let turns = npcs.map(|npc| {
+            let turns = npcs.map(|npc| {
                 let mut turn = self.scratch.spare_turns.pop().unwrap_or_default();
                 (turn.npc, turn.circle) = (Some(npc), self.society.lend(npc).ok());
-turn.is_put_off = put_off.contains(&(npc.slot() as u32));
+                turn.is_put_off = put_off.contains(&(npc.slot() as u32));
                 turn
             });
             let (settlement, turns) = (SettlementId(group[0].0), turns.collect());
@@ -57,8 +57,8 @@ turn.is_put_off = put_off.contains(&(npc.slot() as u32));
                 npcs: self.npcs.lend(settlement),
                 timers: self.timers.lend(settlement.0),
                 turns,
-takes_all_due: self.scratch.has_picked_all,
-phase: Phase::Sense,
+                takes_all_due: self.scratch.has_picked_all,
+                phase: Phase::Sense,
             });
         }
     }

@@ -23,24 +23,24 @@ pub(crate) struct StepScratch {
     pool: Mutex<Pool<SettlementJob>>,
     /// The settlement and the slot of each who thinks in this wave, by settlement.
     pub(super) picked: Vec<(u16, u32)>,
-/// Whether that is everyone who is due. Their timers are then left for the jobs to remove.
-pub(super) has_picked_all: bool,
+    /// Whether that is everyone who is due. Their timers are then left for the jobs to remove.
+    pub(super) has_picked_all: bool,
     pub(super) jobs: Vec<SettlementJob>,
     /// The jobs that take a further round.
     waiting: Vec<SettlementJob>,
     pub(super) ended_turns: Vec<Box<Turn>>,
     pub(super) spare_turns: Vec<Box<Turn>>,
     pub(super) is_stepping: bool,
-pub(super) is_merging: bool,
+    pub(super) is_merging: bool,
 }
 
 impl StepScratch {
     /// Whether the call that is being made is part of a step, and not the game's own.
-pub(crate) fn is_stepping(&self) -> bool {
-self.is_stepping
-}
+    pub(crate) fn is_stepping(&self) -> bool {
+        self.is_stepping
+    }
 
-/// Whether a wave's merge is making calls of its own. What those set going is left for a later step.
+    /// Whether a wave's merge is making calls of its own. What those set going is left for a later step.
     pub(crate) fn is_merging(&self) -> bool {
         self.is_merging
     }
@@ -100,13 +100,13 @@ impl Default for StepScratch {
         Self {
             pool: Mutex::new(Pool::inline()),
             picked: Vec::new(),
-has_picked_all: false,
+            has_picked_all: false,
             jobs: Vec::new(),
             waiting: Vec::new(),
             ended_turns: Vec::new(),
             spare_turns: Vec::new(),
             is_stepping: false,
-is_merging: false,
+            is_merging: false,
         }
     }
 }

@@ -43,7 +43,9 @@ impl Turn {
     }
 
     fn run_mind(&mut self, shared: &SharedState, meter: &mut Meter) {
-        let (Some(character), Some(circle)) = (&mut self.character, &mut self.circle) else { return };
+        let (Some(character), Some(circle)) = (&mut self.character, &mut self.circle) else {
+            return;
+        };
         let SharedState { map, common, roster, .. } = shared;
         let reads = Reads::new(take(&mut self.reads));
         let pace = GameTime::days(shared.stride.into()).ratio(Stride::NATURAL).max(1.0);
@@ -54,9 +56,11 @@ impl Turn {
             ..shared.context().situation(map, common, self.accounts.get(), &self.view)
         };
         let thought = think_or_undo(character, circle, |mind, circle| {
-            let situation = Situation { report: self.report.or(mind.swap_missed_report(None)), ..situation };
+            let situation =
+                Situation { report: self.report.or(mind.swap_missed_report(None)), ..situation };
             // The dead say nothing more. The mind cannot see to that itself, since it must not know who is dead.
-            let (me, unheard) = (mind.identity().id, mind.drop_mail_from(|it| !roster.is_alive(it)));
+            let (me, unheard) =
+                (mind.identity().id, mind.drop_mail_from(|it| !roster.is_alive(it)));
             let mut thinker = mind.thinker(circle, &situation, &mut self.thought);
             if self.is_stride {
                 thinker.stride(Stride { sights: &self.sights }, meter);
@@ -71,9 +75,9 @@ impl Turn {
         match thought {
             Ok(unheard) => unheard.into_iter().for_each(|id| self.accounts.release_unread(id)),
             Err(fault) => {
-(self.is_put_off, self.fault) = (true, Some(fault));
-return;
-}
+                (self.is_put_off, self.fault) = (true, Some(fault));
+                return;
+            }
         }
         self.thought.notes.retain(|note| {
             let &ThoughtNote::Holds { account, until, read } = note else { return true };

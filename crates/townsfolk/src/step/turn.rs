@@ -20,13 +20,13 @@ pub(super) struct Turn {
     pub(super) npc: Option<NpcId>,
     /// Their ties, on loan from the society.
     pub(super) circle: Option<LentCircle>,
-/// Whether their thought is left for the next step, because a page could not be read.
-pub(super) is_put_off: bool,
+    /// Whether their thought is left for the next step, because a page could not be read.
+    pub(super) is_put_off: bool,
 
     // Set by sensing.
     pub(super) character: Option<Arc<Character>>,
-/// Their accounts of events, on loan from the settlement's.
-pub(super) accounts: LentAccounts,
+    /// Their accounts of events, on loan from the settlement's.
+    pub(super) accounts: LentAccounts,
     pub(super) view: View,
     /// Whether the game wants news of all that they do.
     pub(super) watched: bool,
@@ -45,8 +45,8 @@ pub(super) accounts: LentAccounts,
 
     // Set by thinking.
     /// Why their thought was put off.
-pub(super) fault: Option<PagingError>,
-pub(super) thought: Thought,
+    pub(super) fault: Option<PagingError>,
+    pub(super) thought: Thought,
     /// The variables that are known by all, and that they have asked about.
     pub(super) reads: Vec<(VarHolder, VarId)>,
     pub(super) units: u32,

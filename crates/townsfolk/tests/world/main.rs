@@ -25,6 +25,7 @@ mod hamlet;
 mod hammer;
 mod keep;
 mod law;
+mod long_memory;
 mod named_things;
 mod no_leaks;
 mod one_mind;

@@ -102,3 +102,30 @@ fn opening_reads_no_page() {
     pages.into_iter().for_each(|page| file[page].fill(0));
     assert_eq!(opened(&file).state_hash(), world.state_hash());
 }
+
+#[test]
+fn opening_reads_one_block_of_a_dormant_settlement_and_none_of_its_people() {
+    let reads = [84, 840].map(|npcs| {
+        let mut world = village(npcs, GameTime::hours(9));
+        let settlements =
+            std::collections::BTreeSet::from_iter(world.places().map(|it| it.id.settlement()));
+        settlements
+            .iter()
+            .skip(1)
+            .for_each(|it| world.set_settlement_control(*it, Control::Dormant).unwrap());
+        let counter = crate::script::Fuse::at(u64::MAX);
+        let file = crate::script::Flaky(std::io::Cursor::new(bytes_of(&world)), counter.clone());
+        let reopened = World::open(file).unwrap();
+        let reads = counter.calls() as usize;
+        assert_eq!(reopened.state_hash(), world.state_hash());
+        assert!(
+            reopened
+                .npcs()
+                .map(|it| (it.id, it.key, it.place))
+                .eq(world.npcs().map(|it| (it.id, it.key, it.place)))
+        );
+        (reads, settlements.len())
+    });
+    let [(few, small), (many, large)] = reads;
+    assert!(large > small + 10 && many - few <= 2 * (large - small), "{reads:?}");
+}

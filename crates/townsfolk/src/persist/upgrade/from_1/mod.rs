@@ -8,11 +8,13 @@ mod exchanges;
 mod generations;
 mod inputs;
 mod ledger;
+mod lists;
 mod memory;
 mod minds;
 mod npcs;
 mod past;
 mod places;
+mod residents;
 mod settlements;
 mod speech;
 mod ties;
@@ -22,6 +24,7 @@ use townsfolk_store::FormatError;
 
 pub(super) use self::blocks::Blocks;
 use self::events::OldEvents;
+use self::residents::Residents;
 use self::settlements::Whereabouts;
 use super::{Migration, Mismatch, NewFile, OldFile, SavedValue, Steps, decode, encode};
 
@@ -35,7 +38,7 @@ pub(super) fn steps() -> Steps {
     npcs::steps(&mut steps);
     past::steps(&mut steps);
     places::steps(&mut steps);
-    ties::steps(&mut steps);
+
     wants::steps(&mut steps);
     exchanges::steps(&mut steps);
     generations::steps(&mut steps);
@@ -51,11 +54,15 @@ pub(super) fn world(
     new: &mut NewFile<'_>,
 ) -> Result<(), FormatError> {
     let (mut definitions, mut ledger) = (old.read(blocks.definitions)?, old.read(blocks.ledger)?);
-    let registers = registers(&mut definitions)?;
+    let mut registers = registers(&mut definitions)?;
     // Format 1 does not say whether the game or the content turned false recall off. It stays off in either case.
     let is_off = *definitions.get("false_recall")? == SavedValue::Bool(false);
     ledger.put("false_recall", if is_off { SavedValue::some(false) } else { SavedValue::NONE })?;
     let whereabouts = Whereabouts::read(&blocks.stages, old)?;
+    let mut characters = blocks.characters.iter();
+    let (living, npc_index) = Residents::deal_out(&mut characters, &whereabouts, old)?;
+    registers.put("npc_index", npc_index)?;
+    registers.put("exports", whereabouts.exports())?;
     let timers = whereabouts.deal_out(ledger.take("timers")?)?;
     ledger.put("timers", timers)?;
     let (events, directory) =
@@ -67,21 +74,20 @@ pub(super) fn world(
         new.write(record, &value)?;
     }
     for (settlement, stage) in (0..=u16::MAX).zip(&blocks.stages) {
+        let living = living.of(settlement);
+        residents::write_cards(&living, old, new)?;
         new.write("stage", &old.read(*stage)?)?;
         new.write("events", &events.of(settlement, old)?)?;
+        living.into_iter().try_for_each(|character| residents::write_mind(character, old, new))?;
     }
     drop(events);
-    new.write("society", &old.read(blocks.society)?)?;
-    for circle in &blocks.circles {
-        new.write("circle", &old.read(*circle)?)?;
-    }
-    for character in &blocks.characters {
-        new.write("card", &old.read(character.card)?)?;
-        new.write("mind", &old.read(character.mind)?)?;
-        // A mind's record lists the digests of its pages, which hold because the bytes are the same.
-        character.pages.iter().try_for_each(|page| new.copy(old, *page))?;
-    }
-    Ok(())
+    ties::write(blocks, &whereabouts, old, new)?;
+
+    // Anyone who has no body goes last, where the loader finds that they belong to nothing.
+    characters.try_for_each(|character| {
+        residents::write_cards(&[character], old, new)?;
+        residents::write_mind(character, old, new)
+    })
 }
 
 /// Takes out of the `definitions` all that is not content.
@@ -94,7 +100,7 @@ fn registers(definitions: &mut SavedValue) -> Result<SavedValue, Mismatch> {
         ("map", map),
         ("roster", definitions.take("roster")?),
         ("named_things", definitions.take("things")?),
-        ("membership_rules", definitions.take("charters")?),
+        ("membership_rules", lists::chunked(definitions.take("charters")?.into_items()?, 16)),
         // Format 1 does not say who in a generated settlement is a copy of whom.
         (
             "namesakes",

@@ -23,6 +23,8 @@ pub(super) enum Asked {
     Plain(&'static str),
     Option,
     List,
+    /// Bytes that hold a list.
+    PackedList,
     Map,
     Tuple(usize),
     Newtype(RustType),
@@ -170,6 +172,10 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Stop> {
+        if name == "PackedList" {
+            return visitor
+                .visit_seq(self.items(Asked::PackedList, usize::from(self.0.is_some()))?);
+        }
         visitor.visit_newtype_struct(self.descend(Asked::Newtype(rust_type::<V::Value>(name)))?.1)
     }
 

@@ -1,15 +1,15 @@
 //! Today's saved types. Every other saved type is found from these.
 
 use townsfolk_content::{ContentKeys, Growth};
-use townsfolk_core::Subject;
+
 use townsfolk_mind::MindRecord;
-use townsfolk_social::{Circle, CommonKnowledge};
+use townsfolk_social::{Circle, SocietyRecord};
 use townsfolk_stage::Stage;
 
 use super::trace::{self, Record};
 use crate::persist::Input;
 use crate::persist::recording::InputLog;
-use crate::persist::records::{NpcCard, Progress, Registers};
+use crate::persist::records::{Progress, Registers, Residents};
 
 const HEADING: &str =
     "# Generated from the saved types, and not to be edited. See docs/format.md.\n\n";
@@ -19,12 +19,12 @@ pub(super) fn traced() -> String {
     let records = [
         Record::of::<crate::defs::Definitions>("definitions"),
         Record::of::<Registers>("registers"),
-        Record::of::<Progress<'_>>("progress"),
+        Record::of::<Progress>("progress"),
+        Record::of::<Residents<'_>>("residents"),
         Record::of::<Stage>("stage"),
         Record::of::<crate::events::LocalEvents>("events"),
-        Record::of::<(CommonKnowledge, Vec<(Subject, bool)>)>("society"),
+        Record::of::<SocietyRecord>("society"),
         Record::of::<Circle>("circle"),
-        Record::of::<NpcCard<'_>>("card"),
         Record::of::<MindRecord<'_>>("mind"),
         Record::of::<InputLog>("log"),
         Record::of::<Input>("input"),

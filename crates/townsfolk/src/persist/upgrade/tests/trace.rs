@@ -76,6 +76,7 @@ impl Tracer<'_> {
             Asked::Plain(name) => return name.to_owned(),
             Asked::Option => return format!("option<{}>", items(self, 1)),
             Asked::List => return format!("list<{}>", items(self, 1)).replace("list<u8>", "bytes"),
+            Asked::PackedList => return format!("nested<list<{}>>", items(self, 1)),
             Asked::Map => return format!("map<{}>", items(self, 2)),
             Asked::Tuple(count) => return format!("({})", items(self, count)),
             Asked::VariantFields(_) => place.to_owned(),
