@@ -50,7 +50,7 @@ pub(crate) struct TiesArgs {
 /// Where the ties are.
 enum TieSource {
     World(Box<World>),
-    Sheet { society: Society, names: BTreeMap<Subject, String> },
+    Sheet { society: Box<Society>, names: BTreeMap<Subject, String> },
 }
 
 /// How many bad rows are listed.
@@ -204,7 +204,7 @@ impl TieSource {
         }
         let (society, names) = sheet.society().map_err(|error| faulty(vec![error]))?;
         Ok(Self::Sheet {
-            society,
+            society: Box::new(society),
             names: names.into_iter().map(|(entity, name)| (entity, name.to_owned())).collect(),
         })
     }

@@ -62,6 +62,6 @@ mod tests {
     #[test]
     fn a_digest_never_changes() {
         let digests = ["tam", "Old Tam", "Zoë-Straße_2", "ტამ"].map(|key| KeyIndex::filing(key).1);
-        assert_eq!(digests, [0, 0, 0, 0]);
+        assert_eq!(digests, [2_949_190_503, 805_169_865, 2_426_344_448, 2_761_925_393]);
     }
 }

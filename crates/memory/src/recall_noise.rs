@@ -21,7 +21,7 @@ pub struct RecallNoise<'a> {
 }
 
 /// How many siblings a mistake is chosen among.
-const SIBLINGS: usize = 16;
+const SIBLINGS: usize = 8;
 
 impl Memory {
     /// If `belief` comes back wrong, the random stream from which to choose the mistake.
@@ -74,16 +74,15 @@ impl Memory {
     ) -> Option<Recollection> {
         let Some(mut rng) = self.slip(now, &belief, recall_noise) else { return Some(belief) };
         if let Subject::Property(own) = belief.to {
-            let holders = self.leads(now, Property::HOLDERS.into());
+            let holders = self.leads(now, Property::HOLDERS.into()).take(4 * SIBLINGS);
             let is_other_value = |other: &Subject| {
                 other
                     .property()
                     .is_some_and(|it| it != own && it.is_rival_of(own) && it.level().is_some())
             };
-            let to = first_from_anywhere(holders, &mut rng, |it| {
-                self.leads(now, it).find(is_other_value)
-            })?;
-            return Some(Recollection { to, ..belief });
+            let values = holders.filter_map(|holder| self.leads(now, holder).find(is_other_value));
+            let values = SmallVec::<[_; SIBLINGS]>::from_iter(values.take(SIBLINGS));
+            return Some(Recollection { to: *rng.choose(&values)?, ..belief });
         }
         let kind = match belief.from {
             Subject::Concept(kind) => kind,
@@ -99,30 +98,29 @@ impl Memory {
             .map_or(&[][..], |wider| recall_noise.concepts.family(wider));
         let to = [&[kind], wider]
             .into_iter()
-            .find_map(|kinds| self.stand_in(now, &belief, kinds, &mut rng))?;
+            .find_map(|kinds| rng.choose(&self.stand_ins(now, &belief, kinds)).copied())?;
         Some(Recollection { to, ..belief })
     }
 
-    /// A subject that could be mistaken for `belief.to`, found among what is remembered under `kinds`.
-    fn stand_in(
+    /// The subjects that could be mistaken for `belief.to`, found among what is remembered under `kinds`.
+    fn stand_ins(
         &self,
         now: GameTime,
         belief: &Recollection,
         kinds: &[Concept],
-        rng: &mut Rng,
-    ) -> Option<Subject> {
-        let open = |cue: Subject, like: Subject| {
+    ) -> SmallVec<[Subject; SIBLINGS]> {
+        let open = |cue: Subject| {
             let edges = self.edges(self.curve(now), cue).filter(|it| !it.secret && !it.refuted);
-            edges.filter_map(|edge| edge.target()).filter(move |it| it.kind() == like.kind())
+            edges.filter_map(|edge| edge.target())
         };
-        let is_of_concept = belief.from.concept().is_some();
-        let own = if is_of_concept { belief.to } else { belief.from };
-        let siblings =
-            kinds.iter().flat_map(|kind| open((*kind).into(), own)).filter(|it| *it != own);
-        first_from_anywhere(siblings, rng, |sibling| match is_of_concept {
-            true => Some(sibling),
-            false => open(sibling, belief.to).next().filter(|other| *other != belief.to),
-        })
+        let is_like = |other: &Subject| other.kind() == belief.to.kind();
+        let siblings = kinds.iter().flat_map(|kind| open((*kind).into()).take(4 * SIBLINGS));
+        let stand_ins = siblings.filter_map(|sibling| match belief.from {
+            Subject::Concept(_) => Some(sibling).filter(is_like),
+            from if sibling != from && sibling.kind() == from.kind() => open(sibling).find(is_like),
+            _ => None,
+        });
+        stand_ins.filter(|other| *other != belief.to).take(SIBLINGS).collect()
     }
 
     /// All that `cues` bring vividly to mind: the nodes reached, and the edges followed, through
@@ -147,16 +145,4 @@ impl Memory {
         }
         (nodes, edges)
     }
-}
-
-/// What `find` makes of the first of `siblings` that it makes anything of, going round from one that is drawn at random.
-fn first_from_anywhere(
-    siblings: impl Iterator<Item = Subject>,
-    rng: &mut Rng,
-    find: impl FnMut(Subject) -> Option<Subject>,
-) -> Option<Subject> {
-    let mut few = SmallVec::<[_; SIBLINGS]>::from_iter(siblings.take(SIBLINGS));
-    let start = rng.random_range(0..few.len().max(1) as u64);
-    few.rotate_left(start as usize);
-    few.into_iter().find_map(find)
 }

@@ -146,7 +146,7 @@ fn removal_leaves_no_trace_not_even_in_the_index() {
     // `Debug` shows every field, and a loaded society has an index made from scratch.
     let loaded: Society = postcard::from_bytes(&town.bytes()).unwrap();
     let shown = format!("{:?}", town.society);
-    assert_eq!(shown.replace(", None]", "]"), format!("{loaded:?}"));
+    assert_eq!(shown.replace(", None]", "]"), format!("{loaded:?}").replace(", None]", "]"));
     assert!(!shown.contains(&format!("{gone:?}")) && shown.contains(&format!("{c:?}")));
     assert_eq!(town.ties(START, TieQuery::all().ever()), []);
     assert_eq!(

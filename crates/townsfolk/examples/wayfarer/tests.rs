@@ -126,7 +126,7 @@ fn a_thief_lies_gives_sleeps_and_finds_that_word_has_got_round() {
     game.meet("odile");
     game.check("confess to odile", "You own up to Odile Penny.");
     game.meet("odile");
-    game.check("ask odile about theft", "you stole");
+    game.check("ask odile about theft", "You told me yourself that you");
 }
 
 #[test]
