@@ -20,7 +20,12 @@ use crate::{Paged, PagedSource, PagingError};
 /// [`check`](Self::check) reports it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent, bound = "T: Clone + Serialize + DeserializeOwned + 'static")]
-pub struct Chunked<T, const N: usize = 64>(Vec<Chunk<T>>);
+pub struct Chunked<T, const N: usize = 64> {
+    chunks: Vec<Chunk<T>>,
+    /// What is handed out to be changed in place of an item of a forged chunk, whose bytes are left as they are.
+    #[serde(skip)]
+    stand_in: Option<Box<T>>,
+}
 
 /// Up to `N` items. Any that are missing from its end have never been set.
 #[derive(Clone, Debug)]
@@ -35,34 +40,34 @@ impl<T: Clone + 'static, const N: usize> Chunked<T, N> {
     /// The item at `index`, if the list has grown to have it.
     #[inline]
     pub fn get(&self, index: usize) -> Option<&T> {
-        self.0.get(index / N)?.0.get().ok()?.get(index % N)
+        self.chunks.get(index / N)?.0.get().ok()?.get(index % N)
     }
 
     /// The same, to be changed.
     #[inline]
     pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        self.0.get_mut(index / N)?.0.get_mut().ok()?.get_mut(index % N)
+        self.chunks.get_mut(index / N)?.0.get_mut().ok()?.get_mut(index % N)
     }
 
     /// One more than the index of the last item.
     pub fn end(&self) -> usize {
-        let Some((last, full)) = self.0.split_last() else { return 0 };
+        let Some((last, full)) = self.chunks.split_last() else { return 0 };
         full.len() * N + last.0.get().map_or(0, Vec::len)
     }
 
     /// Every item. This unpacks every chunk.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().filter_map(|chunk| chunk.0.get().ok()).flatten()
+        self.chunks.iter().filter_map(|chunk| chunk.0.get().ok()).flatten()
     }
 
     /// Every item, to be changed.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut().filter_map(|chunk| chunk.0.get_mut().ok()).flatten()
+        self.chunks.iter_mut().filter_map(|chunk| chunk.0.get_mut().ok()).flatten()
     }
 
     /// The items of each chunk in turn. A chunk that is packed stays so.
     pub fn peek(&self) -> impl Iterator<Item = Result<Arc<Vec<T>>, PagingError>> {
-        self.0.iter().map(|chunk| chunk.0.peek())
+        self.chunks.iter().map(|chunk| chunk.0.peek())
     }
 
     /// Whether every chunk can be unpacked.
@@ -74,33 +79,26 @@ impl<T: Clone + 'static, const N: usize> Chunked<T, N> {
 
     /// Adds a whole `chunk`, whose first index is the next multiple of `N`.
     pub fn push_chunk(&mut self, chunk: Paged<Vec<T>>) {
-        self.0.push(Chunk(chunk));
+        self.chunks.push(Chunk(chunk));
     }
 
-    /// The item at `index`. The list grows to have it, and `blank` makes the items that it gains.
-    pub fn slot_or(&mut self, index: usize, blank: impl FnMut() -> T) -> &mut T {
-        self.0.resize_with(self.0.len().max(index / N + 1), || Chunk(Paged::default()));
-        let chunk = &mut self.0[index / N].0;
-        if chunk.get().is_err() {
-            *chunk = Paged::default();
-        }
-        let items = chunk.get_mut().expect("it has just been unpacked");
-        items.resize_with(items.len().max(index % N + 1), blank);
-        &mut items[index % N]
-    }
-
-    /// The same, for items that have a default.
+    /// The item at `index`, which the list grows to have.
     pub fn slot(&mut self, index: usize) -> &mut T
     where
         T: Default,
     {
-        self.slot_or(index, T::default)
+        self.chunks.resize_with(self.chunks.len().max(index / N + 1), || Chunk(Paged::default()));
+        let Ok(items) = self.chunks[index / N].0.get_mut() else {
+            return self.stand_in.insert(Box::default());
+        };
+        items.resize_with(items.len().max(index % N + 1), T::default);
+        &mut items[index % N]
     }
 }
 
 impl<T, const N: usize> Default for Chunked<T, N> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { chunks: Vec::new(), stand_in: None }
     }
 }
 
@@ -192,7 +190,7 @@ mod tests {
         let mut list: Chunked<u32, 4> = postcard::from_bytes(&bytes).unwrap();
         *list.slot(5) = 5;
         assert_eq!(
-            Vec::from_iter(list.0.iter().map(|chunk| chunk.0.is_open())),
+            Vec::from_iter(list.chunks.iter().map(|chunk| chunk.0.is_open())),
             [false, true, false]
         );
         assert_eq!(postcard::to_stdvec(&list).unwrap(), bytes);
@@ -200,7 +198,8 @@ mod tests {
 
     #[test]
     fn a_forged_chunk_has_no_items_and_fails_the_check() {
-        let list: Chunked<u32, 4> = postcard::from_bytes(&[1, 2, 9, 9]).unwrap();
+        let mut list: Chunked<u32, 4> = postcard::from_bytes(&[1, 2, 9, 9]).unwrap();
+        *list.slot(0) = 1;
         assert_eq!((list.get(0), list.check()), (None, Err(PagingError::FileDamaged)));
     }
 }

@@ -126,7 +126,7 @@ impl Memory {
     }
 
     /// Whether they have seen for themselves, `within` so long, that `from` leads `to` a subject, and could not know it better.
-    /// If `from` is a thing, it must also have had these `looks`.
+    /// That must be the last that they saw of `from`, and if it is a thing, it must have had these `looks`.
     pub fn has_just_seen(
         &self,
         now: GameTime,
@@ -140,7 +140,12 @@ impl Memory {
         let (state, edge) = (node.node(), node.edges_to(|key| key == to).next());
         state.looks == looks
             && is_fresh(state.trace)
-            && edge.is_some_and(|it| is_fresh(it.trace) && it.source == Source::Seen && !it.refuted)
+            && edge.is_some_and(|it| {
+                is_fresh(it.trace)
+                    && it.trace.touched == state.trace.touched
+                    && it.source == Source::Seen
+                    && !it.refuted
+            })
     }
 
     /// How vivid `subject` itself is, or `None` if it is unknown or forgotten.

@@ -84,9 +84,10 @@ impl World {
         work: impl FnOnce(Speaker<'_>) -> T,
     ) -> Result<T, Stale> {
         listener.map(|it| self.npcs.check_exists(it)).transpose()?;
-        let mind = self.mind(npc)?;
+        self.fetch_mind(npc)?;
         let view = View { is_player: self.npcs.is_player(npc), ..View::default() };
-        Ok(work(mind.speaker(self.circle(npc)?, &self.situation(npc, &view)?, listener)))
+        let (circle, situation) = (self.circle(npc)?, self.situation(npc, &view)?);
+        self.look_into(npc, |mind| work(mind.speaker(circle, &situation, listener)))
     }
 
     /// Someone who knows two Brams calls neither by that name alone. A mind has no names, so the world sees to this.

@@ -37,7 +37,9 @@ impl World {
     /// goes on to use the memory must [check](townsfolk_memory::Memory::check_reads) that they could be.
     pub(crate) fn mind_on_demand(&self, npc: NpcId) -> Result<&Mind, Stale> {
         match self.npcs.state(npc)?.awake() {
-            Some(character) if self.scratch.is_stepping() && character.is_read_by_page() => {
+            Some(character)
+                if self.scratch.is_stepping() && character.is_read_by_page(self.paging.pager()) =>
+            {
                 self.paging.note(Owner::Npc(npc));
                 Ok(character.mind())
             }
@@ -186,10 +188,16 @@ impl World {
                     .for_each(|it| self.emit(npc, it));
             }
             note => {
-                let said = |event| self.ask(npc, event).unwrap_or_default();
+                let failure = std::cell::Cell::new(None);
+                let said = |event| {
+                    self.ask(npc, event).map_err(|it| failure.set(Some(it))).unwrap_or_default()
+                };
                 NewsKind::of_note(note, watched, said)
                     .into_iter()
                     .for_each(|it| self.emit(npc, it));
+                if let Some(Stale::Paging(error)) = failure.take() {
+                    self.paging.pager_mut().defer(error);
+                }
             }
         }
         Ok(())

@@ -73,6 +73,7 @@ impl World {
     /// Reads what it takes for someone to enter `settlement` or to leave it.
     pub(crate) fn fetch_settlement(&self, settlement: SettlementId) -> Result<(), Stale> {
         self.places.stage(settlement)?;
+        self.npcs.local(settlement)?;
         Ok(self.events.fetch(settlement)?)
     }
 

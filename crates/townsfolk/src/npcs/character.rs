@@ -60,8 +60,10 @@ impl Character {
     }
 
     /// Whether a step reads their pages one by one as it comes to them, rather than all before it begins.
-    pub(crate) fn is_read_by_page(&self) -> bool {
-        self.mind.memory().pages().len() > SHORT && !self.has_failed_read
+    pub(crate) fn is_read_by_page(&self, pager: &Pager) -> bool {
+        pager.budget().is_some()
+            && self.mind.memory().pages().len() > SHORT
+            && !self.has_failed_read
     }
 
     pub(crate) fn set_failed_read(&mut self, has_failed: bool) {
@@ -74,8 +76,9 @@ impl Character {
     }
 
     /// The bytes of the detached pages that their next thought is likely to use.
-    pub(super) fn blobs_in_use(&self) -> impl Iterator<Item = &Blob> {
-        let is_likely = |page: &&Page| !self.is_read_by_page() || page.times_unread() < LATELY;
+    pub(super) fn blobs_in_use(&self, pager: &Pager) -> impl Iterator<Item = &Blob> + use<'_> {
+        let is_read_whole = !self.is_read_by_page(pager);
+        let is_likely = move |page: &&Page| is_read_whole || page.times_unread() < LATELY;
         let detached = self.mind.memory().pages().filter(|page| page.attached().is_none());
         detached.filter(is_likely).filter_map(Page::source)
     }

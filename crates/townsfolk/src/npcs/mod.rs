@@ -13,7 +13,9 @@ use std::sync::Arc;
 use townsfolk_mind::Identity;
 
 use serde::{Deserialize, Serialize};
-use townsfolk_core::{Chunked, Gender, KeyIndex, NpcId, Paged, Roster, SettlementId, spelling};
+use townsfolk_core::{
+    Chunked, Gender, KeyIndex, NpcId, Paged, PagingError, Roster, SettlementId, spelling,
+};
 
 pub(crate) use self::character::{Character, stored_page};
 pub use self::def::NpcDef;
@@ -247,7 +249,7 @@ impl NpcSet {
         settlement: SettlementId,
         after: Option<NpcId>,
     ) -> impl Iterator<Item = &NpcState> {
-        self.local(settlement).into_iter().flat_map(move |local| local.people(after))
+        self.local(settlement).into_iter().flatten().flat_map(move |local| local.people(after))
     }
 
     pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
@@ -332,8 +334,12 @@ impl NpcSet {
         }
     }
 
-    fn local(&self, settlement: SettlementId) -> Option<&LocalNpcs> {
-        self.local.get(settlement.index())?.get().ok()
+    /// The list of a `settlement`, if it has ever had one. It is unpacked if need be.
+    pub(crate) fn local(
+        &self,
+        settlement: SettlementId,
+    ) -> Result<Option<&LocalNpcs>, PagingError> {
+        self.local.get(settlement.index()).map(Paged::get).transpose()
     }
 
     /// The list that `npc` is on.
@@ -346,7 +352,8 @@ impl NpcSet {
     }
 
     fn slot(&self, npc: NpcId) -> Result<&NpcSlot, Stale> {
-        self.local(self.settlement_of(npc)?).and_then(|local| local.get(npc)).ok_or(Stale::Npc(npc))
+        let local = self.local(self.settlement_of(npc)?)?;
+        local.and_then(|local| local.get(npc)).ok_or(Stale::Npc(npc))
     }
 
     fn slot_mut(&mut self, npc: NpcId) -> Result<&mut NpcSlot, Stale> {

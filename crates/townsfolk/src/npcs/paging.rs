@@ -42,7 +42,7 @@ impl Character {
     }
 
     fn request_pages(&self, paging: &Paging) {
-        self.blobs_in_use().for_each(|page| paging.pager().prefetch(page));
+        self.blobs_in_use(paging.pager()).for_each(|page| paging.pager().prefetch(page));
     }
 }
 
@@ -73,7 +73,7 @@ impl NpcSet {
     pub(crate) fn defer(&mut self, npc: NpcId, paging: &Paging) -> bool {
         let Ok(slot) = self.slot_mut(npc) else { return false };
         let Some(NpcState::Awake(character)) = &slot.state else { return false };
-        let is_ready = character.blobs_in_use().all(Blob::is_in_ram);
+        let is_ready = character.blobs_in_use(paging.pager()).all(Blob::is_in_ram);
         let is_deferred = !is_ready && slot.deferrals < MOST_DEFERRALS;
         if is_deferred {
             character.request_pages(paging);

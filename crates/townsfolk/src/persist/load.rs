@@ -147,7 +147,8 @@ impl<R: Read + Seek> Loader<R> {
         let loaded = Loaded { sets, paging, driven: Vec::new() };
         let mut loader = Self { reader, file, loaded, awake: BTreeSet::new() };
         map.settlements().try_for_each(|settlement| loader.settlement(settlement))?;
-        loader.society(&roster)?;
+        // The packed circles keep a roster of their own, or the first birth would have to copy it.
+        loader.society(&Arc::new(Roster::clone(&roster)))?;
         loader.reader.finish().map(|()| loader.loaded)
     }
 
