@@ -84,6 +84,9 @@ struct Options {
     /// For `shapes`: which to measure, and again for each other [default: all]
     #[arg(long)]
     shape: Vec<shapes::Shape>,
+    /// The one benchmark that a child process is to run, whichever its parent was given. It prints JSON.
+    #[arg(long, hide = true)]
+    only: Vec<BenchName>,
     /// The part that a child process is to play, and the folder that it shares with its parent.
     #[arg(long, hide = true, num_args = 2)]
     part: Vec<String>,
@@ -142,7 +145,12 @@ impl Options {
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let names = if options.names.is_empty() { BenchName::value_variants() } else { &options.names };
+    let names = match (options.only.as_slice(), options.names.as_slice()) {
+        ([only, ..], _) => std::slice::from_ref(only),
+        ([], []) => BenchName::value_variants(),
+        ([], names) => names,
+    };
+    let is_json = options.json || !options.only.is_empty();
     let mut all = serde_json::Map::new();
     for name in names {
         let key = format!("{name:?}").to_lowercase();
@@ -150,12 +158,12 @@ fn main() -> Result<()> {
         let sheet =
             if names.len() > 1 { measure::in_child(&key, &[]) } else { run(*name, &options) };
         let sheet = sheet.with_context(|| format!("`{key}` failed"))?;
-        if !options.json {
+        if !is_json {
             println!("{key}\n{sheet}");
         }
         all.insert(key, serde_json::to_value(sheet)?);
     }
-    if options.json {
+    if is_json {
         println!("{:#}", serde_json::Value::from(all));
     }
     Ok(())

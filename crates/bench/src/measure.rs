@@ -8,9 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 
-use crate::BenchName;
 use crate::sheet::Sheet;
 
 pub(crate) const MB: f64 = 1e6;
@@ -108,13 +106,10 @@ pub(crate) fn children_cpu_seconds() -> f64 {
 
 /// Runs the benchmark `name` in a process of its own, with this one's options and some `more`.
 pub(crate) fn in_child(name: &str, more: &[&OsStr]) -> Result<Sheet> {
-    let is_name =
-        |arg: &OsStr| arg.to_str().is_some_and(|arg| BenchName::from_str(arg, false).is_ok());
-    let options =
-        std::env::args_os().skip(1).skip_while(|arg| is_name(arg)).filter(|arg| arg != "--json");
+    let given = std::env::args_os().skip(1);
     let mut child = Command::new(std::env::current_exe()?);
     let output =
-        child.args([name, "--json"]).args(options).args(more).stderr(Stdio::inherit()).output()?;
+        child.args(["--only", name]).args(given).args(more).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "its process ended with {}", output.status);
     let mut sheets: BTreeMap<String, Sheet> = serde_json::from_slice(&output.stdout)?;
     sheets.remove(name).context("its process reported nothing")

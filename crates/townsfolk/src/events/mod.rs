@@ -82,7 +82,10 @@ impl EventLog {
         if let Some(truth) = self.directory.fresh(event) {
             return Ok(truth);
         }
-        let nearest = self.directory.settlements(event).min_by_key(|(_, is_archived)| *is_archived);
+        // A backstory's events are known in every settlement, so this stops at the first that will do.
+        let settlements = || self.directory.settlements(event);
+        let nearest =
+            settlements().find(|(_, is_archived)| !is_archived).or_else(|| settlements().next());
         let local = self.local(nearest.ok_or(Stale::Event(event))?.0)?;
         Ok(local.and_then(|local| local.truth(event)).ok_or(PagingError::FileDamaged)?)
     }

@@ -16,7 +16,7 @@ pub struct StepReport {
     pub decisions: u64,
     /// If the budget left anyone waiting, how long ago the first of them fell due.
     pub backlog: Option<GameTime>,
-    /// How many thoughts were put off for want of a page. See [`World::set_deferring`](crate::World::set_deferring).
+    /// How many thoughts were put off for want of a page: because its read failed, or by [`World::set_deferring`](crate::World::set_deferring).
     pub deferred: u64,
     /// How many things that were said or seen did not get through, because someone already had hundreds
     /// waiting to be taken in. It takes a crowd that all speak to one character at once.
