@@ -2,21 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::generate;
+use crate::programs::{build, is_installed, output};
 use crate::wrapper::{self, Function};
 
 /// Each program that is needed, and the Debian package that has it.
-const TOOLS: [(&str, &str); 5] = [
-    ("cc", "gcc"),
-    ("c++", "g++"),
-    ("valgrind", "valgrind"),
-    ("mcs", "mono-mcs"),
-    ("mono", "mono-runtime"),
-];
+const TOOLS: [(&str, &str); 4] =
+    [("cc", "gcc"), ("valgrind", "valgrind"), ("mcs", "mono-mcs"), ("mono", "mono-runtime")];
 
 /// The content that has variables, and deeds and tasks with parameters.
 const OUTPOST: &str = "outpost";
@@ -29,24 +25,21 @@ struct Bench {
 }
 
 pub(crate) fn run(root: &Path, write: bool) -> Result<()> {
-    let built = built()?;
+    let built = build(root)?;
     let bench = Bench { ffi: root.join("crates/ffi"), scratch: built.join("bindings"), built };
     fs::create_dir_all(&bench.scratch)?;
-    generate::run(&bench.ffi, &bench.scratch, write)?;
+    generate::run(root, &bench.built, write)?;
     if write {
         return Ok(());
     }
-    let is_missing =
-        |(tool, _): &&(&str, &str)| Command::new(tool).arg("--version").output().is_err();
     let missing = Vec::from_iter(
         TOOLS
             .iter()
-            .filter(is_missing)
+            .filter(|(tool, _)| !is_installed(tool))
             .map(|(tool, package)| format!("`{tool}` (Debian's {package})")),
     );
     ensure!(missing.is_empty(), "the bindings need {}", missing.join(", "));
 
-    build(root)?;
     output(bench.command(bench.built.join("townsfolk")).args([
         "bake",
         "--days",
@@ -64,23 +57,6 @@ pub(crate) fn run(root: &Path, write: bool) -> Result<()> {
     play("Bevy", bench.command(bench.built.join("examples/theft_in_bevy")))?;
     bench.outpost()?;
     bench.misuse()
-}
-
-fn built() -> Result<PathBuf> {
-    Ok(std::env::current_exe()?.parent().context("xtask is in no folder")?.to_owned())
-}
-
-/// Builds every program, and says where they are. It is the whole workspace, so as to share the build of the tests.
-pub(crate) fn build(root: &Path) -> Result<PathBuf> {
-    output(Command::new(env!("CARGO")).current_dir(root).args([
-        "build",
-        "--locked",
-        "--workspace",
-        "--lib",
-        "--bins",
-        "--examples",
-    ]))?;
-    built()
 }
 
 impl Bench {
@@ -113,11 +89,6 @@ impl Bench {
     }
 
     fn c(&self) -> Result<Command> {
-        output(
-            self.command("c++")
-                .args(["-fsyntax-only", "-Wall", "-Werror", "-xc++"])
-                .arg(self.ffi.join(generate::HEADER)),
-        )?;
         self.compile(&self.ffi.join("c/theft.c"), "--leak-check=full")
     }
 
@@ -186,14 +157,4 @@ fn play(language: &str, mut command: Command) -> Result<String> {
     println!("{language}\n  {}", story.trim_end().replace('\n', "\n  "));
     ensure!(story.contains("\nreloaded "), "the {language} program did not get to its end");
     Ok(story)
-}
-
-pub(crate) fn output(command: &mut Command) -> Result<String> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| format!("cannot run {command:?}"))?;
-    let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-    ensure!(output.status.success(), "{command:?} failed\n{printed}");
-    Ok(printed)
 }

@@ -62,7 +62,11 @@ impl Browser {
     }
 
     pub(crate) fn open(&mut self, page: &Path) -> Result<()> {
-        self.send("Page.navigate", json!({ "url": format!("file://{}", page.display()) }))?;
+        self.visit(&format!("file://{}", page.display()))
+    }
+
+    pub(crate) fn visit(&mut self, url: &str) -> Result<()> {
+        self.send("Page.navigate", json!({ "url": url }))?;
         while self.receive()?["method"] != "Page.loadEventFired" {}
         self.eval(
             "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))",

@@ -1,27 +1,39 @@
-//! The C header and the C# declarations, made from the source of `crates/ffi`.
+//! The declarations for C and C#, made from the source of `crates/ffi`, and those for TypeScript and GDScript, made
+//! from the table of calls.
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use crate::programs::output;
 use crate::wrapper;
 
 pub(crate) const HEADER: &str = "include/townsfolk.h";
 
+/// When the library is linked into the program. A game defines the last symbol for a platform that is not listed.
+const IS_STATIC: &str = "(UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL || UNITY_SWITCH || TOWNSFOLK_STATIC) && !UNITY_EDITOR";
+
 /// Checks that the committed files are what the source gives, or with `write`, makes them so.
-pub(crate) fn run(ffi: &Path, scratch: &Path, write: bool) -> Result<()> {
+pub(crate) fn run(root: &Path, built: &Path, write: bool) -> Result<()> {
+    let ffi = &root.join("crates/ffi");
     let header = header(ffi)?;
-    let (declarations, methods) = (declarations(ffi, scratch)?, wrapper::source(&header)?);
-    for (name, text) in
-        [(HEADER, header), ("csharp/Native.g.cs", declarations), ("csharp/World.g.cs", methods)]
-    {
-        let path = ffi.join(name);
+    let calls = |language| output(Command::new(built.join("examples/declarations")).arg(language));
+    for (name, text) in [
+        ("ffi/csharp/Native.g.cs", declarations(ffi, built)?),
+        ("ffi/csharp/World.g.cs", wrapper::source(&header)?),
+        ("ffi/include/townsfolk.h", header),
+        ("web/js/calls.d.ts", calls("typescript")?),
+        ("web/js/calls.js", calls("javascript")?),
+        ("godot/addon/townsfolk_calls.gd", calls("gdscript")?),
+    ] {
+        let path = root.join("crates").join(name);
         if write {
             fs::write(&path, &text).with_context(|| format!("cannot write {name}"))?;
         }
         let is_current = fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines()));
-        ensure!(is_current, "crates/ffi/{name} is out of date; run `cargo xtask bindings --write`");
+        ensure!(is_current, "crates/{name} is out of date; run `cargo xtask bindings --write`");
     }
     Ok(())
 }
@@ -52,7 +64,7 @@ fn declarations(ffi: &Path, scratch: &Path) -> Result<String> {
         .csharp_class_name("Native")
         .csharp_class_accessibility("public")
         .csharp_dll_name("townsfolk_ffi")
-        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        .csharp_dll_name_if(IS_STATIC, "__Internal")
         .csharp_use_function_pointer(false)
         .csharp_use_nint_types(false)
         .generate_csharp_file(&draft)

@@ -4,7 +4,10 @@
 mod bindings;
 mod browser;
 mod cases;
+mod dist;
 mod generate;
+mod platforms;
+mod programs;
 mod report;
 mod tidy;
 mod ties;
@@ -17,9 +20,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 const USAGE: &str = "usage: cargo xtask CHORE
   bench     run the benchmarks of whole worlds, or those named; see cargo xtask bench --help
-  bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the header and the C#
+  bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the declarations
   cases     run the known answers in a folder: cargo xtask cases DIR
+  dist      pack the downloads for each installed target: cargo xtask dist [--profile NAME] [TARGET...]
   loom      check the thread pool and the hand-off of pages under loom
+  platforms check other systems, engines and languages, or only those named; see cargo xtask platforms --help
   report    use the page of `townsfolk report` in headless Chromium, and take screenshots
   tidy      check the crates against docs/architecture.md, and the sources against the house rules";
 
@@ -31,6 +36,8 @@ fn main() -> Result<()> {
         [chore, dir] if chore == "cases" => cases::run(Path::new(dir)),
         [chore] if chore == "bindings" => bindings::run(root, false),
         [chore, flag] if chore == "bindings" && flag == "--write" => bindings::run(root, true),
+        [chore, args @ ..] if chore == "dist" => dist::run(root, args),
+        [chore, args @ ..] if chore == "platforms" => platforms::run(root, args),
         [chore] if chore == "report" => report::run(root),
         [chore] if chore == "tidy" => tidy::run(root),
         [chore] if chore == "loom" => loom(root),
@@ -41,7 +48,7 @@ fn main() -> Result<()> {
 /// `--quick` asserts no time, and so shares the build of the tests.
 fn bench(root: &Path, args: &[String]) -> Result<()> {
     let mut command = if args.iter().any(|arg| arg == "--quick") {
-        Command::new(bindings::build(root)?.join("townsfolk-bench"))
+        Command::new(programs::build(root)?.join("townsfolk-bench"))
     } else {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["run", "--release", "--package", "townsfolk-bench", "--"]);

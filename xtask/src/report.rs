@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::bindings::{build, output};
 use crate::browser::Browser;
+use crate::programs::{build, output};
 
 const MARKUP: &str = "</script><b>x";
 

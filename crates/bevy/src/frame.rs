@@ -1,9 +1,9 @@
 //! What the plugin does in a frame, in order.
 
 use std::error::Error;
-use std::time::Instant;
 
 use bevy_ecs::prelude::*;
+use bevy_platform::time::Instant;
 use bevy_time::Time;
 use townsfolk::{Control, GameTime, NpcId, Stale};
 
@@ -27,10 +27,11 @@ pub(crate) fn hand_over(
     if is_new {
         bodiless.extend(town.world.npcs().chain(town.world.animals()).map(|npc| npc.id));
     }
-    // One who has lost a body may have another, as when a double leaves a cutscene.
-    for (entity, npc) in
-        bodies.iter().filter(|(_, npc)| is_new || npc.is_changed() || bodiless.contains(&npc.0))
-    {
+    // A body that has not changed can still be the only one: it was disabled, or a double has left a cutscene.
+    for (entity, npc) in &bodies {
+        if !is_new && !npc.is_changed() && town.entities.contains_key(&npc.0) {
+            continue;
+        }
         town.entities.insert(npc.0, entity);
         if town.world.control(npc.0) != Ok(Control::Player) {
             pass_on(town.world.set_control(npc.0, Control::Driven), &mut errors);

@@ -5,6 +5,8 @@
 //!
 //! This crate only carries data between the two. It must never move a body, or hold a rule of the world.
 
+#[cfg(feature = "asset")]
+mod assets;
 mod frame;
 
 use std::collections::BTreeMap;
@@ -16,6 +18,8 @@ use bevy_app::{App, Plugin, PreUpdate};
 use bevy_ecs::prelude::*;
 use townsfolk::{Budget, Cue, GameTime, Intent, IntentId, News, NpcId, Outcome, Pace, StepReport};
 
+#[cfg(feature = "asset")]
+pub use assets::{BakedWorld, ContentLayer, TownsfolkAssetsPlugin};
 pub use townsfolk;
 
 /// Steps the [`Town`] once a frame, if there is one. It needs Bevy's `TimePlugin`.

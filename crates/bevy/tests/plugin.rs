@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy_app::App;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::message::Messages;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use townsfolk::{
@@ -75,6 +76,28 @@ fn a_character_is_driven_while_they_have_a_body() {
     app.world_mut().spawn(Npc(tam));
     app.update();
     assert_eq!(errors(&mut app), [format!("{tam:?} is dead")]);
+}
+
+#[test]
+fn a_body_that_is_disabled_and_enabled_again_is_driven_again() {
+    let (mut app, tam) = app();
+    let body = app.world_mut().spawn(Npc(tam)).id();
+    app.update();
+    app.world_mut().entity_mut(body).insert(Disabled);
+    (0..3).for_each(|_| app.update());
+    assert_eq!(town(&mut app).control(tam), Ok(Control::OffScreen));
+
+    app.world_mut().entity_mut(body).remove::<Disabled>();
+    app.update();
+    assert_eq!(
+        (town(&mut app).control(tam), town(&mut app).entity(tam)),
+        (Ok(Control::Driven), Some(body))
+    );
+    assert_eq!(
+        app.world().get::<Doing>(body).map(|doing| doing.0),
+        town(&mut app).open_intent(tam)
+    );
+    assert!(town(&mut app).open_intent(tam).is_some());
 }
 
 #[test]

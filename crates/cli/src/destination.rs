@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use townsfolk::World;
 use townsfolk_store::{follow_links, is_world_file, replace_file};
 
+use crate::output::CommandOutput;
 use crate::report;
 
 /// A path that has been found fit for an output, before the work of making that output.
@@ -22,6 +23,8 @@ pub(crate) struct Destination {
 pub(crate) enum OutputKind {
     World,
     Page,
+    /// Ties or family trees, for another program.
+    Export,
 }
 
 impl Destination {
@@ -58,11 +61,21 @@ impl Destination {
 
     /// Gives the absolute path of the page.
     pub(crate) fn write_page(&self, html: &str) -> Result<PathBuf> {
-        Self::check(&self.path, OutputKind::Page)?;
+        self.write_text(html, OutputKind::Page)
+    }
+
+    /// Writes the `lines` of a file for another program, and says so.
+    pub(crate) fn write_export(&self, lines: &[String]) -> Result<CommandOutput> {
+        self.write_text(&(lines.join("\n") + "\n"), OutputKind::Export)?;
+        Ok(CommandOutput::new(vec![format!("Wrote {}.", self.path.display())], ()))
+    }
+
+    fn write_text(&self, text: &str, kind: OutputKind) -> Result<PathBuf> {
+        Self::check(&self.path, kind)?;
         let written = if is_stream(&self.path) {
-            fs::write(&self.path, html)
+            fs::write(&self.path, text)
         } else {
-            replace_file(&self.path, |sink| sink.write_all(html.as_bytes()))
+            replace_file(&self.path, |sink| sink.write_all(text.as_bytes()))
         };
         written
             .and_then(|()| std::path::absolute(&self.path))
@@ -78,7 +91,7 @@ fn writable_folder(path: &Path, kind: OutputKind) -> Result<PathBuf> {
     let target = follow_links(path)?;
     let folder = target.parent().unwrap_or(&target).to_owned();
     if is_stream(path) {
-        ensure!(kind == OutputKind::Page, "it is not a regular file");
+        ensure!(kind != OutputKind::World, "it is not a regular file");
         return Ok(folder);
     }
     let is_named_as_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
@@ -100,6 +113,8 @@ fn check_replaceable(path: &Path, existing: &Metadata, kind: OutputKind) -> Resu
     let (is_ours, what) = match kind {
         OutputKind::World => (is_world_file(file)?, "a world file"),
         OutputKind::Page => (report::is_page(file)?, "a page that townsfolk wrote"),
+        // A sheet that townsfolk wrote cannot be told from one that has been edited since.
+        OutputKind::Export => (false, "empty"),
     };
     let is_content = path.extension().is_some_and(|extension| {
         ["toml", "ftl", "csv", "tsv"].iter().any(|content| extension.eq_ignore_ascii_case(content))

@@ -68,9 +68,50 @@ pub(crate) fn count(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// `path` as one word for a shell.
+/// `path` as one word for this system's shell.
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    if cfg!(windows) { quoted_for_windows(&text) } else { quoted_for_unix(&text) }
+}
+
+fn quoted_for_unix(text: &str) -> String {
+    if is_plain(text, "/._-") {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+/// Double quotes serve both cmd and PowerShell. Within them PowerShell still reads `$` and `` ` ``, so a path that
+/// has either is quoted for PowerShell alone.
+fn quoted_for_windows(text: &str) -> String {
+    if is_plain(text, r"\/:._-") {
+        text.to_owned()
+    } else if text.contains(['$', '`']) {
+        format!("'{}'", text.replace('\'', "''"))
+    } else {
+        // A backslash would escape the closing quote.
+        format!("\"{}\"", text.trim_end_matches('\\'))
+    }
+}
+
+fn is_plain(text: &str, marks: &str) -> bool {
+    text.chars().all(|letter| letter.is_alphanumeric() || marks.contains(letter))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_one_word_in_each_shell() {
+        assert_eq!(
+            ["a/b.world", "Tam's town"].map(quoted_for_unix),
+            ["a/b.world", r"'Tam'\''s town'"]
+        );
+        assert_eq!(
+            [r"C:\saves\a.world", r"My Games\Tam's town\", "Tam's $5"].map(quoted_for_windows),
+            [r"C:\saves\a.world", r#""My Games\Tam's town""#, "'Tam''s $5'"]
+        );
+    }
 }

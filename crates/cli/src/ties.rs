@@ -13,6 +13,7 @@ use townsfolk_sheets::{
 };
 use townsfolk_social::Society;
 
+use crate::destination::{Destination, OutputKind};
 use crate::graph::{GraphEdge, GraphFormat, GraphNode};
 use crate::inspect;
 use crate::output::{CommandOutput, table};
@@ -45,6 +46,9 @@ pub(crate) struct TiesArgs {
     /// Print a file for another program, in place of a table
     #[arg(long)]
     format: Option<GraphFormat>,
+    /// Write that file here, in UTF-8 whatever the shell
+    #[arg(long, value_name = "FILE", requires = "format")]
+    out: Option<PathBuf>,
 }
 
 /// Where the ties are.
@@ -58,6 +62,8 @@ const FAULTS: usize = 20;
 
 pub(crate) fn run(args: &TiesArgs, json: bool) -> Result<CommandOutput> {
     ensure!(!json || args.format.is_none(), "give `--json` or `--format`, not both");
+    let destination =
+        args.out.as_deref().map(|out| Destination::check(out, OutputKind::Export)).transpose()?;
     let source = TieSource::open(args)?;
     let entity =
         |name: &Option<String>| name.as_deref().map(|name| source.entity(name)).transpose();
@@ -89,10 +95,12 @@ pub(crate) fn run(args: &TiesArgs, json: bool) -> Result<CommandOutput> {
     edges.sort_by(|a, b| (&a.from.id, &a.to.id, &a.kind).cmp(&(&b.from.id, &b.to.id, &b.kind)));
 
     let believer = believer.map(|believer| source.node(believer).id);
-    Ok(match args.format {
-        Some(format) => CommandOutput::new(format.write(&edges, believer.as_deref())?, ()),
-        None => listing(&edges, args),
-    })
+    let Some(format) = args.format else { return Ok(listing(&edges, args)) };
+    let lines = format.write(&edges, believer.as_deref())?;
+    match destination {
+        Some(destination) => destination.write_export(&lines),
+        None => Ok(CommandOutput::new(lines, ())),
+    }
 }
 
 fn listing(edges: &[GraphEdge], args: &TiesArgs) -> CommandOutput {

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::compile::checker::KeyOrder;
 use crate::compile::renames::Renames;
 use crate::compile::{Compilation, Extent};
+use crate::read::files::Files;
 use crate::read::source::SourceFiles;
 use crate::read::{field_names, folder, imports, parsed};
 use crate::schema::FileToml;
@@ -73,6 +74,17 @@ impl Content {
         folder::read(folder.as_ref(), &mut Vec::new())
     }
 
+    /// The same, for a folder that a game has read itself, as from its own archive. Each of `files` is a path and its bytes.
+    /// Give the result to [`from_files`](Self::from_files), or as one layer to [`from_layers`](Self::from_layers).
+    pub fn decode_files(
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Result<Vec<(String, String)>, ContentError> {
+        let files = Vec::from_iter(files);
+        folder::read_given(
+            &files.iter().map(|(path, bytes)| (path.as_ref().to_owned(), bytes.as_ref())).collect(),
+        )
+    }
+
     /// The paths of those files, and of the scenarios among them.
     #[doc(hidden)]
     pub fn paths_in(folder: &Path) -> Result<Vec<PathBuf>, ContentError> {
@@ -82,7 +94,7 @@ impl Content {
     /// One file's text, as a folder's are read.
     #[doc(hidden)]
     pub fn text_of(path: &Path) -> Result<String, ContentError> {
-        Ok(folder::text_of(path)?)
+        Ok(Files::OnDisk.text_of(path)?)
     }
 
     /// Whether this is the text of a scenario, with or without mistakes.

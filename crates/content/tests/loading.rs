@@ -350,3 +350,19 @@ fn what_could_never_take_effect_is_refused() {
         assert!(error.to_string().contains(&format!("more.toml:{message}")), "{error}");
     }
 }
+
+#[test]
+fn files_that_a_game_has_read_itself_are_chosen_and_decoded_as_a_folder_is() {
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let files = [
+        ("town/b.toml", utf16("\u{feff}[concept.épée]")),
+        ("town/a/z.toml", b"[concept.hoe]".to_vec()),
+        ("town/.git/c.toml", b"[".to_vec()),
+        ("town/~$ties.xlsx", vec![0]),
+        ("town/test.toml", b"[scene]".to_vec()),
+        ("town/ties.csv.import", vec![0]),
+    ];
+    let decoded = Content::decode_files(files).unwrap();
+    let expected = [("town/a/z.toml", "[concept.hoe]"), ("town/b.toml", "[concept.épée]")];
+    assert_eq!(decoded, expected.map(|(name, text)| (name.to_owned(), text.to_owned())));
+}

@@ -29,6 +29,9 @@ pub enum PagingError {
     /// Writing to the page store failed, so more is in RAM than the budget allows.
     #[error("cannot write to the page store: {0}")]
     StoreUnwritable(ErrorKind),
+    /// A memory budget was set, and there is no page store to take what is over it. The budget has been lifted.
+    #[error("a memory budget needs a page store, and this world has none")]
+    NoStore,
 }
 
 /// Where a [`Paged`] value can be read from when it is not in RAM.

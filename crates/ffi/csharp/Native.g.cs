@@ -12,7 +12,7 @@ namespace Townsfolk
 {
     internal static unsafe partial class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL || UNITY_SWITCH || TOWNSFOLK_STATIC) && !UNITY_EDITOR
         const string __DllName = "__Internal";
 #else
         const string __DllName = "townsfolk_ffi";
@@ -66,6 +66,25 @@ namespace Townsfolk
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_route(ulong world, Entity npc, Entity* items, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Makes any call of the Rust interface by its `name`. `arguments` is a JSON array, such as `["tam", "hunger"]`.
+        ///  The answer is then in `tf_last_answer`. docs/calls.md says how each value is written.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_call", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_call(ulong world, byte* name, byte* arguments);
+
+        /// <summary>
+        ///  The JSON that this thread's last `tf_call` to succeed answered. It is good until the next, and is never NULL.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_last_answer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern byte* tf_last_answer();
+
+        /// <summary>
+        ///  As `tf_world_new`, for content that may not be on disk. `def` is a JSON object with any of `content`, `seed` and `npcs`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_world_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_world_create(byte* def, ulong* world);
 
         /// <summary>
         ///  What a character would reply to a `Question` from `listener`, who may be 0, in words. Asking changes nothing.
@@ -395,6 +414,12 @@ namespace Townsfolk
         public static extern Status tf_world_load_bytes(byte* bytes, ulong length, ulong* world);
 
         /// <summary>
+        ///  Plays the bytes of a recording to their end, and gives the world as it is then. It fails if the run goes otherwise than it did.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_world_replay", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_world_replay(byte* bytes, ulong length, ulong* world);
+
+        /// <summary>
         ///  A world at its first midnight, from a `folder` of content, or if that is NULL, the built-in village.
         ///  Mods go on further lines of `folder`. It has `npcs` people, or if that is 0, those that the content names.
         /// </summary>
@@ -461,6 +486,12 @@ namespace Townsfolk
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_save_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tf_save_recording(ulong world, byte* path);
+
+        /// <summary>
+        ///  Writes the bytes of the recording so far to `buffer`. Asking for the length costs as much as writing them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_recording_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_recording_bytes(ulong world, byte* buffer, uint capacity, uint* length);
 
         /// <summary>
         ///  Keeps at most this many `bytes` of long-term memory in RAM, or `TF_UNLIMITED`. The rest is paged to a
@@ -1420,7 +1451,7 @@ namespace Townsfolk
         /// <summary>
         ///  The kind of thing or of event.
         /// </summary>
-        public Entity Concept;
+        public Entity SubjectKind;
         /// <summary>
         ///  The quest, the commitment or the order.
         /// </summary>
@@ -2251,7 +2282,7 @@ namespace Townsfolk
         /// </summary>
         Other = 0,
         /// <summary>
-        ///  They posted the quest `id`, for a thing of the kind `concept`, and a reward of `amount`.
+        ///  They posted the quest `id`, for a thing of the kind `subject_kind`, and a reward of `amount`.
         /// </summary>
         QuestPosted = 1,
         /// <summary>
@@ -2259,7 +2290,7 @@ namespace Townsfolk
         /// </summary>
         QuestClosed = 2,
         /// <summary>
-        ///  They brought about the event `subject`, of the kind `concept`.
+        ///  They brought about the event `subject`, of the kind `subject_kind`.
         /// </summary>
         Caused = 3,
         /// <summary>
@@ -2283,7 +2314,7 @@ namespace Townsfolk
         /// </summary>
         Missed = 8,
         /// <summary>
-        ///  The game never answered their intent, of this `verb`, `deed`, target `subject` and kind `concept`.
+        ///  The game never answered their intent, of this `verb`, `deed`, target `subject` and kind `subject_kind`.
         /// </summary>
         TimedOut = 9,
         /// <summary>
@@ -2295,11 +2326,11 @@ namespace Townsfolk
         /// </summary>
         Ended = 11,
         /// <summary>
-        ///  A player is asked by `other` about the kind `concept`. `detail` is 1 if they need one. See `tf_tell`.
+        ///  A player is asked by `other` about the kind `subject_kind`. `detail` is 1 if they need one. See `tf_tell`.
         /// </summary>
         Asked = 12,
         /// <summary>
-        ///  They heard from `other` about the kind `concept`, and perhaps where the thing `subject` is.
+        ///  They heard from `other` about the kind `subject_kind`, and perhaps where the thing `subject` is.
         /// </summary>
         Heard = 13,
         /// <summary>
@@ -2319,11 +2350,11 @@ namespace Townsfolk
         /// </summary>
         Snubbed = 17,
         /// <summary>
-        ///  They were handed the thing `subject`, of the kind `concept`, perhaps by `other`.
+        ///  They were handed the thing `subject`, of the kind `subject_kind`, perhaps by `other`.
         /// </summary>
         Received = 18,
         /// <summary>
-        ///  Their tool `subject`, of the kind `concept`, wore out.
+        ///  Their tool `subject`, of the kind `subject_kind`, wore out.
         /// </summary>
         WoreOut = 19,
         /// <summary>

@@ -56,6 +56,32 @@ namespace Townsfolk
             return world;
         }
 
+        /// <summary>A world at its first midnight, from a JSON object with any of `content`, `seed` and `npcs`.</summary>
+        public static World Create(string def)
+        {
+            var world = new World();
+            fixed (ulong* made = &world.handle)
+                world.Check(Native.tf_world_create(world.Utf8(def, 0), made));
+            return world;
+        }
+
+        /// <summary>Plays a recording to its end, and gives the world as it is then.</summary>
+        public static World Replay(byte[] bytes)
+        {
+            var world = new World();
+            fixed (ulong* made = &world.handle)
+            fixed (byte* first = bytes)
+                world.Check(Native.tf_world_replay(first, (ulong)bytes.LongLength, made));
+            return world;
+        }
+
+        /// <summary>Makes any call of the Rust interface by name. The arguments are a JSON array, and the answer is JSON.</summary>
+        public string Call(string name, string arguments = "[]")
+        {
+            Check(Native.tf_call(handle, Utf8(name, 0), Utf8(arguments, 1)));
+            return Text(Native.tf_last_answer());
+        }
+
         /// <summary>Frees the world. Any later call throws.</summary>
         public void Dispose()
         {

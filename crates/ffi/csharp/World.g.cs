@@ -525,6 +525,16 @@ namespace Townsfolk
             Check(Native.tf_save_recording(handle, Utf8(@path, 0)));
         }
 
+        /// <summary>Writes the bytes of the recording so far to `buffer`. Asking for the length costs as much as writing them.</summary>
+        public ReadOnlySpan<byte> RecordingBytes()
+        {
+            for (uint count = 0; ; recording_bytes_room = new byte[count + count / 2])
+                fixed (byte* items = recording_bytes_room)
+                    if (Fits(Native.tf_recording_bytes(handle, items, (uint)recording_bytes_room.Length, &count)))
+                        return new ReadOnlySpan<byte>(recording_bytes_room, 0, (int)count);
+        }
+        byte[] recording_bytes_room = new byte[16];
+
         /// <summary>Keeps at most this many `bytes` of long-term memory in RAM, or `TF_UNLIMITED`. The rest is paged to a folder within `folder`. null leaves that as it was, which at first is among the temporary files.</summary>
         public void SetMemoryBudget(ulong @bytes, string @folder)
         {

@@ -9,6 +9,7 @@
 // - A list is copied to `items`, which has room for `capacity`. `count` is always set. If that is
 //   more than `capacity`, the call gives TF_STATUS_SHORT_BUFFER. Text is the same, and its `length`
 //   counts the NUL. With a capacity of 0 the pointer may be NULL, to ask how much room is needed.
+// - What has no function of its own here is reached by name, with tf_call.
 // - Any thread may call. Calls on one world take turns.
 // - Later releases can add values to an enum. Ignore those that you do not know.
 
@@ -170,11 +171,11 @@ enum TfNewsKind
  {
   // Something that this interface does not tell.
   TF_NEWS_KIND_OTHER = 0,
-  // They posted the quest `id`, for a thing of the kind `concept`, and a reward of `amount`.
+  // They posted the quest `id`, for a thing of the kind `subject_kind`, and a reward of `amount`.
   TF_NEWS_KIND_QUEST_POSTED = 1,
   // That quest is closed. `detail` is 1 if it was by `tf_fulfil_quest`.
   TF_NEWS_KIND_QUEST_CLOSED = 2,
-  // They brought about the event `subject`, of the kind `concept`.
+  // They brought about the event `subject`, of the kind `subject_kind`.
   TF_NEWS_KIND_CAUSED = 3,
   // They were killed by `other`.
   TF_NEWS_KIND_SLAIN = 4,
@@ -186,15 +187,15 @@ enum TfNewsKind
   TF_NEWS_KIND_KEPT = 7,
   // It has come and they are not, or it can never be kept.
   TF_NEWS_KIND_MISSED = 8,
-  // The game never answered their intent, of this `verb`, `deed`, target `subject` and kind `concept`.
+  // The game never answered their intent, of this `verb`, `deed`, target `subject` and kind `subject_kind`.
   TF_NEWS_KIND_TIMED_OUT = 9,
   // They began such an action.
   TF_NEWS_KIND_BEGAN = 10,
   // It ended. `detail` is a `TfOutcome`.
   TF_NEWS_KIND_ENDED = 11,
-  // A player is asked by `other` about the kind `concept`. `detail` is 1 if they need one. See `tf_tell`.
+  // A player is asked by `other` about the kind `subject_kind`. `detail` is 1 if they need one. See `tf_tell`.
   TF_NEWS_KIND_ASKED = 12,
-  // They heard from `other` about the kind `concept`, and perhaps where the thing `subject` is.
+  // They heard from `other` about the kind `subject_kind`, and perhaps where the thing `subject` is.
   TF_NEWS_KIND_HEARD = 13,
   // They learnt something of the event `subject`, perhaps from `other`.
   TF_NEWS_KIND_LEARNT = 14,
@@ -204,9 +205,9 @@ enum TfNewsKind
   TF_NEWS_KIND_PAID = 16,
   // `other` would not talk to them.
   TF_NEWS_KIND_SNUBBED = 17,
-  // They were handed the thing `subject`, of the kind `concept`, perhaps by `other`.
+  // They were handed the thing `subject`, of the kind `subject_kind`, perhaps by `other`.
   TF_NEWS_KIND_RECEIVED = 18,
-  // Their tool `subject`, of the kind `concept`, wore out.
+  // Their tool `subject`, of the kind `subject_kind`, wore out.
   TF_NEWS_KIND_WORE_OUT = 19,
   // Their order `id` ended. `detail` is a `TfOrderEnd`.
   TF_NEWS_KIND_ORDER_ENDED = 20,
@@ -826,7 +827,7 @@ typedef struct {
   // What it is about.
   TfEntity subject;
   // The kind of thing or of event.
-  TfEntity concept;
+  TfEntity subject_kind;
   // The quest, the commitment or the order.
   uint64_t id;
   // Coins.
@@ -1106,6 +1107,19 @@ TfStatus tf_route(TfWorld world,
                   uint32_t capacity,
                   uint32_t *count);
 
+// Makes any call of the Rust interface by its `name`. `arguments` is a JSON array, such as `["tam", "hunger"]`.
+// The answer is then in `tf_last_answer`. docs/calls.md says how each value is written.
+TfStatus tf_call(TfWorld world,
+                 const char *name,
+                 const char *arguments);
+
+// The JSON that this thread's last `tf_call` to succeed answered. It is good until the next, and is never NULL.
+const char *tf_last_answer(void);
+
+// As `tf_world_new`, for content that may not be on disk. `def` is a JSON object with any of `content`, `seed` and `npcs`.
+TfStatus tf_world_create(const char *def,
+                         TfWorld *world);
+
 // What a character would reply to a `TfQuestion` from `listener`, who may be 0, in words. Asking changes nothing.
 TfStatus tf_reply(TfWorld world,
                   TfEntity npc,
@@ -1353,6 +1367,11 @@ TfStatus tf_world_load(const char *path, TfWorld *world);
 // Reads a world from the bytes of a file, all at once.
 TfStatus tf_world_load_bytes(const uint8_t *bytes, uint64_t length, TfWorld *world);
 
+// Plays the bytes of a recording to their end, and gives the world as it is then. It fails if the run goes otherwise than it did.
+TfStatus tf_world_replay(const uint8_t *bytes,
+                         uint64_t length,
+                         TfWorld *world);
+
 // A world at its first midnight, from a `folder` of content, or if that is NULL, the built-in village.
 // Mods go on further lines of `folder`. It has `npcs` people, or if that is 0, those that the content names.
 TfStatus tf_world_new(const char *folder,
@@ -1396,6 +1415,12 @@ TfStatus tf_set_recording(TfWorld world, bool recording);
 
 // Writes the recording so far, for `townsfolk replay`.
 TfStatus tf_save_recording(TfWorld world, const char *path);
+
+// Writes the bytes of the recording so far to `buffer`. Asking for the length costs as much as writing them.
+TfStatus tf_recording_bytes(TfWorld world,
+                            uint8_t *buffer,
+                            uint32_t capacity,
+                            uint32_t *length);
 
 // Keeps at most this many `bytes` of long-term memory in RAM, or `TF_UNLIMITED`. The rest is paged to a
 // folder within `folder`. NULL leaves that as it was, which at first is among the temporary files.

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use townsfolk::*;
+use townsfolk_json::{CallError, CallErrorKind};
 
 /// How a call went.
 #[repr(u32)]
@@ -82,58 +82,15 @@ pub(crate) fn decode<T>(
         .ok_or_else(|| Fault(TfStatus::BadEnum, format!("{value} is not a {name}")))
 }
 
-/// The status of each error: by a variant, by the error within one, or else the last that is given.
-macro_rules! faults {
-    ($($error:ty { $($variant:pat => $status:expr),* })*) => {$(
-        impl From<$error> for Fault {
-            fn from(error: $error) -> Self {
-                let message = error.to_string();
-                Self(match error { $($variant => $status),* }, message)
-            }
-        }
-    )*};
-}
-
-fn of(inner: impl Into<Fault>) -> TfStatus {
-    inner.into().0
-}
-
-use TfStatus::{Invalid, Io, NotFound};
-
-faults! {
-    Stale { Stale::Paging(_) => Io, _ => TfStatus::Stale }
-    StepError { StepError::Paging(_) => Io, _ => Invalid }
-    SpawnError { SpawnError::Stale(it) => of(it), SpawnError::UnknownArchetype(_) => NotFound, _ => Invalid }
-    CueError { CueError::Stale(it) => of(it), _ => Invalid }
-    EventError { EventError::Stale(it) => of(it), _ => Invalid }
-    GoalError {
-        GoalError::Stale(it) => of(it),
-        GoalError::UnknownTask(_) | GoalError::TakesParameters(_) => NotFound,
-        _ => Invalid
+impl<E: Into<CallError>> From<E> for Fault {
+    fn from(error: E) -> Self {
+        let CallError { kind, message, .. } = error.into();
+        let status = match kind {
+            CallErrorKind::Stale => TfStatus::Stale,
+            CallErrorKind::NotFound => TfStatus::NotFound,
+            CallErrorKind::Invalid => TfStatus::Invalid,
+            CallErrorKind::Io => TfStatus::Io,
+        };
+        Self(status, message)
     }
-    ExchangeError { ExchangeError::Stale(it) => of(it), ExchangeError::Unknown(_) => NotFound, _ => Invalid }
-    VarError { VarError::Stale(it) => of(it), VarError::Unknown(_) => NotFound, _ => Invalid }
-    PlaceError { PlaceError::Stale(it) => of(it), _ => Invalid }
-    ArchetypeError { ArchetypeError::Stale(it) => of(it), ArchetypeError::Unknown(_) => NotFound, _ => Invalid }
-    HeartError { HeartError::Stale(it) => of(it), HeartError::Unknown { .. } => NotFound, _ => Invalid }
-    MemoryError { MemoryError::Stale(it) => of(it), _ => Invalid }
-    ThingError { ThingError::Stale(it) => of(it), _ => Invalid }
-    CommitError { CommitError::Stale(it) => of(it), _ => Invalid }
-    GameIdError { GameIdError::Stale(it) => of(it), _ => Invalid }
-    PatchError { PatchError::Stale(it) => of(it), PatchError::Tie(it) => of(it), _ => Invalid }
-    MessageError { MessageError::Stale(it) => of(it), MessageError::Tie(it) => of(it), _ => Invalid }
-    TieError {
-        TieError::UnknownEntity(_) | TieError::Dead(_) => TfStatus::Stale,
-        TieError::UnknownKind(_) => NotFound,
-        TieError::Paging(_) => Io,
-        _ => Invalid
-    }
-    GridError { _ => Invalid }
-    SpeechError { _ => Invalid }
-    GrowError { _ => Invalid }
-    ContentError { _ => Invalid }
-    LoadError { _ => Io }
-    SaveError { _ => Io }
-    FormatError { _ => Io }
-    std::io::Error { _ => Io }
 }

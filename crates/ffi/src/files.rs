@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::io::Cursor;
 
-use townsfolk::{Content, LiveContent, PatchMode, SledStore, World, WorldDef};
+use townsfolk::{Content, LiveContent, PatchMode, Replay, World, WorldDef};
 
 use crate::error::{guard, invalid};
 use crate::pointers::{bytes_in, bytes_out, optional_text, out, text, text_out};
@@ -25,6 +25,21 @@ pub unsafe extern "C" fn tf_world_load_bytes(
 ) -> TfStatus {
     guard(|| {
         out("world", world)?.set(open(World::load_from(Cursor::new(bytes_in(bytes, length)?))?))
+    })
+}
+
+/// Plays the bytes of a recording to their end, and gives the world as it is then. It fails if the run goes otherwise than it did.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_world_replay(
+    bytes: *const u8,
+    length: u64,
+    world: *mut TfWorld,
+) -> TfStatus {
+    guard(|| {
+        let world = out("world", world)?;
+        let mut replay = Replay::open(Cursor::new(bytes_in(bytes, length)?.to_vec()))?;
+        while replay.step()? {}
+        world.set(open(replay.into_world()))
     })
 }
 
@@ -172,6 +187,24 @@ pub unsafe extern "C" fn tf_save_recording(world: TfWorld, path: *const c_char) 
     })
 }
 
+/// Writes the bytes of the recording so far to `buffer`. Asking for the length costs as much as writing them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tf_recording_bytes(
+    world: TfWorld,
+    buffer: *mut u8,
+    capacity: u32,
+    length: *mut u32,
+) -> TfStatus {
+    on(world, |world| {
+        let (buffer, mut file) = (bytes_out(buffer, capacity, length)?, Vec::new());
+        world
+            .recording()
+            .ok_or_else(|| invalid("the world is not being recorded"))?
+            .save_to(&mut file)?;
+        buffer.fill(file)
+    })
+}
+
 /// Keeps at most this many `bytes` of long-term memory in RAM, or `TF_UNLIMITED`. The rest is paged to a
 /// folder within `folder`. NULL leaves that as it was, which at first is among the temporary files.
 #[unsafe(no_mangle)]
@@ -181,11 +214,9 @@ pub unsafe extern "C" fn tf_set_memory_budget(
     folder: *const c_char,
 ) -> TfStatus {
     on(world, |world| {
-        if let Some(folder) = optional_text("folder", folder)? {
-            world.set_page_store(SledStore::in_folder(folder));
-        }
-        world.set_memory_budget(Some(bytes).filter(|bytes| *bytes != TF_UNLIMITED));
-        Ok(())
+        let bytes = Some(bytes).filter(|bytes| *bytes != TF_UNLIMITED);
+        let arguments = [bytes.into(), optional_text("folder", folder)?.into()];
+        Ok(townsfolk_json::call(world, "set_memory_budget", &arguments).map(drop)?)
     })
 }
 

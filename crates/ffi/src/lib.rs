@@ -17,6 +17,7 @@
 )]
 
 mod building;
+mod calls;
 mod dialogue;
 mod direction;
 mod drive;
@@ -41,7 +42,7 @@ mod values;
 mod variables;
 
 pub use {
-    building::*, dialogue::*, direction::*, drive::*, entity::*, error::*, events::*, feelings::*,
-    files::*, memory::*, news::*, orders::*, people::*, senses::*, session::*, speech::*,
-    things::*, thoughts::*, ties::*, time::*, values::*, variables::*,
+    building::*, calls::*, dialogue::*, direction::*, drive::*, entity::*, error::*, events::*,
+    feelings::*, files::*, memory::*, news::*, orders::*, people::*, senses::*, session::*,
+    speech::*, things::*, thoughts::*, ties::*, time::*, values::*, variables::*,
 };

@@ -25,11 +25,11 @@ use crate::{
 pub enum TfNewsKind {
     /// Something that this interface does not tell.
     Other = 0,
-    /// They posted the quest `id`, for a thing of the kind `concept`, and a reward of `amount`.
+    /// They posted the quest `id`, for a thing of the kind `subject_kind`, and a reward of `amount`.
     QuestPosted = 1,
     /// That quest is closed. `detail` is 1 if it was by `tf_fulfil_quest`.
     QuestClosed = 2,
-    /// They brought about the event `subject`, of the kind `concept`.
+    /// They brought about the event `subject`, of the kind `subject_kind`.
     Caused = 3,
     /// They were killed by `other`.
     Slain = 4,
@@ -41,15 +41,15 @@ pub enum TfNewsKind {
     Kept = 7,
     /// It has come and they are not, or it can never be kept.
     Missed = 8,
-    /// The game never answered their intent, of this `verb`, `deed`, target `subject` and kind `concept`.
+    /// The game never answered their intent, of this `verb`, `deed`, target `subject` and kind `subject_kind`.
     TimedOut = 9,
     /// They began such an action.
     Began = 10,
     /// It ended. `detail` is a `TfOutcome`.
     Ended = 11,
-    /// A player is asked by `other` about the kind `concept`. `detail` is 1 if they need one. See `tf_tell`.
+    /// A player is asked by `other` about the kind `subject_kind`. `detail` is 1 if they need one. See `tf_tell`.
     Asked = 12,
-    /// They heard from `other` about the kind `concept`, and perhaps where the thing `subject` is.
+    /// They heard from `other` about the kind `subject_kind`, and perhaps where the thing `subject` is.
     Heard = 13,
     /// They learnt something of the event `subject`, perhaps from `other`.
     Learnt = 14,
@@ -59,9 +59,9 @@ pub enum TfNewsKind {
     Paid = 16,
     /// `other` would not talk to them.
     Snubbed = 17,
-    /// They were handed the thing `subject`, of the kind `concept`, perhaps by `other`.
+    /// They were handed the thing `subject`, of the kind `subject_kind`, perhaps by `other`.
     Received = 18,
-    /// Their tool `subject`, of the kind `concept`, wore out.
+    /// Their tool `subject`, of the kind `subject_kind`, wore out.
     WoreOut = 19,
     /// Their order `id` ended. `detail` is a `TfOrderEnd`.
     OrderEnded = 20,
@@ -105,7 +105,7 @@ pub struct TfNews {
     /// What it is about.
     pub subject: TfEntity,
     /// The kind of thing or of event.
-    pub concept: TfEntity,
+    pub subject_kind: TfEntity,
     /// The quest, the commitment or the order.
     pub id: u64,
     /// Coins.
@@ -129,7 +129,7 @@ impl TfNews {
         use TfNewsKind as Kind;
         let (time, npc, place, none) =
             (news.time.as_millis(), news.npc.into(), news.place.into(), TfEntity(0));
-        let new = |kind, other, subject, concept| Self {
+        let new = |kind, other, subject, subject_kind| Self {
             kind,
             detail: 0,
             time,
@@ -137,7 +137,7 @@ impl TfNews {
             place,
             other,
             subject,
-            concept,
+            subject_kind,
             id: 0,
             amount: 0,
             verb: TfVerb::None,

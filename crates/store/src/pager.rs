@@ -30,7 +30,7 @@ impl Pager {
         self.budget
     }
 
-    /// Sets the budget, which applies from the next [`trim`](Self::trim). With no store, nothing is evicted.
+    /// Sets the budget, which applies from the next [`trim`](Self::trim). With no store, the next [`check`](Self::check) fails.
     pub fn set_budget(&mut self, bytes: Option<u64>) {
         self.budget = bytes;
     }
@@ -113,6 +113,10 @@ impl Pager {
 
     /// Reports, once, the first thing that has failed in the background since the last call.
     pub fn check(&mut self) -> Result<(), PagingError> {
+        if self.budget.is_some() && !self.has_store() {
+            self.budget = None;
+            return Err(PagingError::NoStore);
+        }
         self.shared.lock().fault.take().map_or(Ok(()), Err)
     }
 

@@ -7,6 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::file_lock;
+
 const PREFIX: &str = "townsfolk-paging-";
 const MARKER: &str = "in-use";
 const MARK: &str =
@@ -25,7 +27,7 @@ impl PagingFolder {
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
         let mut marker = File::create_new(folder.path().join(MARKER))?;
         // Locked before it is marked, so that no sweep finds it marked and free.
-        marker.lock()?;
+        file_lock::lock(&marker)?;
         marker.write_all(MARK.as_bytes())?;
         Ok(Self { path: folder.keep(), marker: Some(marker) })
     }
@@ -45,6 +47,7 @@ impl PagingFolder {
     }
 
     /// Fails if someone has deleted the data. Writes to its open files would still succeed, and hide the loss.
+    #[cfg(panic = "unwind")]
     pub(crate) fn check(&self) -> io::Result<()> {
         fs::metadata(self.data()).map(drop)
     }
@@ -52,7 +55,7 @@ impl PagingFolder {
     fn abandoned(path: PathBuf) -> Option<Self> {
         fs::symlink_metadata(path.join(MARKER)).ok().filter(fs::Metadata::is_file)?;
         let (marker, mut text) = (File::open(path.join(MARKER)).ok()?, String::new());
-        marker.try_lock().ok()?;
+        file_lock::try_lock(&marker).then_some(())?;
         (&marker).take(MARK.len() as u64 + 1).read_to_string(&mut text).ok()?;
         (text == MARK).then(|| Self { path, marker: Some(marker) })
     }

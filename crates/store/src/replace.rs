@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::WorldFile;
+use crate::{WorldFile, file_lock};
 
 const DRAFT: &str = ".townsfolk-";
 /// The pause before each new try at a file that is in use. A virus scanner or an indexer soon closes it.
@@ -43,7 +43,7 @@ pub fn replace_file(
     sweep(folder);
     let mut draft = draft_in(folder)?;
     // Held from before the first byte until after the rename. Where there are no locks, nothing is swept.
-    let _ = draft.as_file().lock();
+    let _ = file_lock::lock(draft.as_file());
 
     let mut buffered = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
     write(&mut buffered)?;
@@ -144,7 +144,7 @@ fn sweep(folder: &Path) {
         if entry.file_name().to_str().is_some_and(is_draft)
             && entry.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
             && let Ok(draft) = File::open(entry.path())
-            && draft.try_lock().is_ok()
+            && file_lock::try_lock(&draft)
         {
             let _ = fs::remove_file(entry.path());
         }

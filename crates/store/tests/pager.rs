@@ -49,6 +49,15 @@ fn what_is_in_use_stays_and_the_rest_goes() {
 }
 
 #[test]
+fn a_budget_with_no_store_is_an_error_once_and_nothing_is_lost() {
+    let mut pager = Pager::default();
+    pager.set_budget(Some(0));
+    let blob = pager.admit_copy(b"kept");
+    assert_eq!([pager.settle(), pager.settle()], [Err(PagingError::NoStore), Ok(())]);
+    assert_eq!((pager.budget(), blob.fetch().unwrap().as_slice()), (None, &b"kept"[..]));
+}
+
+#[test]
 fn what_is_ordered_is_a_hit() {
     let mut pager = pager(0, RamStore::default());
     let blobs = blobs(&pager, 5, 100);

@@ -108,7 +108,7 @@ pub use townsfolk_social::{
 #[cfg(feature = "speech")]
 pub use townsfolk_speech::SpeechError;
 pub use townsfolk_stage::Ban;
-#[cfg(feature = "sled")]
+#[cfg(all(feature = "sled", not(target_family = "wasm")))]
 pub use townsfolk_store::SledStore;
 pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};
 pub use world::World;

@@ -1,5 +1,6 @@
 //! The rules that neither the compiler nor clippy can check.
 
+mod bindings;
 mod rooms;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +13,7 @@ use toml::Table;
 /// Past this, a file has more than one job.
 const LONGEST_FILE: usize = 600;
 const LONGEST_EXAMPLE: usize = 59;
-const EXAMPLES: [(&str, &str); 10] = [
+const EXAMPLES: [(&str, &str); 11] = [
     ("README.md", "crates/townsfolk/examples/game_loop.rs"),
     ("docs/rust.md", "crates/townsfolk/examples/theft.rs"),
     ("docs/bevy.md", "crates/bevy/examples/theft_in_bevy.rs"),
@@ -23,6 +24,7 @@ const EXAMPLES: [(&str, &str); 10] = [
     ("docs/tutorial.md", "docs/first-aid/carer.toml"),
     ("docs/tutorial.md", "docs/first-aid/test.toml"),
     ("docs/csharp.md", "crates/ffi/csharp/example/Theft.cs"),
+    ("docs/web.md", "crates/web/js/example/village.js"),
 ];
 
 /// The engine's own words that the village happens to use as keys too, by the file that has them.
@@ -48,6 +50,7 @@ pub(crate) fn run(root: &Path) -> Result<()> {
         content_in_code(&tree)?,
         recording(&tree),
         rooms::check(&tree),
+        bindings::check(&tree),
         examples(&tree)?,
     ]
     .concat();
@@ -63,7 +66,7 @@ fn read(root: &Path, name: &str, tree: &mut Tree) -> Result<()> {
         for entry in fs::read_dir(&path)? {
             read(root, &format!("{name}/{}", entry?.file_name().to_string_lossy()), tree)?;
         }
-    } else if [".rs", ".toml", ".md", ".c", ".cs", ".ftl", ".js"]
+    } else if [".rs", ".toml", ".md", ".c", ".cs", ".ftl", ".js", ".gd"]
         .iter()
         .any(|ending| name.ends_with(ending))
     {

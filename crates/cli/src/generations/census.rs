@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use townsfolk::{LifeInfo, NpcId, World};
 
 use super::{family_tree, year};
+use crate::destination::{Destination, OutputKind};
 use crate::output::{CommandOutput, table};
 
 #[derive(clap::Args)]
@@ -16,6 +17,9 @@ pub(crate) struct CensusArgs {
     /// Print the family trees in this format, in place of the list
     #[arg(long, value_name = "FORMAT", conflicts_with = "json")]
     tree: Option<TreeFormat>,
+    /// Write the family trees here, in UTF-8 whatever the shell
+    #[arg(long, value_name = "FILE", requires = "tree")]
+    out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -27,6 +31,8 @@ enum TreeFormat {
 }
 
 pub(crate) fn run(args: &CensusArgs) -> Result<CommandOutput> {
+    let destination =
+        args.out.as_deref().map(|out| Destination::check(out, OutputKind::Export)).transpose()?;
     let world = &World::load(&args.file)?;
     let people = Vec::from_iter(world.census());
     let lines = match args.tree {
@@ -34,6 +40,9 @@ pub(crate) fn run(args: &CensusArgs) -> Result<CommandOutput> {
         Some(TreeFormat::Dot) => family_tree::dot(&people),
         None => table(&Vec::from_iter(people.iter().map(|it| row(world, it)))),
     };
+    if let Some(destination) = destination {
+        return destination.write_export(&lines);
+    }
     Ok(CommandOutput::new(lines, Value::from_iter(people.iter().map(|it| to_json(world, it)))))
 }
 

@@ -198,3 +198,19 @@ fn a_pipe_takes_a_page_and_is_refused_for_a_world() {
     assert!(reader.join().unwrap() == shell.read("page"));
     assert!(fs::metadata(shell.path("pipe")).unwrap().file_type().is_fifo());
 }
+
+#[test]
+fn ties_and_family_trees_are_written_as_they_are_printed_and_replace_nothing() {
+    let shell = shell_with_a_world();
+    for (line, file) in
+        [("ties w --format csv", "ties.csv"), ("census w --tree gedcom", "town.ged")]
+    {
+        let written = format!("{line} --out {file}");
+        assert_eq!(shell.text(&written), format!("Wrote {file}.\n"));
+        assert_eq!(String::from_utf8(shell.read(file)).unwrap(), shell.text(line));
+        let before = tree(shell.0.path());
+        assert_failed(&shell.run(&written), "cannot write");
+        assert_failed(&shell.run(&format!("{line} --out w")), "cannot write");
+        assert!(tree(shell.0.path()) == before);
+    }
+}

@@ -1,13 +1,15 @@
-//! Content on disk.
+//! Which of the files in a folder are content.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
 use townsfolk_core::spelling::same;
 pub(crate) use townsfolk_sheets::MOST_IN_FILE;
-use townsfolk_sheets::{decode, read_workbook};
+use townsfolk_sheets::read_workbook;
 
+use crate::read::files::Files;
 use crate::read::sheets::{SheetKind, UNKNOWN_SHEET, parse_grid};
 use crate::{ContentError, Problem};
 
@@ -47,9 +49,29 @@ pub(crate) fn read(
     folder: &Path,
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<(String, String)>, ContentError> {
-    let (paths, mut files, mut problems, mut size) = (list(folder)?, Vec::new(), Vec::new(), 0);
+    read_all(Files::OnDisk, folder, &list(folder)?, warnings)
+}
+
+/// The same for the files of a folder that are in RAM, by their paths within it.
+pub(crate) fn read_given(
+    files: &BTreeMap<PathBuf, &[u8]>,
+) -> Result<Vec<(String, String)>, ContentError> {
+    let is_shown = |path: &&PathBuf| {
+        !path.components().any(|it| matches!(it, Component::Normal(name) if is_hidden(name)))
+    };
+    let paths = Vec::from_iter(files.keys().filter(is_shown).cloned());
+    read_all(Files::Given(files), Path::new("content"), &paths, &mut Vec::new())
+}
+
+fn read_all(
+    source: Files<'_>,
+    folder: &Path,
+    paths: &[PathBuf],
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<(String, String)>, ContentError> {
+    let (mut files, mut problems, mut size) = (Vec::new(), Vec::new(), 0);
     let sheets = Vec::from_iter(paths.iter().filter(|path| has_extension(path, &SHEETS)));
-    for path in &paths {
+    for path in paths {
         let twins = || {
             let stem = |path: &Path| path.with_extension("").to_string_lossy().into_owned();
             sheets
@@ -58,14 +80,14 @@ pub(crate) fn read(
                 .map(|it| it.as_path())
         };
         let read = if has_extension(path, &WORKBOOKS) {
-            read_tabs(path, twins(), warnings)
+            read_tabs(source, path, twins(), warnings)
         } else if is_content(path) {
-            text_of(path).map(|text| {
+            source.text_of(path).map(|text| {
                 let is_scenario = has_extension(path, &["toml"]) && is_scenario(&text);
                 Vec::from_iter((!is_scenario).then(|| (path.display().to_string(), text)))
             })
         } else {
-            let advice = advice_on_unread(path, || twins().next().is_some());
+            let advice = advice_on_unread(source, path, || twins().next().is_some());
             let message = advice.map(|advice| format!("this file is not read; {advice}"));
             warnings.extend(message.map(|message| Problem::in_file(path.display(), message)));
             continue;
@@ -97,18 +119,19 @@ pub(crate) fn is_scenario(text: &str) -> bool {
 ///
 /// Each of the `twins`, the sheets with the workbook's name, must be a copy of one tab, and is read in its place.
 fn read_tabs<'a>(
+    source: Files<'_>,
     path: &Path,
     twins: impl Iterator<Item = &'a Path>,
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<(String, String)>, Problem> {
-    let tabs =
-        read_workbook(&bytes_of(path)?).map_err(|error| Problem::in_file(path.display(), error))?;
+    let tabs = read_workbook(&source.bytes_of(path)?)
+        .map_err(|error| Problem::in_file(path.display(), error))?;
     let mut tabs =
         Vec::from_iter(tabs.into_iter().filter(|tab| !tab.name.starts_with('#')).map(|tab| {
             (format!("{}#{}", path.display(), tab.name), parse_grid(&tab.csv), tab.csv)
         }));
     for twin in twins {
-        let grid = parse_grid(&text_of(twin)?);
+        let grid = parse_grid(&source.text_of(twin)?);
         // Of the tabs of its kind, the one that agrees with it for longest.
         let differences = tabs.iter().enumerate().map(|(number, (_, tab, _))| {
             let line = grid.first_difference(tab);
@@ -140,11 +163,15 @@ fn read_tabs<'a>(
 }
 
 /// What to do about a file that is not read, if it looks meant for content.
-fn advice_on_unread(path: &Path, has_twin: impl Fn() -> bool) -> Option<&'static str> {
+fn advice_on_unread(
+    source: Files<'_>,
+    path: &Path,
+    has_twin: impl Fn() -> bool,
+) -> Option<&'static str> {
     let is_tabbed = || {
         let first_line = |bytes: Vec<u8>| bytes.split(|byte| *byte == b'\n').next().map(Vec::from);
         // A file that cannot be read gives no reason to think that it is content.
-        let line = read_at_most(path, 256).ok().and_then(first_line).unwrap_or_default();
+        let line = source.read_at_most(path, 256).ok().and_then(first_line).unwrap_or_default();
         line.iter().filter(|byte| **byte == b'\t').count() >= 2
     };
     match has_extension(path, &["txt"]) {
@@ -166,37 +193,6 @@ pub(crate) fn too_much(origin: impl std::fmt::Display) -> Problem {
     Problem::in_file(origin, format!("content can have at most {} MiB in all", MOST_IN_ALL >> 20))
 }
 
-pub(crate) fn text_of(path: &Path) -> Result<String, Problem> {
-    let text = decode(&bytes_of(path)?).into_owned();
-    match text.contains('\0') {
-        true => Err(Problem::in_file(
-            path.display(),
-            "this is not text that can be read; save it as UTF-8",
-        )),
-        false => Ok(text),
-    }
-}
-
-fn bytes_of(path: &Path) -> Result<Vec<u8>, Problem> {
-    match read_at_most(path, MOST_IN_FILE + 1)? {
-        bytes if bytes.len() > MOST_IN_FILE => Err(too_large(&path.display().to_string())),
-        bytes => Ok(bytes),
-    }
-}
-
-fn read_at_most(path: &Path, most: usize) -> Result<Vec<u8>, Problem> {
-    // Opening a pipe would wait for ever.
-    if path.exists() && !path.is_file() {
-        return Err(Problem::in_file(path.display(), "this is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut bytes));
-    read.map_err(|error| {
-        Problem::in_file(path.display(), format!("cannot read this file: {error}"))
-    })?;
-    Ok(bytes)
-}
-
 fn list_into(
     folder: &Path,
     depth: usize,
@@ -214,9 +210,7 @@ fn list_into(
     *room = room.checked_sub(paths.len()).ok_or_else(|| {
         problem(format!("content can have at most {MOST_ENTRIES} files and folders"))
     })?;
-    // Excel keeps a `~$` file beside one that is open.
-    let is_hidden = |name: &[u8]| name.starts_with(b".") || name.starts_with(b"~$");
-    paths.retain(|path| !path.file_name().is_some_and(|name| is_hidden(name.as_encoded_bytes())));
+    paths.retain(|path| !path.file_name().is_some_and(is_hidden));
     paths.sort();
     for path in paths {
         if path.is_dir() {
@@ -226,6 +220,11 @@ fn list_into(
         }
     }
     Ok(())
+}
+
+/// Excel keeps a `~$` file beside one that is open.
+fn is_hidden(name: &OsStr) -> bool {
+    [&b"."[..], b"~$"].iter().any(|start| name.as_encoded_bytes().starts_with(start))
 }
 
 fn has_extension(path: &Path, any_of: &[&str]) -> bool {

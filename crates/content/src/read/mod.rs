@@ -1,6 +1,7 @@
 //! From files on disk to the types of the schema. Nothing here looks up a key: that is for `compile`.
 
 pub(crate) mod field_names;
+pub(crate) mod files;
 pub(crate) mod folder;
 pub(crate) mod imports;
 pub(crate) mod library_diagnostics;

@@ -23,6 +23,17 @@ static class Tests
         Throws(Status.BadEnum, () => world.SetControl(tam, (Control)99));
         Throws(Status.Io, () => World.Load("no such file"));
 
+        Expect(world.Call("kin", $"[{tam.Bits}, \"brynn\"]") == "\"child\"", "a call by name takes handles and keys");
+        Expect(world.Call("explain", "[\"tam\"]").Contains("\"options\":[{"), "a call by name reaches what has no method");
+        Throws(Status.NotFound, () => world.Call("explian"));
+        using (World small = World.Create("{\"npcs\": 3}"))
+        {
+            small.SetRecording(true);
+            small.Call("live", "[\"9h\"]");
+            using (World again = World.Replay(small.RecordingBytes().ToArray()))
+                Expect(again.StateHash() == small.StateHash() && again.Now() == 9 * GameTime.Hour, "a recording replays");
+        }
+
         world.SetSettlementControl(inn, Control.Driven);
         world.Watch(tam, true);
         world.GridBegin(10);

@@ -32,6 +32,7 @@ macro_rules! all {
     }};
 }
 
+mod by_name;
 mod dialogue;
 mod outpost;
 

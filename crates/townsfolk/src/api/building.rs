@@ -174,7 +174,7 @@ impl World {
         &self.places.map().directives().obstacles
     }
 
-    /// All that `npc` believes to be.
+    /// All that `npc` believes to be closed, destroyed or cut.
     pub fn believed_obstacles(&self, npc: NpcId) -> Result<Vec<Obstacle>, Stale> {
         self.question(npc, |mind| mind.obstacles().map(|(obstacle, _)| obstacle).collect())
     }

@@ -6,7 +6,7 @@ use townsfolk_stage::Ban;
 use crate::{EventError, Stale, World};
 
 impl World {
-    /// Keeps off-screen characters from bringing about such an event, or lets them again. They try, fail
+    /// Keeps off-screen characters from bringing about an event that fits `ban`, or lets them again. They try, fail
     /// as [`Banned`](crate::Failure::Banned) with nothing to see, and turn to something else.
     ///
     /// It does not bind the game, or those whom it drives. Only an equal ban lifts one.

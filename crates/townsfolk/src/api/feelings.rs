@@ -55,7 +55,7 @@ impl World {
         ))
     }
 
-    /// Changes that, to a `level` from 0 to 1.
+    /// Changes one of `npc`'s traits to a `level` from 0 to 1.
     pub fn set_trait_level(&mut self, npc: NpcId, key: &str, level: f32) -> Result<(), HeartError> {
         recorded!(self.set_trait_level(npc, key, level));
         let id = known("trait", key, self.affect_defs().find_trait(key))?;

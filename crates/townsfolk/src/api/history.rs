@@ -19,7 +19,7 @@ impl World {
         GameTime::days(self.stride.into())
     }
 
-    /// Sets that to a whole number of days. It is three at first, which keeps close to living in full. Each stride costs
+    /// Sets the [stride](Self::stride) to a whole number of days. It is three at first, which keeps close to living in full. Each stride costs
     /// about the same whatever its length, so a century is baked in strides of half a year. Each character changes over at
     /// their next turn.
     pub fn set_stride(&mut self, stride: GameTime) -> Result<(), StepError> {

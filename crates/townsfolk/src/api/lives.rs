@@ -16,7 +16,7 @@ impl World {
         self.change_life(Identity { home: place, ..self.npcs.state(npc)?.identity() })
     }
 
-    /// Has `npc` work at `place` from now on, in the same way.
+    /// Has `npc` work at `place` from now on, in the way that [`set_home`](Self::set_home) moves their home.
     pub fn set_work(&mut self, npc: NpcId, place: PlaceId) -> Result<(), Stale> {
         recorded!(self.set_work(npc, place));
         self.change_life(Identity { work: place, ..self.npcs.state(npc)?.identity() })

@@ -10,13 +10,13 @@ impl World {
     /// Keeps at most this many `bytes` of long-term memory and of the dormant in RAM, or with `None`,
     /// which is how a world starts, all of it. The least used goes to the page store.
     ///
-    /// It changes no outcome. It is soft: those who think in a step have all their pages for that
-    /// step, and so do those who have been looked at since the last. This visits everyone.
+    /// It changes no outcome. It is soft: the pages that a step reads stay until it ends, and those that a
+    /// call reads stay until the next step. This visits everyone.
     pub fn set_memory_budget(&mut self, bytes: Option<u64>) {
         // Not recorded: it changes no outcome.
         if bytes.is_some() {
             self.paging.set_active();
-            #[cfg(feature = "sled")]
+            #[cfg(all(feature = "sled", not(target_family = "wasm")))]
             if !self.paging.pager().has_store() {
                 self.set_page_store(townsfolk_store::SledStore::default());
             }
@@ -26,7 +26,8 @@ impl World {
     }
 
     /// Has pages go to `store` from now on. The default is a `SledStore` among the system's temporary
-    /// files; without the feature `sled` there is none, and nothing leaves RAM until one is given.
+    /// files. On the web, or without the feature `sled`, there is no default. A memory budget that has no store by the next
+    /// step is then lifted, and that step fails with [`PagingError::NoStore`].
     pub fn set_page_store(&mut self, store: impl PageStore) {
         // Not recorded: it changes no outcome.
         self.paging.pager_mut().set_store(store);

@@ -56,7 +56,7 @@ impl World {
         Ok(value_of(def, self.true_level(holder, var)?))
     }
 
-    /// What `npc` believes that value to be. If they know nothing of it, they take it to be the default.
+    /// What `npc` believes the value of `holder`'s variable `key` to be. If they know nothing of it, they take it to be the default.
     pub fn believed_var(
         &self,
         npc: NpcId,

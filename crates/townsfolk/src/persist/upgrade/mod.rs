@@ -56,6 +56,10 @@ impl<T: Read + Seek> ReadSeek for T {}
 /// `file` itself if it is in today's format, or else an upgraded copy in the system's temporary folder.
 /// The copy has no name there, and is gone once it is closed.
 pub(crate) fn on_disk(mut file: WorldFile) -> Result<WorldFile, FormatError> {
+    // The web has no folder for temporary files, and asking for one is a trap.
+    if cfg!(target_family = "wasm") {
+        return Ok(in_ram(&mut file)?.map_or(file, |copy| WorldFile::new(io::Cursor::new(copy))));
+    }
     if format_of(&mut file)? == FORMAT {
         return Ok(file);
     }
