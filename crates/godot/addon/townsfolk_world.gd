@@ -19,7 +19,7 @@ const _MILLIS_IN_A_DAY: int = 86_400_000
 const _CONTENT_EXTENSIONS: PackedStringArray = ["toml", "ftl", "csv", "tsv", "xlsx", "ods"]
 const _DEEPEST_FOLDER: int = 16
 
-## Whether to call [method new_game] as soon as this node is ready.
+## Whether to call [method new_game] once the whole scene is ready to hear [signal opened].
 @export var autostart: bool = true
 ## A world that the townsfolk command has baked. If this is empty, one is made from content.
 @export_file("*.world") var world_file: String = ""
@@ -50,11 +50,13 @@ var _characters: Array[TownsfolkCharacter] = []
 var _bodies: Dictionary[int, TownsfolkCharacter] = {}
 # Game milliseconds that have passed, and were too few to step by.
 var _owed: float = 0.0
+var _openings: int = 0
+var _has_page_store: bool = false
 
 
 func _ready() -> void:
 	if autostart:
-		new_game()
+		_start.call_deferred()
 
 
 func _process(delta: float) -> void:
@@ -70,8 +72,7 @@ func _process(delta: float) -> void:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
-		for character: TownsfolkCharacter in _characters.duplicate():
-			character._assign(0)
+		_release_all()
 
 
 ## Opens [member world_file], or else makes a world from the content. If that fails, it returns
@@ -82,7 +83,7 @@ func new_game() -> bool:
 	var layers: Array = [null] if built_in_village else []
 	for folder: String in content_folders:
 		var files: Dictionary[String, PackedByteArray] = {}
-		if not _read_folder(folder, files, _DEEPEST_FOLDER):
+		if not _read_folder(folder, files):
 			return false
 		layers.append(files)
 	if layers.is_empty():
@@ -125,17 +126,20 @@ func body_of(id: int) -> TownsfolkCharacter:
 ## Emits the signals of the last step. Call it after a step of your own, such as
 ## [method TownsfolkCalls.step] or [method TownsfolkCalls.live].
 func announce() -> void:
-	# Both are read first, since whoever hears of one may step or load the world.
+	# Whoever hears a signal may step the world, or open another.
+	var opening: int = _openings
 	var began: Array = intents()
 	for item: Dictionary in news():
-		news_arrived.emit(item)
-		if _bodies.has(item.npc):
+		if opening == _openings:
+			news_arrived.emit(item)
+		if opening == _openings and _bodies.has(item.npc):
 			_bodies[item.npc].news_arrived.emit(item)
-	for intent: Dictionary in began:
-		intent_began.emit(intent)
 	for id: int in _bodies.keys():
 		if _bodies.has(id):
 			_bodies[id]._follow(open_intent(id))
+	for intent: Dictionary in began:
+		if opening == _openings and open_intent(intent.npc) != null:
+			intent_began.emit(intent)
 
 
 func _call(call_name: String, arguments: Array, fallback: Variant = null) -> Variant:
@@ -143,13 +147,23 @@ func _call(call_name: String, arguments: Array, fallback: Variant = null) -> Var
 		"save", "save_recording", "verify":
 			arguments = [ProjectSettings.globalize_path(arguments[0])]
 		"set_memory_budget":
-			var folder: String = arguments[1] if arguments[1] is String else "user://"
-			arguments = [arguments[0], ProjectSettings.globalize_path(folder)]
+			var folder: Variant = arguments[1] if arguments[1] or _has_page_store else "user://"
+			arguments[1] = ProjectSettings.globalize_path(folder) if folder is String else folder
+			_has_page_store = true
 		"patch", "is_made_from":
 			if not _read_layers(arguments):
 				return fallback
 	var result: Variant = _engine.invoke(call_name, arguments)
-	return result if _check(call_name) else fallback
+	if not _check(call_name):
+		return fallback
+	if call_name in ["spawn", "patch", "grow"]:
+		_embody_the_rest()
+	return result
+
+
+func _start() -> void:
+	if not is_open():
+		new_game()
 
 
 func _add(character: TownsfolkCharacter) -> void:
@@ -176,13 +190,25 @@ func _remove(character: TownsfolkCharacter) -> void:
 		watch(id, false)
 
 
+func _release_all() -> void:
+	for character: Variant in _characters.duplicate():
+		if is_instance_valid(character):
+			character._assign(0)
+
+
+func _embody_the_rest() -> void:
+	for character: Variant in _characters.duplicate():
+		if is_instance_valid(character) and character in _characters and character.npc_id == 0:
+			_embody(character)
+
+
+# A node whose character is not alive waits for them to be spawned, and so only warns.
 func _embody(character: TownsfolkCharacter) -> void:
-	var found: Variant = find_entity(character.key)
-	if found != null and _engine.invoke("is_dead", [found]):
+	var id: Variant = find_npc(character.key)
+	if id == null:
+		_warn_if_unknown.call_deferred(character.key)
 		return
-	var info: Dictionary = npc(character.key)
-	if info.is_empty():
-		return
+	var info: Dictionary = npc(id)
 	var former: TownsfolkCharacter = _bodies.get(info.id)
 	_bodies[info.id] = character
 	character._assign(info.id)
@@ -193,12 +219,18 @@ func _embody(character: TownsfolkCharacter) -> void:
 		former._follow(null)
 
 
+func _warn_if_unknown(key: String) -> void:
+	if find_entity(key) == null:
+		push_warning("townsfolk: there is no character `%s` for a TownsfolkCharacter" % key)
+
+
 func _begin() -> bool:
 	_owed = 0.0
+	_openings += 1
+	_has_page_store = false
 	_bodies.clear()
-	for character: TownsfolkCharacter in _characters.duplicate():
-		character._assign(0)
-		_embody(character)
+	_release_all()
+	_embody_the_rest()
 	for id: int in _engine.driven():
 		if not _bodies.has(id):
 			set_control(id, "off_screen")
@@ -211,25 +243,26 @@ func _read_layers(arguments: Array) -> bool:
 	var layers: Array = []
 	for layer: Variant in arguments[0]:
 		var files: Dictionary[String, PackedByteArray] = {}
-		if layer is String and not _read_folder(layer, files, _DEEPEST_FOLDER):
+		if layer is String and not _read_folder(layer, files):
 			return false
 		layers.append(files if layer is String else layer)
 	arguments[0] = layers
 	return true
 
 
-func _read_folder(path: String, files: Dictionary[String, PackedByteArray], depth: int) -> bool:
+# The label is the path within the layer. A whole path could go through a folder that is hidden.
+func _read_folder(path: String, files: Dictionary, label: String = "") -> bool:
 	var folder: DirAccess = DirAccess.open(path)
-	if not folder or depth == 0:
+	if not folder or label.count("/") >= _DEEPEST_FOLDER:
 		return _fail("cannot read the folder " + path)
 	for file_name: String in folder.get_files():
 		if file_name.get_extension().to_lower() in _CONTENT_EXTENSIONS:
 			var file: FileAccess = _open(path.path_join(file_name))
 			if not file:
 				return false
-			files[path.path_join(file_name)] = file.get_buffer(file.get_length())
+			files[label.path_join(file_name)] = file.get_buffer(file.get_length())
 	for inner: String in folder.get_directories():
-		if not _read_folder(path.path_join(inner), files, depth - 1):
+		if not _read_folder(path.path_join(inner), files, label.path_join(inner)):
 			return false
 	return true
 

@@ -1,5 +1,5 @@
 extends Node2D
-## Corvin, a stranger who walks about, talks and steals.
+## Marlow, a stranger who walks about, talks and steals.
 
 ## A line for the log.
 signal told(line: String)
@@ -29,7 +29,7 @@ func _draw() -> void:
 ## Joins a world that has just been opened.
 func arrive() -> void:
 	if world.find_npc(KEY) == null:
-		world.spawn({"key": KEY, "name": "Corvin", "home": "square", "coins": 30})
+		world.spawn({"key": KEY, "name": "Marlow", "home": "square", "coins": 30})
 	_place = world.npc(KEY).place
 	position = map.spot_of(_place)
 

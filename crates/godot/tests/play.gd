@@ -16,8 +16,11 @@ func _initialize() -> void:
 	root.add_child(village)
 	await process_frame
 	village.world.time_scale = 600.0
+	village.world.failed.connect(_on_failed)
 	await _steal_and_be_found_out(village)
 	await _save_and_reload(village)
+	await _keep_up_with_the_scene()
+	village.world.failed.disconnect(_on_failed)
 	await _misuse(village)
 	print("%d checks failed" % _failures)
 	quit(mini(_failures, 1))
@@ -74,9 +77,55 @@ func _save_and_reload(village: Village) -> void:
 	var baked: TownsfolkWorld = TownsfolkWorld.new()
 	baked.world_file = "res://baked.world"
 	root.add_child(baked)
+	await baked.opened
 	_expect(baked.now() == saved_at and baked.control("tam") == "off_screen", "res:// loads")
 	_expect(baked.is_made_from([null, "res://townsfolk_sample/content"]), "content is read")
-	baked.free()
+	baked.queue_free()
+
+
+func _keep_up_with_the_scene() -> void:
+	DirAccess.make_dir_recursive_absolute("user://.hidden/mod")
+	var file: FileAccess = FileAccess.open("user://.hidden/mod/tam.toml", FileAccess.WRITE)
+	file.store_string("person.tam.name = 'Tom'")
+	file.close()
+	var world: TownsfolkWorld = TownsfolkWorld.new()
+	world.content_folders = ["user://.hidden/mod"]
+	world.failed.connect(_on_failed)
+	var mara: TownsfolkCharacter = TownsfolkCharacter.new()
+	mara.key = "mara"
+	world.add_child(mara)
+	root.add_child(world)
+	world.opened.connect(world.spawn.bind({"key": "mara", "archetype": "smith"}), CONNECT_ONE_SHOT)
+	await world.opened
+	_expect(world.entity_name("tam") == "Tom", "a mod is read from within a hidden folder")
+	_expect(mara.npc_id == world.find_npc("mara"), "a node waits for its character")
+
+	world.save_game("user://early.world")
+	var answered: Array[String] = []
+	world.intent_began.connect(
+		func(intent: Dictionary) -> void:
+			_expect(mara.intent == intent, "a body has its intent before the world tells of it")
+			answered.append(intent.id)
+			mara.finish()
+	)
+	await _wait_until(world, func() -> bool: return answered.size() > 3)
+
+	var times: Array[int] = []
+	world.watch("tam", true)
+	world.live("3h")
+	world.news_arrived.connect(
+		func(item: Dictionary) -> void:
+			times.append(item.time)
+			world.load_game("user://early.world")
+	)
+	var pending: int = world.news().size()
+	world.announce()
+	_expect(pending > 1 and times.size() == 1, "a load ends the news of the world before it")
+	world.free()
+
+
+func _on_failed(message: String) -> void:
+	_expect(false, message)
 
 
 func _misuse(village: Village) -> void:

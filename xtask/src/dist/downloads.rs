@@ -75,13 +75,19 @@ pub(crate) fn unity(root: &Path, builds: &[Build]) -> Result<Pack> {
     }
     pack.copy(format!("{PACKAGE}/Samples~/Theft.cs"), ffi.join("csharp/example/Theft.cs"));
     for build in one_for_each_platform(builds) {
-        // Unity tells a library's platform by these folders. It has no player for the others.
+        // Unity tells a library's platform by these folders.
         let folder = match (build.system(), build.processor()) {
             ("windows" | "linux", "x86_64") => "x86_64",
             ("windows", "x86_32") => "x86",
-            ("macos", "arm64") => "macOS",
+            ("windows", "arm64") => "ARM64",
+            ("macos", "arm64") => "macOS/ARM64",
+            ("macos", "x86_64") => "macOS/x86_64",
+            ("android", "arm32") => "Android/libs/armeabi-v7a",
             ("android", "arm64") => "Android/libs/arm64-v8a",
-            _ => continue,
+            _ => {
+                println!("The Unity package has no place for {}, and leaves it out.", build.target);
+                continue;
+            }
         };
         let name = build.library("townsfolk_ffi");
         pack.copy(format!("{PACKAGE}/Runtime/Plugins/{folder}/{name}"), build.folder.join(name));

@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 use townsfolk_affect::IdealLevels;
-use townsfolk_planner::{Call, Condition};
+use townsfolk_core::{Catalog, Known};
+use townsfolk_planner::{Call, Condition, Term};
 
 use super::vocabulary::words;
-use super::{ValueType, Words};
+use super::{TaskValue, ValueType, Words};
 
 /// The parameters, conditions and effects of a deed. A mind plans on these by what it believes, and the world rules
 /// on them by the truth.
@@ -108,6 +109,18 @@ words! {
 }
 
 impl DeedScript {
+    /// Whether any of its effects can read or change its doer's memory. Of variables, only one that is known on sight is remembered.
+    pub fn uses_memory(&self, catalog: &Catalog) -> bool {
+        use DeedEffect::{Add, Nudge, NudgeBetween, Pay, PayBetween, Set, Spend};
+        let mut effects = self.outcomes.iter().flat_map(|outcome| &outcome.effects);
+        effects.any(|effect| match (effect.word, effect.args.first()) {
+            (Set | Add, Some(Term::Constant(TaskValue::Var(var)))) => {
+                catalog.var(*var).is_some_and(|def| def.known == Known::OnSight)
+            }
+            (word, _) => !matches!(word, Pay | PayBetween | Spend | Nudge | NudgeBetween),
+        })
+    }
+
     /// The most effects that one outcome can have, which bounds the cost of a ruling.
     pub const EFFECTS: usize = 16;
 

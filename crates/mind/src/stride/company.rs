@@ -14,7 +14,7 @@ const NODDING: f32 = 0.3;
 /// How much they must dislike someone to have no word for them.
 const COOL: f32 = 0.05;
 /// The most chats of one stride in which news is really passed on. The rest only move ties.
-const TALKS: usize = 5;
+const TALKS: usize = 7;
 /// The same for a long stride, which has fewer events to tell of.
 const LONG_TALKS: usize = 3;
 

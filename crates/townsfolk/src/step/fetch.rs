@@ -1,7 +1,6 @@
 //! Reading all that a step could need before it begins, so that a failed read finds nothing half done.
 
 use townsfolk_core::{Action, GameTime, NpcId, PagingError};
-use townsfolk_mind::DeedEffect;
 
 use super::{StepInput, most_reviews, most_turns};
 use crate::{Stale, World};
@@ -59,11 +58,8 @@ impl World {
 
     /// Whether `action` is a deed whose effects can use its doer's memory. They cannot be undone half way, as a thought can.
     fn has_effect_on_minds(&self, action: Action) -> bool {
-        use DeedEffect::{Nudge, NudgeBetween, Pay, PayBetween, Spend};
         let script = action.deed().and_then(|(deed, _)| self.defs.rules().scripts.get(&deed));
-        let mut effects = script.into_iter().flat_map(|it| &it.outcomes).flat_map(|it| &it.effects);
-        effects
-            .any(|effect| !matches!(effect.word, Pay | PayBetween | Spend | Nudge | NudgeBetween))
+        script.is_some_and(|script| script.uses_memory(self.defs.catalog()))
     }
 
     /// Has the pager's thread read for the steps that follow one to `time`.

@@ -74,7 +74,11 @@ fn each_saves_in_todays_format_and_the_old_file_is_untouched() {
         check_reads_as(World::load(&new).unwrap(), name);
 
         let pages = |file: &[u8]| {
-            Vec::from_iter(blocks_of(file).into_iter().filter(|block| block.starts_with(b"PAGE")))
+            let blocks = blocks_of(file).into_iter();
+            let mut pages = Vec::from_iter(blocks.filter(|block| block.starts_with(b"PAGE")));
+            // Today's format has them by settlement, and the old one by character.
+            pages.sort();
+            pages
         };
         assert!(pages(&fs::read(&new).unwrap()) == pages(&read(name)));
 

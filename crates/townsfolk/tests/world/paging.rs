@@ -1,12 +1,10 @@
 //! A memory budget decides where bytes are, and nothing else.
 
 use std::fs;
-use std::io::{Cursor, ErrorKind};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use townsfolk::{
-    Budget, Content, GameTime, PagingError, PatchMode, RamStore, SledStore, StepError, World,
-};
+use townsfolk::{Budget, Content, GameTime, PagingError, PatchMode, RamStore, SledStore, World};
 
 use crate::script::{CALLS, Flaky, Fuse, bytes_of, opened, play, village};
 
@@ -124,6 +122,8 @@ fn io_that_fails_at_any_one_call_is_an_error_that_changes_nothing() {
 #[cfg(unix)]
 #[test]
 fn a_paging_folder_that_vanishes_is_an_error_and_the_world_can_go_on() {
+    use {std::io::ErrorKind, townsfolk::StepError};
+
     let folder = tempfile::tempdir().unwrap();
     let (mut plain, mut world) =
         (village(200, GameTime::days(1)), paged(village(200, GameTime::days(1)), folder.path(), 0));
