@@ -34,7 +34,7 @@ use crate::sheet::Sheet;
 #[derive(Clone, Parser)]
 #[command(name = "cargo xtask bench")]
 struct Options {
-    /// Which to run [default: all, which takes about an hour and a half]
+    /// Which to run [default: all, which takes about three hours]
     names: Vec<BenchName>,
     /// Print one JSON value instead of text
     #[arg(long)]

@@ -244,7 +244,8 @@ fn bad_input_names_its_cause_and_leaves_the_output_file_alone() {
         ("cast gone --json", "cannot load gone"),
     ] {
         let output = shell.run(line);
-        let stderr = String::from_utf8_lossy(&output.stderr);
+        let stderr =
+            String::from_utf8_lossy(&output.stderr).replace(std::path::MAIN_SEPARATOR, "/");
         assert!(
             output.status.code() == Some(2) && output.stdout.is_empty() && stderr.contains(cause),
             "{line}: {stderr}"
