@@ -84,6 +84,8 @@ impl Bench {
         output(cc.arg(source).arg("-L").arg(&self.built).arg("-ltownsfolk_ffi"))?;
         let mut valgrind = self.command("valgrind");
         valgrind.arg(format!("--suppressions={}", self.ffi.join("c/valgrind.supp").display()));
+        // The suppression names a frame that can be far up the stack.
+        valgrind.arg("--num-callers=60");
         valgrind.args(["--quiet", "--error-exitcode=9", leak_check, "./program"]);
         Ok(valgrind)
     }

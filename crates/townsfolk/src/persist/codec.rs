@@ -11,6 +11,7 @@ pub(crate) fn encode<'a>(record: &impl Serialize, buffer: &'a mut Vec<u8>) -> &'
     buffer
 }
 
+#[cfg(feature = "content")]
 pub(crate) fn to_bytes(record: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     encode(record, &mut bytes);
