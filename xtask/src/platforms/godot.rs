@@ -9,6 +9,7 @@ use super::{AS_FOR_TESTS, Workplace};
 use crate::dist::{self, Build};
 use crate::programs::host;
 
+const EXTENSION: &str = "res://addons/townsfolk/townsfolk.gdextension";
 const PROJECT: &str = r#"config_version=5
 
 [application]
@@ -56,7 +57,10 @@ fn new_project(place: &Workplace<'_>) -> Result<()> {
     dist::godot(place.root, &[build])?.unpack_in(&place.folder)?;
     fs::write(place.folder.join("project.godot"), PROJECT)?;
     fs::copy(place.root.join("crates/godot/tests/play.gd"), place.folder.join("play.gd"))?;
-    // As opening it in the editor would, this finds the library and the classes.
+    // Godot 4.6 can abort as it quits an import in which it first found an extension, so it is told of ours.
+    fs::create_dir(place.folder.join(".godot"))?;
+    fs::write(place.folder.join(".godot/extension_list.cfg"), EXTENSION)?;
+    // As opening the project in the editor would, this finds the classes.
     run(place, place.command("godot").args(["--headless", "--import"])).map(drop)
 }
 
