@@ -29,51 +29,22 @@ namespace Townsfolk
         ~World() { Free(); }
 
         /// <summary>Opens a world file, which stays open and is read as it is needed.</summary>
-        public static World Load(string path)
-        {
-            var world = new World();
-            fixed (ulong* made = &world.handle)
-                world.Check(Native.tf_world_load(world.Utf8(path, 0), made));
-            return world;
-        }
+        public static World Load(string path) =>
+            Open((world, made) => Native.tf_world_load(world.Utf8(path, 0), made));
 
         /// <summary>Reads a world from the bytes of a file, such as those of an asset.</summary>
-        public static World Load(byte[] bytes)
-        {
-            var world = new World();
-            fixed (ulong* made = &world.handle)
-            fixed (byte* first = bytes)
-                world.Check(Native.tf_world_load_bytes(first, (ulong)bytes.LongLength, made));
-            return world;
-        }
+        public static World Load(byte[] bytes) => Read(bytes, Native.tf_world_load_bytes);
 
         /// <summary>A world at its first midnight, from a folder of content, or else the built-in village.</summary>
-        public static World New(string folder = null, ulong seed = 1, uint npcs = 0)
-        {
-            var world = new World();
-            fixed (ulong* made = &world.handle)
-                world.Check(Native.tf_world_new(world.Utf8(folder, 0), seed, npcs, made));
-            return world;
-        }
+        public static World New(string folder = null, ulong seed = 1, uint npcs = 0) =>
+            Open((world, made) => Native.tf_world_new(world.Utf8(folder, 0), seed, npcs, made));
 
         /// <summary>A world at its first midnight, from a JSON object with any of `content`, `seed` and `npcs`.</summary>
-        public static World Create(string def)
-        {
-            var world = new World();
-            fixed (ulong* made = &world.handle)
-                world.Check(Native.tf_world_create(world.Utf8(def, 0), made));
-            return world;
-        }
+        public static World Create(string def) =>
+            Open((world, made) => Native.tf_world_create(world.Utf8(def, 0), made));
 
         /// <summary>Plays a recording to its end, and gives the world as it is then.</summary>
-        public static World Replay(byte[] bytes)
-        {
-            var world = new World();
-            fixed (ulong* made = &world.handle)
-            fixed (byte* first = bytes)
-                world.Check(Native.tf_world_replay(first, (ulong)bytes.LongLength, made));
-            return world;
-        }
+        public static World Replay(byte[] bytes) => Read(bytes, Native.tf_world_replay);
 
         /// <summary>Makes any call of the Rust interface by name. The arguments are a JSON array, and the answer is JSON.</summary>
         public string Call(string name, string arguments = "[]")
@@ -88,6 +59,23 @@ namespace Townsfolk
             Free();
             GC.SuppressFinalize(this);
         }
+
+        delegate Status Opener(World world, ulong* made);
+        delegate Status Reader(byte* bytes, ulong length, ulong* made);
+
+        static World Open(Opener open)
+        {
+            var world = new World();
+            fixed (ulong* made = &world.handle)
+                world.Check(open(world, made));
+            return world;
+        }
+
+        static World Read(byte[] bytes, Reader read) => Open((world, made) =>
+        {
+            fixed (byte* first = bytes)
+                return read(first, (ulong)bytes.LongLength, made);
+        });
 
         void Free()
         {
