@@ -60,7 +60,13 @@ impl World {
     pub(super) fn make_dormant(&mut self, npc: NpcId) -> Result<(), Stale> {
         if self.npcs.is_awake(npc) {
             self.pack_away(npc)?;
-            self.archive_if_idle(self.npcs.settlement_of(npc)?)?;
+            let settlement = self.npcs.settlement_of(npc)?;
+            self.archive_if_idle(settlement)?;
+            // This call pays for packing an idle settlement. Otherwise the next step would pay for all of them at once.
+            if !self.scratch.is_stepping() {
+                self.places.put_away(settlement, &mut self.paging);
+                self.events.put_away(settlement, &mut self.paging);
+            }
             self.paging.pager_mut().trim();
         }
         Ok(())

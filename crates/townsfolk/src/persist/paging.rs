@@ -20,8 +20,14 @@ pub(crate) struct Paging {
     /// Whether a thought is put off, rather than waited for, when its pages are not in RAM.
     defers: bool,
     opened: Opened,
+    /// How many pages had been read by the last step, and how many steps in a row have added none to that.
+    pages_read: u64,
+    quiet_steps: u8,
     buffer: Vec<u8>,
 }
+
+/// With no budget, reading ahead pauses after this many steps in which nothing was read.
+const QUIET_STEPS: u8 = 16;
 
 /// What has been brought into RAM or changed since the last step.
 pub(super) type Opened = Arc<Mutex<Vec<Owner>>>;
@@ -66,6 +72,19 @@ impl Paging {
 
     pub(crate) fn set_deferring(&mut self, defers: bool) {
         self.defers = defers;
+    }
+
+    /// Whether it is worth looking for pages to read ahead. With no budget a page is read only once, so a world soon has
+    /// none left. The next page that is missed starts the search again.
+    pub(crate) fn reads_ahead(&self) -> bool {
+        self.is_active && (self.pager.budget().is_some() || self.quiet_steps < QUIET_STEPS)
+    }
+
+    /// Notes whether anything has been read since the step before.
+    pub(crate) fn count_step(&mut self) {
+        let read = self.pager.stats().pages_read;
+        let is_quiet = std::mem::replace(&mut self.pages_read, read) == read;
+        self.quiet_steps = if is_quiet { self.quiet_steps.saturating_add(1) } else { 0 };
     }
 
     /// Has what `owner` has in RAM put away after the next step.

@@ -20,7 +20,10 @@ impl World {
                 read_error(self.fetch_for_review(npc))?;
             }
             self.fetch_due(to, most_turns(units))?;
-            self.fetch_ahead(to, most_turns(units));
+            self.paging.count_step();
+            if self.paging.reads_ahead() {
+                self.fetch_ahead(to, most_turns(units));
+            }
         }
         Ok(())
     }

@@ -157,7 +157,7 @@ impl World {
         outbox: &mut Outbox,
         watched: bool,
     ) -> Result<(), Stale> {
-        for listener in outbox.listeners.drain(..).filter(|_| self.paging.is_active()) {
+        for listener in outbox.listeners.drain(..).filter(|_| self.paging.reads_ahead()) {
             self.npcs.prefetch_pages(listener, &self.paging);
         }
         outbox
