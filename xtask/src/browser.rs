@@ -28,7 +28,7 @@ impl Browser {
         Command::new("chromium")
             .arg("--version")
             .output()
-            .context("the report's test needs `chromium` (Debian's chromium)")?;
+            .context("this check needs `chromium` (Debian's chromium)")?;
         let mut command = Command::new("sh");
         command
             .args(["-c", LAUNCH, "sh"])
@@ -61,10 +61,6 @@ impl Browser {
         Ok(browser)
     }
 
-    pub(crate) fn open(&mut self, page: &Path) -> Result<()> {
-        self.visit(&format!("file://{}", page.display()))
-    }
-
     pub(crate) fn visit(&mut self, url: &str) -> Result<()> {
         self.send("Page.navigate", json!({ "url": url }))?;
         while self.receive()?["method"] != "Page.loadEventFired" {}
@@ -95,34 +91,6 @@ impl Browser {
             json!(selector)
         ))?;
         Ok(text.as_str().unwrap_or_default().to_owned())
-    }
-
-    /// Clicks with the mouse, this `share` of the way across the first element that `selector` finds.
-    pub(crate) fn click(&mut self, selector: &str, share: f64) -> Result<()> {
-        let at = self.eval(&format!("(it => (it.scrollIntoView({{ block: 'nearest' }}), it.getBoundingClientRect().toJSON()))(document.querySelector({}))", json!(selector)))?;
-        let [x, y] = [("x", "width", share), ("y", "height", 0.5)]
-            .map(|(start, size, share)| Some(at[start].as_f64()? + share * at[size].as_f64()?));
-        ["mousePressed", "mouseReleased"].into_iter().try_for_each(|kind| {
-            self.send(
-                "Input.dispatchMouseEvent",
-                json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 }),
-            )
-            .map(drop)
-        })
-    }
-
-    pub(crate) fn type_in(&mut self, text: &str) -> Result<()> {
-        self.send("Input.insertText", json!({ "text": text })).map(drop)
-    }
-
-    pub(crate) fn press(&mut self, key: &str, code: u8) -> Result<()> {
-        ["keyDown", "keyUp"].into_iter().try_for_each(|kind| {
-            self.send(
-                "Input.dispatchKeyEvent",
-                json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }),
-            )
-            .map(drop)
-        })
     }
 
     pub(crate) fn screenshot(&mut self, path: &Path) -> Result<()> {

@@ -6,9 +6,10 @@ mod browser;
 mod cases;
 mod dist;
 mod generate;
+mod inspector;
 mod platforms;
 mod programs;
-mod report;
+
 mod tidy;
 mod ties;
 mod wrapper;
@@ -22,10 +23,10 @@ const USAGE: &str = "usage: cargo xtask CHORE
   bench     run the benchmarks of whole worlds, or those named; see cargo xtask bench --help
   bindings  run the examples in Rust, C, C# and Bevy; with --write, only regenerate the declarations
   cases     run the known answers in a folder: cargo xtask cases DIR
-  dist      pack the downloads for each installed target: cargo xtask dist [--profile NAME] [TARGET...]
+  dist      pack the downloads for each installed target: cargo xtask dist [--inspector] [--profile NAME] [TARGET...]
+  inspector use a report and the live inspector in headless Chromium and Firefox, and take screenshots
   loom      check the thread pool and the hand-off of pages under loom
   platforms check other systems, engines and languages, or only those named; see cargo xtask platforms --help
-  report    use the page of `townsfolk report` in headless Chromium, and take screenshots
   tidy      check the crates against docs/architecture.md, and the sources against the house rules";
 
 fn main() -> Result<()> {
@@ -38,7 +39,7 @@ fn main() -> Result<()> {
         [chore, flag] if chore == "bindings" && flag == "--write" => bindings::run(root, true),
         [chore, args @ ..] if chore == "dist" => dist::run(root, args),
         [chore, args @ ..] if chore == "platforms" => platforms::run(root, args),
-        [chore] if chore == "report" => report::run(root),
+        [chore] if chore == "inspector" => inspector::run(root),
         [chore] if chore == "tidy" => tidy::run(root),
         [chore] if chore == "loom" => loom(root),
         _ => bail!(USAGE),

@@ -6,8 +6,10 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use townsfolk::{GameTime, World};
 
+use townsfolk_inspector::Phases;
+
 use crate::measure::seconds;
-use crate::phases::Phases;
+
 use crate::sheet::Sheet;
 use crate::{Options, city, worlds};
 
@@ -43,9 +45,14 @@ fn scale(
     let hour = |world: &mut World| seconds(|| world.live(GameTime::hours(1)));
     let (mut one, mut several, mut side_by_side, mut shared) = (0.0, 0.0, 0.0, Duration::ZERO);
     for _hour in 0..options.size(24, 9) {
-        let phases = Phases::during(|| Ok(hour(&mut alone).map(|time| one += time)?))?;
-        shared +=
-            phases.iter().filter(|(phase, _)| *phase == parallel).map(|it| it.1).sum::<Duration>();
+        let phases = Phases::default();
+        one += phases.during(|| hour(&mut alone))?;
+        shared += phases
+            .spent()
+            .iter()
+            .filter(|(phase, _)| *phase == parallel)
+            .map(|it| it.1)
+            .sum::<Duration>();
         several += hour(&mut world)?;
         let [first, second] = &mut pair;
         side_by_side += seconds(|| {

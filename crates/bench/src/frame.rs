@@ -6,9 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use townsfolk::{Control, SledStore, World};
 
+use townsfolk_inspector::Phases;
+
 use crate::game::{Frame, Game, STEP};
 use crate::measure::{MB, Spread, rss};
-use crate::phases::Phases;
+
 use crate::sheet::Sheet;
 use crate::{Options, plot, worlds};
 
@@ -49,7 +51,8 @@ fn play(
     let time = Duration::from_micros(options.budget);
     let mut game = Game::new(world, options, Some(time))?;
     let steps = u32::from(options.hours.unwrap_or(options.size(24, 5))) * 3_600;
-    let phases = Phases::during(|| (0..steps).try_for_each(|_| game.frame(STEP).map(drop)))?;
+    let phases = Phases::default();
+    phases.during(|| (0..steps).try_for_each(|_| game.frame(STEP).map(drop)))?;
 
     game.note_steps(sheet);
     let total = |part: fn(&Frame) -> f64| game.frames.iter().map(part).sum::<f64>();
@@ -57,7 +60,7 @@ fn play(
     sheet
         .add("all steps, s", millis / 1e3)
         .beside("their budgets", time.as_secs_f64() * f64::from(steps));
-    for (phase, spent) in phases {
+    for (phase, spent) in phases.spent() {
         sheet.add(format!("  {phase}, s"), spent.as_secs_f64()).beside("all steps", millis / 1e3);
     }
     sheet.add("thoughts each", total(|frame| frame.report.thoughts as f64) / people.max(1) as f64);

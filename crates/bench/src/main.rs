@@ -7,9 +7,10 @@ mod dawn;
 mod frame;
 mod game;
 mod history;
+mod inspector;
 mod measure;
 mod million;
-mod phases;
+
 mod plot;
 mod population_plot;
 mod shapes;
@@ -51,10 +52,10 @@ struct Options {
     /// How many days to bake, or for `year` and `years` to live [default: each benchmark's own]
     #[arg(long, value_name = "D")]
     days: Option<u16>,
-    /// For `frame` and `dawn`: a baked world, or for `million` a folder of them. If it is not there, it is baked and kept.
+    /// For `frame`, `dawn` and `inspector`: a baked world, or for `million` a folder of them. If it is not there, it is baked and kept.
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
-    /// For `frame` and `dawn`: how many days to live at the history level before `--days` [default: 365]
+    /// For `frame`, `dawn` and `inspector`: how many days to live at the history level before `--days` [default: 365]
     #[arg(long, value_name = "D")]
     age: Option<u16>,
     /// For `frame`: how many of the people are awake, and again for each further day to play [default: all]
@@ -116,6 +117,8 @@ enum BenchName {
     Century,
     /// Thirty days' sleep among 5,000 people, beside living them in full
     Sleep,
+    /// Steps while a page looks through the inspector, beside the same steps unwatched
+    Inspector,
     /// Answers and briefs, from a mind with ten times the memories
     Talk,
 }
@@ -182,6 +185,7 @@ fn run(name: BenchName, options: &Options) -> Result<Sheet> {
         BenchName::Years => years::run,
         BenchName::Century => history::century,
         BenchName::Sleep => history::sleep,
+        BenchName::Inspector => inspector::run,
         BenchName::Talk => talk::run,
     };
     let mut sheet = Sheet::default();

@@ -67,6 +67,7 @@ pub(crate) fn step(
     (time, scale, budget): (Res<Time>, Res<TimeScale>, Res<FrameBudget>),
     mut news: MessageWriter<TownNews>,
     mut errors: MessageWriter<TownError>,
+    #[cfg(feature = "inspector")] inspector: Option<ResMut<crate::TownInspector>>,
 ) {
     let town = &mut *town;
     if !(scale.0 >= 0.0 && scale.0.is_finite()) {
@@ -84,15 +85,22 @@ pub(crate) fn step(
         reason = "it picks only the budget, which is a recorded input"
     )]
     let start = Instant::now();
-    let stepped = match town.skipping_to.filter(|_| town.is_skipping()) {
-        Some(end) => town.world.skip_towards(end, budget).inspect_err(|_| town.skipping_to = None),
-        None => {
-            town.owed += time.delta_secs_f64() * scale.0 * 1_000.0;
-            let elapsed = GameTime::millis(town.owed as u64);
-            town.owed = town.owed.fract();
-            town.world.step(elapsed, budget)
-        }
+    let end = town.skipping_to.filter(|_| town.is_skipping());
+    if end.is_none() {
+        town.owed += time.delta_secs_f64() * scale.0 * 1_000.0;
+    }
+    let elapsed = GameTime::millis(town.owed as u64);
+    town.owed = town.owed.fract();
+    let advance = |world: &mut townsfolk::World| match end {
+        Some(end) => world.skip_towards(end, budget),
+        None => world.step(elapsed, budget),
     };
+    #[cfg(feature = "inspector")]
+    let advance = |world: &mut townsfolk::World| match inspector {
+        Some(mut inspector) => inspector.0.step(world, advance),
+        None => advance(world),
+    };
+    let stepped = advance(&mut town.world).inspect_err(|_| town.skipping_to = None);
     if let Some(report) = pass_on(stepped, &mut errors) {
         town.pace.record(report.units, start.elapsed());
         town.last_step = report;

@@ -8,6 +8,8 @@
 #[cfg(feature = "asset")]
 mod assets;
 mod frame;
+#[cfg(feature = "inspector")]
+mod inspector;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -20,6 +22,8 @@ use townsfolk::{Budget, Cue, GameTime, Intent, IntentId, News, NpcId, Outcome, P
 
 #[cfg(feature = "asset")]
 pub use assets::{BakedWorld, ContentLayer, TownsfolkAssetsPlugin};
+#[cfg(feature = "inspector")]
+pub use inspector::TownInspector;
 pub use townsfolk;
 
 /// Steps the [`Town`] once a frame, if there is one. It needs Bevy's `TimePlugin`.
@@ -102,8 +106,10 @@ pub struct Noticed(pub NpcId, pub Cue);
 
 impl Plugin for TownsfolkPlugin {
     fn build(&self, app: &mut App) {
-        let systems =
-            (frame::hand_over, frame::take_inputs, frame::step, frame::sync_intents).chain();
+        let step = frame::step;
+        #[cfg(feature = "inspector")]
+        let step = (inspector::serve, step.run_if(inspector::is_running)).chain();
+        let systems = (frame::hand_over, frame::take_inputs, step, frame::sync_intents).chain();
         app.init_resource::<TimeScale>()
             .init_resource::<FrameBudget>()
             .add_message::<IntentBegan>()

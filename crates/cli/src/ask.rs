@@ -73,7 +73,7 @@ pub(crate) fn brief(args: &BriefArgs) -> Result<CommandOutput> {
     let lines = brief.iter().map(|line| {
         json!({
             "section": line.section.key(),
-            "rank": crate::why::rounded(line.rank),
+            "rank": crate::weights::rounded(line.rank),
             "candour": line.candour.key(),
             "text": world.say(&line.said),
             "statements": statements(world, &line.said),

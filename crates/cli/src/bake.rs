@@ -58,7 +58,7 @@ pub(crate) struct BakeArgs {
 
 pub(crate) fn run(args: BakeArgs) -> Result<CommandOutput> {
     let destination = Destination::check(&args.out, OutputKind::World)?;
-    interrupt::listen()?;
+    interrupt::listen("Stopping, to save what has been lived. Interrupt again to give that up.")?;
     let (mut world, patch) = begin(&args, destination.folder())?;
     unattended(&mut world, args.threads)?;
     let years =
@@ -212,7 +212,7 @@ fn live_in_stretches(
         bar.set_message(if is_long {
             format!("year {}", world.date().year)
         } else {
-            crate::output::moment(world.now())
+            townsfolk_narrate::moment(world.now())
         });
         match stretch(world) {
             Err(StepError::Paging(error @ PagingError::StoreUnwritable(_))) => {

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde_json::json;
 use townsfolk::{Blame, Cause, NpcId, World};
+use townsfolk_narrate::Narrator;
 
-use crate::narrate::Narrator;
 use crate::output::{CommandOutput, table};
-use crate::why::rounded;
+use crate::weights::rounded;
 
 pub(crate) fn run(
     world: &World,

@@ -7,11 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::json;
 use townsfolk::{Action, Concept, Content, GameTime, NewsKind, NpcId, Outcome, World, WorldDef};
+use townsfolk_inspector::{Report, ReportDef};
+use townsfolk_narrate::Narrator;
 
 use crate::destination::{Destination, OutputKind};
-use crate::narrate::Narrator;
+use crate::diary;
 use crate::output::{CommandOutput, count};
-use crate::{diary, report};
 
 const DEFAULT_PAGE: &str = "townsfolk-demo.html";
 /// Days lived before anyone is watched, so that the story is the simulation's and not the designer's.
@@ -84,7 +85,10 @@ pub(crate) fn run(seed: u64, out: Option<&Path>) -> Result<CommandOutput> {
             seed.wrapping_add(1)
         ),
     ]);
-    let page = report::page(World::load_from(Cursor::new(morning))?, &[], None, Some(story.npc))?;
+    let page = Report::new(
+        World::load_from(Cursor::new(morning))?,
+        ReportDef::default().focus(story.npc),
+    )?;
     let written = destination.map(|destination| destination.write_page(&page.html)).transpose();
     let written = warn_unless_asked_for(written, out)?.flatten();
     lines.extend(written.iter().map(|path| {

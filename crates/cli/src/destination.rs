@@ -9,7 +9,6 @@ use townsfolk::World;
 use townsfolk_store::{follow_links, is_world_file, replace_file};
 
 use crate::output::CommandOutput;
-use crate::report;
 
 /// A path that has been found fit for an output, before the work of making that output.
 ///
@@ -112,7 +111,9 @@ fn check_replaceable(path: &Path, existing: &Metadata, kind: OutputKind) -> Resu
     let file = File::options().read(true).write(true).open(path)?;
     let (is_ours, what) = match kind {
         OutputKind::World => (is_world_file(file)?, "a world file"),
-        OutputKind::Page => (report::is_page(file)?, "a page that townsfolk wrote"),
+        OutputKind::Page => {
+            (townsfolk_inspector::Report::is_page(file)?, "a page that townsfolk wrote")
+        }
         // A sheet that townsfolk wrote cannot be told from one that has been edited since.
         OutputKind::Export => (false, "empty"),
     };

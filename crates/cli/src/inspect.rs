@@ -4,12 +4,12 @@ use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 use townsfolk::spelling::{fold, same};
 use townsfolk::{
-    GameTime, NpcId, NpcInfo, Obstacle, Recollection, Source, Strength, Subject, TieQuery,
-    VarHolder, VarValue, World, suggest,
+    GameTime, NpcId, NpcInfo, Obstacle, Recollection, Strength, Subject, TieQuery, VarHolder,
+    VarValue, World, suggest,
 };
+use townsfolk_narrate::{Narrator, moment};
 
-use crate::narrate::{self, Narrator};
-use crate::output::{CommandOutput, count, moment, table};
+use crate::output::{CommandOutput, count, table};
 
 pub(crate) fn world(world: &World) -> Result<CommandOutput> {
     let (summary, now) = (world.summary()?, world.now());
@@ -65,7 +65,8 @@ pub(crate) fn cast(world: &World) -> CommandOutput {
 pub(crate) fn mind(world: &World, name: &str) -> Result<CommandOutput> {
     let npc = world.npc(find(world, name)?)?;
     let narrator = Narrator::new(world, npc.id)?;
-    let (subjects, vars) = (narrate::memories(world, npc.id)?, variables(world, npc.id.into()));
+    let (subjects, vars) =
+        (townsfolk_narrate::memories(world, npc.id)?, variables(world, npc.id.into()));
     let mut beliefs = Vec::new();
     for subject in &subjects {
         beliefs.extend(world.associations(npc.id, *subject)?);
@@ -188,7 +189,7 @@ fn row(narrator: &Narrator<'_>, belief: &Recollection) -> Result<[String; 6]> {
         format!("{:+.2}", belief.opinion)
     };
     let [from, to] = narrator.ends(belief)?;
-    Ok([from, to, opinion, strength, age, source(narrator, belief.source)])
+    Ok([from, to, opinion, strength, age, narrator.source(belief.source)])
 }
 
 pub(crate) fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Result<Value> {
@@ -197,17 +198,8 @@ pub(crate) fn belief_json(narrator: &Narrator<'_>, belief: &Recollection) -> Res
     Ok(json!({
         "from": from, "to": to, "opinion": rounded(belief.opinion),
         "strength": rounded(belief.strength.value()), "permanent": belief.strength == Strength::Permanent,
-        "age": belief.age.as_seconds(), "source": source(narrator, belief.source),
+        "age": belief.age.as_seconds(), "source": narrator.source(belief.source),
     }))
-}
-
-pub(crate) fn source(narrator: &Narrator<'_>, source: Source) -> String {
-    match source {
-        Source::Told(teller) => format!("told by {}", narrator.name(teller)),
-        Source::Authored => "authored".to_owned(),
-        Source::Invented => "made up".to_owned(),
-        _ => "seen".to_owned(),
-    }
 }
 
 /// The true value of each variable that `holder` has.

@@ -1,4 +1,4 @@
-//! Signals. Ctrl-C asks a bake to stop and save, and a second Ctrl-C does not wait for the save.
+//! Signals. Ctrl-C asks a command to stop in good order, and a second Ctrl-C does not wait for that.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,12 +11,12 @@ use crate::output::ExitStatus;
 
 static ASKED: AtomicBool = AtomicBool::new(false);
 
-/// Starts listening for requests to stop. Call it before any other thread is started.
+/// Starts listening for requests to stop, the first of which is answered with `message`. Call it before any other thread is started.
 ///
 /// A signal that the process was started with ignored stays ignored. That is how `nohup` protects a command from a
 /// logout, and how a shell protects a background job from Ctrl-C.
 #[cfg(unix)]
-pub(crate) fn listen() -> Result<()> {
+pub(crate) fn listen(message: &'static str) -> Result<()> {
     let stopping = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP];
     let signals = SigSet::from_iter(stopping.into_iter().filter(|signal| !is_ignored(*signal)));
     // Every later thread inherits the block, so these signals reach only the thread that waits for them.
@@ -24,7 +24,7 @@ pub(crate) fn listen() -> Result<()> {
     let wait = move || {
         while let Ok(signal) = signals.wait() {
             // A logout or `timeout` can send its signal twice, and does not mean that the bake should be lost.
-            ask_to_stop(signal == Signal::SIGINT);
+            ask_to_stop(message, signal == Signal::SIGINT);
         }
     };
     std::thread::Builder::new().spawn(wait).map(drop).context("cannot listen for Ctrl-C")
@@ -32,8 +32,8 @@ pub(crate) fn listen() -> Result<()> {
 
 /// Starts listening for Ctrl-C. Windows calls no handler in a process that was started with Ctrl-C ignored.
 #[cfg(not(unix))]
-pub(crate) fn listen() -> Result<()> {
-    ctrlc::set_handler(|| ask_to_stop(true)).context("cannot listen for Ctrl-C")
+pub(crate) fn listen(message: &'static str) -> Result<()> {
+    ctrlc::set_handler(move || ask_to_stop(message, true)).context("cannot listen for Ctrl-C")
 }
 
 pub(crate) fn is_asked() -> bool {
@@ -47,13 +47,10 @@ pub(crate) fn survive_file_size_limit() -> Result<()> {
     Ok(())
 }
 
-fn ask_to_stop(is_ctrl_c: bool) {
+fn ask_to_stop(message: &str, is_ctrl_c: bool) {
     if !ASKED.swap(true, Ordering::Relaxed) {
         // After a logout there is no terminal to tell, and the save matters more.
-        let _ = writeln!(
-            io::stderr(),
-            "Stopping, to save what has been lived. Interrupt again to give that up."
-        );
+        let _ = writeln!(io::stderr(), "{message}");
     } else if is_ctrl_c {
         #[expect(clippy::exit, reason = "the user has asked twice")]
         std::process::exit(ExitStatus::Interrupted as i32);

@@ -1,6 +1,6 @@
 //! The `townsfolk` command. `docs/commands.md` describes it.
 //!
-//! It uses nothing that a game could not: only the public API of the `townsfolk` crate, and of
+//! It uses nothing that a game could not: only the `townsfolk` crate, its inspector, and
 //! the crates that work alone, `store` among them.
 
 mod ask;
@@ -16,14 +16,16 @@ mod init;
 mod inspect;
 mod interrupt;
 mod library;
-mod narrate;
+
 mod output;
 mod plan;
 mod replay;
 mod report;
 mod scenario;
+mod serve;
 mod suspects;
 mod ties;
+mod weights;
 mod why;
 
 use std::io::{self, Write};
@@ -89,6 +91,8 @@ enum Command {
     },
     /// Write one HTML page that shows a day, and what is in each head
     Report(report::ReportArgs),
+    /// Run a copy of a world, or a recording, with the live inspector
+    Serve(serve::ServeArgs),
     /// Live some years or days, and write a world file
     Bake(bake::BakeArgs),
     /// Sum up a world, or show one character's mind
@@ -123,15 +127,8 @@ enum Command {
     Ask(ask::AskArgs),
     /// Sum up who a character is and what they would say, for a writer or a language model
     Brief(ask::BriefArgs),
-    /// Show why a character is doing what they do
-    Why {
-        /// A world file
-        file: PathBuf,
-        /// A character's id or name
-        npc: String,
-        /// An event or a kind of event, to show whom they suspect of it; or a person, to show why they feel as they do about them
-        topic: Option<String>,
-    },
+    /// Show why a character is doing what they do, or is not doing something else
+    Why(why::WhyArgs),
     /// Check every byte of a world file
     Verify {
         /// A world file
@@ -184,6 +181,7 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
         Command::Check { content, strict } => check::run(&content, strict),
         Command::Schema { of } => init::schema(of),
         Command::Report(args) => report::run(&args),
+        Command::Serve(args) => serve::run(&args, json),
         Command::Bake(args) => bake::run(args),
         Command::Inspect { file, npc: None } => inspect::world(&World::load(&file)?)
             .with_context(|| format!("cannot read {}", file.display())),
@@ -195,10 +193,7 @@ fn run(command: Command, json: bool) -> Result<CommandOutput> {
         Command::Diary { file, npc } => diary::run(World::load(file)?, &npc),
         Command::Ask(args) => ask::run(&args),
         Command::Brief(args) => ask::brief(&args),
-        Command::Why { file, npc, topic: None } => why::run(&World::load(file)?, &npc),
-        Command::Why { file, npc, topic: Some(topic) } => {
-            suspects::run(&World::load(file)?, &npc, &topic)
-        }
+        Command::Why(args) => why::run(&args),
         Command::Verify { file } => {
             World::verify(&file)?;
             Ok(CommandOutput::new(

@@ -3,13 +3,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use serde_json::Value;
-use townsfolk::GameTime;
 
 /// A command's result, both for people and for scripts. Nothing is printed until it is whole.
 pub(crate) struct CommandOutput {
     pub(crate) lines: Vec<String>,
     pub(crate) json: Value,
     pub(crate) status: ExitStatus,
+    pub(crate) is_silent: bool,
 }
 
 /// The exit codes.
@@ -24,7 +24,12 @@ pub(crate) enum ExitStatus {
 
 impl CommandOutput {
     pub(crate) fn new(lines: Vec<String>, json: impl Into<Value>) -> Self {
-        Self { lines, json: json.into(), status: ExitStatus::Done }
+        Self { lines, json: json.into(), status: ExitStatus::Done, is_silent: false }
+    }
+
+    /// For a command that has printed all that it had to as it ran.
+    pub(crate) fn silent() -> Self {
+        Self { is_silent: true, ..Self::new(Vec::new(), ()) }
     }
 
     /// Sets the exit status to [`ExitStatus::No`] unless the answer is `ok`.
@@ -34,7 +39,7 @@ impl CommandOutput {
 
     pub(crate) fn print(&self, json: bool) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
-        if json {
+        if json && !self.is_silent {
             writeln!(out, "{:#}", self.json)?;
         } else {
             self.lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
@@ -51,16 +56,6 @@ pub(crate) fn table<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
     rows.iter()
         .map(|row| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect())
         .collect()
-}
-
-pub(crate) fn clock(time: GameTime) -> String {
-    let (hour, minute) = time.clock();
-    format!("{hour:02}:{minute:02}")
-}
-
-/// People count days from 1.
-pub(crate) fn moment(time: GameTime) -> String {
-    format!("day {}, {}", time.as_days() + 1, clock(time))
 }
 
 /// `number` with its thousands marked.

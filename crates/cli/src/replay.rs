@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use townsfolk::{GameTime, Replay, ReplayError};
+use townsfolk_narrate::moment;
 
 use crate::destination::{Destination, OutputKind};
 use crate::inspect;
-use crate::output::{CommandOutput, count, moment};
+use crate::output::{CommandOutput, count};
 
 #[derive(clap::Args)]
 pub(crate) struct ReplayArgs {

@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use townsfolk::{EventId, Flaw, NpcId, Subject, Suspect, World};
+use townsfolk_narrate::Narrator;
 
-use crate::narrate::Narrator;
 use crate::output::{CommandOutput, table};
-use crate::why::rounded;
+use crate::weights::rounded;
 use crate::{ask, inspect};
 
 /// The most events of one kind that are gone into.

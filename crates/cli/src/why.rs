@@ -1,218 +1,124 @@
-use std::collections::BTreeMap;
+//! `why`: what a character is doing and why, or why they are not doing something else.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
-use townsfolk::{
-    Concept, Felt, GameTime, NpcId, Obstacle, Premise, Promise, Source, Subject, Weighed, World,
-};
+use serde_json::json;
+use townsfolk::{NpcId, World};
+use townsfolk_narrate::{Choice, Narrator, Objection, Reasons, Recalled, moment, spaced};
 
-use crate::narrate::Narrator;
-use crate::output::{CommandOutput, moment, table};
-use crate::{inspect, suspects};
+use crate::output::CommandOutput;
+use crate::{inspect, suspects, weights};
 
-pub(crate) fn run(world: &World, name: &str) -> Result<CommandOutput> {
-    of(world, inspect::find(world, name)?)
+#[derive(clap::Args)]
+pub(crate) struct WhyArgs {
+    /// A world file
+    file: PathBuf,
+    /// A character's id or name
+    npc: String,
+    /// An event or a kind of event, to show whom they suspect of it; or a person, to show why they feel as they do about them
+    topic: Option<String>,
+    /// Show why they are not at this goal, method, deed or exchange
+    #[arg(long, value_name = "NAME", conflicts_with = "topic")]
+    not: Option<String>,
+    /// Whom that exchange would be put to, and its other arguments, with commas between
+    #[arg(long, value_name = "NPC,..", value_delimiter = ',', requires = "not")]
+    with: Vec<String>,
+    /// Also show the numbers behind the sentences
+    #[arg(long)]
+    numbers: bool,
 }
 
-pub(crate) fn of(world: &World, npc: NpcId) -> Result<CommandOutput> {
-    let (who, why, narrator) = (world.npc(npc)?, world.explain(npc)?, &Narrator::new(world, npc)?);
-    let mentioned = (why.options.iter().filter_map(|option| option.subject))
-        .chain(why.ties.iter().flat_map(|tie| [tie.from, tie.to]))
-        .chain(why.beliefs.iter().flat_map(|belief| [belief.from, belief.to]))
-        .chain(why.feelings.iter().filter_map(|felt| felt.event.map(Subject::from)))
-        .chain(why.dreads.iter().map(|(cue, _)| *cue))
-        .chain(why.suspects.iter().map(|(event, _)| (*event).into()))
-        .chain(why.refusals.iter().flat_map(|&(seller, kind)| [seller, kind.into()]));
-    // Naming a subject can read from disk, so all are named here, where a failure can be returned.
-    let names = mentioned.map(|subject| Ok((subject, narrator.subject(subject)?)));
-    let names = names.collect::<Result<BTreeMap<_, _>>>()?;
-    let name_of = |subject: Subject| names[&subject].clone();
-    let about = |subject: Option<Subject>| subject.filter(|it| *it != npc.into()).map(name_of);
-    let action = why.action.map(|action| narrator.action(action));
-    let needs = world.needs(npc)?;
-    let ties = Vec::from_iter(why.ties.iter().map(|tie| {
-        let kind = world.tie_kind_key(tie.kind).unwrap_or_default();
-        (name_of(tie.from), kind, name_of(tie.to), tie.weight)
-    }));
+pub(crate) fn run(
+    WhyArgs { file, npc, topic, not, with, numbers }: &WhyArgs,
+) -> Result<CommandOutput> {
+    let world = &World::load(file)?;
+    match (topic, not) {
+        (Some(topic), _) => suspects::run(world, npc, topic),
+        (_, Some(name)) => why_not(world, inspect::find(world, npc)?, name, with, *numbers),
+        _ => of(world, inspect::find(world, npc)?, *numbers),
+    }
+}
 
-    // A later order comes first.
-    let mut orders = Vec::from_iter(world.orders().filter(|order| order.npc == npc));
-    orders.reverse();
-    let in_hand = orders.first().filter(|order| {
-        why.options.first().is_some_and(|it| it.motive == "order" && it.goal == order.task)
+pub(crate) fn of(world: &World, npc: NpcId, with_numbers: bool) -> Result<CommandOutput> {
+    let (who, narrator, mut output) =
+        (world.npc(npc)?, Narrator::new(world, npc)?, weights::of(world, npc)?);
+    let action = who
+        .action
+        .map_or_else(|| "is making up their mind".to_owned(), |action| narrator.action(action));
+    let mut lines = vec![format!("{}, on {}, {action}.", who.name, moment(world.now()))];
+    lines.extend(output.json["thought"].as_str().map(|thought| format!("Thinks: \"{thought}\"")));
+    lines.extend(sentences(narrator.reasons(npc)?));
+    output.json["text"] = lines.join("\n").into();
+    let tables = std::mem::replace(&mut output.lines, lines);
+    output.lines.extend(tables.into_iter().filter(|_| with_numbers));
+    Ok(output)
+}
+
+fn sentences(
+    Reasons { note, chosen, plan, rivals, grounds, feelings, dealings, .. }: Reasons,
+) -> Vec<String> {
+    let choice = |Choice { goal, text, .. }| format!("{}: {text}", spaced(&goal));
+    let step = |(task, method): &(String, String)| {
+        if method.is_empty() { task.clone() } else { format!("{task}: {method}") }
+    };
+    let ground = |Recalled { text, source, standing, truth, .. }| {
+        let fault = standing
+            .fault()
+            .zip(truth)
+            .map(|(fault, truth)| format!(" {}. {truth}", fault.to_uppercase()));
+        format!("{}. {source}.{}", text.trim_end_matches('.'), fault.unwrap_or_default())
+    };
+    let has_steps = plan.len() > 1 || plan.iter().any(|(_, method)| !method.is_empty());
+    let nothing = (chosen.is_some() && grounds.is_empty()).then(|| {
+        "Nothing that could be mistaken: only the hour, and what is in front of them.".to_owned()
     });
-    let in_hand = in_hand.map(|order| order.id);
-    let deed = why.action.and_then(|action| action.deed());
-    let arguments = Vec::from_iter(
-        deed.into_iter().flat_map(|(_, args)| args.iter()).map(|it| narrator.argument(it)),
-    );
-    let deed = deed.and_then(|(deed, _)| world.deed_key(deed));
-    let mut lines = vec![format!(
-        "{}, on {}, {}.",
-        who.name,
-        moment(world.now()),
-        action.as_deref().unwrap_or("is making up their mind")
-    )];
-    let thought = world.thought(npc)?.map(|it| world.say_thought(&it)).filter(|it| !it.is_empty());
-    lines.extend(thought.iter().map(|thought| format!("Thinks: \"{thought}\"")));
-    let mut section = |title: &str, rows: Vec<String>| {
-        let heading = [String::new(), title.to_owned()].into_iter().filter(|_| !rows.is_empty());
-        lines.extend(heading.chain(rows.iter().map(|row| format!("  {row}"))));
+    let sections: [(&str, Vec<String>); 6] = [
+        ("Their goal", chosen.map(choice).into_iter().chain(note).collect()),
+        ("How they go about it", plan.iter().filter(|_| has_steps).map(step).collect()),
+        ("Weighed against it", rivals.into_iter().map(choice).collect()),
+        ("What they go by", grounds.into_iter().map(ground).chain(nothing).collect()),
+        ("What they feel", feelings.into_iter().map(|it| it.text).collect()),
+        ("Their dealings", dealings),
+    ];
+    let section = |(title, rows): (&str, Vec<String>)| {
+        [String::new(), title.to_owned()]
+            .into_iter()
+            .chain(rows.into_iter().map(|row| format!("  {row}")))
     };
-    let option = |(rank, option): (usize, &Weighed)| {
-        let source = [option.motive, &option.detail].join(" ");
-        let terms = option.terms.iter().map(|(name, value)| format!("{name} {value:.2}"));
-        let remarks =
-            Vec::from_iter(option.objection.map(str::to_uppercase).into_iter().chain(terms));
-        let mark = if rank == 0 { "*" } else { " " };
-        [
-            format!("{mark} {:.2}", option.weight),
-            option.goal.clone(),
-            about(option.subject).unwrap_or_default(),
-            source,
-            remarks.join("; "),
-        ]
+    sections.into_iter().filter(|(_, rows)| !rows.is_empty()).flat_map(section).collect()
+}
+
+fn why_not(
+    world: &World,
+    npc: NpcId,
+    name: &str,
+    with: &[String],
+    with_numbers: bool,
+) -> Result<CommandOutput> {
+    // An argument that is someone's name stands for their key.
+    let key = |text: &String| {
+        world
+            .find_entity(text)
+            .is_none()
+            .then(|| world.entity_key(inspect::find(world, text).ok()?))
+            .flatten()
     };
-    section(
-        &format!("Weighed; another would have to pass {:.2}", why.bar),
-        table(&Vec::from_iter(why.options.iter().enumerate().map(option))),
-    );
-    let order = |order: &&townsfolk::Order| {
-        let state = if in_hand == Some(order.id) { "in hand" } else { "waiting" };
-        [narrator.order(order), state.to_owned()]
-    };
-    section("Orders", table(&Vec::from_iter(orders.iter().map(order))));
-    section(
-        "Plan",
-        table(&Vec::from_iter(
-            why.plan.iter().map(|(task, method)| [task.clone(), method.clone()]).chain(
-                deed.filter(|_| !arguments.is_empty())
-                    .map(|deed| [format!("{deed}({})", arguments.join(", ")), String::new()]),
-            ),
-        )),
-    );
-    let belief = |belief: &townsfolk::Recollection| {
-        let what = match belief.to {
-            Subject::Account(_) => name_of(belief.to),
-            _ => format!("{} at {}", name_of(belief.from), name_of(belief.to)),
-        };
-        [what, inspect::source(narrator, belief.source)]
-    };
-    let tie = |(from, kind, to, weight): &(String, &str, String, f32)| {
-        [format!("{from} to {to}"), format!("{kind} {weight:+.2}")]
-    };
-    section(
-        "It rests on",
-        table(&Vec::from_iter(why.beliefs.iter().map(belief).chain(ties.iter().map(tie)))),
-    );
-    for (event, suspected) in &why.suspects {
-        section(
-            &format!("Suspects, of {}", name_of((*event).into())),
-            suspects::rows(narrator, suspected),
+    let with = Vec::from_iter(with.iter().map(|text| key(text).unwrap_or_else(|| text.clone())));
+    let objections = Narrator::new(world, npc)?.why_not(
+        npc,
+        name,
+        &Vec::from_iter(with.iter().map(String::as_str)),
+    )?;
+    let mut lines = Vec::new();
+    for Objection { about, text, terms } in &objections {
+        lines.push(format!("{about}: {text}"));
+        lines.extend(
+            terms
+                .iter()
+                .filter(|_| with_numbers)
+                .map(|(term, value)| format!("  {value:+.2}  {term}")),
         );
     }
-    let promises = Vec::from_iter(world.promises().filter(|it| it.by == npc));
-    let promise = |it: &&Promise| [narrator.promise(it), format!("by {}", moment(it.due))];
-    section("Has promised", table(&Vec::from_iter(promises.iter().map(promise))));
-    let learnt = |source: Source, age: GameTime| {
-        format!(
-            "{}, {} ago",
-            inspect::source(narrator, source),
-            GameTime::minutes(age.as_seconds() / 60)
-        )
-    };
-    let truth = |premise: &Premise| world.var(premise.holder, &premise.var).ok();
-    let premise = |premise: &Premise| {
-        let truth = truth(premise).filter(|truth| *truth != premise.value);
-        [
-            narrator.holder(premise.holder),
-            Narrator::state(&premise.var, &premise.value),
-            premise.learnt.map(|(source, age)| learnt(source, age)).unwrap_or_default(),
-            truth
-                .map(|it| format!("IN TRUTH {}", Narrator::state(&premise.var, &it)))
-                .unwrap_or_default(),
-        ]
-    };
-    section("Takes it that", table(&Vec::from_iter(why.premises.iter().map(premise))));
-    let obstacle = |&(obstacle, source, age): &(Obstacle, Source, GameTime)| {
-        let mistake = if world.obstacles().contains(&obstacle) { "" } else { "NO LONGER SO" };
-        [narrator.obstacle(obstacle, true), learnt(source, age), mistake.to_owned()]
-    };
-    section("Believes the way barred", table(&Vec::from_iter(why.obstacles.iter().map(obstacle))));
-    let refusal = |&(seller, kind): &(Subject, Concept)| [name_of(kind.into()), name_of(seller)];
-    section("Has been refused", table(&Vec::from_iter(why.refusals.iter().map(refusal))));
-    let cause = |felt: &Felt| felt.event.map(|event| name_of(event.into()));
-    let feeling = |felt: &Felt| {
-        let source = felt.source.map(|source| inspect::source(narrator, source));
-        let coping = felt.coping.map(|coping| {
-            if coping == "problem" { "means to put it right" } else { "is getting over it" }
-                .to_owned()
-        });
-        let told = Vec::from_iter(
-            [cause(felt), source, felt.concern.clone(), coping].into_iter().flatten(),
-        );
-        [format!("{} {:.2}", felt.emotion, felt.amount), told.join("; ")]
-    };
-    let levels = needs.iter().map(|(need, level)| [format!("{need} {level:.2}"), String::new()]);
-    let dreads = why.dreads.iter().map(|(cue, dread)| [format!("dread {dread:.2}"), name_of(*cue)]);
-    section(
-        "Feels",
-        table(&Vec::from_iter(why.feelings.iter().map(feeling).chain(dreads).chain(levels))),
-    );
-
-    let option = |(rank, option): (usize, &Weighed)| {
-        let terms = Map::from_iter(
-            option.terms.iter().map(|(name, value)| (name.clone(), rounded(*value))),
-        );
-        json!({
-            "goal": option.goal, "chosen": rank == 0, "weight": rounded(option.weight), "motive": option.motive, "detail": option.detail,
-            "about": about(option.subject), "terms": terms, "objection": option.objection,
-        })
-    };
-    let feeling = |felt: &Felt| {
-        json!({
-            "emotion": felt.emotion, "amount": rounded(felt.amount), "about": cause(felt), "concern": felt.concern, "coping": felt.coping,
-            "source": felt.source.map(|source| inspect::source(narrator, source)),
-        })
-    };
-    let order = |order: &&townsfolk::Order| {
-        let arguments = Vec::from_iter(order.args.iter().map(|it| narrator.argument(*it)));
-        json!({ "task": order.task, "arguments": arguments, "in_hand": in_hand == Some(order.id) })
-    };
-    let premise = |premise: &Premise| {
-        json!({
-            "of": narrator.holder(premise.holder), "var": premise.var, "value": inspect::value_json(&premise.value),
-            "truth": truth(premise).as_ref().map(inspect::value_json),
-            "source": premise.learnt.map(|(source, _)| inspect::source(narrator, source)),
-            "age": premise.learnt.map(|(_, age)| age.as_seconds()),
-        })
-    };
-    let obstacle = |&(obstacle, source, age): &(Obstacle, Source, GameTime)| {
-        let mut json = inspect::obstacle_json(world, obstacle);
-        json["source"] = inspect::source(narrator, source).into();
-        json["age"] = age.as_seconds().into();
-        json["is_so"] = world.obstacles().contains(&obstacle).into();
-        json
-    };
-    let json = json!({
-        "id": who.key, "name": who.name, "goal": who.goal, "action": action, "thought": thought, "bar": rounded(why.bar),
-        "options": Vec::from_iter(why.options.iter().enumerate().map(option)),
-        "plan": Vec::from_iter(why.plan.iter().map(|(task, method)| json!({ "task": task, "method": method }))),
-        "beliefs": why.beliefs.iter().map(|belief| inspect::belief_json(narrator, belief)).collect::<Result<Value>>()?,
-        "ties": Vec::from_iter(ties.iter().map(|(from, kind, to, weight)| json!({ "from": from, "kind": kind, "to": to, "weight": rounded(*weight) }))),
-        "deed": deed, "arguments": arguments, "orders": Vec::from_iter(orders.iter().map(order)),
-        "suspects": Vec::from_iter(why.suspects.iter().map(|(event, it)| suspects::to_json(world, narrator, *event, it))),
-        "promises": Vec::from_iter(promises.iter().map(|it| json!({ "what": narrator.promise(it), "due": it.due.as_seconds() }))),
-        "premises": Vec::from_iter(why.premises.iter().map(premise)),
-        "obstacles": Vec::from_iter(why.obstacles.iter().map(obstacle)),
-        "feelings": Vec::from_iter(why.feelings.iter().map(feeling)),
-        "dreads": Vec::from_iter(why.dreads.iter().map(|(cue, dread)| json!({ "of": name_of(*cue), "amount": rounded(*dread) }))),
-        "refusals": Vec::from_iter(why.refusals.iter().map(refusal).map(|[kind, by]| json!({ "kind": kind, "by": by }))),
-        "needs": Map::from_iter(needs.iter().map(|(need, level)| ((*need).to_owned(), rounded(*level)))),
-    });
-    Ok(CommandOutput::new(lines, json))
-}
-
-pub(crate) fn rounded(value: f32) -> Value {
-    ((f64::from(value) * 1e3).round() / 1e3).into()
+    Ok(CommandOutput::new(lines, json!(objections)))
 }

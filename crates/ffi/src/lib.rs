@@ -26,6 +26,7 @@ mod error;
 mod events;
 mod feelings;
 mod files;
+mod inspector;
 mod memory;
 mod news;
 mod orders;
@@ -43,6 +44,6 @@ mod variables;
 
 pub use {
     building::*, calls::*, dialogue::*, direction::*, drive::*, entity::*, error::*, events::*,
-    feelings::*, files::*, memory::*, news::*, orders::*, people::*, senses::*, session::*,
-    speech::*, things::*, thoughts::*, ties::*, time::*, values::*, variables::*,
+    feelings::*, files::*, inspector::*, memory::*, news::*, orders::*, people::*, senses::*,
+    session::*, speech::*, things::*, thoughts::*, ties::*, time::*, values::*, variables::*,
 };

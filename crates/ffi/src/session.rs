@@ -8,6 +8,7 @@ use townsfolk::{LiveContent, Pace, SaveError, Saving, SightGrid, World};
 
 use crate::TfStatus;
 use crate::error::{Fault, Result, guard};
+use crate::inspector::Inspector;
 
 /// A world. It is never 0, and is never used again once freed.
 pub type TfWorld = u64;
@@ -17,6 +18,7 @@ pub(crate) struct Session {
     pub(crate) world: World,
     pub(crate) pace: Pace,
     pub(crate) grid: Option<SightGrid>,
+    pub(crate) inspector: Option<Inspector>,
     pub(crate) saving: Option<Saving<(), SaveError>>,
     pub(crate) patch_report: String,
     /// The folders that were last reloaded from.
@@ -32,6 +34,7 @@ pub(crate) fn open(world: World) -> TfWorld {
         world,
         pace: Pace::default(),
         grid: None,
+        inspector: None,
         saving: None,
         patch_report: String::new(),
         live: None,

@@ -112,9 +112,10 @@ pub unsafe extern "C" fn tf_step(
     report: *mut TfStepReport,
     size: u32,
 ) -> TfStatus {
-    on(world, |world| {
-        sized("report", report, size)?
-            .set(world.step(GameTime::millis(elapsed), Budget::units(units))?)
+    within(world, |session| {
+        sized("report", report, size)?.set(
+            session.step(|world| world.step(GameTime::millis(elapsed), Budget::units(units)))?,
+        )
     })
 }
 
@@ -128,9 +129,11 @@ pub unsafe extern "C" fn tf_skip_towards(
     report: *mut TfStepReport,
     size: u32,
 ) -> TfStatus {
-    on(world, |world| {
-        sized("report", report, size)?
-            .set(world.skip_towards(GameTime::millis(end), Budget::units(units))?)
+    within(world, |session| {
+        sized("report", report, size)?.set(
+            session
+                .step(|world| world.skip_towards(GameTime::millis(end), Budget::units(units)))?,
+        )
     })
 }
 

@@ -44,6 +44,8 @@ const _DEEPEST_FOLDER: int = 16
 
 ## Why the last call failed. It is empty if that call succeeded.
 var last_error: String = ""
+## Whether the inspector's page has paused the world. A game may want to stop its bodies too.
+var is_paused_by_inspector: bool = false
 
 var _engine: TownsfolkEngine = TownsfolkEngine.new()
 var _characters: Array[TownsfolkCharacter] = []
@@ -60,7 +62,8 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	if not is_open() or time_scale <= 0.0:
+	is_paused_by_inspector = _engine.serve_inspector()
+	if not is_open() or time_scale <= 0.0 or is_paused_by_inspector:
 		return
 	_owed += delta * time_scale * 1000.0
 	var elapsed: int = floori(_owed)
@@ -111,6 +114,16 @@ func load_game(path: String = "user://townsfolk.world") -> bool:
 func save_game(path: String = "user://townsfolk.world") -> bool:
 	save(path)
 	return last_error.is_empty()
+
+
+## Serves the inspector on this port, or on any that is free, and returns the address to open. That
+## is empty if it fails, as it does unless the addon was built with the feature `inspector`.
+func start_inspector(port: int = 0) -> String:
+	if port < 0 or port > 65535:
+		_fail("start_inspector: there is no port %d" % port)
+		return ""
+	var url: Variant = _engine.start_inspector(port)
+	return url if _check("start_inspector") else ""
 
 
 ## Whether a world has been made or loaded.

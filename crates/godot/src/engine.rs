@@ -21,6 +21,8 @@ struct TownsfolkEngine {
     error: GString,
     world: Option<World>,
     pace: Pace,
+    #[cfg(feature = "inspector")]
+    inspector: Option<townsfolk_inspector::Inspector>,
 }
 
 #[godot_api]
@@ -56,7 +58,7 @@ impl TownsfolkEngine {
 
     #[func]
     fn invoke(&mut self, name: GString, arguments: AnyArray) -> Variant {
-        self.with_world(|world, _| {
+        self.with_world(|world| {
             let arguments = arguments
                 .iter_shared()
                 .map(|it| to_json(&it))
@@ -68,23 +70,43 @@ impl TownsfolkEngine {
     /// Steps with the budget that should fill so many microseconds.
     #[func]
     fn step_for(&mut self, elapsed_millis: i64, micros: u32) -> Variant {
-        self.with_world(|world, pace| {
-            #[expect(
-                clippy::disallowed_methods,
-                reason = "it picks only the budget, which is a recorded input"
-            )]
-            let start = Instant::now();
-            let report = world
-                .step(span(elapsed_millis)?, pace.budget(Duration::from_micros(micros.into())))?;
-            pace.record(report.units, start.elapsed());
-            Ok(true.to_variant())
-        })
+        let stepped = self.step(elapsed_millis, Duration::from_micros(micros.into()));
+        self.answer(stepped.map(|()| true.to_variant()))
+    }
+
+    /// Gives the inspector's address. If it has been started already, that is all.
+    #[func]
+    fn start_inspector(&mut self, port: u16) -> Variant {
+        #[cfg(feature = "inspector")]
+        let url = match &mut self.inspector {
+            Some(inspector) => Ok(inspector.url().to_variant()),
+            none => townsfolk_inspector::Inspector::start(port)
+                .map(|it| none.insert(it).url().to_variant())
+                .map_err(Into::into),
+        };
+        #[cfg(not(feature = "inspector"))]
+        let url = Err(format!(
+            "cannot listen on port {port}: the addon was built without the feature `inspector`"
+        )
+        .into());
+        self.answer(url)
+    }
+
+    /// Answers the inspector's page, if there is one, and says whether that has paused the world.
+    #[func]
+    fn serve_inspector(&mut self) -> bool {
+        #[cfg(feature = "inspector")]
+        if let Some((inspector, world)) = self.inspector.as_mut().zip(self.world.as_mut()) {
+            inspector.serve(world, Duration::from_micros(500));
+            return inspector.is_paused();
+        }
+        false
     }
 
     /// The ids of all who are driven. Listing everyone through `invoke` would take much longer.
     #[func]
     fn driven(&mut self) -> Variant {
-        self.with_world(|world, _| {
+        self.with_world(|world| {
             let driven =
                 world.npcs().chain(world.animals()).filter(|npc| npc.control == Control::Driven);
             let ids = driven.map(|npc| Subject::from(npc.id).to_bits().cast_signed());
@@ -99,12 +121,27 @@ impl TownsfolkEngine {
         self.answer(opened.map(|()| true.to_variant()))
     }
 
-    fn with_world(
-        &mut self,
-        call: impl FnOnce(&mut World, &mut Pace) -> Result<Variant>,
-    ) -> Variant {
+    fn step(&mut self, elapsed_millis: i64, time: Duration) -> Result<()> {
+        let (elapsed, budget) = (span(elapsed_millis)?, self.pace.budget(time));
+        let step = |world: &mut World| world.step(elapsed, budget);
+        #[cfg(feature = "inspector")]
+        let mut step = |world: &mut World| match &mut self.inspector {
+            Some(inspector) => inspector.step(world, step),
+            None => step(world),
+        };
+        #[expect(
+            clippy::disallowed_methods,
+            reason = "it picks only the budget, which is a recorded input"
+        )]
+        let start = Instant::now();
+        let report = step(self.world.as_mut().ok_or("no world is open")?)?;
+        self.pace.record(report.units, start.elapsed());
+        Ok(())
+    }
+
+    fn with_world(&mut self, call: impl FnOnce(&mut World) -> Result<Variant>) -> Variant {
         let world = self.world.as_mut().ok_or_else(|| "no world is open".into());
-        let answer = world.and_then(|world| call(world, &mut self.pace));
+        let answer = world.and_then(call);
         self.answer(answer)
     }
 

@@ -20,6 +20,7 @@ func _initialize() -> void:
 	await _steal_and_be_found_out(village)
 	await _save_and_reload(village)
 	await _keep_up_with_the_scene()
+	await _be_inspected(village.world)
 	village.world.failed.disconnect(_on_failed)
 	await _misuse(village)
 	print("%d checks failed" % _failures)
@@ -122,6 +123,23 @@ func _keep_up_with_the_scene() -> void:
 	world.announce()
 	_expect(pending > 1 and times.size() == 1, "a load ends the news of the world before it")
 	world.free()
+
+
+func _be_inspected(world: TownsfolkWorld) -> void:
+	var url: String = world.start_inspector().replace("/?", "/ask?")
+	# Frames follow one another at once, and the answer takes real time.
+	Engine.max_fps = 200
+	for ask: String in ["pause", "resume"]:
+		var request: HTTPRequest = HTTPRequest.new()
+		root.add_child(request)
+		request.request(url, [], HTTPClient.METHOD_POST, JSON.stringify({"ask": ask}))
+		await request.request_completed
+		request.queue_free()
+		var before: int = world.now()
+		for frame: int in 5:
+			await process_frame
+		_expect((world.now() == before) == (ask == "pause"), "the inspector can " + ask)
+	Engine.max_fps = 0
 
 
 func _on_failed(message: String) -> void:

@@ -45,6 +45,12 @@ variants! {
     ClueKind { Named, Recanted, HasThing(thing), AtScene(sighting), Alibi(sighting), FalseAlibi(sighting), Motive(event), Bias };
     ExchangeEnd { Accepted, Refused, Unanswered, Unable(failure), Abandoned };
     Flaw { Lie(of), FalseMemory(of) };
+    Hindrance {
+        UnderWay, Vetoed, Weighed { option, bar }, Unmet { condition, found }, Chance { condition }, NothingToPick { query },
+        AlreadySo { condition }, NotFirst { method }, PassedOver { method }, StepOf { task, method }, OtherTime { at },
+        SetAside, Finished, Failed, Pastime, Reaction { kind }, NoNeed { need }, NowhereKnown { need }, NoRole { role },
+        NoFeeling { concern }, NotSought, NoMotive,
+    };
     How { Added, Renamed { from }, Removed };
     NewsKind {
         QuestPosted(quest), QuestClosed { quest, by },
@@ -107,6 +113,7 @@ records! { |it, world|
     ExchangeInfo<'_> { key, asked, parameters };
     Explanation { options, bar, plan, action, beliefs, ties, feelings, dreads, premises, obstacles, refusals, suspects };
     Felt { emotion, amount, event, source, concern, coping };
+    Hearing { time, tellers, parts, is_own_lie, retracts };
     Intent { id, npc, action, ends } with { text = world.describe_deed(it.action) };
     Lead { thing, kind, at };
     LifeInfo<'_> {
@@ -150,5 +157,6 @@ records! { |it, world|
     } with { text = world.say(std::slice::from_ref(it)) };
     VarInfo<'_> { key, of, kind, known };
     Voice { listener, regard, mood, people };
-    Weighed { goal, motive, detail, subject, weight, terms, objection };
+    Weighed { goal, motive, detail, subject, weight, terms, objection, belief };
+    WhyNot { goal, way, hindrance };
 }

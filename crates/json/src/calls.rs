@@ -169,6 +169,7 @@ pub static CALLS: &[Call] = calls! { |world|
     events() -> Vec<EventId> = world.events().collect();
     who_knows(event: EventId) -> Vec<NpcId>;
     belief(npc: NpcId, event: EventId) -> Option<Belief>;
+    hearings(npc: NpcId, event: EventId) -> Vec<Hearing>;
     sightings(npc: NpcId) -> Vec<Sighting>;
     last_seen(npc: NpcId, who: NpcId) -> Option<Sighting>;
     testimony(npc: NpcId, event: EventId, happened: GameTime) -> Vec<Sighting>;
@@ -212,6 +213,7 @@ pub static CALLS: &[Call] = calls! { |world|
     thought(npc: NpcId) -> Option<ThoughtBubble<'_>>;
     explain(npc: NpcId) -> Explanation;
     explain_plan(npc: NpcId) -> Vec<String>;
+    why_not(npc: NpcId, name: &str) -> Vec<WhyNot>;
 
     // Ties and groups.
     tie_kinds() -> Vec<TieKind> = world.tie_kinds().collect();

@@ -21,6 +21,8 @@ struct AccountSlot {
     number: u16,
     /// How many copies are in the character's inbox.
     unread: u16,
+    /// When it first reached them. It is zero if a file of an older format did not say.
+    heard: GameTime,
     /// When they will have forgotten it.
     until: GameTime,
     account: Arc<Account>,
@@ -92,6 +94,16 @@ impl Accounts {
         self.0[self.versions(event)].iter().map(AccountSlot::id)
     }
 
+    /// Each account of `event` that has been read and is not forgotten by `now`, with when it first reached them.
+    pub fn heard(
+        &self,
+        event: EventId,
+        now: GameTime,
+    ) -> impl Iterator<Item = (GameTime, &Account)> {
+        let kept = self.0[self.versions(event)].iter().filter(move |slot| now < slot.until);
+        kept.map(|slot| (slot.heard, &*slot.account))
+    }
+
     /// How many accounts of `event` are stored, read or not.
     pub fn count_of(&self, event: EventId) -> usize {
         self.versions(event).len()
@@ -116,11 +128,14 @@ impl Accounts {
     ///
     /// One character can keep 65,536 versions of one event apart. Past that, the new one takes the
     /// place of the one that would be forgotten first.
-    pub fn receive(&mut self, account: Account) -> AccountId {
+    pub fn receive(&mut self, account: Account, now: GameTime) -> AccountId {
         let versions = self.versions(account.event);
         let known = versions.clone().find(|position| *self.0[*position].account == account);
         let position = known.unwrap_or_else(|| self.store(account, versions));
         let slot = &mut self.0[position];
+        if slot.expiry().is_some_and(|forgotten| forgotten <= now) {
+            slot.heard = now;
+        }
         slot.unread = slot.unread.saturating_add(1);
         slot.id()
     }
@@ -189,7 +204,14 @@ impl Accounts {
         }
         self.0.insert(
             position,
-            AccountSlot { event, number, unread: 0, until: GameTime::ZERO, account },
+            AccountSlot {
+                event,
+                number,
+                unread: 0,
+                heard: GameTime::ZERO,
+                until: GameTime::ZERO,
+                account,
+            },
         );
         position
     }
@@ -228,7 +250,8 @@ mod tests {
     #[test]
     fn an_account_is_kept_until_every_copy_is_read_and_it_is_forgotten() {
         let (mut accounts, day) = (Accounts::new(), GameTime::days(1));
-        let [id, again, other] = [1, 1, 2].map(|dated| accounts.receive(version(7, dated)));
+        let [id, again, other] =
+            [1, 1, 2].map(|dated| accounts.receive(version(7, dated), GameTime::ZERO));
         assert!(id == again && id != other);
 
         assert_eq!((accounts.set_expiry(id, day), accounts.mark_read(id)), (None, None));
@@ -239,10 +262,22 @@ mod tests {
     }
 
     #[test]
+    fn hearing_an_account_again_keeps_its_date_unless_it_was_forgotten() {
+        let mut accounts = Accounts::new();
+        let dates = [1, 2, 9].map(GameTime::days).map(|now| {
+            let id = accounts.receive(version(7, 1), now);
+            accounts.set_expiry(id, now + GameTime::days(3));
+            accounts.mark_read(id);
+            accounts.heard(EventId(7), now).next().unwrap().0.as_days()
+        });
+        assert_eq!(dates, [1, 1, 9]);
+    }
+
+    #[test]
     fn the_latest_and_the_most_lasting_come_to_mind() {
         let mut accounts = Accounts::new();
         for event in 0..5_000 {
-            let id = accounts.receive(version(event, 0));
+            let id = accounts.receive(version(event, 0), GameTime::ZERO);
             accounts.set_expiry(id, GameTime::days(if event == 700 { 900 } else { 9 }));
             accounts.mark_read(id);
             let count = accounts.in_mind().count();
@@ -259,12 +294,13 @@ mod tests {
             event: EventId(0),
             number,
             unread: 0,
+            heard: GameTime::ZERO,
             until: GameTime::days(if number == 900 { 1 } else { 2 }),
             account: Arc::new(version(0, number.into())),
         };
         let mut accounts = Accounts((0..=u16::MAX).filter(|it| *it != 40).map(slot).collect());
         for (dated, number) in [(70_000, 40), (70_001, 900)] {
-            let id = accounts.receive(version(0, dated));
+            let id = accounts.receive(version(0, dated), GameTime::ZERO);
             assert_eq!((id.number, accounts.get(id)), (number, Some(&version(0, dated))));
         }
     }

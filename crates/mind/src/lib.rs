@@ -43,7 +43,7 @@ mod view;
 pub use choose::OrderEnd;
 
 pub use evidence::{Clue, ClueKind, Suspect};
-pub use explain::{Explanation, Felt, Premise, ThoughtBubble, Weighed};
+pub use explain::{Explanation, Felt, Hindrance, Premise, ThoughtBubble, Weighed, WhyNot};
 pub use mind::{Mind, MindRecord};
 pub use perceive::{InboxFull, Observation, Order, Percept};
 pub use plan::{Answer, Dealing, Reason};

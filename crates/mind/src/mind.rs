@@ -12,7 +12,7 @@ use townsfolk_memory::{Memory, MemoryRecord, Page, RestoreError};
 use townsfolk_social::{Circle, Kinds};
 
 use crate::choose::{APPOINTMENT_GOAL, GoalState};
-use crate::explain::{self, Explainer, Explanation};
+use crate::explain::{self, ContentWords, Explainer, Explanation, WhyNot};
 use crate::feel::Feelings;
 use crate::perceive::{Attention, Inbox, InboxFull, Percept};
 use crate::plan::{Answer, Dealing, PlanState, PlannerView, Waiting};
@@ -159,10 +159,25 @@ impl Mind {
         at: &Situation<'_>,
         action: Option<Action>,
     ) -> Explanation {
+        self.explainer(circle, at).explain(action, self.state.next_dice(at.seed))
+    }
+
+    /// Why they are not at the task, the method or the deed with this `name`, if there is one. `key` names places and people.
+    pub fn why_not<'a>(
+        &self,
+        circle: &Circle,
+        at: &Situation<'_>,
+        name: &str,
+        kinds: &Kinds,
+        key: &dyn Fn(Subject) -> Option<&'a str>,
+    ) -> Option<Vec<WhyNot>> {
+        let words = ContentWords { rules: at.rules, catalog: at.catalog, kinds, key };
+        self.explainer(circle, at).why_not(name, words, self.state.next_dice(at.seed))
+    }
+
+    fn explainer<'a>(&'a self, circle: &'a Circle, at: &'a Situation<'a>) -> Explainer<'a> {
         let MindState { me, feelings, plan, goals, .. } = &self.state;
-        let (mind, affect) = (self.view(circle, at), feelings.affect());
-        Explainer { mind, me: *me, affect, plan, goals }
-            .explain(action, self.state.next_dice(at.seed))
+        Explainer { mind: self.view(circle, at), me: *me, affect: feelings.affect(), plan, goals }
     }
 
     /// Whether they believe that `test` holds. `circle` is their own.
@@ -227,7 +242,7 @@ impl Mind {
         kinds: &Kinds,
         key: &dyn Fn(Subject) -> Option<&'a str>,
     ) -> Vec<String> {
-        explain::plan_notes(self.state.plan.steps(), rules, catalog, kinds, key)
+        explain::plan_notes(self.state.plan.steps(), ContentWords { rules, catalog, kinds, key })
     }
 }
 

@@ -19,7 +19,7 @@
 //! | find out what someone thinks | [`World::ask`], [`World::belief`], [`World::who_knows`], [`World::thought`] |
 //! | read and change relationships | [`World::regard`], [`World::ties`], [`World::set_tie`], [`World::reputation`], [`World::price`] |
 //! | read and change feelings | [`World::mood`], [`World::need`], [`World::stir`], [`World::give_role`] |
-//! | find out why, or forbid it | [`World::explain`], [`World::veto`] |
+//! | find out why, or forbid it | [`World::explain`], [`World::why_not`], [`World::veto`] |
 //! | pass the word | [`World::send`] |
 //! | keep a quest on its rails | [`World::pin`], [`World::make_exact`], [`World::forbid_telling`], [`World::erase`] |
 //! | hear what happened | [`World::news`], [`World::quests`] |
@@ -96,9 +96,9 @@ pub use townsfolk_memory::{
     Strength,
 };
 pub use townsfolk_mind::{
-    Answer, Belief, BriefDef, BriefLine, Candour, Clue, ClueKind, DayPart, Explanation, Felt, Lead,
-    Mention, OrderEnd, Premise, Question, Reason, Section, Suspect, ThoughtBubble, Topic,
-    Utterance, Voice, Weighed, When,
+    Answer, Belief, BriefDef, BriefLine, Candour, Clue, ClueKind, DayPart, Explanation, Felt,
+    Hindrance, Lead, Mention, OrderEnd, Premise, Question, Reason, Section, Suspect, ThoughtBubble,
+    Topic, Utterance, Voice, Weighed, When, WhyNot,
 };
 pub use townsfolk_scheduler::{Budget, Pace};
 pub use townsfolk_social::{
@@ -113,8 +113,8 @@ pub use townsfolk_store::SledStore;
 pub use townsfolk_store::{FormatError, PageStore, PagingStats, RamStore};
 pub use world::World;
 pub use world::api::{
-    ChronicleQuery, Control, Cue, Intent, IntentId, Message, NpcInfo, PlaceDef, PlaceInfo, Remark,
-    RoleInfo, Summary, ThingDef, ThingInfo, VarInfo,
+    ChronicleQuery, Control, Cue, Hearing, Intent, IntentId, Message, NpcInfo, PlaceDef, PlaceInfo,
+    Remark, RoleInfo, Summary, ThingDef, ThingInfo, VarInfo,
 };
 #[cfg(feature = "content")]
 pub use world::api::{GrowError, WorldDef};

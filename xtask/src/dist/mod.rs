@@ -14,6 +14,8 @@ pub(crate) const WEB: &str = "wasm32-unknown-unknown";
 const NATIVE_PACKAGES: &str =
     "--package townsfolk-cli --package townsfolk-ffi --package townsfolk-godot";
 
+const INSPECTOR: &str = " --features townsfolk-ffi/inspector,townsfolk-godot/inspector";
+
 /// What has been built for one target.
 pub(crate) struct Build {
     pub(crate) target: String,
@@ -21,6 +23,10 @@ pub(crate) struct Build {
 }
 
 pub(crate) fn run(root: &Path, args: &[String]) -> Result<()> {
+    let (features, args) = match args {
+        [flag, rest @ ..] if flag == "--inspector" => (INSPECTOR, rest),
+        args => ("", args),
+    };
     let (profile, named) = match args {
         [flag, profile, named @ ..] if flag == "--profile" => (profile.as_str(), named),
         named => ("release", named),
@@ -37,7 +43,7 @@ pub(crate) fn run(root: &Path, args: &[String]) -> Result<()> {
         if target == WEB {
             packs.push(web(root, &Build::of(root, target, profile, "--package townsfolk-web")?)?);
         } else {
-            let build = Build::of(root, target, profile, NATIVE_PACKAGES)?;
+            let build = Build::of(root, target, profile, &format!("{NATIVE_PACKAGES}{features}"))?;
             packs.push(native(root, &build)?);
             natives.push(build);
         }

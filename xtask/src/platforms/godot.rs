@@ -53,7 +53,12 @@ pub(super) fn on_screen(place: &Workplace<'_>) -> Result<()> {
 }
 
 fn new_project(place: &Workplace<'_>) -> Result<()> {
-    let build = Build::of(place.root, &host()?, "dev", &format!("{AS_FOR_TESTS} --lib"))?;
+    let build = Build::of(
+        place.root,
+        &host()?,
+        "dev",
+        &format!("{AS_FOR_TESTS} --lib --features townsfolk-godot/inspector"),
+    )?;
     dist::godot(place.root, &[build])?.unpack_in(&place.folder)?;
     fs::write(place.folder.join("project.godot"), PROJECT)?;
     fs::copy(place.root.join("crates/godot/tests/play.gd"), place.folder.join("play.gd"))?;

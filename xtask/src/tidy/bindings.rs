@@ -9,11 +9,12 @@ const CALLED: [&str; 7] =
     ["World", "LiveContent", "Pace", "Recording", "Replay", "Saving", "SightGrid"];
 
 /// Each call that has no binding, and why.
-const UNBOUND: [(&str, &str); 6] = [
+const UNBOUND: [(&str, &str); 7] = [
     ("World::open", "it takes a Rust reader; C has `tf_world_load` and `tf_world_load_bytes`"),
     ("World::save_to_in_background", "it takes a Rust writer; C has `tf_save_begin`"),
     ("Replay::load", "C has `tf_world_replay`, for the bytes of such a file"),
     ("Replay::world", "C plays a recording to its end; `townsfolk replay --until` stops partway"),
+    ("Replay::world_mut", "the same"),
     ("Replay::end", "the same"),
     ("Replay::played", "the same"),
 ];
@@ -22,7 +23,9 @@ pub(super) fn check(tree: &Tree) -> Vec<String> {
     let source = |folders: &[&str]| {
         let is_in =
             |path: &str| folders.iter().any(|it| path.starts_with(&format!("crates/{it}/src/")));
-        let files = tree.iter().filter(|(path, _)| is_in(path));
+        // The inspector's own calls are no part of a game's interface.
+        let files =
+            tree.iter().filter(|(path, _)| is_in(path) && !path.ends_with("api/inspection.rs"));
         String::from_iter(files.filter_map(|(_, text)| text.split("\nmod tests {").next()))
     };
     // The facade comes first, since its `Order` is the one that a game sees.

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use townsfolk::{NpcDef, NpcId, Obstacle, PlaceDef, PlaceId, Stale, World};
+use townsfolk_narrate::Narrator;
 
 use super::expect::ConditionResult;
 use super::scenario_run::ScenarioRun;
 use super::schema::{BuildStep, LifeStep, MoveStep, OneOrMany, SpawnStep};
-use crate::narrate::Narrator;
 
 impl ScenarioRun<'_> {
     pub(super) fn set_closed(&mut self, key: &str, closed: bool) -> Result<()> {

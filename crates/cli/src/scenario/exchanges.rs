@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use townsfolk::spelling::same;
 use townsfolk::{ExchangeDef, ExchangeEnd, ExchangeInfo, NewsKind, NpcId, Subject, suggest};
+use townsfolk_narrate::Narrator;
 
 use super::expect::ConditionResult;
 use super::scenario_run::ScenarioRun;
 use super::schema::{Literal, OneOrMany};
-use crate::narrate::Narrator;
 use crate::suspects;
 
 /// Has someone propose an exchange.

@@ -9,7 +9,9 @@ use townsfolk::{Belief, NpcId, Subject};
 
 use super::scenario_run::ScenarioRun;
 use super::schema::{Expectation, FailureCheck, OneOrMany};
-use crate::diary::DiaryEntry;
+use townsfolk_narrate::DiaryEntry;
+
+use crate::diary;
 
 /// How many people a failure names.
 const EXAMPLES: usize = 3;
@@ -255,10 +257,8 @@ impl Expectation {
         }
         let diary = || play.diary(npc, self.in_last.as_deref());
         if let Some(deeds) = &self.did {
-            findings.push(in_order(
-                &Vec::from_iter(diary()?.iter().map(DiaryEntry::line)),
-                deeds.iter(),
-            ));
+            findings
+                .push(in_order(&Vec::from_iter(diary()?.iter().map(diary::line)), deeds.iter()));
         }
         if let Some(check) = &self.failures {
             findings.push(check.count(&diary()?)?);
@@ -350,7 +350,7 @@ impl FailureCheck {
             least > 0 || self.at_most.is_some(),
             "`failures` needs `at_most`, or an `at_least` of 1 or more"
         );
-        let failed = diary.iter().filter(|entry| entry.failed).map(DiaryEntry::line);
+        let failed = diary.iter().filter(|entry| entry.failed).map(diary::line);
         let failed =
             Vec::from_iter(failed.filter(|line| self.doing.iter().all(|text| line.contains(text))));
         let last = failed.last().map(|line| format!(", last in \"{line}\"")).unwrap_or_default();

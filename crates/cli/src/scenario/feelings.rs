@@ -79,9 +79,9 @@ impl ScenarioRun<'_> {
         Ok((keys.iter().any(|key| same(key, role)), format!("had the roles [{}]", keys.join(", "))))
     }
 
-    /// Whether what `townsfolk why` says of `npc` has all of `texts` in it.
+    /// Whether what `townsfolk why --numbers` says of `npc` has all of `texts` in it.
     pub(super) fn because(&self, npc: NpcId, texts: &OneOrMany) -> Result<ConditionResult> {
-        let lines = why::of(&self.world, npc)?.lines;
+        let lines = why::of(&self.world, npc, true)?.lines;
         let text = Vec::from_iter(lines.iter().flat_map(|line| line.split_whitespace())).join(" ");
         texts.iter().next().context("with an empty list, this could never fail")?;
         Ok((

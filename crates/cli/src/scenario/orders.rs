@@ -5,11 +5,11 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 use townsfolk::spelling::{self, same};
 use townsfolk::{GameTime, NewsKind, NpcId, OrderDef, OrderEnd, OrderId, Value, suggest};
+use townsfolk_narrate::Narrator;
 
 use super::expect::ConditionResult;
 use super::scenario_run::ScenarioRun;
 use super::schema::{Literal, OrderCheck, OrderState, OrderStep};
-use crate::narrate::Narrator;
 
 impl<'a> ScenarioRun<'a> {
     pub(super) fn order(&mut self, step: &'a OrderStep) -> Result<()> {

@@ -8,14 +8,13 @@ use townsfolk::{
     Content, EventDef, EventId, GameTime, Glimpse, News, NpcId, OrderId, PlaceId, Stale, Subject,
     World, WorldDef,
 };
+use townsfolk_narrate::{Narrator, moment};
 
 use super::expect::ExpectationResult;
 use super::schema::{
     AboutStep, CountStep, HappenStep, Invention, LieStep, LifeStep, OneOrMany, PretendStep,
     RenameStep, ScenarioStep, Scene, WitnessStep,
 };
-use crate::narrate::Narrator;
-use crate::output::moment;
 use crate::{ask, diary, inspect};
 
 pub(crate) struct ScenarioRun<'a> {
@@ -131,7 +130,7 @@ impl<'a> ScenarioRun<'a> {
                     let matching = self
                         .diary(npc, in_last.as_deref())?
                         .into_iter()
-                        .filter(|entry| did.iter().any(|text| entry.line().contains(text)));
+                        .filter(|entry| did.iter().any(|text| diary::line(entry).contains(text)));
                     *counts.entry(count_id(counts, id)).or_default() +=
                         matching.count() * times.map_or(1, |times| times.get().into());
                 }
@@ -265,8 +264,9 @@ impl<'a> ScenarioRun<'a> {
         &self,
         npc: NpcId,
         in_last: Option<&str>,
-    ) -> Result<Vec<diary::DiaryEntry>> {
-        let mut entries = diary::entries(&Narrator::new(&self.world, npc)?, self.news_of(npc));
+    ) -> Result<Vec<townsfolk_narrate::DiaryEntry>> {
+        let mut entries =
+            townsfolk_narrate::Diary::of(&Narrator::new(&self.world, npc)?, self.news_of(npc));
         if let Some(span) = in_last.map(str::parse::<GameTime>).transpose()? {
             ensure!(span > GameTime::ZERO, "`in_last` must be longer than no time at all");
             entries.retain(|entry| entry.time + span >= self.world.now());

@@ -171,7 +171,7 @@ fn the_tutorial_works_as_it_is_written() {
         ("check", "3 people and 0 warnings"),
         ("ask", "an accident"),
         ("diary", "[someone is hurt]"),
-        ("why", "Weighed"),
+        ("why", "Weighed against it"),
         ("test", "1 passed, 0 failed"),
     ] {
         let (_, text) = said.find(|(line, _)| line.starts_with(command)).expect(command);

@@ -141,7 +141,7 @@ fn why_inspect_and_report_show_variables_and_a_changed_map() {
     shell.text("report start --out page.html");
     let page = String::from_utf8(shell.read("page.html")).unwrap();
     assert!(page.contains(r#""name":"the hut""#) && page.contains("the shed (in ruins)"));
-    assert!(page.contains(r#""to":"coats 1""#) && !page.contains("Property"));
+    assert!(page.contains("The gate: coats 1") && !page.contains("Property"));
 
     assert!(shell.run("bake yard --days 1 --out w").status.success());
     let (summary, why) = (shell.json("inspect w"), shell.json("why w ann"));

@@ -103,7 +103,7 @@ fn crime(game: &mut Game) -> Result {
         retract("odile", theft);
         invent("you", { "kind": "quarrel", "place": "square", "doer": "tam", "victim": "garth" });
         happen({ "kind": "brawl", "place": "square", "doer": "rolf", "victim": "garth", "masked": true });
-        step("1m"); event(theft); who_knows(theft); belief("tam", theft); suspects("hesper", theft); causes("barnaby", "you");
+        step("1m"); event(theft); who_knows(theft); belief("tam", theft); hearings("tam", theft); suspects("hesper", theft); causes("barnaby", "you");
         sightings("tam"); last_seen("tam", "brynn"); testimony("tam", theft, now);
         ask("barnaby", { "type": "about", "subject": theft }); ask_by("barnaby", "greeting", "you");
         topics("barnaby", "you"); brief("barnaby", { "to": "you", "secrets": true });
@@ -185,7 +185,7 @@ fn days(game: &mut Game) -> Result {
                 run!(game, report(intent["id"], outcome));
             }
             if frame % 100 == 0 {
-                run!(game, npc(npc); thought(npc); explain(npc); explain_plan(npc); route(npc); believed_obstacles(npc));
+                run!(game, npc(npc); thought(npc); explain(npc); explain_plan(npc); why_not(npc, "meal"); route(npc); believed_obstacles(npc));
             }
         }
         if let quest @ Value::Object(_) = &run!(game, quests())[0] {

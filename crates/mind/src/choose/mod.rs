@@ -30,5 +30,5 @@ mod same_way;
 pub(crate) use appointment::APPOINTMENT_GOAL;
 pub(crate) use drives::PANIC;
 pub(crate) use goal_state::{GoalState, Pursuit};
-pub(crate) use options::{Candidate, Motive, TermLabel};
+pub(crate) use options::{Candidate, Motive, TermLabel, WeighedOptions};
 pub use orders::OrderEnd;

@@ -6,7 +6,7 @@ use townsfolk_affect::{
     AffectContext, AffectState, Aspect, Coping, EmotionId, HeldRole, MeansId, NeedId, RoleId,
 };
 use townsfolk_core::{EventId, GameTime, PlaceId, Rng, Subject};
-use townsfolk_planner::{Beliefs, Condition};
+use townsfolk_planner::{Beliefs, Condition, TaskId};
 
 use super::goal_state::{ActiveMotive, GoalState, Pursuit};
 use super::{absorption, drives, novelty};
@@ -19,6 +19,8 @@ use crate::rules::{Goal, Identity, Instinct, TaskValue, Words};
 /// The choice before a character at one moment.
 pub(crate) struct WeighedOptions {
     pub(crate) candidates: Vec<Candidate>,
+    /// What would be a candidate but for a condition. Only an explanation lists these.
+    pub(crate) ruled_out: Vec<RuledOut>,
     /// The weight of the goal in hand.
     pub(crate) incumbent: f32,
     /// What a candidate must weigh more than.
@@ -41,6 +43,14 @@ pub(crate) struct Candidate {
     pub(crate) terms: WeightTerms,
     /// Whether its goal asks for a stronger feeling than they have. Only an explanation lists such a candidate.
     pub(crate) is_too_weak: bool,
+}
+
+/// A task that a motive calls for, and the condition that keeps it from being a [`Candidate`].
+pub(crate) struct RuledOut {
+    pub(crate) motive: Motive,
+    pub(crate) task: TaskId,
+    pub(crate) condition: Condition<Words>,
+    pub(crate) variables: Vec<TaskValue>,
 }
 
 /// Why something might be done.
@@ -149,6 +159,7 @@ impl GoalState {
         let bar = incumbent + temper.commitment;
         let mut options = WeighedOptions {
             candidates: Vec::new(),
+            ruled_out: Vec::new(),
             incumbent,
             bar,
             nerve,
@@ -271,10 +282,19 @@ impl WeighedOptions {
     ) -> Option<&mut Candidate> {
         let def =
             view.mind.at.rules.means_def(means).filter(|_| self.in_full || weight > self.bar)?;
-        let holds = |Condition { test, expected }: &Condition<Words>| {
+        let mut holds = |Condition { test, expected }: &Condition<Words>| {
             test.bind(variables).is_some_and(|args| view.holds(test.word, &args) == *expected)
         };
-        let args = def.when.iter().all(holds).then(|| def.call.bind(variables))??;
+        if let Some(unmet) = def.when.iter().find(|condition| !holds(condition)) {
+            self.ruled_out.extend(self.in_full.then(|| RuledOut {
+                motive,
+                task: def.call.word,
+                condition: unmet.clone(),
+                variables: variables.to_vec(),
+            }));
+            return None;
+        }
+        let args = def.call.bind(variables)?;
         let goal = Goal { task: def.call.word, args: args.into_vec() };
         self.candidates.push(Candidate {
             motive,

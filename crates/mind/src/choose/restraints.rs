@@ -17,7 +17,7 @@ pub(crate) struct Restraints {
 
 impl Restraints {
     /// Whether `task` is free of any veto.
-    pub(super) fn allows(&self, task: TaskId, now: GameTime) -> bool {
+    pub(crate) fn allows(&self, task: TaskId, now: GameTime) -> bool {
         self.vetoes.iter().all(|(vetoed, until)| *vetoed != task || *until <= now)
     }
 

@@ -1,5 +1,5 @@
-use townsfolk_affect::{AffectState, Aspect, Coping, RoleId};
-use townsfolk_core::{Action, Concept, EventId, GameTime, Obstacle, Rng, Subject};
+use townsfolk_affect::{AffectState, Aspect, Coping, NeedId, RoleId};
+use townsfolk_core::{Action, Concept, EventId, GameTime, Obstacle, PlaceId, Rng, Subject};
 use townsfolk_memory::{Recollection, Source};
 use townsfolk_planner::TaskId;
 use townsfolk_social::Tie;
@@ -59,6 +59,8 @@ pub struct Weighed {
     pub terms: Vec<(String, f32)>,
     /// Why it cannot be taken up, whatever it weighs.
     pub objection: Option<&'static str>,
+    /// The memory that it comes from: of where a need can be met, or of the event that calls for a remedy.
+    pub belief: Option<Recollection>,
 }
 
 /// One emotion of one active emotional memory.
@@ -89,7 +91,7 @@ pub(crate) struct Explainer<'a> {
 }
 
 /// The `motive`, `detail` and `subject` of a [`Weighed`].
-type MotiveText = (&'static str, String, Option<Subject>);
+pub(super) type MotiveText = (&'static str, String, Option<Subject>);
 
 impl Explainer<'_> {
     /// Why they are doing `action`. `rng` is a copy of the dice that their next thought will use.
@@ -142,6 +144,7 @@ impl Explainer<'_> {
             weight,
             terms: Vec::new(),
             objection: None,
+            belief: None,
         };
         let just = |motive| (motive, String::new(), None);
 
@@ -156,7 +159,7 @@ impl Explainer<'_> {
         for candidate in &options.candidates {
             let weighed = self.weighed(candidate, options.nerve);
             if goals.motive() == Some(candidate.motive) {
-                current.terms = weighed.terms;
+                (current.terms, current.belief) = (weighed.terms, weighed.belief);
             } else {
                 others.push(weighed);
             }
@@ -177,7 +180,7 @@ impl Explainer<'_> {
         ([current].into_iter().chain(others).collect(), bar)
     }
 
-    fn weighed(&self, candidate: &Candidate, nerve: f32) -> Weighed {
+    pub(super) fn weighed(&self, candidate: &Candidate, nerve: f32) -> Weighed {
         let (motive, detail, subject) = self.describe(candidate.motive);
         let place = candidate
             .about
@@ -191,14 +194,24 @@ impl Explainer<'_> {
             weight: candidate.weight,
             terms: terms.chain((nerve < 1.0).then(|| ("nerve".to_owned(), nerve))).collect(),
             objection: self.goals.restraints().objection(candidate, self.mind.at.now),
+            belief: match candidate.motive {
+                Motive::Need(need, _) => self.memory_of_incentive(need, place),
+                Motive::Remedy(event) => self.chief_account(event),
+                _ => None,
+            },
         }
     }
 
-    fn task_name(&self, task: TaskId) -> String {
+    fn memory_of_incentive(&self, need: NeedId, place: Option<PlaceId>) -> Option<Recollection> {
+        let kind = self.mind.at.rules.affect.need(need)?.seeks?;
+        self.mind.memories_of(kind).find(|belief| place.is_some() && belief.to.place() == place)
+    }
+
+    pub(super) fn task_name(&self, task: TaskId) -> String {
         self.mind.at.rules.domain.task(task).map_or_else(String::new, |task| task.name.clone())
     }
 
-    fn describe(&self, motive: Motive) -> MotiveText {
+    pub(super) fn describe(&self, motive: Motive) -> MotiveText {
         let defs = &self.mind.at.rules.affect;
         match motive {
             Motive::Need(need, _) => {
@@ -240,7 +253,7 @@ impl Explainer<'_> {
         key.map_or("", String::as_str)
     }
 
-    fn concern(&self, role: RoleId, number: u8) -> String {
+    pub(super) fn concern(&self, role: RoleId, number: u8) -> String {
         let def = self.mind.at.rules.affect.role(role);
         def.and_then(|def| {
             Some(format!("{}, {}", def.key, def.concerns.get(usize::from(number))?.key))
@@ -276,6 +289,7 @@ impl Explainer<'_> {
             named
                 .chain(searched_for)
                 .chain(acted_on.flatten())
+                .chain(self.plan.in_hand().map(Subject::from))
                 .filter(|subject| self.mind.at.roster.admits(*subject)),
         );
         subjects.sort_unstable();

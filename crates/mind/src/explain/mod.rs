@@ -4,13 +4,18 @@
 //! out when it is asked for.
 
 mod accusations;
+mod content_words;
 mod explanation;
+mod inquiry;
 mod plan_notes;
 mod premises;
 mod thought_bubble;
+mod why_not;
 
+pub(crate) use content_words::ContentWords;
 pub(crate) use explanation::Explainer;
 pub use explanation::{Explanation, Felt, Weighed};
 pub(crate) use plan_notes::plan_notes;
 pub use premises::Premise;
 pub use thought_bubble::ThoughtBubble;
+pub use why_not::{Hindrance, WhyNot};

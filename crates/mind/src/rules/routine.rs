@@ -68,6 +68,11 @@ impl<'a> Timetable<'a> {
         Some(Self { slots, calendar, seed, npc: who.id })
     }
 
+    /// Every slot, in order of time, whichever days it is kept on.
+    pub(crate) fn slots(&self) -> &[&'a RoutineSlot] {
+        &self.slots
+    }
+
     /// Slot `number`, if it is kept on its day. Of those with the same time that could be, only the last is.
     pub(crate) fn slot(&self, number: u64) -> Option<&'a RoutineSlot> {
         let (slot, later) =

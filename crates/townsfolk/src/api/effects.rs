@@ -411,7 +411,8 @@ impl World {
         for (npc, parts) in parties.chain(seen.into_iter().filter(|(npc, _)| Some(*npc) != victim))
         {
             let account = Account::own(event, parts, self.now);
-            let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
+            let account =
+                self.events.give(npc, self.npcs.settlement_of(npc)?, account, self.now)?;
             self.say_to(npc, Percept::Account { account, source: Source::Seen }, self.now)?;
         }
         self.emit(doer, NewsKind::Caused { event, kind: part.kind });

@@ -139,7 +139,7 @@ impl World {
         }
         self.woken_mind(npc)?;
         let settlement = self.npcs.settlement_of(npc)?;
-        let account = self.events.give(npc, settlement, account)?;
+        let account = self.events.give(npc, settlement, account, self.now)?;
 
         let learnt = self.with_thinker(npc, |mind| mind.learn(account, source));
         if let Err(Stale::Paging(_)) = learnt {

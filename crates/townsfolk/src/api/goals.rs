@@ -1,7 +1,7 @@
 //! Forbidding a character a task, and seeing why they do what they do.
 
 use townsfolk_core::{Failure, GameTime, NpcId, Outcome, Subject};
-use townsfolk_mind::Explanation;
+use townsfolk_mind::{Explanation, WhyNot};
 
 use crate::{GoalError, Stale, World};
 
@@ -36,6 +36,17 @@ impl World {
             .iter_mut()
             .try_for_each(|(event, suspects)| self.trace_names(npc, *event, suspects))?;
         Ok(why)
+    }
+
+    /// Why `npc` is not at the goal, the method, the deed or the exchange that has this `name`: each condition or weight
+    /// that rules it out just now. If it is a step of another task, the reasons for not being at that follow.
+    ///
+    /// For why someone would refuse an exchange that is put to them, see [`would_accept`](Self::would_accept).
+    pub fn why_not(&self, npc: NpcId, name: &str) -> Result<Vec<WhyNot>, GoalError> {
+        let (view, key) = (self.view(npc)?, |subject| self.subject_key(subject));
+        let (circle, at) = (self.circle(npc)?, self.situation(npc, &view)?);
+        let found = self.mind(npc)?.why_not(circle, &at, name, self.society.kinds(), &key);
+        found.ok_or_else(|| GoalError::UnknownTask(name.to_owned()))
     }
 
     /// The methods that `npc` has tried and the conditions that failed, since they were first

@@ -164,7 +164,8 @@ impl World {
                 part.doer.filter(|doer| *doer == npc || rng.random::<f32>() < recognised);
             if notices && self.npcs.is_awake(npc) {
                 let account = Account::own(event, [made_out].into(), self.now);
-                let account = self.events.give(npc, self.npcs.settlement_of(npc)?, account)?;
+                let account =
+                    self.events.give(npc, self.npcs.settlement_of(npc)?, account, self.now)?;
                 self.say_to(npc, Percept::Account { account, source: Source::Seen }, self.now)?;
             }
         }

@@ -28,6 +28,7 @@ mod game_ids;
 mod goals;
 mod groups;
 mod history;
+mod inspection;
 mod lives;
 mod memory;
 mod messages;
@@ -67,6 +68,7 @@ pub use self::npcs::NpcInfo;
 pub use self::places::PlaceInfo;
 #[cfg(feature = "content")]
 pub use self::populating::{GrowError, WorldDef};
+pub use self::recall::Hearing;
 pub use self::speech::Remark;
 pub use self::summary::Summary;
 pub use self::things::{ThingDef, ThingInfo};

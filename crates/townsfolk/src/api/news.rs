@@ -14,13 +14,14 @@ impl World {
     /// in the world, and is not saved.
     pub fn watch(&mut self, npc: NpcId, watched: bool) -> Result<(), Stale> {
         // Not recorded: it changes nothing in the world.
-        self.npcs.set_watched(npc, watched)
+        let is_listened_to = self.news.note_watch(npc, watched);
+        self.npcs.set_watched(npc, watched || is_listened_to)
     }
 
     /// Hands the game the news and the intents that have gathered for it.
     pub(crate) fn publish(&mut self) {
         let mut feed = std::mem::take(&mut self.news);
-        feed.publish(|npc| self.open_intent(npc));
+        feed.publish(|npc| self.open_intent(npc), |npc| self.npcs.is_player(npc));
         self.news = feed;
     }
 

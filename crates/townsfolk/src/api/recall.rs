@@ -1,10 +1,26 @@
 //! Looking into a character's head.
 
-use townsfolk_core::{Concept, EventId, NpcId, Subject, SubjectKind, ThingId};
-use townsfolk_memory::{Prefer, RecallNoise, Recollection};
+use townsfolk_core::{Concept, EventId, GameTime, NpcId, Part, Subject, SubjectKind, ThingId};
+use townsfolk_memory::{Account, Prefer, RecallNoise, Recollection};
 use townsfolk_mind::Belief;
 
 use crate::{Stale, World};
+
+/// One version of an event, as it reached a character.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hearing {
+    /// When it first reached them. That is unknown for what they knew from the start, or in a file of format 1.
+    pub time: Option<GameTime>,
+    /// Whom it had passed through, from its first teller to its last. It is empty if they saw it or made it up.
+    pub tellers: Vec<NpcId>,
+    /// What it says happened, without any mistake that they now make in recalling it.
+    pub parts: Vec<Part>,
+    /// Whether they made it up themselves.
+    pub is_own_lie: bool,
+    /// Whether it takes back what its first teller said before.
+    pub retracts: bool,
+}
 
 impl World {
     /// One thing that `cue` brings to `npc`'s mind, of the given `kind` if there is one.
@@ -70,6 +86,20 @@ impl World {
         let (mut subjects, _) = self.mind(npc)?.memory().retrieve(self.now, cues);
         subjects.retain(|subject| self.npcs.roster().admits(*subject));
         Ok(subjects)
+    }
+
+    /// Each version of `event` that `npc` still remembers, in the order in which they reached them. No mind is read for this.
+    pub fn hearings(&self, npc: NpcId, event: EventId) -> Result<Vec<Hearing>, Stale> {
+        let hearing = |(time, account): (GameTime, &Account)| Hearing {
+            time: (time > GameTime::ZERO).then_some(time),
+            tellers: account.tellers.to_vec(),
+            parts: account.parts.to_vec(),
+            is_own_lie: account.invented,
+            retracts: account.retracts,
+        };
+        let mut all = Vec::from_iter(self.accounts(npc)?.heard(event, self.now).map(hearing));
+        all.sort_by_key(|it| (it.time, it.tellers.len()));
+        Ok(all)
     }
 
     /// What `npc` believes about `event`, secrets included, if they know anything of it.

@@ -97,9 +97,9 @@ impl World {
         self.recorder = None;
     }
 
-    /// The run so far, if it is being recorded. This takes a [`state_hash`](Self::state_hash).
+    /// The run so far, if it is being recorded. This takes a snapshot, as [`save_in_background`](Self::save_in_background) does.
     pub fn recording(&self) -> Option<Recording> {
-        Some(self.recorder.as_ref()?.recording(self.now, self.state_hash()))
+        Some(self.recorder.as_ref()?.recording(self.snapshot()))
     }
 
     #[cfg(feature = "content")]

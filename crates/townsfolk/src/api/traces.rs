@@ -44,8 +44,9 @@ impl World {
             };
             if !self.accounts(npc)?.has_own(event) {
                 let account = Account::own(event, [part].into(), self.now);
-                let account =
-                    self.events.change(settlement, |local| local.give(npc, account, &truth))?;
+                let account = self
+                    .events
+                    .change(settlement, |local| local.give(npc, account, &truth, self.now))?;
                 self.emit(npc, NewsKind::Found { event, thing });
                 self.with_thinker(npc, |mind| mind.learn(account, Source::Seen))?;
             }

@@ -103,9 +103,15 @@ impl LocalEvents {
     }
 
     /// Stores `account` for `npc`, who has yet to read it. `truth` is what really happened.
-    pub(crate) fn give(&mut self, npc: NpcId, account: Account, truth: &Truth) -> AccountId {
+    pub(crate) fn give(
+        &mut self,
+        npc: NpcId,
+        account: Account,
+        truth: &Truth,
+        now: GameTime,
+    ) -> AccountId {
         self.note_holder(account.event, npc, truth);
-        Arc::make_mut(&mut self.holders.entry(npc).or_default().accounts).receive(account)
+        Arc::make_mut(&mut self.holders.entry(npc).or_default().accounts).receive(account, now)
     }
 
     /// Hands out `npc`'s accounts. They must be taken back before anything else is done here.
@@ -152,7 +158,7 @@ impl LocalEvents {
     }
 
     /// Each event, with those who have an account of it stored.
-    pub(super) fn events(&self) -> impl Iterator<Item = (EventId, &[NpcId])> {
+    pub(crate) fn events(&self) -> impl Iterator<Item = (EventId, &[NpcId])> {
         self.holders_of.iter().map(|(event, holders)| (*event, holders.as_slice()))
     }
 

@@ -120,9 +120,10 @@ impl EventLog {
         npc: NpcId,
         settlement: SettlementId,
         account: Account,
+        now: GameTime,
     ) -> Result<AccountId, Stale> {
         let truth = Arc::clone(self.truth(account.event)?);
-        Ok(self.change(settlement, |local| local.give(npc, account, &truth))?)
+        Ok(self.change(settlement, |local| local.give(npc, account, &truth, now))?)
     }
 
     /// Has `npc`, who is in `settlement`, forget everything. What only they knew is freed as any forgotten account is.

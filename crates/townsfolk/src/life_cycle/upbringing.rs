@@ -74,8 +74,9 @@ impl World {
             .truth(cause.event)
             .map_or_else(|_| [TruePart { part, masked: false }].into(), Clone::clone);
         let story = Account::held_since_then(cause.event, [gist].into()).told_by(teller);
-        let account =
-            self.events.change(review.settlement, |local| local.give(child, story, &truth))?;
+        let account = self
+            .events
+            .change(review.settlement, |local| local.give(child, story, &truth, self.now))?;
         self.with_thinker(child, |mind| mind.hear_family_story(account, teller, cause, &heirs))
     }
 }

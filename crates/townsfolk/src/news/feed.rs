@@ -1,5 +1,7 @@
 //! What is waiting to be handed to the game.
 
+use std::collections::BTreeMap;
+
 use townsfolk_core::NpcId;
 
 use super::News;
@@ -13,6 +15,10 @@ pub(crate) struct NewsFeed {
     coming: Vec<News>,
     /// Driven characters whose current action the game has yet to be told.
     unannounced: Vec<NpcId>,
+    /// Those whom the inspector listens to, each with whether the game watches them too.
+    listened_to: BTreeMap<NpcId, bool>,
+    /// All their news of the last step, which the game may not have been given.
+    overheard: Vec<News>,
 }
 
 impl NewsFeed {
@@ -22,6 +28,31 @@ impl NewsFeed {
 
     pub(crate) fn intents(&self) -> &[Intent] {
         &self.intents
+    }
+
+    pub(crate) fn overheard(&self) -> &[News] {
+        &self.overheard
+    }
+
+    pub(crate) fn is_listening_to(&self, npc: NpcId) -> bool {
+        self.listened_to.contains_key(&npc)
+    }
+
+    pub(crate) fn listen_to(&mut self, npc: NpcId, is_watched: bool) {
+        self.listened_to.entry(npc).or_insert(is_watched);
+    }
+
+    /// Says whether the game watches `npc`, if they were being listened to.
+    pub(crate) fn stop_listening_to(&mut self, npc: NpcId, is_player: bool) -> Option<bool> {
+        let is_watched = self.listened_to.remove(&npc)?;
+        self.coming
+            .retain(|it| it.npc != npc || is_watched || is_player || !it.kind.is_for_watchers());
+        Some(is_watched)
+    }
+
+    /// Notes whether the game watches `npc`. True if they are being listened to.
+    pub(crate) fn note_watch(&mut self, npc: NpcId, is_watched: bool) -> bool {
+        self.listened_to.get_mut(&npc).map(|it| *it = is_watched).is_some()
     }
 
     pub(crate) fn push(&mut self, news: News) {
@@ -34,9 +65,20 @@ impl NewsFeed {
     }
 
     /// Replaces what the game can read with what has gathered since, and the `open_intent` of each who was announced.
-    pub(crate) fn publish(&mut self, open_intent: impl Fn(NpcId) -> Option<Intent>) {
+    pub(crate) fn publish(
+        &mut self,
+        open_intent: impl Fn(NpcId) -> Option<Intent>,
+        is_player: impl Fn(NpcId) -> bool,
+    ) {
         self.news.clear();
-        self.news.append(&mut self.coming);
+        self.overheard.clear();
+        for news in self.coming.drain(..) {
+            let is_watched = self.listened_to.get(&news.npc);
+            self.overheard.extend(is_watched.map(|_| news.clone()));
+            if is_watched != Some(&false) || is_player(news.npc) || !news.kind.is_for_watchers() {
+                self.news.push(news);
+            }
+        }
         self.unannounced.sort_unstable();
         self.unannounced.dedup();
         self.intents.clear();

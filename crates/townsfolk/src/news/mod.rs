@@ -150,6 +150,26 @@ pub enum WorldChange {
 }
 
 impl NewsKind {
+    /// Whether this is reported only for players and for those who are watched.
+    fn is_for_watchers(&self) -> bool {
+        use NewsKind::*;
+        matches!(
+            self,
+            Began { .. }
+                | Ended { .. }
+                | Heard { .. }
+                | Learnt { .. }
+                | Told { .. }
+                | Asked { .. }
+                | Paid(_)
+                | Snubbed { .. }
+                | Received { .. }
+                | WoreOut { .. }
+                | Noticed { .. }
+                | FoundWay { .. }
+        )
+    }
+
     /// That the owner of `mind` has begun `action`.
     pub(crate) fn began(action: Action, mind: &Mind, rules: &MindRules) -> Self {
         let goal = mind.goal(rules).unwrap_or_default().to_owned();

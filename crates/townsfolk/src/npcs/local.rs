@@ -192,6 +192,13 @@ impl NpcState {
         if let Self::Awake(character) = self { Some(character) } else { None }
     }
 
+    pub(crate) fn is_watched(&self) -> bool {
+        match self {
+            Self::Awake(character) => character.is_watched(),
+            Self::Dormant(dormant) => dormant.dormancy.watched,
+        }
+    }
+
     pub(crate) fn dormancy(&self) -> Option<Dormancy> {
         if let Self::Dormant(dormant) = self { Some(dormant.dormancy) } else { None }
     }

@@ -252,6 +252,11 @@ impl NpcSet {
         self.local(settlement).into_iter().flatten().flat_map(move |local| local.people(after))
     }
 
+    /// Everyone in `settlement`, animals too, in order of id.
+    pub(crate) fn all_in(&self, settlement: SettlementId) -> impl Iterator<Item = &NpcState> {
+        self.local(settlement).into_iter().flatten().flat_map(LocalNpcs::states)
+    }
+
     pub(crate) fn settlement_of(&self, npc: NpcId) -> Result<SettlementId, Stale> {
         match self.index.settlements.get(npc.slot()) {
             Some(settlement) if self.roster.is_alive(npc) => Ok(*settlement),

@@ -16,7 +16,8 @@ use crate::{GameTime, SaveError, World};
 /// A run up to some moment. It shares what it can with the world, and can be saved on any thread.
 pub struct Recording {
     start: Arc<Snapshot>,
-    log: InputLog,
+    inputs: Vec<u8>,
+    end: Snapshot,
 }
 
 /// A [`Recording`] that is being played back.
@@ -83,11 +84,14 @@ impl Recorder {
         Self { start: Arc::new(start), inputs: Vec::new(), buffer: Vec::new() }
     }
 
-    /// The run so far, which ends at this time with this hash.
-    pub(crate) fn recording(&self, end: GameTime, state_hash: u64) -> Recording {
-        let log =
-            InputLog { release: RELEASE.to_owned(), inputs: self.inputs.clone(), end, state_hash };
-        Recording { start: Arc::clone(&self.start), log }
+    /// When it began.
+    pub(crate) fn since(&self) -> GameTime {
+        self.start.now()
+    }
+
+    /// The run so far, which has come to this `end`.
+    pub(crate) fn recording(&self, end: Snapshot) -> Recording {
+        Recording { start: Arc::clone(&self.start), inputs: self.inputs.clone(), end }
     }
 
     pub(crate) fn append(&mut self, input: &Input) {
@@ -106,7 +110,13 @@ impl Recording {
     /// Writes it to `sink`.
     pub fn save_to(&self, sink: impl Write) -> io::Result<()> {
         let (mut sink, buffer) = (BufWriter::new(sink), &mut Vec::new());
-        let log = encode(&self.log, buffer);
+        let log = InputLog {
+            release: RELEASE.to_owned(),
+            inputs: self.inputs.clone(),
+            end: self.end.now(),
+            state_hash: self.end.hash(),
+        };
+        let log = encode(&log, buffer);
         let [length, digest] = [log.len() as u64, xxh3_64(log)].map(u64::to_le_bytes);
         [MAGIC, &length[..], &digest[..], log]
             .into_iter()
@@ -184,6 +194,12 @@ impl Replay {
         &self.world
     }
 
+    /// The same, for the inspector to listen to and to record. Any other change makes the replay go otherwise.
+    #[doc(hidden)]
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
     /// The same, to go on with.
     pub fn into_world(self) -> World {
         self.world
@@ -208,6 +224,6 @@ impl Replay {
 
 impl std::fmt::Debug for Recording {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Recording").field("end", &self.log.end).finish_non_exhaustive()
+        f.debug_struct("Recording").field("end", &self.end.now()).finish_non_exhaustive()
     }
 }

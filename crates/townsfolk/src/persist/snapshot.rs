@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use townsfolk_core::Paged;
+use townsfolk_core::{GameTime, Paged};
 use townsfolk_social::{Circles, SocietyRecord};
 use townsfolk_stage::Stage;
 use townsfolk_store::{Blob, Writer};
@@ -48,6 +48,10 @@ impl Snapshot {
                 .collect(),
             society: sets.society.to_parts(),
         }
+    }
+
+    pub(crate) fn now(&self) -> GameTime {
+        self.progress.now
     }
 
     /// The digest of the blocks' digests. Nothing that is paged out is read for it.

@@ -134,7 +134,7 @@ impl LocalCommit<'_> {
         // Whether there is room does not depend on which account it is.
         let any = AccountId { event: account.event, number: 0 };
         if self.can_hear(listener, &Percept::Account { account: any, source }, outbox) {
-            let account = self.events.give(listener, account, truth);
+            let account = self.events.give(listener, account, truth, self.stage_context.now);
             self.post(listener, Percept::Account { account, source }, outbox);
         }
     }

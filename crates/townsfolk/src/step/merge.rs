@@ -172,8 +172,12 @@ impl World {
                 &Percept::Account { account: unnumbered, source },
                 &mut outbox.refused,
             ) {
-                let account =
-                    self.events.give(listener, self.npcs.settlement_of(listener)?, account)?;
+                let account = self.events.give(
+                    listener,
+                    self.npcs.settlement_of(listener)?,
+                    account,
+                    self.now,
+                )?;
                 self.say_to(listener, Percept::Account { account, source }, self.now + TICK)?;
             }
         }

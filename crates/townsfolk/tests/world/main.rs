@@ -53,3 +53,4 @@ mod variables;
 mod victims;
 mod village;
 mod wants;
+mod why_not;

@@ -250,6 +250,7 @@ fn holder(accounts: BTreeMap<(u32, u16), (Hold, SavedValue)>) -> SavedValue {
             ("event", event.into()),
             ("number", number.into()),
             ("unread", hold.unread.into()),
+            ("heard", 0_u64.into()),
             ("until", hold.until.into()),
             ("account", account),
         ])
