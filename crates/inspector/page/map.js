@@ -19,7 +19,7 @@ export function drawMap(app) {
   const key = JSON.stringify([map, width, height]);
   if (key !== laidOut.key) {
     const ways = allWays(map.places);
-    laidOut = { key, ...ways, spots: fit(sketch(map.places, ways.times), names.map((name) => 5.6 * name.length), width, height) };
+    laidOut = { key, ...ways, spots: fit(sketch(map.places, ways.times), names.map((name) => 6.3 * name.length), width, height) };
   }
   const { spots } = laidOut;
   const indexOf = new Map(map.places.map((place, index) => [place.id, index]));

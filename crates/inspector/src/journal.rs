@@ -33,7 +33,7 @@ impl Journal {
     /// Begins to listen to `npc`.
     pub(crate) fn begin(world: &mut World, npc: NpcId) -> Result<Self> {
         world.listen_to(npc, true)?;
-        Ok(Self { npc, diary: Diary::default(), samples: [sample(world, npc)?].into() })
+        Ok(Self { npc, diary: Diary::default(), samples: [sample(world, npc, &[])?].into() })
     }
 
     /// Takes in the step that has just been made.
@@ -44,7 +44,8 @@ impl Journal {
             is_due |= matches!(item.kind, NewsKind::Began { .. });
         }
         if is_due && !world.is_dead(self.npc) {
-            self.samples.push_back(sample(world, self.npc)?);
+            let met = Vec::from_iter(world.needs_being_met(self.npc));
+            self.samples.push_back(sample(world, self.npc, &met)?);
             if world.now() > self.samples[0].time + KEPT {
                 self.diary.forget_before(world.now() - KEPT);
                 self.samples.retain(|sample| sample.time + KEPT >= world.now());
@@ -64,8 +65,8 @@ impl Journal {
     }
 }
 
-fn sample(world: &World, npc: NpcId) -> Result<Sample> {
-    let met = Vec::from_iter(world.needs_being_met(npc));
+/// The needs that are being `met` get no level. The first sample has none such, so that each line has a start.
+fn sample(world: &World, npc: NpcId, met: &[&str]) -> Result<Sample> {
     let needs = world
         .needs(npc)?
         .into_iter()

@@ -47,7 +47,8 @@ variants! {
     Flaw { Lie(of), FalseMemory(of) };
     Hindrance {
         UnderWay, Vetoed, Weighed { option, bar }, Unmet { condition, found }, Chance { condition }, NothingToPick { query },
-        AlreadySo { condition }, NotFirst { method }, PassedOver { method }, StepOf { task, method }, OtherTime { at },
+        AlreadySo { condition }, NotFirst { method }, PassedOver { method }, StepOf { task, method }, NotBegun, OtherStep,
+        OtherTime { at, is_daily },
         SetAside, Finished, Failed, Pastime, Reaction { kind }, NoNeed { need }, NowhereKnown { need }, NoRole { role },
         NoFeeling { concern }, NotSought, NoMotive,
     };

@@ -242,7 +242,8 @@ impl Narrator<'_> {
             Some(who) => Ok(format!("with {}", self.name(who))),
             None => self.subject(holder).map(|place| format!("at {place}")),
         };
-        let text = format!("{} {}", self.thing(thing)?, whereabouts(recalled)?);
+        let text = format!("{}, {}", self.thing(thing)?, whereabouts(recalled)?);
+        let is_as_learnt = truth == Some(stored.to);
         let correction = match truth {
             None => Some("It is gone.".to_owned()),
             Some(truth) if truth == recalled => None,
@@ -250,7 +251,9 @@ impl Narrator<'_> {
         };
         let mut words = self.as_stored(npc, &stored, &text, correction)?;
         if let Some(truth) = words.truth.as_mut().filter(|_| recalled != stored.to) {
-            *truth = format!("They had learnt that it was {}. {truth}", whereabouts(stored.to)?);
+            let sequel =
+                if is_as_learnt { ", and so it is.".to_owned() } else { format!(". {truth}") };
+            *truth = format!("They had learnt that it was {}{sequel}", whereabouts(stored.to)?);
             words.standing = Standing::Misremembered;
         }
         Ok(words)
@@ -299,7 +302,7 @@ impl Narrator<'_> {
             Some(_) => Standing::of_falsehood(learnt.map_or(Source::Seen, |it| it.0)),
             None => Standing::Vivid,
         };
-        let source = source.unwrap_or_else(|| "Taken for granted".to_owned());
+        let source = source.unwrap_or_else(|| "Known to all, or assumed".to_owned());
         Recalled { text: capitalised(text), source, standing, truth, is_pinned: false }
     }
 

@@ -2,7 +2,7 @@
 
 use townsfolk::{Blame, Cause, NpcId, Stale, Subject, Tie};
 
-use crate::{Narrator, capitalised, spaced};
+use crate::Narrator;
 
 /// A regard that is nearer to 0 than this needs no reason.
 const SLIGHT: f32 = 0.1;
@@ -19,14 +19,16 @@ impl Narrator<'_> {
         let causes = crate::unless_gone(self.world.causes(npc, who))?.unwrap_or_default();
         let mut grounds = Vec::from_iter(causes.iter().map(|cause| self.cause(cause)));
         let regard = self.world.regard(npc, who).unwrap_or_default();
-        let inherited =
-            stance.iter().filter(|tie| [tie.from, tie.to] != [npc, who].map(Subject::from));
-        let inherited = Vec::from_iter(inherited.filter(|_| regard.abs() >= SLIGHT));
-        grounds.extend(inherited.iter().map(|tie| self.inheritance(tie, npc, who)));
-        let is_accounted_for = !inherited.is_empty() || causes.iter().any(|cause| cause.step < 0.0);
+        let mut is_accounted_for = causes.iter().any(|cause| cause.step < 0.0);
+        for tie in stance.iter().filter(|tie| [tie.from, tie.to] != [npc, who].map(Subject::from)) {
+            let handed_down = self.world.regard(tie.from, tie.to).unwrap_or_default();
+            let ground = (handed_down != 0.0).then(|| self.inheritance(tie, npc, who, handed_down));
+            grounds.extend(ground.filter(|ground| !grounds.contains(ground)));
+            is_accounted_for |= handed_down < 0.0;
+        }
         if regard <= -SLIGHT && !is_accounted_for {
             grounds.push(format!(
-                "{} remembers no one event for it. It was so from the start, or has grown from small dealings and hearsay.",
+                "Against: no one event that {} remembers. It was so from the start, or has grown from small dealings and hearsay.",
                 self.name(npc)
             ));
         }
@@ -54,30 +56,39 @@ impl Narrator<'_> {
         };
         let days = cause.age(self.world.now()).as_days();
         let when = match (days, days / self.world.year().as_days()) {
-            (0, _) => "That was within the last day".to_owned(),
-            (1, _) => "That was a day ago".to_owned(),
-            (_, ..2) => format!("That was {days} days ago"),
-            (_, years) => format!("That was {years} years ago"),
+            (0, _) => "within the last day".to_owned(),
+            (1, _) => "a day ago".to_owned(),
+            (_, ..2) => format!("{days} days ago"),
+            (_, years) => format!("{years} years ago"),
         };
-        let teller = cause.teller.map(|teller| format!(", by the word of {}", self.name(teller)));
-        format!("{what} {when}{}.", teller.unwrap_or_default())
+        let teller =
+            cause.teller.map(|teller| format!(", says {}", self.name(teller))).unwrap_or_default();
+        format!("{}: {} ({when}{teller}).", side(cause.step), what.trim_end_matches('.'))
     }
 
-    fn inheritance(&self, tie: &Tie, npc: NpcId, who: NpcId) -> String {
+    /// `tie` is held by a group of `npc`'s, or is to a group of `who`'s, or both. It makes for this `regard` between its ends.
+    fn inheritance(&self, tie: &Tie, npc: NpcId, who: NpcId, regard: f32) -> String {
         let name = |entity: Subject| self.world.entity_name(entity).unwrap_or("a group");
-        let kind = spaced(self.world.tie_kind_key(tie.kind).unwrap_or_default());
-        let membership = |member: NpcId, group: Subject| {
-            (group != member.into())
-                .then(|| format!("{} belongs to {}. ", self.name(member), name(group)))
+        let (from, to, feeling) =
+            (name(tie.from), name(tie.to), if regard < 0.0 { "ill will" } else { "good will" });
+        let ground = match (tie.from == npc.into(), tie.to == who.into()) {
+            _ if tie.from == tie.to => format!("both belong to {from}"),
+            (true, _) => {
+                format!("{} belongs to {to}, for whom {from} has {feeling}", self.name(who))
+            }
+            (_, true) => {
+                format!("{} belongs to {from}, who have {feeling} for {to}", self.name(npc))
+            }
+            _ => format!(
+                "{} belongs to {from}, who have {feeling} for {to}, to which {} belongs",
+                self.name(npc),
+                self.name(who)
+            ),
         };
-        let memberships = String::from_iter(
-            [membership(npc, tie.from), membership(who, tie.to)].into_iter().flatten(),
-        );
-        let verb = if tie.weight < 0.0 { "against" } else { "to" };
-        format!(
-            "{memberships}{} has a tie of “{kind}” {verb} {}.",
-            capitalised(name(tie.from)),
-            name(tie.to)
-        )
+        format!("{}: {ground}.", side(regard))
     }
+}
+
+fn side(step: f32) -> &'static str {
+    if step < 0.0 { "Against" } else { "For" }
 }

@@ -101,7 +101,7 @@ impl Narrator<'_> {
                 format!("It needs `{condition}`, and they make that {found}.")
             }
             Hindrance::Unmet { condition, .. } => {
-                format!("It needs `{condition}`, which they do not believe to be so.")
+                format!("It needs `{condition}`, and they believe otherwise.")
             }
             Hindrance::Chance { condition, .. } => format!("It is left to luck, by `{condition}`."),
             Hindrance::NothingToPick { query, .. } => {
@@ -120,9 +120,12 @@ impl Narrator<'_> {
                 format!("It is a step of “{}”, in “{method}”.", spaced(task))
             }
             Hindrance::StepOf { task, .. } => format!("It is a step of “{}”.", spaced(task)),
-            Hindrance::OtherTime { at, .. } => format!(
-                "Their routine has it at about {}, on the days when it is kept.",
-                clock(*at)
+            Hindrance::NotBegun => format!("They would first have to be at “{}”.", spaced(goal)),
+            Hindrance::OtherStep => "They are at this now, but at another of its steps.".to_owned(),
+            Hindrance::OtherTime { at, is_daily, .. } => format!(
+                "Their routine has it at about {}{}.",
+                clock(*at),
+                if *is_daily { "" } else { " on some days" }
             ),
             Hindrance::SetAside => {
                 "Their routine calls for it, and they have set it aside for something weightier."

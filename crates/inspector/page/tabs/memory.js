@@ -32,7 +32,7 @@ export function memoryTab(app) {
     html("div", { class: "split" },
       chips(app, part, parts.map((it) => [it, `${capitalised(it)} ${rowsOf(it).length}`])),
       html("input", { id: "filter", type: "search", placeholder: "Filter", "aria-label": "Filter these memories", "data-value": app.scratch.memory ?? "", oninput })),
-    hint(endOfDay(app), part === "mistakes" && "They misremember when a faint memory comes back changed. What they were told or saw, they remember as it was."),
+    hint(endOfDay(app), part === "mistakes" && "Each row is something that they believe, and the red line under it is what is so."),
     html("ul", { class: "rows" }, rows.slice(0, MOST_MEMORIES).map((row) => html("li", {}, beliefRow(row, canEdit && memoryButtons(app, row))))),
     rows.length === 0 && hint("There are none."),
     rows.length > MOST_MEMORIES && hint(`These are the first ${MOST_MEMORIES} of ${rows.length}. Filter them to find the rest.`),

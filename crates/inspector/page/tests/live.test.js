@@ -36,31 +36,31 @@ for (const browser of BROWSERS) {
     await me.sees("#objections", "Their routine has it at about 07:45");
 
     await me.tab("edit");
-    const thing = await me.pick("#implant [name=thing]", /^a hammer \(their own\), really at the smithy/);
-    await me.pick("#implant [name=place]", /barn/);
+    await me.pick("#implant [name=thing]", /^a hammer \(their own\), really at the smithy/);
+    await me.pick("#implant [name=place]", /tithe barn/);
     await me.click("#implant button");
     await me.sees("#notice", "now believes");
     await me.shoot("live-edit");
     await me.tab("memory");
-    await me.sees(".belief", `${thing.split(",")[0].replace("a", "A")} at the barnIt is at the smithy.`);
+    await me.sees(".belief", "A hammer (their own), at the tithe barnIt is at the smithy.");
     await me.shoot("live-memory");
 
     await breakAt(me, "smithing");
     await me.shoot("live-breaks");
     await runToBreak(me);
     await me.click("#notice a");
-    await me.sees("#doing", "Walks to the barn");
-    const reasons = await me.sees("#panel", /remembers where one is.*at the barnIt is at the smithy.*False memory/s);
+    await me.sees("#doing", "Walks to the tithe barn");
+    const reasons = await me.sees("#panel", /remembers where one is.*at the tithe barnIt is at the smithy.*False memory/s);
     const stopped = await me.text("#clock");
     await me.shoot("live-why");
 
     await me.tab("day");
     await me.click("#hour");
-    await me.sees(".diary", /walks to the barn.*but there is none/s);
+    await me.sees(".diary", /walks to the tithe barn.*but there is none/s);
     await me.sees("#mode", "Paused");
     await me.shoot("live-day");
 
-    await me.page.$$eval(".entry", (all) => all.findLast((it) => it.textContent.includes("walks to the barn")).querySelector("a").click());
+    await me.page.$$eval(".entry", (all) => all.findLast((it) => it.textContent.includes("walks to the tithe barn")).querySelector("a").click());
     await me.sees("#mode", "Replay");
     assert.deepEqual([await me.text("#clock"), await me.text("#panel")], [stopped, reasons]);
     await me.click("#back");

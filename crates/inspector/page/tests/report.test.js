@@ -62,7 +62,13 @@ for (const browser of BROWSERS) {
     });
 
     await t.test("ties can be sorted, and what is open stays open when the window changes", async () => {
+      // Any of them whose ties someone has wrong will do.
       await me.tab("ties");
+      for (const link of await me.page.$$eval("td > a", (all) => all.map((it) => [it.hash, it.textContent]))) {
+        if (await me.page.$("summary")) break;
+        await me.page.evaluate((hash) => (location.hash = hash), link[0]);
+        await me.sees("#name", link[1]);
+      }
       await me.click("#sort-name");
       await me.sees("th[aria-sort]", "Who");
       const names = (await me.text("td:first-child > :first-child")).split("\n");

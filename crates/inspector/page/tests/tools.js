@@ -79,7 +79,7 @@ class Designer {
   /** Waits until what `selector` finds matches `pattern`, and gives that text. */
   async sees(selector, pattern) {
     let text;
-    for (let tries = 0; tries < 1_200; tries++) {
+    for (const deadline = Date.now() + 40_000; Date.now() < deadline;) {
       text = await this.text(selector);
       if (typeof pattern === "string" ? text.includes(pattern) : pattern.test(text)) return text;
       await new Promise((done) => setTimeout(done, 50));

@@ -9,7 +9,7 @@ import { rumourTree } from "../rumour_tree.js";
 import { DAY, HOUR, MINUTE } from "../words.js";
 import { made, oldVillage } from "./tools.js";
 
-/** The hour before which no one can have anything to say of each part of the day. */
+/** The hour before which each part of the day is still to come. To a speaker, a day lasts until five the next morning. */
 const PARTS_OF_DAY = [[/this afternoon/, 12], [/this evening/, 17]];
 
 const WORLDS = {
@@ -42,14 +42,14 @@ for (const [name, world] of Object.entries(WORLDS)) {
 
         for (const { id: person, time: heard } of hearers) {
           assert.ok(placed.has(person));
-          // Whoever heard before today is shown as knowing from the start of it.
+          // No one is shown later than they heard, but for the minute that it takes them to take it in.
           const key = `${person} ${rumour}`;
-          if (!firstHeard.has(key)) assert.ok(time === data.start || heard > time - 37 * MINUTE, `${key} is shown late`);
+          if (!firstHeard.has(key)) assert.ok(time === data.start || heard >= time - 38 * MINUTE, `${key} is shown late`);
           firstHeard.set(key, heard);
           seen.today += Number(heard > data.start);
           const { quote, as_of } = await source.frame({ ...view, rumour, person });
           assert.ok(heard <= as_of && as_of <= time, `${key} speaks at ${as_of}`);
-          for (const [part, hour] of PARTS_OF_DAY) assert.ok(!part.test(quote) || as_of % DAY >= hour * HOUR, `${key} at ${time}: ${quote}`);
+          for (const [part, hour] of PARTS_OF_DAY) assert.ok(!part.test(quote) || (as_of - 5 * HOUR) % DAY >= (hour - 5) * HOUR, `${key} at ${time}: ${quote}`);
           seen.quotes += Number(Boolean(quote));
         }
       }

@@ -57,7 +57,7 @@ fn memory_tells_being_told_wrong_from_misremembering_and_from_being_out_of_date(
     assert!(told["source"].as_str().unwrap().starts_with("Told by Rolf"));
     assert_eq!(
         [&row(hammer.into())["standing"], &row(hammer.into())["truth"]],
-        ["planted", "It is at the barn."]
+        ["planted", "It is at the tithe barn."]
     );
 
     game.world.live(GameTime::days(12)).unwrap();
@@ -116,10 +116,9 @@ fn a_need_has_no_level_while_it_is_being_met() {
         rows(sample, "needs").iter().find(|it| it[0] == "rest").unwrap()[1].as_f64()
     };
     let levels = Vec::from_iter(rows(&day, "samples").iter().map(rest));
+    let awake = Vec::from_iter(levels[1..].iter().flatten());
     assert!(
-        levels[0].is_none()
-            && levels.iter().flatten().is_sorted()
-            && levels.iter().flatten().next() < Some(&0.05),
+        levels[0] > Some(0.5) && levels[1].is_none() && awake.is_sorted() && *awake[0] < 0.05,
         "{levels:?}"
     );
 }

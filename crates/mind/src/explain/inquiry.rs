@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 use townsfolk_affect::{MeansId, NeedId, RoleId};
-use townsfolk_core::{DeedId, Rng, spelling};
+use townsfolk_core::{Days, DeedId, Rng, spelling};
 use townsfolk_planner::{Beliefs, Condition, Ending, Method, Step, TaskId, Term};
 
 use super::content_words::{self, ContentWords};
@@ -172,7 +172,15 @@ impl<'a> Inquiry<'a, '_> {
         let named = Vec::from_iter(
             self.methods().filter(|(.., it)| !name.is_empty() && spelling::same(&it.name, name)),
         );
-        named.iter().for_each(|&(task, number, method)| self.method(task, number, method));
+        for &(task, number, method) in &named {
+            if self.method(task, number, method, Hindrance::UnderWay) {
+                self.add(
+                    &self.explainer.task_name(task),
+                    self.method_name(task, number),
+                    Hindrance::NotBegun,
+                );
+            }
+        }
         named.first().map(drop)
     }
 
@@ -201,17 +209,25 @@ impl<'a> Inquiry<'a, '_> {
                 .and_then(|((_, variables), step)| self.already_so(step, variables))
             {
                 Some(already) => self.add(name, None, already),
-                None => self.method(task, number, method),
+                None => _ = self.method(task, number, method, Hindrance::OtherStep),
             }
         }
     }
 
-    fn method(&mut self, task: TaskId, number: u16, method: &Method<Words>) {
+    /// Adds what keeps them from `method`, which is `if_running` if they are at it. True if that is only that they are not at
+    /// its `task`, which is then gone into.
+    fn method(
+        &mut self,
+        task: TaskId,
+        number: u16,
+        method: &Method<Words>,
+        if_running: Hindrance,
+    ) -> bool {
         let (frame, rules) = (self.frame(task), self.explainer.mind.at.rules);
         let count = rules.parameters(task).map(<[_]>::len);
         let given = frame.map_or(&[][..], |(_, variables)| variables);
         let hindrance = match frame {
-            Some((running, _)) if running == number => Some(Hindrance::UnderWay),
+            Some((running, _)) if running == number => Some(if_running),
             _ => self.hindrance_to(method, count.and_then(|count| given.get(..count))),
         };
         let by_order = frame.map(|(running, _)| {
@@ -222,12 +238,12 @@ impl<'a> Inquiry<'a, '_> {
                 Hindrance::PassedOver { method }
             }
         });
-        match hindrance.or(by_order) {
-            Some(hindrance) => {
-                self.add(&self.explainer.task_name(task), self.method_name(task, number), hindrance)
-            }
-            None => self.reach(task),
-        }
+        let Some(hindrance) = hindrance.or(by_order) else {
+            self.reach(task);
+            return true;
+        };
+        self.add(&self.explainer.task_name(task), self.method_name(task, number), hindrance);
+        false
     }
 
     fn methods(&self) -> impl Iterator<Item = (TaskId, u16, &'a Method<Words>)> + use<'a> {
@@ -292,7 +308,11 @@ impl Inquiry<'_, '_> {
             );
         } else {
             for slot in timetable.slots().iter().filter(|slot| slot.goal.task == task) {
-                self.add(name, None, Hindrance::OtherTime { at: slot.at });
+                self.add(
+                    name,
+                    None,
+                    Hindrance::OtherTime { at: slot.at, is_daily: slot.days == Days::ALL },
+                );
             }
         }
         if archetype.pastime.as_ref().is_some_and(|goal| goal.task == task) {

@@ -46,12 +46,16 @@ pub enum Hindrance {
     /// They have gone on to a later `method`. This one has been tried, or could not be begun when they came to it.
     #[non_exhaustive]
     PassedOver { method: String },
-    /// It is a step of a `task`, perhaps in one `method` of several. If they are at that, they are at another step.
+    /// Nothing is against this method, but they are not at its task.
+    NotBegun,
+    /// They are at this method, but at another of its steps.
+    OtherStep,
+    /// It is a step of a `task`, perhaps in one `method` of several.
     #[non_exhaustive]
     StepOf { task: String, method: Option<String> },
-    /// Their routine has it `at` another time of day, or on other days.
+    /// Their routine has it `at` a time of day that is not now. Unless it `is_daily`, that is only on some days.
     #[non_exhaustive]
-    OtherTime { at: GameTime },
+    OtherTime { at: GameTime, is_daily: bool },
     /// It is their routine's goal for now, and they have set it aside for something weightier.
     SetAside,
     /// It is their routine's goal for now, and they have finished it.

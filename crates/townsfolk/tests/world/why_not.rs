@@ -109,7 +109,12 @@ fn a_step_leads_up_to_the_goal_that_it_serves() {
             "chores/is rich: Unmet",
         ],
     );
-    check(&world, ann, "tidy_up", &["tidy_up/: StepOf { task: chores", "chores/by hand: UnderWay"]);
+    check(
+        &world,
+        ann,
+        "tidy_up",
+        &["tidy_up/: StepOf { task: chores", "chores/by hand: OtherStep"],
+    );
     check(
         &world,
         ann,
