@@ -1,5 +1,8 @@
 //! The plugin, in an app with nothing else in it.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use bevy_app::App;
@@ -11,7 +14,8 @@ use townsfolk::{
     Value, World, WorldChange, WorldDef,
 };
 use townsfolk_bevy::{
-    Doing, FrameBudget, IntentEnded, Npc, TimeScale, Town, TownError, TownNews, TownsfolkPlugin,
+    Doing, FrameBudget, IntentEnded, Npc, TimeScale, Town, TownError, TownInspector, TownNews,
+    TownsfolkPlugin,
 };
 
 fn app() -> (App, NpcId) {
@@ -170,4 +174,34 @@ fn a_body_is_given_the_arguments_of_a_deed_and_the_news_of_its_effect_and_its_or
         "{told:?}"
     );
     assert!(errors(&mut app).is_empty());
+}
+
+/// Sends `ask` as the page would. The thread ends once that is answered.
+fn send(url: &str, ask: &str) -> JoinHandle<std::io::Result<usize>> {
+    let (host, query) = url.trim_start_matches("http://").split_once('/').expect("a path");
+    let (mut stream, body) =
+        (TcpStream::connect(host).expect("it listens"), format!(r#"{{"ask":"{ask}"}}"#));
+    let head = format!(
+        "POST /ask{query} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: {}",
+        body.len()
+    );
+    std::thread::spawn(move || {
+        write!(stream, "{head}\r\n\r\n{body}").and_then(|()| stream.read_to_end(&mut Vec::new()))
+    })
+}
+
+#[test]
+fn the_inspector_pauses_the_town_and_lets_it_go_on() {
+    let ((mut app, _), inspector) = (app(), TownInspector::start(0).unwrap());
+    let url = inspector.url().to_owned();
+    app.insert_resource(inspector);
+    for (ask, goes_on) in [("pause", false), ("resume", true)] {
+        let page = send(&url, ask);
+        while !page.is_finished() {
+            app.update();
+        }
+        let before = town(&mut app).now();
+        app.update();
+        assert_eq!(town(&mut app).now() > before, goes_on);
+    }
 }

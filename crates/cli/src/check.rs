@@ -23,8 +23,9 @@ pub(crate) fn run(folders: &[PathBuf], strict: bool) -> Result<CommandOutput> {
     };
     let line = match &content {
         Ok(content) => format!(
-            "The content loads, with {} people and {}.",
+            "The content loads, with {} {} and {}.",
             count(content.population() as u64),
+            if content.population() == 1 { "person" } else { "people" },
             some(warnings.len(), "warning")
         ),
         Err(_) => format!("The content does not load: it has {}.", some(errors.len(), "problem")),

@@ -92,6 +92,7 @@ impl Obstacle {
     }
 
     /// Whether it stops someone from taking the route `from` one place `to` the next.
+    #[doc(hidden)]
     pub fn bars(self, from: PlaceId, to: PlaceId) -> bool {
         match self {
             Self::Closed(place) | Self::Destroyed(place) => place == to,

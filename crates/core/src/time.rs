@@ -107,6 +107,7 @@ impl GameTime {
     }
 
     /// Whether this time of day is from `from` up to `to`. If `to` is no later than `from`, that spans midnight.
+    #[doc(hidden)]
     pub fn is_between(self, from: Self, to: Self) -> bool {
         if from < to { from <= self && self < to } else { from <= self || self < to }
     }

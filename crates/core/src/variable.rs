@@ -12,7 +12,7 @@ use crate::{Catalog, EventId, NpcId, PlaceId, SettlementId, Subject, ThingId, Va
 /// Creates a variable.
 ///
 /// Inside the engine every value is a **level**, an `f32`: 0 or 1 for a `bool`, the number itself, or the
-/// [digest](VarKind::level_of) of a word. So one comparison serves all three.
+/// digest of a word. So one comparison serves all three.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VarDef {
     /// What content calls it.
@@ -151,6 +151,7 @@ impl VarDef {
 impl VarKind {
     /// The level of a word: a whole number that an `f32` holds exactly. It does not depend on the other words
     /// in the list, so a patch can add and reorder words without touching a memory.
+    #[doc(hidden)]
     pub fn level_of(word: &str) -> f32 {
         (xxh3_64(spelling::fold(word).as_bytes()) >> 40) as f32
     }

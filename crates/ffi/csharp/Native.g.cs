@@ -513,6 +513,32 @@ namespace Townsfolk
         public static extern Status tf_prefetch(ulong world, Entity place);
 
         /// <summary>
+        ///  Starts to serve the inspector on this `port` of the loopback address, or with 0, on any that is free. The library must
+        ///  have been built with the feature `inspector`. See docs/inspector.md.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_inspector_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_inspector_start(ulong world, uint port);
+
+        /// <summary>
+        ///  The address at which to open the inspector.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_inspector_url", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_inspector_url(ulong world, byte* buffer, uint capacity, uint* length);
+
+        /// <summary>
+        ///  Answers the inspector's page for about this many microseconds. Call it in each frame, and leave the step out if the page
+        ///  has `paused` the game. With no inspector it does nothing, and the game is not paused.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_inspector_serve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_inspector_serve(ulong world, ulong microseconds, bool* paused);
+
+        /// <summary>
+        ///  Stops serving the inspector, if it has been started. Freeing the world does so too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "tf_inspector_stop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status tf_inspector_stop(ulong world);
+
+        /// <summary>
         ///  Whether a character remembers anything of a `subject`, secret or not.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "tf_knows_of", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

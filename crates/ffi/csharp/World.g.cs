@@ -553,6 +553,36 @@ namespace Townsfolk
             Check(Native.tf_prefetch(handle, @place));
         }
 
+        /// <summary>Starts to serve the inspector on this `port` of the loopback address, or with 0, on any that is free. The library must have been built with the feature `inspector`. See docs/inspector.md.</summary>
+        public void InspectorStart(uint @port)
+        {
+            Check(Native.tf_inspector_start(handle, @port));
+        }
+
+        /// <summary>The address at which to open the inspector.</summary>
+        public string InspectorUrl()
+        {
+            for (uint count = 0; ; inspector_url_room = new byte[count + count / 2])
+                fixed (byte* items = inspector_url_room)
+                    if (Fits(Native.tf_inspector_url(handle, items, (uint)inspector_url_room.Length, &count)))
+                        return Text(items);
+        }
+        byte[] inspector_url_room = new byte[16];
+
+        /// <summary>Answers the inspector's page for about this many microseconds. Call it in each frame, and leave the step out if the page has `paused` the game. With no inspector it does nothing, and the game is not paused.</summary>
+        public bool InspectorServe(ulong @microseconds)
+        {
+            bool answer;
+            Check(Native.tf_inspector_serve(handle, @microseconds, &answer));
+            return answer;
+        }
+
+        /// <summary>Stops serving the inspector, if it has been started. Freeing the world does so too.</summary>
+        public void InspectorStop()
+        {
+            Check(Native.tf_inspector_stop(handle));
+        }
+
         /// <summary>Whether a character remembers anything of a `subject`, secret or not.</summary>
         public bool KnowsOf(Entity @npc, Entity @subject)
         {

@@ -1434,6 +1434,23 @@ TfStatus tf_set_deferring(TfWorld world, bool defers);
 // Starts reading the dormant of the settlement that `place` is in.
 TfStatus tf_prefetch(TfWorld world, TfEntity place);
 
+// Starts to serve the inspector on this `port` of the loopback address, or with 0, on any that is free. The library must
+// have been built with the feature `inspector`. See docs/inspector.md.
+TfStatus tf_inspector_start(TfWorld world,
+                            uint32_t port);
+
+// The address at which to open the inspector.
+TfStatus tf_inspector_url(TfWorld world, char *buffer, uint32_t capacity, uint32_t *length);
+
+// Answers the inspector's page for about this many microseconds. Call it in each frame, and leave the step out if the page
+// has `paused` the game. With no inspector it does nothing, and the game is not paused.
+TfStatus tf_inspector_serve(TfWorld world,
+                            uint64_t microseconds,
+                            bool *paused);
+
+// Stops serving the inspector, if it has been started. Freeing the world does so too.
+TfStatus tf_inspector_stop(TfWorld world);
+
 // Whether a character remembers anything of a `subject`, secret or not.
 TfStatus tf_knows_of(TfWorld world, TfEntity npc, TfEntity subject, bool *answer);
 

@@ -66,8 +66,8 @@ pub unsafe extern "C" fn tf_inspector_serve(
 /// Stops serving the inspector, if it has been started. Freeing the world does so too.
 #[unsafe(no_mangle)]
 pub extern "C" fn tf_inspector_stop(world: TfWorld) -> TfStatus {
-    within(world, |session| {
-        session.inspector = None;
+    within(world, |Session { world, inspector, .. }| {
+        inspector.take().into_iter().for_each(|it| it.stop(world));
         Ok(())
     })
 }
@@ -105,6 +105,10 @@ mod absent {
             match *self {}
         }
 
+        pub(crate) fn stop(self, _: &mut World) {
+            match self {}
+        }
+
         pub(crate) fn is_paused(&self) -> bool {
             match *self {}
         }
@@ -112,5 +116,52 @@ mod absent {
         pub(crate) fn step<T>(&mut self, _: &mut World, _: impl FnOnce(&mut World) -> T) -> T {
             match *self {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::CStr;
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+
+    use townsfolk::{Content, WorldDef};
+
+    use super::*;
+    use crate::{TfStepReport, tf_step, tf_world_free};
+
+    #[test]
+    fn a_page_has_a_game_make_one_step_and_pause() {
+        let world =
+            crate::session::open(World::new(&Content::village(), WorldDef::default()).unwrap());
+        let (mut url, mut length, mut paused) = ([0; 100], 0, false);
+        let mut report = TfStepReport::from(StepReport::default());
+        assert_eq!(
+            [65_536, 0, 0].map(|port| tf_inspector_start(world, port)),
+            [TfStatus::Invalid, TfStatus::Ok, TfStatus::Invalid]
+        );
+        // SAFETY: each pointer is to a local of the size given.
+        unsafe {
+            assert_eq!(
+                tf_inspector_url(world, url.as_mut_ptr(), 100, &raw mut length),
+                TfStatus::Ok
+            );
+            let (host, query) =
+                CStr::from_ptr(url.as_ptr()).to_str().unwrap()[7..].split_once('/').unwrap();
+            let mut stream = TcpStream::connect(host).unwrap();
+            write!(stream, "POST /ask{query} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\nContent-Length: 14\r\n\r\n{{\"ask\":\"step\"}}").unwrap();
+            let page = std::thread::spawn(move || stream.read_to_end(&mut Vec::new()));
+            while !page.is_finished() {
+                assert!(tf_inspector_serve(world, 100, &raw mut paused) == TfStatus::Ok && !paused);
+            }
+            assert_eq!(
+                tf_step(world, 1_000, 64, &raw mut report, size_of_val(&report) as u32),
+                TfStatus::Ok
+            );
+            assert!(tf_inspector_serve(world, 100, &raw mut paused) == TfStatus::Ok && paused);
+            assert_eq!(tf_inspector_stop(world), TfStatus::Ok);
+            assert!(tf_inspector_serve(world, 100, &raw mut paused) == TfStatus::Ok && !paused);
+        }
+        assert_eq!(tf_world_free(world), TfStatus::Ok);
     }
 }

@@ -747,6 +747,12 @@ func belief(npc: Variant, event: int) -> Variant:
 	return _call("belief", [npc, event], null)
 
 
+## Each version of [code]event[/code] that [code]npc[/code] still remembers, in the order in which they reached them. No mind is read for this.[br][br]
+## The answer is a list, and each item has [code]time[/code], [code]tellers[/code], [code]parts[/code], [code]is_own_lie[/code], [code]retracts[/code].
+func hearings(npc: Variant, event: int) -> Array:
+	return _call("hearings", [npc, event], [])
+
+
 ## Who was where and when, as it comes back to [code]npc[/code]. That covers their own stays, those whom they saw, and what they have been told. It goes back some days, and the fainter entries can be wrong.[br][br]
 ## The answer is a list, and each item has [code]who[/code], [code]place[/code], [code]teller[/code], [code]flaw[/code], [code]from[/code], [code]until[/code].
 func sightings(npc: Variant) -> Array:
@@ -949,6 +955,13 @@ func explain(npc: Variant) -> Dictionary:
 ## The methods that [code]npc[/code] has tried and the conditions that failed, since they were first watched: the latest 256, oldest first, indented by depth. It is for people to read, and its wording may change.
 func explain_plan(npc: Variant) -> Array:
 	return _call("explain_plan", [npc], [])
+
+
+## Why [code]npc[/code] is not at the goal, the method, the deed or the exchange that has this [code]name[/code]: each condition or weight that rules it out just now. If it is a step of another task, the reasons for not being at that follow.[br][br]
+## For why someone would refuse an exchange that is put to them, see [code]would_accept[/code].[br][br]
+## The answer is a list, and each item has [code]goal[/code], [code]way[/code], [code]hindrance[/code].
+func why_not(npc: Variant, name: String) -> Array:
+	return _call("why_not", [npc, name], [])
 
 
 ## Every kind of tie, the built-in ones first.

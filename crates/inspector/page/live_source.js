@@ -13,7 +13,9 @@ async function ask(request) {
 
 /** While a request for this is open, the game knows that someone is there, even if the page is hidden and asks nothing. */
 async function stayPresent() {
-  const isHeard = await fetch("/presence" + location.search, { method: "POST" }).then((response) => response.ok, () => false);
+  // A browser allows six connections to one server, so its tabs take turns to hold this one.
+  const hold = () => fetch("/presence" + location.search, { method: "POST" });
+  const isHeard = await navigator.locks.request("presence", hold).then((response) => response.ok, () => false);
   setTimeout(stayPresent, isHeard ? 0 : 3_000);
 }
 
@@ -65,16 +67,16 @@ export function liveSource() {
       }
       return directory;
     },
-    async frame({ person, tab, time, rumour, not, part, ...view }, isPlaying) {
+    async frame({ person, tab, time, rumour, not, part, ...view }, playedFrom) {
       const query = { ask: "view", person, time };
-      const frame = await ask({ ...query, tab, rumour, not, with: view.with?.split(",") ?? [], of_everyone: part === "everyone", is_playing: isPlaying });
+      const frame = await ask({ ...query, tab, rumour, not, with: view.with?.split(",") ?? [], of_everyone: part === "everyone", played_from: playedFrom });
       if (frame.now === undefined) return frame;
       // A break may have stopped the replay short.
       const here = { ...query, time: time === null ? null : Math.min(time, frame.now) };
-      const map = await shared("map", here, `${frame.settlement}`);
+      const map = await shared("map", here, `${frame.settlement} ${here.time}`);
       if (map.now === undefined) return map;
       const needsChoices = ["why", "edit", "breaks"].includes(tab);
-      const choices = needsChoices && (await shared("choices", here, `${frame.settlement} ${frame.who.id}`));
+      const choices = needsChoices && (await shared("choices", here, `${frame.settlement} ${frame.who.id} ${time === null}`));
       return { ...frame, map: { title: map.title, places: map.places }, choices: choices?.content && choices };
     },
   };

@@ -34,7 +34,9 @@ const INTERVALS = { running: 250, paused: 1_000, playing: 50 };
 
 /** The view that is wanted. `app.view` is the one that has been drawn, and goes with `app.frame`. */
 let wanted = viewInAddress();
-let [isAsking, isStale, stopsAtBreaks, timer, addressTimer] = [false, false, false, 0, 0];
+let [isAsking, isStale, timer, addressTimer] = [false, false, 0, 0];
+/** If the past is being played, the time after which a break stops it. @type {number | null} */
+let playedFrom = null;
 /** What came of the last thing that was done, and what stands in the way of the view, if anything does. */
 let [outcome, trouble] = /** @type {Children[]} */ ([null, null]);
 
@@ -54,7 +56,7 @@ const app = {
     const { since, present } = app.frame.status;
     const isOver = time === null || time >= present;
     wanted = { ...wanted, time: isOver ? (app.source.isLive ? null : present) : Math.max(time, since ?? 0) };
-    [stopsAtBreaks, outcome] = [atBreaks, null];
+    [playedFrom, outcome] = [atBreaks ? app.frame.now : null, null];
     app.isPlaying &&= !isOver;
     // Browsers limit how often the address can change.
     addressTimer ||= setTimeout(saveAddress, 200);
@@ -125,7 +127,7 @@ async function refresh() {
   clearTimeout(timer);
   isAsking = true;
   const asked = wanted;
-  const frame = await app.source.frame(asked, stopsAtBreaks).catch(() => null);
+  const frame = await app.source.frame(asked, playedFrom).catch(() => null);
   isAsking = false;
   take(frame, asked);
   app.draw();
@@ -155,7 +157,7 @@ function take(frame, asked) {
 
 addEventListener("hashchange", () => {
   clearTimeout(addressTimer);
-  [wanted, outcome, stopsAtBreaks, addressTimer] = [viewInAddress(), null, false, 0];
+  [wanted, outcome, playedFrom, addressTimer] = [viewInAddress(), null, null, 0];
   refresh();
 });
 // The view that a link leaves must be in the history as it last was.

@@ -11,6 +11,10 @@ export const STANDINGS = {
   told_wrong: ["Was told wrong", "wrong"],
   out_of_date: ["Out of date", "stale"],
   planted: ["False memory", "wrong"],
+  saw_wrongly: ["Saw wrongly", "wrong"],
+  hearsay: ["Told, and not so now", "wrong"],
+  given: ["Given, and not so now", "wrong"],
+  disbelieved: ["Does not believe it", "unsure"],
 };
 
 /** @param {Children[]} text */

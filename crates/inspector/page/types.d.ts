@@ -20,7 +20,7 @@ interface View {
 interface Source {
   isLive: boolean;
   note: string;
-  frame(view: View, isPlaying: boolean): Promise<Frame>;
+  frame(view: View, playedFrom: number | null): Promise<Frame>;
   /** Whether there is a view of this person. */
   has(id: string | null): boolean;
   /** Everyone who can be searched for so far. It calls back as more arrive. */
@@ -52,6 +52,8 @@ interface Frame {
   rumours?: Rumour[];
   rumour?: number;
   hearers?: Hearer[];
+  /** How many people are here, if that is more than are shown. */
+  crowd?: number | null;
   quote?: string;
   family?: { forebears: Relative; descendants: Relative; siblings: Relative[] };
   chronicle?: { event: number; time: number; text: string; people: Named[] }[];
@@ -90,7 +92,7 @@ interface TownMap { title: string; places: Place[] }
 type Point = number[];
 
 type Terms = [name: string, value: number][];
-type Standing = "vivid" | "faint" | "misremembered" | "told_wrong" | "out_of_date" | "planted";
+type Standing = "vivid" | "faint" | "misremembered" | "told_wrong" | "planted" | "saw_wrongly" | "out_of_date" | "hearsay" | "given" | "disbelieved";
 interface Choice { goal: string; text: string; weight: number; terms: Terms }
 interface Objection { about: string; text: string; terms: Terms }
 interface Recalled { text: string; source: string; standing: Standing; truth: string | null; is_pinned: boolean }

@@ -50,7 +50,7 @@ variants! {
         AlreadySo { condition }, NotFirst { method }, PassedOver { method }, StepOf { task, method }, NotBegun, OtherStep,
         OtherTime { at, is_daily },
         SetAside, Finished, Failed, Pastime, Reaction { kind }, NoNeed { need }, NowhereKnown { need }, NoRole { role },
-        NoFeeling { concern }, NotSought, NoMotive,
+        NoFeeling { concern }, NotSought, NoPanic, NotAtALoss, NotTorn, NoMotive,
     };
     How { Added, Renamed { from }, Removed };
     NewsKind {

@@ -52,10 +52,13 @@ pub(crate) struct Causes(Vec<Cause>);
 
 impl Cause {
     /// The most that are kept about one person.
+    #[doc(hidden)]
     pub const MOST_OF_ONE: usize = 3;
     /// The most that one character keeps.
+    #[doc(hidden)]
     pub const MOST: usize = 24;
     /// An event that moves regard by less than this is not kept.
+    #[doc(hidden)]
     pub const LEAST_STEP: f32 = 0.05;
 
     /// That `who`'s share in this `part` of `event` has moved their standing by `step`.

@@ -71,6 +71,7 @@ impl Sighting {
     }
 
     /// How much of the time `from` one moment `until` another it covers. `None` if the two do not even touch.
+    #[doc(hidden)]
     pub fn overlap(&self, from: GameTime, until: GameTime) -> Option<GameTime> {
         let (from, until) = (from.max(self.from()), until.min(self.until()));
         (from <= until).then(|| until - from)

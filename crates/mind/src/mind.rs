@@ -144,6 +144,13 @@ impl Mind {
         Some(&rules.domain.task(self.state.plan.steps().goal()?)?.name)
     }
 
+    /// The names of the tasks that they are at, from their goal down to the one that their action is a step of.
+    pub fn tasks<'a>(&self, rules: &'a MindRules) -> impl Iterator<Item = &'a str> {
+        let tasks =
+            self.state.plan.steps().methods().filter_map(|(task, _)| rules.domain.task(task));
+        self.goal(rules).into_iter().chain(tasks.map(|task| task.name.as_str()))
+    }
+
     /// The names of the methods that led to their action, outermost first.
     pub fn reasons<'a>(&self, rules: &'a MindRules) -> impl Iterator<Item = &'a str> {
         let methods = self.state.plan.steps().methods();

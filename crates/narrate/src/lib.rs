@@ -19,5 +19,5 @@ pub use diary::{Diary, DiaryEntry};
 pub use narrator::{Narrator, memories, unless_gone};
 pub use reasons::{Choice, Feeling, Reasons};
 pub use recalled::{Recalled, Standing};
-pub use why_not::{Objection, WhyNotError};
+pub use why_not::{Objection, WhyNotError, argument_sort};
 pub use words::{capitalised, clock, moment, rounded, spaced};

@@ -1,9 +1,9 @@
 //! Why a character is doing what they do, as sentences.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
-use townsfolk::{
-    Action, Control, Explanation, Felt, GameTime, NpcId, Source, Stale, Subject, Weighed,
-};
+use townsfolk::{Control, Explanation, Felt, NpcId, Source, Stale, Subject, Weighed};
 
 use crate::{Narrator, Recalled, capitalised, moment, rounded, spaced};
 
@@ -194,7 +194,11 @@ impl Narrator<'_> {
                 amount: rounded(dread),
             })
         };
-        why.feelings.iter().map(feeling).chain(why.dreads.iter().map(dread)).collect()
+        let all = why.feelings.iter().map(feeling).chain(why.dreads.iter().map(dread));
+        let (mut all, mut said) = (all.collect::<Result<Vec<_>, Stale>>()?, BTreeSet::new());
+        // Three songs at the inn make three feelings that read alike.
+        all.retain(|it| said.insert(it.text.clone()));
+        Ok(all)
     }
 
     fn dealings(&self, npc: NpcId, why: &Explanation) -> Result<Vec<String>, Stale> {
@@ -217,12 +221,7 @@ impl Narrator<'_> {
             });
         }
         for promise in self.world.promises().filter(|it| it.by == npc || it.to == npc) {
-            let args = promise.args.iter().copied().collect();
-            let deed = self.action(Action::PerformWith {
-                deed: promise.deed,
-                lasts: GameTime::ZERO,
-                args,
-            });
+            let deed = self.action(promise.action());
             all.push(format!(
                 "It is promised that {} {deed}, by {}.",
                 self.name(promise.by),

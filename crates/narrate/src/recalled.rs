@@ -33,31 +33,51 @@ pub enum Standing {
     Faint,
     /// It comes back as something other than what they learnt.
     Misremembered,
-    /// They remember what they were told, and that is not so.
+    /// They remember an event as they saw it, and it was not so.
+    SawWrongly,
+    /// They remember an event as they were told it, and it was not so.
     ToldWrong,
-    /// They remember what they saw, and that is no longer so.
-    OutOfDate,
-    /// They remember what content or an edit gave them, and that is not so.
+    /// They remember an event as content or the game gave it to them, and it was not so.
     Planted,
+    /// They remember how they saw things, and that is no longer so.
+    OutOfDate,
+    /// They remember how they were told things are. That is not so now, though it may have been then.
+    Hearsay,
+    /// They remember how content or the game gave them to think things are. That is not so now, though it may have been then.
+    Given,
+    /// They have a story, heard or of their own making, and do not believe it.
+    Disbelieved,
 }
 
 impl Standing {
     /// What is wrong, in a few words.
     pub fn fault(self) -> Option<&'static str> {
         match self {
-            Self::Vivid | Self::Faint => None,
+            Self::Vivid | Self::Faint | Self::Disbelieved => None,
             Self::Misremembered => Some("misremembers"),
+            Self::SawWrongly => Some("saw wrongly"),
             Self::ToldWrong => Some("was told wrong"),
-            Self::OutOfDate => Some("out of date"),
             Self::Planted => Some("was given a false memory"),
+            Self::OutOfDate => Some("out of date"),
+            Self::Hearsay => Some("told, and not so now"),
+            Self::Given => Some("given, and not so now"),
         }
     }
 
-    /// Of a belief that is not so, and is remembered just as it came from `source`.
-    fn of_falsehood(source: Source) -> Self {
+    /// Of a belief about how things are, which is not so, and is remembered just as it came from `source`.
+    fn of_false_state(source: Source) -> Self {
+        match source {
+            Source::Told(_) => Self::Hearsay,
+            Source::Seen => Self::OutOfDate,
+            _ => Self::Given,
+        }
+    }
+
+    /// Of such a belief about an event, which cannot have been true at the time.
+    fn of_false_story(source: Source) -> Self {
         match source {
             Source::Told(_) => Self::ToldWrong,
-            Source::Seen => Self::OutOfDate,
+            Source::Seen => Self::SawWrongly,
             _ => Self::Planted,
         }
     }
@@ -173,17 +193,23 @@ impl Narrator<'_> {
             return Ok(None);
         };
         let truth = self.world.event(event)?.into_iter().find(|it| it.number == part.number);
-        let is_as_learnt = |hearing: &Hearing| {
-            !hearing.is_own_lie
-                && hearing.parts.iter().any(|it| (it.number, it.doer) == (part.number, part.doer))
+        // A detail that they lack is no mistake, and nor is a vaguer kind.
+        let fits = |other: &Part| {
+            other.number == part.number
+                && self.world.is_a(other.kind, part.kind)
+                && part.doer.is_none_or(|it| other.doer == Some(it))
+                && part.victim.is_none_or(|it| other.victim == Some(it))
+                && part.place.is_none_or(|it| other.place == Some(it))
         };
+        let is_as_learnt =
+            |hearing: &Hearing| !hearing.is_own_lie && hearing.parts.iter().any(fits);
         let standing = match truth {
-            Some(truth) if truth.doer == part.doer => Standing::Vivid,
-            Some(_) if part.doer.is_none() => Standing::Faint,
+            Some(truth) if fits(&truth) && truth.doer == part.doer => Standing::Vivid,
+            Some(truth) if fits(&truth) => Standing::Faint,
             Some(_) if !self.world.hearings(npc, event)?.iter().any(is_as_learnt) => {
                 Standing::Misremembered
             }
-            _ => Standing::of_falsehood(belief.source),
+            _ => Standing::of_false_story(belief.source),
         };
         Ok(Some((part, standing)))
     }
@@ -205,8 +231,7 @@ impl Narrator<'_> {
         recalled.source = self.provenance(source, first.and_then(|it| it.time));
         let Some((part, standing)) = self.verdict(npc, event)? else {
             let story = first.and_then(|it| it.parts.first()).map(|part| self.world.say_part(part));
-            recalled.text =
-                format!("Has a story that they do not believe: {}", story.unwrap_or_default());
+            (recalled.text, recalled.standing) = (story.unwrap_or_default(), Standing::Disbelieved);
             return Ok(recalled);
         };
         recalled.text = self.world.say_part(&part);
@@ -299,7 +324,7 @@ impl Narrator<'_> {
         let source =
             learnt.map(|(source, age)| self.provenance(source, (age < now).then(|| now - age)));
         let standing = match truth {
-            Some(_) => Standing::of_falsehood(learnt.map_or(Source::Seen, |it| it.0)),
+            Some(_) => Standing::of_false_state(learnt.map_or(Source::Seen, |it| it.0)),
             None => Standing::Vivid,
         };
         let source = source.unwrap_or_else(|| "Known to all, or assumed".to_owned());

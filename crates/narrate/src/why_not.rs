@@ -32,6 +32,9 @@ pub enum WhyNotError {
     /// The arguments do not fit the exchange, which takes these.
     #[error("`{0}` takes these, with commas between: {1}")]
     Arguments(String, String),
+    /// One of the arguments names nothing of the sort that it must be.
+    #[error("`{0}` is not {1}")]
+    Argument(String, String),
     /// The character cannot be asked.
     #[error(transparent)]
     Stale(#[from] Stale),
@@ -157,7 +160,17 @@ impl Narrator<'_> {
                 spaced(concern)
             ),
             Hindrance::NotSought => {
-                "They do it only when a search finds it the cheapest way to get something."
+                "They do it when a search finds it the cheapest way to get something.".to_owned()
+            }
+            Hindrance::NoPanic => {
+                "It is an instinct for a panic, and no fright calls for it.".to_owned()
+            }
+            Hindrance::NotAtALoss => {
+                "It is an instinct for when they want something and know of nowhere to get it."
+                    .to_owned()
+            }
+            Hindrance::NotTorn => {
+                "It is an instinct for when what they want is in a place that they dread."
                     .to_owned()
             }
             _ => "Nothing in their routine, needs or roles leads to it. It would take an order."
@@ -178,19 +191,21 @@ impl Narrator<'_> {
             self.world.exchange_kinds().find(|it| spelling::same(&spaced(it.key), &spaced(name)));
         let exchange = exchange.ok_or_else(|| WhyNotError::NoExchange(name.to_owned()))?;
         let misfit = || {
-            let parameters =
-                exchange.parameters.iter().map(|(name, sort)| format!("{name} (a {sort})"));
+            let parameters = exchange
+                .parameters
+                .iter()
+                .map(|(name, sort)| format!("{name} ({})", argument_sort(sort)));
             WhyNotError::Arguments(name.to_owned(), Vec::from_iter(parameters).join(", "))
         };
-        let values = exchange
-            .parameters
-            .iter()
-            .zip(arguments)
-            .map(|((_, sort), text)| self.value(sort, text.trim()));
-        let values = values
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| arguments.len() == exchange.parameters.len());
-        let Some([Value::Person(other), rest @ ..]) = values.as_deref() else {
+        if arguments.len() != exchange.parameters.len() {
+            return Err(misfit());
+        }
+        let values = exchange.parameters.iter().zip(arguments).map(|((_, sort), text)| {
+            let unknown = || WhyNotError::Argument(text.trim().to_owned(), argument_sort(sort));
+            self.value(npc, sort, text.trim()).ok_or_else(unknown)
+        });
+        let values = values.collect::<Result<Vec<_>, _>>()?;
+        let [Value::Person(other), rest @ ..] = &values[..] else {
             return Err(misfit());
         };
         let def = rest
@@ -239,20 +254,36 @@ impl Narrator<'_> {
         Ok(answers.iter().map(objection).collect())
     }
 
-    /// The argument of this `sort` that `text` names.
-    fn value(&self, sort: &str, text: &str) -> Option<Value> {
+    /// The argument of this `sort` that `text` names. The people and places of `npc`'s settlement also go by their names.
+    fn value(&self, npc: NpcId, sort: &str, text: &str) -> Option<Value> {
+        let settlement = self.world.npc(npc).ok()?.place.settlement();
+        let is_called =
+            |it: Subject| self.world.entity_name(it).is_some_and(|name| spelling::same(name, text));
+        let person =
+            || self.world.everyone_in(settlement).map(Subject::from).find(|it| is_called(*it));
+        let place = || self.world.places_in(settlement).find(|it| is_called((*it).into()));
         Some(match sort {
             "number" => Value::Number(text.parse().ok()?),
             "time" => Value::Time(text.parse().ok()?),
             "event" => Value::Event(townsfolk::EventId(text.trim_start_matches('#').parse().ok()?)),
             "deed" => Value::Deed(self.world.find_deed(text)?),
             "kind" => Value::Kind(self.world.find_concept(text)?),
-            "place" => Value::Place(self.world.find_place(text)?),
+            "place" => Value::Place(self.world.find_place(text).or_else(place)?),
             "thing" => Value::Thing(self.world.find_thing(text)?),
-            _ => match self.world.find_entity(text)? {
+            _ => match self.world.find_entity(text).or_else(person)? {
                 Subject::Npc(npc) => Value::Person(npc),
                 other => Value::Group(other.group()?),
             },
         })
+    }
+}
+
+/// What is to be typed for an argument of this `sort`, such as `a person's name or key`.
+pub fn argument_sort(sort: &str) -> String {
+    match sort {
+        "number" | "time" => format!("a {sort}"),
+        "event" => "an event's number".to_owned(),
+        "person" | "place" => format!("a {sort}'s name or key"),
+        _ => format!("a {sort}'s key"),
     }
 }

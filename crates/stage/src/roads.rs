@@ -16,8 +16,6 @@ type Gate = usize;
 
 /// A journey that ends within this many gates of its goal is searched for each time.
 const NEAR: usize = 32;
-/// For how many farther goals the ways from every gate are kept.
-const KEPT: usize = 64;
 
 /// Every gate, and the legs between them. What it keeps of earlier searches changes no answer.
 #[derive(Debug)]
@@ -126,7 +124,7 @@ impl RoadNetwork {
         }
         let all = AllWays::from(all);
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.truncate(KEPT - 1);
+        kept.truncate(crate::WorldMap::KEPT_GOALS - 1);
         kept.push_front((goal, Arc::clone(&all)));
         all
     }

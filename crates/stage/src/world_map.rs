@@ -53,6 +53,9 @@ impl WorldMap {
     /// The most settlements that a world can have.
     pub const SETTLEMENTS: usize = u16::MAX as usize;
 
+    /// For how many far goals the ways from every gate are kept.
+    pub const KEPT_GOALS: usize = 64;
+
     /// A map with no settlements yet.
     pub fn new(layouts: Vec<Layout>) -> Self {
         Self {

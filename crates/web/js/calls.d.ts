@@ -340,6 +340,8 @@ export interface Calls {
   who_knows(event: Entity): Array<Entity>;
   /** What `npc` believes about `event`, secrets included, if they know anything of it. */
   belief(npc: EntityOrKey, event: Entity): Belief | null;
+  /** Each version of `event` that `npc` still remembers, in the order in which they reached them. No mind is read for this. */
+  hearings(npc: EntityOrKey, event: Entity): Array<Hearing>;
   /** Who was where and when, as it comes back to `npc`. That covers their own stays, those whom they saw, and what they have been told. It goes back some days, and the fainter entries can be wrong. */
   sightings(npc: EntityOrKey): Array<Sighting>;
   /** The last sighting of `who` that `npc` would tell of. */
@@ -428,6 +430,10 @@ export interface Calls {
   explain(npc: EntityOrKey): Explanation;
   /** The methods that `npc` has tried and the conditions that failed, since they were first watched: the latest 256, oldest first, indented by depth. It is for people to read, and its wording may change. */
   explain_plan(npc: EntityOrKey): Array<string>;
+  /** Why `npc` is not at the goal, the method, the deed or the exchange that has this `name`: each condition or weight that rules it out just now. If it is a step of another task, the reasons for not being at that follow.
+   *
+   * For why someone would refuse an exchange that is put to them, see `would_accept`. */
+  why_not(npc: EntityOrKey, name: string): Array<WhyNot>;
   /** Every kind of tie, the built-in ones first. */
   tie_kinds(): Array<string>;
   /** Makes `tie` true, in place of any of its kind or of a rival kind. A weight of 0 ends it.
@@ -798,6 +804,41 @@ export type GlimpseDef = {
   recognised?: boolean | null;
   implanted?: boolean | null;
 };
+export type Hearing = {
+  time: Millis | null;
+  tellers: Array<Entity>;
+  parts: Array<Part>;
+  is_own_lie: boolean;
+  retracts: boolean;
+};
+export type Hindrance =
+  | { type: "under_way" }
+  | { type: "vetoed" }
+  | { type: "weighed"; option: Weighed; bar: number }
+  | { type: "unmet"; condition: string; found: string | null }
+  | { type: "chance"; condition: string }
+  | { type: "nothing_to_pick"; query: string }
+  | { type: "already_so"; condition: string }
+  | { type: "not_first"; method: string }
+  | { type: "passed_over"; method: string }
+  | { type: "step_of"; task: string; method: string | null }
+  | { type: "not_begun" }
+  | { type: "other_step" }
+  | { type: "other_time"; at: Millis; is_daily: boolean }
+  | { type: "set_aside" }
+  | { type: "finished" }
+  | { type: "failed" }
+  | { type: "pastime" }
+  | { type: "reaction"; kind: string }
+  | { type: "no_need"; need: string }
+  | { type: "nowhere_known"; need: string }
+  | { type: "no_role"; role: string }
+  | { type: "no_feeling"; concern: string }
+  | { type: "not_sought" }
+  | { type: "no_panic" }
+  | { type: "not_at_a_loss" }
+  | { type: "not_torn" }
+  | { type: "no_motive" };
 export type How =
   | { type: "added" }
   | { type: "renamed"; from: string }
@@ -1376,6 +1417,7 @@ export type Weighed = {
   weight: number;
   terms: Array<[string, number]>;
   objection: string | null;
+  belief: Recollection | null;
 };
 export type When =
   | { type: "just_now" }
@@ -1386,6 +1428,11 @@ export type When =
   | { type: "weeks_ago" }
   | { type: "months_ago" }
   | { type: "years_ago" };
+export type WhyNot = {
+  goal: string;
+  way: string | null;
+  hindrance: Hindrance;
+};
 export type Wide = number | string;
 export type WorldChange =
   | { type: "var"; holder: Entity | { settlement: number } | null; var: string; value: VarValue }

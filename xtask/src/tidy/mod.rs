@@ -13,9 +13,10 @@ use toml::Table;
 /// Past this, a file has more than one job.
 const LONGEST_FILE: usize = 600;
 const LONGEST_EXAMPLE: usize = 59;
-const EXAMPLES: [(&str, &str); 11] = [
+const EXAMPLES: [(&str, &str); 12] = [
     ("README.md", "crates/townsfolk/examples/game_loop.rs"),
     ("docs/rust.md", "crates/townsfolk/examples/theft.rs"),
+    ("docs/inspector.md", "crates/inspector/examples/inspected_game.rs"),
     ("docs/bevy.md", "crates/bevy/examples/theft_in_bevy.rs"),
     ("docs/c.md", "crates/ffi/c/theft.c"),
     ("docs/tutorial.md", "docs/first-aid/wounds.toml"),

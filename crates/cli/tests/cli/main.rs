@@ -8,6 +8,7 @@ mod library;
 mod outputs;
 mod plan;
 mod saves;
+mod serve;
 mod sheets;
 mod shell;
 mod signals;

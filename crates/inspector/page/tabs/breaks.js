@@ -20,7 +20,7 @@ export function breaksTab(app) {
     : `When ${it.kind ? `“${spaced(it.kind)}”` : "any event"} happens${it.person ? `, with ${nameOf(it.person)} in it` : ""}.`);
   return [
     hint("A break pauses the game at the end of the step in which it is hit. It also stops a replay that is being played."),
-    html("div", { class: "group" }, html("h3", {}, `Pause when ${who.name} chooses a goal`),
+    html("div", { class: "group" }, html("h3", {}, `Pause when ${who.name} turns to a goal, or to a step of one`),
       form("break-goal", "Add", ({ goal }) => add({ on: "goal", person: who.id ?? "", goal }), picker("goal", "Goal", [[null, "any new goal"], ...choices.content.goals]))),
     html("div", { class: "group" }, html("h3", {}, "Pause when an event happens"),
       form("break-event", "Add", ({ kind, person }) => add({ on: "event", kind, person }),

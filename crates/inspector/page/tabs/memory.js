@@ -8,7 +8,7 @@ const MEMORY_PARTS = ["mistakes", "things", "people", "events", "places", "other
 const MOST_MEMORIES = 200;
 
 /** What is simply out of date is the least telling of mistakes. @type {Standing[]} */
-const WORST_FIRST = ["planted", "told_wrong", "misremembered", "out_of_date"];
+const WORST_FIRST = ["planted", "told_wrong", "saw_wrongly", "misremembered", "given", "hearsay", "out_of_date"];
 
 /** @param {App} app */
 export function memoryTab(app) {

@@ -50,7 +50,7 @@ for (const browser of BROWSERS) {
     await runToBreak(me);
     await me.click("#notice a");
     await me.sees("#doing", "Walks to the tithe barn");
-    const reasons = await me.sees("#panel", /remembers where one is.*at the tithe barnIt is at the smithy.*False memory/s);
+    const reasons = await me.sees("#panel", /remembers where one is.*at the tithe barnIt is at the smithy.*Given, and not so now/s);
     const stopped = await me.text("#clock");
     await me.shoot("live-why");
 

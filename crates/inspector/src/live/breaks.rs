@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use townsfolk::{EventId, Part, World};
+use townsfolk::{Concept, EventId, Part, World};
 use townsfolk_narrate::spaced;
 
 /// People, kinds and goals are given by their keys, so a break also holds in a replay, or in a world that has been loaded.
@@ -11,7 +11,7 @@ use townsfolk_narrate::spaced;
 pub(super) enum Break {
     /// An event happens: of this kind or of any, and with this person in it or anyone.
     Event { kind: Option<String>, person: Option<String> },
-    /// A person turns to this goal, or to any other than they had.
+    /// A person turns to this task, as their goal or as a step towards it, or else to any other goal than they had.
     Goal { person: String, goal: Option<String> },
 }
 
@@ -20,21 +20,39 @@ pub(super) enum Break {
 pub(super) struct Breaks {
     pub(super) list: Vec<Break>,
     next_event: EventId,
-    /// One for each break.
+    /// For each break, the goal or the task of it that the person was last at.
     goals: Vec<Option<String>>,
 }
 
 impl Breaks {
     /// The most that can be set.
-    pub(super) const MOST: usize = 32;
+    const MOST: usize = 32;
 
     pub(super) fn none() -> Self {
         Self { list: Vec::new(), next_event: EventId(0), goals: Vec::new() }
     }
 
+    /// Refuses a list that is too long, or that has a break which nothing could hit.
+    pub(super) fn vet(list: &[Break], world: &World) -> Result<(), String> {
+        if list.len() > Self::MOST {
+            return Err(format!("there can be at most {} breaks", Self::MOST));
+        }
+        let is_event =
+            |key| world.find_concept(key).is_some_and(|it| world.is_a(it, Concept::EVENT));
+        list.iter().try_for_each(|it| match it {
+            Break::Event { kind: Some(kind), .. } if !is_event(kind) => {
+                Err(format!("there is no kind of event `{kind}`"))
+            }
+            Break::Goal { goal: Some(goal), .. } if world.tasks().all(|(task, _)| task != goal) => {
+                Err(format!("there is no task `{goal}`"))
+            }
+            _ => Ok(()),
+        })
+    }
+
     /// Breaks that are hit by what happens in `world` from now on.
     pub(super) fn new(list: Vec<Break>, world: &World) -> Self {
-        let goals = list.iter().map(|it| it.goal_in(world).map(str::to_owned)).collect();
+        let goals = list.iter().map(|it| it.goal_in(world).flatten().map(str::to_owned)).collect();
         Self { list, next_event: world.next_event(), goals }
     }
 
@@ -53,19 +71,17 @@ impl Breaks {
                     let person = part.doer.or(part.victim).and_then(|npc| world.entity_key(npc));
                     Some(json!({ "text": world.say_part(part), "person": person, "rumour": event }))
                 })),
-                Break::Goal { person, goal: wanted } => {
-                    let Some(goal) = it.goal_in(world).filter(|goal| last.as_deref() != Some(goal))
+                Break::Goal { person, .. } => {
+                    let Some(goal) = it.goal_in(world).filter(|goal| last.as_deref() != *goal)
                     else {
                         continue;
                     };
-                    *last = Some(goal.to_owned());
-                    if wanted.as_ref().is_none_or(|wanted| wanted == goal) {
-                        let name = world
-                            .find_npc(person)
-                            .and_then(|npc| world.entity_name(npc))
-                            .unwrap_or(person);
-                        hits.push(json!({ "text": format!("{name} has turned to “{}”.", spaced(goal)), "person": person }));
-                    }
+                    *last = goal.map(str::to_owned);
+                    let name = world
+                        .find_npc(person)
+                        .and_then(|npc| world.entity_name(npc))
+                        .unwrap_or(person);
+                    hits.extend(goal.map(|goal| json!({ "text": format!("{name} has turned to “{}”.", spaced(goal)), "person": person })));
                 }
             }
         }
@@ -74,9 +90,12 @@ impl Breaks {
 }
 
 impl Break {
-    fn goal_in<'a>(&self, world: &'a World) -> Option<&'a str> {
-        let Self::Goal { person, .. } = self else { return None };
-        world.npc(world.find_npc(person)?).ok()?.goal
+    /// Their goal, or the task that this break names if they are at it. The outer `None` is for when they are between goals.
+    fn goal_in<'a>(&self, world: &'a World) -> Option<Option<&'a str>> {
+        let Self::Goal { person, goal: wanted } = self else { return None };
+        let mut tasks = world.tasks_under_way(world.find_npc(person)?).peekable();
+        tasks.peek()?;
+        Some(tasks.find(|task| wanted.as_ref().is_none_or(|wanted| wanted == task)))
     }
 }
 

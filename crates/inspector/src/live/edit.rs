@@ -66,7 +66,7 @@ pub(super) struct Happening {
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 impl Edit {
-    /// If it fails, nothing has changed.
+    /// If it fails, they are as they were.
     pub(super) fn apply(self, world: &mut World, npc: NpcId) -> Result<()> {
         match self {
             Self::Implant { thing, place } => {
@@ -78,9 +78,13 @@ impl Edit {
                 world.memory_params(npc)?;
                 if teller == npc {
                     return Err("someone else must tell them".into());
+                } else if world.is_animal(teller) || world.is_animal(npc) {
+                    return Err("an animal can neither tell a story nor be told one".into());
                 }
                 let event = world.invent(teller, story)?;
-                world.tell(teller, npc, Remark::Event(event))?;
+                if !world.tell(teller, npc, Remark::Event(event))? {
+                    return Err("the teller made the story up, but could not tell it".into());
+                }
             }
             Self::Pin { subject: bits, is_pinned } => {
                 if !world.pin(npc, subject(bits)?, is_pinned)? {

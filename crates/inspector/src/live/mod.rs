@@ -28,7 +28,7 @@ use crate::journal::Journal;
 /// Serves a page that shows a world, and lets it pause, edit and rewind that world.
 ///
 /// In each frame, call [`serve`](Self::serve). Then, unless it [is paused](Self::is_paused), make the step through [`step`](Self::step).
-/// Looking changes nothing in the world, and nothing in the news that the game gets. Dropping this stops the server.
+/// Looking changes nothing in the world, and nothing in the news that the game gets.
 pub struct Inspector {
     server: Server,
     past: Past,
@@ -43,6 +43,8 @@ pub struct Inspector {
     timing: Timing,
     /// When a page was last there, unless all that it had set going has since been undone.
     last_visit: Option<Instant>,
+    /// When the recording began, if the page began it.
+    recorded_since: Option<GameTime>,
     /// The world's time when it was last seen.
     now: GameTime,
 }
@@ -77,6 +79,7 @@ impl Inspector {
             drafts: VecDeque::new(),
             timing: Timing::default(),
             last_visit: None,
+            recorded_since: None,
             now: GameTime::ZERO,
         })
     }
@@ -88,7 +91,8 @@ impl Inspector {
 
     /// Answers the page for about this long, and leaves what does not fit for the next call. It never waits for a browser.
     ///
-    /// If anything has been asked, it does at least one piece of work, which can take a millisecond.
+    /// If anything has been asked, it does at least one piece of work, which can take a millisecond. A rewind takes a
+    /// [snapshot](World::recording).
     pub fn serve(&mut self, world: &mut World, budget: Duration) {
         let start = Instant::now();
         self.catch_up(world);
@@ -127,6 +131,11 @@ impl Inspector {
         let report = self.timing.step(|| step(world))?;
         self.note_step(world);
         Ok(report)
+    }
+
+    /// Stops the server, and whatever the page had set going in `world`. Dropping this does only the first.
+    pub fn stop(mut self, world: &mut World) {
+        self.let_go(world);
     }
 
     fn note_step(&mut self, world: &World) {
@@ -187,14 +196,14 @@ impl Inspector {
                 (self.run, self.stop) =
                     (Run::Until(world.now() + GameTime::millis(millis.into())), None)
             }
-            Request::SetBreaks { breaks } if breaks.len() > Breaks::MOST => {
-                return Err(ViewError::Failed(format!(
-                    "there can be at most {} breaks",
-                    Breaks::MOST
-                )));
+            Request::SetBreaks { breaks } => {
+                Breaks::vet(&breaks, world).map_err(ViewError::Failed)?;
+                self.breaks = Breaks::new(breaks, world);
             }
-            Request::SetBreaks { breaks } => self.breaks = Breaks::new(breaks, world),
-            Request::Record if world.recorded_since().is_none() => world.start_recording(),
+            Request::Record if world.recorded_since().is_none() => {
+                world.start_recording();
+                self.recorded_since = world.recorded_since();
+            }
             Request::Edit { person, edit } => {
                 let npc = request::find(world, &person)?;
                 edit.apply(world, npc).map_err(|error| ViewError::Failed(error.to_string()))?;
@@ -228,7 +237,8 @@ impl Inspector {
                 failure("the game is not being recorded, so there is no past to show"),
             );
         };
-        let breaks = if query.is_playing { self.breaks.list.clone() } else { Vec::new() };
+        let breaks =
+            if query.played_from.is_some() { self.breaks.list.clone() } else { Vec::new() };
         let visit =
             Visit { query, time, breaks, status: self.status(world), reply, recording: None };
         self.past.send(world, since, visit);
@@ -271,6 +281,10 @@ impl Inspector {
     fn let_go(&mut self, world: &mut World) {
         (self.run, self.stop, self.breaks) = (Run::Freely, None, Breaks::none());
         self.close_journals(world, 0);
+        self.past.forget();
+        if self.recorded_since.take().is_some_and(|since| world.recorded_since() == Some(since)) {
+            world.stop_recording();
+        }
     }
 
     fn reply(&self, world: &World, reply: oneshot::Sender<Value>, mut answer: Value) {

@@ -18,7 +18,8 @@ use crate::journal::Journal;
 /// The game's end of that thread, which stops when this is dropped.
 #[derive(Debug)]
 pub(super) struct Past {
-    visits: Sender<Visit>,
+    /// `None` has it drop its copy of the world.
+    visits: Sender<Option<Visit>>,
     /// When the recording that the thread has begins and ends.
     sent: Option<[GameTime; 2]>,
 }
@@ -60,10 +61,14 @@ const WAITING: usize = 16;
 
 impl Past {
     pub(super) fn start() -> io::Result<Self> {
-        let (visits, waiting) = crossbeam_channel::bounded::<Visit>(WAITING);
+        let (visits, waiting) = crossbeam_channel::bounded(WAITING);
         std::thread::Builder::new().name("townsfolk rewind".to_owned()).spawn(move || {
             let mut replayer = Replayer::default();
-            for Visit { query, time, breaks, status, reply, recording } in waiting {
+            for visit in waiting {
+                let Some(Visit { query, time, breaks, status, reply, recording }) = visit else {
+                    replayer = Replayer::default();
+                    continue;
+                };
                 let taken = recording.map_or(Ok(()), |recording| replayer.take(&recording));
                 let mut answer = taken
                     .and_then(|()| replayer.answer(query, time, breaks))
@@ -85,12 +90,13 @@ impl Past {
         if self.sent.is_none_or(|[start, end]| start != since || end < visit.time) {
             (visit.recording, self.sent) = (world.recording(), Some([since, world.now()]));
         }
-        let _ = self.visits.try_send(visit);
+        let _ = self.visits.try_send(Some(visit));
     }
 
-    /// Says that the game has gone back in time, so that what has been sent is of another run.
+    /// Drops what has been sent, which is of another run or is no longer wanted.
     pub(super) fn forget(&mut self) {
         self.sent = None;
+        let _ = self.visits.try_send(None);
     }
 }
 
@@ -136,7 +142,11 @@ impl Replayer {
             } else if !cursor.step(&query)? {
                 break;
             }
-            stop = breaks.check(cursor.replay.world());
+            // On the way from the recording's start, it passes hits that are in the page's past.
+            let now = cursor.replay.world().now().as_millis();
+            stop = breaks
+                .check(cursor.replay.world())
+                .filter(|_| query.played_from.is_some_and(|from| now > from));
         }
         let world = cursor.replay.world();
         let npc = query.person(world)?;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
-use townsfolk::{EventId, NpcId, SettlementId, Subject, World};
+use townsfolk::{EventId, NpcId, SettlementId, World};
 use townsfolk_narrate::{Narrator, WhyNotError};
 
 use super::breaks::Break;
@@ -47,9 +47,8 @@ pub(super) struct Query {
     pub(super) tab: Tab,
     /// A time in the recording, in milliseconds. By default it is the present.
     pub(super) time: Option<u64>,
-    /// Whether the recording is being played up to that time, and so is to stop at a break.
-    #[serde(default)]
-    pub(super) is_playing: bool,
+    /// If the recording is being played up to that time, from when. It stops at a break that is hit after that.
+    pub(super) played_from: Option<u64>,
     rumour: Option<u32>,
     /// What to ask "why not?" of, and its arguments if it is an exchange.
     not: Option<String>,
@@ -135,8 +134,9 @@ impl Query {
 
 /// The person or the animal with this `key`, living or dead.
 pub(super) fn find(world: &World, key: &str) -> Result<NpcId> {
-    let found = world.find_npc(key).or_else(|| world.find_entity(key).and_then(Subject::npc));
-    found.ok_or_else(|| ViewError::Gone(format!("there is no one called `{key}` at this time")))
+    world
+        .find_anyone(key)
+        .ok_or_else(|| ViewError::Gone(format!("there is no one called `{key}` at this time")))
 }
 
 pub(super) fn directory(world: &World, from: u16) -> Draft {
@@ -164,6 +164,8 @@ fn add_rumours(
     chosen: Option<EventId>,
 ) {
     draft.then(move |world, draft| {
+        let everyone = world.everyone_in(settlement).count();
+        draft.json["crowd"] = (everyone > views::PEOPLE).then_some(everyone).into();
         let mut listed = rumours::listed(world, settlement)?;
         let known = listed
             .iter()

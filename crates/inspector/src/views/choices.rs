@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use townsfolk::{Concept, NpcId, PlaceId, SettlementId, VarKind, World};
-use townsfolk_narrate::Narrator;
+use townsfolk_narrate::{Narrator, argument_sort};
 
 use super::{bits, map, named};
 use crate::draft::{Draft, Result};
@@ -52,7 +52,11 @@ fn content(world: &World) -> Value {
     let exchanges = world.exchange_kinds().map(|it| {
         (
             it.key,
-            Vec::from_iter(it.parameters.iter().map(|(name, sort)| format!("{name} (a {sort})"))),
+            Vec::from_iter(
+                it.parameters
+                    .iter()
+                    .map(|(name, sort)| format!("{name} ({})", argument_sort(sort))),
+            ),
         )
     });
     let vars = world.vars().map(|var| {

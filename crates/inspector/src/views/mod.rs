@@ -1,6 +1,7 @@
 //! What the page shows, as JSON. `page/types.d.ts` has the shape of each view.
 //!
-//! A view only reads a world, and only the part of it that one settlement needs. So its cost does not grow with the world.
+//! A view only reads a world, and only the part of it that one settlement needs. The one exception is a person's dealings, which are
+//! picked out of all the orders, exchanges and promises that are open.
 
 pub(crate) mod choices;
 pub(crate) mod chronicle;

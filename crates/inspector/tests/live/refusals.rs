@@ -73,11 +73,19 @@ fn an_edit_that_cannot_be_made_says_why_and_changes_nothing() {
             json!({ "type": "story", "teller": "tam", "event": { "kind": "theft", "place": barn } }),
             "someone else",
         ),
+        (
+            "tam",
+            json!({ "type": "story", "teller": "mog", "event": { "kind": "theft", "place": barn } }),
+            "an animal",
+        ),
     ] {
         let error = game.edit(person, edit.clone());
         assert!(error.as_ref().is_some_and(|it| it.contains(cause)), "{edit}: {error:?}");
     }
     assert_eq!(game.world.state_hash(), hash);
+    let answer =
+        game.ask(json!({ "ask": "set_breaks", "breaks": [{ "on": "event", "kind": "harm" }] }));
+    assert_eq!(answer["error"], "there is no kind of event `harm`");
 }
 
 #[test]

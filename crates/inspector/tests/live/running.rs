@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use serde_json::json;
-use townsfolk::{Budget, Control, EventDef, GameTime, Replay};
+use townsfolk::{Budget, Control, EventDef, GameTime, Remark, Replay};
 
 use crate::game::{Game, STEP, TABS, rows, village};
 
@@ -13,7 +13,10 @@ use crate::game::{Game, STEP, TABS, rows, village};
 fn looking_changes_neither_the_world_nor_the_news_that_the_game_gets() {
     let [mut watched, mut unwatched] = [(); 2].map(|()| Game::new(village()));
     let people = Vec::from_iter(watched.world.npcs().map(|npc| (npc.id, npc.key.to_owned())));
+    let theft = watched.world.next_event();
     for game in [&mut watched, &mut unwatched] {
+        let barn = game.world.find_place("barn").unwrap();
+        game.world.invent(people[20].0, EventDef::new("theft", barn)).unwrap();
         game.world.watch(people[1].0, true).unwrap();
         game.world.set_control(people[3].0, Control::Dormant).unwrap();
     }
@@ -21,6 +24,8 @@ fn looking_changes_neither_the_world_nor_the_news_that_the_game_gets() {
         TABS.iter().for_each(|tab| drop(watched.view(key, tab)));
         for game in [&mut watched, &mut unwatched] {
             // The game changes its own mind about whom it watches, while the page is looking at them.
+            game.world.watch(*npc, turn % 2 == 0).unwrap();
+            game.world.tell(people[20].0, *npc, Remark::Event(theft)).unwrap();
             game.world.watch(*npc, turn % 3 == 2).unwrap();
             game.play(40);
         }
@@ -101,7 +106,7 @@ fn a_break_pauses_at_the_step_that_hits_it_and_stops_a_replay_there_too() {
     let mut game = Game::new(village());
     game.world.start_recording();
     let (start, tam) = (game.world.now(), game.world.find_npc("tam").unwrap());
-    let breaks = json!([{ "on": "goal", "person": "tam", "goal": "smithing" }, { "on": "event", "kind": "harm", "person": "odile" }]);
+    let breaks = json!([{ "on": "goal", "person": "tam", "goal": "smithing" }, { "on": "event", "kind": "brawl", "person": "odile" }]);
     game.ask(json!({ "ask": "set_breaks", "breaks": breaks }));
     game.play(600);
     let (hit, status) = (game.world.now(), game.view("tam", "why")["status"].take());
@@ -123,8 +128,35 @@ fn a_break_pauses_at_the_step_that_hits_it_and_stops_a_replay_there_too() {
     }
 
     game.ask(json!({ "ask": "view", "tab": "why", "time": start.as_millis() }));
-    let played = game.ask(json!({ "ask": "view", "tab": "why", "time": (hit + STEP + STEP).as_millis(), "is_playing": true }));
+    let played = game.ask(json!({ "ask": "view", "tab": "why", "time": (hit + STEP + STEP).as_millis(), "played_from": start.as_millis() }));
     assert_eq!((&played["now"], &played["stop"]), (&json!(hit.as_millis()), &status["stop"]));
+
+    // This replays from the start again, and so passes the hit on its way.
+    let time = (hit + STEP + STEP).as_millis();
+    let played = game.ask(json!({ "ask": "view", "person": "odile", "tab": "day", "time": time, "played_from": hit.as_millis() }));
+    assert_eq!((&played["now"], &played["stop"]), (&json!(time), &json!(null)));
+}
+
+#[test]
+fn a_break_is_hit_by_a_task_that_is_only_ever_a_step() {
+    let mut game = Game::new(village());
+    game.ask(json!({ "ask": "set_breaks", "breaks": [{ "on": "goal", "person": "tam", "goal": "get_food" }] }));
+    game.play(1440);
+    assert_eq!(
+        game.view("tam", "why")["status"]["stop"]["text"],
+        "Tam Ashdown has turned to “get food”."
+    );
+}
+
+#[test]
+fn stopping_ends_all_that_the_page_began() {
+    let mut game = Game::new(village());
+    let tam = game.world.find_npc("tam").unwrap();
+    game.ask(json!({ "ask": "record" }));
+    game.view("tam", "day");
+    assert!(game.world.is_listening_to(tam) && game.world.recording().is_some());
+    game.inspector.stop(&mut game.world);
+    assert!(!game.world.is_listening_to(tam) && game.world.recording().is_none());
 }
 
 #[test]

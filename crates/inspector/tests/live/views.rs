@@ -40,6 +40,7 @@ fn memory_tells_being_told_wrong_from_misremembering_and_from_being_out_of_date(
     let theft = world.record(EventDef::new("theft", barn).by(rolf)).unwrap();
     world.frame(rolf, theft, odile).unwrap();
     world.tell(rolf, tam, Remark::Event(theft)).unwrap();
+    let tale = world.invent(tam, EventDef::new("theft", inn).by(rolf)).unwrap();
     let hammer = world.add_thing(ThingDef::new("hammer", barn)).unwrap();
     world.implant(tam, hammer, inn, 1.0).unwrap();
     let mut game = Game::new(world);
@@ -55,9 +56,10 @@ fn memory_tells_being_told_wrong_from_misremembering_and_from_being_out_of_date(
         "{told}"
     );
     assert!(told["source"].as_str().unwrap().starts_with("Told by Rolf"));
+    assert_eq!(row(tale.into())["standing"], "disbelieved");
     assert_eq!(
         [&row(hammer.into())["standing"], &row(hammer.into())["truth"]],
-        ["planted", "It is at the tithe barn."]
+        ["given", "It is at the tithe barn."]
     );
 
     game.world.live(GameTime::days(12)).unwrap();

@@ -11,7 +11,7 @@ use super::content_words::{self, ContentWords};
 use super::{Explainer, Hindrance, WhyNot};
 use crate::choose::{Motive, Pursuit, WeighedOptions};
 use crate::plan::PlannerView;
-use crate::rules::{Goal, Measure, Query, TaskValue, Test, Words};
+use crate::rules::{Goal, Instinct, Measure, Query, TaskValue, Test, Words};
 
 /// One asking of "why not?", which works its way up from the steps to the goals that they serve.
 struct Inquiry<'a, 'k> {
@@ -125,7 +125,15 @@ impl<'a> Inquiry<'a, '_> {
         self.missing_motives(task, name);
         self.callers(name, |step| matches!(step, Step::Task(call) if call.word == task));
         if self.found.len() == before {
-            self.add(name, None, Hindrance::NoMotive);
+            let hindrance = match mind.at.rules.instinct_of(task) {
+                Some(Instinct::Flee | Instinct::Freeze | Instinct::Bolt) => Hindrance::NoPanic,
+                Some(Instinct::Explore) => Hindrance::NotAtALoss,
+                Some(Instinct::Approach | Instinct::Hesitate | Instinct::Avoid) => {
+                    Hindrance::NotTorn
+                }
+                None => Hindrance::NoMotive,
+            };
+            self.add(name, None, hindrance);
         }
     }
 
@@ -162,7 +170,7 @@ impl<'a> Inquiry<'a, '_> {
         }
         if at.rules.archetype(explainer.me.archetype).is_some_and(|it| it.knows.contains(&deed)) {
             self.add(name, None, Hindrance::NotSought);
-        } else if self.found.len() == before {
+        } else if self.found.len() == before && at.rules.find_task(name).is_none() {
             self.add(name, None, Hindrance::NoMotive);
         }
     }

@@ -79,8 +79,14 @@ pub enum Hindrance {
     /// It is the remedy for an upset to a `concern`, and they have no such feeling.
     #[non_exhaustive]
     NoFeeling { concern: String },
-    /// It is a deed that they do only when a search finds it the cheapest way to some aim.
+    /// It is a deed that they know, and do when a search finds it the cheapest way to some aim.
     NotSought,
-    /// Nothing in their routine, needs or roles leads to it, so only an order or an instinct could.
+    /// It is what they do in a panic, and they are in none that calls for it.
+    NoPanic,
+    /// It is what they do when they know of nowhere to go for what they want.
+    NotAtALoss,
+    /// It is what they do about a place that they both want and dread, and there is none that calls for it.
+    NotTorn,
+    /// Nothing in their routine, needs or roles leads to it, so only an order could.
     NoMotive,
 }

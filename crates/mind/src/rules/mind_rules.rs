@@ -116,6 +116,13 @@ impl MindRules {
         TaskId(self.instincts.0.saturating_add(instinct as u16))
     }
 
+    /// The instinct that `task` stands for, if it does.
+    pub(crate) fn instinct_of(&self, task: TaskId) -> Option<Instinct> {
+        use Instinct::*;
+        let all = [Flee, Freeze, Bolt, Explore, Approach, Hesitate, Avoid];
+        all.into_iter().find(|instinct| self.instinct(*instinct) == task)
+    }
+
     /// The types of the parameters of `task`. A world from an older format knows them only for a task that has none,
     /// until it is patched.
     pub fn parameters(&self, task: TaskId) -> Option<&[ValueType]> {

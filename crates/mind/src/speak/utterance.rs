@@ -118,6 +118,7 @@ impl Utterance {
     }
 
     /// What happened in `part`, as a narrator who had no share in it would state it.
+    #[doc(hidden)]
     pub fn of_part(part: &Part) -> Self {
         let Part { kind, place, doer, victim, object, thing, payload, count, .. } = *part;
         let narrator = NpcId::from_bits(u32::MAX).unwrap_or(NpcId::first_in(0));

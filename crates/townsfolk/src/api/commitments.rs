@@ -2,6 +2,7 @@
 
 use townsfolk_core::{GameTime, NpcId};
 use townsfolk_scheduler::Urgency;
+use townsfolk_stage::WorldMap;
 
 use crate::commitments::{Position, ReviewOutcome};
 use crate::world::step::TICK;
@@ -30,6 +31,19 @@ impl World {
     /// The commitments that are not over, by character and then by rank, as of the last step.
     pub fn commitments(&self) -> impl Iterator<Item = Commitment> {
         self.commitments.iter()
+    }
+
+    /// Finds the ways to the commitments that are next to be reviewed, as making them did. Those ways are not saved, and
+    /// otherwise the first step after loading would search for them all.
+    pub(super) fn find_ways_to_commitments(&self) {
+        let due =
+            self.commitments.due(GameTime::LIMIT).flat_map(|(_, npc)| self.commitments.of(npc));
+        for Commitment { npc, place, .. } in due.take(WorldMap::KEPT_GOALS) {
+            // A read that fails here fails again when it matters.
+            if let Ok(here) = self.place_of(npc) {
+                self.places.map().true_time(here, place);
+            }
+        }
     }
 
     /// If `npc` is dormant, reads the settlements that a review could move them between.

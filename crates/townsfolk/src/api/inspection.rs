@@ -13,7 +13,7 @@ impl World {
             self.news.listen_to(npc, self.npcs.state(npc)?.is_watched());
             return self.npcs.set_watched(npc, true);
         }
-        let is_watched = self.news.stop_listening_to(npc, self.npcs.is_player(npc));
+        let is_watched = self.news.stop_listening_to(npc);
         is_watched.map_or(Ok(()), |is_watched| self.npcs.set_watched(npc, is_watched))
     }
 
@@ -51,6 +51,17 @@ impl World {
     /// Everyone living who is in `settlement` now, with players and animals.
     pub fn everyone_in(&self, settlement: SettlementId) -> impl Iterator<Item = NpcId> {
         self.npcs.all_in(settlement).map(|state| state.identity().id)
+    }
+
+    /// The person or the animal with this `key`, living or dead.
+    pub fn find_anyone(&self, key: &str) -> Option<NpcId> {
+        self.find_npc(key).or_else(|| self.npcs.find_dead(key))
+    }
+
+    /// The tasks that `npc` is at, with their goal first. There are none while they are dormant.
+    pub fn tasks_under_way(&self, npc: NpcId) -> impl Iterator<Item = &str> {
+        let character = self.npcs.state(npc).ok().and_then(|state| state.awake());
+        character.into_iter().flat_map(|it| it.mind().tasks(self.defs.rules()))
     }
 
     /// Whether `npc` is a living animal.

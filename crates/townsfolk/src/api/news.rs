@@ -21,14 +21,14 @@ impl World {
     /// Hands the game the news and the intents that have gathered for it.
     pub(crate) fn publish(&mut self) {
         let mut feed = std::mem::take(&mut self.news);
-        feed.publish(|npc| self.open_intent(npc), |npc| self.npcs.is_player(npc));
+        feed.publish(|npc| self.open_intent(npc));
         self.news = feed;
     }
 
     /// Adds to the news that this has just happened to `npc`. There is no news of the dead.
     pub(crate) fn emit(&mut self, npc: NpcId, kind: NewsKind) {
         if let Ok(place) = self.place_of(npc) {
-            self.news.push(News { time: self.now, npc, place, kind });
+            self.news.push(News { time: self.now, npc, place, kind }, || self.npcs.is_player(npc));
         }
     }
 }

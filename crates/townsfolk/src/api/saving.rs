@@ -111,6 +111,7 @@ impl World {
 
     fn from_loaded(Loaded { sets, paging, driven }: Loaded) -> Self {
         let mut world = Self::from_sets(sets, paging);
+        world.find_ways_to_commitments();
         driven.into_iter().for_each(|npc| world.news.announce(npc));
         world
     }

@@ -19,6 +19,7 @@ pub(crate) struct NewsFeed {
     listened_to: BTreeMap<NpcId, bool>,
     /// All their news of the last step, which the game may not have been given.
     overheard: Vec<News>,
+    coming_overheard: Vec<News>,
 }
 
 impl NewsFeed {
@@ -43,11 +44,8 @@ impl NewsFeed {
     }
 
     /// Says whether the game watches `npc`, if they were being listened to.
-    pub(crate) fn stop_listening_to(&mut self, npc: NpcId, is_player: bool) -> Option<bool> {
-        let is_watched = self.listened_to.remove(&npc)?;
-        self.coming
-            .retain(|it| it.npc != npc || is_watched || is_player || !it.kind.is_for_watchers());
-        Some(is_watched)
+    pub(crate) fn stop_listening_to(&mut self, npc: NpcId) -> Option<bool> {
+        self.listened_to.remove(&npc)
     }
 
     /// Notes whether the game watches `npc`. True if they are being listened to.
@@ -55,8 +53,13 @@ impl NewsFeed {
         self.listened_to.get_mut(&npc).map(|it| *it = is_watched).is_some()
     }
 
-    pub(crate) fn push(&mut self, news: News) {
-        self.coming.push(news);
+    /// Keeps from the game what has been reported only because the inspector listens.
+    pub(crate) fn push(&mut self, news: News, is_player: impl FnOnce() -> bool) {
+        let is_watched = self.listened_to.get(&news.npc);
+        self.coming_overheard.extend(is_watched.map(|_| news.clone()));
+        if is_watched != Some(&false) || !news.kind.is_for_watchers() || is_player() {
+            self.coming.push(news);
+        }
     }
 
     /// Has the game told what `npc` is doing, after the next step.
@@ -65,20 +68,11 @@ impl NewsFeed {
     }
 
     /// Replaces what the game can read with what has gathered since, and the `open_intent` of each who was announced.
-    pub(crate) fn publish(
-        &mut self,
-        open_intent: impl Fn(NpcId) -> Option<Intent>,
-        is_player: impl Fn(NpcId) -> bool,
-    ) {
+    pub(crate) fn publish(&mut self, open_intent: impl Fn(NpcId) -> Option<Intent>) {
         self.news.clear();
+        self.news.append(&mut self.coming);
         self.overheard.clear();
-        for news in self.coming.drain(..) {
-            let is_watched = self.listened_to.get(&news.npc);
-            self.overheard.extend(is_watched.map(|_| news.clone()));
-            if is_watched != Some(&false) || is_player(news.npc) || !news.kind.is_for_watchers() {
-                self.news.push(news);
-            }
-        }
+        self.overheard.append(&mut self.coming_overheard);
         self.unannounced.sort_unstable();
         self.unannounced.dedup();
         self.intents.clear();

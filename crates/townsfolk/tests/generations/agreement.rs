@@ -88,7 +88,7 @@ fn two_months_at_the_history_level_agree_with_living_in_full() {
 #[test]
 #[ignore = "takes several minutes, and prints the table in docs/generations.md"]
 fn a_year_at_the_history_level_agrees_with_living_in_full() {
-    // The Watch is seldom misled at the history level, so it pardons few. Thefts are set high, so that there are as many
-    // arrests. The manual says so.
-    assert_eq!(compare(4, 360, 3.0), ["events: pardon", "events: theft"]);
+    // The Watch is seldom misled at the history level, so it pardons few. Rockfalls, at three a year, are too few to compare
+    // closely. The manual says so.
+    assert_eq!(compare(4, 360, 3.0), ["events: pardon", "events: rockfall"]);
 }

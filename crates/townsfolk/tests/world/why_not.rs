@@ -4,8 +4,8 @@ use townsfolk::{Content, GameTime, GoalError, Hindrance, NpcId, World, WorldDef}
 
 const YARD: &str = r#"
 [concept]
-yard = { is_a = "place" }
-mop = { is_a = "thing" }
+yard = {}
+mop = {}
 
 [settlement.s]
 [place.yard]
@@ -127,6 +127,8 @@ fn a_step_leads_up_to_the_goal_that_it_serves() {
         ],
     );
     check(&world, ann, "errand", &["errand/: NoMotive"]);
+    check(&world, ann, "flee", &["flee/: NoPanic"]);
+    check(&world, ann, "keep_away", &["keep_away/: NotTorn"]);
     assert_eq!(world.why_not(ann, "flying"), Err(GoalError::UnknownTask("flying".to_owned())));
 }
 
