@@ -14,8 +14,8 @@ async function ask(request) {
 /** While a request for this is open, the game knows that someone is there, even if the page is hidden and asks nothing. */
 async function stayPresent() {
   // A browser allows six connections to one server, so its tabs take turns to hold this one.
-  const hold = () => fetch("/presence" + location.search, { method: "POST" });
-  const isHeard = await navigator.locks.request("presence", hold).then((response) => response.ok, () => false);
+  const hold = () => fetch("/presence" + location.search, { method: "POST" }).then((response) => response.ok, () => false);
+  const isHeard = await navigator.locks.request("presence", hold);
   setTimeout(stayPresent, isHeard ? 0 : 3_000);
 }
 

@@ -16,10 +16,17 @@ const SMALL_PAGE_BYTES: usize = PAGE_BYTES / 4;
 const STALE_SHARE: usize = 4;
 /// One rewrite takes in at most this many recent nodes, which bounds its cost.
 const FOLD_LIMIT: usize = 128;
+/// Adding a recent node moves those after it, so there should seldom be more than this many.
+const CROWD: usize = 1_024;
 
 impl Memory {
     /// The units that rewriting one page costs.
     pub const REWRITE_UNITS: u32 = 24;
+
+    /// Whether so much has been learnt since the last consolidation that learning more has become slow.
+    pub fn is_crowded(&self) -> bool {
+        self.keys.len() > CROWD
+    }
 
     /// Folds the nodes that have not changed for `quiet` into pages, and drops what is forgotten.
     ///

@@ -80,6 +80,9 @@ impl Thinker<'_> {
         }
         self.look_round();
         self.state.feelings.sense_surroundings(&mut self.cx);
+        if self.cx.memory.is_crowded() {
+            self.state.consolidate_by = self.state.consolidate_by.min(at.now + QUIET);
+        }
         // Consolidation comes last as a rule, but first once it is overdue, or a busy mind would never get to it.
         self.consolidate(at.now - QUIET, meter);
         while let Some(percept) = self.next_percept(meter) {

@@ -136,3 +136,20 @@ fn a_page_that_fails_in_the_middle_of_a_thought_puts_it_off_and_loses_nothing() 
         assert_eq!(replay.world().state_hash(), world.state_hash());
     }
 }
+
+#[test]
+fn a_flood_of_memories_is_folded_into_pages_within_hours() {
+    let lore = Content::village_files().chain([("lore.toml", "[concept.verse]")]);
+    let mut world = World::new(&Content::from_files(lore).unwrap(), WorldDef::seeded(1)).unwrap();
+    world.live(GameTime::hours(8)).unwrap();
+    let (tam, kind) = (tam(&world), world.find_concept("verse").unwrap());
+    let verse = |number| Notion { kind, number };
+    (0..MEMORIES).for_each(|it| world.implant(tam, verse(it), verse(it + 1), 0.5).unwrap());
+    let pages = |world: &World| {
+        let file = bytes_of(world);
+        blocks(&file).into_iter().filter(|block| file[block.clone()].starts_with(b"PAGE")).count()
+    };
+    let before = pages(&world);
+    world.live(GameTime::hours(8)).unwrap();
+    assert!(pages(&world) > before + 90, "{before} and then {}", pages(&world));
+}
