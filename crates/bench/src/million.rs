@@ -94,5 +94,8 @@ fn play(options: &Options, people: usize, file: &Path, sheet: &mut Sheet) -> Res
     let [now, peak] = rss();
     sheet.add("RSS, MB", now);
     sheet.add("peak RSS, MB", peak);
+    // The system has by now cached what opening reads, whatever the size of the file.
+    let mut again = None;
+    sheet.add("load again, s", seconds(|| World::load(file).map(|loaded| again = Some(loaded)))?);
     Ok(())
 }

@@ -8,13 +8,13 @@ use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::ser::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Paged, PagedSource, PagingError};
+use crate::{PackedBytes, Paged, PagingError};
 
 /// A list with an item for each of a world's characters, groups or settlements, in chunks of `N`.
 ///
 /// A clone shares each chunk until one of the two changes it, so a snapshot copies next to nothing. A chunk that has
-/// been loaded stays **packed**, as the bytes that it was saved as, until one of its items is used. So the parts of a world
-/// that lie dormant take a fraction of the RAM, and none of the time that opening the world takes.
+/// been loaded stays [**packed**](PackedBytes), as the bytes that it was saved as, until one of its items is used. So the parts of a world
+/// that lie dormant take a fraction of the RAM, and little of the time that opening the world takes.
 ///
 /// A file's checksums cover those bytes, so only a forged chunk can fail to unpack. It then has no items, and
 /// [`check`](Self::check) reports it.
@@ -30,8 +30,6 @@ pub struct Chunked<T, const N: usize = 64> {
 /// Up to `N` items. Any that are missing from its end have never been set.
 #[derive(Clone, Debug)]
 struct Chunk<T>(Paged<Vec<T>>);
-
-struct Packed(Box<[u8]>);
 
 impl<T: Clone + 'static, const N: usize> Chunked<T, N> {
     /// How many items a chunk has room for.
@@ -102,25 +100,13 @@ impl<T, const N: usize> Default for Chunked<T, N> {
     }
 }
 
-impl<T: DeserializeOwned> PagedSource<Vec<T>> for Packed {
-    fn fetch(&self) -> Result<Vec<T>, PagingError> {
-        postcard::from_bytes(&self.0).map_err(|_| PagingError::FileDamaged)
-    }
-}
-
-impl fmt::Debug for Packed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} packed bytes", self.0.len())
-    }
-}
-
 /// A chunk is saved as bytes, whether or not it is packed just now. In text, it is a plain list.
 impl<T: Clone + Serialize + DeserializeOwned + 'static> Serialize for Chunk<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let items = || self.0.peek().map_err(S::Error::custom);
-        match self.0.source::<Packed>() {
+        match self.0.source::<PackedBytes>() {
             _ if serializer.is_human_readable() => items()?.serialize(serializer),
-            Some(Packed(bytes)) => serializer.serialize_bytes(bytes),
+            Some(packed) => serializer.serialize_bytes(&packed.unpack()),
             None => serializer
                 .serialize_bytes(&postcard::to_stdvec(&items()?).map_err(S::Error::custom)?),
         }
@@ -152,7 +138,7 @@ impl<'de, T: Clone + DeserializeOwned + 'static> Visitor<'de> for ChunkVisitor<T
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Chunk<T>, E> {
-        Ok(Chunk(Paged::paged_out(Packed(bytes.into()))))
+        Ok(Chunk(Paged::paged_out(PackedBytes::new(bytes))))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Chunk<T>, A::Error> {

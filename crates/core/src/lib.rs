@@ -25,6 +25,7 @@ mod gender;
 mod ids;
 mod key_index;
 mod meter;
+mod packed_bytes;
 mod paged;
 mod property;
 mod rng;
@@ -53,6 +54,7 @@ pub use ids::{
 };
 pub use key_index::KeyIndex;
 pub use meter::Meter;
+pub use packed_bytes::PackedBytes;
 pub use paged::{Paged, PagedSource, PagingError};
 pub use property::{Obstacle, Property};
 pub use rng::{Purpose, Rng};

@@ -104,11 +104,6 @@ impl Accounts {
         kept.map(|slot| (slot.heard, &*slot.account))
     }
 
-    /// How many accounts of `event` are stored, read or not.
-    pub fn count_of(&self, event: EventId) -> usize {
-        self.versions(event).len()
-    }
-
     /// How many accounts are stored.
     pub fn count(&self) -> usize {
         self.0.len()

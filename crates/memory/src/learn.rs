@@ -180,6 +180,20 @@ impl Memory {
         node.trace = curve.raised(node.trace, strength).deepened(impact);
     }
 
+    /// If `cue` has [all the edges that it can](Self::FAN_OUT), drops the faintest, and returns the subjects that they led to.
+    ///
+    /// Learning makes room by itself. This is for a caller who must know what was dropped.
+    pub fn make_room(
+        &mut self,
+        now: GameTime,
+        cue: Subject,
+    ) -> impl Iterator<Item = Subject> + use<> {
+        let curve = self.curve(now);
+        let is_full = self.find_node(curve, cue).is_some_and(|it| it.edge_count() >= Self::FAN_OUT);
+        let dropped = is_full.then(|| self.recent_mut(curve, cue).shed(curve));
+        dropped.into_iter().flatten().filter_map(Subject::from_bits)
+    }
+
     /// Learns `link` from somewhere other than the senses.
     pub(crate) fn adopt(
         &mut self,

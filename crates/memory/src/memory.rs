@@ -50,7 +50,7 @@ pub(crate) enum NodeRef<'a> {
 }
 
 impl Memory {
-    /// The most edges that lead from one node. Adding another drops the edge that is nearest to being forgotten, so
+    /// The most edges that lead from one node. Adding another drops the 64 that are nearest to being forgotten, so
     /// no operation on a node costs more than a fixed amount.
     pub const FAN_OUT: usize = 4_096;
 

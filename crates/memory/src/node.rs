@@ -8,6 +8,9 @@ use crate::trace::{ClockReading, ForgettingCurve, Trace};
 /// A [`Subject`] as its bits, which is how nodes are sorted and pages are divided.
 pub(crate) type NodeKey = u64;
 
+/// How many edges a full node drops at once. Finding them means weighing all of its edges, which is too slow to do for each new one.
+const SHED: usize = 64;
+
 /// A node without its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct NodeState {
@@ -105,18 +108,21 @@ impl RecentNode {
             None => self.edges.insert(rank, edge),
         }
         if self.edges.len() > Memory::FAN_OUT {
-            self.edges.remove(faintest(curve, self.edges.iter().copied()).map_or(0, |it| it.0));
+            self.shed(curve);
         }
         let expiry = curve.expiry(edge.trace);
         self.node.held_until = self.node.held_until.max(expiry);
         expiry
     }
-}
 
-/// The one of `edges` that is about the nearest to being forgotten, with its position.
-pub(crate) fn faintest(
-    curve: ForgettingCurve,
-    edges: impl Iterator<Item = Edge>,
-) -> Option<(usize, Edge)> {
-    edges.enumerate().min_by_key(|(_, edge)| curve.earliest_expiry(edge.trace))
+    /// Drops the [`SHED`] edges that are about the nearest to being forgotten, and returns their targets.
+    pub(crate) fn shed(&mut self, curve: ForgettingCurve) -> Vec<NodeKey> {
+        let rank = |edge: &Edge| (curve.earliest_expiry(edge.trace), edge.to);
+        let mut ranks = Vec::from_iter(self.edges.iter().map(rank));
+        let (faintest, &mut kept, _) = ranks.select_nth_unstable(SHED);
+        let mut dropped = Vec::from_iter(faintest.iter().map(|(_, to)| *to));
+        dropped.sort_unstable();
+        self.edges.retain(|edge| rank(edge) >= kept);
+        dropped
+    }
 }

@@ -1,6 +1,7 @@
+use smallvec::SmallVec;
 use townsfolk_core::{GameTime, Holder, Looks, Subject, SubjectKind, ThingId};
 
-use crate::node::{Edge, Source, faintest};
+use crate::node::{Edge, NodeKey, Source};
 use crate::trace::{ForgettingCurve, NEVER, Trace};
 use crate::{Memory, Strength};
 
@@ -65,10 +66,35 @@ impl Memory {
         cue: Subject,
         wanted: impl Fn(Subject) -> bool,
     ) -> impl Iterator<Item = Recollection> {
+        self.associations_by_key(now, cue, move |key| Subject::from_bits(key).is_some_and(&wanted))
+    }
+
+    /// Those of its [`associations`](Self::associations) that lead to any of `targets`. The search stops when it has them all.
+    pub fn associations_to<I: IntoIterator<Item = Subject>>(
+        &self,
+        now: GameTime,
+        cue: Subject,
+        targets: I,
+    ) -> impl Iterator<Item = Recollection> + use<'_, I> {
+        let mut keys =
+            SmallVec::<[NodeKey; 16]>::from_iter(targets.into_iter().map(Subject::to_bits));
+        keys.sort_unstable();
+        // A cue can have thousands of edges, and the lowest bits of a key rule out most of them.
+        let bit = |key: NodeKey| 1_u64 << (key % 64);
+        let (count, bits) = (keys.len(), keys.iter().fold(0, |bits, key| bits | bit(*key)));
+        let is_wanted = move |key| bits & bit(key) != 0 && keys.binary_search(&key).is_ok();
+        self.associations_by_key(now, cue, is_wanted).take(count)
+    }
+
+    fn associations_by_key(
+        &self,
+        now: GameTime,
+        cue: Subject,
+        wanted: impl Fn(NodeKey) -> bool,
+    ) -> impl Iterator<Item = Recollection> {
         let curve = self.curve(now);
-        let is_wanted = move |key| Subject::from_bits(key).is_some_and(&wanted);
         let edges =
-            self.find_node(curve, cue).map(|entry| entry.edges_to(is_wanted)).into_iter().flatten();
+            self.find_node(curve, cue).map(|entry| entry.edges_to(wanted)).into_iter().flatten();
         edges
             .filter(move |edge| curve.keeps(edge.trace))
             .filter_map(move |edge| self.recollection(now, curve, cue, edge))
@@ -169,13 +195,6 @@ impl Memory {
         self.edge(curve, from, to)
             .filter(|edge| !edge.refuted)
             .map_or(now, |edge| self.end_of(curve, edge))
-    }
-
-    /// If `cue` has [all the edges that it can](Self::FAN_OUT), the subject that would be dropped to make room for another.
-    pub fn next_to_drop(&self, now: GameTime, cue: Subject) -> Option<Subject> {
-        let curve = self.curve(now);
-        let node = self.find_node(curve, cue).filter(|it| it.edge_count() >= Self::FAN_OUT)?;
-        faintest(curve, node.edges())?.1.target()
     }
 
     fn end_of(&self, curve: ForgettingCurve, edge: Edge) -> GameTime {

@@ -295,3 +295,31 @@ fn nan_parameters_are_refused_by_name() {
         "`influence_rate` must be from -1 to 1, not NaN"
     );
 }
+
+#[test]
+fn a_full_node_drops_its_faintest_edges_whether_or_not_it_is_asked_to() {
+    let (mut memory, full) = (blank(), Memory::FAN_OUT as u32);
+    for number in 0..full {
+        assert_eq!(memory.make_room(START, HAMMER).count(), 0);
+        let strength = if number % 64 == 5 { Strength::Fading(2.0) } else { VIVID };
+        memory.implant(START, Link::new(HAMMER, thing(number)), strength);
+    }
+    sleep(&mut memory, START);
+    let faint = Vec::from_iter((5..full).step_by(64).map(|it| Subject::from(thing(it))));
+    let mut unasked = memory.clone();
+    assert_eq!(Vec::from_iter(memory.make_room(START, HAMMER)), faint);
+    for memory in [&mut memory, &mut unasked] {
+        memory.implant(START, Link::new(HAMMER, thing(full)), VIVID);
+        assert_eq!(memory.leads(START, HAMMER).count(), Memory::FAN_OUT - 63);
+        assert!(memory.leads(START, HAMMER).all(|it| !faint.contains(&it)));
+    }
+}
+
+#[test]
+fn the_associations_to_some_subjects_come_in_the_order_of_them_all() {
+    let memory = crowded(1_000);
+    // The last two do not follow from this cue, and the last has the same low bits as the first.
+    let wanted = [51, 951, 1, 2, 51 + 64].map(|it| Subject::from(thing(it)));
+    let found = memory.associations_to(START, HAMMER, wanted).map(|it| it.to);
+    assert_eq!(Vec::from_iter(found), [wanted[1], wanted[0], wanted[2]]);
+}

@@ -65,6 +65,16 @@ impl<'a> ThinkContext<'a> {
         self.note(ThoughtNote::Holds { account, until, read });
     }
 
+    /// Forgets the faintest accounts if there is no room for another, and tells the world which.
+    pub(crate) fn make_room_for_account(&mut self) {
+        let now = self.at.now;
+        for account in
+            self.memory.make_room(now, Concept::EVENT.into()).filter_map(|it| it.account())
+        {
+            self.note(ThoughtNote::Holds { account, until: now, read: false });
+        }
+    }
+
     /// Tells the world when each account will be forgotten, after a change to how fast they forget.
     pub(crate) fn note_all_expiries(&mut self) {
         let held = self.memory.expiries(self.at.now, Concept::EVENT.into());

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Rng, Subject};
+use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Rng};
 use townsfolk_memory::{Account, BeliefFlag, Blame, Cause, Link, Opinion, Source, Strength};
 
 use super::assessment::Assessment;
@@ -54,10 +54,11 @@ pub(crate) fn learn(
     account.filter(|_| is_hearsay).into_iter().for_each(|it| secrets::notice_betrayal(cx, it));
     let news = account.filter(|account| !is_hearsay || is_news(cx.mind(), account, on_purpose));
     if let Some(account) = news {
+        cx.make_room_for_account();
         let (known_liar, before) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
-        let crowded_out = cx.memory.next_to_drop(cx.at.now, Concept::EVENT.into());
+
         remember(cx, id, account, source, 0.0);
-        crowded_out.and_then(Subject::account).into_iter().for_each(|it| cx.note_expiry(it, false));
+
         let (liar, mut after) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
         let felt = after.appraise(&before, feelings, cx);
         if felt > 0.0 {

@@ -1,5 +1,5 @@
 use rand::RngExt;
-use smallvec::SmallVec;
+
 use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Recollection, Source};
 
@@ -17,15 +17,15 @@ pub(crate) struct HeldAccount<'a> {
 impl<'a> HeldAccount<'a> {
     /// Every account that `mind` holds.
     pub(crate) fn all(mind: MindView<'a>) -> impl Iterator<Item = Self> {
-        Self::among(mind, |_| true)
+        let memories = mind.memory.associations(mind.at.now, Concept::EVENT.into());
+        memories.filter_map(move |memory| Self::of_memory(mind, memory))
     }
 
     /// Every account of `event` that `mind` holds.
     pub(crate) fn of_event(mind: MindView<'a>, event: EventId) -> impl Iterator<Item = Self> {
         // The search stops at the last version, so one that they have yet to read must not be counted.
-        let is_known = |id: &AccountId| mind.memory.knows(mind.at.now, (*id).into());
-        let count = mind.at.accounts.ids_of(event).filter(is_known).count();
-        Self::among(mind, move |id| id.event == event).take(count)
+        let is_known = move |id: &AccountId| mind.memory.knows(mind.at.now, (*id).into());
+        Self::among(mind, mind.at.accounts.ids_of(event).filter(is_known))
     }
 
     /// Every account that `mind` holds in which some part `fits`.
@@ -44,36 +44,33 @@ impl<'a> HeldAccount<'a> {
         Self::fitting(mind, mind.at.accounts.in_mind(), fits)
     }
 
-    /// `accounts` are in order of id.
     fn fitting(
         mind: MindView<'a>,
         accounts: impl Iterator<Item = (AccountId, &'a Account)>,
         fits: impl Fn(&Part) -> bool,
     ) -> impl Iterator<Item = Self> {
-        let fitting = accounts.filter(|(_, account)| account.parts.iter().any(&fits));
-        let ids = SmallVec::<[AccountId; 32]>::from_iter(fitting.map(|(id, _)| id));
-        let count = ids.len();
-        Self::among(mind, move |id| ids.binary_search(&id).is_ok()).take(count)
+        let fitting = accounts.filter(move |(_, account)| account.parts.iter().any(&fits));
+        Self::among(mind, fitting.map(|(id, _)| id))
     }
 
     /// The account `id`, if `mind` holds it.
     pub(super) fn get(mind: MindView<'a>, id: AccountId) -> Option<Self> {
-        let memory = mind.memory.belief(mind.at.now, Concept::EVENT.into(), id.into())?;
-        Some(Self { id, account: mind.at.accounts.get(id)?, memory })
+        Self::of_memory(mind, mind.memory.belief(mind.at.now, Concept::EVENT.into(), id.into())?)
     }
 
-    /// Every account that `mind` holds and that is `wanted`.
+    /// Those of the accounts `ids` that `mind` holds, best thought of first.
     pub(crate) fn among(
         mind: MindView<'a>,
-        wanted: impl Fn(AccountId) -> bool,
+        ids: impl Iterator<Item = AccountId>,
     ) -> impl Iterator<Item = Self> {
-        let is_wanted = move |subject: Subject| subject.account().is_some_and(&wanted);
         let memories =
-            mind.memory.associations_among(mind.at.now, Concept::EVENT.into(), is_wanted);
-        memories.filter_map(move |memory| {
-            let id = memory.to.account()?;
-            Some(Self { id, account: mind.at.accounts.get(id)?, memory })
-        })
+            mind.memory.associations_to(mind.at.now, Concept::EVENT.into(), ids.map(Subject::from));
+        memories.filter_map(move |memory| Self::of_memory(mind, memory))
+    }
+
+    fn of_memory(mind: MindView<'a>, memory: Recollection) -> Option<Self> {
+        let id = memory.to.account()?;
+        Some(Self { id, account: mind.at.accounts.get(id)?, memory })
     }
 
     /// Whose word it rests on. `None` means their own.

@@ -192,9 +192,8 @@ pub(crate) fn believed_parts(
     let mut events = SmallVec::<[EventId; 32]>::from_iter(fitting.map(|(id, _)| id.event));
     events.dedup();
     // One pass through memory finds every version of them all.
-    let count = events.iter().map(|event| mind.at.accounts.count_of(*event)).sum();
-    let held = HeldAccount::among(mind, |id| events.binary_search(&id.event).is_ok()).take(count);
-    let held = Versions::from_iter(held);
+    let ids = events.into_iter().flat_map(|event| mind.at.accounts.ids_of(event));
+    let held = Versions::from_iter(HeldAccount::among(mind, ids));
     let believed = (0..held.len()).filter_map(move |position| {
         let HeldAccount { id, account, .. } = held[position];
         let versions = held.iter().copied().filter(|it| it.id.event == id.event);

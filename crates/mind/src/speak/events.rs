@@ -162,8 +162,7 @@ impl Speaker<'_> {
             ranked.select_nth_unstable_by(CONSIDERED, order);
             ranked.truncate(CONSIDERED);
         }
-        let ids = Vec::from_iter(ranked.into_iter().map(|(_, id)| id));
-        HeldAccount::among(mind, |id| ids.contains(&id)).collect()
+        HeldAccount::among(mind, ranked.into_iter().map(|(_, id)| id)).collect()
     }
 
     /// How much an event touches them, from 1 for one that is nothing to do with them.

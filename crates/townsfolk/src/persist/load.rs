@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use townsfolk_core::{GameTime, NpcId, Paged, PagingError, PlaceId, Roster, SettlementId};
+use townsfolk_core::{
+    GameTime, NpcId, PackedBytes, Paged, PagingError, PlaceId, Roster, SettlementId,
+};
 use townsfolk_memory::Page;
 use townsfolk_mind::Mind;
 use townsfolk_social::{Circles, Society, TieError};
@@ -160,7 +162,8 @@ impl<R: Read + Seek> Loader<R> {
             (self.reader.pass()?, self.reader.pass()?, self.pass(head.blocks)?);
 
         let (npcs, stage) = if head.is_dormant {
-            let npcs = PackedResidents { cards, blocks: self.blobs(&minds)? };
+            let npcs =
+                PackedResidents { cards: PackedBytes::new(&cards), blocks: self.blobs(&minds)? };
             (Paged::paged_out(npcs), self.paged(stage, Owner::Stage(settlement))?)
         } else {
             let stage = record(self.reader.read(stage)?)?;

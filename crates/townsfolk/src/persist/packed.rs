@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use townsfolk_core::{NpcId, Paged, PagedSource, PagingError, Roster};
+use townsfolk_core::{NpcId, PackedBytes, Paged, PagedSource, PagingError, Roster};
 use townsfolk_social::{Circle, Circles};
 use townsfolk_store::BlobGroup;
 
@@ -16,7 +16,7 @@ use crate::npcs::LocalNpcs;
 #[derive(Debug)]
 pub(super) struct PackedResidents {
     /// Their [`Residents`]. It stays in RAM, since listing a world's people cannot fail.
-    pub(super) cards: Box<[u8]>,
+    pub(super) cards: PackedBytes,
     /// Each one's mind, and then its pages.
     pub(super) blocks: BlobGroup,
 }
@@ -34,7 +34,8 @@ pub(super) struct PackedCircles {
 
 impl PagedSource<LocalNpcs> for PackedResidents {
     fn fetch(&self) -> Result<LocalNpcs, PagingError> {
-        let Residents { cards, .. } = decode(&self.cards).ok_or(PagingError::FileDamaged)?;
+        let bytes = self.cards.unpack();
+        let Residents { cards, .. } = decode(&bytes).ok_or(PagingError::FileDamaged)?;
         let mut next = self.blocks.splitter();
         let blocks = cards
             .iter()
