@@ -47,7 +47,8 @@ const app = {
   frame: /** @type {Frame} */ ({}),
   isPlaying: false,
   scratch: {},
-  link: (change) => writeAddress({ ...app.view, ...(change.tab && { part: null, sort: null }), ...change }),
+  // A slow game may not have answered yet, and a link must not undo what has just been chosen.
+  link: (change) => writeAddress({ ...(trouble ? app.view : wanted), ...(change.tab && { part: null, sort: null }), ...change }),
   go(change) {
     saveAddress();
     location.hash = writeAddress({ ...wanted, ...change });
@@ -158,6 +159,7 @@ function take(frame, asked) {
 addEventListener("hashchange", () => {
   clearTimeout(addressTimer);
   [wanted, outcome, playedFrom, addressTimer] = [viewInAddress(), null, null, 0];
+  app.draw();
   refresh();
 });
 // The view that a link leaves must be in the history as it last was.

@@ -108,6 +108,14 @@ test("`townsfolk serve` shows every view with names as text, and says when it ha
   await me.click(".erase");
   await me.sees(".chips [aria-current]", `Events ${count - 1}`);
 
+  // A tab that is clicked before the game has answered is that of whoever was just chosen.
+  await me.page.evaluate(() => {
+    addEventListener("hashchange", () => document.getElementById("tab-ties").click(), { once: true });
+    location.hash = "person=rolf";
+  });
+  await me.sees("#tabs [aria-current]", "Ties");
+  await me.sees("#name", "Rolf");
+
   assert.deepEqual(me.complaints, []);
   child.kill("SIGINT");
   assert.deepEqual(await once(child, "exit"), [0, null]);
