@@ -70,26 +70,10 @@ fn what_is_crowded_out_of_a_mind_is_no_longer_known_and_a_murder_is_still_told()
     let is_believed = |event| world.belief(tam, event).unwrap().is_some();
     let is_known = |event| world.who_knows(event).unwrap().contains(&tam);
     assert!(songs.iter().all(|song| is_believed(*song) == is_known(*song)));
-    assert_eq!(songs.iter().filter(|song| is_known(**song)).count(), 4_095);
+    // His memory has been full twice, and has dropped 64 each time.
+    assert_eq!(songs.iter().filter(|song| is_known(**song)).count(), 4_200 - 2 * 64);
 
     world.kill(rolf).unwrap();
     world.live(GameTime::days(2)).unwrap();
     assert!(world.who_knows(murder).unwrap().contains(&odile));
-}
-
-#[test]
-fn what_is_crowded_out_of_a_memory_is_no_longer_said_to_be_known() {
-    let mut world = square(1, 1);
-    let (idler, place) = (world.find_npc("idler0").unwrap(), world.find_place("square").unwrap());
-    let blows = Vec::from_iter((0..4_100).map(|_| {
-        let blow = world.record(EventDef::new("blow", place)).unwrap();
-        world.witness(blow, &[idler]).unwrap();
-        blow
-    }));
-    let known = blows.into_iter().filter(|blow| {
-        let is_believed = world.belief(idler, *blow).unwrap().is_some();
-        assert_eq!(world.who_knows(*blow).unwrap() == [idler], is_believed);
-        is_believed
-    });
-    assert_eq!(known.count(), 4_100 - 64);
 }
