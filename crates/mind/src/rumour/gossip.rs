@@ -56,9 +56,7 @@ pub(crate) fn learn(
     if let Some(account) = news {
         cx.make_room_for_account();
         let (known_liar, before) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
-
         remember(cx, id, account, source, 0.0);
-
         let (liar, mut after) = (liar(cx.mind(), account), Assessment::of(cx.mind(), account));
         let felt = after.appraise(&before, feelings, cx);
         if felt > 0.0 {

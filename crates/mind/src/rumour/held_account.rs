@@ -1,5 +1,4 @@
 use rand::RngExt;
-
 use townsfolk_core::{AccountId, Concept, EventId, NpcId, Part, Parts, Subject};
 use townsfolk_memory::{Account, Recollection, Source};
 
